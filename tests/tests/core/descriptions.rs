@@ -1,0 +1,83 @@
+//! From doc comments to what the model reads.
+
+use tool_runtime::{catalog, tool};
+use tool_tests::schema;
+
+#[test]
+fn sections_reach_the_model_and_notes_for_programmers_do_not() {
+    /// Refunds a delivered
+    /// order, as [the policy](crate::policy) and [our site](https://example.com/a) say.
+    ///
+    /// Reads `items[0]`, not [1, 2].
+    ///
+    /// ```
+    /// # Hidden
+    /// let secret = 1;
+    /// ```
+    ///
+    /// # Use when
+    /// - the customer wants
+    ///   their money back
+    /// - it broke
+    ///
+    /// # Do not use
+    /// For an order in transit; use [`crate::cancel_order()`] or [track].
+    ///
+    /// # Examples
+    /// Not shown.
+    /// ## Nor this
+    /// Not shown.
+    ///
+    /// # Observações
+    /// Só em dias úteis.
+    /// ```json
+    /// {"a": [b]}
+    /// ```
+    ///
+    /// # Panics
+    /// Not shown.
+    ///
+    /// # Arguments
+    /// * `order_id` - The order,
+    ///   as printed.
+    /// * `note`: Any note.
+    ///
+    /// [track]: crate::track
+    #[tool(name = "refund-order", title = "Refund", destructive, idempotent)]
+    fn refund(order_id: &str, note: &str) -> String {
+        [order_id, note].concat()
+    }
+    let catalog = catalog![refund].unwrap();
+    let tool = catalog.tool("refund-order").unwrap();
+    assert_eq!(
+        tool.description(),
+        "Refunds a delivered order, as the policy and [our site](https://example.com/a) say.\n\n\
+         Reads `items[0]`, not [1, 2].\n\n\
+         Use when:\n- the customer wants their money back\n- it broke\n\n\
+         Do not use: For an order in transit; use cancel_order or track.\n\n\
+         Observações: Só em dias úteis.\n```json\n{\"a\": [b]}\n```"
+    );
+    assert_eq!(schema(&catalog)["properties"]["order_id"]["description"], "The order, as printed.");
+    assert_eq!(schema(&catalog)["properties"]["note"]["description"], "Any note.");
+    assert_eq!(
+        (tool.title(), tool.is_destructive(), tool.is_idempotent(), tool.is_read_only()),
+        (Some("Refund"), true, true, false)
+    );
+    assert_eq!(refund("a", "b"), "ab", "the function stays callable");
+}
+
+#[test]
+fn docs_that_the_macro_cannot_read_are_checked_by_the_build() {
+    #[doc = concat!("Adds.", "\n\n# Arguments\n- `b`: Wrong.")]
+    #[tool]
+    fn add(a: u8) -> u8 {
+        a
+    }
+    #[doc = concat!("", "")]
+    #[tool]
+    fn blank() {}
+    assert_eq!(
+        catalog![add, blank].unwrap_err().to_string(),
+        "tool `add`: `# Arguments` lists `b`, which is no parameter\ntool `blank`: its doc comment has no summary"
+    );
+}

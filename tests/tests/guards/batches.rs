@@ -1,0 +1,35 @@
+use tool_runtime::{Call, catalog, tool};
+use tool_tests::code;
+
+use crate::shop::{Ran, yield_now};
+
+async fn work(ran: &Ran, label: &str) -> String {
+    ran.note(format!("+{label}"));
+    yield_now().await;
+    ran.note(format!("-{label}"));
+    label.to_owned()
+}
+
+/// Reads.
+#[tool(read_only)]
+async fn read(#[state] ran: &Ran, #[doc = "Label."] label: &str) -> String {
+    work(ran, label).await
+}
+
+/// Writes.
+#[tool]
+async fn write(#[state] ran: &Ran, #[doc = "Label."] label: &str) -> String {
+    work(ran, label).await
+}
+
+on_both! {
+    async fn reads_overlap_writes_do_not_and_each_call_gets_its_result_in_order() {
+        let ran = Ran::default();
+        let session = catalog![state: Ran; read, write].unwrap().bind(ran.clone()).session();
+        let calls = [("", "read", "a"), ("", "read", "b"), ("1", "write", "c"), ("1", "write", "d"), ("1", "read", "e"), ("2", "erase", "f")];
+        let outcomes = session.batch(&calls.map(|(id, name, label)| Call::new(id, name, format!(r#"{{"label":"{label}"}}"#)))).await;
+        assert_eq!(outcomes[..5].iter().map(|outcome| outcome.to_text()).collect::<String>(), "abcde");
+        assert_eq!((outcomes.len(), code(&outcomes[5])), (6, "unknown_tool"));
+        assert_eq!(ran.all().concat(), "+a+b-a-b+c-c+d-d+e-e");
+    }
+}

@@ -1,0 +1,32 @@
+//! Each guard writes its sentence and enforces it, on tokio and on pollster.
+
+/// Defines an async test once and runs it on both executors.
+macro_rules! on_both {
+    ($(async fn $name:ident() $body:block)*) => {$(
+        mod $name {
+            use super::*;
+
+            async fn run() $body
+
+            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+            async fn on_tokio() {
+                run().await;
+            }
+
+            #[test]
+            fn on_pollster() {
+                pollster::block_on(run());
+            }
+        }
+    )*};
+}
+
+mod approval;
+mod audit;
+mod batches;
+mod limits;
+mod prerequisites;
+mod roles;
+mod rules;
+mod shop;
+mod store;

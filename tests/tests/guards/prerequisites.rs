@@ -1,0 +1,114 @@
+use tool_runtime::{Call, catalog, tool};
+use tool_tests::{Clock, code};
+
+use crate::shop::{self, A, B, Ran, assert_rules, get_order, race, shop};
+
+/// Signs in.
+#[tool]
+fn sign_in(
+    #[doc = "PIN."]
+    #[arg(sensitive, default = "0000")]
+    pin: &str,
+) {
+    let _ = pin;
+}
+
+/// Moves.
+#[tool(
+    requires(sign_in, message = "Sign in first."),
+    requires(get_order(order_id = from)),
+    requires(get_order(order_id = to))
+)]
+fn transfer(
+    #[doc = "From."] from: &str,
+    #[doc = "To."]
+    #[arg(rename = "target")]
+    to: Option<String>,
+) {
+    let _ = (from, to);
+}
+
+/// Unlocks.
+#[tool(requires(sign_in(pin)))]
+fn unlock(#[doc = "PIN."] pin: &str) {
+    let _ = pin;
+}
+
+on_both! {
+    async fn the_refusal_names_the_call_to_make() {
+        assert_rules(&shop::catalog(), "refund", &["Refused unless get_order has succeeded first with the same order_id; each such lookup allows one call."]);
+        let (dispatcher, ran) = shop();
+        let outcome = dispatcher.session().call("refund", A).await;
+        assert_eq!(
+            outcome.to_text(),
+            r#"{"error":"order_not_checked","message":"Call get_order with order_id \"A\" first and read its result, then call refund again. Each lookup allows one call.","retryable":true}"#
+        );
+        assert!(ran.all().is_empty());
+    }
+
+    async fn only_a_successful_lookup_of_that_order_in_that_session_counts() {
+        let (dispatcher, ran) = shop();
+        let session = dispatcher.session();
+        assert!(dispatcher.session().call("get_order", A).await.is_ok());
+        assert!(session.call("get_order", B).await.is_ok());
+        assert!(!session.call("get_order", r#"{"order_id":"missing"}"#).await.is_ok());
+        assert!(!session.call("get_order", r#"{"order_id":"A","x":1}"#).await.is_ok());
+        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(code(&session.call("refund", r#"{"order_id":"missing"}"#).await), "order_not_checked");
+        assert!(session.call("refund", r#"{"orderId":"\u0042"}"#).await.is_ok(), "values are compared, not their spelling");
+        assert_eq!(ran.all(), ["refund B"]);
+    }
+
+    async fn a_lookup_in_the_same_batch_does_not_count_until_the_next_turn() {
+        let session = shop().0.session();
+        let outcomes = session.batch(&[Call::new("1", "get_order", A), Call::new("2", "refund", A)]).await;
+        assert_eq!(outcomes.iter().map(code).collect::<Vec<_>>(), ["ok", "order_not_checked"]);
+        assert!(session.call("refund", A).await.is_ok());
+    }
+
+    async fn once_lets_one_of_a_hundred_racing_calls_through() {
+        let (dispatcher, ran) = shop();
+        let session = dispatcher.session();
+        assert!(session.call("get_order", A).await.is_ok());
+        assert_eq!(race(&session, "refund", A), 1);
+        assert_eq!(ran.all(), ["refund A"]);
+    }
+
+    async fn within_and_the_retention_age_a_lookup() {
+        let clock = Clock::default();
+        let session = shop().0.with_clock(clock.reader()).session();
+        let credit = r#"{"order_id":"A","amount":1}"#;
+        assert!(session.call("get_order", A).await.is_ok());
+        clock.advance(600);
+        assert!(session.call("credit", credit).await.is_ok());
+        clock.advance(1);
+        assert!(session.call("credit", credit).await.to_text().contains("A lookup counts for 10 minutes."));
+        clock.advance(24 * 3600);
+        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+    }
+
+    async fn several_prerequisites_must_all_hold() {
+        let catalog = catalog![state: Ran; sign_in, get_order, transfer].unwrap();
+        assert_rules(&catalog, "transfer", &[
+            "Refused unless sign_in has succeeded first.",
+            "Refused unless get_order has succeeded first with order_id set to this call's from.",
+            "Refused unless get_order has succeeded first with order_id set to this call's target.",
+        ]);
+        let session = catalog.bind(Ran::default()).session();
+        for (message, lookup, arguments) in [("Sign in first.", "sign_in", ""), (r#"order_id "A""#, "get_order", A), (r#"order_id "B""#, "get_order", B)] {
+            let outcome = session.call("transfer", r#"{"from":"A","target":"B"}"#).await;
+            assert!(code(&outcome) == "precondition_failed" && outcome.error().unwrap().message().contains(message), "{outcome:?}");
+            assert!(session.call(lookup, arguments).await.is_ok());
+        }
+        assert!(session.call("transfer", r#"{"from":"A","target":"B"}"#).await.is_ok());
+        assert!(!session.call("transfer", r#"{"from":"A"}"#).await.is_ok(), "an absent key matches no value");
+    }
+
+    async fn a_default_is_the_keys_value_and_a_sensitive_key_is_not_repeated() {
+        let session = catalog![sign_in, unlock].unwrap().bind(()).session();
+        assert!(session.call("sign_in", "").await.is_ok());
+        assert!(session.call("unlock", r#"{"pin":"0000"}"#).await.is_ok());
+        let refusal = session.call("unlock", r#"{"pin":"4321"}"#).await.to_text();
+        assert!(refusal.contains("this call's pin") && !refusal.contains("4321"), "{refusal}");
+    }
+}

@@ -1,0 +1,35 @@
+use tool_runtime::{Catalog, catalog, tool};
+use tool_tests::code;
+
+use crate::shop::{A, Ran, get_order, ping, refund};
+
+fn names<S>(catalog: &Catalog<S>) -> Vec<&str> {
+    catalog.tools().map(|tool| tool.name()).collect()
+}
+
+on_both! {
+    async fn a_tool_outside_the_role_does_not_seem_to_exist() {
+        let catalog = catalog![state: Ran; reader: [get_order, ping], clerk: [get_order, refund]].unwrap();
+        assert_eq!((names(&catalog), names(&catalog.role("reader").unwrap())), (vec!["get_order", "ping", "refund"], vec!["get_order", "ping"]));
+        assert_eq!(catalog.role("boss").unwrap_err().to_string(), r#"there is no role "boss"; the roles are reader, clerk"#);
+
+        let dispatcher = catalog.bind(Ran::default());
+        let reader = dispatcher.role("reader").unwrap().conversation("c");
+        assert_eq!(code(&reader.call("functions.refund", A).await), "unknown_tool");
+        assert_eq!(reader.call("refun", A).await.error().unwrap().message(), r#"There is no tool called "refun". Use one of: get_order, ping."#);
+        assert!(reader.call("get_order", A).await.is_ok());
+        assert!(dispatcher.role("clerk").unwrap().conversation("c").call("refund", A).await.is_ok(), "one conversation spans roles");
+    }
+
+    async fn catalogs_merge_unless_a_name_is_taken() {
+        /// Another.
+        #[tool(name = "ping")]
+        fn other() {}
+        let first = catalog![state: Ran; clerk: [get_order, ping]].unwrap();
+        let merged = first.clone().merge(catalog![state: Ran; clerk: [get_order, refund]].unwrap()).unwrap();
+        assert_eq!(names(&merged.role("clerk").unwrap()), ["get_order", "ping", "refund"]);
+        let session = merged.bind(Ran::default()).session();
+        assert!(session.call("get_order", A).await.is_ok() && session.call("refund", A).await.is_ok());
+        assert!(first.merge(catalog![state: Ran; other].unwrap()).unwrap_err().to_string().contains("the same name"));
+    }
+}

@@ -1,0 +1,62 @@
+//! The macros of `tool-runtime`. Depend on that crate, which re-exports them.
+//!
+//! Each macro parses, checks and then emits a few calls into the runtime, where the logic lives.
+
+mod catalog;
+mod derive_error;
+mod derive_state;
+mod errors;
+mod function;
+mod options;
+mod rule;
+mod tool;
+
+use proc_macro::TokenStream;
+
+/// Makes a function into a tool. It stays callable as written, without the checks.
+///
+/// The doc comment is the description. Its summary and a doc for each parameter are mandatory.
+///
+/// | Where | Options |
+/// |---|---|
+/// | `#[tool(..)]` | `name = ".."`, `title = ".."`, `read_only`, `idempotent`, `destructive`, `handle = Name`, `crate = path` |
+/// | guards, in `#[tool(..)]` | `requires(TOOL(param, theirs = mine), once, within = "10m", error = "..", message = "..")`, `rule(RULE(param, ..))`, `approval`, `approval(unless = RULE(param, ..))`, `max_calls = N`, `timeout = "5s"`, `max_output = BYTES` |
+/// | `#[arg(..)]` | `range(min = A, max = B)`, `length(min = A, max = B)`, `pattern("..")`, `email`, `url`, `format = ".."`, `inner(..)`, `default`, `default = EXPR`, `example = EXPR`, `rename = ".."`, `rule(RULE)`, `sensitive` |
+/// | hidden from the model | `#[state] db: &Db`, `#[context] cx: &Context` |
+#[proc_macro_attribute]
+pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
+    tool::expand(options.into(), item.into()).into()
+}
+
+/// Makes a function that returns `Result<(), E>` into a rule for `rule(..)` and `approval(unless = ..)`.
+///
+/// Its doc comment is the sentence that the model reads. It may be async, and may take `#[state]`
+/// and `#[context]`. The options are `handle = Name` and `crate = path`.
+#[proc_macro_attribute]
+pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
+    rule::expand(options.into(), item.into()).into()
+}
+
+/// Lets an enum that implements `Display` be a tool's error.
+///
+/// A variant's name in snake case is the code, `Display` is the message, and its doc comment is
+/// listed in the description. Mark a variant `#[tool(retryable)]` if another call can succeed, or
+/// `#[tool(internal)]` if the model must not see it. The enum takes `#[tool(crate = path)]`.
+#[proc_macro_derive(ToolError, attributes(tool))]
+pub fn derive_tool_error(item: TokenStream) -> TokenStream {
+    derive_error::expand(&syn::parse_macro_input!(item)).into()
+}
+
+/// Lets a struct provide each of its fields, by type, to `#[state]` parameters.
+///
+/// Mark a field `#[state(skip)]` to keep it from tools. The struct takes `#[state(crate = path)]`.
+#[proc_macro_derive(State, attributes(state))]
+pub fn derive_state(item: TokenStream) -> TokenStream {
+    derive_state::expand(&syn::parse_macro_input!(item)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn catalog(input: TokenStream) -> TokenStream {
+    catalog::expand(&syn::parse_macro_input!(input)).into()
+}

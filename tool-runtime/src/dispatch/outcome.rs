@@ -1,0 +1,82 @@
+//! What came of a call.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::approval::Pending;
+use crate::error::{Repair, ToolError};
+use crate::output::Output;
+
+/// What came of a call: the observation for the model, and the repairs that were made.
+///
+/// It serialises as `{"ok":true,"output":..,"repairs":[..]}` or `{"ok":false,"error":{..}}`.
+#[derive(Clone, Debug)]
+#[must_use = "the model must be told what came of its call"]
+pub struct Outcome {
+    pub(crate) result: Result<Output, ToolError>,
+    pub(crate) repairs: Vec<Repair>,
+    pub(crate) pending: Option<Box<Pending>>,
+}
+
+impl Outcome {
+    /// Whether the tool ran and succeeded.
+    pub fn is_ok(&self) -> bool {
+        self.result.is_ok()
+    }
+
+    /// The result, if it succeeded.
+    pub fn output(&self) -> Option<&Output> {
+        self.result.as_ref().ok()
+    }
+
+    /// The refusal or the tool's own error, if it did not.
+    pub fn error(&self) -> Option<&ToolError> {
+        self.result.as_ref().err()
+    }
+
+    /// What was mended so that the arguments could pass.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.repairs
+    }
+
+    /// The call that now waits for a person, if the error is `approval_required`.
+    pub fn pending(&self) -> Option<&Pending> {
+        self.pending.as_deref()
+    }
+
+    /// What to send to the model: the result's text, or the error as JSON.
+    pub fn to_text(&self) -> String {
+        match &self.result {
+            Ok(output) => output.to_text(),
+            Err(error) => serde_json::json!(error).to_string(),
+        }
+    }
+
+    /// The result or the error.
+    ///
+    /// # Errors
+    /// If the call was refused or failed.
+    pub fn into_result(self) -> Result<Output, ToolError> {
+        self.result
+    }
+}
+
+/// For a call that the host itself refuses.
+impl From<ToolError> for Outcome {
+    fn from(error: ToolError) -> Self {
+        Self { result: Err(error), repairs: Vec::new(), pending: None }
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("ok", &self.is_ok())?;
+        match &self.result {
+            Ok(output) => {
+                map.serialize_entry("output", output).and_then(|()| map.serialize_entry("repairs", &self.repairs))?
+            }
+            Err(error) => map.serialize_entry("error", error)?,
+        }
+        map.end()
+    }
+}

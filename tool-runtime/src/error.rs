@@ -1,0 +1,165 @@
+//! What a model is told when a call does not go through, and what was mended when it did.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+/// An error that a model can act on: a code, what to do next, and whether to try again.
+///
+/// It serialises as `{"error", "message", "retryable", "problems"?}`.
+///
+/// ```
+/// use tool_runtime::ToolError;
+///
+/// let error = ToolError::new("closed", "The shop is closed on Sundays; pick Monday.").retryable();
+/// assert_eq!(error.code(), "closed");
+/// ```
+///
+/// There is no `From` for other errors, on purpose: `?` would turn a teaching error into an
+/// internal one without a word. Write `.map_err(ToolError::internal)?` where that is what you mean.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ToolError {
+    #[serde(rename = "error")]
+    code: Cow<'static, str>,
+    message: String,
+    retryable: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<Problem>,
+}
+
+pub(crate) const INTERNAL: &str = "internal_error";
+
+impl ToolError {
+    /// An error with a code in snake case and a message that says what to do next.
+    pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into(), retryable: false, problems: Vec::new() }
+    }
+
+    /// An `internal_error`. The cause goes to the `tracing` log and never to the model.
+    pub fn internal(cause: impl Display) -> Self {
+        tracing::error!(cause = ?format!("{cause:#}"), "a tool failed");
+        Self::new(
+            INTERNAL,
+            "The tool failed for a reason that other arguments will not fix. Do not repeat the call; tell the user.",
+        )
+    }
+
+    /// Marks the error as one that another call, corrected or later, can get past.
+    #[must_use]
+    pub fn retryable(mut self) -> Self {
+        self.retryable = true;
+        self
+    }
+
+    pub(crate) fn retryable_if(mut self, retryable: bool) -> Self {
+        self.retryable = retryable;
+        self
+    }
+
+    pub(crate) fn with_problems(mut self, problems: Vec<Problem>) -> Self {
+        self.problems = problems;
+        self
+    }
+
+    /// Bounds a message in which a tool may have repeated its input.
+    pub(crate) fn shortened(mut self) -> Self {
+        const LONGEST: usize = 2000;
+        for message in self.problems.iter_mut().map(|problem| &mut problem.message).chain([&mut self.message]) {
+            if message.len() > LONGEST {
+                *message = crate::text::shorten(message, LONGEST).into_owned();
+            }
+        }
+        self
+    }
+
+    /// The code, such as `invalid_arguments`.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// What went wrong and what to do next.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Whether another call, corrected or later, can succeed.
+    pub fn is_retryable(&self) -> bool {
+        self.retryable
+    }
+
+    /// The faults in the arguments, if that is what went wrong.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+}
+
+impl Display for ToolError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.code, self.message)
+    }
+}
+
+impl std::error::Error for ToolError {}
+
+/// A message alone gets the code `tool_error`.
+impl From<String> for ToolError {
+    fn from(message: String) -> Self {
+        Self::new("tool_error", message)
+    }
+}
+
+/// A message alone gets the code `tool_error`.
+impl From<&str> for ToolError {
+    fn from(message: &str) -> Self {
+        message.to_owned().into()
+    }
+}
+
+/// One fault in a call's arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    path: String,
+    message: String,
+    #[serde(skip)]
+    pub(crate) kind: &'static str,
+}
+
+impl Problem {
+    pub(crate) fn new(kind: &'static str, path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { path: path.into(), message: message.into(), kind }
+    }
+
+    /// Where the fault is, such as `items[1].qty`. Empty for the arguments as a whole.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What was expected and what came.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+/// One change that was made to a call so that it could run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Repair {
+    path: String,
+    message: Cow<'static, str>,
+}
+
+impl Repair {
+    pub(crate) fn new(path: impl Into<String>, message: impl Into<Cow<'static, str>>) -> Self {
+        Self { path: path.into(), message: message.into() }
+    }
+
+    /// Where the change was made. Empty for the call as a whole.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What was done. It never holds the value.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}

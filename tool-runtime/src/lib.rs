@@ -1,0 +1,99 @@
+//! Tools for language models, where each rule is written once.
+//!
+//! [`#[tool]`](macro@tool) turns a function and its doc comments into the description that a model
+//! reads, the JSON Schema that it fills in, and the checks that run before the function does.
+//!
+//! ```
+//! use tool_runtime::{catalog, tool};
+//!
+//! /// Books a table for tonight.
+//! #[tool]
+//! fn book_table(
+//!     /// How many people are coming.
+//!     #[arg(range(min = 1, max = 8))]
+//!     guests: u8,
+//! ) -> String {
+//!     format!("Booked for {guests}.")
+//! }
+//!
+//! let session = catalog![book_table]?.bind(()).session();
+//! assert_eq!(session.call_blocking("book_table", r#"{"guests": "4"}"#).to_text(), "Booked for 4.");
+//!
+//! let refused = session.call_blocking("book_table", r#"{"guests": 12}"#);
+//! assert_eq!(refused.error().unwrap().problems()[0].message(), "must be at most 8; got 12");
+//! # Ok::<(), tool_runtime::CatalogError>(())
+//! ```
+//!
+//! | Type | Holds |
+//! |---|---|
+//! | [`Catalog`] | what the model is told |
+//! | [`Dispatcher`] | a catalog, its state, limits, the store and the audit sink |
+//! | [`Session`] | one conversation |
+//! | [`Outcome`] | the observation for the model, and the repairs made |
+//!
+//! Two limits: calling the Rust function directly skips the checks, and a hand-written
+//! `Deserialize` may refuse more than its schema says, which is reported as an argument problem.
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` | the `cli` module and the `tool-catalog` binary |
+//! | `agent` | a small loop against a model's API |
+//! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
+//! | `redis` | a [`Store`] on Redis or Valkey |
+//! | `tooling`, `tokenizer` | lint, diff, snapshots and catalog files; token counts |
+//! | `chrono`, `jiff`, `url`, `uuid` | those crates' types as arguments and results |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod catalog;
+mod context;
+mod dispatch;
+mod error;
+mod json;
+mod output;
+mod schema;
+mod sync;
+mod text;
+
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+
+pub use tool_macros::{State, ToolError, rule, tool};
+pub use {schemars, serde, serde_json};
+
+pub use crate::catalog::{Catalog, CatalogError, DynamicTool, Prerequisite, Tool};
+pub use crate::context::{Cancellation, Context, Progress, Provides};
+pub use crate::dispatch::{Call, Dispatcher, Outcome, Pending, Session, Store, StoreError};
+pub use crate::error::{Problem, Repair, ToolError};
+pub use crate::output::{Content, Output};
+pub use crate::schema::{Schema, SchemaError};
+
+/// Lists tools as a [`Catalog`], in order, and gives `Result<Catalog<S>, CatalogError>`.
+///
+/// ```
+/// # use tool_runtime::{catalog, tool};
+/// # struct App;
+/// # /// Searches.
+/// # #[tool] fn search(#[state] _app: &App) {}
+/// # /// Composes.
+/// # #[tool] fn compose() {}
+/// let stateless = catalog![compose]?;
+/// let with_state = catalog![state: App; search, compose]?;
+/// let with_roles = catalog![state: App; research: [search], synthesis: [compose]]?;
+/// assert_eq!(with_roles.role("synthesis")?.tools().len(), 1);
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
+///
+/// An entry or a role may have `#[cfg(..)]`. Two tools with one name, a prerequisite that is
+/// missing or circular, and state that is not provided are compile errors.
+#[macro_export]
+macro_rules! catalog {
+    ($($entries:tt)*) => {
+        $crate::__private::catalog!([$crate] $($entries)*)
+    };
+}

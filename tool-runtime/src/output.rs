@@ -1,0 +1,207 @@
+//! What a tool gives back.
+
+use base64::Engine as _;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::error::ToolError;
+
+/// The result of a call that ran: text, JSON or media.
+#[derive(Clone, Debug)]
+pub struct Output(pub(crate) Repr);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Repr {
+    Text(String),
+    Json(Box<RawValue>),
+    Content(Vec<Content>),
+}
+
+impl Output {
+    /// A JSON result.
+    ///
+    /// # Errors
+    /// An `internal_error` if `value` cannot be written as JSON.
+    pub fn json<T: Serialize + ?Sized>(value: &T) -> Result<Self, ToolError> {
+        serde_json::value::to_raw_value(value).map(|raw| Self(Repr::Json(raw))).map_err(ToolError::internal)
+    }
+
+    /// The result as the text that a model reads. Media are named, not included.
+    pub fn to_text(&self) -> String {
+        match &self.0 {
+            Repr::Text(text) => text.clone(),
+            Repr::Json(raw) => raw.get().to_owned(),
+            Repr::Content(parts) => parts.iter().map(Content::to_text).collect::<Vec<_>>().join("\n"),
+        }
+    }
+
+    /// The result as JSON: a string for text, and an array of parts for media.
+    pub fn to_json(&self) -> Value {
+        // Only JSON that is nested too deeply for serde_json to read back can fail.
+        serde_json::to_value(self).unwrap_or_else(|_| self.to_text().into())
+    }
+
+    /// The parts of a result that was returned as [`Content`], and nothing for any other.
+    pub fn content(&self) -> &[Content] {
+        match &self.0 {
+            Repr::Content(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// Cuts text to `budget` bytes. Anything else that is too large gives its size instead.
+    pub(crate) fn within(mut self, budget: usize) -> Result<Self, usize> {
+        let size = match &mut self.0 {
+            Repr::Text(text) if text.len() > budget => {
+                let (total, kept) = (text.len(), text.floor_char_boundary(budget));
+                text.truncate(kept);
+                *text += &format!(
+                    "\n[Cut: {} of {total} bytes are missing. Make a narrower call for the rest.]",
+                    total - kept
+                );
+                0
+            }
+            Repr::Text(_) => 0,
+            Repr::Json(raw) => raw.get().len(),
+            Repr::Content(parts) => parts.iter().map(|part| part.bytes().len()).sum(),
+        };
+        if size > budget { Err(size) } else { Ok(self) }
+    }
+}
+
+impl Serialize for Output {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Repr::Text(text) => text.serialize(serializer),
+            Repr::Json(raw) => raw.serialize(serializer),
+            Repr::Content(parts) => serializer.collect_seq(parts.iter().map(Content::to_json)),
+        }
+    }
+}
+
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Self(Repr::Text(text))
+    }
+}
+
+impl From<&str> for Output {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<Content> for Output {
+    fn from(part: Content) -> Self {
+        vec![part].into()
+    }
+}
+
+impl From<Vec<Content>> for Output {
+    fn from(parts: Vec<Content>) -> Self {
+        Self(Repr::Content(parts))
+    }
+}
+
+/// One part of a result that holds media. A tool returns one, or a `Vec` of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Content {
+    /// Text beside the media.
+    Text(String),
+    /// A picture.
+    #[non_exhaustive]
+    Image {
+        /// Such as `image/png`.
+        mime_type: String,
+        /// The file's bytes.
+        data: Vec<u8>,
+    },
+    /// A sound.
+    #[non_exhaustive]
+    Audio {
+        /// Such as `audio/wav`.
+        mime_type: String,
+        /// The file's bytes.
+        data: Vec<u8>,
+    },
+    /// Any other document.
+    #[non_exhaustive]
+    Resource {
+        /// Where it came from.
+        uri: String,
+        /// Such as `application/pdf`.
+        mime_type: String,
+        /// The file's bytes.
+        data: Vec<u8>,
+    },
+}
+
+impl Content {
+    /// Text beside the media.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// A picture.
+    pub fn image(mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
+        Self::Image { mime_type: mime_type.into(), data: data.into() }
+    }
+
+    /// A sound.
+    pub fn audio(mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
+        Self::Audio { mime_type: mime_type.into(), data: data.into() }
+    }
+
+    /// Any other document. One of a `text/*` or JSON type reaches the model as text.
+    pub fn resource(uri: impl Into<String>, mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
+        Self::Resource { uri: uri.into(), mime_type: mime_type.into(), data: data.into() }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Image { data, .. } | Self::Audio { data, .. } | Self::Resource { data, .. } => data,
+        }
+    }
+
+    pub(crate) fn base64(&self) -> String {
+        base64::engine::general_purpose::STANDARD.encode(self.bytes())
+    }
+
+    fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Resource { mime_type, data, .. } if mime_type.starts_with("text/") || mime_type.ends_with("json") => {
+                str::from_utf8(data).ok()
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Image { mime_type, data }
+            | Self::Audio { mime_type, data }
+            | Self::Resource { mime_type, data, .. } => {
+                self.as_text().map_or_else(|| format!("[{mime_type}, {} bytes, not shown]", data.len()), str::to_owned)
+            }
+        }
+    }
+
+    /// The shape of MCP's content blocks.
+    pub(crate) fn to_json(&self) -> Value {
+        match self {
+            Self::Text(text) => json!({"type": "text", "text": text}),
+            Self::Image { mime_type, .. } => json!({"type": "image", "mimeType": mime_type, "data": self.base64()}),
+            Self::Audio { mime_type, .. } => json!({"type": "audio", "mimeType": mime_type, "data": self.base64()}),
+            Self::Resource { uri, mime_type, .. } => {
+                let (key, body) =
+                    self.as_text().map_or_else(|| ("blob", self.base64()), |text| ("text", text.to_owned()));
+                json!({"type": "resource", "resource": {"uri": uri, "mimeType": mime_type, key: body}})
+            }
+        }
+    }
+}

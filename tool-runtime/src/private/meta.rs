@@ -1,0 +1,166 @@
+//! What is known of a tool at compile time, and the checks across tools that rustc runs on it.
+
+use super::param::Param;
+
+/// The hidden struct beside a `#[tool]` function.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a tool", label = "put `#[tool]` on its function")]
+pub trait Declared: Sized {
+    /// The name that the model sees.
+    const NAME: &'static str;
+    /// A hash of where the function is defined.
+    const ID: u64;
+    /// A field for each parameter.
+    const PARAMS: Self;
+    /// The prerequisites.
+    const NEEDS: &'static [Needs];
+    /// All that `catalog!` checks.
+    const META: Meta = Meta { name: hash(Self::NAME), id: Self::ID, needs: Self::NEEDS };
+}
+
+/// A tool as numbers, which const evaluation compares far faster than text.
+pub struct Meta {
+    name: u64,
+    id: u64,
+    needs: &'static [Needs],
+}
+
+/// One `requires(..)`.
+#[allow(missing_docs)]
+pub struct Needs {
+    pub name: &'static str,
+    pub id: u64,
+    pub links: &'static [Link],
+    pub once: bool,
+    pub within_ms: Option<u64>,
+    pub error: Option<&'static str>,
+    pub message: Option<&'static str>,
+    /// The compile errors for a catalog and for a role that lack the tool.
+    pub missing: [&'static str; 2],
+}
+
+/// FNV-1a.
+pub const fn hash(text: &str) -> u64 {
+    let (mut hash, mut rest): (u64, &[u8]) = (0xcbf2_9ce4_8422_2325, text.as_bytes());
+    while let [byte, tail @ ..] = rest {
+        (hash, rest) = ((hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3), tail);
+    }
+    hash
+}
+
+/// A key of a prerequisite.
+pub struct Link {
+    pub(super) theirs: &'static str,
+    pub(super) mine: &'static str,
+}
+
+impl Link {
+    /// Compiles only if the two parameters have one type.
+    pub const fn new<A, B: SameKey<A>>(theirs: Param<A>, mine: Param<B>) -> Self {
+        Self { theirs: theirs.name, mine: mine.name }
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this key is a `{Self}` here, but a `{Theirs}` in the required tool",
+    label = "give both parameters one type"
+)]
+pub trait SameKey<Theirs> {}
+#[diagnostic::do_not_recommend]
+impl<T> SameKey<T> for T {}
+#[diagnostic::do_not_recommend]
+impl<T> SameKey<T> for Option<T> {}
+#[diagnostic::do_not_recommend]
+impl<T> SameKey<Option<T>> for T {}
+
+/// Compiles only if the parameters `given` are what a rule `wants`.
+pub const fn fits<W: Copy, G: Fits<W> + Copy>(_wants: W, _given: G) {}
+
+#[diagnostic::on_unimplemented(
+    message = "this rule takes another number of arguments",
+    label = "name one parameter for each of the rule's own, leaving out `#[state]` and `#[context]`"
+)]
+pub trait Fits<Wanted> {}
+impl Fits<()> for () {}
+impl<G: Lends<W>, W, Gs: Fits<Ws>, Ws> Fits<(Param<W>, Ws)> for (Param<G>, Gs) {}
+
+#[diagnostic::on_unimplemented(
+    message = "this rule is for a `{Wanted}`, but the parameter is a `{Self}`",
+    label = "give the rule and the parameter one type"
+)]
+pub trait Lends<Wanted> {}
+#[diagnostic::do_not_recommend]
+impl<T> Lends<T> for T {}
+#[diagnostic::do_not_recommend]
+impl<T> Lends<T> for Option<T> {}
+
+/// One entry of `catalog!`: its place in the list, its role (0 for none) and its tool.
+pub struct Listing(pub usize, pub usize, pub Meta);
+
+impl Listing {
+    /// What is wrong with the entry at `place`.
+    pub const fn fault(all: &[Self], place: usize) -> Option<&'static str> {
+        let mut index = 0;
+        while all[index].0 != place {
+            index += 1;
+        }
+        let (mut earlier, [Self(_, role, tool), ..]) = all.split_at(index) else { return None };
+        while let [Self(_, other_role, other), rest @ ..] = earlier {
+            if other.name == tool.name && other.id != tool.id {
+                return Some(
+                    "another tool in this catalog has the same name; rename one with `#[tool(name = \"..\")]`",
+                );
+            }
+            if other.id == tool.id && *other_role == *role {
+                return Some("this tool is listed twice; remove one");
+            }
+            earlier = rest;
+        }
+        let mut needs = tool.needs;
+        while let [need, rest @ ..] = needs {
+            if Self::find(all, need.id, *role).is_none() {
+                return Some(need.missing[(*role != 0) as usize]);
+            }
+            needs = rest;
+        }
+        if Self::starts_a_cycle(all, *role, index, tool.needs, &mut [0; 16]) {
+            return Some("this tool's prerequisites lead back to it, so it could never run; remove one `requires`");
+        }
+        None
+    }
+
+    const fn find(all: &[Self], id: u64, role: usize) -> Option<usize> {
+        let mut index = 0;
+        while index < all.len() {
+            if all[index].2.id == id && all[index].1 == role {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// Follows only later entries, so that a cycle is reported once, at its first tool. Entries
+    /// beyond the bits of `seen` are left to the catalog's build.
+    const fn starts_a_cycle(
+        all: &[Self],
+        role: usize,
+        start: usize,
+        mut needs: &[Needs],
+        seen: &mut [u64; 16],
+    ) -> bool {
+        while let [need, rest @ ..] = needs {
+            match Self::find(all, need.id, role) {
+                Some(next) if next == start => return true,
+                Some(next) if next > start && next / 64 < seen.len() && seen[next / 64] & (1 << (next % 64)) == 0 => {
+                    seen[next / 64] |= 1 << (next % 64);
+                    if Self::starts_a_cycle(all, role, start, all[next].2.needs, seen) {
+                        return true;
+                    }
+                }
+                _ => {}
+            }
+            needs = rest;
+        }
+        false
+    }
+}

@@ -1,0 +1,29 @@
+//! What the macros' output calls. None of it is public API.
+
+#![allow(clippy::must_use_candidate, clippy::new_without_default)]
+
+mod checks;
+mod draft;
+mod meta;
+mod param;
+mod returns;
+
+pub use tool_macros::catalog;
+
+pub use self::checks::{Bound, Literal, Shape};
+pub use self::draft::{Draft, Rule, Runs, boxed, collect, listed};
+pub use self::meta::{Declared, Link, Listing, Meta, Needs, fits, hash};
+pub use self::param::{Param, sample};
+pub use self::returns::{Returns, Teaches, verdict};
+pub use crate::catalog::guard::{Halt, Subjects};
+pub use crate::schema::derive::Limit;
+
+/// What a rule's check returns.
+pub type RuleFuture<'a> = crate::sync::BoxFuture<'a, Result<(), Halt>>;
+
+/// The traits whose items stand in where no inherent one applies.
+pub mod prelude {
+    pub use super::checks::{UnknownInner as _, UnknownShape as _};
+    pub use super::param::NotAnArgument as _;
+    pub use super::returns::{AsJson as _, NotAResult as _};
+}

@@ -1,0 +1,176 @@
+//! One parameter: the bounds on its type, and what its attributes say.
+
+use std::marker::PhantomData;
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::Serialize;
+use serde::de::value::Error;
+use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
+use serde_json::Value;
+use tool_syntax::docs::Docs;
+
+use crate::catalog::typed::{self, Slot};
+use crate::schema::derive::{Field, Limit};
+
+/// A parameter whose owned type is `T`.
+pub struct Param<T> {
+    pub(super) name: &'static str,
+    marker: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for Param<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Param<T> {}
+
+impl<T> Param<T> {
+    /// The parameter that the model knows as `name`.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, marker: PhantomData }
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a tool's argument",
+    label = "needs `#[derive(Deserialize, JsonSchema)]`",
+    note = "`JsonSchema` must be that of schemars 1, which `tool_runtime::schemars` re-exports; 0.8's is another trait",
+    note = "for chrono, jiff, url and uuid, turn on tool-runtime's feature of that name and the crate's `serde`",
+    note = "a value that the model must not choose is marked `#[state]` or `#[context]`"
+)]
+pub trait Argument: DeserializeOwned + JsonSchema + Send + Sync + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeserializeOwned + JsonSchema + Send + Sync + 'static> Argument for T {}
+
+impl<T: Argument> Param<T> {
+    /// The slot that decodes it, and its description.
+    pub fn declare(self, docs: &[&str]) -> (Decoded<T>, Spec) {
+        let field = Field {
+            name: self.name,
+            description: Docs::parse(docs).render(),
+            schema: SchemaGenerator::subschema_for::<T>,
+            optional: T::deserialize(Absent).is_ok(),
+            sensitive: false,
+            limits: Vec::new(),
+            default: None,
+            examples: Vec::new(),
+        };
+        let decodes = |text: &str| typed::from_text::<T>(text).is_ok();
+        (Decoded(PhantomData), Spec { field, rust_name: self.name, decodes, fault: None })
+    }
+}
+
+/// Takes the place of [`Param::declare`] for an unfit type, which so gives one error and no more.
+pub trait NotAnArgument<T>: Sized {
+    /// Never compiles.
+    fn declare(self, _docs: &[&str]) -> (Unfit<T>, Spec)
+    where
+        T: Argument,
+    {
+        unreachable!("the inherent method is chosen for every `Argument`")
+    }
+}
+
+impl<T> NotAnArgument<T> for Param<T> {}
+
+pub struct Decoded<T>(PhantomData<fn() -> T>);
+
+impl<T: Argument> Slot for Decoded<T> {
+    type Value = T;
+    type Wire = T;
+
+    #[inline]
+    fn value(wire: T) -> T {
+        wire
+    }
+}
+
+pub struct Unfit<T>(PhantomData<fn() -> T>);
+
+impl<T: Send + Sync + 'static> Slot for Unfit<T> {
+    type Value = T;
+    type Wire = ();
+
+    fn value((): ()) -> T {
+        unreachable!("a tool with an unfit parameter does not compile")
+    }
+}
+
+/// Asks a type whether it may be left out, the way serde's derive does, so that aliases work.
+struct Absent;
+
+impl<'de> Deserializer<'de> for Absent {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
+        Err(Error::custom("absent"))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_none()
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+pub struct Spec {
+    pub(super) field: Field,
+    pub(super) rust_name: &'static str,
+    pub(super) decodes: fn(&str) -> bool,
+    pub(super) fault: Option<String>,
+}
+
+#[allow(missing_docs)]
+impl Spec {
+    pub fn rust_name(mut self, name: &'static str) -> Self {
+        self.rust_name = name;
+        self
+    }
+
+    pub fn limit(mut self, limit: Limit) -> Self {
+        self.field.limits.push(limit);
+        self
+    }
+
+    pub fn sensitive(mut self) -> Self {
+        self.field.sensitive = true;
+        self
+    }
+
+    pub fn default(mut self, value: Sample) -> Self {
+        self.field.default = self.keep(value);
+        self
+    }
+
+    pub fn example(mut self, value: Sample) -> Self {
+        let value = self.keep(value);
+        self.field.examples.extend(value);
+        self
+    }
+
+    fn keep(&mut self, value: Sample) -> Option<Value> {
+        value.map_err(|error| self.fault = Some(format!("a default or example is not JSON: {error}"))).ok()
+    }
+}
+
+pub type Sample = serde_json::Result<Value>;
+
+#[diagnostic::on_unimplemented(
+    message = "this value cannot be shown to the model, because `{Self}` is not `Serialize`",
+    label = "derive `Serialize` for it, or write the value as a JSON literal such as `\"metric\"`"
+)]
+pub trait Shown: Serialize {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> Shown for T {}
+
+/// A default or an example as JSON. It goes through text, so that `0.1_f32` stays 0.1.
+pub fn sample<T: Shown>(value: T) -> Sample {
+    serde_json::from_str(&serde_json::to_string(&value)?)
+}

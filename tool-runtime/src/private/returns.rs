@@ -1,0 +1,213 @@
+//! Picks how a function's result is encoded from its type, not from how the type is spelled.
+//!
+//! Each step has inherent methods for the special cases and a trait's method for the rest.
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::error::Error;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::Serialize;
+
+use crate::catalog::guard::Halt;
+use crate::error::ToolError;
+use crate::output::{Content, Output};
+use crate::schema::derive::SchemaFn;
+
+/// The codes of an error type, each with its doc comment.
+pub type Codes = &'static [(&'static str, &'static [&'static str])];
+
+/// A function that returns `R`.
+pub struct Returns<R>(PhantomData<fn(R)>);
+
+impl<R> Returns<R> {
+    /// The first step.
+    pub const fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T, E> Returns<Result<T, E>> {
+    /// Tells the value from the error.
+    pub fn split<M>(self) -> Split<Result<T, E>, T>
+    where
+        E: Fails<M>,
+    {
+        Split { split: |result| result.map_err(E::into_error), codes: E::CODES }
+    }
+}
+
+/// A return type that is no `Result`.
+pub trait NotAResult<R>: Sized {
+    /// There is no error to tell the value from.
+    fn split(self) -> Split<R, R> {
+        Split { split: Ok, codes: &[] }
+    }
+}
+
+impl<R> NotAResult<R> for Returns<R> {}
+
+pub struct Split<R, T> {
+    split: fn(R) -> Result<T, ToolError>,
+    codes: Codes,
+}
+
+macro_rules! not_json {
+    ($($type:ty => $encode:expr),*) => {$(
+        impl<'a, R> Split<R, $type> {
+            pub fn encoder(self) -> Encoder<R, $type> {
+                Encoder { split: self, encode: |value| Ok($encode(value)), schema: None }
+            }
+        }
+    )*};
+}
+
+not_json! {
+    String => Output::from,
+    &'a str => Output::from,
+    &'a String => |text: &String| Output::from(text.as_str()),
+    Cow<'a, str> => |text: Cow<'_, str>| Output::from(text.into_owned()),
+    () => |()| Output::from("Done."),
+    Content => Output::from,
+    Vec<Content> => Output::from
+}
+
+/// A value that is none of the special cases.
+pub trait AsJson<R, T> {
+    /// Encodes it as JSON.
+    fn encoder(self) -> Encoder<R, T>
+    where
+        T: JsonResult;
+}
+
+impl<R, T> AsJson<R, T> for Split<R, T> {
+    fn encoder(self) -> Encoder<R, T>
+    where
+        T: JsonResult,
+    {
+        Encoder { split: self, encode: |value| Output::json(&value), schema: Some(SchemaGenerator::subschema_for::<T>) }
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a tool's result",
+    label = "needs `#[derive(Serialize, JsonSchema)]`, with schemars 1",
+    note = "a tool may also return `String`, `&str`, `()`, `Content` or `Vec<Content>`, or a `Result` of any of these"
+)]
+pub trait JsonResult: Serialize + JsonSchema {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + JsonSchema> JsonResult for T {}
+
+pub struct Encoder<R, T> {
+    split: Split<R, T>,
+    encode: fn(T) -> Result<Output, ToolError>,
+    schema: Option<SchemaFn>,
+}
+
+impl<R, T> Encoder<R, T> {
+    pub fn describe(self) -> (Option<SchemaFn>, Codes) {
+        (self.schema, self.split.codes)
+    }
+
+    #[inline]
+    pub fn encode(self, returned: R) -> Result<Output, ToolError> {
+        (self.split.split)(returned).and_then(self.encode)
+    }
+}
+
+/// An error that reaches the model.
+pub trait Teaches {
+    /// What the description lists.
+    const CODES: Codes = &[];
+    /// The error as the model gets it.
+    fn teach(self) -> ToolError;
+}
+
+macro_rules! teaches {
+    ($($type:ty => $teach:expr),*) => {$(
+        impl Teaches for $type {
+            fn teach(self) -> ToolError {
+                $teach(self)
+            }
+        }
+    )*};
+}
+
+teaches!(ToolError => ToolError::from, String => ToolError::from, &str => ToolError::from, Infallible => |never| match never {});
+
+/// `M` only keeps the two implementations apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the error of a tool or a rule",
+    label = "needs `#[derive(ToolError)]`",
+    note = "`ToolError` and `String` also reach the model; `anyhow::Error` and `Box<dyn Error>` become `internal_error`"
+)]
+pub trait Fails<M> {
+    const CODES: Codes = &[];
+    fn into_error(self) -> ToolError;
+}
+
+pub struct Taught;
+pub struct Hidden;
+
+#[diagnostic::do_not_recommend]
+impl<E: Teaches> Fails<Taught> for E {
+    const CODES: Codes = <E as Teaches>::CODES;
+
+    fn into_error(self) -> ToolError {
+        self.teach()
+    }
+}
+
+/// `anyhow::Error`, `eyre::Report` and boxed errors all point at a `dyn Error`.
+#[diagnostic::do_not_recommend]
+impl<E: Deref<Target: AnyError>> Fails<Hidden> for E {
+    fn into_error(self) -> ToolError {
+        let causes = std::iter::successors(Some(self.as_error()), |&error| error.source());
+        ToolError::internal(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+    }
+}
+
+pub trait AnyError {
+    fn as_error(&self) -> &(dyn Error + 'static);
+}
+
+macro_rules! any_error {
+    ($($type:ty),*) => {$(
+        impl AnyError for $type {
+            fn as_error(&self) -> &(dyn Error + 'static) {
+                self
+            }
+        }
+    )*};
+}
+
+any_error!(dyn Error, dyn Error + Send, dyn Error + Send + Sync);
+
+#[diagnostic::on_unimplemented(
+    message = "a rule returns `Result<(), E>`, not `{Self}`",
+    label = "return `Ok(())` to let the call through"
+)]
+pub trait Verdict {
+    type Error;
+    fn into_result(self) -> Result<(), Self::Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> Verdict for Result<(), E> {
+    type Error = E;
+
+    fn into_result(self) -> Self {
+        self
+    }
+}
+
+/// What a rule's function returned.
+///
+/// # Errors
+/// If it refused.
+pub fn verdict<V: Verdict<Error: Fails<M>>, M>(returned: V) -> Result<(), Halt> {
+    returned.into_result().map_err(|error| Halt::Failed(error.into_error()))
+}

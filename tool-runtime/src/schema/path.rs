@@ -1,0 +1,61 @@
+//! Where in a value something is, written like `items[1].qty`.
+
+use crate::text::{quote, shorten};
+
+/// A path that lives on the stack and costs nothing until it is shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a> {
+    last: Option<(&'a Path<'a>, Step<'a>)>,
+    /// Inside a `sensitive` parameter.
+    pub secret: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+impl<'a> Path<'a> {
+    pub(crate) const ROOT: Self = Self { last: None, secret: false };
+
+    /// A key that the schema declares.
+    pub(crate) fn property(&'a self, name: &'a str, sensitive: bool) -> Self {
+        Self { last: Some((self, Step::Key(name))), secret: self.secret || sensitive }
+    }
+
+    /// A key that the sender chose, which is data and may be secret.
+    pub(crate) fn key(&'a self, key: &'a str) -> Self {
+        self.property(if self.secret { "*" } else { key }, false)
+    }
+
+    pub(crate) fn index(&'a self, index: usize) -> Self {
+        Self { last: Some((self, Step::Index(index))), secret: self.secret }
+    }
+
+    pub(crate) fn is_item(&self) -> bool {
+        matches!(self.last, Some((_, Step::Index(_))))
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.last.map_or(0, |(parent, _)| parent.depth() + 1)
+    }
+
+    pub(crate) fn render(&self) -> String {
+        match self.last {
+            None => String::new(),
+            Some((parent, Step::Key(key))) => join(&parent.render(), key),
+            Some((parent, Step::Index(index))) => format!("{}[{index}]", parent.render()),
+        }
+    }
+}
+
+pub(crate) fn join(parent: &str, key: &str) -> String {
+    let key = shorten(key, 64);
+    let is_plain = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '*' | '…'));
+    match (is_plain, parent) {
+        (false, _) => format!("{parent}[{}]", quote(&key)),
+        (true, "") => key.into_owned(),
+        (true, _) => [parent, ".", &key].concat(),
+    }
+}

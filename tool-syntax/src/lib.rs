@@ -1,0 +1,8 @@
+//! The grammars that `tool-runtime` and its macros share, so that a compile-time check and the
+//! run-time check cannot disagree. This crate is no part of the public API.
+
+pub mod docs;
+pub mod format;
+pub mod name;
+pub mod pattern;
+pub mod prose;
