@@ -59,6 +59,16 @@ mod schema;
 mod sync;
 mod text;
 
+#[cfg(feature = "agent")]
+pub mod agent;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "mcp")]
+pub mod mcp;
+pub mod provider;
+#[cfg(feature = "tooling")]
+pub mod tooling;
+
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;

@@ -19,6 +19,7 @@ pub(crate) use self::arguments::{Decoded, Reading, invalid_arguments};
 pub use self::dynamic::DynamicTool;
 pub use self::guard::Prerequisite;
 pub use self::tool::Tool;
+use crate::error::{Repair, ToolError};
 use crate::text::{list, quote};
 
 /// The tools that a model is offered, in order. Made by [`catalog!`](crate::catalog!), and cheap to clone.
@@ -174,6 +175,24 @@ impl Tools {
         self.index.get(name).map(|&index| &self.entries[index])
     }
 
+    /// Some models put their own syntax round a name: `functions.get_rate<|channel|>commentary`.
+    pub(crate) fn meant(&self, name: &str) -> Option<&Entry> {
+        self.get(name).or_else(|| {
+            let name = name.split_once("<|").map_or(name, |(name, _)| name).trim();
+            self.get(name.strip_prefix("functions.").unwrap_or(name))
+        })
+    }
+
+    /// The tool that a call is for.
+    pub(crate) fn resolve(&self, name: &str, repair: bool, repairs: &mut Vec<Repair>) -> Result<&Entry, ToolError> {
+        let entry = self.meant(name).filter(|entry| repair || entry.tool.name == name);
+        let entry = entry.ok_or_else(|| ToolError::new("unknown_tool", self.explain_unknown(name)).retryable())?;
+        repairs.extend(
+            (entry.tool.name != name).then(|| Repair::new("", "removed a prefix or suffix from the tool's name")),
+        );
+        Ok(entry)
+    }
+
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Tool> + Clone {
         self.entries.iter().map(|entry| &*entry.tool)
     }
@@ -198,6 +217,14 @@ impl Tools {
                 list(self.roles.iter().map(|role| &role.0))
             )),
         })
+    }
+}
+
+impl FromIterator<Entry> for Tools {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut tools = Self::default();
+        entries.into_iter().for_each(|entry| tools.add(entry));
+        tools
     }
 }
 

@@ -8,7 +8,6 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::outcome::Outcome;
-use super::path::find;
 use super::session::Session;
 use crate::catalog::Tool;
 use crate::catalog::guard::millis;
@@ -96,7 +95,7 @@ impl<'a> Record<'a> {
         if self.arguments.len() > reading.max_bytes {
             return withheld;
         }
-        let tool = find(tools, self.name, true).map(|entry| &*entry.tool);
+        let tool = tools.meant(self.name).map(|entry| &*entry.tool);
         // A secret sent to a misspelt name, or to a tool of another role, is still a secret.
         let may_hold_secrets = tool.map_or(self.session.settings().has_secrets, Tool::has_secrets);
         match (json::read(self.arguments, reading.max_depth), tool) {
@@ -112,7 +111,7 @@ impl<'a> Record<'a> {
 }
 
 /// Hides sensitive parameters, and unknown keys, which may be misspelt ones. Gives the keys.
-pub(crate) fn redact(tool: &Tool, arguments: &mut Json<'_>) -> Vec<String> {
+fn redact(tool: &Tool, arguments: &mut Json<'_>) -> Vec<String> {
     let Json::Object(entries) = arguments else { return Vec::new() };
     let is_hidden = |key: &str| tool.input.root().property(key).is_none_or(|found| found.node.sensitive);
     let hide = |(key, value): &mut json::Entry<'_>| {
@@ -120,6 +119,21 @@ pub(crate) fn redact(tool: &Tool, arguments: &mut Json<'_>) -> Vec<String> {
         key.to_string()
     };
     entries.iter_mut().filter(|(key, _)| is_hidden(key)).map(hide).collect()
+}
+
+/// Arguments as a person may be shown them: whole, but for secrets and control characters.
+#[cfg(any(feature = "mcp", feature = "cli"))]
+pub(crate) fn shown(dispatcher: &super::Dispatcher, name: &str, arguments: &str) -> String {
+    let tool = dispatcher.tools.meant(name).map(|entry| &*entry.tool);
+    let text = match (tool, json::read(arguments, 127)) {
+        _ if !tool.map_or(dispatcher.settings.has_secrets, Tool::has_secrets) => arguments.to_owned(),
+        (Some(tool), Ok(mut object @ Json::Object(_))) => {
+            redact(tool, &mut object);
+            object.to_string()
+        }
+        _ => REDACTED.to_owned(),
+    };
+    crate::text::printable(&text).replace('\n', " ")
 }
 
 impl Drop for Record<'_> {

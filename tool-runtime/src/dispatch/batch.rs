@@ -2,7 +2,7 @@
 
 use super::futures::join_all;
 use super::outcome::Outcome;
-use super::path::{Attempt, find};
+use super::path::Attempt;
 use super::session::Session;
 use crate::error::ToolError;
 
@@ -44,7 +44,7 @@ impl Session {
         refusals: Vec<Option<ToolError>>,
     ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
         let is_read_only =
-            |call: &Call| find(&self.dispatcher.tools, &call.name, true).is_some_and(|entry| entry.tool.is_read_only());
+            |call: &Call| self.dispatcher.tools.meant(&call.name).is_some_and(|entry| entry.tool.is_read_only());
         let attempt = |(call, refusal): (&'a Call, _)| {
             (is_read_only(call), Attempt::new(self, &call.name, &call.arguments), refusal)
         };

@@ -12,8 +12,8 @@ use super::audit::Record;
 use super::futures::{Interrupted, catch_panic, interruptible};
 use super::outcome::Outcome;
 use super::session::Session;
+use crate::catalog::Tool;
 use crate::catalog::describe::duration;
-use crate::catalog::{Entry, Tool, Tools};
 use crate::error::{Repair, ToolError};
 use crate::output::Output;
 
@@ -96,14 +96,8 @@ impl<'a> Attempt<'a> {
 
     async fn steps(&self, traces: &mut Traces) -> Result<Output, ToolError> {
         let (session, settings) = (self.session, self.session.settings());
-        let tools = &session.dispatcher.tools;
-        let entry = find(tools, self.name, settings.reading.repair)
-            .ok_or_else(|| ToolError::new("unknown_tool", tools.explain_unknown(self.name)).retryable())?;
+        let entry = session.dispatcher.tools.resolve(self.name, settings.reading.repair, &mut traces.repairs)?;
         let (tool, guards) = (&*entry.tool, &entry.tool.guards);
-        if tool.name != self.name {
-            traces.repairs.push(Repair::new("", "removed a prefix or suffix from the tool's name"));
-        }
-
         let needs_json = !guards.requires.is_empty() || guards.approval.is_some() || !entry.key_sets.is_empty();
         let decoded = tool.read(self.arguments, &settings.reading, needs_json, &mut traces.repairs)?;
 
@@ -127,14 +121,6 @@ impl<'a> Attempt<'a> {
         traces.lookups = decoded.json.map(|json| self.lookups(entry, &json)).unwrap_or_default();
         Ok(output)
     }
-}
-
-/// Some models put their own syntax round a name: `functions.get_rate<|channel|>commentary`.
-pub(crate) fn find<'t>(tools: &'t Tools, name: &str, repair: bool) -> Option<&'t Entry> {
-    tools.get(name).or_else(|| {
-        let name = name.split_once("<|").map_or(name, |(name, _)| name).trim();
-        tools.get(name.strip_prefix("functions.").unwrap_or(name)).filter(|_| repair)
-    })
 }
 
 /// `started` is the tool, if its body had begun.

@@ -11,6 +11,7 @@ mod print;
 mod references;
 mod repair;
 pub(crate) mod stream;
+mod subschemas;
 mod union;
 
 use std::fmt::{self, Display};
@@ -21,6 +22,7 @@ use serde_json::Value;
 pub(crate) use self::check::{Problems, Walk};
 use self::node::Node;
 pub(crate) use self::repair::Repairs;
+pub(crate) use self::subschemas::subschemas;
 use crate::error::Problem;
 use crate::json::Json;
 

@@ -1,0 +1,228 @@
+//! The loop itself.
+
+use std::fmt::{self, Debug};
+
+use serde_json::Value;
+
+use super::{AgentError, Endpoint, Event, Stop};
+use crate::dispatch::{Call, Outcome, Session};
+use crate::json;
+use crate::provider::{Choice, Finish, Reply, Turn};
+
+/// One conversation between a model and a session's tools. The tool list never changes in it.
+#[must_use]
+pub struct Agent {
+    endpoint: Endpoint,
+    session: Session,
+    system: String,
+    max_steps: usize,
+    listener: Box<dyn FnMut(Event<'_>) + Send>,
+    history: Vec<Value>,
+    /// Forced until a call of it succeeds.
+    first_tool: Option<String>,
+    /// A reply's calls whose results have not been sent, because one of them waits for approval.
+    open: Vec<(Call, Outcome)>,
+    /// The calls that failed since the last success, with their errors.
+    failures: Vec<[String; 3]>,
+    steps: usize,
+    has_started: bool,
+}
+
+impl Agent {
+    /// A conversation with the tools of `session`'s dispatcher.
+    pub fn new(endpoint: Endpoint, session: Session) -> Self {
+        Self {
+            endpoint,
+            session,
+            system: String::new(),
+            max_steps: 16,
+            listener: Box::new(|_| {}),
+            history: Vec::new(),
+            first_tool: None,
+            open: Vec::new(),
+            failures: Vec::new(),
+            steps: 0,
+            has_started: false,
+        }
+    }
+
+    /// The system prompt.
+    pub fn with_system(self, system: impl Into<String>) -> Self {
+        Self { system: system.into(), ..self }
+    }
+
+    /// Forces this tool until a call of it succeeds, and then returns to auto.
+    pub fn with_first_tool(self, name: impl Into<String>) -> Self {
+        Self { first_tool: Some(name.into()), ..self }
+    }
+
+    /// The most replies to one message. 16 by default.
+    pub fn with_max_steps(self, max_steps: usize) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Hears each [`Event`].
+    pub fn with_listener(self, listener: impl FnMut(Event<'_>) + Send + 'static) -> Self {
+        Self { listener: Box::new(listener), ..self }
+    }
+
+    /// The conversation so far, in the API's own shape.
+    pub fn history(&self) -> &[Value] {
+        &self.history
+    }
+
+    /// Sends a user's message and runs the loop. Calls that still wait for approval are denied.
+    ///
+    /// # Errors
+    /// If a request fails for good. Nothing is lost, and [`resume`](Self::resume) runs no tool twice.
+    pub async fn send(&mut self, message: &str) -> Result<Stop, AgentError> {
+        while self.decide(Some("The user sent a new message instead.")).await {}
+        self.close_calls();
+        self.failures.clear();
+        self.history.push(self.endpoint.provider.api.user_message(message));
+        self.resume().await
+    }
+
+    /// Goes on after an error or any [`Stop`] but an answer.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub async fn resume(&mut self) -> Result<Stop, AgentError> {
+        self.steps = 0;
+        self.run().await
+    }
+
+    /// Runs the call of the last [`Stop::Approval`], and goes on.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send), or if no call is waiting.
+    pub async fn approve(&mut self) -> Result<Stop, AgentError> {
+        if self.decide(None).await { self.run().await } else { Err(AgentError::new("no call waits for approval")) }
+    }
+
+    /// Tells the model that the call of the last [`Stop::Approval`] was denied, and goes on.
+    ///
+    /// # Errors
+    /// As [`approve`](Self::approve).
+    pub async fn deny(&mut self, reason: &str) -> Result<Stop, AgentError> {
+        if self.decide(Some(reason)).await {
+            self.run().await
+        } else {
+            Err(AgentError::new("no call waits for approval"))
+        }
+    }
+
+    /// Whether there was a call to decide.
+    async fn decide(&mut self, denial: Option<&str>) -> bool {
+        for (call, outcome) in &mut self.open {
+            let Some(pending) = outcome.pending() else { continue };
+            *outcome = match denial {
+                Some(reason) => self.session.deny(pending.id(), reason).await,
+                None => self.session.approve(pending.id()).await,
+            };
+            (self.listener)(Event::Finished(call, outcome));
+            return true;
+        }
+        false
+    }
+
+    async fn run(&mut self) -> Result<Stop, AgentError> {
+        let mut has_reminded = false;
+        loop {
+            if let Some(pending) = self.open.iter().find_map(|(_, outcome)| outcome.pending()) {
+                return Ok(Stop::Approval(pending.clone()));
+            }
+            if let Some(call) = self.close_calls() {
+                return Ok(Stop::Repeating(call));
+            }
+            if self.steps >= self.max_steps {
+                return Ok(Stop::StepLimit);
+            }
+            let (turn, reply) = self.ask().await?;
+            self.steps += 1;
+            if *reply.finish() != Finish::Complete {
+                return Ok(Stop::Incomplete(reply.finish().clone()));
+            }
+            if reply.calls().is_empty() {
+                self.history.extend_from_slice(reply.history());
+                match turn.reminder() {
+                    None => return Ok(Stop::Answer(reply.text().to_owned())),
+                    Some(_) if has_reminded => return Ok(Stop::IgnoredChoice(reply.text().to_owned())),
+                    Some(reminder) => self.instruct(&reminder),
+                }
+                has_reminded = true;
+                continue;
+            }
+
+            if !reply.text().is_empty() {
+                (self.listener)(Event::Said(reply.text()));
+            }
+            reply.calls().iter().for_each(|call| (self.listener)(Event::Called(call)));
+            let outcomes = turn.run(&self.session, reply.calls()).await;
+            self.history.extend_from_slice(reply.history());
+            self.open = reply.calls().iter().cloned().zip(outcomes).collect();
+            self.open.iter().for_each(|(call, outcome)| (self.listener)(Event::Finished(call, outcome)));
+        }
+    }
+
+    async fn ask(&mut self) -> Result<(Turn, Reply), AgentError> {
+        let choice = self.first_tool.clone().map_or(Choice::Auto, Choice::Tool);
+        let mut turn =
+            self.endpoint.provider.turn_with(&self.session.dispatcher.tools, choice).map_err(AgentError::new)?;
+        if !std::mem::replace(&mut self.has_started, true) {
+            turn.export().notes.iter().for_each(|note| (self.listener)(Event::Note(note)));
+        }
+        loop {
+            if let Some(instruction) = turn.instruction() {
+                (self.listener)(Event::Downgraded(&instruction));
+                self.instruct(&instruction);
+            }
+            let body = self.endpoint.body(&self.system, &self.history, &turn);
+            let listener = &mut self.listener;
+            let error = match self.endpoint.complete(&body, &mut |wait| listener(Event::Retrying(wait))).await {
+                Ok(reply) => return Ok((turn, reply)),
+                Err(error) => error,
+            };
+            turn = turn.fallback(error.status.unwrap_or(0), &error.message).ok_or(error)?;
+            self.endpoint.provider = self.endpoint.provider.clone().with_forced_choice(false);
+        }
+    }
+
+    fn instruct(&mut self, instruction: &str) {
+        let message = self.endpoint.provider.api.user_message(instruction);
+        if self.history.last() != Some(&message) {
+            self.history.push(message);
+        }
+    }
+
+    /// Adds the open calls' results to the history. Gives one that failed just as it did before.
+    fn close_calls(&mut self) -> Option<Call> {
+        let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = std::mem::take(&mut self.open).into_iter().unzip();
+        self.history.extend(self.endpoint.provider.api.results(&calls, &outcomes));
+        let (mut repeated, mut failures) = (None, Vec::new());
+        for (call, outcome) in calls.into_iter().zip(outcomes) {
+            let Some(error) = outcome.error() else {
+                let called = self.session.dispatcher.tools.meant(&call.name).map(|entry| entry.tool.name());
+                self.first_tool.take_if(|first| called == Some(first));
+                self.failures.clear();
+                continue;
+            };
+            let arguments =
+                json::read(&call.arguments, 64).map_or_else(|_| call.arguments.clone(), |json| json.canonical());
+            let failure = [call.name.clone(), arguments, error.to_string()];
+            repeated = repeated.or(self.failures.contains(&failure).then_some(call));
+            failures.push(failure);
+        }
+        self.failures.extend(failures);
+        repeated
+    }
+}
+
+impl Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent")
+            .field("endpoint", &self.endpoint)
+            .field("session", &self.session)
+            .finish_non_exhaustive()
+    }
+}

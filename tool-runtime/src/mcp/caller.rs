@@ -1,0 +1,84 @@
+//! Who a request comes from.
+
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::context::Values;
+
+/// What a host can know of a request before it is answered.
+#[derive(Default)]
+pub struct Request<'a> {
+    #[cfg(feature = "mcp-http")]
+    pub(super) http: Option<&'a axum::http::request::Parts>,
+    pub(super) lifetime: PhantomData<&'a ()>,
+}
+
+#[cfg(feature = "mcp-http")]
+impl<'a> Request<'a> {
+    /// Whether it came over HTTP. Any other request has no headers.
+    pub fn is_http(&self) -> bool {
+        self.http.is_some()
+    }
+
+    /// A header's value, if it was sent exactly once.
+    pub fn header(&self, name: &str) -> Option<&'a str> {
+        let mut values = self.http?.headers.get_all(name).into_iter();
+        values.next().filter(|_| values.next().is_none())?.to_str().ok()
+    }
+
+    /// The token of `Authorization: Bearer ..`.
+    pub fn bearer_token(&self) -> Option<&'a str> {
+        let (scheme, token) = self.header("authorization")?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+    }
+
+    /// A value that an earlier middleware put on the request, such as a verified identity.
+    pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&'a T> {
+        self.http?.extensions.get()
+    }
+}
+
+impl Debug for Request<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request").finish_non_exhaustive()
+    }
+}
+
+/// Who is calling. Receipts, approvals and conversations belong to one caller.
+#[derive(Clone)]
+#[must_use]
+pub struct Caller {
+    pub(super) id: String,
+    pub(super) role: Option<String>,
+    pub(super) conversation: Option<String>,
+    pub(super) values: Values,
+}
+
+impl Caller {
+    /// A caller who gets every tool. `id` goes into audit lines, so it must be no secret.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), role: None, conversation: None, values: Values::default() }
+    }
+
+    /// The caller lists and calls only this role's tools.
+    pub fn with_role(self, role: impl Into<String>) -> Self {
+        Self { role: Some(role.into()), ..self }
+    }
+
+    /// The conversation that the request belongs to, on a server [that has them](super::Server::with_conversations).
+    pub fn with_conversation(self, key: impl Into<String>) -> Self {
+        Self { conversation: Some(key.into()), ..self }
+    }
+
+    /// A value for `#[context]` parameters.
+    pub fn with_value<T: Send + Sync + 'static>(self, value: T) -> Self {
+        Self { values: self.values.with(Arc::new(value)), ..self }
+    }
+}
+
+impl Debug for Caller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Caller").field("id", &self.id).field("role", &self.role).finish_non_exhaustive()
+    }
+}

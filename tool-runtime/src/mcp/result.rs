@@ -1,0 +1,40 @@
+//! An outcome as MCP's result of a call.
+
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::{Value, json};
+
+use super::listing::receipt_key;
+use crate::catalog::Tool;
+use crate::dispatch::Outcome;
+use crate::output::{Content, Output};
+use crate::provider::mcp::is_wrapped;
+
+pub(super) fn result(tool: &Tool, outcome: &Outcome, receipt: Option<&str>, knows_audio: bool) -> CallToolResult {
+    let Some(output) = outcome.output() else {
+        return CallToolResult::error(vec![ContentBlock::text(outcome.to_text())]);
+    };
+    let Some(schema) = tool.output_schema() else {
+        let mut blocks = blocks(output, knows_audio);
+        blocks.extend(receipt.map(|receipt| ContentBlock::text(format!("{}: {receipt}", receipt_key(tool.name())))));
+        return CallToolResult::success(blocks);
+    };
+    let mut structured = if is_wrapped(schema) { json!({"result": output.to_json()}) } else { output.to_json() };
+    // Some clients show the model only the text and others only the structure, so the receipt goes into both.
+    if let (Some(receipt), Value::Object(fields)) = (receipt, &mut structured) {
+        fields.insert(receipt_key(tool.name()), receipt.into());
+    }
+    CallToolResult::structured(structured)
+}
+
+fn blocks(output: &Output, knows_audio: bool) -> Vec<ContentBlock> {
+    let block = |part: &Content| {
+        let media = serde_json::from_value(part.to_json())
+            .ok()
+            .filter(|_| knows_audio || !matches!(part, Content::Audio { .. }));
+        media.unwrap_or_else(|| ContentBlock::text(part.to_text()))
+    };
+    match output.content() {
+        [] => vec![ContentBlock::text(output.to_text())],
+        parts => parts.iter().map(block).collect(),
+    }
+}

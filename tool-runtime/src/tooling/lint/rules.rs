@@ -1,0 +1,81 @@
+//! The rules, worst first.
+
+/// One of the lint's rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LintRule {
+    /// Its name in findings, `--allow` and `--deny`.
+    pub id: &'static str,
+    /// Why it matters.
+    pub reason: &'static str,
+    /// What to do.
+    pub mend: &'static str,
+}
+
+macro_rules! rules {
+    ($($name:ident $id:literal $reason:literal $mend:literal)*) => {
+        $(pub(super) const $name: &LintRule = &LintRule { id: $id, reason: $reason, mend: $mend };)*
+
+        impl LintRule {
+            /// Every rule, worst first.
+            pub const ALL: &[Self] = &[$(*$name),*];
+        }
+    };
+}
+
+rules! {
+    PROVIDER_REJECTS "provider-rejects"
+        "One such tool fails the whole request."
+        "Rename it, or split the catalog into roles."
+    CATCH_ALL "catch-all"
+        "Free SQL, a shell or any URL gives the model every power that the process has."
+        "Write one narrow tool for each job, or constrain the parameter with a pattern or a rule."
+    UNGUARDED_DESTRUCTIVE "unguarded-destructive"
+        "One wrong call does what cannot be undone."
+        "Add `requires`, `approval`, a rule or `max_calls`."
+    EMPTY_PROMISE "empty-promise"
+        "The description demands another tool first, and nothing enforces it."
+        "Declare `requires(..)`, which also writes the sentence."
+    BAD_DEFAULT "bad-default"
+        "A model that copies the default is refused."
+        "Change the default or the constraint."
+    UNKNOWN_TOOL "unknown-tool"
+        "The model is sent to a tool that it cannot call."
+        "Correct the name, add the tool to the role, or drop the mention."
+    TOO_MANY_TOOLS "too-many-tools"
+        "Wrong choices grow with the number of tools; four or five is good."
+        "Split the catalog into roles, and give each agent one."
+    TOO_ALIKE "too-alike"
+        "The model chooses by the description, and these say nearly the same."
+        "Merge the tools, or say in each when to use the other."
+    PROMPT_RULE "prompt-rule"
+        "A rule in the prompt drifts from the tool, is lost when the tool moves, and is not enforced."
+        "Move the sentence into the tool's description, or make it a guard."
+    VAGUE_NAME "vague-name"
+        "The name is the first thing that the model matches a request against."
+        "Name the action and its object, as in `refund_order(order_id)`."
+    VAGUE_DESCRIPTION "vague-description"
+        "The description tells the model no more than the name does."
+        "Say what the tool does, to what, and when it is the right one."
+    PROSE_ENUM "prose-enum"
+        "Choices that stand only in prose are not enforced, and strict mode cannot see them."
+        "Use an enum."
+    UNTYPED_PARAMETER "untyped-parameter"
+        "Any value passes, and some clients refuse such a schema."
+        "Give it a type."
+    UNDESCRIBED_PARAMETER "undescribed-parameter"
+        "The model has only the name to go by."
+        "Say what it means and what form it has."
+    MISSING_WHEN "missing-when"
+        "A destructive tool that does not say when it applies is called on a guess."
+        "Add `# Use when`."
+    MISSING_WHEN_NOT "missing-when-not"
+        "A tool with a close sibling does not say where its job ends."
+        "Add `# Do not use`, and name the other tool."
+    MISSING_RETURNS "missing-returns"
+        "A read-only tool is called for its result, and nothing says what that is."
+        "Add `# Returns`, or return a type with a schema."
+    LONG_DESCRIPTION "long-description"
+        "It is paid for in every request, and buries what matters."
+        "Move detail into the parameters, and rules into guards."
+}
