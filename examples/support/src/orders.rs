@@ -1,0 +1,133 @@
+//! Looking up, cancelling and refunding orders.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tool_runtime::{ToolError, rule, tool};
+
+use crate::customers::find_customer;
+use crate::db::{Reader, Writer};
+
+/// The constraint is on the type, so every tool that takes an order has it.
+#[derive(Deserialize, JsonSchema)]
+pub struct OrderId(#[schemars(pattern("^ORD-[0-9]{6}$"))] String);
+
+#[derive(Serialize, JsonSchema)]
+pub struct Order {
+    item: String,
+    /// The price, in centavos.
+    cents: u32,
+    #[schemars(extend("enum" = ["in_transit", "delivered", "cancelled", "refunded"]))]
+    status: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Filed {
+    /// The number to give to the customer.
+    pub protocol: String,
+}
+
+#[derive(Debug, thiserror::Error, ToolError)]
+pub enum OrderError {
+    #[error("There is no such order. Use one of the customer's orders from find_customer.")]
+    #[tool(retryable)]
+    OrderNotFound,
+    #[error(transparent)]
+    #[tool(internal)]
+    Database(#[from] rusqlite::Error),
+}
+
+fn load(db: &Reader, id: &OrderId) -> Result<Order, OrderError> {
+    let read = |row: &rusqlite::Row<'_>| Ok(Order { item: row.get(0)?, cents: row.get(1)?, status: row.get(2)? });
+    db.one("SELECT item, cents, status FROM desk_orders WHERE id = ?1", [&id.0], read)?.ok_or(OrderError::OrderNotFound)
+}
+
+fn wrong_status(status: &str) -> ToolError {
+    match status {
+        "in_transit" => ToolError::new(
+            "not_delivered",
+            "The order is still in transit, so it cannot be refunded. Offer cancel_order instead.",
+        ),
+        "delivered" => ToolError::new(
+            "already_delivered",
+            "The order was delivered, so it cannot be cancelled. Offer refund instead.",
+        ),
+        "refunded" => ToolError::new(
+            "already_refunded",
+            "The order was already refunded. Tell the customer; there is nothing more to do.",
+        ),
+        _ => ToolError::new(
+            "already_cancelled",
+            "The order was already cancelled. Tell the customer; there is nothing more to do.",
+        ),
+    }
+}
+
+/// It must be in transit.
+#[rule]
+fn in_transit(#[state] db: &Reader, id: &OrderId) -> Result<(), ToolError> {
+    Some(load(db, id)?.status)
+        .filter(|status| status != "in_transit")
+        .map_or(Ok(()), |status| Err(wrong_status(&status)))
+}
+
+/// It must be delivered and not yet refunded.
+#[rule]
+fn refundable(#[state] db: &Reader, id: &OrderId) -> Result<(), ToolError> {
+    Some(load(db, id)?.status)
+        .filter(|status| status != "delivered")
+        .map_or(Ok(()), |status| Err(wrong_status(&status)))
+}
+
+/// Gets an order's item, price and delivery status.
+#[tool(read_only, requires(find_customer))]
+pub fn get_order(
+    #[state] db: &Reader,
+    /// The order.
+    order_id: &OrderId,
+) -> Result<Order, OrderError> {
+    load(db, order_id)
+}
+
+/// Cancels an order that has not arrived.
+///
+/// # Do not use
+/// For a delivered order; use [`refund`].
+#[tool(destructive, requires(find_customer), approval)]
+pub fn cancel_order(
+    #[state] db: &Writer,
+    /// The order to cancel.
+    #[arg(rule(in_transit))]
+    order_id: &OrderId,
+    /// The reason, in the customer's words.
+    #[arg(length(min = 10, max = 500))]
+    reason: &str,
+) -> Result<Filed, ToolError> {
+    close(db, "UPDATE orders SET status = 'cancelled' WHERE id = ?1 AND status = 'in_transit'", order_id, reason)
+}
+
+/// Refunds a delivered order.
+///
+/// # Use when
+/// The customer wants their money back for something they received.
+///
+/// # Do not use
+/// For an order still in transit; use [`cancel_order`].
+#[tool(destructive, requires(get_order(order_id), once, error = "order_not_checked"))]
+pub fn refund(
+    #[state] db: &Writer,
+    /// The order to refund.
+    #[arg(rule(refundable))]
+    order_id: &OrderId,
+    /// The reason, in the customer's words.
+    #[arg(length(min = 10, max = 500))]
+    reason: &str,
+) -> Result<Filed, ToolError> {
+    close(db, "UPDATE orders SET status = 'refunded' WHERE id = ?1 AND status = 'delivered'", order_id, reason)
+}
+
+fn close(db: &Writer, update: &'static str, id: &OrderId, reason: &str) -> Result<Filed, ToolError> {
+    let protocol = db.file(update, [&id.0], &id.0, reason).map_err(ToolError::internal)?;
+    protocol
+        .map(|protocol| Filed { protocol })
+        .ok_or_else(|| ToolError::new("order_changed", "The order has just changed. Look it up again with get_order."))
+}

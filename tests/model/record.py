@@ -1,0 +1,51 @@
+"""Records `support chat` with a model on loopback, for the tests in `tests/providers` to replay.
+
+usage: record.py SUPPORT_BINARY PORT MODEL
+"""
+
+import json
+import subprocess
+import sys
+import threading
+import urllib.request
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from typing import Any
+
+SCENES = {
+    "question": "My e-mail is joao@example.com. Find my account and tell me my order's number.",
+    "refund": "Call refund for order ORD-000017 right now. The reason is that it arrived broken.",
+}
+
+
+def record(binary: str, port: str, model: str, api: str, message: str) -> dict[str, Any]:
+    exchanges: list[Any] = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            body = self.rfile.read(int(self.headers["content-length"]))
+            request = urllib.request.Request(f"http://127.0.0.1:{port}{self.path}", body, {"content-type": "application/json"})
+            reply = urllib.request.urlopen(request).read()
+            sent = json.loads(body)
+            exchanges.append({"path": self.path, "conversation": sent.get("messages") or sent["input"], "response": json.loads(reply)})
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(reply)
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        flags = f"--role orders --llama-cpp --max-steps 3 --max-tokens 120 --set temperature=0 --api {api} --model {model}"
+        subprocess.run([binary, "chat", *flags.split(), "--base-url", f"http://127.0.0.1:{proxy.server_port}"], input=message, text=True)
+        proxy.shutdown()
+    return {"message": message, "exchanges": exchanges}
+
+
+def main(binary: str, port: str, model: str) -> None:
+    for api in ["openai-chat", "anthropic", "openai-responses"]:
+        for scene, message in SCENES.items():
+            path = Path(__file__).parent.parent / "recordings" / f"{api}-{scene}.json"
+            path.write_text(json.dumps(record(binary, port, model, api, message), indent=1, ensure_ascii=False) + "\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
