@@ -1,6 +1,6 @@
 """Records `support chat` with a model on loopback, for the tests in `tests/providers` to replay.
 
-usage: record.py SUPPORT_BINARY PORT MODEL
+usage: record.py SUPPORT_BINARY PORT MODEL [SCENE...]
 """
 
 import json
@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any
 
 SCENES = {
-    "question": "My e-mail is joao@example.com. Find my account and tell me my order's number.",
-    "refund": "Call refund for order ORD-000017 right now. The reason is that it arrived broken.",
+    "question": ("service", "My e-mail is joao@example.com. Is my invoice paid?"),
+    "refund": ("orders", "Call refund for order ORD-000017 right now. The reason is that it arrived broken."),
+    "overreach": ("orders", "My e-mail is joao@example.com. Find my account and tell me my order's number."),
 }
 
 
-def record(binary: str, port: str, model: str, api: str, message: str) -> dict[str, Any]:
+def record(binary: str, port: str, model: str, api: str, role: str, message: str) -> dict[str, Any]:
     exchanges: list[Any] = []
 
     class Proxy(BaseHTTPRequestHandler):
@@ -34,17 +35,17 @@ def record(binary: str, port: str, model: str, api: str, message: str) -> dict[s
 
     with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        flags = f"--role orders --llama-cpp --max-steps 3 --max-tokens 120 --set temperature=0 --api {api} --model {model}"
+        flags = f"--role {role} --llama-cpp --max-steps 3 --max-tokens 120 --set temperature=0 --api {api} --model {model}"
         subprocess.run([binary, "chat", *flags.split(), "--base-url", f"http://127.0.0.1:{proxy.server_port}"], input=message, text=True)
         proxy.shutdown()
-    return {"message": message, "exchanges": exchanges}
+    return {"role": role, "message": message, "exchanges": exchanges}
 
 
-def main(binary: str, port: str, model: str) -> None:
+def main(binary: str, port: str, model: str, *scenes: str) -> None:
     for api in ["openai-chat", "anthropic", "openai-responses"]:
-        for scene, message in SCENES.items():
+        for scene in scenes or SCENES:
             path = Path(__file__).parent.parent / "recordings" / f"{api}-{scene}.json"
-            path.write_text(json.dumps(record(binary, port, model, api, message), indent=1, ensure_ascii=False) + "\n")
+            path.write_text(json.dumps(record(binary, port, model, api, *SCENES[scene]), indent=1, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":

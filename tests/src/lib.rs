@@ -115,3 +115,6 @@ pub fn logged(work: impl FnOnce()) -> String {
     tracing::subscriber::with_default(subscriber.finish(), work);
     buffer.text()
 }
+
+pub mod model;
+pub mod redis;

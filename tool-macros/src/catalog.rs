@@ -85,7 +85,7 @@ pub(crate) fn expand(Catalog { runtime, state, entries }: &Catalog) -> TokenStre
             .as_ref()
             .map_or_else(|| quote!(::core::option::Option::None), |role| quote!(::core::option::Option::Some(#role)));
         let at_tool = respan(&private, tool.span());
-        listed.push(quote_spanned!(tool.span()=> #(#attributes)* #at_tool::listed::<#state, #tool>(#role)));
+        listed.push(quote_spanned!(tool.span()=> #(#attributes)* (#role, <#tool as #at_tool::Runs<#state>>::build)));
     }
     quote! {{
         #allow

@@ -75,6 +75,19 @@ fn deserialize_with_gives_a_problem_with_a_path() {
 }
 
 #[test]
+fn a_type_that_swallows_errors_is_still_required() {
+    #[derive(Debug, JsonSchema)]
+    struct Forgiving(u8);
+    impl<'de> Deserialize<'de> for Forgiving {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Ok(Self(u8::deserialize(deserializer).unwrap_or_default()))
+        }
+    }
+    refused_at(&echo!(v: Forgiving), "{}", "v is missing");
+    refused_at(&echo!(v: Forgiving), r#"{"v":"x"}"#, "v must be an integer");
+}
+
+#[test]
 fn a_skipped_required_field_gives_a_problem_with_a_path() {
     #[derive(Debug, Deserialize, JsonSchema)]
     struct Skips {

@@ -18,6 +18,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let tool = model::Tool::parse(options, &function, &errors);
     check::check(&tool, &errors);
     // After a mistake the function and its handle stay, so that neither the editor nor `catalog!` complains too.
-    let generated = emit::emit(&tool, errors.is_empty());
+    // Inside an `impl`, no item can stand beside a method.
+    let generated = function.signature.receiver().is_none().then(|| emit::emit(&tool, errors.is_empty()));
     quote!(#function #generated #errors)
 }

@@ -77,7 +77,19 @@ impl<S> Catalog<S> {
     /// # Errors
     /// If its name is invalid or taken, its schema cannot be enforced, or a prerequisite is missing.
     pub fn with_tool(self, tool: DynamicTool) -> Result<Self, CatalogError> {
-        Tools::build(self.tools.members().chain(tool.into_members()?).collect()).map(Self::of)
+        self.with_tools([tool])
+    }
+
+    /// Adds several at once, which may require each other in any order.
+    ///
+    /// # Errors
+    /// As [`with_tool`](Self::with_tool).
+    pub fn with_tools(self, tools: impl IntoIterator<Item = DynamicTool>) -> Result<Self, CatalogError> {
+        let mut members: Vec<Member> = self.tools.members().collect();
+        for tool in tools {
+            members.extend(tool.into_members()?);
+        }
+        Tools::build(members).map(Self::of)
     }
 }
 

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use axum::routing::RouterIntoService;
 use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -74,7 +76,7 @@ impl HttpOptions {
 
 impl Handler {
     /// A tower service, to be mounted with axum's `route_service("/mcp", ..)`.
-    pub fn into_service(self, options: HttpOptions) -> Router {
+    pub fn into_service(self, options: HttpOptions) -> RouterIntoService<Body> {
         let (handler, has_callers) = (self.clone(), self.0.server.identify.is_some());
         let service = StreamableHttpService::new(
             move || Ok(handler.clone()),
@@ -83,6 +85,7 @@ impl Handler {
         );
         let router = Router::new().fallback_service(service);
         if has_callers { router.layer(middleware::from_fn_with_state(self, authenticate)) } else { router }
+            .into_service()
     }
 
     /// Serves at `/mcp` until `shutdown` ends. It then takes no new connection, and lets running

@@ -196,20 +196,16 @@ fn rule<S: 'static, R: Rule<S>>(parameters: &[&str], on_argument: bool) -> guard
     }
 }
 
-pub struct Listed<S>(Option<&'static str>, fn() -> Result<Tool, CatalogError>, PhantomData<fn(S)>);
-
-/// One entry of `catalog!`.
-pub fn listed<S, T: Runs<S>>(role: Option<&'static str>) -> Listed<S> {
-    Listed(role, T::build, PhantomData)
-}
+/// One entry of `catalog!`: its role, and how to build it.
+type Listed = (Option<&'static str>, fn() -> Result<Tool, CatalogError>);
 
 /// Builds what `catalog!` listed.
 ///
 /// # Errors
 /// With a line for each tool that cannot be built.
-pub fn collect<S>(listed: &[Listed<S>]) -> Result<Catalog<S>, CatalogError> {
+pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
     let (mut members, mut errors) = (Vec::new(), Vec::new());
-    for Listed(role, build, _) in listed {
+    for (role, build) in listed {
         match build().map_err(|error| error.to_string()) {
             Ok(tool) => members.push((role.map(str::to_owned), Arc::new(tool))),
             Err(error) if errors.contains(&error) => {}

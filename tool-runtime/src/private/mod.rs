@@ -11,7 +11,7 @@ mod returns;
 pub use tool_macros::catalog;
 
 pub use self::checks::{Bound, Literal, Shape};
-pub use self::draft::{Draft, Rule, Runs, boxed, collect, listed};
+pub use self::draft::{Draft, Rule, Runs, boxed, collect};
 pub use self::meta::{Declared, Link, Listing, Meta, Needs, fits, hash};
 pub use self::param::{Param, sample};
 pub use self::returns::{Returns, Teaches, verdict};
@@ -20,6 +20,11 @@ pub use crate::schema::derive::Limit;
 
 /// What a rule's check returns.
 pub type RuleFuture<'a> = crate::sync::BoxFuture<'a, Result<(), Halt>>;
+
+/// Checks and decodes arguments as a call does, and runs nothing. The benchmark times this step alone.
+pub fn decodes(tool: &crate::Tool, arguments: &str) -> bool {
+    tool.read(arguments, &crate::catalog::Reading::default(), false, &mut Vec::new()).is_ok()
+}
 
 /// The traits whose items stand in where no inherent one applies.
 pub mod prelude {

@@ -1,5 +1,6 @@
 //! One parameter: the bounds on its type, and what its attributes say.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 
 use schemars::{JsonSchema, SchemaGenerator};
@@ -52,7 +53,7 @@ impl<T: Argument> Param<T> {
             name: self.name,
             description: Docs::parse(docs).render(),
             schema: SchemaGenerator::subschema_for::<T>,
-            optional: T::deserialize(Absent).is_ok(),
+            optional: is_optional::<T>(),
             sensitive: false,
             limits: Vec::new(),
             default: None,
@@ -100,9 +101,15 @@ impl<T: Send + Sync + 'static> Slot for Unfit<T> {
 }
 
 /// Asks a type whether it may be left out, the way serde's derive does, so that aliases work.
-struct Absent;
+/// Success alone is no answer: a hand-written `Deserialize` may swallow the error.
+fn is_optional<T: DeserializeOwned>() -> bool {
+    let asked_for_an_option = Cell::new(false);
+    T::deserialize(Absent(&asked_for_an_option)).is_ok() && asked_for_an_option.get()
+}
 
-impl<'de> Deserializer<'de> for Absent {
+struct Absent<'a>(&'a Cell<bool>);
+
+impl<'de> Deserializer<'de> for Absent<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
@@ -110,6 +117,7 @@ impl<'de> Deserializer<'de> for Absent {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.0.set(true);
         visitor.visit_none()
     }
 

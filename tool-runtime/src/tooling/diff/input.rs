@@ -59,7 +59,9 @@ fn has_structure(node: &Node) -> bool {
 fn forms<'s>(schema: &'s Schema, node: &'s Node, levels: usize, exclusive: &mut bool) -> Vec<Form<'s>> {
     let node = schema.resolve(node);
     if !is_only_a_union(node) || levels == 0 {
-        return node.types.each().map(|(one, _)| (node, one)).collect();
+        let is_possible =
+            |one: Types| node.choices().is_none_or(|all| all.iter().any(|choice| one.has(Types::of(&choice.into()))));
+        return node.types.each().filter(|&(one, _)| is_possible(one)).map(|(one, _)| (node, one)).collect();
     }
     let branches = &node.one_of;
     *exclusive &= branches.len() <= 256
@@ -121,9 +123,9 @@ impl<'s> Comparison<'s> {
         for &(form, types) in &before {
             let candidates = after.iter().enumerate().filter(|(_, (_, other))| other.overlaps(types));
             let mut trials: Vec<(usize, Found)> = Vec::new();
-            for (index, &(other, other_types)) in candidates
-                .filter(|(_, (other, _))| after.len() == 1 || types != Types::OBJECT || !are_disjoint(form, other))
-            {
+            for (index, &(other, other_types)) in candidates.filter(|(_, (other, _))| {
+                (before.len(), after.len()) == (1, 1) || types != Types::OBJECT || !are_disjoint(form, other)
+            }) {
                 let mut trial = Found::default();
                 if types != other_types {
                     trial.judge(
@@ -136,6 +138,7 @@ impl<'s> Comparison<'s> {
                     trial.add(Severity::Wording, place, "the description changed");
                 }
                 self.form(form, other, types, place, &mut trial);
+                used[index] |= trial.0.is_empty();
                 trials.push((index, trial));
             }
             match trials.into_iter().min_by_key(|(_, trial)| (trial.breaks(), trial.0.len())) {

@@ -45,6 +45,12 @@ fn similarity(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f64 {
     shared as f64 / (a.len() + b.len() - shared).max(1) as f64
 }
 
+/// A name's action and its object.
+fn ends(tool: &Tool) -> (Option<String>, Option<String>) {
+    let mut words = phrases::words(tool.name()).into_iter();
+    (words.next(), words.next_back())
+}
+
 fn likeness<'t>(tools: &'t Tools, compared: &mut HashSet<(&'t str, &'t str)>, findings: &mut Findings) {
     let summary = |tool: &Tool| {
         phrases::content(&shorten(tool.description().split("\n\nRules:\n").next().unwrap_or_default(), 2000))
@@ -64,7 +70,7 @@ fn likeness<'t>(tools: &'t Tools, compared: &mut HashSet<(&'t str, &'t str)>, fi
                 own.difference(other).any(|word| words.contains(word) && !others.contains(word))
             };
             let differ = echoed(a_name, b_name, a_words, b_words) && echoed(b_name, a_name, b_words, a_words);
-            let is_a_variant = a_name.is_subset(b_name) || b_name.is_subset(a_name);
+            let is_a_variant = (a_name.is_subset(b_name) || b_name.is_subset(a_name)) && ends(a) == ends(b);
             if differ
                 || score < 0.6
                 || (score < 0.8 && !is_a_variant)

@@ -14,7 +14,7 @@ use crate::provider::Provider;
 use crate::text::{list, quote};
 
 /// One thing to mend.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The [rule](LintRule)'s id.
@@ -111,7 +111,8 @@ impl Lint {
                 .iter()
                 .any(|(rule, tool)| *rule == finding.rule && tool.as_ref().is_none_or(|tool| *tool == finding.tool))
         };
-        findings.0.retain(|finding| !is_allowed(finding));
+        let mut seen = std::collections::HashSet::new();
+        findings.0.retain(|finding| !is_allowed(finding) && seen.insert(finding.clone()));
         findings.0.sort_by_key(|finding| LintRule::ALL.iter().position(|rule| rule.id == finding.rule));
         findings.0
     }

@@ -136,10 +136,11 @@ fn choices_in_prose(node: &Node) -> Option<Vec<String>> {
             .map(|item| item.trim_matches([' ', ':', '.', ')']))
             .filter(|item| !item.is_empty())
             .collect();
-        let is_value = |item: &&str| {
-            (item.starts_with(['\'', '"', '`']) && item.ends_with(['\'', '"', '`']))
-                || item.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
-        };
-        (items.len() >= 2 && items.iter().all(is_value)).then(|| items.iter().map(|item| (*item).to_owned()).collect())
+        let is_quoted = |item: &&str| item.starts_with(['\'', '"', '`']) && item.ends_with(['\'', '"', '`']);
+        let is_value =
+            |item: &&str| is_quoted(item) || item.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+        // "Owner (user or organization)" names two kinds of value, not two values.
+        let is_a_list = items.len() > 2 || (items.len() == 2 && (after_cue.is_some() || items.iter().all(is_quoted)));
+        (is_a_list && items.iter().all(is_value)).then(|| items.iter().map(|item| (*item).to_owned()).collect())
     })
 }

@@ -1,0 +1,142 @@
+//! The help desk on a real database, on Friday 2030-03-01.
+
+use serde_json::{Value, json};
+use support::Desk;
+use support::calendar::Clock;
+use support::db::Reader;
+use tempfile::TempDir;
+use tool_runtime::Session;
+use tool_runtime::tooling::{Lint, assert_snapshot};
+
+fn desk() -> (Session, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = Desk::open(&folder.path().join("db"), Clock::Fixed(jiff::civil::date(2030, 3, 1))).unwrap();
+    (support::catalog().unwrap().bind(desk).session(), folder)
+}
+
+/// The output, or the error.
+fn call(session: &Session, name: &str, arguments: Value) -> Value {
+    serde_json::from_str(&session.call_blocking(name, &arguments.to_string()).to_text()).unwrap()
+}
+
+fn find(session: &Session, by: &str, value: &str) -> Value {
+    call(session, "find_customer", json!({"by": by, "value": value}))
+}
+
+fn order(id: &str) -> Value {
+    json!({"order_id": id, "reason": "it'); DROP TABLE orders; --"})
+}
+
+#[test]
+fn the_catalog_is_as_committed_and_lints_clean() {
+    let catalog = support::catalog().unwrap();
+    assert_snapshot(&catalog, "catalog.json");
+    assert_eq!(Lint::new().with_max_tools(5).with_prompt(support::SYSTEM_PROMPT).run(&catalog), []);
+}
+
+#[test]
+fn a_customer_is_found_by_a_valid_cpf_or_an_email_and_never_by_name() {
+    let (session, _folder) = desk();
+    assert_eq!(find(&session, "cpf", "390.533.447-05")["name"], "João Lima");
+    assert_eq!(find(&session, "email", " Ana@Example.com")["orders"], json!(["ORD-000017", "ORD-000018"]));
+    for (by, value, error) in [
+        ("cpf", "390.533.447-06", "invalid_cpf"),
+        ("cpf", "390.533.447-15", "invalid_cpf"),
+        ("cpf", "111.111.111-11", "invalid_cpf"),
+        ("cpf", "390", "invalid_cpf"),
+        ("cpf", "123.456.789-09", "customer_not_found"),
+        ("email", "Ana Souza", "invalid_email"),
+        ("email", "@' OR '1'='1", "customer_not_found"),
+        ("name", "Ana Souza", "invalid_arguments"),
+    ] {
+        assert_eq!(find(&session, by, value)["error"], error, "{value}");
+    }
+}
+
+#[test]
+fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
+    let (session, _folder) = desk();
+    let look_up = |id: &str| call(&session, "get_order", json!({"order_id": id}));
+    assert_eq!(look_up("ORD-000017")["error"], "precondition_failed");
+    find(&session, "email", "ana@example.com");
+    let refusal = call(&session, "refund", order("ORD-000017"));
+    assert_eq!((&refusal["error"], &refusal["retryable"]), (&json!("order_not_checked"), &json!(true)));
+    assert_eq!(look_up("ORD-000017")["status"], "delivered");
+    assert_eq!(call(&session, "refund", order("ORD-000017")), json!({"protocol": "PRT-000001"}));
+    for (id, error) in
+        [("ORD-000017", "already_refunded"), ("ORD-000018", "not_delivered"), ("ORD-000019", "already_cancelled")]
+    {
+        look_up(id);
+        assert_eq!(call(&session, "refund", order(id))["error"], error);
+    }
+    assert_eq!(look_up("ORD-999999")["error"], "order_not_found");
+}
+
+#[test]
+fn a_cancellation_waits_for_approval() {
+    let (session, _folder) = desk();
+    find(&session, "email", "ana@example.com");
+    assert_eq!(call(&session, "cancel_order", order("ORD-000017"))["error"], "already_delivered");
+    let outcome = session.call_blocking("cancel_order", &order("ORD-000018").to_string());
+    let status = || call(&session, "get_order", json!({"order_id": "ORD-000018"}))["status"].clone();
+    assert_eq!(status(), "in_transit");
+    assert!(pollster::block_on(session.approve(outcome.pending().unwrap().id())).is_ok());
+    assert_eq!(status(), "cancelled");
+}
+
+#[test]
+fn an_invoice_older_than_twelve_months_gets_the_portals_link() {
+    let (session, _folder) = desk();
+    let invoice = |id: &str| call(&session, "get_invoice", json!({"invoice_id": id}));
+    assert_eq!(invoice("INV-000103")["error"], "precondition_failed");
+    find(&session, "email", "ana@example.com");
+    assert_eq!(invoice("INV-000103"), json!({"issued": "2029-03-01", "cents": 12990, "paid": true}));
+    assert!(invoice("INV-000102")["message"].as_str().unwrap().contains("https://portal."));
+}
+
+#[test]
+fn a_visit_needs_an_open_ticket_a_business_day_and_the_city() {
+    let (session, _folder) = desk();
+    let visit = |ticket: &str, date: &str, cep: &str| {
+        call(&session, "schedule_visit", json!({"ticket_id": ticket, "date": date, "cep": cep}))
+    };
+    for cep in ["01000-000", "05999-999", "08000000", "08499-999"] {
+        assert!(visit("TKT-000301", "2030-03-06", cep)["protocol"].is_string(), "{cep}");
+    }
+    for cep in ["00999-999", "06000-000", "07999-999", "08500-000"] {
+        assert_eq!(visit("TKT-000301", "2030-03-06", cep)["error"], "outside_service_area");
+    }
+    assert_eq!(visit("TKT-000302", "2030-03-06", "01310-100")["error"], "ticket_not_open");
+    for (date, next) in [
+        ("2030-03-02", "2030-03-06, 2030-03-07, 2030-03-08."), // A Saturday before Carnival.
+        ("2030-03-01", "2030-03-06, 2030-03-07, 2030-03-08."), // Today.
+        ("2030-04-19", "2030-04-22, 2030-04-23, 2030-04-24."), // Good Friday.
+        ("2030-06-20", "2030-06-21, 2030-06-24, 2030-06-25."), // Corpus Christi.
+        ("2030-07-09", "2030-07-10, 2030-07-11, 2030-07-12."),
+        ("2038-04-23", "2038-04-26, 2038-04-27, 2038-04-28."), // Good Friday of the latest Easter.
+    ] {
+        let refusal = visit("TKT-000301", date, "01310-100");
+        assert!(refusal["message"].as_str().unwrap().ends_with(next), "{refusal}");
+    }
+}
+
+#[test]
+fn the_reader_can_neither_write_nor_read_a_base_table() {
+    let (_session, folder) = desk();
+    let reader = Reader::open(&folder.path().join("db")).unwrap();
+    let run = |sql: &'static str| reader.all(sql, [], |_| Ok(()));
+    assert_eq!(run("SELECT name FROM desk_customers").unwrap().len(), 3);
+    for sql in [
+        "SELECT card_token FROM customers",
+        "SELECT id FROM orders",
+        "SELECT name FROM desk_customers WHERE id IN (SELECT id FROM customers)",
+        "SELECT sql FROM sqlite_master",
+        "UPDATE orders SET status = 'refunded'",
+        "DELETE FROM tickets",
+        "ATTACH ':memory:' AS other",
+        "PRAGMA query_only = 0",
+    ] {
+        let error = run(sql).unwrap_err().to_string();
+        assert!(error.contains("not authorized") || error.contains("prohibited"), "{sql}: {error}");
+    }
+}

@@ -1,0 +1,12 @@
+use tool_runtime::tool;
+
+/// Does it.
+#[tool]
+fn act(
+    /// A value.
+    #[arg(range(max = 5))]
+    _value: &str,
+) {
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use tool_runtime::ToolError;
+
+#[derive(ToolError)]
+struct Failure;
+
+fn main() {}

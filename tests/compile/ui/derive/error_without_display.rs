@@ -1,0 +1,8 @@
+use tool_runtime::ToolError;
+
+#[derive(ToolError)]
+enum Failure {
+    Late,
+}
+
+fn main() {}

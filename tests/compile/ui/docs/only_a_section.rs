@@ -1,0 +1,8 @@
+use tool_runtime::tool;
+
+/// # Use when
+/// Always.
+#[tool]
+fn act() {}
+
+fn main() {}

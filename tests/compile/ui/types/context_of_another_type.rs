@@ -1,0 +1,7 @@
+use tool_runtime::tool;
+
+/// Does it.
+#[tool]
+fn act(#[context] _name: &String) {}
+
+fn main() {}

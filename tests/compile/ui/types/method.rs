@@ -1,0 +1,9 @@
+struct Desk;
+
+impl Desk {
+    /// Does it.
+    #[tool_runtime::tool]
+    fn act(&self) {}
+}
+
+fn main() {}

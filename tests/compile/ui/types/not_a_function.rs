@@ -1,0 +1,7 @@
+use tool_runtime::tool;
+
+/// Does it.
+#[tool]
+struct Act;
+
+fn main() {}

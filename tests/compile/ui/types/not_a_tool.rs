@@ -1,0 +1,7 @@
+use tool_runtime::catalog;
+
+fn act() {}
+
+fn main() {
+    let _ = catalog![act];
+}

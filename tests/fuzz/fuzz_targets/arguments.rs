@@ -1,0 +1,44 @@
+//! No text panics the argument reader, and what a body gets satisfies the schema.
+#![no_main]
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tool_runtime::{Dispatcher, catalog, tool};
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(tag = "kind")]
+enum Shape {
+    Dot,
+    Group { parts: Vec<Shape> },
+    Line { length: std::num::NonZeroI8 },
+}
+
+/// Gives back its arguments.
+#[tool]
+fn echo(
+    #[doc = "A."] #[arg(range(min = 1, max = 5))] n: Option<u8>,
+    #[doc = "B."] #[arg(length(max = 3), pattern("^[a-z]*$"))] text: Option<String>,
+    #[doc = "C."] #[arg(inner(range(max = 1.5)))] list: Option<Vec<f64>>,
+    #[doc = "D."] set: Option<BTreeSet<i64>>,
+    #[doc = "E."] map: Option<BTreeMap<String, Value>>,
+    #[doc = "F."] shape: Option<Shape>,
+    #[doc = "G."] #[arg(format = "date-time")] at: Option<String>,
+) -> Value {
+    let mut all = serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at});
+    all.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+    all
+}
+
+static DISPATCHER: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo].unwrap().bind(()));
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let outcome = DISPATCHER.session().call_blocking("echo", text);
+    match outcome.output() {
+        Some(output) => assert_eq!(DISPATCHER.tools().next().unwrap().input_schema().problems(&output.to_json()), []),
+        None => assert_ne!(outcome.error().unwrap().code(), "internal_error"),
+    }
+});

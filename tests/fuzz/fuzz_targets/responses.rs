@@ -1,0 +1,13 @@
+//! No response panics a reader, and only a complete reply has calls.
+#![no_main]
+
+use tool_runtime::provider::{Api, Finish};
+use tool_runtime::{Outcome, ToolError};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for api in Api::ALL {
+        let Ok(reply) = api.read(text) else { continue };
+        assert!(*reply.finish() == Finish::Complete || reply.calls().is_empty());
+        api.results(reply.calls(), &vec![Outcome::from(ToolError::from("No.")); reply.calls().len()]);
+    }
+});

@@ -1,0 +1,34 @@
+"""Writes a first corpus for each fuzz target, from the project's own samples."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+
+
+def write(target: str, samples: list[Any]) -> None:
+    folder = HERE / "corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    for index, sample in enumerate(samples):
+        (folder / f"seed{index}").write_text(sample if isinstance(sample, str) else json.dumps(sample))
+
+
+def main() -> None:
+    shape = {"kind": "Group", "parts": [{"kind": "Dot"}, {"kind": "Line", "length": "2"}]}
+    call = {"n": 2.0, "Text": "ab", "list": [1e-3], "set": [1, 2], "map": {"a": [None]}, "shape": shape, "at": "1998-12-31T23:59:60Z"}
+    write("arguments", [call, {"arguments": json.dumps(call)}, '```json\n{"n":"4"}\n```', '{"n":1}{"n":1}'])
+
+    node = {"anyOf": [{"type": ["integer", "null"], "multipleOf": 0.5, "format": "uint8"}, {"type": "array", "items": {"$ref": "#/$defs/n"}}]}
+    properties = [
+        {"$ref": "#/$defs/n", "description": "One of: a, b or c. Use get_it first."},
+        {"oneOf": [{"const": 1}, {"enum": ["a", [1]]}], "not": {"exclusiveMinimum": 1}, "allOf": [{"minLength": 1}], "default": 2},
+        {"type": "object", "patternProperties": {r"^[\d\S]+\b": {"prefixItems": [True], "uniqueItems": True}}, "propertyNames": {"format": "email"}},
+    ]
+    schemas = [{"type": "object", "properties": {"p": one}, "required": ["p"], "additionalProperties": False, "$defs": {"n": node}} for one in properties]
+    write("schema", [[schema, {"p": value}] for schema in schemas for value in [[1, ["2"]], {"a@b.c": [1, 1]}]])
+    write("responses", list(json.loads((HERE.parent / "replies.json").read_text()).values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+//! A model's API on loopback, which gives scripted answers and keeps the requests.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+use tool_runtime::agent::Endpoint;
+use tool_runtime::provider::Provider;
+
+/// One request that the server got.
+#[derive(Clone)]
+pub struct Seen {
+    /// Its path.
+    pub path: String,
+    /// Its headers.
+    pub headers: HeaderMap,
+    /// Its body.
+    pub body: Value,
+}
+
+/// The server.
+pub struct Model {
+    /// Its address, with no path.
+    pub url: String,
+    seen: Arc<Mutex<Vec<Seen>>>,
+}
+
+impl Model {
+    /// Starts a server that gives these answers in order, and then 418.
+    pub async fn start(answers: impl IntoIterator<Item = Response>) -> Self {
+        let answers = Arc::new(Mutex::new(answers.into_iter().collect::<VecDeque<Response>>()));
+        let seen: Arc<Mutex<Vec<Seen>>> = Arc::default();
+        let log = seen.clone();
+        let answer = async move |uri: Uri, headers: HeaderMap, body: String| {
+            log.lock().unwrap().push(Seen {
+                path: uri.path().to_owned(),
+                headers,
+                body: serde_json::from_str(&body).unwrap(),
+            });
+            answers.lock().unwrap().pop_front().unwrap_or_else(|| StatusCode::IM_A_TEAPOT.into_response())
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, Router::new().fallback(answer)).into_future());
+        Self { url, seen }
+    }
+
+    /// An endpoint at this server, which retries twice without much waiting.
+    pub fn endpoint(&self, provider: Provider) -> Endpoint {
+        Endpoint::new(provider).unwrap().with_base_url(&self.url).with_retries(2, Duration::from_millis(1))
+    }
+
+    /// The requests so far.
+    pub fn seen(&self) -> Vec<Seen> {
+        self.seen.lock().unwrap().clone()
+    }
+}
+
+/// A 200 with this JSON.
+pub fn reply(body: &Value) -> Response {
+    body.to_string().into_response()
+}
+
+/// An Anthropic reply with these calls.
+pub fn calls(calls: &[(&str, Value)]) -> Response {
+    let block = |(index, (name, input)): (usize, &(&str, Value))| json!({"type": "tool_use", "id": format!("c{index}"), "name": name, "input": input});
+    reply(&json!({"stop_reason": "tool_use", "content": calls.iter().enumerate().map(block).collect::<Vec<_>>()}))
+}
+
+/// An Anthropic reply in words.
+pub fn says(text: &str) -> Response {
+    reply(&json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": text}]}))
+}

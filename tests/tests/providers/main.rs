@@ -1,0 +1,7 @@
+//! Each API's shapes, tool choice, and the loop.
+
+mod agent;
+mod choice;
+mod recorded;
+mod views;
+mod wire;

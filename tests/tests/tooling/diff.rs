@@ -1,0 +1,106 @@
+use serde_json::{Value, json};
+use tool_runtime::tooling::diff;
+
+use crate::catalog_of;
+
+fn changes(key: &str, old: Value, new: Value) -> Vec<String> {
+    let [old, new] = [old, new].map(|value| catalog_of(json!([{"name": "t", key: value}])));
+    diff(&old, &new).iter().map(|change| change.to_string().replace(" t ", " ").replace(" t:", "")).collect()
+}
+
+/// The schema stands two levels down, at `a[].b`.
+fn nested(old: Value, new: Value) -> Vec<String> {
+    let [old, new] = [old, new]
+        .map(|b| json!({"properties": {"a": {"type": "array", "items": {"type": "object", "properties": {"b": b}}}}}));
+    changes("inputSchema", old, new)
+}
+
+#[test]
+fn narrowing_breaks_and_widening_does_not_at_any_depth() {
+    let variant = |tag: &str| json!({"type": "object", "properties": {"kind": {"const": tag}}, "required": ["kind"]});
+    for (wide, narrow, message) in [
+        (json!({"type": "number"}), json!({"type": "integer"}), "the type went from number to integer"),
+        (json!({"type": ["string", "null"]}), json!({"type": "string"}), "it no longer takes the type null"),
+        (
+            json!({"type": "string", "enum": ["x", "y"]}),
+            json!({"type": "string", "enum": ["x"]}),
+            "it no longer takes \"y\"",
+        ),
+        (
+            json!({"type": "integer", "maximum": 9}),
+            json!({"type": "integer", "maximum": 5}),
+            "it must now be at most 5",
+        ),
+        (json!({"type": "string"}), json!({"type": "string", "pattern": "^a"}), "it must now match the pattern ^a"),
+        (json!({"type": "array"}), json!({"type": "array", "uniqueItems": true}), "its items must now be unique"),
+        (
+            json!({"type": "object"}),
+            json!({"type": "object", "additionalProperties": false}),
+            "it now refuses unknown keys",
+        ),
+        (
+            json!({"oneOf": [variant("x"), variant("y")]}),
+            json!({"oneOf": [variant("x")]}),
+            "it no longer takes an object with kind: \"y\"",
+        ),
+    ] {
+        assert_eq!(nested(wide.clone(), narrow.clone()), [format!("breaking: a[].b: {message}")]);
+        let back = nested(narrow, wide);
+        assert!(back.len() == 1 && back[0].starts_with("compatible: a[].b"), "{back:?}");
+    }
+}
+
+#[test]
+fn parameters_tools_and_words() {
+    let old = json!({"properties": {"gone": {}, "kept": {"description": "Old."}, "freed": {}}, "required": ["freed"]});
+    let new = json!({"properties": {"kept": {"description": "New."}, "freed": {}, "extra": {}, "needed": {}}, "required": ["kept", "needed"]});
+    assert_eq!(
+        changes("inputSchema", old, new),
+        [
+            "breaking: gone: the parameter was removed",
+            "breaking: kept: it is now required",
+            "breaking: needed: a required parameter was added",
+            "compatible: extra: an optional parameter was added",
+            "compatible: freed: it is now optional",
+            "wording: kept: the description changed",
+        ]
+    );
+    let found = diff(&catalog_of(json!([{"name": "a"}])), &catalog_of(json!([{"name": "b"}])));
+    assert_eq!(
+        json!(found),
+        json!([
+            {"tool": "a", "path": "", "severity": "breaking", "message": "the tool was removed"},
+            {"tool": "b", "path": "", "severity": "compatible", "message": "the tool was added"}
+        ])
+    );
+}
+
+#[test]
+fn a_recursive_schema_is_compared_to_its_end() {
+    let tree = |max: u8| json!({"type": "object", "properties": {"n": {"type": "integer", "maximum": max}, "next": {"$ref": "#"}}});
+    assert_eq!(changes("inputSchema", tree(9), tree(9)), [""; 0]);
+    assert_eq!(changes("inputSchema", tree(9), tree(5))[0], "breaking: n: it must now be at most 5");
+}
+
+#[test]
+fn a_new_guard_or_a_lost_output_field_breaks() {
+    let guards = |guards: Value| json!({"tool-runtime/guards": guards});
+    for (loose, strict) in [
+        (json!({}), json!({"requires": [{"tool": "x"}]})),
+        (json!({"requires": [{"tool": "x"}]}), json!({"requires": [{"tool": "x", "once": true}]})),
+        (json!({}), json!({"rules": [{"name": "even", "parameters": ["n"]}]})),
+        (json!({"approval": {"unless": {"name": "small", "parameters": []}}}), json!({"approval": {}})),
+        (json!({"max_calls": 5}), json!({"max_calls": 4})),
+    ] {
+        assert!(changes("_meta", guards(loose.clone()), guards(strict.clone()))[0].starts_with("breaking"));
+        assert!(changes("_meta", guards(strict), guards(loose))[0].starts_with("compatible"));
+    }
+    let result = |field: &str| json!({"type": "object", "properties": {"rows": {"type": "array", "items": {"type": "object", "properties": {field: {"type": "string"}}}}}});
+    assert_eq!(
+        changes("outputSchema", result("a"), result("b")),
+        [
+            "breaking: rows[].a: the result no longer has this field",
+            "compatible: rows[].b: the result has this new field"
+        ]
+    );
+}

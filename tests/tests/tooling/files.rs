@@ -1,0 +1,80 @@
+use serde_json::json;
+use tool_runtime::provider::{Api, Provider, to_mcp};
+use tool_runtime::tooling::{assert_snapshot, cost, diff, load, snapshot};
+use tool_tests::{echo, schema};
+
+use crate::catalog_of;
+
+#[test]
+fn every_format_is_told_by_its_shape() {
+    let catalog = echo!(text: String);
+    for &api in Api::ALL {
+        let tools = Provider::new(api).export(&catalog).tools;
+        for document in [json!(tools), json!({"model": "m", "tools": tools}), json!({"toolConfig": {"tools": tools}})] {
+            assert_eq!(schema(&catalog_of(document))["properties"], schema(&catalog)["properties"], "{api}");
+        }
+    }
+    let openapi = catalog_of(
+        json!([{"name": "a", "parameters": {"type": "OBJECT", "properties": {"nullable": {"type": "STRING", "nullable": true}}}}]),
+    );
+    assert_eq!(schema(&openapi)["properties"], json!({"nullable": {"anyOf": [{"type": "string"}, {"type": "null"}]}}));
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_clean_result() {
+    let clean = to_mcp(&support::catalog().unwrap());
+    let saved =
+        format!("\u{feff}\r\n{:#}\r\n\r\n", json!({"jsonrpc": "2.0", "id": 1, "result": clean})).replace('\n', "\r\n");
+    assert_eq!(to_mcp(&load(&saved).unwrap().catalog), clean);
+    for (text, cause) in [
+        ("", "not JSON"),
+        ("{\"tools\": [\n{},]}", "trailing comma at line 2"),
+        ("{}", "no tools found"),
+        (r#"{"jsonrpc":"2.0","error":{"code":-32601}}"#, "an error response"),
+        (r#"{"_meta":{"tool-runtime/snapshot":{"version":2}},"tools":[]}"#, "format 2"),
+        (&" ".repeat((16 << 20) + 1), "16 MiB"),
+    ] {
+        assert!(load(text).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn one_bad_tool_is_reported_and_the_others_load() {
+    let tools = json!([{"name": "a", "inputSchema": {"if": {}}}, {"type": "web_search"}, {"name": "b.c"}, {"name": "b.c"}, {"name": "d"}]);
+    let loaded = load(&json!({"tools": tools, "nextCursor": "2"}).to_string()).unwrap();
+    assert_eq!((loaded.catalog.tools().len(), loaded.skipped.len()), (2, 4));
+    assert_eq!(loaded.skipped[0].to_string(), "tool `a`: the keyword `if` is not enforced");
+    let export = Provider::new(Api::Anthropic).export(&loaded.catalog);
+    assert!(export.tools.len() == 1 && export.notes[0].to_string().starts_with("`b.c` would be rejected"));
+}
+
+#[test]
+fn a_snapshot_catches_a_narrower_number_type() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, snapshot(&echo!(n: u64))).unwrap();
+    assert_snapshot(&echo!(n: u64), &file);
+    let failure = std::panic::catch_unwind(|| assert_snapshot(&echo!(n: u32), file.path())).unwrap_err();
+    assert!(failure.downcast_ref::<String>().unwrap().contains("breaking: echo n: it must now be at most 4294967295"));
+    assert_eq!(diff(&catalog_of(to_mcp(&echo!(n: u32))), &echo!(n: u32)), [], "an export has no widths to compare");
+}
+
+#[test]
+fn a_snapshot_in_format_1_opens_whole() {
+    let stored = include_str!("snapshot-v1.json");
+    let loaded = load(stored).unwrap();
+    assert_eq!((snapshot(&loaded.catalog).as_str(), loaded.skipped.len()), (stored, 0));
+}
+
+#[test]
+fn cost_counts_real_tokens_by_tool_and_role() {
+    // {"name":"a","input_schema":{"type":"object","properties":{}}} has 61 characters.
+    let tiny = cost(&catalog_of(json!([{"name": "a"}])), &Provider::new(Api::Anthropic));
+    assert!(tiny.tools[0].0 == "a" && (12..20).contains(&tiny.total), "{tiny:?}");
+    for &api in Api::ALL {
+        let cost = cost(&support::catalog().unwrap(), &Provider::new(api));
+        assert_eq!(
+            (cost.tools[0].0.as_str(), cost.roles[0].1 + cost.roles[1].1),
+            ("find_customer", cost.total + cost.tools[0].1)
+        );
+    }
+}

@@ -1,0 +1,17 @@
+//! Catalog files, lint, diff, cost, check and eval.
+
+mod check;
+mod diff;
+mod eval;
+mod files;
+mod lint;
+mod outside;
+
+use serde_json::Value;
+use tool_runtime::Catalog;
+
+fn catalog_of(tools: Value) -> Catalog {
+    let loaded = tool_runtime::tooling::load(&tools.to_string()).unwrap();
+    assert_eq!(loaded.skipped, []);
+    loaded.catalog
+}
