@@ -118,3 +118,17 @@ pub fn logged(work: impl FnOnce()) -> String {
 
 pub mod model;
 pub mod redis;
+
+/// Compiles and runs the manual's snippets.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => { $(#[doc = include_str!(concat!("../../", $path, ".md"))] mod $name {})* };
+    }
+
+    pages! {
+        readme "README" tools "docs/tools" attributes "docs/attributes" guards "docs/guards" errors "docs/errors"
+        checks "docs/checks" providers "docs/providers" mcp "docs/mcp" tooling "docs/tooling" performance "docs/performance"
+        from_a_prompt "docs/from-a-prompt" from_rmcp "docs/from-rmcp" architecture "docs/architecture"
+    }
+}

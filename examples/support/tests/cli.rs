@@ -92,3 +92,10 @@ fn an_export_needs_no_database_and_has_no_difference_from_its_catalog() {
     let (status, out, _) = run(&["diff", "-", "--json"], &export().stdout);
     assert_eq!((status, serde_json::from_str::<Value>(&out).unwrap()), (0, json!({"changes": []})));
 }
+
+#[test]
+fn the_manuals_transcript_is_what_the_program_prints() {
+    let (_, transcript) = include_str!("../../../docs/tools.md").split_once("```console\n$ support ").unwrap();
+    let (command, shown) = transcript.split_once("```").unwrap().0.split_once('\n').unwrap();
+    assert_eq!(run(&command.split(' ').map(|word| word.trim_matches('\'')).collect::<Vec<_>>(), b"").1, shown);
+}

@@ -85,7 +85,10 @@ fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed
         compatible += u64::from(is_compatible && old != new);
 
         let (ours, old_judge, new_judge) = (Schema::parse(&old).unwrap(), judge(&old), judge(&new));
-        let (published, session) = (judge(&ours.to_json()), after.bind(()).session());
+        let published = judge(&ours.to_json());
+        let runs = |catalog: &tool_runtime::Catalog, value: &Value| {
+            catalog.bind(()).session().call_blocking("t", &value.to_string()).is_ok()
+        };
         for _ in 0..20 {
             let value = Generator { rng, root: &old, rarity: 15 }.value(&old, 0);
             let was_valid = old_judge.is_valid(&value);
@@ -96,7 +99,7 @@ fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed
             );
             if was_valid && is_compatible {
                 assert!(
-                    new_judge.is_valid(&value) && session.call_blocking("t", &value.to_string()).is_ok(),
+                    new_judge.is_valid(&value) && (runs(&after, &value) || !runs(&before, &value)),
                     "seed {seed}: {value}\n{old}\n{new}"
                 );
             }
