@@ -43,6 +43,8 @@ server:
   - input-required-result-multi-round
   - input-required-result-result-type
   - input-required-result-tampered-state
+  - input-required-result-missing-input-response
+  - input-required-result-ignore-extra-params
 
   # This needs a tool that closes its own response stream halfway.
   - server-sse-polling:server-sse-disconnect-resume

@@ -48,7 +48,7 @@ def typed(kind: Any) -> Check:
     return lambda request: assert_nothing_dropped(request, settle(adapter.validate_python(request)))
 
 
-class GenerateContent(pydantic.BaseModel, extra="forbid"):
+class GenerateContent(pydantic.BaseModel):
     contents: list[gemini.Content]
     tools: list[gemini.Tool]
     toolConfig: gemini.ToolConfig

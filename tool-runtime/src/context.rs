@@ -35,11 +35,18 @@ impl<T> Provides<T> for T {
 /// What a `#[context]` parameter gets: the session's values, and this call's progress and cancellation.
 #[derive(Clone, Default)]
 pub struct Context {
+    pub(crate) session: Arc<str>,
     pub(crate) values: Values,
     pub(crate) control: Control,
 }
 
 impl Context {
+    /// The [session's id](crate::Session::id), for state that a tool keeps for each conversation.
+    /// Over MCP without conversations, it names the caller.
+    pub fn session_id(&self) -> &str {
+        &self.session
+    }
+
     /// The value of this type that the host put on the session.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.values.0.iter().rev().find_map(|value| value.downcast_ref())

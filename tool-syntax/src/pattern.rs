@@ -75,8 +75,12 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
+    fn text(&self, span: &ast::Span) -> &str {
+        &self.source[span.start.offset..span.end.offset]
+    }
+
     fn refuse(&self, span: &ast::Span, instead: &str) -> Result<(), String> {
-        let part: String = self.source[span.start.offset..span.end.offset].chars().take(40).collect();
+        let part: String = self.text(span).chars().take(40).collect();
         Err(format!("JSON Schema reads `{part}` differently; {instead}"))
     }
 
@@ -158,6 +162,12 @@ impl ast::Visitor for Translator<'_> {
             },
             Ast::Repetition(outer) if matches!(*outer.ast, Ast::Repetition(_)) => {
                 self.refuse(&outer.span, "put the inner repetition in a group")
+            }
+            Ast::Repetition(counted) if self.text(&counted.op.span).contains(char::is_whitespace) => {
+                self.refuse(&counted.op.span, "remove the spaces")
+            }
+            Ast::ClassBracketed(class) if self.text(&class.span)[1..].trim_start_matches('^').starts_with("--") => {
+                self.refuse(&class.span, r"write `\-` for a hyphen")
             }
             Ast::Dot(span) => self.edit(span, r"[^\n\r\u2028\u2029]".to_owned(), false),
             Ast::Literal(literal) => self.literal(literal),

@@ -25,7 +25,8 @@ async fn crm(token: &str) -> tool_runtime::Dispatcher {
 #[tokio::test]
 async fn rest_replies_are_reduced_and_failures_teach() {
     let address = rest::server::start(TOKEN).await.unwrap();
-    let whole = reqwest::Client::new().get(format!("http://{address}/accounts/42")).bearer_auth(TOKEN).send().await.unwrap();
+    let whole =
+        reqwest::Client::new().get(format!("http://{address}/accounts/42")).bearer_auth(TOKEN).send().await.unwrap();
     assert!(whole.text().await.unwrap().lines().count() > 300);
 
     let session = crm(TOKEN).await.session();
@@ -38,7 +39,10 @@ async fn rest_replies_are_reduced_and_failures_teach() {
     let note = async |id: &str| call(&session, "add_note", json!({"id": id, "text": "Called back."})).await;
     assert_eq!(note("42").await, "Done.");
     let (read, write) = tokio::join!(get("slow"), note("slow"));
-    assert_eq!([&read["error"], &read["retryable"], &write["error"], &write["retryable"]], [&json!("timeout"), &json!(true), &json!("timeout"), &json!(false)]);
+    assert_eq!(
+        [&read["error"], &read["retryable"], &write["error"], &write["retryable"]],
+        [&json!("timeout"), &json!(true), &json!("timeout"), &json!(false)]
+    );
 }
 
 #[tokio::test]
@@ -57,16 +61,28 @@ async fn the_token_reaches_neither_the_model_nor_a_log() {
 async fn graphql_takes_only_variables() {
     let shop = graphql::Shop::new(graphql::server::start().await.unwrap());
     let session = catalog![state: graphql::Shop; graphql::find_products].unwrap().bind(shop).session();
-    assert_eq!(call(&session, "find_products", json!({"text": "Router", "limit": 1})).await, json!([{"name": "Wi-Fi 6 router", "cents": 34990}]));
-    assert_eq!(call(&session, "find_products", json!({"text": "r\", first: 9) { supplierCents } } #"})).await, json!([]));
-    assert_eq!(call(&session, "find_products", json!({"text": "router", "query": "{ __typename }"})).await["error"], "invalid_arguments");
+    assert_eq!(
+        call(&session, "find_products", json!({"text": "Router", "limit": 1})).await,
+        json!([{"name": "Wi-Fi 6 router", "cents": 34990}])
+    );
+    assert_eq!(
+        call(&session, "find_products", json!({"text": "r\", first: 9) { supplierCents } } #"})).await,
+        json!([])
+    );
+    assert_eq!(
+        call(&session, "find_products", json!({"text": "router", "query": "{ __typename }"})).await["error"],
+        "invalid_arguments"
+    );
 }
 
 #[tokio::test]
 async fn grpc_types_are_described_by_the_proto_and_enforced() {
     let catalog = catalog![state: grpc::Shipping; grpc::quote_shipping].unwrap();
     let tool = &to_mcp(&catalog)["tools"][0];
-    assert_eq!(tool["inputSchema"]["properties"]["parcel"]["properties"]["grams"]["description"], "The packed weight, in grams.");
+    assert_eq!(
+        tool["inputSchema"]["properties"]["parcel"]["properties"]["grams"]["description"],
+        "The packed weight, in grams."
+    );
     assert_eq!(tool["outputSchema"]["properties"]["days"]["description"], "Business days until delivery.");
 
     let session = catalog.bind(grpc::Shipping::connect(grpc::server::start().await.unwrap()).await.unwrap()).session();
@@ -89,8 +105,16 @@ impl Drop for Server {
 #[ignore = "needs redis-server"]
 async fn the_redis_account_reads_stock_and_nothing_else() {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
-    let _server = Server(Command::new("redis-server").args(["--bind", "127.0.0.1", "--port", &port, "--save", ""]).stdout(Stdio::null()).spawn().unwrap());
-    let connect = async |user: &str| redis::Client::open(format!("redis://{user}127.0.0.1:{port}")).unwrap().get_multiplexed_async_connection().await;
+    let _server = Server(
+        Command::new("redis-server")
+            .args(["--bind", "127.0.0.1", "--port", &port, "--save", ""])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let connect = async |user: &str| {
+        redis::Client::open(format!("redis://{user}127.0.0.1:{port}")).unwrap().get_multiplexed_async_connection().await
+    };
     for _ in 0..500 {
         if connect("").await.is_ok() {
             break;
@@ -98,11 +122,17 @@ async fn the_redis_account_reads_stock_and_nothing_else() {
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
     let mut admin = connect("").await.unwrap();
-    redis::cmd("ACL").arg(&["SETUSER", "tools", ">password"]).arg(&stock::READ_ONLY).exec_async(&mut admin).await.unwrap();
+    redis::cmd("ACL")
+        .arg(&["SETUSER", "tools", ">password"])
+        .arg(&stock::READ_ONLY)
+        .exec_async(&mut admin)
+        .await
+        .unwrap();
     let () = admin.mset(&[("stock:SKU-00001", 12), ("salary:ana", 9000)]).await.unwrap();
 
     let mut account = connect("tools:password@").await.unwrap();
-    let session = catalog![state: stock::Stock; stock::get_stock].unwrap().bind(stock::Stock(account.clone())).session();
+    let session =
+        catalog![state: stock::Stock; stock::get_stock].unwrap().bind(stock::Stock(account.clone())).session();
     assert!(account.set::<_, _, ()>("stock:SKU-00001", 0).await.unwrap_err().to_string().contains("permissions"));
     assert!(account.get::<_, u32>("salary:ana").await.unwrap_err().to_string().contains("permissions"));
     assert_eq!(call(&session, "get_stock", json!({"sku": "SKU-00001"})).await, 12);

@@ -27,7 +27,13 @@ impl Group {
             (0..times).for_each(|_| assert!(std::hint::black_box(work()), "{}: a wrong verdict", self.name));
             start.elapsed()
         };
-        let times: Vec<u32> = self.members.iter().map(|(_, work)| (0..).map(|power| 1 << power).find(|&times| run(work, times) > Duration::from_millis(2)).unwrap()).collect();
+        let times: Vec<u32> = self
+            .members
+            .iter()
+            .map(|(_, work)| {
+                (0..).map(|power| 1 << power).find(|&times| run(work, times) > Duration::from_millis(2)).unwrap()
+            })
+            .collect();
         let mut least = vec![f64::MAX; times.len()];
         for _ in 0..40 {
             for (((_, work), &times), least) in self.members.iter().zip(&times).zip(&mut least) {

@@ -40,8 +40,13 @@ fn validator(catalog: &Catalog, name: &str) -> jsonschema::Validator {
     jsonschema::validator_for(&catalog.tool(name).unwrap().input_schema().to_json()).unwrap()
 }
 
-fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(catalog: &'static Catalog, name: &'static str, text: &'static str) -> Group {
-    let (tool, session, validator) = (catalog.tool(name).unwrap(), catalog.bind(()).session(), validator(catalog, name));
+fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
+    catalog: &'static Catalog,
+    name: &'static str,
+    text: &'static str,
+) -> Group {
+    let (tool, session, validator) =
+        (catalog.tool(name).unwrap(), catalog.bind(()).session(), validator(catalog, name));
     let rig = ToolSet::from_tools(vec![RigTool::<T>(PhantomData)]);
     let bare = move || black_box(from_str::<T>(black_box(text))).is_ok();
     Group {
@@ -51,9 +56,27 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(c
             ("ours: decode and check", Box::new(move || tool_runtime::__private::decodes(tool, text))),
             ("ours: Session::call", Box::new(move || session.call_blocking(name, text).is_ok())),
             ("from_str, then garde", Box::new(move || from_str::<T>(text).unwrap().validate().is_ok())),
-            ("jsonschema, then from_value", Box::new(move || from_str(text).ok().filter(|value| validator.is_valid(value)).is_some_and(|value| serde_json::from_value::<T>(value).is_ok()))),
-            ("rmcp: decoding alone", Box::new(move || black_box(rmcp::handler::server::tool::parse_json_object::<T>(from_str(text).unwrap())).is_ok())),
-            ("rig: ToolSet::execute", Box::new(move || pollster::block_on(rig.execute("tool", text, &mut ToolContext::default())).is_success())),
+            (
+                "jsonschema, then from_value",
+                Box::new(move || {
+                    from_str(text)
+                        .ok()
+                        .filter(|value| validator.is_valid(value))
+                        .is_some_and(|value| serde_json::from_value::<T>(value).is_ok())
+                }),
+            ),
+            (
+                "rmcp: decoding alone",
+                Box::new(move || {
+                    black_box(rmcp::handler::server::tool::parse_json_object::<T>(from_str(text).unwrap())).is_ok()
+                }),
+            ),
+            (
+                "rig: ToolSet::execute",
+                Box::new(move || {
+                    pollster::block_on(rig.execute("tool", text, &mut ToolContext::default())).is_success()
+                }),
+            ),
         ],
     }
 }
@@ -64,13 +87,28 @@ pub fn paths() -> Vec<Group> {
     let (session, validator) = (catalog.bind(()).session(), validator(catalog, "small"));
     let by_jsonschema = move || {
         let value: Value = from_str(payloads::THREE_FAULTS).unwrap();
-        black_box(validator.iter_errors(&value).map(|error| (error.instance_path().to_string(), error.to_string())).collect::<Vec<_>>()).len() == 3
+        black_box(
+            validator
+                .iter_errors(&value)
+                .map(|error| (error.instance_path().to_string(), error.to_string()))
+                .collect::<Vec<_>>(),
+        )
+        .len()
+            == 3
     };
-    let by_us = move || session.call_blocking("small", payloads::THREE_FAULTS).error().is_some_and(|error| error.problems().len() == 3);
+    let by_us = move || {
+        session.call_blocking("small", payloads::THREE_FAULTS).error().is_some_and(|error| error.problems().len() == 3)
+    };
     vec![
         valid::<Small>(catalog, "small", payloads::SMALL),
         valid::<Medium>(catalog, "medium", payloads::MEDIUM),
         valid::<Large>(catalog, "large", payloads::items(1000, 3).leak()),
-        Group { name: "three faults".to_owned(), members: vec![("jsonschema: iter_errors", Box::new(by_jsonschema)), ("ours: Session::call", Box::new(by_us))] },
+        Group {
+            name: "three faults".to_owned(),
+            members: vec![
+                ("jsonschema: iter_errors", Box::new(by_jsonschema)),
+                ("ours: Session::call", Box::new(by_us)),
+            ],
+        },
     ]
 }

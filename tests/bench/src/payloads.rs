@@ -25,9 +25,15 @@ pub const THREE_FAULTS: &str = r#"{"order_id":"17","reason":"broken","amount":40
 /// Refunds.
 #[tool]
 pub fn small(
-    #[doc = "The order."] #[arg(pattern("^ORD-[0-9]{6}$"))] order_id: String,
-    #[doc = "Why."] #[arg(length(min = 10, max = 500))] reason: String,
-    #[doc = "Cents."] #[arg(range(min = 1, max = 50_000))] amount: u32,
+    #[doc = "The order."]
+    #[arg(pattern("^ORD-[0-9]{6}$"))]
+    order_id: String,
+    #[doc = "Why."]
+    #[arg(length(min = 10, max = 500))]
+    reason: String,
+    #[doc = "Cents."]
+    #[arg(range(min = 1, max = 50_000))]
+    amount: u32,
 ) {
     black_box((order_id, reason, amount));
 }
@@ -79,16 +85,28 @@ pub const MEDIUM: &str = r#"{"ticket_id":"TKT-000301","title":"No signal since M
 #[tool]
 #[allow(clippy::too_many_arguments)]
 pub fn medium(
-    #[doc = "The ticket."] #[arg(pattern("^TKT-[0-9]{6}$"))] ticket_id: String,
-    #[doc = "Title."] #[arg(length(min = 3, max = 120))] title: String,
-    #[doc = "Details."] #[arg(length(max = 2000))] details: String,
+    #[doc = "The ticket."]
+    #[arg(pattern("^TKT-[0-9]{6}$"))]
+    ticket_id: String,
+    #[doc = "Title."]
+    #[arg(length(min = 3, max = 120))]
+    title: String,
+    #[doc = "Details."]
+    #[arg(length(max = 2000))]
+    details: String,
     #[doc = "Priority."] priority: Priority,
-    #[doc = "Length."] #[arg(range(min = 15, max = 480))] minutes: u32,
-    #[doc = "Discount."] #[arg(range(min = 0.0, max = 1.0))] discount: f64,
+    #[doc = "Length."]
+    #[arg(range(min = 15, max = 480))]
+    minutes: u32,
+    #[doc = "Discount."]
+    #[arg(range(min = 0.0, max = 1.0))]
+    discount: f64,
     #[doc = "Notify."] notify: bool,
     #[doc = "Note."] note: Option<String>,
     #[doc = "Where."] address: Address,
-    #[doc = "Tags."] #[arg(length(max = 10))] tags: Vec<String>,
+    #[doc = "Tags."]
+    #[arg(length(max = 10))]
+    tags: Vec<String>,
 ) {
     black_box((ticket_id, title, details, priority, minutes, discount, notify, note, address, tags));
 }

@@ -20,15 +20,24 @@ enum Shape {
 /// Gives back its arguments.
 #[tool]
 fn echo(
-    #[doc = "A."] #[arg(range(min = 1, max = 5))] n: Option<u8>,
-    #[doc = "B."] #[arg(length(max = 3), pattern("^[a-z]*$"))] text: Option<String>,
-    #[doc = "C."] #[arg(inner(range(max = 1.5)))] list: Option<Vec<f64>>,
+    #[doc = "A."]
+    #[arg(range(min = 1, max = 5))]
+    n: Option<u8>,
+    #[doc = "B."]
+    #[arg(length(max = 3), pattern("^[a-z]*$"))]
+    text: Option<String>,
+    #[doc = "C."]
+    #[arg(inner(range(max = 1.5)))]
+    list: Option<Vec<f64>>,
     #[doc = "D."] set: Option<BTreeSet<i64>>,
     #[doc = "E."] map: Option<BTreeMap<String, Value>>,
     #[doc = "F."] shape: Option<Shape>,
-    #[doc = "G."] #[arg(format = "date-time")] at: Option<String>,
+    #[doc = "G."]
+    #[arg(format = "date-time")]
+    at: Option<String>,
 ) -> Value {
-    let mut all = serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at});
+    let mut all =
+        serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at});
     all.as_object_mut().unwrap().retain(|_, value| !value.is_null());
     all
 }

@@ -73,7 +73,7 @@ fn docs_that_the_macro_cannot_read_are_checked_by_the_build() {
     fn add(a: u8) -> u8 {
         a
     }
-    #[doc = concat!("", "")]
+    #[doc = concat!("# Use when\n", "Always.")]
     #[tool]
     fn blank() {}
     assert_eq!(

@@ -2,6 +2,7 @@
 
 mod descriptions;
 mod dispatch;
+mod edges;
 mod published;
 mod refusals;
 mod repairs;

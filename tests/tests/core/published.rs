@@ -1,5 +1,5 @@
 //! The form in which schemas are published.
-#![allow(dead_code)]
+#![allow(dead_code, clippy::too_many_arguments)]
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -10,7 +10,11 @@ struct Customer(&'static str);
 /// It must be even.
 #[rule]
 fn even(number: &u32) -> Result<(), ToolError> {
-    if number % 2 == 0 { Ok(()) } else { Err(ToolError::new("odd", format!("Send {}.", number + 1)).retryable()) }
+    if number.is_multiple_of(2) {
+        Ok(())
+    } else {
+        Err(ToolError::new("odd", format!("Send {}.", number + 1)).retryable())
+    }
 }
 
 /// The start must come before the end.

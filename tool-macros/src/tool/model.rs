@@ -95,6 +95,11 @@ impl Requires {
             let theirs = key.path.require_ident()?.clone();
             Ok((theirs.clone(), if key.is_bare() { theirs } else { key.value_as()? }))
         };
+        for second in all
+            .extract_if(.., |option| option.list().is_ok() || (option.is_bare() && option.name().contains(['_', ':'])))
+        {
+            errors.at(&second.path, "`requires` names one tool; repeat it for each one that is needed");
+        }
         let mut options = Options::new(Ok(all), errors);
         let requires = Self {
             keys: tool.nested()?.iter().map(key).collect::<syn::Result<_>>()?,

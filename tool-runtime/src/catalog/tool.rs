@@ -40,7 +40,7 @@ pub(crate) enum Origin {
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     File {
         annotations: Option<Value>,
-        guards: Option<Guards>,
+        guards: Option<Box<Guards>>,
     },
 }
 
@@ -93,7 +93,7 @@ impl Tool {
     /// `None` for a tool from a file that does not say.
     pub(crate) fn known_guards(&self) -> Option<&Guards> {
         match &self.origin {
-            Origin::File { guards, .. } => guards.as_ref(),
+            Origin::File { guards, .. } => guards.as_deref(),
             _ => Some(&self.guards),
         }
     }

@@ -18,6 +18,7 @@ fn formats() -> PossibleValuesParser {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub(super) struct Export {
     /// The shape to print
     #[arg(long, default_value = "mcp", value_parser = formats())]

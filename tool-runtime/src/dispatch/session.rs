@@ -28,7 +28,8 @@ struct Memory {
 
 impl Session {
     pub(super) fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
-        Self { dispatcher, context: Context::default(), memory: Arc::new(Memory { scope, ledger: OnceLock::new() }) }
+        let context = Context { session: scope.id.as_str().into(), ..Context::default() };
+        Self { dispatcher, context, memory: Arc::new(Memory { scope, ledger: OnceLock::new() }) }
     }
 
     /// Everything that one MCP caller does without a conversation, where receipts tie calls together.

@@ -107,9 +107,9 @@ impl<'s> Walk<'s> {
             Json::Object(entries) => {
                 let mut seen = HashSet::new();
                 for (index, (key, value)) in entries.iter().enumerate() {
-                    let parameter = self.schema.root().property(key).filter(|_| path.depth() == 0);
-                    let path =
-                        parameter.map_or_else(|| path.key(key), |found| path.property(key, found.node.sensitive));
+                    // An unknown parameter may be a misspelt sensitive one.
+                    let is_secret = || self.schema.root().property(key).is_none_or(|found| found.node.sensitive);
+                    let path = if path.depth() == 0 { path.property(key, is_secret()) } else { path.key(key) };
                     let repeated = if entries.len() <= 16 {
                         entries[..index].iter().any(|(other, _)| other == key)
                     } else {
@@ -176,7 +176,8 @@ impl<'s> Walk<'s> {
             {
                 return walk.check(&property.node, value, &path.property(key, property.node.sensitive));
             }
-            let path = path.key(key);
+            let path =
+                node.property(key).map_or_else(|| path.key(key), |found| path.property(key, found.node.sensitive));
             if let Some(names) =
                 node.property_names.as_deref().filter(|names| !walk.accepts(names, &Json::String(key.as_ref().into())))
             {
@@ -228,7 +229,7 @@ impl<'s> Walk<'s> {
             Narrowed::BadTag(name, tags) => {
                 let path = path.property(name, false);
                 return self.report("enum", &path, || match value.get(name) {
-                    Some(sent) => explain::broken(&Constraint::Choices(tags), sent, &path),
+                    Some(sent) => explain::broken(&Constraint::Choices(tags.into()), sent, &path),
                     None => format!("is missing; send one of {}", list(tags.iter().map(show))),
                 });
             }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use tool_syntax::format::Format;
 use tool_syntax::pattern::Pattern;
 
+use super::choices::Choices;
 use super::node::Types;
 use crate::json::{Json, Num};
 use crate::text::{count, list, shorten};
@@ -46,24 +47,11 @@ impl<'a> Subject<'a> {
             Self::Object(..) => Types::OBJECT,
         }
     }
-
-    pub(crate) fn equals(self, choice: &Value) -> bool {
-        match self {
-            Self::Null => choice.is_null(),
-            Self::Bool(value) => choice.as_bool() == Some(value),
-            Self::Number(number) => Num::of(choice) == Some(number),
-            Self::Text(text) => choice.as_str() == Some(text),
-            Self::Array(_, value) | Self::Object(_, value) => {
-                (choice.is_array() || choice.is_object())
-                    && value.is_some_and(|value| value.canonical() == Json::from(choice).canonical())
-            }
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {
-    Choices(Vec<Value>),
+    Choices(Choices),
     Minimum(Num),
     Maximum(Num),
     Above(Num),
@@ -90,8 +78,10 @@ impl Constraint {
             _ => Err(malformed("a whole number, zero or more")),
         };
         Some(match keyword {
-            "enum" => value.as_array().cloned().map(Self::Choices).ok_or_else(|| malformed("an array")),
-            "const" => Ok(Self::Choices(vec![value.clone()])),
+            "enum" => {
+                value.as_array().cloned().map(|all| Self::Choices(all.into())).ok_or_else(|| malformed("an array"))
+            }
+            "const" => Ok(Self::Choices(vec![value.clone()].into())),
             "minimum" => number().map(Self::Minimum),
             "maximum" => number().map(Self::Maximum),
             "exclusiveMinimum" => number().map(Self::Above),
@@ -144,7 +134,7 @@ impl Constraint {
 
     pub(crate) fn value(&self) -> Value {
         match self {
-            Self::Choices(choices) => choices.clone().into(),
+            Self::Choices(choices) => choices.to_vec().into(),
             Self::Minimum(n) | Self::Maximum(n) | Self::Above(n) | Self::Below(n) | Self::MultipleOf(n) => n.to_value(),
             Self::MinLength(n) | Self::MinItems(n) | Self::MinKeys(n) => (*n).into(),
             Self::MaxLength(n) | Self::MaxItems(n) | Self::MaxKeys(n) => (*n).into(),
@@ -169,7 +159,7 @@ impl Constraint {
     #[inline]
     pub(crate) fn holds(&self, subject: Subject<'_>) -> bool {
         match (self, subject) {
-            (Self::Choices(choices), _) => choices.iter().any(|choice| subject.equals(choice)),
+            (Self::Choices(choices), _) => choices.include(subject),
             (Self::Minimum(bound), Subject::Number(number)) => number >= *bound,
             (Self::Maximum(bound), Subject::Number(number)) => number <= *bound,
             (Self::Above(bound), Subject::Number(number)) => number > *bound,
@@ -197,7 +187,7 @@ impl Constraint {
 impl Display for Constraint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Choices(choices) => match choices.as_slice() {
+            Self::Choices(choices) => match &**choices {
                 [only] => write!(f, "be {}", show(only)),
                 _ => write!(f, "be one of {}", list(choices.iter().map(show))),
             },

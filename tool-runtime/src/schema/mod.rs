@@ -1,6 +1,7 @@
 //! The one tree: schemas are parsed into it, published from it, and calls are checked against it.
 
 mod check;
+mod choices;
 pub(crate) mod constraint;
 pub(crate) mod derive;
 mod explain;

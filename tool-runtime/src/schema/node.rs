@@ -152,9 +152,14 @@ impl Node {
 
     pub(crate) fn choices(&self) -> Option<&[Value]> {
         self.constraints.iter().find_map(|constraint| match constraint {
-            Constraint::Choices(choices) => Some(choices.as_slice()),
+            Constraint::Choices(choices) => Some(&**choices),
             _ => None,
         })
+    }
+
+    /// Whether its `enum`, if it has one, includes `subject`.
+    pub(crate) fn lists(&self, subject: Subject<'_>) -> bool {
+        self.constraints.iter().all(|one| !matches!(one, Constraint::Choices(_)) || one.holds(subject))
     }
 
     /// The tightest bound on one side, and whether it is exclusive.

@@ -110,6 +110,7 @@ impl<'v> Parser<'v> {
     fn keywords(&mut self, keywords: &'v Map<String, Value>, place: &str, level: Level) -> Result<Node, SchemaError> {
         let is_annotation = |key: &str| IGNORED.contains(&key) || KEPT.contains(&key) || key.starts_with("x-");
         let only_a_reference = keywords.keys().all(|key| key == "$ref" || is_annotation(key));
+        self.spend(keywords.len() * 32, place)?;
         let mut node = Node::default();
         if let Some(reference) = keywords.get("$ref") {
             let target = self.reference(reference, place, if only_a_reference { level } else { Level::Nested })?;
@@ -192,7 +193,10 @@ impl<'v> Parser<'v> {
                 for (source, schema) in object()? {
                     let pattern =
                         Pattern::new(source).map_err(|why| SchemaError::new(place, format!("`{keyword}`: {why}")))?;
-                    self.spend(pattern.memory_usage(), place)?;
+                    self.spend(pattern.memory_usage() + node.pattern_properties.len(), place)?;
+                    if node.pattern_properties.iter().any(|(other, _)| other.as_str() == pattern.as_str()) {
+                        return Err(malformed("free of two spellings of one pattern"));
+                    }
                     node.pattern_properties.push((pattern, *self.child(schema, &any_key)?));
                 }
             }
@@ -253,17 +257,11 @@ fn annotate(node: &mut Node, keyword: &str, value: &Value) -> Result<(), String>
 /// Fills in what follows from the keywords together.
 fn finish(node: &mut Node, width: Option<&'static Width>) {
     // `const` beside `enum` is one list.
-    if let Some(first) = node.choices().map(<[Value]>::to_vec) {
-        let allowed = |choice: &Value| {
-            let choice = choice.into();
-            node.constraints
-                .iter()
-                .all(|other| !matches!(other, Constraint::Choices(_)) || other.holds(Subject::of(&choice)))
-        };
-        let repeated = node.constraints.iter().filter(|other| matches!(other, Constraint::Choices(_))).count() > 1;
-        let choices = if repeated { first.into_iter().filter(allowed).collect() } else { first };
+    if let Some(first) = node.choices() {
+        let choices: Vec<Value> =
+            first.iter().filter(|&choice| node.lists(Subject::of(&choice.into()))).cloned().collect();
         node.constraints.retain(|other| !matches!(other, Constraint::Choices(_)));
-        node.constraints.insert(0, Constraint::Choices(choices));
+        node.constraints.insert(0, Constraint::Choices(choices.into()));
     }
 
     node.published = node.constraints.len();

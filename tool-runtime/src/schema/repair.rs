@@ -67,7 +67,10 @@ impl Walk<'_> {
                 return true;
             }
             if repairs.allowed {
-                retype(node, value, path, repairs);
+                if retype(node, value, path, repairs) {
+                    // What was inside a string has not been looked at yet.
+                    walk.check_keys(value, path);
+                }
                 respell_choice(node, value, path, repairs);
             }
             match value {
@@ -116,6 +119,12 @@ impl Walk<'_> {
             let is_container = matches!(value, Json::Array(_) | Json::Object(_));
             let meant = match branches[..] {
                 [only] if is_container && union::likeliest(&branches, value).is_some() => Some(only),
+                // A branch for any number takes it as it is written.
+                _ if matches!(value, Json::Number(_)) => branches
+                    .iter()
+                    .copied()
+                    .filter(|branch| self.accepts(branch, value))
+                    .min_by_key(|branch| !branch.types.has(Types::NUMBER)),
                 _ => branches.iter().copied().find(|branch| self.accepts(branch, value)),
             };
             if let Some(branch) = meant {
@@ -159,7 +168,7 @@ fn write_as_integer(node: &Node, digits: &mut Cow<'_, str>, path: &Path<'_>, rep
         return;
     }
     match Num::parse(digits) {
-        number @ Num::Int(_) if number.exceeds_a_double() => {
+        number if number.is_integer() && number.exceeds_a_double() => {
             let in_range = node.admits(super::constraint::Subject::Number(number));
             repairs.inexact.extend((in_range && repairs.inexact.len() < MAX_REPAIRS).then(|| path.render()));
         }
@@ -168,9 +177,10 @@ fn write_as_integer(node: &Node, digits: &mut Cow<'_, str>, path: &Path<'_>, rep
     }
 }
 
-fn retype(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) {
+/// Whether it decoded a string.
+fn retype(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) -> bool {
     if node.types.has(Types::of(value)) {
-        return;
+        return false;
     }
     let room = repairs.max_depth.saturating_sub(path.depth());
     let decoded = match &*value {
@@ -188,15 +198,20 @@ fn retype(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repa
         && !path.is_item()
         && value.as_str().is_none_or(|text| {
             let text = text.trim();
-            !text.is_empty() && !text.starts_with('[') && (text.starts_with('{') || !text.contains([',', '\n']))
+            !matches!(text, "" | "null")
+                && !text.starts_with(['[', '"'])
+                && (text.starts_with('{') || !text.contains([',', '\n']))
         });
     if let Some((decoded, message)) = decoded.filter(|(decoded, _)| node.types.has(Types::of(decoded))) {
         *value = decoded;
         repairs.add(path, message);
-    } else if node.types.has(Types::ARRAY) && node.prefix_items.is_empty() && is_one_item && room > 0 {
+        return true;
+    }
+    if node.types.has(Types::ARRAY) && node.prefix_items.is_empty() && is_one_item && room > 0 {
         *value = Json::Array(vec![std::mem::replace(value, Json::Null)]);
         repairs.add(path, "read a single value as a list of one");
     }
+    false
 }
 
 fn decode(text: &str, max_depth: usize) -> Option<Json<'static>> {

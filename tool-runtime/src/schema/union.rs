@@ -18,12 +18,16 @@ pub(super) fn narrow<'s>(schema: &'s Schema, branches: &'s [Node], value: &Json<
     let types = Types::of(value);
     let mut left: Vec<&Node> =
         branches.iter().map(|node| schema.resolve(node)).filter(|node| node.types.has(types)).collect();
+    if left.len() > 1 && !matches!(value, Json::Array(_) | Json::Object(_)) {
+        let subject = Subject::of(value);
+        left.retain(|node| node.lists(subject));
+    }
     let Some(&first) = left.first().filter(|_| types == Types::OBJECT) else { return Narrowed::Branches(left) };
     for property in &first.properties {
         let name = property.name.as_str();
         if left.iter().all(|node| tag(node, name).is_some()) {
             let sent = value.get(name).map(Subject::of);
-            let matches = |node: &&Node| tag(node, name).zip(sent).is_some_and(|(tag, sent)| sent.equals(tag));
+            let matches = |node: &&Node| node.property(name).zip(sent).is_some_and(|(tag, sent)| tag.node.lists(sent));
             if !left.iter().any(matches) {
                 let mut tags: Vec<Value> = left.iter().filter_map(|node| tag(node, name)).cloned().collect();
                 tags.dedup();

@@ -151,7 +151,7 @@ fn tool(name: &str, entry: &Value, guards_are_known: bool, spent: &mut usize) ->
         guards: Guards::default(),
         origin: Origin::File {
             annotations: entry.get("annotations").cloned(),
-            guards: guards.or_else(|| guards_are_known.then(Guards::default)),
+            guards: guards.or_else(|| guards_are_known.then(Guards::default)).map(Box::new),
         },
         handler: Box::new(without_a_body()),
     })

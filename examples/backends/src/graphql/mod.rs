@@ -45,7 +45,10 @@ pub async fn find_products(
     #[arg(range(min = 1, max = 20), default = 5)]
     limit: u8,
 ) -> Result<Vec<Product>, ToolError> {
-    let reply = shop.post(&json!({"query": QUERY, "variables": {"text": text, "first": limit}})).await.map_err(ToolError::internal)?;
+    let reply = shop
+        .post(&json!({"query": QUERY, "variables": {"text": text, "first": limit}}))
+        .await
+        .map_err(ToolError::internal)?;
     // GraphQL reports failures with status 200.
     match reply.get("errors") {
         Some(errors) => Err(ToolError::internal(errors)),

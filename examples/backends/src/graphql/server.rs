@@ -27,5 +27,9 @@ impl Query {
 /// Starts it.
 pub async fn start() -> std::io::Result<SocketAddr> {
     let schema = Schema::new(Query, EmptyMutation, EmptySubscription);
-    crate::serve(Router::new().route("/graphql", post(async move |Json(request): Json<Request>| Json(schema.execute(request).await)))).await
+    crate::serve(
+        Router::new()
+            .route("/graphql", post(async move |Json(request): Json<Request>| Json(schema.execute(request).await))),
+    )
+    .await
 }

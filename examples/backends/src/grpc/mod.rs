@@ -32,7 +32,9 @@ pub async fn quote_shipping(
     parcel: Parcel,
 ) -> Result<Price, ToolError> {
     shipping.0.clone().quote(parcel).await.map(tonic::Response::into_inner).map_err(|status| match status.code() {
-        Code::FailedPrecondition => ToolError::new("no_express", "Express does not reach that CEP. Ask again without it.").retryable(),
+        Code::FailedPrecondition => {
+            ToolError::new("no_express", "Express does not reach that CEP. Ask again without it.").retryable()
+        }
         _ => ToolError::internal(status),
     })
 }

@@ -13,7 +13,10 @@ use serde_json::json;
 async fn account(Path(id): Path<String>) -> Response {
     let history: Vec<_> = (0..75).map(|day| json!({"day": day, "event": "sync"})).collect();
     match id.as_str() {
-        "42" => format!("{:#}", json!({"name": "Padaria Sol", "plan": "fibre 500", "overdue": false, "history": history})).into_response(),
+        "42" => {
+            format!("{:#}", json!({"name": "Padaria Sol", "plan": "fibre 500", "overdue": false, "history": history}))
+                .into_response()
+        }
         "busy" => (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "7")]).into_response(),
         "slow" => std::future::pending().await,
         _ => StatusCode::NOT_FOUND.into_response(),

@@ -21,9 +21,15 @@ const ROUNDS: usize = 15;
 /// Refunds.
 #[tool_runtime::tool]
 fn refund(
-    #[doc = "The order."] #[arg(pattern("^ORD-[0-9]{6}$"))] order_id: &str,
-    #[doc = "Why."] #[arg(length(min = 10, max = 500))] reason: &str,
-    #[doc = "Cents."] #[arg(range(min = 1, max = 50_000))] amount: u32,
+    #[doc = "The order."]
+    #[arg(pattern("^ORD-[0-9]{6}$"))]
+    order_id: &str,
+    #[doc = "Why."]
+    #[arg(length(min = 10, max = 500))]
+    reason: &str,
+    #[doc = "Cents."]
+    #[arg(range(min = 1, max = 50_000))]
+    amount: u32,
 ) -> String {
     format!("Refunded {amount} of {order_id}: {reason}")
 }
@@ -63,7 +69,9 @@ fn start(router: Router) -> SocketAddr {
     let runtime = runtime();
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap();
-    std::thread::spawn(move || runtime.block_on(async { axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), router).await }));
+    std::thread::spawn(move || {
+        runtime.block_on(async { axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), router).await })
+    });
     address
 }
 
@@ -90,16 +98,21 @@ async fn connection(address: SocketAddr) -> Vec<Duration> {
 /// Calls a second, and each call's wait.
 async fn round(address: SocketAddr) -> (f64, Vec<Duration>) {
     let start = Instant::now();
-    let waits = (0..CONNECTIONS).map(|_| connection(address)).collect::<tokio::task::JoinSet<_>>().join_all().await.concat();
+    let waits =
+        (0..CONNECTIONS).map(|_| connection(address)).collect::<tokio::task::JoinSet<_>>().join_all().await.concat();
     (waits.len() as f64 / start.elapsed().as_secs_f64(), waits)
 }
 
 fn main() {
-    let ours = Server::new(tool_runtime::catalog![refund].unwrap().bind(())).build().unwrap().into_service(HttpOptions::new());
+    let ours =
+        Server::new(tool_runtime::catalog![refund].unwrap().bind(())).build().unwrap().into_service(HttpOptions::new());
     let peer = Peer(Arc::new(Peer::tool_router()));
     let config = StreamableHttpServerConfig::default().with_json_response(true).enforce_origin_validation();
     let theirs = StreamableHttpService::new(move || Ok(peer.clone()), Arc::new(LocalSessionManager::default()), config);
-    let servers = [("rmcp's macro", start(Router::new().route_service("/mcp", theirs))), ("ours", start(Router::new().route_service("/mcp", ours)))];
+    let servers = [
+        ("rmcp's macro", start(Router::new().route_service("/mcp", theirs))),
+        ("ours", start(Router::new().route_service("/mcp", ours))),
+    ];
 
     let (runtime, mut results) = (runtime(), [(Vec::new(), Vec::new()), (Vec::new(), Vec::new())]);
     for _ in 0..ROUNDS {

@@ -36,7 +36,10 @@ fn main() {
     println!("peak of 1,000,000 calls over that of 100,000");
     let catalog = catalog![get_order, refund].unwrap();
     let call = |session: &tool_runtime::Session, index: u32| {
-        let outcome = session.call_blocking(if index.is_multiple_of(2) { "get_order" } else { "refund" }, &format!(r#"{{"id":{}}}"#, index / 2));
+        let outcome = session.call_blocking(
+            if index.is_multiple_of(2) { "get_order" } else { "refund" },
+            &format!(r#"{{"id":{}}}"#, index / 2),
+        );
         assert!(outcome.is_ok() || outcome.pending().is_some());
     };
     flatness("one session", || {

@@ -6,11 +6,12 @@
 use serde_json::Value;
 
 use super::has_type;
+use crate::schema::subschemas;
 
 pub(super) fn check(branches: &[Value]) -> Result<(), String> {
     for (later, checked) in branches.iter().enumerate() {
         if let Some(earlier) =
-            branches[..later].iter().position(|first| holds_a_struct(first) && may_decode(first, checked))
+            branches[..later].iter().position(|first| holds_a_struct(&mut first.clone()) && may_decode(first, checked))
         {
             return Err(format!(
                 "serde would read input for variant {} of this untagged enum as variant {}; \
@@ -23,9 +24,10 @@ pub(super) fn check(branches: &[Value]) -> Result<(), String> {
     Ok(())
 }
 
-fn holds_a_struct(schema: &Value) -> bool {
+fn holds_a_struct(schema: &mut Value) -> bool {
     schema.get("properties").is_some()
-        || ["items", "additionalProperties"].iter().any(|inner| schema.get(inner).is_some_and(holds_a_struct))
+        || schema.get("$ref").is_some()
+        || subschemas(schema).into_iter().any(holds_a_struct)
 }
 
 fn branches(schema: &Value) -> Option<&Vec<Value>> {
@@ -42,6 +44,10 @@ fn required(schema: &Value) -> impl Iterator<Item = &str> {
 
 /// Whether serde may decode as `first` some value that satisfies `checked`.
 fn may_decode(first: &Value, checked: &Value) -> bool {
+    // A reference is not followed, but nothing that holds a struct is read from `null`.
+    if first.get("$ref").is_some() && checked["type"] == "null" {
+        return false;
+    }
     if first.get("type").is_none() {
         return branches(first).is_none_or(|all| all.iter().any(|one| may_decode(one, checked)));
     }

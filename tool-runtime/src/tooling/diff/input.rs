@@ -269,11 +269,8 @@ impl<'s> Comparison<'s> {
                 .filter(|choice| accepts(self.old, old, choice) && !accepts(self.new, new, choice))
                 .map(show)
                 .collect();
-            let gained: Vec<String> = after
-                .iter()
-                .filter(|choice| !before.iter().any(|other| Subject::of(&(*choice).into()).equals(other)))
-                .map(show)
-                .collect();
+            let gained: Vec<String> =
+                after.iter().filter(|choice| !old.lists(Subject::of(&(*choice).into()))).map(show).collect();
             for (values, is_breaking, what) in [(lost, true, "no longer"), (gained, false, "now also")]
                 .into_iter()
                 .filter(|(values, ..)| !values.is_empty())

@@ -104,15 +104,13 @@ fn compare(old: &Tool, new: &Tool, found: &mut Found) {
     if (old.description(), old.title()) != (new.description(), new.title()) {
         found.add(Severity::Wording, "", "the description changed");
     }
-    let promises = |tool: &Tool| {
-        [
-            ("read-only", tool.is_read_only()),
-            ("idempotent", tool.is_idempotent()),
-            ("free of destructive effects", !tool.is_destructive()),
-        ]
-    };
-    for ((promise, was), (_, is)) in promises(old).into_iter().zip(promises(new)).filter(|(old, new)| old != new) {
-        found.judge(was, "", format!("it is {} {promise}", if is { "now" } else { "no longer" }));
+    let effects = [
+        ("read-only", old.is_read_only(), new.is_read_only(), true),
+        ("idempotent", old.is_idempotent(), new.is_idempotent(), true),
+        ("destructive", old.is_destructive(), new.is_destructive(), false),
+    ];
+    for (effect, was, is, is_a_promise) in effects.into_iter().filter(|(_, was, is, _)| was != is) {
+        found.judge(was == is_a_promise, "", format!("it is {} marked {effect}", if is { "now" } else { "no longer" }));
     }
     // An export does not say how wide its numbers were, so a width is no news against one.
     input::compare(&old.input, &new.input, matches!(old.origin, Origin::File { .. }), found);

@@ -43,7 +43,7 @@ pub(super) fn check(tool: &Tool, lint: &Lint, findings: &mut Findings) {
         );
     }
 
-    if tool.is_destructive() && !is_vague && !phrases::has_any(description, WHEN) {
+    if tool.is_destructive() && !is_vague && !phrases::has_any(own_words, WHEN) {
         findings.add(MISSING_WHEN, name, "", "it is destructive and does not say when to use it");
     }
     let says_what_comes_back = said.iter().any(|word| RETURNS.iter().any(|stem| word.starts_with(stem)));

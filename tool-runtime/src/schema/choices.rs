@@ -1,0 +1,54 @@
+//! The values of an `enum`, indexed so that a long list costs no more to check than a short one.
+
+use std::collections::HashSet;
+use std::ops::Deref;
+
+use serde_json::Value;
+
+use super::constraint::Subject;
+use crate::json::Json;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Choices {
+    values: Vec<Value>,
+    texts: HashSet<String>,
+    /// The canonical form of each value that is no string.
+    others: HashSet<String>,
+}
+
+impl Choices {
+    #[inline]
+    pub(crate) fn include(&self, subject: Subject<'_>) -> bool {
+        match subject {
+            Subject::Text(text) if self.values.len() <= 8 => self.values.iter().any(|choice| choice == text),
+            Subject::Text(text) => self.texts.contains(text),
+            _ => !self.others.is_empty() && canonical(subject).is_some_and(|form| self.others.contains(&form)),
+        }
+    }
+}
+
+fn canonical(subject: Subject<'_>) -> Option<String> {
+    match subject {
+        Subject::Null => Some("null".to_owned()),
+        Subject::Bool(value) => Some(value.to_string()),
+        Subject::Number(number) => Some(number.to_string()),
+        Subject::Text(_) => None,
+        Subject::Array(_, value) | Subject::Object(_, value) => value.map(Json::canonical),
+    }
+}
+
+impl From<Vec<Value>> for Choices {
+    fn from(values: Vec<Value>) -> Self {
+        let texts = values.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+        let others = values.iter().filter_map(|value| canonical(Subject::of(&value.into()))).collect();
+        Self { values, texts, others }
+    }
+}
+
+impl Deref for Choices {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.values
+    }
+}
