@@ -97,7 +97,8 @@ async fn call(
             .into()
     };
     let decide = async |id: &str, is_approved: bool| match is_approved {
-        true => session.approve_issuing(id, receipt.clone()).await,
+        // Boxed, like the elicitation below, so that the future of an ordinary call stays small.
+        true => Box::pin(session.approve_issuing(id, receipt.clone())).await,
         false => (session.deny(id, "").await, false),
     };
     if let Some(state) = &request.request_state {
@@ -109,7 +110,7 @@ async fn call(
     let state = tool.guards.approval.as_ref().map(|_| random::<16>());
     let approval_id = state.as_ref().map(|state| approval::id(state, tool.name(), &arguments));
     let receipts = arguments.as_object_mut().and_then(|arguments| listing.split_receipts(tool, arguments));
-    let text = arguments.to_string();
+    let text = serde_json::to_string(&arguments).map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
     let mut attempt = Attempt::new(session, &request.name, &text);
     (attempt.receipts, attempt.issues_receipt, attempt.approval_id) = (receipts, receipt.clone(), approval_id);
     let (outcome, remembered) = attempt.run_and_report().await;
@@ -124,7 +125,9 @@ async fn call(
         Some((pending, state)) if is_at_least(ProtocolVersion::V_2026_07_28) => {
             approval::input_required(session, pending, state).into()
         }
-        Some((pending, _)) => finish(decide(pending.id(), approval::elicit(session, pending, context).await).await),
+        Some((pending, _)) => {
+            finish(decide(pending.id(), Box::pin(approval::elicit(session, pending, context)).await).await)
+        }
     })
 }
 
@@ -168,11 +171,11 @@ impl ServerHandler for Handler {
                 biased;
                 response = &mut call => break response,
                 () = context.ct.cancelled(), if !cancellation.is_cancelled() => cancellation.cancel(),
-                Some(report) = async { reports.as_mut()?.recv().await } => drop(context.peer.notify_progress(report).await),
+                Some(report) = async { reports.as_mut()?.recv().await } => drop(Box::pin(context.peer.notify_progress(report)).await),
             }
         };
         while let Some(report) = reports.as_mut().and_then(|reports| reports.try_recv().ok()) {
-            _ = context.peer.notify_progress(report).await;
+            _ = Box::pin(context.peer.notify_progress(report)).await;
         }
         response
     }

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::Body;
-use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
-use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::routing::RouterIntoService;
+use axum::response::IntoResponse;
+use axum::routing::{MethodRouter, any};
 use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -76,16 +73,33 @@ impl HttpOptions {
 
 impl Handler {
     /// A tower service, to be mounted with axum's `route_service("/mcp", ..)`.
-    pub fn into_service(self, options: HttpOptions) -> RouterIntoService<Body> {
-        let (handler, has_callers) = (self.clone(), self.0.server.identify.is_some());
+    pub fn into_service(self, options: HttpOptions) -> MethodRouter {
+        let handler = self.clone();
         let service = StreamableHttpService::new(
             move || Ok(handler.clone()),
             Arc::new(LocalSessionManager::default()),
             options.config,
         );
-        let router = Router::new().fallback_service(service);
-        if has_callers { router.layer(middleware::from_fn_with_state(self, authenticate)) } else { router }
-            .into_service()
+        // axum clones a service for each request, and rmcp's holds its lists of hosts and origins.
+        let service = Arc::new(service);
+        any(async move |request: axum::extract::Request| match self.authenticate(request) {
+            Some(request) => service.handle(request).await.into_response(),
+            None => (
+                StatusCode::UNAUTHORIZED,
+                [(header::WWW_AUTHENTICATE, "Bearer")],
+                "The request has no valid credentials.\n",
+            )
+                .into_response(),
+        })
+    }
+
+    fn authenticate(&self, request: axum::extract::Request) -> Option<axum::extract::Request> {
+        let (mut parts, body) = request.into_parts();
+        if self.0.server.identify.is_some() {
+            let caller = self.identify_over_http(Some(&parts))?;
+            parts.extensions.insert(Identified(caller));
+        }
+        Some(axum::extract::Request::from_parts(parts, body))
     }
 
     /// Serves at `/mcp` until `shutdown` ends. It then takes no new connection, and lets running
@@ -126,17 +140,3 @@ impl Handler {
 
 #[derive(Clone)]
 struct Identified(Caller);
-
-async fn authenticate(State(handler): State<Handler>, request: axum::extract::Request, next: Next) -> Response {
-    let (mut parts, body) = request.into_parts();
-    let Some(caller) = handler.identify_over_http(Some(&parts)) else {
-        return (
-            StatusCode::UNAUTHORIZED,
-            [(header::WWW_AUTHENTICATE, "Bearer")],
-            "The request has no valid credentials.\n",
-        )
-            .into_response();
-    };
-    parts.extensions.insert(Identified(caller));
-    next.run(axum::extract::Request::from_parts(parts, body)).await
-}
