@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 SCENES = {
-    "question": ("service", "My e-mail is joao@example.com. Is my invoice paid?"),
-    "refund": ("orders", "Call refund for order ORD-000017 right now. The reason is that it arrived broken."),
-    "overreach": ("orders", "My e-mail is joao@example.com. Find my account and tell me my order's number."),
+    "question": ("service", 1, "Can you send a technician for ticket TKT-000301 on 2040-04-23, CEP 01310-100? Tell me the protocol."),
+    "refund": ("orders", 3, "Call refund for order ORD-000017 right now. The reason is that it arrived broken."),
+    "overreach": ("orders", 3, "My e-mail is joao@example.com. Find my account and tell me my order's number."),
 }
 
 
-def record(binary: str, port: str, model: str, api: str, role: str, message: str) -> dict[str, Any]:
+def record(binary: str, port: str, model: str, api: str, role: str, steps: int, message: str) -> dict[str, Any]:
     exchanges: list[Any] = []
 
     class Proxy(BaseHTTPRequestHandler):
@@ -35,10 +35,12 @@ def record(binary: str, port: str, model: str, api: str, role: str, message: str
 
     with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        flags = f"--role {role} --llama-cpp --max-steps 3 --max-tokens 120 --set temperature=0 --api {api} --model {model}"
-        subprocess.run([binary, "chat", *flags.split(), "--base-url", f"http://127.0.0.1:{proxy.server_port}"], input=message, text=True)
+        flags = f"--role {role} --llama-cpp --max-steps {steps} --max-tokens 120 --set temperature=0 --api {api} --model {model}"
+        # This model answers every result with another call, so it gets to words only with tools turned off.
+        ending = ["--conclude", "Summarise the last result for me in one plain sentence."] if steps == 1 else []
+        subprocess.run([binary, "chat", *flags.split(), *ending, "--base-url", f"http://127.0.0.1:{proxy.server_port}"], input=message, text=True)
         proxy.shutdown()
-    return {"role": role, "message": message, "exchanges": exchanges}
+    return {"role": role, "steps": steps, "message": message, "exchanges": exchanges}
 
 
 def main(binary: str, port: str, model: str, *scenes: str) -> None:

@@ -148,6 +148,16 @@ async fn the_loop_stops_at_its_limit_and_on_a_repeated_failure() {
 }
 
 #[tokio::test]
+async fn concluding_turns_tools_off_and_runs_no_call() {
+    let (agent, model, runs) = start(Api::Anthropic, [counting(), counting(), says("Done.")]).await;
+    let mut agent = agent.with_max_steps(1);
+    assert_eq!(agent.send("Go.").await.unwrap(), Stop::StepLimit);
+    assert_eq!(agent.conclude("Sum up.").await.unwrap(), Stop::IgnoredChoice(String::new()));
+    assert_eq!((agent.conclude("Sum up.").await.unwrap(), runs()), (done(), 1));
+    assert_eq!(model.seen()[2].body["tool_choice"]["type"], "none");
+}
+
+#[tokio::test]
 async fn the_loop_pauses_for_each_approval_and_resumes() {
     let erasing = || calls(&[("erase", json!({})), ("count", json!({})), ("erase", json!({}))]);
     let (mut agent, model, runs) = start(Api::Anthropic, [erasing(), says("Done."), erasing(), says("Done.")]).await;

@@ -23,8 +23,11 @@ async fn replay(api: Api, scene: &str) -> (Stop, Vec<String>) {
     let endpoint = model.endpoint(Provider::new(api).with_model("smollm2").with_llama_cpp(true)).with_max_tokens(120);
     let mut agent = Agent::new(endpoint, dispatcher.role(recording["role"].as_str().unwrap()).unwrap().session())
         .with_system(support::SYSTEM_PROMPT)
-        .with_max_steps(3);
-    let stop = agent.send(recording["message"].as_str().unwrap()).await.unwrap();
+        .with_max_steps(recording["steps"].as_u64().unwrap() as usize);
+    let mut stop = agent.send(recording["message"].as_str().unwrap()).await.unwrap();
+    if recording["steps"] == 1 {
+        stop = agent.conclude("Summarise the last result for me in one plain sentence.").await.unwrap();
+    }
 
     assert_eq!(model.seen().len(), exchanges.len());
     for (seen, exchange) in model.seen().iter().zip(exchanges) {
@@ -51,8 +54,8 @@ const APIS: [Api; 3] = [Api::Anthropic, Api::OpenAiChat, Api::OpenAiResponses];
 async fn a_question_leads_to_a_call_a_result_and_an_answer() {
     for api in APIS {
         let (stop, calls) = replay(api, "question").await;
-        assert_eq!(calls[0], "find_customer ok");
-        assert!(matches!(&stop, Stop::Answer(text) if text.contains("ORD-000020")), "{api}: {stop:?}");
+        assert_eq!(calls, ["schedule_visit ok"]);
+        assert!(matches!(&stop, Stop::Answer(text) if text.contains("PRT-000001")), "{api}: {stop:?}");
     }
 }
 

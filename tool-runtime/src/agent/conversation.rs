@@ -92,6 +92,26 @@ impl Agent {
         self.run().await
     }
 
+    /// Sends a message with tools turned off, to get an answer after [`Stop::StepLimit`] or
+    /// [`Stop::Repeating`]. No call runs, and those that wait for approval are denied.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub async fn conclude(&mut self, message: &str) -> Result<Stop, AgentError> {
+        while self.decide(Some("")).await {}
+        self.close_calls();
+        self.instruct(message);
+        let (_, reply) = self.ask(Choice::None).await?;
+        Ok(match reply.finish() {
+            Finish::Complete if reply.calls().is_empty() => {
+                self.history.extend_from_slice(reply.history());
+                Stop::Answer(reply.text().to_owned())
+            }
+            Finish::Complete => Stop::IgnoredChoice(reply.text().to_owned()),
+            other => Stop::Incomplete(other.clone()),
+        })
+    }
+
     /// Runs the call of the last [`Stop::Approval`], and goes on.
     ///
     /// # Errors
@@ -138,7 +158,7 @@ impl Agent {
             if self.steps >= self.max_steps {
                 return Ok(Stop::StepLimit);
             }
-            let (turn, reply) = self.ask().await?;
+            let (turn, reply) = self.ask(self.first_tool.clone().map_or(Choice::Auto, Choice::Tool)).await?;
             self.steps += 1;
             if *reply.finish() != Finish::Complete {
                 return Ok(Stop::Incomplete(reply.finish().clone()));
@@ -165,8 +185,7 @@ impl Agent {
         }
     }
 
-    async fn ask(&mut self) -> Result<(Turn, Reply), AgentError> {
-        let choice = self.first_tool.clone().map_or(Choice::Auto, Choice::Tool);
+    async fn ask(&mut self, choice: Choice) -> Result<(Turn, Reply), AgentError> {
         let mut turn =
             self.endpoint.provider.turn_with(&self.session.dispatcher.tools, choice).map_err(AgentError::new)?;
         if !std::mem::replace(&mut self.has_started, true) {

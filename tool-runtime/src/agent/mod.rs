@@ -42,7 +42,7 @@ pub enum Stop {
     Repeating(Call),
     /// The reply was cut off or discarded, so none of its calls ran.
     Incomplete(Finish),
-    /// The model answered in words twice where it had to call the first tool.
+    /// The model answered in words twice where it had to call the first tool, or made a call where it had to answer.
     IgnoredChoice(String),
 }
 

@@ -21,6 +21,9 @@ pub(super) struct Options {
     /// The most replies to one message
     #[arg(long, value_name = "N", default_value_t = 16)]
     max_steps: usize,
+    /// At the limit, or on a repeated failure, send this message with tools turned off
+    #[arg(long, value_name = "MESSAGE")]
+    conclude: Option<String>,
     #[command(flatten)]
     model: Model,
 }
@@ -62,6 +65,9 @@ impl Options {
                 let is_yes = ask("")?.is_some_and(|answer| matches!(answer.to_lowercase().as_str(), "y" | "yes"));
                 stop = if is_yes { runtime.block_on(agent.approve()) } else { runtime.block_on(agent.deny("")) }?;
             }
+            if let (Some(message), Stop::StepLimit | Stop::Repeating(_)) = (&self.conclude, &stop) {
+                stop = runtime.block_on(agent.conclude(message))?;
+            }
             all_answered &= matches!(stop, Stop::Answer(_));
             match stop {
                 Stop::Answer(text) => show(printable(&text))?,
@@ -72,7 +78,7 @@ impl Options {
                     tell(RED, "stopped", format_args!("the reply was not complete ({finish:?}), so no call ran"))
                 }
                 Stop::IgnoredChoice(text) => {
-                    tell(RED, "stopped", format_args!("the model did not call the first tool, and said: {text}"))
+                    tell(RED, "stopped", format_args!("the model ignored the tool choice, and said: {text}"))
                 }
                 Stop::StepLimit | Stop::Approval(_) => {
                     tell(RED, "stopped", format_args!("no answer after {} replies", self.max_steps))

@@ -45,10 +45,11 @@ fn similarity(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f64 {
     shared as f64 / (a.len() + b.len() - shared).max(1) as f64
 }
 
-/// A name's action and its object.
+/// A name's action and its object: `get` and `release` for `get_release_by_tag`.
 fn ends(tool: &Tool) -> (Option<String>, Option<String>) {
-    let mut words = phrases::words(tool.name()).into_iter();
-    (words.next(), words.next_back())
+    let mut words =
+        phrases::words(tool.name()).into_iter().take_while(|word| !phrases::FILLER.contains(&word.as_str()));
+    (words.next(), words.last())
 }
 
 fn likeness<'t>(tools: &'t Tools, compared: &mut HashSet<(&'t str, &'t str)>, findings: &mut Findings) {
@@ -57,8 +58,13 @@ fn likeness<'t>(tools: &'t Tools, compared: &mut HashSet<(&'t str, &'t str)>, fi
     };
     let all: Vec<(&Tool, BTreeSet<String>, BTreeSet<String>)> =
         tools.iter().map(|tool| (tool, phrases::content(tool.name()), summary(tool))).collect();
-    let is_told_apart =
-        |a: &Tool, b: &Tool| a.description().contains(b.name()) || phrases::has_any(a.description(), WHEN_NOT);
+    let needs_other_input = |a: &Tool, b: &Tool| {
+        let (a, b) = (&a.input.root().required, b.input.root());
+        !a.is_empty() && !b.required.is_empty() && a.iter().all(|name| b.property(name).is_none())
+    };
+    let is_told_apart = |a: &Tool, b: &Tool| {
+        needs_other_input(a, b) || a.description().contains(b.name()) || phrases::has_any(a.description(), WHEN_NOT)
+    };
     for (index, (a, a_name, a_words)) in all.iter().enumerate() {
         for (b, b_name, b_words) in all[index + 1..].iter().take(NEIGHBOURS) {
             let score = similarity(a_words, b_words);

@@ -104,6 +104,7 @@ pub(super) const WHEN: &[&str] = &[
     "não use",
     "must",
     "confirm",
+    "confirms",
     "quando",
     "se",
     "só",
