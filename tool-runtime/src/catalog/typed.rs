@@ -106,7 +106,14 @@ pub(crate) fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, DecodeErro
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let mut track = serde_path_to_error::Track::new();
     let value = T::deserialize(serde_path_to_error::Deserializer::new(&mut deserializer, &mut track));
-    value.map_err(|error| DecodeError::new(track.path(), error))
+    value.or_else(|error| through_a_value(text).ok_or_else(|| DecodeError::new(track.path(), error)))
+}
+
+/// If any crate turns on serde_json's `arbitrary_precision`, serde cannot read a float inside a flattened
+/// or tagged type from text. From a `Value` it can, as long as the float is in its shortest form.
+fn through_a_value<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let keeps_digits = "1.50".parse::<serde_json::Number>().is_ok_and(|number| number.to_string() == "1.50");
+    keeps_digits.then(|| serde_json::from_value(serde_json::from_str(text).ok()?).ok())?
 }
 
 /// A type may refuse more than its schema says. serde words that for programmers, so it is reworded.
