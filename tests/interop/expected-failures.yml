@@ -7,6 +7,7 @@ server:
   - resources-templates-read
   - resources-subscribe
   - resources-unsubscribe
+  - sep-2164-resource-not-found
   - caching:sep-2549-resources-list-caching-hints
   - caching:sep-2549-resources-templates-list-caching-hints
 
