@@ -112,3 +112,11 @@ fn intervals_are_wilsons_and_agresti_mins() {
     // 8 gained and 2 lost: 6/22 ± 1.96 × √(11 − 36/22) / 22.
     assert_eq!(run(0..10).compare(&run(2..18)).change(Verdict::Correct).to_string(), "30% (0 to 55)");
 }
+
+#[test]
+fn the_manuals_table_is_the_comparison_of_the_stored_runs() {
+    let [vague, finished] = ["vague", "finished"].map(|name| {
+        Report::read(std::fs::File::open(format!("../examples/support/eval/{name}-results.jsonl")).unwrap()).unwrap()
+    });
+    assert!(include_str!("../../../docs/tooling.md").contains(&format!("```text\n{}```", vague.compare(&finished))));
+}

@@ -47,7 +47,11 @@ pub(super) fn tell(style: Style, label: &str, message: impl Display) {
 pub(super) fn describe(outcome: &Outcome) -> String {
     let indented = |text: &str| printable(text).replace('\n', "\n    ");
     let repairs = outcome.repairs().iter().map(|repair| {
-        format!("  {} {}", paint(YELLOW, "repaired"), inline([repair.path(), repair.message()].join(" ").trim()))
+        format!(
+            "  {} {}",
+            paint(YELLOW, "repaired"),
+            inline([repair.path(), repair.message()].join(": ").trim_start_matches(": "))
+        )
     });
     let mut lines: Vec<String> = repairs.collect();
     match outcome.error() {
