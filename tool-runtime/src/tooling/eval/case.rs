@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::BufRead;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::json::Json;
@@ -19,7 +19,7 @@ use crate::tooling::lines::lines;
 /// `"tool": null` expects no call. Only the listed arguments are compared; `{"any_of": [..]}` lists
 /// several right values, where `null` means left out. `earlier` holds calls that the model has
 /// already made, as `{"name", "arguments", "result"}`, and `tools` replaces the catalog.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     #[serde(default)]
@@ -36,7 +36,7 @@ pub struct Case {
     pub(super) tools: Option<Value>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Earlier {
     pub name: String,
