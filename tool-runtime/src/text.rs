@@ -1,24 +1,39 @@
 //! Keeps messages short, whatever the input was.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display, Write};
 
 /// The first `limit` characters of `text`, with an ellipsis if there were more.
 pub(crate) fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
 }
 
 /// `text`, shortened, as a JSON string.
-pub(crate) fn quote(text: &str) -> String {
-    serde_json::Value::from(shorten(text, 60)).to_string()
+pub(crate) fn quote(text: &str) -> impl Display {
+    fmt::from_fn(move |f| write_json_string(&shorten(text, 60), f))
+}
+
+pub(crate) fn write_json_string(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if text.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
+        return f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?);
+    }
+    ["\"", text, "\""].into_iter().try_for_each(|part| f.write_str(part))
+}
+
+/// Like `format!`, with room for a typical message from the start.
+pub(crate) fn sentence(parts: fmt::Arguments<'_>) -> String {
+    let mut text = String::with_capacity(96);
+    _ = text.write_fmt(parts);
+    text
 }
 
 /// The items between commas, with a count in place of those beyond the first twenty.
-pub(crate) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(20).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<String> = items.by_ref().take(20).map(|item| item.to_string()).collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -26,8 +41,11 @@ pub(crate) fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String 
 }
 
 /// `1 item` or `2 items`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+pub(crate) fn count(number: usize, noun: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        number.fmt(f)?;
+        [" ", noun, if number == 1 { "" } else { "s" }].into_iter().try_for_each(|part| f.write_str(part))
+    })
 }
 
 /// `text` with nothing in it that a terminal would obey, or that would reorder what a person reads.

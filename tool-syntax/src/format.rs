@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use email_address::EmailAddress;
 use fluent_uri::pct_enc::{EStr, encoder};
-use regex_automata::meta::Regex;
+
 use toml_datetime::{Datetime, Offset};
+
+use crate::matcher::Matcher;
 
 /// A value of the `format` keyword.
 #[derive(Debug)]
@@ -59,8 +61,8 @@ static ALL: &[Format] = &[
 
 macro_rules! matches_regex {
     ($text:expr, $($part:literal),+) => {{
-        static REGEX: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(concat!("^(?:", $($part),+, ")$")).expect("a constant pattern compiles"));
+        static REGEX: LazyLock<Matcher> =
+            LazyLock::new(|| Matcher::new(concat!("^(?:", $($part),+, ")$")).expect("a constant pattern compiles"));
         REGEX.is_match($text)
     }};
 }

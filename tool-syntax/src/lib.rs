@@ -3,6 +3,7 @@
 
 pub mod docs;
 pub mod format;
+mod matcher;
 pub mod name;
 pub mod pattern;
 pub mod prose;

@@ -1,19 +1,20 @@
 //! Regular expressions that mean the same to JSON Schema (ECMA-262) and to the engine that runs them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use regex_automata::meta::Regex;
 use regex_syntax::ast::{self, Ast, ClassPerlKind, ClassSetItem, HexLiteralKind, LiteralKind};
+
+use crate::matcher::Matcher;
 
 /// What ECMA-262 means by `\s`. Rust's class lacks U+FEFF and adds U+0085.
 const SPACE: &str = r"\t\n\x0B\f\r \xA0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF";
-const MAX_COMPILED_BYTES: usize = 2 << 20;
 
 /// A compiled `pattern`.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     published: String,
-    regex: Regex,
+    matcher: Arc<Matcher>,
 }
 
 impl Pattern {
@@ -23,14 +24,8 @@ impl Pattern {
             .parse(source)
             .map_err(|error| format!("the pattern does not parse: {}", error.kind()))?;
         let edits = ast::visit(&ast, Translator { source, edits: Vec::new() })?;
-        let regex = Regex::builder()
-            .configure(Regex::config().nfa_size_limit(Some(MAX_COMPILED_BYTES)))
-            .build(&apply(source, &edits, |edit| Some(&edit.compiled)))
-            .map_err(|error| match error.syntax_error() {
-                Some(_) => "the pattern names an unknown Unicode class",
-                None => "the pattern is too large; lower its counts or use a length limit",
-            })?;
-        Ok(Self { published: apply(source, &edits, |edit| edit.published.as_deref()), regex })
+        let matcher = Matcher::new(&apply(source, &edits, |edit| Some(&edit.compiled)))?;
+        Ok(Self { published: apply(source, &edits, |edit| edit.published.as_deref()), matcher: Arc::new(matcher) })
     }
 
     /// The text to publish, with `\d` and `\w` written out as ASCII classes.
@@ -40,13 +35,13 @@ impl Pattern {
 
     /// The bytes that the compiled form takes.
     pub fn memory_usage(&self) -> usize {
-        self.regex.memory_usage()
+        self.matcher.memory_usage()
     }
 
     /// Whether the pattern matches anywhere in `text`.
     #[inline]
     pub fn is_match(&self, text: &str) -> bool {
-        self.regex.is_match(text)
+        self.matcher.is_match(text)
     }
 }
 

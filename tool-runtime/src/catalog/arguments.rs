@@ -5,8 +5,9 @@ use super::tool::{Ready, Tool};
 use crate::error::{Problem, Repair, ToolError};
 use crate::json::Json;
 use crate::schema::path::Path;
+use crate::schema::stream::Sent;
 use crate::schema::{Problems, Repairs, Walk};
-use crate::text::count;
+use crate::text::{count, sentence};
 
 /// How a dispatcher reads arguments.
 #[derive(Clone)]
@@ -30,12 +31,16 @@ pub(crate) struct Decoded<'a> {
 }
 
 impl Tool {
-    /// `needs_json` skips the fast path, for guards that compare or keep the values.
+    /// `text` for the fast path, unless it is too large for either.
+    pub(crate) fn sent<'a>(&'a self, text: &'a str, reading: &Reading) -> Option<Sent<'a>> {
+        (text.len() <= reading.max_bytes).then_some(Sent { text, schema: &self.input, max_depth: reading.max_depth })
+    }
+
+    /// The full path: repairs, checks and decodes.
     pub(crate) fn read<'a>(
         &self,
         text: &'a str,
         reading: &Reading,
-        needs_json: bool,
         made: &mut Vec<Repair>,
     ) -> Result<Decoded<'a>, ToolError> {
         if text.len() > reading.max_bytes {
@@ -44,10 +49,6 @@ impl Tool {
                 "The arguments are {size} bytes, and the limit is {limit}. Send less in each call."
             )));
         }
-        if !needs_json && let Some(ready) = self.handler.stream(&self.input, text, reading.max_depth) {
-            return Ok(Decoded { ready, json: None });
-        }
-
         let mut repairs = Repairs::new(reading.repair, reading.max_depth);
         let mut json = envelope::open(text, reading, &mut repairs)?;
         let mut walk = Walk::new(&self.input, text.len());
@@ -109,8 +110,8 @@ impl Tool {
 pub(crate) fn invalid_arguments(tool: &str, problems: Problems) -> ToolError {
     let listed = problems.listed.len();
     let message = match (listed, problems.unlisted) {
-        (1, 0) => format!("The call did not run. Fix this problem and call {tool} again."),
-        (_, 0) => format!("The call did not run. Fix these {listed} problems and call {tool} again."),
+        (1, 0) => sentence(format_args!("The call did not run. Fix this problem and call {tool} again.")),
+        (_, 0) => sentence(format_args!("The call did not run. Fix these {listed} problems and call {tool} again.")),
         (_, more) => format!(
             "The call did not run. Fix these {listed} problems and {} like them, and call {tool} again.",
             count(more, "other")

@@ -58,5 +58,5 @@ pub(crate) fn duration(millis: u64) -> String {
         .into_iter()
         .find(|&(size, _)| millis >= size && millis.is_multiple_of(size))
         .unwrap_or((1, "millisecond"));
-    count((millis / size) as usize, unit)
+    count((millis / size) as usize, unit).to_string()
 }

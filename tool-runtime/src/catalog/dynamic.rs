@@ -8,7 +8,7 @@ use serde_json::Value;
 use tool_syntax::docs::Docs;
 
 use super::guard::{Approval, Guards, Prerequisite, millis};
-use super::tool::{Effects, Handler, Origin, Ready, Tool};
+use super::tool::{Effects, Handler, Origin, Ready, Running, Tool};
 use super::{CatalogError, Member, describe, typed};
 use crate::context::{Context, Erased};
 use crate::error::{Problem, ToolError};
@@ -201,7 +201,7 @@ struct Call {
 }
 
 impl Ready for Call {
-    fn run<'a>(self: Box<Self>, _: &'a Erased, context: &'a Context) -> BoxFuture<'a, Result<Output, ToolError>> {
+    fn run<'a>(self: Box<Self>, _: &'a Erased, context: &'a Context) -> Running<'a> {
         (self.body)(self.arguments, context.clone())
     }
 }

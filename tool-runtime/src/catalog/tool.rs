@@ -9,6 +9,7 @@ use crate::context::{Context, Erased};
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::output::Output;
+use crate::schema::stream::Sent;
 use crate::schema::{Problems, Schema};
 use crate::sync::BoxFuture;
 
@@ -109,11 +110,24 @@ impl Debug for Tool {
     }
 }
 
+/// A tool's body. It does nothing until it is polled.
+pub(crate) type Running<'a> = BoxFuture<'a, Result<Output, ToolError>>;
+
 /// Turns arguments into a call that is ready to run.
 pub(crate) trait Handler: Send + Sync {
-    /// Checks and decodes `text` in one pass. `None` hands over to the full check.
-    fn stream(&self, _schema: &Schema, _text: &str, _max_depth: usize) -> Option<Box<dyn Ready>> {
+    /// Checks and decodes in one pass. `None` hands over to the full check.
+    fn stream(&self, _: Sent<'_>) -> Option<Box<dyn Ready>> {
         None
+    }
+
+    /// [`stream`](Self::stream) and [`Ready::run`] in one, which saves the box.
+    fn start<'a>(&self, _: Sent<'_>, _state: &'a Erased, _: &'a Context) -> Option<Running<'a>> {
+        None
+    }
+
+    /// [`start`](Self::start) short of the body, for the benchmark.
+    fn accepts(&self, _: Sent<'_>) -> bool {
+        false
     }
 
     /// Decodes arguments that have passed the full check.
@@ -126,5 +140,5 @@ pub(crate) trait Ready: Send + Sync {
         None
     }
 
-    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> BoxFuture<'a, Result<Output, ToolError>>;
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a>;
 }

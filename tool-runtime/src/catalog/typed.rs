@@ -2,16 +2,17 @@
 
 use std::marker::PhantomData;
 
-use serde::de::{DeserializeOwned, MapAccess};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 use serde_path_to_error::Segment;
 
-use super::tool::{Handler, Ready};
+use super::tool::{Handler, Ready, Running};
 use crate::context::{Context, Erased};
 use crate::error::{Problem, ToolError};
 use crate::json::Json;
 use crate::output::Output;
 use crate::schema::constraint::Width;
-use crate::schema::{Problems, Schema, path, stream};
+use crate::schema::stream::{self, Sent};
+use crate::schema::{Problems, Schema, path};
 use crate::sync::BoxFuture;
 use crate::text::shorten;
 
@@ -36,9 +37,11 @@ pub trait Slots: 'static {
     type Partial: Default;
 
     /// Takes the value of parameter `index`.
-    fn take<'de, A: MapAccess<'de>>(partial: &mut Self::Partial, index: usize, map: &mut A) -> Result<(), A::Error>;
+    fn take<'de, D: Deserializer<'de>>(partial: &mut Self::Partial, index: usize, value: D) -> Result<(), D::Error>;
     /// Decodes whatever has not streamed in from `source`.
-    fn complete(partial: Self::Partial, index: usize, source: &mut Source<'_>) -> Option<Self::Values>;
+    fn fill(partial: &mut Self::Partial, index: usize, source: &mut Source<'_>);
+    /// The values, unless one is missing.
+    fn finish(partial: Self::Partial) -> Option<Self::Values>;
     /// Lends the value of parameter `index`.
     fn get(values: &Self::Values, index: usize) -> Option<&Erased>;
 }
@@ -47,11 +50,13 @@ impl Slots for () {
     type Values = ();
     type Partial = ();
 
-    fn take<'de, A: MapAccess<'de>>((): &mut (), _: usize, _: &mut A) -> Result<(), A::Error> {
+    fn take<'de, D: Deserializer<'de>>((): &mut (), _: usize, _: D) -> Result<(), D::Error> {
         Err(serde::de::Error::custom("no such parameter"))
     }
 
-    fn complete((): (), _: usize, _: &mut Source<'_>) -> Option<()> {
+    fn fill((): &mut (), _: usize, _: &mut Source<'_>) {}
+
+    fn finish((): ()) -> Option<()> {
         Some(())
     }
 
@@ -65,17 +70,24 @@ impl<H: Slot, T: Slots> Slots for (H, T) {
     type Partial = (Option<H::Value>, T::Partial);
 
     #[inline]
-    fn take<'de, A: MapAccess<'de>>(partial: &mut Self::Partial, index: usize, map: &mut A) -> Result<(), A::Error> {
+    fn take<'de, D: Deserializer<'de>>(partial: &mut Self::Partial, index: usize, value: D) -> Result<(), D::Error> {
         match index.checked_sub(1) {
-            None => map.next_value().map(|wire| partial.0 = Some(H::value(wire))),
-            Some(index) => T::take(&mut partial.1, index, map),
+            None => H::Wire::deserialize(value).map(|wire| partial.0 = Some(H::value(wire))),
+            Some(index) => T::take(&mut partial.1, index, value),
         }
     }
 
     #[inline]
-    fn complete((head, tail): Self::Partial, index: usize, source: &mut Source<'_>) -> Option<Self::Values> {
-        let head = head.or_else(|| source.decode(index).map(H::value));
-        head.zip(T::complete(tail, index + 1, source))
+    fn fill((head, tail): &mut Self::Partial, index: usize, source: &mut Source<'_>) {
+        if head.is_none() {
+            *head = source.decode(index).map(H::value);
+        }
+        T::fill(tail, index + 1, source);
+    }
+
+    #[inline(always)]
+    fn finish((head, tail): Self::Partial) -> Option<Self::Values> {
+        Some((head?, T::finish(tail)?))
     }
 
     fn get(values: &Self::Values, index: usize) -> Option<&Erased> {
@@ -172,27 +184,41 @@ pub(crate) struct Typed<S, P: Slots> {
 }
 
 impl<S: 'static, P: Slots> Typed<S, P> {
-    #[inline]
-    fn complete(
-        &self,
-        partial: P::Partial,
-        schema: &Schema,
-        arguments: Option<&Json<'_>>,
-    ) -> Result<Box<dyn Ready>, Problems> {
-        let mut source = Source { schema, arguments, defaults: &self.defaults, problems: Problems::default() };
-        let values = P::complete(partial, 0, &mut source).ok_or(source.problems)?;
-        Ok(Box::new(Call::<S, P> { values, body: self.body }))
+    fn source<'a>(&'a self, schema: &'a Schema, arguments: Option<&'a Json<'a>>) -> Source<'a> {
+        Source { schema, arguments, defaults: &self.defaults, problems: Problems::default() }
+    }
+
+    fn values(&self, sent: Sent<'_>) -> Option<P::Values> {
+        let mut fields = Streamed::<P>(P::Partial::default());
+        if !stream::decode(sent, &mut fields) {
+            return None;
+        }
+        P::fill(&mut fields.0, 0, &mut self.source(sent.schema, None));
+        P::finish(fields.0)
+    }
+
+    fn ready(&self, values: P::Values) -> Box<dyn Ready> {
+        Box::new(Call::<S, P> { values, body: self.body })
     }
 }
 
 impl<S: 'static, P: Slots> Handler for Typed<S, P> {
-    fn stream(&self, schema: &Schema, text: &str, max_depth: usize) -> Option<Box<dyn Ready>> {
-        let mut fields = Streamed::<P>(P::Partial::default());
-        stream::decode(schema, text, max_depth, &mut fields).then(|| self.complete(fields.0, schema, None).ok())?
+    fn accepts(&self, sent: Sent<'_>) -> bool {
+        std::hint::black_box(self.values(sent)).is_some()
+    }
+
+    fn stream(&self, sent: Sent<'_>) -> Option<Box<dyn Ready>> {
+        self.values(sent).map(|values| self.ready(values))
+    }
+
+    fn start<'a>(&self, sent: Sent<'_>, state: &'a Erased, context: &'a Context) -> Option<Running<'a>> {
+        self.values(sent).map(|values| (self.body)(state_of(state), context, values))
     }
 
     fn decode(&self, schema: &Schema, arguments: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
-        self.complete(P::Partial::default(), schema, Some(arguments))
+        let (mut partial, mut source) = (P::Partial::default(), self.source(schema, Some(arguments)));
+        P::fill(&mut partial, 0, &mut source);
+        P::finish(partial).map(|values| self.ready(values)).ok_or(source.problems)
     }
 }
 
@@ -200,8 +226,8 @@ struct Streamed<P: Slots>(P::Partial);
 
 impl<P: Slots> stream::Fields for Streamed<P> {
     #[inline]
-    fn take<'de, A: MapAccess<'de>>(&mut self, index: usize, map: &mut A) -> Result<(), A::Error> {
-        P::take(&mut self.0, index, map)
+    fn take<'de, D: Deserializer<'de>>(&mut self, index: usize, value: D) -> Result<(), D::Error> {
+        P::take(&mut self.0, index, value)
     }
 }
 
@@ -215,7 +241,7 @@ impl<S: 'static, P: Slots> Ready for Call<S, P> {
         P::get(&self.values, index)
     }
 
-    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> BoxFuture<'a, Result<Output, ToolError>> {
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a> {
         (self.body)(state_of(state), context, self.values)
     }
 }

@@ -24,9 +24,8 @@ pub struct Dispatcher {
 pub(crate) struct Settings {
     pub(super) state: Arc<Erased>,
     pub reading: Reading,
-    pub max_calls: Option<u32>,
-    pub(super) timeout_ms: Option<u64>,
-    pub(super) max_output: Option<usize>,
+    /// For each tool that declares none of its own.
+    defaults: Limits,
     pub(super) retention_ms: u64,
     pub(super) store: Store,
     pub(super) audit: Option<Arc<Sink>>,
@@ -35,7 +34,22 @@ pub(crate) struct Settings {
     clock: Arc<dyn Fn() -> SystemTime + Send + Sync>,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Limits {
+    pub max_calls: Option<u32>,
+    pub timeout_ms: Option<u64>,
+    pub max_output: Option<usize>,
+}
+
 impl Settings {
+    pub(crate) fn limits(&self, Tool { guards, .. }: &Tool) -> Limits {
+        Limits {
+            max_calls: guards.max_calls.or(self.defaults.max_calls),
+            timeout_ms: guards.timeout_ms.or(self.defaults.timeout_ms),
+            max_output: guards.max_output.or(self.defaults.max_output),
+        }
+    }
+
     /// Milliseconds since 1970.
     pub(super) fn now(&self) -> u64 {
         (self.clock)().duration_since(SystemTime::UNIX_EPOCH).map_or(0, millis)
@@ -48,9 +62,7 @@ impl<S: Send + Sync + 'static> Catalog<S> {
         let settings = Settings {
             state: Arc::new(state),
             reading: Reading::default(),
-            max_calls: None,
-            timeout_ms: None,
-            max_output: None,
+            defaults: Limits::default(),
             retention_ms: 24 * 60 * 60 * 1000,
             store: Store::memory(),
             audit: None,
@@ -118,19 +130,19 @@ impl Dispatcher {
     /// `max_calls` for each tool that declares none.
     #[must_use]
     pub fn with_max_calls(self, calls: u32) -> Self {
-        self.set(|settings| settings.max_calls = Some(calls))
+        self.set(|settings| settings.defaults.max_calls = Some(calls))
     }
 
     /// `timeout` for each tool that declares none. It cannot stop a body that never awaits.
     #[must_use]
     pub fn with_timeout(self, limit: Duration) -> Self {
-        self.set(|settings| settings.timeout_ms = Some(millis(limit)))
+        self.set(|settings| settings.defaults.timeout_ms = Some(millis(limit)))
     }
 
     /// `max_output` for each tool that declares none.
     #[must_use]
     pub fn with_max_output(self, bytes: usize) -> Self {
-        self.set(|settings| settings.max_output = Some(bytes))
+        self.set(|settings| settings.defaults.max_output = Some(bytes))
     }
 
     /// How long lookups and pending approvals count, and idle conversations are kept. A day by default.

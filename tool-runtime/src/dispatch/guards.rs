@@ -22,18 +22,18 @@ impl Attempt<'_> {
         decoded: &Decoded<'_>,
         traces: &mut Traces,
     ) -> Result<(), ToolError> {
-        let (guards, settings) = (&tool.guards, self.session.settings());
+        let (guards, limits) = (&tool.guards, self.session.settings().limits(tool));
         let json = decoded.json.as_ref().unwrap_or(&Json::Null);
         let needs: Vec<Need> =
             guards.requires.iter().enumerate().map(|(index, one)| self.need(tool, json, index, one)).collect();
-        let limit = guards.max_calls.or(settings.max_calls).map(|max| (tool.name.as_str(), max));
+        let limit = limits.max_calls.map(|max| (tool.name.as_str(), max));
 
         if !guards.rules.is_empty() || guards.approval.is_some() {
             // A rule may look into data that only the lookup entitles the caller to.
             self.claim(tool, json, Claim { needs: &needs, limit: None, commit: false }).await?;
             let rules = self.pass_rules(tool, &*decoded.ready);
             let cancellation = self.session.context.control.cancellation.as_ref();
-            let needs_approval = interruptible(rules, guards.timeout_ms.or(settings.timeout_ms), cancellation)
+            let needs_approval = interruptible(rules, limits.timeout_ms, cancellation)
                 .await
                 .map_err(|why| interrupted(&why, None))??;
             if needs_approval {

@@ -12,8 +12,8 @@ use super::audit::Record;
 use super::futures::{Interrupted, catch_panic, interruptible};
 use super::outcome::Outcome;
 use super::session::Session;
-use crate::catalog::Tool;
 use crate::catalog::describe::duration;
+use crate::catalog::{Decoded, Tool};
 use crate::error::{Repair, ToolError};
 use crate::output::Output;
 
@@ -95,30 +95,41 @@ impl<'a> Attempt<'a> {
     }
 
     async fn steps(&self, traces: &mut Traces) -> Result<Output, ToolError> {
-        let (session, settings) = (self.session, self.session.settings());
-        let entry = session.dispatcher.tools.resolve(self.name, settings.reading.repair, &mut traces.repairs)?;
-        let (tool, guards) = (&*entry.tool, &entry.tool.guards);
-        let needs_json = !guards.requires.is_empty() || guards.approval.is_some() || !entry.key_sets.is_empty();
-        let decoded = tool.read(self.arguments, &settings.reading, needs_json, &mut traces.repairs)?;
+        let (settings, context) = (self.session.settings(), &self.session.context);
+        let entry = self.session.dispatcher.tools.resolve(self.name, settings.reading.repair, &mut traces.repairs)?;
+        let (tool, limits) = (&*entry.tool, settings.limits(&entry.tool));
+        let needs_json =
+            !tool.guards.requires.is_empty() || tool.guards.approval.is_some() || !entry.key_sets.is_empty();
+        let is_guarded = needs_json || !tool.guards.rules.is_empty() || limits.max_calls.is_some();
+        let sent = tool.sent(self.arguments, &settings.reading).filter(|_| !needs_json);
 
-        let (timeout, cancellation) =
-            (guards.timeout_ms.or(settings.timeout_ms), session.context.control.cancellation.as_ref());
-        if session.context.is_cancelled() {
-            return Err(interrupted(&Interrupted::Cancelled, None));
-        }
-        if needs_json || !guards.rules.is_empty() || guards.max_calls.or(settings.max_calls).is_some() {
-            // Boxed, so that calls without guards do not carry the room for this future.
-            Box::pin(self.pass_guards(tool, &decoded, traces)).await?;
-        }
+        let at_once = sent.filter(|_| !is_guarded && !context.is_cancelled());
+        let (body, json) = match at_once.and_then(|sent| tool.handler.start(sent, &*settings.state, context)) {
+            Some(body) => (body, None),
+            None => {
+                let decoded = match sent.filter(|_| is_guarded).and_then(|sent| tool.handler.stream(sent)) {
+                    Some(ready) => Decoded { ready, json: None },
+                    None => tool.read(self.arguments, &settings.reading, &mut traces.repairs)?,
+                };
+                if context.is_cancelled() {
+                    return Err(interrupted(&Interrupted::Cancelled, None));
+                }
+                if is_guarded {
+                    // Boxed, so that calls without guards do not carry the room for this future.
+                    Box::pin(self.pass_guards(tool, &decoded, traces)).await?;
+                }
+                (decoded.ready.run(&*settings.state, context), decoded.json)
+            }
+        };
 
-        let body = decoded.ready.run(&*settings.state, &session.context);
-        let output =
-            interruptible(body, timeout, cancellation).await.map_err(|why| interrupted(&why, Some(tool)))??;
-        let output = match guards.max_output.or(settings.max_output) {
+        let output = interruptible(body, limits.timeout_ms, context.control.cancellation.as_ref())
+            .await
+            .map_err(|why| interrupted(&why, Some(tool)))??;
+        let output = match limits.max_output {
             Some(budget) => output.within(budget).map_err(|size| too_large(tool, size, budget))?,
             None => output,
         };
-        traces.lookups = decoded.json.map(|json| self.lookups(entry, &json)).unwrap_or_default();
+        traces.lookups = json.map(|json| self.lookups(entry, &json)).unwrap_or_default();
         Ok(output)
     }
 }

@@ -1,6 +1,7 @@
 //! JSON exactly as it was sent. Unlike `serde_json::Value`, it keeps repeated keys and every digit.
 
 mod number;
+pub(crate) mod outline;
 mod read;
 
 use std::borrow::Cow;
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 pub(crate) use self::number::Num;
 pub(crate) use self::read::{ReadError, read};
-use crate::text::{count, quote, shorten};
+use crate::text::{count, quote, shorten, write_json_string};
 
 pub(crate) type Entry<'a> = (Cow<'a, str>, Json<'a>);
 
@@ -76,14 +77,14 @@ impl<'a> Json<'a> {
     }
 
     /// A short form for a message.
-    pub(crate) fn preview(&self) -> String {
-        match self {
-            Self::String(text) => quote(text),
-            Self::Number(digits) => shorten(digits, 45).into_owned(),
-            Self::Array(items) => format!("an array of {}", count(items.len(), "item")),
-            Self::Object(_) => "an object".to_owned(),
-            Self::Null | Self::Bool(_) => self.to_string(),
-        }
+    pub(crate) fn preview(&self) -> impl Display {
+        fmt::from_fn(move |f| match self {
+            Self::String(text) => quote(text).fmt(f),
+            Self::Number(digits) => f.write_str(&shorten(digits, 45)),
+            Self::Array(items) => write!(f, "an array of {}", count(items.len(), "item")),
+            Self::Object(_) => f.write_str("an object"),
+            Self::Null | Self::Bool(_) => self.fmt(f),
+        })
     }
 }
 
@@ -128,6 +129,6 @@ struct Quoted<'a>(&'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string(self.0).map_err(|_| fmt::Error)?)
+        write_json_string(self.0, f)
     }
 }

@@ -13,7 +13,7 @@ pub(crate) enum Num {
 }
 
 /// Up to here, every whole number is a double of its own.
-const EXACT_IN_A_DOUBLE: i128 = 1 << 53;
+const EXACT_IN_A_DOUBLE: u64 = 1 << 53;
 
 impl Num {
     /// Reads a JSON number.
@@ -48,8 +48,12 @@ impl Num {
     }
 
     /// Whether a sender that holds this number in a double may already have rounded it.
+    #[inline]
     pub(crate) fn exceeds_a_double(self) -> bool {
-        self > Self::Int(EXACT_IN_A_DOUBLE - 1) || self < Self::Int(1 - EXACT_IN_A_DOUBLE)
+        match self {
+            Self::Int(int) => int.unsigned_abs() >= EXACT_IN_A_DOUBLE.into(),
+            Self::Float(float) => float.abs() >= EXACT_IN_A_DOUBLE as f64,
+        }
     }
 
     /// Exact in decimal, so that 0.3 is a multiple of 0.1.
@@ -93,14 +97,21 @@ impl PartialEq for Num {
 impl PartialOrd for Num {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        let mixed =
-            |int: i128, float: f64| Some((int as f64).partial_cmp(&float)?.then_with(|| int.cmp(&(float as i128))));
         match (*self, *other) {
             (Self::Int(a), Self::Int(b)) => Some(a.cmp(&b)),
             (Self::Float(a), Self::Float(b)) => a.partial_cmp(&b),
             (Self::Int(a), Self::Float(b)) => mixed(a, b),
             (Self::Float(a), Self::Int(b)) => mixed(b, a).map(Ordering::reverse),
         }
+    }
+}
+
+/// Out of line, or the optimiser hoists its slow 128-bit conversions above every comparison.
+#[inline(never)]
+fn mixed(int: i128, float: f64) -> Option<Ordering> {
+    match i32::try_from(int) {
+        Ok(small) => f64::from(small).partial_cmp(&float),
+        Err(_) => Some((int as f64).partial_cmp(&float)?.then_with(|| int.cmp(&(float as i128)))),
     }
 }
 

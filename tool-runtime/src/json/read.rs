@@ -8,6 +8,7 @@ use serde::de::{self, Deserializer as _, MapAccess, SeqAccess};
 use serde_json::value::RawValue;
 
 use super::Json;
+use super::outline::{self, Sizes};
 
 #[derive(Debug)]
 pub(crate) enum ReadError {
@@ -16,37 +17,19 @@ pub(crate) enum ReadError {
 }
 
 pub(crate) fn read(text: &str, max_depth: usize) -> Result<Json<'_>, ReadError> {
-    if is_deeper_than(text, max_depth) {
-        return Err(ReadError::TooDeep);
-    }
+    // Before anything is built, since the cost of reading grows with the depth.
+    let sizes = &mut outline::sizes(text, max_depth).ok_or(ReadError::TooDeep)?;
     let value = match text.trim_start().as_bytes().first() {
-        Some(b'{' | b'[') => container(text),
-        _ => serde_json::from_str(text).and_then(value),
+        Some(b'{' | b'[') => container(text, sizes),
+        _ => serde_json::from_str(text).and_then(|raw| value(raw, sizes)),
     };
     value.map_err(ReadError::Syntax)
 }
 
-/// Runs before anything is built, since the cost of reading grows with the depth.
-fn is_deeper_than(text: &str, limit: usize) -> bool {
-    let (mut depth, mut in_string) = (0_usize, false);
-    let mut bytes = text.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' if in_string => _ = bytes.next(),
-            b'[' | b'{' if !in_string && depth == limit => return true,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    false
-}
-
-fn value(raw: &RawValue) -> serde_json::Result<Json<'_>> {
+fn value<'a>(raw: &'a RawValue, sizes: &mut Sizes) -> serde_json::Result<Json<'a>> {
     let text = raw.get();
     Ok(match text.as_bytes().first() {
-        Some(b'{' | b'[') => container(text)?,
+        Some(b'{' | b'[') => container(text, sizes)?,
         Some(b'"') if !text.contains('\\') => Json::String(text[1..text.len() - 1].into()),
         Some(b'"') => Json::String(serde_json::from_str::<String>(text)?.into()),
         Some(b't') => Json::Bool(true),
@@ -56,18 +39,21 @@ fn value(raw: &RawValue) -> serde_json::Result<Json<'_>> {
     })
 }
 
-fn container(text: &str) -> serde_json::Result<Json<'_>> {
+fn container<'a>(text: &'a str, sizes: &mut Sizes) -> serde_json::Result<Json<'a>> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let json = deserializer.deserialize_any(Container)?;
+    let json = deserializer.deserialize_any(Container { members: sizes.take_next(), sizes })?;
     deserializer.end().map(|()| json)
 }
 
 #[derive(Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-struct Container;
+struct Container<'s> {
+    members: usize,
+    sizes: &'s mut Sizes,
+}
 
-impl<'de> de::Visitor<'de> for Container {
+impl<'de> de::Visitor<'de> for Container<'_> {
     type Value = Json<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -75,17 +61,17 @@ impl<'de> de::Visitor<'de> for Container {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Json<'de>, A::Error> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(self.members);
         while let Some(raw) = seq.next_element()? {
-            items.push(value(raw).map_err(de::Error::custom)?);
+            items.push(value(raw, self.sizes).map_err(de::Error::custom)?);
         }
         Ok(Json::Array(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(self.members);
         while let Some((Key(key), raw)) = map.next_entry()? {
-            entries.push((key, value(raw).map_err(de::Error::custom)?));
+            entries.push((key, value(raw, self.sizes).map_err(de::Error::custom)?));
         }
         Ok(Json::Object(entries))
     }

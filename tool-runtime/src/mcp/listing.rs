@@ -29,7 +29,7 @@ impl Listing {
             let refuse = |reason: String| CatalogError::in_tool(&entry.tool.name, reason);
             let mut definition = definition(&entry.tool);
             if uses_receipts {
-                if entry.tool.guards.max_calls.or(dispatcher.settings.max_calls).is_some() {
+                if dispatcher.settings.limits(&entry.tool).max_calls.is_some() {
                     return Err(refuse("`max_calls` counts within a conversation, and MCP has none; name conversations with `with_conversations`, or remove the limit".to_owned()));
                 }
                 issue_receipt(entry, &mut definition).map_err(refuse)?;

@@ -14,6 +14,8 @@ use crate::text::list;
 const MAX_PROBLEMS: usize = 20;
 /// Bounds the stack, since a schema may apply many nodes to each level of a value.
 const MAX_FRAMES: usize = 400;
+/// Up to this many keys, a scan is quicker than a table.
+const FEW_KEYS: usize = 16;
 
 /// The first problems found, and a count of the others.
 #[derive(Debug, Default)]
@@ -105,15 +107,14 @@ impl<'s> Walk<'s> {
                 items.iter().enumerate().for_each(|(index, item)| self.check_keys(item, &path.index(index)))
             }
             Json::Object(entries) => {
-                let mut seen = HashSet::new();
+                let mut seen = (entries.len() > FEW_KEYS).then(|| HashSet::with_capacity(entries.len()));
                 for (index, (key, value)) in entries.iter().enumerate() {
                     // An unknown parameter may be a misspelt sensitive one.
                     let is_secret = || self.schema.root().property(key).is_none_or(|found| found.node.sensitive);
                     let path = if path.depth() == 0 { path.property(key, is_secret()) } else { path.key(key) };
-                    let repeated = if entries.len() <= 16 {
-                        entries[..index].iter().any(|(other, _)| other == key)
-                    } else {
-                        !seen.insert(key)
+                    let repeated = match &mut seen {
+                        Some(seen) => !seen.insert(key),
+                        None => entries[..index].iter().any(|(other, _)| other == key),
                     };
                     if repeated {
                         self.report("repeated_key", &path, || "is repeated; send each key once".to_owned());
@@ -196,7 +197,7 @@ impl<'s> Walk<'s> {
             return values_fit;
         }
         let many: Option<HashSet<&str>> =
-            (entries.len() > 16).then(|| entries.iter().map(|(key, _)| key.as_ref()).collect());
+            (entries.len() > FEW_KEYS).then(|| entries.iter().map(|(key, _)| key.as_ref()).collect());
         let is_sent = |name: &str| {
             many.as_ref().map_or_else(|| entries.iter().any(|(key, _)| key == name), |keys| keys.contains(name))
         };

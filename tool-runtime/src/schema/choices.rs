@@ -17,7 +17,6 @@ pub(crate) struct Choices {
 }
 
 impl Choices {
-    #[inline]
     pub(crate) fn include(&self, subject: Subject<'_>) -> bool {
         match subject {
             Subject::Text(text) if self.values.len() <= 8 => self.values.iter().any(|choice| choice == text),

@@ -156,7 +156,7 @@ impl Constraint {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, subject: Subject<'_>) -> bool {
         match (self, subject) {
             (Self::Choices(choices), _) => choices.include(subject),
@@ -166,10 +166,8 @@ impl Constraint {
             (Self::Below(bound), Subject::Number(number)) => number < *bound,
             (Self::MultipleOf(step), Subject::Number(number)) => number.is_multiple_of(*step),
             // A character takes one to four bytes, which mostly settles it without counting.
-            (Self::MinLength(min), Subject::Text(text)) => {
-                text.len().div_ceil(4) >= *min || text.chars().count() >= *min
-            }
-            (Self::MaxLength(max), Subject::Text(text)) => text.len() <= *max || text.chars().count() <= *max,
+            (Self::MinLength(min), Subject::Text(text)) => text.len().div_ceil(4) >= *min || characters(text) >= *min,
+            (Self::MaxLength(max), Subject::Text(text)) => text.len() <= *max || characters(text) <= *max,
             (Self::Pattern(pattern), Subject::Text(text)) => pattern.is_match(text),
             (Self::Format(format), Subject::Text(text)) => format.accepts(text),
             (Self::MinItems(min), Subject::Array(len, _)) | (Self::MinKeys(min), Subject::Object(len, _)) => {
@@ -183,28 +181,35 @@ impl Constraint {
     }
 }
 
+#[inline(never)]
+fn characters(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
+}
+
 /// The end of a sentence that starts with "must".
 impl Display for Constraint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
+        let (words, value): (&str, &dyn Display) = match self {
             Self::Choices(choices) => match &**choices {
-                [only] => write!(f, "be {}", show(only)),
-                _ => write!(f, "be one of {}", list(choices.iter().map(show))),
+                [only] => ("be ", &show(only)),
+                _ => ("be one of ", &list(choices.iter().map(show))),
             },
-            Self::Minimum(bound) => write!(f, "be at least {bound}"),
-            Self::Maximum(bound) => write!(f, "be at most {bound}"),
-            Self::Above(bound) => write!(f, "be more than {bound}"),
-            Self::Below(bound) => write!(f, "be less than {bound}"),
-            Self::MultipleOf(step) => write!(f, "be a multiple of {step}"),
-            Self::MinLength(min) => write!(f, "have at least {}", count(*min, "character")),
-            Self::MaxLength(max) => write!(f, "have at most {}", count(*max, "character")),
-            Self::Pattern(pattern) => write!(f, "match the pattern {}", pattern.as_str()),
-            Self::Format(format) => write!(f, "be {}", format.form),
-            Self::MinItems(min) => write!(f, "have at least {}", count(*min, "item")),
-            Self::MaxItems(max) => write!(f, "have at most {}", count(*max, "item")),
-            Self::MinKeys(min) => write!(f, "have at least {}", count(*min, "key")),
-            Self::MaxKeys(max) => write!(f, "have at most {}", count(*max, "key")),
-        }
+            Self::Minimum(bound) => ("be at least ", bound),
+            Self::Maximum(bound) => ("be at most ", bound),
+            Self::Above(bound) => ("be more than ", bound),
+            Self::Below(bound) => ("be less than ", bound),
+            Self::MultipleOf(step) => ("be a multiple of ", step),
+            Self::MinLength(min) => ("have at least ", &count(*min, "character")),
+            Self::MaxLength(max) => ("have at most ", &count(*max, "character")),
+            Self::Pattern(pattern) => ("match the pattern ", &pattern.as_str()),
+            Self::Format(format) => ("be ", &format.form),
+            Self::MinItems(min) => ("have at least ", &count(*min, "item")),
+            Self::MaxItems(max) => ("have at most ", &count(*max, "item")),
+            Self::MinKeys(min) => ("have at least ", &count(*min, "key")),
+            Self::MaxKeys(max) => ("have at most ", &count(*max, "key")),
+        };
+        f.write_str(words)?;
+        value.fmt(f)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The words of a problem: what was expected, what came, and what was probably meant.
 
+use std::fmt::{self, Display};
+
 use serde_json::Value;
 use tool_syntax::name::{fold, nearest};
 
@@ -8,7 +10,7 @@ use super::constraint::{Constraint, show};
 use super::node::{Node, Types};
 use super::path::Path;
 use crate::json::{Entry, Json};
-use crate::text::{count, list, quote, shorten};
+use crate::text::{count, list, quote, sentence, shorten};
 
 /// What to send for `node`, as a noun phrase.
 pub(super) fn expected(schema: &Schema, node: &Node) -> String {
@@ -35,7 +37,7 @@ fn describe(schema: &Schema, node: &Node, levels: usize) -> String {
         Types::OBJECT if !node.required.is_empty() => {
             let key = |name: &String| match node.property(name).and_then(|property| property.node.choices()) {
                 Some([tag]) => format!("{}: {}", quote(name), show(tag)),
-                _ => quote(name),
+                _ => quote(name).to_string(),
             };
             format!("an object with {}", list(node.required.iter().map(key)))
         }
@@ -59,8 +61,8 @@ fn alternatives(schema: &Schema, branches: &[Node], levels: usize) -> String {
     shorten(&all.join(", or "), 1000).into_owned()
 }
 
-pub(super) fn got(value: &Json<'_>, path: &Path<'_>) -> String {
-    if path.secret { String::new() } else { format!("; got {}", value.preview()) }
+pub(super) fn got(value: &Json<'_>, path: &Path<'_>) -> impl Display {
+    fmt::from_fn(move |f| if path.secret { Ok(()) } else { write!(f, "; got {}", value.preview()) })
 }
 
 pub(super) fn wrong_type(schema: &Schema, node: &Node, value: &Json<'_>, path: &Path<'_>) -> String {
@@ -77,20 +79,22 @@ pub(super) fn no_branch(schema: &Schema, branches: &[Node], value: &Json<'_>, pa
 }
 
 pub(super) fn broken(constraint: &Constraint, value: &Json<'_>, path: &Path<'_>) -> String {
-    let got = match (constraint, value) {
-        _ if path.secret => String::new(),
+    let got = fmt::from_fn(|f| match (constraint, value) {
+        _ if path.secret => Ok(()),
         (Constraint::MinLength(_) | Constraint::MaxLength(_), Json::String(text)) => {
-            format!("; got {} ({})", quote(text), count(text.chars().count(), "character"))
+            write!(f, "; got {} ({})", quote(text), count(text.chars().count(), "character"))
         }
-        (Constraint::MinKeys(_) | Constraint::MaxKeys(_), Json::Object(entries)) => format!("; got {}", entries.len()),
+        (Constraint::MinKeys(_) | Constraint::MaxKeys(_), Json::Object(entries)) => {
+            write!(f, "; got {}", entries.len())
+        }
         (Constraint::Choices(choices), Json::String(text))
             if let Some(near) = nearest(text, choices.iter().filter_map(Value::as_str)) =>
         {
-            format!("; got {}. Did you mean {}?", quote(text), quote(near))
+            write!(f, "; got {}. Did you mean {}?", quote(text), quote(near))
         }
-        _ => got(value, path),
-    };
-    format!("must {constraint}{got}")
+        _ => got(value, path).fmt(f),
+    });
+    sentence(format_args!("must {constraint}{got}"))
 }
 
 pub(super) fn missing(schema: &Schema, node: Option<&Node>) -> String {

@@ -120,6 +120,23 @@ pub(crate) struct Property {
     pub node: Node,
 }
 
+impl Property {
+    /// `self.name == key`, without the call to `memcmp` that takes longer than comparing most keys does.
+    #[inline]
+    pub(super) fn is_named(&self, key: &str) -> bool {
+        fn ends<const N: usize>(text: &str) -> Option<(&[u8; N], &[u8; N])> {
+            text.as_bytes().first_chunk().zip(text.as_bytes().last_chunk())
+        }
+        self.name.len() == key.len()
+            && match key.len() {
+                2..4 => ends::<2>(&self.name) == ends(key),
+                4..8 => ends::<4>(&self.name) == ends(key),
+                8..=16 => ends::<8>(&self.name) == ends(key),
+                _ => self.name == key,
+            }
+    }
+}
+
 impl Node {
     pub(crate) fn property(&self, name: &str) -> Option<&Property> {
         self.position(name).map(|index| &self.properties[index])
@@ -127,7 +144,7 @@ impl Node {
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         if self.properties.len() <= 12 {
-            self.properties.iter().position(|property| property.name == name)
+            self.properties.iter().position(|property| property.is_named(name))
         } else {
             self.index.get(name).copied()
         }
@@ -173,9 +190,15 @@ impl Node {
     }
 
     /// Whether the type and the constraints allow `subject`. What it holds is not looked at.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(&self, subject: Subject<'_>) -> bool {
-        self.types.has(subject.types()) && self.constraints.iter().all(|constraint| constraint.holds(subject))
+        // A closure would not be inlined, and so not be narrowed to the caller's kind of subject.
+        for constraint in &self.constraints {
+            if !constraint.holds(subject) {
+                return false;
+            }
+        }
+        self.types.has(subject.types())
     }
 
     /// The nodes that apply to the same value as this one.

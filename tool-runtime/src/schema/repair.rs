@@ -109,7 +109,10 @@ impl Walk<'_> {
                     return false;
                 }
             }
-            node.for_key(key).for_each(|node| self.settle(node, value, &path, repairs));
+            match property {
+                Some(only) if node.pattern_properties.is_empty() => self.settle(&only.node, value, &path, repairs),
+                _ => node.for_key(key).for_each(|node| self.settle(node, value, &path, repairs)),
+            }
             true
         });
     }

@@ -16,13 +16,21 @@ use crate::json::Num;
 
 /// Takes the values of the root object's properties.
 pub(crate) trait Fields {
-    fn take<'de, A: MapAccess<'de>>(&mut self, index: usize, map: &mut A) -> Result<(), A::Error>;
+    fn take<'de, D: Deserializer<'de>>(&mut self, index: usize, value: D) -> Result<(), D::Error>;
 }
 
-/// Whether `text` is valid, and all its values went to `fields`.
-pub(crate) fn decode(schema: &Schema, text: &str, max_depth: usize, fields: &mut impl Fields) -> bool {
-    let pass = Pass { schema, handed_over: Cell::new(false) };
-    let at = At { pass: &pass, node: schema.root(), room: max_depth };
+/// A call's text, and what it must satisfy.
+#[derive(Clone, Copy)]
+pub(crate) struct Sent<'a> {
+    pub text: &'a str,
+    pub schema: &'a Schema,
+    pub max_depth: usize,
+}
+
+/// Whether the text is valid, and all its values went to `fields`.
+pub(crate) fn decode(Sent { text, schema, max_depth }: Sent<'_>, fields: &mut impl Fields) -> bool {
+    let pass = Pass { schema, room: Cell::new(max_depth), handed_over: Cell::new(false) };
+    let at = At { pass: &pass, node: schema.root() };
     let mut deserializer = serde_json::Deserializer::from_str(text);
     at.node.streams
         && deserializer.deserialize_map(Root { at, fields }).is_ok()
@@ -32,6 +40,8 @@ pub(crate) fn decode(schema: &Schema, text: &str, max_depth: usize, fields: &mut
 
 struct Pass<'s> {
     schema: &'s Schema,
+    /// How many more levels may open.
+    room: Cell<usize>,
     /// Outlives the error, which a hand-written `Deserialize` may swallow.
     handed_over: Cell<bool>,
 }
@@ -40,8 +50,38 @@ struct Pass<'s> {
 struct At<'s> {
     pass: &'s Pass<'s>,
     node: &'s Node,
-    /// How many more levels may open.
-    room: usize,
+}
+
+/// [`Node::admits`] for one kind of value each, compiled once and without the other kinds' checks.
+impl At<'_> {
+    fn admits_null(self) -> bool {
+        self.node.admits(Subject::Null)
+    }
+
+    fn admits_bool(self, value: bool) -> bool {
+        self.node.admits(Subject::Bool(value))
+    }
+
+    fn admits_integer(self, value: i128) -> bool {
+        self.node.admits(Subject::Number(Num::Int(value)))
+    }
+
+    fn admits_float(self, value: f64) -> bool {
+        // Only the text can tell what a larger number was.
+        !Num::Float(value).exceeds_a_double() && self.node.admits(Subject::Number(Num::Float(value)))
+    }
+
+    fn admits_text(self, value: &str) -> bool {
+        self.node.admits(Subject::Text(value))
+    }
+
+    fn admits_items(self, count: usize) -> bool {
+        self.node.admits(Subject::Array(count, None))
+    }
+
+    fn admits_keys(self, seen: u64) -> bool {
+        self.node.required_bits & !seen == 0 && self.node.admits(Subject::Object(seen.count_ones() as usize, None))
+    }
 }
 
 impl<'s> At<'s> {
@@ -56,9 +96,15 @@ impl<'s> At<'s> {
         if condition { Ok(()) } else { self.hand_over() }
     }
 
+    /// Runs `read` on an array or an object, one level deeper.
     #[inline]
-    fn admit<E: Error>(self, subject: Subject<'_>) -> Result<(), E> {
-        self.require(self.node.admits(subject))
+    fn inside<T, E: Error>(self, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let room = self.pass.room.get();
+        self.require(room > 0)?;
+        self.pass.room.set(room - 1);
+        let result = read();
+        self.pass.room.set(room);
+        result
     }
 
     #[inline]
@@ -72,7 +118,7 @@ impl<'s> At<'s> {
     #[inline]
     fn enter<E: Error>(self, child: Option<&'s Node>) -> Result<Self, E> {
         match child.map(|node| self.pass.schema.resolve(node)) {
-            Some(node) if node.streams => Ok(Self { node, room: self.room - 1, ..self }),
+            Some(node) if node.streams => Ok(Self { node, ..self }),
             _ => self.hand_over(),
         }
     }
@@ -92,11 +138,55 @@ impl<'de, F: Fields> Visitor<'de> for Root<'_, F> {
 
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
-        let mut object = Object::open(map, self.at)?;
-        while let Some(index) = object.next_index()? {
-            self.fields.take(index, &mut object)?;
-        }
-        object.close()
+        self.at.inside(|| {
+            let mut object = Object::open(map, self.at)?;
+            while let Some(index) = object.next_index()? {
+                let property = &self.at.node.properties[index];
+                let at = self.at.enter(Some(&property.node))?;
+                object.inner.next_value_seed(Parameter {
+                    at,
+                    index,
+                    required: property.required,
+                    fields: self.fields,
+                })?;
+            }
+            object.close()
+        })
+    }
+}
+
+/// One value of the root object. Strict modes send `null` for each one that they leave out.
+struct Parameter<'s, F> {
+    at: At<'s>,
+    index: usize,
+    required: bool,
+    fields: &'s mut F,
+}
+
+impl<'de, F: Fields> DeserializeSeed<'de> for Parameter<'_, F> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if self.required { self.visit_some(deserializer) } else { deserializer.deserialize_option(self) }
+    }
+}
+
+impl<'de, F: Fields> Visitor<'de> for Parameter<'_, F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_none<E: Error>(self) -> Result<(), E> {
+        // Where the schema allows `null`, it is a value.
+        self.at.require(!self.at.admits_null())
+    }
+
+    #[inline]
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.fields.take(self.index, Checked { inner: deserializer, at: self.at })
     }
 }
 
@@ -199,10 +289,10 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for UnitVariant<V> {
 }
 
 macro_rules! scalars {
-    ($($method:ident($($value:ident: $type:ty)?) => $subject:expr;)*) => {$(
+    ($($method:ident($($value:ident: $type:ty)?) => $admits:ident;)*) => {$(
         #[inline]
         fn $method<E: Error>(self $(, $value: $type)?) -> Result<V::Value, E> {
-            self.at.admit($subject)?;
+            self.at.require(self.at.$admits($($value.into())?))?;
             self.inner.$method($($value)?)
         }
     )*};
@@ -216,21 +306,14 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checked<'_, V> {
     }
 
     scalars! {
-        visit_unit() => Subject::Null;
-        visit_none() => Subject::Null;
-        visit_bool(value: bool) => Subject::Bool(value);
-        visit_i64(value: i64) => Subject::Number(Num::Int(value.into()));
-        visit_u64(value: u64) => Subject::Number(Num::Int(value.into()));
-        visit_str(value: &str) => Subject::Text(value);
-        visit_borrowed_str(value: &'de str) => Subject::Text(value);
-    }
-
-    #[inline]
-    fn visit_f64<E: Error>(self, value: f64) -> Result<V::Value, E> {
-        // Only the text can tell what a larger number was.
-        self.at.require(!Num::Float(value).exceeds_a_double())?;
-        self.at.admit(Subject::Number(Num::Float(value)))?;
-        self.inner.visit_f64(value)
+        visit_unit() => admits_null;
+        visit_none() => admits_null;
+        visit_bool(value: bool) => admits_bool;
+        visit_i64(value: i64) => admits_integer;
+        visit_u64(value: u64) => admits_integer;
+        visit_f64(value: f64) => admits_float;
+        visit_str(value: &str) => admits_text;
+        visit_borrowed_str(value: &'de str) => admits_text;
     }
 
     #[inline]
@@ -240,17 +323,20 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checked<'_, V> {
 
     #[inline]
     fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<V::Value, A::Error> {
-        self.at.require(self.at.room > 0)?;
-        let mut array = Array { inner: seq, at: self.at, len: 0 };
-        let value = self.inner.visit_seq(&mut array)?;
-        self.at.admit(Subject::Array(array.len, None)).map(|()| value)
+        self.at.inside(|| {
+            let mut array = Array { inner: seq, at: self.at, len: 0 };
+            let value = self.inner.visit_seq(&mut array)?;
+            self.at.require(self.at.admits_items(array.len)).map(|()| value)
+        })
     }
 
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<V::Value, A::Error> {
-        let mut object = Object::open(map, self.at)?;
-        let value = self.inner.visit_map(&mut object)?;
-        object.close().map(|()| value)
+        self.at.inside(|| {
+            let mut object = Object::open(map, self.at)?;
+            let value = self.inner.visit_map(&mut object)?;
+            object.close().map(|()| value)
+        })
     }
 }
 
@@ -283,10 +369,10 @@ struct Object<'s, A> {
 impl<'de, 's, A: MapAccess<'de>> Object<'s, A> {
     #[inline]
     fn open(inner: A, at: At<'s>) -> Result<Self, A::Error> {
-        at.require(at.room > 0 && at.node.types.has(Types::OBJECT)).map(|()| Self { inner, at, seen: 0, next: 0 })
+        at.require(at.node.types.has(Types::OBJECT)).map(|()| Self { inner, at, seen: 0, next: 0 })
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_index(&mut self) -> Result<Option<usize>, A::Error> {
         let key = Key { node: self.at.node, likely: self.next };
         let Some(index) = self.at.watch(self.inner.next_key_seed(key))? else { return Ok(None) };
@@ -298,8 +384,7 @@ impl<'de, 's, A: MapAccess<'de>> Object<'s, A> {
 
     #[inline]
     fn close(self) -> Result<(), A::Error> {
-        self.at.require(self.at.node.required_bits & !self.seen == 0)?;
-        self.at.admit(Subject::Object(self.seen.count_ones() as usize, None))
+        self.at.require(self.at.admits_keys(self.seen))
     }
 }
 
@@ -345,7 +430,7 @@ impl Visitor<'_> for Key<'_> {
     #[inline]
     fn visit_str<E: Error>(self, key: &str) -> Result<usize, E> {
         match self.node.properties.get(self.likely) {
-            Some(property) if property.name == key => Ok(self.likely),
+            Some(property) if property.is_named(key) => Ok(self.likely),
             _ => self.node.position(key).ok_or_else(|| E::custom("")),
         }
     }

@@ -100,7 +100,7 @@ fn judge(tools: &Tools, recorded: &Recorded, repair: bool, repairs: &mut Vec<Rep
                         == tool_syntax::name::fold(key))
         })
     };
-    match tool.read(&text, &Reading { repair, ..Reading::default() }, true, repairs) {
+    match tool.read(&text, &Reading { repair, ..Reading::default() }, repairs) {
         Ok(decoded) => Output::json(&decoded.json.and_then(|json| RawValue::from_string(json.to_string()).ok())),
         Err(error) if error.problems().iter().any(|problem| is_withheld(&problem)) => {
             let listed: Vec<Problem> =

@@ -1,7 +1,8 @@
-//! Time, as a multiple of each group's first member.
+//! Time, as a multiple of each group's first member. An argument picks the groups whose names hold it.
 
 fn main() {
-    for group in bench::paths().into_iter().chain(bench::scaling()) {
+    let wanted = std::env::args().nth(1).unwrap_or_default();
+    for group in bench::paths().into_iter().chain(bench::scaling()).filter(|group| group.name.contains(&wanted)) {
         println!("{}", group.name);
         let seconds = group.time();
         for ((name, _), time) in group.members.iter().zip(&seconds) {

@@ -122,7 +122,7 @@ fn judge(case: &Case, reply: &Reply, session: &Session) -> Verdict {
     else {
         return Verdict::WrongTool;
     };
-    let read = tool.read(&call.arguments, &session.dispatcher.settings.reading, true, &mut Vec::new());
+    let read = tool.read(&call.arguments, &session.dispatcher.settings.reading, &mut Vec::new());
     let Some(sent) = read.ok().and_then(|decoded| decoded.json) else { return Verdict::InvalidArguments };
     let is_right = |(name, expected): (&String, &Value)| {
         let default =
