@@ -62,13 +62,15 @@ impl ToolError {
         self
     }
 
-    /// Bounds a message in which a tool may have repeated its input.
+    /// Bounds the messages, in which a tool may have repeated its input. The first get the most room.
     pub(crate) fn shortened(mut self) -> Self {
-        const LONGEST: usize = 2000;
-        for message in self.problems.iter_mut().map(|problem| &mut problem.message).chain([&mut self.message]) {
-            if message.len() > LONGEST {
-                *message = crate::text::shorten(message, LONGEST).into_owned();
+        let mut room: usize = 6000;
+        for message in [&mut self.message].into_iter().chain(self.problems.iter_mut().map(|one| &mut one.message)) {
+            let longest = room.clamp(200, 2000);
+            if message.len() > longest {
+                message.replace_range(message.floor_char_boundary(longest).., "…");
             }
+            room = room.saturating_sub(message.len());
         }
         self
     }

@@ -62,7 +62,7 @@ static ALL: &[Format] = &[
 macro_rules! matches_regex {
     ($text:expr, $($part:literal),+) => {{
         static REGEX: LazyLock<Matcher> =
-            LazyLock::new(|| Matcher::new(concat!("^(?:", $($part),+, ")$")).expect("a constant pattern compiles"));
+            LazyLock::new(|| Matcher::new(concat!("^(?:", $($part),+, ")$"), &mut 0).expect("a constant pattern compiles"));
         REGEX.is_match($text)
     }};
 }

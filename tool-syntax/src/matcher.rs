@@ -22,11 +22,13 @@ pub(crate) struct Matcher {
 }
 
 impl Matcher {
-    /// `source` is in the syntax of Rust's regex crates.
-    pub(crate) fn new(source: &str) -> Result<Self, &'static str> {
+    /// `source` is in the syntax of Rust's regex crates. The bytes that compiling it takes are added to `spent`.
+    pub(crate) fn new(source: &str, spent: &mut usize) -> Result<Self, &'static str> {
         const TOO_LARGE: &str = "the pattern is too large; lower its counts or use a length limit";
         let config = NFA::config().which_captures(WhichCaptures::None).nfa_size_limit(Some(MAX_COMPILED_BYTES));
-        let nfa = NFA::compiler().configure(config).build(source).map_err(|error| match error.size_limit() {
+        let nfa = NFA::compiler().configure(config).build(source);
+        *spent += 2 * size_of::<Self>() + nfa.as_ref().map_or(MAX_COMPILED_BYTES, NFA::memory_usage);
+        let nfa = nfa.map_err(|error| match error.size_limit() {
             Some(_) => TOO_LARGE,
             None => "the pattern names an unknown Unicode class",
         })?;
@@ -34,10 +36,6 @@ impl Matcher {
         let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| TOO_LARGE)?;
         let for_caches = dfa.clone();
         Ok(Self { dfa, caches: Pool::new(Box::new(move || for_caches.create_cache())), table: OnceLock::new() })
-    }
-
-    pub(crate) fn memory_usage(&self) -> usize {
-        2 * size_of::<Self>() + self.dfa.get_nfa().memory_usage()
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {

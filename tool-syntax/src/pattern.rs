@@ -10,6 +10,8 @@ use crate::matcher::Matcher;
 /// What ECMA-262 means by `\s`. Rust's class lacks U+FEFF and adds U+0085.
 const SPACE: &str = r"\t\n\x0B\f\r \xA0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF";
 
+const MAX_SOURCE_BYTES: usize = 10_000;
+
 /// A compiled `pattern`.
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -20,22 +22,27 @@ pub struct Pattern {
 impl Pattern {
     /// Compiles `source`, or says why it cannot be both published and enforced.
     pub fn new(source: &str) -> Result<Self, String> {
+        Self::new_counting(source, &mut 0)
+    }
+
+    /// Also adds roughly the bytes that it took to `spent`, whether or not it compiles.
+    pub fn new_counting(source: &str, spent: &mut usize) -> Result<Self, String> {
+        if source.len() > MAX_SOURCE_BYTES {
+            return Err(format!("the pattern is longer than {MAX_SOURCE_BYTES} bytes"));
+        }
+        // Five bytes can be a Unicode class of many hundred ranges.
+        *spent += 200 * source.len();
         let ast = ast::parse::Parser::new()
             .parse(source)
             .map_err(|error| format!("the pattern does not parse: {}", error.kind()))?;
         let edits = ast::visit(&ast, Translator { source, edits: Vec::new() })?;
-        let matcher = Matcher::new(&apply(source, &edits, |edit| Some(&edit.compiled)))?;
+        let matcher = Matcher::new(&apply(source, &edits, |edit| Some(&edit.compiled)), spent)?;
         Ok(Self { published: apply(source, &edits, |edit| edit.published.as_deref()), matcher: Arc::new(matcher) })
     }
 
     /// The text to publish, with `\d` and `\w` written out as ASCII classes.
     pub fn as_str(&self) -> &str {
         &self.published
-    }
-
-    /// The bytes that the compiled form takes.
-    pub fn memory_usage(&self) -> usize {
-        self.matcher.memory_usage()
     }
 
     /// Whether the pattern matches anywhere in `text`.

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, IsTerminal};
 
-use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use super::Verdict;
@@ -55,11 +54,8 @@ pub(super) fn replay(input: impl BufRead, dispatcher: &Dispatcher, approve: bool
         match text.and_then(|text| Recorded::parse(&text)) {
             Err(why) => answer(|| paint(DIM, number), &bad_line(number, &why))?,
             Ok(recorded) => {
-                let session = match &recorded.session {
-                    None => dispatcher.session(),
-                    Some(Value::String(key)) => dispatcher.conversation(key),
-                    Some(other) => dispatcher.conversation(other.to_string()),
-                };
+                let session =
+                    recorded.session().map_or_else(|| dispatcher.session(), |key| dispatcher.conversation(key));
                 let arguments = recorded.arguments();
                 let outcome = runtime.block_on(run(&session, &recorded.name, &arguments, approve));
                 answer(

@@ -38,12 +38,13 @@ impl<'a> Json<'a> {
         entries.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
-    /// How many values this one is made of.
+    /// How many values this one is made of, with long text counted as several.
     pub(crate) fn size(&self) -> usize {
         1 + match self {
+            Self::Null | Self::Bool(_) => 0,
+            Self::Number(text) | Self::String(text) => text.len() / 16,
             Self::Array(items) => items.iter().map(Self::size).sum(),
-            Self::Object(entries) => entries.iter().map(|(_, value)| value.size()).sum(),
-            _ => 0,
+            Self::Object(entries) => entries.iter().map(|(key, value)| key.len() / 16 + value.size()).sum(),
         }
     }
 
@@ -62,18 +63,10 @@ impl<'a> Json<'a> {
     }
 
     /// Text that is the same for two values exactly when JSON Schema calls them equal.
+    ///
+    /// Stored lookups hold digests of it, so it is part of their format.
     pub(crate) fn canonical(&self) -> String {
-        match self {
-            Self::Number(digits) => Num::canonical(digits),
-            Self::Array(items) => format!("[{}]", items.iter().map(Self::canonical).collect::<Vec<_>>().join(",")),
-            Self::Object(entries) => {
-                let mut entries: Vec<String> =
-                    entries.iter().map(|(key, value)| format!("{}:{}", Quoted(key), value.canonical())).collect();
-                entries.sort_unstable();
-                format!("{{{}}}", entries.join(","))
-            }
-            _ => self.to_string(),
-        }
+        Canonical(self).to_string()
     }
 
     /// A short form for a message.
@@ -103,26 +96,50 @@ impl<'a> From<&'a Value> for Json<'a> {
 
 impl Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comma = |index: usize| if index == 0 { "" } else { "," };
         match self {
             Self::Null => f.write_str("null"),
             Self::Bool(value) => value.fmt(f),
             Self::Number(digits) => f.write_str(digits),
             Self::String(text) => Quoted(text).fmt(f),
-            Self::Array(items) => {
-                f.write_char('[')?;
-                items.iter().enumerate().try_for_each(|(index, item)| write!(f, "{}{item}", comma(index)))?;
-                f.write_char(']')
-            }
+            Self::Array(items) => write_between(f, ['[', ']'], items, |f, item| item.fmt(f)),
             Self::Object(entries) => {
-                f.write_char('{')?;
-                for (index, (key, value)) in entries.iter().enumerate() {
-                    write!(f, "{}{}:{value}", comma(index), Quoted(key))?;
-                }
-                f.write_char('}')
+                write_between(f, ['{', '}'], entries, |f, (key, value)| write!(f, "{}:{value}", Quoted(key)))
             }
         }
     }
+}
+
+struct Canonical<'j, 'a>(&'j Json<'a>);
+
+impl Display for Canonical<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Json::Number(digits) => f.write_str(&Num::canonical(digits)),
+            Json::Array(items) => write_between(f, ['[', ']'], items, |f, item| Self(item).fmt(f)),
+            Json::Object(entries) => {
+                let mut sorted: Vec<_> = entries.iter().map(|(key, value)| (Quoted(key).to_string(), value)).collect();
+                sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                write_between(f, ['{', '}'], &sorted, |f, (key, value)| write!(f, "{key}:{}", Self(value)))
+            }
+            scalar => scalar.fmt(f),
+        }
+    }
+}
+
+fn write_between<'t, T>(
+    f: &mut fmt::Formatter<'_>,
+    [open, close]: [char; 2],
+    members: &'t [T],
+    write: impl Fn(&mut fmt::Formatter<'_>, &'t T) -> fmt::Result,
+) -> fmt::Result {
+    f.write_char(open)?;
+    for (index, member) in members.iter().enumerate() {
+        if index > 0 {
+            f.write_char(',')?;
+        }
+        write(f, member)?;
+    }
+    f.write_char(close)
 }
 
 struct Quoted<'a>(&'a str);

@@ -63,7 +63,9 @@ impl Num {
         else {
             return false;
         };
-        let shifted = || (step_exponent..exponent).try_fold(digits, |rest, _| rest.checked_rem(step)?.checked_mul(10));
+        // More tens than the step has factors change nothing.
+        let tens = (step_exponent..exponent).take(step.checked_ilog2().unwrap_or(0) as usize);
+        let shifted = || tens.clone().try_fold(digits, |rest, _| rest.checked_rem(step)?.checked_mul(10));
         digits == 0 || (exponent >= step_exponent && shifted().and_then(|rest| rest.checked_rem(step)) == Some(0))
     }
 

@@ -1,4 +1,6 @@
 //! Measures JSON text without parsing it, so that limits apply before memory is spent.
+//!
+//! What it says is exact for valid JSON. The parser finds out about the rest.
 
 /// The brackets and commas of `text` that are outside strings.
 fn punctuation(text: &str) -> impl Iterator<Item = u8> {
@@ -18,41 +20,35 @@ fn punctuation(text: &str) -> impl Iterator<Item = u8> {
     })
 }
 
-/// At least the number of values in `text`, and more by one for each empty array or object.
+/// The number of values in `text`, where an empty array or object counts twice.
 #[cfg(feature = "tooling")]
 pub(crate) fn count_values(text: &str) -> usize {
     1 + punctuation(text).filter(|mark| !matches!(mark, b']' | b'}')).count()
 }
 
-struct Container {
-    members: usize,
-    parent: usize,
+/// An array or an object.
+pub(super) struct Container {
+    /// One more than its commas.
+    pub members: usize,
+    /// The container that holds it, and which member of that it is.
+    pub place: (usize, usize),
 }
 
-/// The room that each array and object needs, in the order that they open. Vectors that grew by
-/// doubling would take up to four times as much.
-pub(super) struct Sizes(std::vec::IntoIter<Container>);
-
-impl Sizes {
-    pub(super) fn take_next(&mut self) -> usize {
-        self.0.next().map_or(0, |container| container.members)
-    }
-}
-
-/// `None` if `text` is nested more than `max_depth` levels deep.
-pub(super) fn sizes(text: &str, max_depth: usize) -> Option<Sizes> {
-    let (mut all, mut open, mut depth) = (Vec::new(), 0, 0);
+/// The containers of `text` in the order that they open, unless it is deeper than `max_depth`.
+pub(super) fn containers(text: &str, max_depth: usize) -> Option<Vec<Container>> {
+    let (mut all, mut open, mut depth) = (Vec::<Container>::new(), 0, 0);
     for mark in punctuation(text) {
         match mark {
             b'[' | b'{' if depth == max_depth => return None,
             b'[' | b'{' => {
-                all.push(Container { members: 1, parent: open });
-                (open, depth) = (all.len() - 1, depth + 1);
+                let place = (open, all.get(open).map_or(0, |parent| parent.members - 1));
+                (open, depth) = (all.len(), depth + 1);
+                all.push(Container { members: 1, place });
             }
             _ if depth == 0 => {}
             b',' => all[open].members += 1,
-            _ => (open, depth) = (all[open].parent, depth - 1),
+            _ => (open, depth) = (all[open].place.0, depth - 1),
         }
     }
-    Some(Sizes(all.into_iter()))
+    Some(all)
 }

@@ -1,14 +1,18 @@
-//! Reads text into [`Json`]. serde_json does the parsing, one level at a time, as raw values.
+//! Reads text into [`Json`]. serde_json does the parsing.
+//!
+//! Only a raw value keeps a number's digits, but taking a container raw would parse it again on each
+//! level. So the outline says which members are containers, and also how much room each needs.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer as _, MapAccess, SeqAccess};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::Json;
-use super::outline::{self, Sizes};
+use super::outline::{self, Container};
 
 #[derive(Debug)]
 pub(crate) enum ReadError {
@@ -17,43 +21,53 @@ pub(crate) enum ReadError {
 }
 
 pub(crate) fn read(text: &str, max_depth: usize) -> Result<Json<'_>, ReadError> {
-    // Before anything is built, since the cost of reading grows with the depth.
-    let sizes = &mut outline::sizes(text, max_depth).ok_or(ReadError::TooDeep)?;
-    let value = match text.trim_start().as_bytes().first() {
-        Some(b'{' | b'[') => container(text, sizes),
-        _ => serde_json::from_str(text).and_then(|raw| value(raw, sizes)),
-    };
-    value.map_err(ReadError::Syntax)
-}
-
-fn value<'a>(raw: &'a RawValue, sizes: &mut Sizes) -> serde_json::Result<Json<'a>> {
-    let text = raw.get();
-    Ok(match text.as_bytes().first() {
-        Some(b'{' | b'[') => container(text, sizes)?,
-        Some(b'"') if !text.contains('\\') => Json::String(text[1..text.len() - 1].into()),
-        Some(b'"') => Json::String(serde_json::from_str::<String>(text)?.into()),
-        Some(b't') => Json::Bool(true),
-        Some(b'f') => Json::Bool(false),
-        Some(b'n') => Json::Null,
-        _ => Json::Number(text.into()),
-    })
-}
-
-fn container<'a>(text: &'a str, sizes: &mut Sizes) -> serde_json::Result<Json<'a>> {
+    let containers = outline::containers(text, max_depth).ok_or(ReadError::TooDeep)?;
+    let root = Member { containers: &containers, opened: &Cell::new(0), place: (0, 0) };
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let json = deserializer.deserialize_any(Container { members: sizes.take_next(), sizes })?;
-    deserializer.end().map(|()| json)
+    let value = root.deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
+    // Invalid text may have misled the outline, and then the error is not the one to report.
+    value.map_err(|error| ReadError::Syntax(serde_json::from_str::<IgnoredAny>(text).err().unwrap_or(error)))
+}
+
+#[derive(Clone, Copy)]
+struct Member<'o> {
+    containers: &'o [Container],
+    opened: &'o Cell<usize>,
+    place: (usize, usize),
+}
+
+impl Member<'_> {
+    /// The index of the container that this is, and the room that it needs.
+    fn open(self) -> (usize, usize) {
+        let index = self.opened.replace(self.opened.get() + 1);
+        (index, self.containers.get(index).map_or(0, |container| container.members))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Member<'_> {
+    type Value = Json<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
+        if self.containers.get(self.opened.get()).is_some_and(|next| next.place == self.place) {
+            return deserializer.deserialize_any(self);
+        }
+        let text = <&RawValue>::deserialize(deserializer)?.get();
+        Ok(match text.as_bytes().first() {
+            Some(b'"') if !text.contains('\\') => Json::String(text[1..text.len() - 1].into()),
+            Some(b'"') => Json::String(serde_json::from_str::<String>(text).map_err(Error::custom)?.into()),
+            Some(b't') => Json::Bool(true),
+            Some(b'f') => Json::Bool(false),
+            Some(b'n') => Json::Null,
+            Some(b'-' | b'0'..=b'9') => Json::Number(text.into()),
+            _ => return Err(Error::custom("expected a scalar")),
+        })
+    }
 }
 
 #[derive(Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-struct Container<'s> {
-    members: usize,
-    sizes: &'s mut Sizes,
-}
-
-impl<'de> de::Visitor<'de> for Container<'_> {
+impl<'de> Visitor<'de> for Member<'_> {
     type Value = Json<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -61,17 +75,19 @@ impl<'de> de::Visitor<'de> for Container<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Json<'de>, A::Error> {
-        let mut items = Vec::with_capacity(self.members);
-        while let Some(raw) = seq.next_element()? {
-            items.push(value(raw, self.sizes).map_err(de::Error::custom)?);
+        let (index, members) = self.open();
+        let mut items = Vec::with_capacity(members);
+        while let Some(item) = seq.next_element_seed(Self { place: (index, items.len()), ..self })? {
+            items.push(item);
         }
         Ok(Json::Array(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
-        let mut entries = Vec::with_capacity(self.members);
-        while let Some((Key(key), raw)) = map.next_entry()? {
-            entries.push((key, value(raw, self.sizes).map_err(de::Error::custom)?));
+        let (index, members) = self.open();
+        let mut entries = Vec::with_capacity(members);
+        while let Some(Key(key)) = map.next_key()? {
+            entries.push((key, map.next_value_seed(Self { place: (index, entries.len()), ..self })?));
         }
         Ok(Json::Object(entries))
     }

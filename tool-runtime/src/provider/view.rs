@@ -75,7 +75,7 @@ fn keeps(dialect: &Dialect, keyword: &str, value: &Value) -> bool {
 }
 
 pub(super) fn sentence(keyword: &str, value: &Value) -> Option<String> {
-    Some(match (keyword, Constraint::parse(keyword, value)) {
+    Some(match (keyword, Constraint::parse(keyword, value, &mut 0)) {
         ("enum", _) => format!("Must be one of {value}."),
         // A full stop after a pattern would read as part of it.
         (_, Some(Ok(constraint @ Constraint::Pattern(_)))) => format!("Must {constraint} (a regular expression)."),

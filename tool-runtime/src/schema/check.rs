@@ -43,13 +43,16 @@ pub(crate) struct Walk<'s> {
 impl<'s> Walk<'s> {
     /// A walk over a value whose text is `bytes` long.
     pub(crate) fn new(schema: &'s Schema, bytes: usize) -> Self {
-        Self {
-            schema,
-            problems: Problems::default(),
-            quiet: false,
-            fuel: 200_000 + bytes.saturating_mul(16),
-            frames: 0,
-        }
+        Self::with_steps(schema, 200_000 + bytes.saturating_mul(16))
+    }
+
+    pub(crate) fn with_steps(schema: &'s Schema, fuel: usize) -> Self {
+        Self { schema, problems: Problems::default(), quiet: false, fuel, frames: 0 }
+    }
+
+    #[cfg(feature = "tooling")]
+    pub(crate) fn steps_left(&self) -> usize {
+        self.fuel
     }
 
     /// `None` if the walk ran out of steps, in which case no verdict of it may be trusted.
@@ -76,10 +79,15 @@ impl<'s> Walk<'s> {
         false
     }
 
+    /// Whether any steps are left afterwards.
+    pub(super) fn spend(&mut self, steps: usize) -> bool {
+        self.fuel = if self.frames == MAX_FRAMES { 0 } else { self.fuel.saturating_sub(steps) };
+        self.fuel > 0
+    }
+
     /// Runs `step` one frame deeper, unless the steps have run out.
     pub(super) fn descend(&mut self, cost: usize, step: impl FnOnce(&mut Self) -> bool) -> bool {
-        self.fuel = if self.frames == MAX_FRAMES { 0 } else { self.fuel.saturating_sub(cost) };
-        if self.fuel == 0 {
+        if !self.spend(cost) {
             return false;
         }
         self.frames += 1;
@@ -93,7 +101,7 @@ impl<'s> Walk<'s> {
         let mut verdict = true;
         for item in items {
             verdict &= test(self, item);
-            if !verdict && self.quiet {
+            if !verdict && (self.quiet || self.fuel == 0) {
                 break;
             }
         }
@@ -129,7 +137,7 @@ impl<'s> Walk<'s> {
     }
 
     fn check(&mut self, node: &Node, value: &Json<'_>, path: &Path<'_>) -> bool {
-        self.descend(cost(value), |walk| {
+        self.descend(cost(node, value), |walk| {
             if let Some(index) = node.reference {
                 return walk.check(walk.schema.definition(index), value, path);
             }
@@ -254,12 +262,16 @@ impl<'s> Walk<'s> {
     }
 }
 
-/// The steps that one look at `value` counts for.
-pub(super) fn cost(value: &Json<'_>) -> usize {
-    1 + match value {
+/// The steps that one look at `value` counts for, where `node` may have many things to hold against it.
+pub(super) fn cost(node: &Node, value: &Json<'_>) -> usize {
+    let own = match value {
         Json::String(text) | Json::Number(text) => text.len() / 16,
         Json::Array(items) => items.len() / 4,
-        Json::Object(entries) => entries.iter().map(|(key, _)| 1 + key.len() / 4).sum::<usize>() / 4,
+        Json::Object(entries) => {
+            let keys: usize = entries.iter().map(|(key, _)| 1 + key.len() / 4).sum();
+            (keys * (1 + 2 * node.pattern_properties.len()) + node.required.len()) / 4
+        }
         Json::Null | Json::Bool(_) => 0,
-    }
+    };
+    (1 + own).saturating_mul(1 + (node.any_of.len() + node.one_of.len()) / 4)
 }

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use serde_json::Value;
 
 use super::constraint::Subject;
+use super::spellings::Spellings;
 use crate::json::Json;
 
 #[derive(Clone, Debug)]
@@ -14,9 +15,16 @@ pub(crate) struct Choices {
     texts: HashSet<String>,
     /// The canonical form of each value that is no string.
     others: HashSet<String>,
+    spellings: Spellings,
 }
 
 impl Choices {
+    /// The strings that differ from `text` at most in case and separators.
+    pub(super) fn spelt_like(&self, text: &str) -> impl Iterator<Item = &str> {
+        let texts = self.values.iter().enumerate().filter_map(|(position, value)| Some((position, value.as_str()?)));
+        self.spellings.like(text, texts).iter().filter_map(|&position| self.values[position].as_str())
+    }
+
     pub(crate) fn include(&self, subject: Subject<'_>) -> bool {
         match subject {
             Subject::Text(text) if self.values.len() <= 8 => self.values.iter().any(|choice| choice == text),
@@ -40,7 +48,7 @@ impl From<Vec<Value>> for Choices {
     fn from(values: Vec<Value>) -> Self {
         let texts = values.iter().filter_map(Value::as_str).map(str::to_owned).collect();
         let others = values.iter().filter_map(|value| canonical(Subject::of(&value.into()))).collect();
-        Self { values, texts, others }
+        Self { values, texts, others, spellings: Spellings::default() }
     }
 }
 

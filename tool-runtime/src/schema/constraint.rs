@@ -68,8 +68,8 @@ pub(crate) enum Constraint {
 }
 
 impl Constraint {
-    /// `None` if `keyword` is no constraint.
-    pub(crate) fn parse(keyword: &str, value: &Value) -> Option<Result<Self, String>> {
+    /// `None` if `keyword` is no constraint. The bytes that compiling a pattern takes are added to `spent`.
+    pub(crate) fn parse(keyword: &str, value: &Value, spent: &mut usize) -> Option<Result<Self, String>> {
         let malformed = |expected: &str| format!("`{keyword}` must be {expected}");
         let number = || Num::of(value).ok_or_else(|| malformed("a number"));
         let text = || value.as_str().ok_or_else(|| malformed("a string"));
@@ -93,8 +93,9 @@ impl Constraint {
                 .ok_or_else(|| malformed("above zero")),
             "minLength" => size().map(Self::MinLength),
             "maxLength" => size().map(Self::MaxLength),
+
             "pattern" => text()
-                .and_then(|source| Pattern::new(source).map_err(|why| format!("`pattern`: {why}")))
+                .and_then(|source| Pattern::new_counting(source, spent).map_err(|why| format!("`pattern`: {why}")))
                 .map(Self::Pattern),
             "format" => text().and_then(|name| {
                 Format::named(name).map(Self::Format).ok_or_else(|| {

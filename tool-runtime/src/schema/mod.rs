@@ -11,6 +11,7 @@ pub(crate) mod path;
 mod print;
 mod references;
 mod repair;
+mod spellings;
 pub(crate) mod stream;
 mod subschemas;
 mod union;
@@ -46,6 +47,8 @@ struct Tree {
     root: Node,
     /// The recursive definitions. All others are inlined.
     definitions: Vec<(String, Node)>,
+    #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
+    size: usize,
 }
 
 impl Schema {
@@ -82,6 +85,12 @@ impl Schema {
             .map_or_else(|| vec![Problem::new("size", "", "is too intricate to check")], |problems| problems.listed)
     }
 
+    /// In nodes, with text and patterns counted as the nodes that would take their room.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn size(&self) -> usize {
+        self.0.size
+    }
+
     pub(crate) fn root(&self) -> &Node {
         &self.0.root
     }
@@ -112,7 +121,7 @@ pub struct SchemaError {
 
 impl SchemaError {
     pub(crate) fn new(place: &str, reason: impl Into<String>) -> Self {
-        Self { place: place.to_owned(), reason: reason.into() }
+        Self { place: path::abridge(place.to_owned()), reason: reason.into() }
     }
 }
 

@@ -6,8 +6,10 @@ use std::ops::BitOr;
 use serde_json::Value;
 use tool_syntax::pattern::Pattern;
 
+use super::choices::Choices;
 use super::constraint::{Constraint, Subject};
 use super::path;
+use super::spellings::Spellings;
 use crate::json::{Json, Num};
 
 /// A set of JSON types. `NUMBER` includes `INTEGER`.
@@ -89,6 +91,7 @@ pub(crate) struct Node {
 
     pub properties: Vec<Property>,
     pub index: HashMap<String, usize>,
+    pub spellings: Spellings,
     pub required: Vec<String>,
     pub pattern_properties: Vec<(Pattern, Node)>,
     pub additional: Option<Box<Node>>,
@@ -168,8 +171,12 @@ impl Node {
     }
 
     pub(crate) fn choices(&self) -> Option<&[Value]> {
+        self.indexed_choices().map(|choices| &**choices)
+    }
+
+    pub(super) fn indexed_choices(&self) -> Option<&Choices> {
         self.constraints.iter().find_map(|constraint| match constraint {
-            Constraint::Choices(choices) => Some(&**choices),
+            Constraint::Choices(choices) => Some(choices),
             _ => None,
         })
     }

@@ -18,6 +18,7 @@ const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 48;
 /// About the size of a node: text and compiled patterns count as one node for each of these.
 const NODE_BYTES: usize = 512;
+pub(super) const MAX_BYTES: usize = MAX_NODES * NODE_BYTES;
 
 const IGNORED: &[&str] =
     &["title", "$comment", "$defs", "definitions", "readOnly", "writeOnly", "contentEncoding", "contentMediaType"];
@@ -33,7 +34,7 @@ pub(super) fn parse(document: &Value, spent: &mut usize) -> Result<Tree, SchemaE
         depth: 0,
     };
     let tree = parser.tree(document);
-    *spent += parser.spent;
+    *spent += parser.spent / NODE_BYTES;
     tree
 }
 
@@ -42,6 +43,7 @@ struct Parser<'v> {
     /// The recursive references met so far, in the order of the tree's definitions.
     wanted: Vec<&'v str>,
     indexes: HashMap<&'v str, usize>,
+    /// The memory taken so far, in bytes. Work that takes none is counted as if it did.
     spent: usize,
     depth: usize,
 }
@@ -76,12 +78,13 @@ impl<'v> Parser<'v> {
         }
         match references::endless(&definitions) {
             Some(name) => Err(SchemaError::new(name, "its `$ref` leads back to itself without entering a value")),
-            None => Ok(Tree { root, definitions }),
+            None => Ok(Tree { root, definitions, size: self.spent / NODE_BYTES }),
         }
     }
 
     fn node(&mut self, schema: &'v Value, place: &str, level: Level) -> Result<Node, SchemaError> {
-        self.spend(NODE_BYTES, place)?;
+        // Whoever reports on the node makes a copy of its place.
+        self.spend(NODE_BYTES + place.len(), place)?;
         if self.depth == MAX_DEPTH {
             return Err(SchemaError::new(place, format!("schemas are nested more than {MAX_DEPTH} deep")));
         }
@@ -97,8 +100,8 @@ impl<'v> Parser<'v> {
     }
 
     fn spend(&mut self, bytes: usize, place: &str) -> Result<(), SchemaError> {
-        self.spent += bytes / NODE_BYTES;
-        if self.spent > MAX_NODES {
+        self.spent += bytes;
+        if self.spent > MAX_BYTES {
             return Err(SchemaError::new(
                 place,
                 format!("the schema exceeds {MAX_NODES} nodes with each `$ref` inlined"),
@@ -122,11 +125,9 @@ impl<'v> Parser<'v> {
                 && let Some(named) = value.as_str().and_then(Width::named)
             {
                 width = Some(named);
-            } else if let Some(constraint) = Constraint::parse(keyword, value) {
-                let constraint = constraint.map_err(|why| SchemaError::new(place, why))?;
-                let compiled = if let Constraint::Pattern(pattern) = &constraint { pattern.memory_usage() } else { 0 };
-                self.spend(compiled + bytes(value), place)?;
-                node.constraints.push(constraint);
+            } else if let Some(constraint) = Constraint::parse(keyword, value, &mut self.spent) {
+                node.constraints.push(constraint.map_err(|why| SchemaError::new(place, why))?);
+                self.spend(bytes(value), place)?;
             } else if KEPT.contains(&keyword.as_str()) {
                 self.spend(bytes(value), place)?;
                 annotate(&mut node, keyword, value).map_err(|why| SchemaError::new(place, why))?;
@@ -143,6 +144,7 @@ impl<'v> Parser<'v> {
 
     fn reference(&mut self, reference: &'v Value, place: &str, level: Level) -> Result<Node, SchemaError> {
         let reference = reference.as_str().ok_or_else(|| SchemaError::new(place, "`$ref` must be a string"))?;
+        self.spend(4 * reference.len(), place)?;
         let target = self.references.target(reference).map_err(|why| SchemaError::new(place, why))?;
         if !self.references.is_recursive(reference, &mut self.spent) {
             return self.node(target, place, level);
@@ -171,6 +173,7 @@ impl<'v> Parser<'v> {
         let (item, any_key) = (format!("{place}[]"), path::join(place, "*"));
         match keyword {
             "type" => {
+                self.spend(value.as_array().map_or(0, |names| 16 * names.len()), place)?;
                 node.types = types(value).ok_or_else(|| malformed("the name of a JSON type, or a list of them"))?
             }
             "items" if value.is_array() => return Err(malformed("one schema; a tuple is written with `prefixItems`")),
@@ -191,9 +194,8 @@ impl<'v> Parser<'v> {
             }
             "patternProperties" => {
                 for (source, schema) in object()? {
-                    let pattern =
-                        Pattern::new(source).map_err(|why| SchemaError::new(place, format!("`{keyword}`: {why}")))?;
-                    self.spend(pattern.memory_usage() + node.pattern_properties.len(), place)?;
+                    let pattern = Pattern::new_counting(source, &mut self.spent)
+                        .map_err(|why| SchemaError::new(place, format!("`{keyword}`: {why}")))?;
                     if node.pattern_properties.iter().any(|(other, _)| other.as_str() == pattern.as_str()) {
                         return Err(malformed("free of two spellings of one pattern"));
                     }

@@ -42,12 +42,25 @@ impl<'a> Path<'a> {
     }
 
     pub(crate) fn render(&self) -> String {
+        abridge(self.in_full())
+    }
+
+    fn in_full(&self) -> String {
         match self.last {
             None => String::new(),
-            Some((parent, Step::Key(key))) => join(&parent.render(), key),
-            Some((parent, Step::Index(index))) => format!("{}[{index}]", parent.render()),
+            Some((parent, Step::Key(key))) => join(&parent.in_full(), key),
+            Some((parent, Step::Index(index))) => format!("{}[{index}]", parent.in_full()),
         }
     }
+}
+
+/// A long path without its middle.
+pub(super) fn abridge(path: String) -> String {
+    const END: usize = 120;
+    if path.len() <= 2 * END {
+        return path;
+    }
+    format!("{}…{}", &path[..path.floor_char_boundary(END)], &path[path.ceil_char_boundary(path.len() - END)..])
 }
 
 pub(crate) fn join(parent: &str, key: &str) -> String {

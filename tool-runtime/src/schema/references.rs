@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::node::Node;
+use super::parse::MAX_BYTES;
 use crate::text::shorten;
 
 pub(super) struct References<'v> {
@@ -31,32 +32,34 @@ impl<'v> References<'v> {
         Ok(target)
     }
 
-    /// Adds the steps taken to `spent`.
+    /// Adds the work done to `spent`, as the bytes that a parser would have filled in that time.
     pub(super) fn is_recursive(&mut self, reference: &'v str, spent: &mut usize) -> bool {
         if let Some(&known) = self.recursive.get(reference) {
             return known;
         }
         let (mut seen, mut queue) = (HashSet::new(), vec![reference]);
-        while let Some(next) = queue.pop() {
+        // Past the limit the parser fails at its next node, so the answer no longer matters.
+        while let Some(next) = queue.pop().filter(|_| *spent <= MAX_BYTES) {
             if !self.inside.contains_key(next) {
                 let mut found = Vec::new();
-                self.target(next).into_iter().for_each(|target| collect(target, &mut found));
+                self.target(next).into_iter().for_each(|target| collect(target, &mut found, spent));
                 self.inside.insert(next, found);
             }
-            *spent += self.inside[next].len() / 8;
+            *spent += self.inside[next].iter().map(|found| 32 + found.len()).sum::<usize>();
             queue.extend(self.inside[next].iter().filter(|&&found| seen.insert(found)));
         }
-        *spent += seen.len() / 8;
+
         *self.recursive.entry(reference).or_insert(seen.contains(reference))
     }
 }
 
-fn collect<'v>(value: &'v Value, found: &mut Vec<&'v str>) {
+fn collect<'v>(value: &'v Value, found: &mut Vec<&'v str>, spent: &mut usize) {
+    *spent += 4;
     match value {
-        Value::Array(items) => items.iter().for_each(|item| collect(item, found)),
+        Value::Array(items) => items.iter().for_each(|item| collect(item, found, spent)),
         Value::Object(map) => {
             found.extend(map.get("$ref").and_then(Value::as_str));
-            map.values().for_each(|value| collect(value, found));
+            map.values().for_each(|value| collect(value, found, spent));
         }
         _ => {}
     }

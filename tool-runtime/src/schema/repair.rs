@@ -4,12 +4,10 @@
 //! Nothing here gives a verdict. Whatever comes out still goes through the check.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-
-use serde_json::Value;
-use tool_syntax::name::fold;
+use std::collections::HashMap;
 
 use super::check::{Walk, cost};
+use super::constraint::Subject;
 use super::node::{Node, Types};
 use super::path::Path;
 use super::union::{self, Narrowed};
@@ -17,6 +15,8 @@ use crate::error::Repair;
 use crate::json::{self, Entry, Json, Num};
 
 const MAX_REPAIRS: usize = 100;
+/// For each value. It is dear, so that the budget of steps bounds memory too.
+const STEPS_TO_COPY: usize = 8;
 
 /// The repairs made so far, and whether any may be made.
 pub(crate) struct Repairs {
@@ -61,7 +61,7 @@ impl Repairs {
 
 impl Walk<'_> {
     pub(crate) fn settle(&mut self, node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) {
-        self.descend(cost(value), |walk| {
+        self.descend(cost(node, value), |walk| {
             if let Some(index) = node.reference {
                 walk.settle(walk.schema.definition(index), value, path, repairs);
                 return true;
@@ -135,33 +135,43 @@ impl Walk<'_> {
             }
         }
 
-        let (mut passing, mut failing) = (Vec::new(), Vec::new());
-        for branch in all {
-            self.descend(value.size(), |walk| {
-                let (mut reading, mut made) = (value.clone(), Repairs::new(repairs.allowed, repairs.max_depth));
-                walk.settle(branch, &mut reading, path, &mut made);
-                let passes = walk.accepts(branch, &reading);
-                if passes { &mut passing } else { &mut failing }.push((branch, reading, made));
-                passes
-            });
-        }
-        // A reading that only dropped nulls is no repair, and outranks any that is.
-        let chosen = match passing.iter().position(|(_, _, made)| made.listed.is_empty()) {
-            Some(index) => Some(passing.swap_remove(index)),
-            None if passing.is_empty() && matches!(value, Json::Object(_)) => {
-                // The call will be refused; this keeps what was repairable out of its problems.
-                let branches: Vec<&Node> = failing.iter().map(|(branch, ..)| self.schema.resolve(branch)).collect();
-                union::likeliest(&branches, value)
-                    .map(|index| failing.swap_remove(index))
-                    .filter(|(_, reading, _)| matches!(reading, Json::Object(_)))
-            }
-            None if passing.windows(2).all(|pair| pair[0].1 == pair[1].1) => passing.pop(),
-            None => None,
-        };
-        if let Some((_, reading, made)) = chosen {
+        if let Some((reading, made)) = self.reread(all, value, path, repairs) {
             *value = reading;
             repairs.absorb(made);
         }
+    }
+
+    /// Settles a copy of `value` for each branch, and gives the one reading that is clearly meant.
+    fn reread<'a>(
+        &mut self,
+        all: &[Node],
+        value: &Json<'a>,
+        path: &Path<'_>,
+        repairs: &Repairs,
+    ) -> Option<(Json<'a>, Repairs)> {
+        let branches: Vec<&Node> = all.iter().map(|branch| self.schema.resolve(branch)).collect();
+        let likeliest = union::likeliest(&branches, value).filter(|_| matches!(value, Json::Object(_)));
+        let (mut passing, mut failing, mut is_ambiguous): (Option<(Json<'a>, Repairs)>, _, _) = (None, None, false);
+        let cost = STEPS_TO_COPY * value.size();
+        for (index, branch) in all.iter().enumerate() {
+            if !self.spend(cost) {
+                return None;
+            }
+            let (mut reading, mut made) = (value.clone(), Repairs::new(repairs.allowed, repairs.max_depth));
+            self.settle(branch, &mut reading, path, &mut made);
+            if self.accepts(branch, &reading) {
+                // A reading that only dropped nulls is no repair, and outranks any that is.
+                if made.listed.is_empty() {
+                    return Some((reading, made));
+                }
+                is_ambiguous |= passing.as_ref().is_some_and(|(other, _)| *other != reading);
+                passing = Some((reading, made));
+            } else if likeliest == Some(index) && matches!(reading, Json::Object(_)) {
+                // If the call is refused, this keeps what was repairable out of its problems.
+                failing = Some((reading, made));
+            }
+        }
+        passing.or(failing).filter(|_| !is_ambiguous)
     }
 }
 
@@ -172,7 +182,7 @@ fn write_as_integer(node: &Node, digits: &mut Cow<'_, str>, path: &Path<'_>, rep
     }
     match Num::parse(digits) {
         number if number.is_integer() && number.exceeds_a_double() => {
-            let in_range = node.admits(super::constraint::Subject::Number(number));
+            let in_range = node.admits(Subject::Number(number));
             repairs.inexact.extend((in_range && repairs.inexact.len() < MAX_REPAIRS).then(|| path.render()));
         }
         Num::Int(int) => *digits = int.to_string().into(),
@@ -235,17 +245,14 @@ fn decode(text: &str, max_depth: usize) -> Option<Json<'static>> {
 }
 
 fn respell_choice(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) {
-    let (Some(choices), Some(text)) = (node.choices(), value.as_str()) else { return };
-    let choices = || choices.iter().filter_map(Value::as_str);
-    if text.len() > 256 || choices().any(|choice| choice == text) {
+    let (Some(choices), Some(text)) = (node.indexed_choices(), value.as_str()) else { return };
+    if text.len() > 256 || choices.include(Subject::Text(text)) {
         return;
     }
     // Separators count only between letters: "-1" is not "1", nor "a-" "a".
     let is_word = |text: &str| text.split(['_', '-', ' ']).all(|word| word.starts_with(char::is_alphabetic));
-    let same = |choice: &&str| {
-        choice.to_lowercase() == text.to_lowercase() || (is_word(text) && is_word(choice) && fold(choice) == fold(text))
-    };
-    if let [only] = choices().filter(same).collect::<Vec<_>>()[..] {
+    let same = |choice: &&str| choice.to_lowercase() == text.to_lowercase() || (is_word(text) && is_word(choice));
+    if let [only] = choices.spelt_like(text).filter(same).take(2).collect::<Vec<_>>()[..] {
         *value = Json::String(only.to_owned().into());
         repairs.add(path, "corrected the spelling of a choice");
     }
@@ -258,30 +265,26 @@ fn respell_keys(node: &Node, entries: &mut [Entry<'_>], path: &Path<'_>, repairs
     if node.properties.is_empty() || !entries.iter().any(|(key, _)| is_stray(key)) {
         return;
     }
-    let sent: HashSet<usize> = entries.iter().filter_map(|(key, _)| node.position(key)).collect();
-    let mut candidates: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
-    for (index, property) in node.properties.iter().enumerate() {
-        candidates.entry(fold(&property.name)).or_default().0.push(index);
-    }
-    for (index, (key, _)) in entries.iter().enumerate().filter(|(_, (key, _))| is_stray(key)) {
-        candidates.get_mut(&fold(key)).into_iter().for_each(|(_, strays)| strays.push(index));
-    }
-    let mut pairs: Vec<(usize, usize)> = candidates
-        .values()
-        .filter_map(|(properties, strays)| match (&properties[..], &strays[..]) {
-            // An open object allows the stray key, so it is only at fault if the right one is required.
-            (&[property], &[stray])
-                if !sent.contains(&property) && (node.is_closed() || node.properties[property].required) =>
-            {
-                Some((stray, property))
-            }
-            _ => None,
+    let names = || node.properties.iter().map(|property| property.name.as_str()).enumerate();
+    // Each key that may be meant for a property, rightly spelt or not.
+    let meant: Vec<Option<usize>> = entries
+        .iter()
+        .map(|(key, _)| match is_stray(key).then(|| node.spellings.like(key, names())) {
+            Some(&[only]) => Some(only),
+            _ => node.position(key),
         })
         .collect();
-    pairs.sort_unstable();
-    for (stray, property) in pairs {
-        let name = &node.properties[property].name;
-        entries[stray].0 = name.clone().into();
-        repairs.add(&path.property(name, false), "corrected the spelling of a key");
+    let mut claims: HashMap<usize, usize> = HashMap::new();
+    meant.iter().flatten().for_each(|&position| *claims.entry(position).or_default() += 1);
+    for ((key, _), position) in entries.iter_mut().zip(meant) {
+        // An open object allows the stray key, so it is only at fault if the right one is required.
+        if let Some(property) =
+            position.filter(|position| claims[position] == 1).map(|position| &node.properties[position])
+            && *key != property.name
+            && (node.is_closed() || property.required)
+        {
+            *key = property.name.clone().into();
+            repairs.add(&path.property(&property.name, false), "corrected the spelling of a key");
+        }
     }
 }

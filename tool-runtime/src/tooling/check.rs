@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::Value;
+
 use serde_json::value::RawValue;
 
 use super::FileError;
@@ -20,7 +20,7 @@ pub(crate) struct Recorded {
     pub name: String,
     arguments: Option<Box<RawValue>>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub session: Option<Value>,
+    session: Option<Box<RawValue>>,
     #[serde(default)]
     redacted: Vec<String>,
 }
@@ -37,9 +37,17 @@ impl Recorded {
 
     /// A string is the raw text, as OpenAI sends it.
     pub(crate) fn arguments(&self) -> String {
-        let text = self.arguments.as_ref().map_or("", |raw| raw.get());
-        serde_json::from_str(text).unwrap_or_else(|_| text.to_owned())
+        self.arguments.as_deref().map(unquoted).unwrap_or_default()
     }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn session(&self) -> Option<String> {
+        self.session.as_deref().map(unquoted)
+    }
+}
+
+fn unquoted(value: &RawValue) -> String {
+    serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().to_owned())
 }
 
 /// Judges calls by a catalog's schemas, and counts the faults. It runs no guard and no body.
@@ -79,7 +87,7 @@ impl<S> Checker<S> {
         for kind in kinds {
             *self.faults.entry((shorten(&recorded.name, 128).into_owned(), kind.to_owned())).or_default() += 1;
         }
-        Ok(Outcome { result, repairs, pending: None })
+        Ok(Outcome { result: result.map_err(ToolError::shortened), repairs, pending: None })
     }
 
     /// The faults so far, as tool, kind and count. A kind is an error's code, the keyword that was

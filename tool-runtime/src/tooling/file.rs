@@ -10,12 +10,20 @@ use super::FileError;
 use crate::catalog::dynamic::{Untyped, check_root};
 use crate::catalog::guard::Guards;
 use crate::catalog::tool::{Effects, Origin};
-use crate::catalog::{Catalog, CatalogError, Member, Tool, Tools};
+use crate::catalog::{Catalog, CatalogError, Entry, Member, Tool, Tools};
+use crate::json::outline;
 use crate::output::Output;
 use crate::provider::mcp::GUARDS_KEY;
 use crate::schema::{Schema, subschemas};
+use crate::text::shorten;
 
 pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
+/// A parsed value takes up to 400 bytes, where its text may take two.
+const MAX_VALUES: usize = 500_000;
+/// Names are repeated in every finding and change.
+const MAX_NAME_BYTES: usize = 256;
+const MAX_ROLES: usize = 1000;
+const MAX_GUARDS: usize = 100;
 /// For all the schemas of one file together.
 const MAX_NODES: usize = 400_000;
 /// The key under which a snapshot has its format version and its roles.
@@ -35,10 +43,14 @@ pub struct Loaded {
 /// Reads MCP's `tools/list` result, a provider's `tools` array or a whole request, or a snapshot.
 ///
 /// # Errors
-/// If the text is not JSON, holds no list of tools, or is over 16 MiB or 400,000 schema nodes.
+/// If the text is not JSON, holds no list of tools, or is over 16 MiB, 500,000 JSON values, 400,000
+/// schema nodes or 1,000 roles.
 pub fn load(text: &str) -> Result<Loaded, FileError> {
     if text.len() > MAX_FILE_BYTES {
         return Err(FileError::new("the catalog is larger than 16 MiB"));
+    }
+    if outline::count_values(text) > MAX_VALUES {
+        return Err(FileError::new(format_args!("the catalog holds more than {MAX_VALUES} JSON values")));
     }
     let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|error| FileError::new(format_args!("the catalog is not JSON: {error}")))?;
@@ -49,7 +61,7 @@ pub(super) fn from_value(document: &Value) -> Result<Loaded, FileError> {
     if let Some(error) = document.get("error") {
         return Err(FileError::new(format_args!(
             "this is an error response, not a list of tools: {}",
-            crate::text::shorten(&error.to_string(), 200)
+            shorten(&error.to_string(), 200)
         )));
     }
     let document = document.get("result").unwrap_or(document);
@@ -57,7 +69,7 @@ pub(super) fn from_value(document: &Value) -> Result<Loaded, FileError> {
     if !snapshot.is_null() && snapshot["version"] != SNAPSHOT_VERSION {
         return Err(FileError::new(format_args!(
             "the snapshot is in format {}, and this release reads format {SNAPSHOT_VERSION}",
-            snapshot["version"]
+            shorten(&snapshot["version"].to_string(), 40)
         )));
     }
     let listed = [
@@ -81,6 +93,9 @@ pub(super) fn from_value(document: &Value) -> Result<Loaded, FileError> {
             None => {
                 skipped.push(CatalogError::new(format!("entry {} has no `name`, so it is no function tool", index + 1)))
             }
+            Some(name) if name.len() > MAX_NAME_BYTES => {
+                skipped.push(CatalogError::in_tool(name, format_args!("its name is over {MAX_NAME_BYTES} bytes")))
+            }
             Some(name) if !names.insert(name) => {
                 skipped.push(CatalogError::in_tool(name, "an earlier tool has the same name"))
             }
@@ -89,23 +104,36 @@ pub(super) fn from_value(document: &Value) -> Result<Loaded, FileError> {
                 Err(reason) => skipped.push(CatalogError::in_tool(name, reason)),
             },
         }
-        spent += 1;
-        if spent > MAX_NODES {
-            return Err(FileError::new(format_args!(
-                "the catalog's schemas exceed {MAX_NODES} nodes with each `$ref` inlined"
-            )));
-        }
+        spend(&mut spent, 1)?;
     }
     if document["nextCursor"].is_string() {
         skipped.push(CatalogError::new("the list has a `nextCursor`, so the tools of its later pages are missing"));
     }
 
     let all = Tools::build(members.clone()).map_err(FileError::new)?;
-    for (role, names) in snapshot["roles"].as_object().into_iter().flatten().take(1000) {
-        let entries = names.as_array().into_iter().flatten().filter_map(|name| all.get(name.as_str()?));
-        members.extend(entries.map(|entry| (Some(role.clone()), entry.tool.clone())));
+    for (index, (role, names)) in snapshot["roles"].as_object().into_iter().flatten().enumerate() {
+        if index == MAX_ROLES || role.len() > MAX_NAME_BYTES {
+            return Err(FileError::new(format_args!(
+                "a snapshot may have {MAX_ROLES} roles, with names of up to {MAX_NAME_BYTES} bytes"
+            )));
+        }
+        for Entry { tool, .. } in names.as_array().into_iter().flatten().filter_map(|name| all.get(name.as_str()?)) {
+            // Lint and cost go through each role's tools again.
+            spend(&mut spent, 4 + tool.input.size() + tool.description.len() / 128)?;
+            members.push((Some(role.clone()), tool.clone()));
+        }
     }
     Ok(Loaded { catalog: Catalog::of(Tools::build(members).map_err(FileError::new)?), skipped })
+}
+
+fn spend(spent: &mut usize, nodes: usize) -> Result<(), FileError> {
+    *spent += nodes;
+    if *spent > MAX_NODES {
+        return Err(FileError::new(format_args!(
+            "the catalog's schemas exceed {MAX_NODES} nodes with each `$ref` inlined and each role counted"
+        )));
+    }
+    Ok(())
 }
 
 fn unwrap_entry(entry: &Value) -> Vec<&Value> {
@@ -135,7 +163,10 @@ fn tool(name: &str, entry: &Value, guards_are_known: bool, spent: &mut usize) ->
         .get(GUARDS_KEY)
         .map(Guards::deserialize)
         .transpose()
-        .map_err(|error| format!("its guards cannot be read: {error}"))?;
+        .map_err(|error| format!("its guards cannot be read: {}", shorten(&error.to_string(), 200)))?;
+    if guards.as_ref().is_some_and(|guards| guards.requires.len() + guards.rules.len() > MAX_GUARDS) {
+        return Err(format!("it has more than {MAX_GUARDS} guards"));
+    }
     let hint = |key: &str| entry["annotations"][key] == true;
     Ok(Tool {
         name: name.to_owned(),

@@ -1,9 +1,11 @@
 //! Whether a new schema accepts everything that an old one did, and where it does not.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use super::forms::{Steps, breadth, label, name, union_of};
 use super::{Found, Severity};
 use crate::json::Json;
 use crate::schema::constraint::{Constraint, Subject, show};
@@ -13,10 +15,19 @@ use crate::text::list;
 
 static ANYTHING: LazyLock<Node> = LazyLock::new(Node::default);
 
-pub(super) fn compare(old: &Schema, new: &Schema, ignore_new_widths: bool, found: &mut Found) {
-    let mut comparison = Comparison { old, new, ignore_new_widths, assumed: Vec::new(), fuel: 200_000 };
-    comparison.node(old.root(), new.root(), "", found);
-    if comparison.fuel == 0 && old.to_exact_json() != new.to_exact_json() {
+/// Each schema brings steps in proportion to its size. A comparison may also use up what `steps` holds.
+pub(super) fn compare(old: &Schema, new: &Schema, ignore_new_widths: bool, steps: &Steps, found: &mut Found) {
+    steps.0.update(|left| left + 16 * (old.size() + new.size()));
+    let mut changes = Found::default();
+    Comparison { old, new, ignore_new_widths, assumed: Vec::new(), steps }.node(
+        old.root(),
+        new.root(),
+        "",
+        &mut changes,
+    );
+    if steps.spend(0) {
+        found.0.extend(changes.0);
+    } else if old.to_exact_json() != new.to_exact_json() {
         found.judge(true, "", "the schemas differ, and are too intricate to compare");
     }
 }
@@ -27,65 +38,15 @@ struct Comparison<'s> {
     ignore_new_widths: bool,
     /// The pairs being compared further up, which a recursive type comes back to.
     assumed: Vec<(*const Node, *const Node)>,
-    fuel: usize,
-}
-
-/// A node, narrowed to one of its types.
-type Form<'s> = (&'s Node, Types);
-
-fn union_of(node: &Node) -> &[Node] {
-    if node.one_of.is_empty() { &node.any_of } else { &node.one_of }
-}
-
-fn is_only_a_union(node: &Node) -> bool {
-    node.types == Types::ANY
-        && node.constraints.is_empty()
-        && node.all_of.is_empty()
-        && node.not.is_none()
-        && node.any_of.is_empty() != node.one_of.is_empty()
-        && !has_structure(node)
-}
-
-fn has_structure(node: &Node) -> bool {
-    let for_objects = !node.properties.is_empty()
-        || !node.required.is_empty()
-        || !node.pattern_properties.is_empty()
-        || node.additional.is_some()
-        || node.property_names.is_some();
-    for_objects || node.items.is_some() || !node.prefix_items.is_empty() || node.unique_items
-}
-
-/// The ways to satisfy `node`. `exclusive` turns false on a `oneOf` whose branches may overlap.
-fn forms<'s>(schema: &'s Schema, node: &'s Node, levels: usize, exclusive: &mut bool) -> Vec<Form<'s>> {
-    let node = schema.resolve(node);
-    if !is_only_a_union(node) || levels == 0 {
-        let is_possible =
-            |one: Types| node.choices().is_none_or(|all| all.iter().any(|choice| one.has(Types::of(&choice.into()))));
-        return node.types.each().filter(|&(one, _)| is_possible(one)).map(|(one, _)| (node, one)).collect();
-    }
-    let branches = &node.one_of;
-    *exclusive &= branches.len() <= 256
-        && branches.iter().enumerate().all(|(index, a)| branches[..index].iter().all(|b| are_disjoint(a, b)));
-    union_of(node).iter().flat_map(|branch| forms(schema, branch, levels - 1, exclusive)).take(4096).collect()
-}
-
-fn are_disjoint(a: &Node, b: &Node) -> bool {
-    let lacks = |a: &Node, b: &Node| {
-        a.properties.iter().filter(|property| property.required).any(|property| match b.property(&property.name) {
-            Some(other) => are_disjoint(&property.node, &other.node),
-            None => b.is_closed() && b.pattern_properties.is_empty(),
-        })
-    };
-    let canonical = |node: &Node| {
-        node.choices().map(|all| all.iter().map(|choice| Json::from(choice).canonical()).collect::<Vec<_>>())
-    };
-    !a.types.overlaps(b.types)
-        || canonical(a).zip(canonical(b)).is_some_and(|(a, b)| !a.iter().any(|choice| b.contains(choice)))
-        || ((a.types == Types::OBJECT || b.types == Types::OBJECT) && (lacks(a, b) || lacks(b, a)))
+    steps: &'s Steps,
 }
 
 impl<'s> Comparison<'s> {
     fn node(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
+        let too_deep = if self.assumed.len() == 100 { usize::MAX } else { 0 };
+        if !self.steps.spend(too_deep.max(1 + place.len() / 64)) {
+            return;
+        }
         if (&old.description, &old.examples, old.deprecated) != (&new.description, &new.examples, new.deprecated) {
             found.add(Severity::Wording, place, "the description changed");
         }
@@ -102,8 +63,7 @@ impl<'s> Comparison<'s> {
             );
         }
         let pair = (std::ptr::from_ref(self.old.resolve(old)), std::ptr::from_ref(self.new.resolve(new)));
-        self.fuel = if self.assumed.len() == 100 { 0 } else { self.fuel.saturating_sub(1) };
-        if self.fuel > 0 && !self.assumed.contains(&pair) {
+        if !self.assumed.contains(&pair) {
             self.assumed.push(pair);
             self.alternatives(self.old.resolve(old), self.new.resolve(new), place, found);
             self.assumed.pop();
@@ -111,10 +71,10 @@ impl<'s> Comparison<'s> {
     }
 
     fn alternatives(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
-        let mut exclusive = true;
-        let (before, after) = (forms(self.old, old, 4, &mut true), forms(self.new, new, 4, &mut exclusive));
-        if before.len() == 4096 {
-            self.fuel = 0;
+        let (steps, mut exclusive) = (self.steps, true);
+        let (before, after) = (steps.forms(self.old, old, 4, &mut true), steps.forms(self.new, new, 4, &mut exclusive));
+        if !steps.spend(before.len() * after.len() / 16) {
+            return;
         }
         if !exclusive && (old.one_of.len() != new.one_of.len() || !self.all_same(union_of(old), union_of(new))) {
             found.judge(true, place, "its `oneOf` changed, and a value may now fit two branches");
@@ -124,8 +84,11 @@ impl<'s> Comparison<'s> {
             let candidates = after.iter().enumerate().filter(|(_, (_, other))| other.overlaps(types));
             let mut trials: Vec<(usize, Found)> = Vec::new();
             for (index, &(other, other_types)) in candidates.filter(|(_, (other, _))| {
-                (before.len(), after.len()) == (1, 1) || types != Types::OBJECT || !are_disjoint(form, other)
+                (before.len(), after.len()) == (1, 1) || types != Types::OBJECT || !steps.are_disjoint(form, other)
             }) {
+                if !steps.spend(1 + breadth(form) + breadth(other)) {
+                    return;
+                }
                 let mut trial = Found::default();
                 if types != other_types {
                     trial.judge(
@@ -165,7 +128,6 @@ impl<'s> Comparison<'s> {
     }
 
     fn form(&mut self, old: &'s Node, new: &'s Node, types: Types, place: &str, found: &mut Found) {
-        self.fuel = self.fuel.saturating_sub(1);
         self.constraints(old, new, types, place, found);
         let parts = |node: &'s Node| {
             [
@@ -217,14 +179,15 @@ impl<'s> Comparison<'s> {
                 .for_each(|was| self.node(was, &is.node, "", &mut trial));
             found.judge(trial.breaks(), &path::join(place, &is.name), "an optional parameter was added");
         }
-        for name in new.required.iter().filter(|name| !old.required.contains(name)) {
+        let [needed, needs]: [HashSet<&String>; 2] = [old, new].map(|node| node.required.iter().collect());
+        for name in new.required.iter().filter(|name| !needed.contains(name)) {
             found.judge(
                 true,
                 &path::join(place, name),
                 if old.property(name).is_some() { "it is now required" } else { "a required parameter was added" },
             );
         }
-        for name in old.required.iter().filter(|name| !new.required.contains(name) && new.property(name).is_some()) {
+        for name in old.required.iter().filter(|name| !needs.contains(name) && new.property(name).is_some()) {
             found.judge(false, &path::join(place, name), "it is now optional");
         }
 
@@ -248,29 +211,32 @@ impl<'s> Comparison<'s> {
         self.child(old.property_names.as_deref(), new.property_names.as_deref(), &any_key, found);
     }
 
-    fn constraints(&self, old: &Node, new: &Node, types: Types, place: &str, found: &mut Found) {
-        let own = |node: &'_ Node, count: usize| {
-            node.constraints[..count].iter().filter(|one| one.applies_to().overlaps(types)).cloned().collect::<Vec<_>>()
+    fn constraints(&self, old: &'s Node, new: &'s Node, types: Types, place: &str, found: &mut Found) {
+        let own = |node: &'s Node, count: usize| {
+            node.constraints[..count].iter().filter(|one| one.applies_to().overlaps(types)).collect::<Vec<_>>()
         };
         let was = own(old, old.constraints.len());
         let is =
             own(new, if self.ignore_new_widths && old.width.is_none() { new.published } else { new.constraints.len() });
-        let choices = |node: &Node| {
-            node.choices().map(|all| {
-                all.iter().filter(|choice| types.has(Types::of(&(*choice).into()))).cloned().collect::<Vec<Value>>()
-            })
+        let choices = |node: &'s Node| {
+            node.choices()
+                .map(|all| all.iter().filter(|choice| types.has(Types::of(&(*choice).into()))).collect::<Vec<&Value>>())
         };
 
         if let (Some(before), Some(after)) = (choices(old), choices(new)) {
-            let accepts =
-                |schema: &Schema, node: &Node, choice: &Value| Walk::new(schema, 1 << 16).accepts(node, &choice.into());
+            let accepts = |schema: &Schema, node: &Node, choice: &Value| {
+                let mut walk = Walk::with_steps(schema, self.steps.0.get());
+                let verdict = walk.accepts(node, &choice.into());
+                self.steps.0.set(walk.steps_left());
+                verdict
+            };
             let lost: Vec<String> = before
-                .iter()
+                .into_iter()
                 .filter(|choice| accepts(self.old, old, choice) && !accepts(self.new, new, choice))
                 .map(show)
                 .collect();
             let gained: Vec<String> =
-                after.iter().filter(|choice| !old.lists(Subject::of(&(*choice).into()))).map(show).collect();
+                after.into_iter().filter(|choice| !old.lists(Subject::of(&(*choice).into()))).map(show).collect();
             for (values, is_breaking, what) in [(lost, true, "no longer"), (gained, false, "now also")]
                 .into_iter()
                 .filter(|(values, ..)| !values.is_empty())
@@ -281,10 +247,10 @@ impl<'s> Comparison<'s> {
         }
         let listed = choices(old);
         let is_implied = |rule: &Constraint| match &listed {
-            Some(all) => all.iter().all(|choice| rule.holds(Subject::of(&choice.into()))),
+            Some(all) => all.iter().all(|&choice| rule.holds(Subject::of(&choice.into()))),
             None => was.iter().any(|old| implies(old, rule)),
         };
-        let tighter: Vec<&Constraint> = is.iter().filter(|rule| !is_implied(rule)).collect();
+        let tighter: Vec<&Constraint> = is.iter().copied().filter(|rule| !is_implied(rule)).collect();
         tighter.iter().for_each(|rule| found.judge(true, place, format!("it must now {rule}")));
         let is_replaced = |rule: &Constraint| {
             tighter.iter().any(|new| new.name() == rule.name()) || is.iter().any(|new| implies(new, rule))
@@ -311,21 +277,5 @@ fn implies(known: &Constraint, rule: &Constraint) -> bool {
             known <= rule
         }
         _ => known.name() == rule.name() && known.value() == rule.value(),
-    }
-}
-
-fn name(types: Types) -> &'static str {
-    types.each().next().map_or("nothing", |(_, name)| name)
-}
-
-fn label((node, types): Form<'_>) -> String {
-    let tags =
-        node.properties.iter().filter(|property| property.required).map(|property| match property.node.choices() {
-            Some([tag]) => format!("{}: {}", property.name, show(tag)),
-            _ => property.name.clone(),
-        });
-    match list(tags) {
-        tags if tags.is_empty() || types != Types::OBJECT => format!("the type {}", name(types)),
-        tags => format!("an object with {tags}"),
     }
 }

@@ -1,5 +1,6 @@
 //! What changed between two catalogs, and whether it breaks a caller.
 
+mod forms;
 mod guards;
 mod input;
 mod output;
@@ -8,6 +9,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use self::forms::Steps;
 use crate::catalog::tool::Origin;
 use crate::catalog::{Catalog, Tool};
 
@@ -76,12 +78,12 @@ impl Found {
 /// Every change from `old` to `new`, at any depth, worst first. What cannot be shown to be
 /// compatible is breaking.
 pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
-    let mut changes = Vec::new();
+    let (mut changes, steps) = (Vec::new(), Steps(2_000_000.into()));
     for name in old.tools().map(Tool::name).chain(new.tools().map(Tool::name).filter(|name| old.tool(name).is_none())) {
         let mut found = Found::default();
         match (old.tool(name), new.tool(name)) {
             (Some(before), Some(after)) => {
-                compare(before, after, &mut found);
+                compare(before, after, &steps, &mut found);
                 roles(old, new, name, &mut found);
             }
             (Some(_), None) => found.add(Severity::Breaking, "", "the tool was removed"),
@@ -100,7 +102,7 @@ pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
     changes
 }
 
-fn compare(old: &Tool, new: &Tool, found: &mut Found) {
+fn compare(old: &Tool, new: &Tool, steps: &Steps, found: &mut Found) {
     if (old.description(), old.title()) != (new.description(), new.title()) {
         found.add(Severity::Wording, "", "the description changed");
     }
@@ -113,7 +115,7 @@ fn compare(old: &Tool, new: &Tool, found: &mut Found) {
         found.judge(was == is_a_promise, "", format!("it is {} marked {effect}", if is { "now" } else { "no longer" }));
     }
     // An export does not say how wide its numbers were, so a width is no news against one.
-    input::compare(&old.input, &new.input, matches!(old.origin, Origin::File { .. }), found);
+    input::compare(&old.input, &new.input, matches!(old.origin, Origin::File { .. }), steps, found);
     output::compare(old.output.as_ref(), new.output.as_ref(), found);
     guards::compare(old.known_guards(), new.known_guards(), found);
 }

@@ -54,7 +54,7 @@ fn ends(tool: &Tool) -> (Option<String>, Option<String>) {
 
 fn likeness<'t>(tools: &'t Tools, compared: &mut HashSet<(&'t str, &'t str)>, findings: &mut Findings) {
     let summary = |tool: &Tool| {
-        phrases::content(&shorten(tool.description().split("\n\nRules:\n").next().unwrap_or_default(), 2000))
+        phrases::content(shorten(tool.description(), 2000).split("\n\nRules:\n").next().unwrap_or_default())
     };
     let all: Vec<(&Tool, BTreeSet<String>, BTreeSet<String>)> =
         tools.iter().map(|tool| (tool, phrases::content(tool.name()), summary(tool))).collect();

@@ -33,11 +33,11 @@ pub(super) fn check(tool: &Tool, findings: &mut Findings) {
             findings.add(CATCH_ALL, tool.name(), name, format!("it takes {power}"));
         }
     }
+    let mut walk = Walk::with_steps(&tool.input, 64 * tool.input.size());
     tool.input.visit(&mut |place, node| {
-        if let Some(default) = node
-            .default
-            .as_ref()
-            .filter(|default| !Walk::new(&tool.input, 1 << 16).accepts(node, &Json::from(*default)))
+        if let Some(default) = &node.default
+            && !walk.accepts(node, &Json::from(default))
+            && walk.steps_left() > 0
         {
             findings.add(
                 BAD_DEFAULT,
