@@ -17,7 +17,8 @@ def write(target: str, samples: list[Any]) -> None:
 def main() -> None:
     shape = {"kind": "Group", "parts": [{"kind": "Dot"}, {"kind": "Line", "length": "2"}]}
     call = {"n": 2.0, "Text": "ab", "list": [1e-3], "set": [1, 2], "map": {"a": [None]}, "shape": shape, "at": "1998-12-31T23:59:60Z"}
-    write("arguments", [call, {"arguments": json.dumps(call)}, '```json\n{"n":"4"}\n```', '{"n":1}{"n":1}'])
+    plain = {"n": None, "text": "ab", "list": [0.5], "tree": {"name": "é!", "weight": [-1, 2.5], "children": [None]}}
+    write("arguments", [call, plain, {"arguments": json.dumps(call)}, '```json\n{"n":"4"}\n```', '{"n":1}{"n":1}'])
 
     node = {"anyOf": [{"type": ["integer", "null"], "multipleOf": 0.5, "format": "uint8"}, {"type": "array", "items": {"$ref": "#/$defs/n"}}]}
     properties = [

@@ -3,6 +3,8 @@
 use std::convert::Infallible;
 use std::hint::black_box;
 use std::marker::PhantomData;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use garde::Validate;
 use rig_agent::tool::ToolSet;
@@ -36,6 +38,14 @@ impl<T: DeserializeOwned + Send + Sync> Tool for RigTool<T> {
     }
 }
 
+/// No call here waits, so no executor's cost need be in the figures.
+fn now<T>(future: impl Future<Output = T>) -> T {
+    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(output) => output,
+        Poll::Pending => panic!("a call waited"),
+    }
+}
+
 fn validator(catalog: &Catalog, name: &str) -> jsonschema::Validator {
     jsonschema::validator_for(&catalog.tool(name).unwrap().input_schema().to_json()).unwrap()
 }
@@ -54,7 +64,7 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
         members: vec![
             ("bare from_str", Box::new(bare)),
             ("ours: decode and check", Box::new(move || tool_runtime::__private::decodes(tool, text))),
-            ("ours: Session::call", Box::new(move || session.call_blocking(name, text).is_ok())),
+            ("ours: Session::call", Box::new(move || now(session.call(name, text)).is_ok())),
             ("from_str, then garde", Box::new(move || from_str::<T>(text).unwrap().validate().is_ok())),
             (
                 "jsonschema, then from_value",
@@ -73,9 +83,7 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
             ),
             (
                 "rig: ToolSet::execute",
-                Box::new(move || {
-                    pollster::block_on(rig.execute("tool", text, &mut ToolContext::default())).is_success()
-                }),
+                Box::new(move || now(rig.execute("tool", text, &mut ToolContext::default())).is_success()),
             ),
         ],
     }
@@ -97,7 +105,7 @@ pub fn paths() -> Vec<Group> {
             == 3
     };
     let by_us = move || {
-        session.call_blocking("small", payloads::THREE_FAULTS).error().is_some_and(|error| error.problems().len() == 3)
+        now(session.call("small", payloads::THREE_FAULTS)).error().is_some_and(|error| error.problems().len() == 3)
     };
     vec![
         valid::<Small>(catalog, "small", payloads::SMALL),

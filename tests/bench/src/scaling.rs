@@ -36,6 +36,10 @@ pub fn scaling() -> Vec<Group> {
     };
     vec![
         group("items", &|count| calling(&catalog, "large", payloads::items(count, 3), true)),
+        group("items, by a bare from_str", &|count| {
+            let text = payloads::items(count, 3);
+            Box::new(move || serde_json::from_str::<payloads::Large>(&text).is_ok())
+        }),
         group("faults", &|count| calling(&catalog, "large", payloads::items(count, 999), false)),
         group("map keys", &|count| calling(&catalog, "keyed", json!({"labels": keys(count)}).to_string(), true)),
         group("unknown keys", &|count| calling(&catalog, "keyed", keys(count).to_string(), false)),

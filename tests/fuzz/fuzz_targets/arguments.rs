@@ -1,4 +1,4 @@
-//! No text panics the argument reader, and what a body gets satisfies the schema.
+//! No text panics the argument reader, its two paths agree, and what a body gets satisfies the schema.
 #![no_main]
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,8 +17,17 @@ enum Shape {
     Line { length: std::num::NonZeroI8 },
 }
 
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Tree {
+    #[schemars(length(min = 2))]
+    name: String,
+    weight: (i8, f32),
+    children: Vec<Option<Tree>>,
+}
+
 /// Gives back its arguments.
 #[tool]
+#[allow(clippy::too_many_arguments)]
 fn echo(
     #[doc = "A."]
     #[arg(range(min = 1, max = 5))]
@@ -35,19 +44,27 @@ fn echo(
     #[doc = "G."]
     #[arg(format = "date-time")]
     at: Option<String>,
+    #[doc = "H."] tree: Option<Tree>,
 ) -> Value {
-    let mut all =
-        serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at});
+    let mut all = serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at, "tree": tree});
     all.as_object_mut().unwrap().retain(|_, value| !value.is_null());
     all
 }
 
-static DISPATCHER: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo].unwrap().bind(()));
+/// Needs `echo`'s arguments, which takes `echo` through the full path.
+#[tool(requires(echo(n)))]
+fn after(#[doc = "A."] n: Option<u8>) -> bool {
+    n.is_some()
+}
+
+static FAST: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo].unwrap().bind(()));
+static FULL: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo, after].unwrap().bind(()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let outcome = DISPATCHER.session().call_blocking("echo", text);
+    let [outcome, by_full] = [&FAST, &FULL].map(|dispatcher| dispatcher.session().call_blocking("echo", text));
+    assert_eq!((outcome.to_text(), outcome.repairs()), (by_full.to_text(), by_full.repairs()));
     match outcome.output() {
-        Some(output) => assert_eq!(DISPATCHER.tools().next().unwrap().input_schema().problems(&output.to_json()), []),
+        Some(output) => assert_eq!(FAST.tools().next().unwrap().input_schema().problems(&output.to_json()), []),
         None => assert_ne!(outcome.error().unwrap().code(), "internal_error"),
     }
 });

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, Schema};
 use tool_tests::{call, code, echo, problems, try_echo};
 
-fn taking(schema: Value) -> Catalog {
+pub fn taking(schema: Value) -> Catalog {
     let schema = json!({"type": "object", "properties": {"p": schema}, "required": ["p"]});
     Catalog::new().with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async { Ok("".into()) })).unwrap()
 }
@@ -86,4 +86,28 @@ fn a_schema_that_could_not_be_published_as_enforced_is_refused() {
     ] {
         assert!(Schema::parse(&schema).is_err());
     }
+}
+
+#[test]
+fn a_word_boundary_is_never_looked_for_inside_a_character() {
+    let accepts = |text: &str| call(&taking(json!({"pattern": r"\B"})), &json!({"p": text}).to_string()).is_ok();
+    assert_eq!([accepts("aéa"), accepts("ab")], [false, true]);
+}
+
+#[test]
+fn a_missing_comma_before_a_container_is_reported_as_such() {
+    for sent in [r#"{"p":1 "q":{}}"#, r#"{"p":[1 [2]]}"#] {
+        let outcome = call(&taking(json!({})), sent);
+        assert!(code(&outcome) == "invalid_json" && outcome.to_text().contains("expected `,` or"), "{sent}");
+    }
+}
+
+#[test]
+fn a_secret_stays_hidden_where_keys_have_patterns() {
+    #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+    struct Name(#[schemars(length(max = 3))] String);
+
+    let catalog = echo!(#[arg(sensitive)] by_number: BTreeMap<u8, u8>, #[arg(sensitive)] by_name: BTreeMap<Name, u8>);
+    let outcome = call(&catalog, r#"{"by_number":{"hunter2":1,"1":"hunter2"},"by_name":{"hunter2":"hunter2"}}"#);
+    assert!(problems(&outcome).len() >= 3 && !outcome.to_text().contains("hunter"), "{}", outcome.to_text());
 }

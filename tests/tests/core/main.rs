@@ -1,8 +1,10 @@
 //! Tools, schemas and calls.
 
+mod budgets;
 mod descriptions;
 mod dispatch;
 mod edges;
+mod fast_path;
 mod published;
 mod refusals;
 mod repairs;

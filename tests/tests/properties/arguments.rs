@@ -4,18 +4,7 @@ use tool_runtime::provider::{Api, Provider};
 use tool_tests::schema;
 
 use crate::generate::Generator;
-use crate::{cases, judge, types};
-
-fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
-        (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
-        }
-        _ => a == b,
-    }
-}
+use crate::{cases, judge, same, types};
 
 #[test]
 fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {

@@ -104,3 +104,17 @@ fn a_new_guard_or_a_lost_output_field_breaks() {
         ]
     );
 }
+
+#[test]
+fn schemas_that_are_too_intricate_to_compare_break_only_if_they_differ() {
+    let catalog = |most: usize| {
+        let branch = |n: usize| json!({"items": {"items": {"$ref": "#/$defs/it"}}, "minItems": n, "maxItems": most});
+        let it = json!({"anyOf": (0..3000).map(branch).collect::<Vec<_>>()});
+        catalog_of(
+            json!([{"name": "t", "parameters": {"properties": {"p": {"items": {"$ref": "#/$defs/it"}}}, "$defs": {"it": it}}}]),
+        )
+    };
+    assert_eq!(diff(&catalog(5000), &catalog(5000)), []);
+    let changes: Vec<String> = diff(&catalog(5000), &catalog(6000)).iter().map(ToString::to_string).collect();
+    assert_eq!(changes, ["breaking: t: the schemas differ, and are too intricate to compare"]);
+}

@@ -78,3 +78,30 @@ fn cost_counts_real_tokens_by_tool_and_role() {
         );
     }
 }
+
+#[test]
+fn a_file_past_a_limit_is_refused_by_its_name() {
+    let refusal = |file: serde_json::Value| match load(&file.to_string()) {
+        Ok(loaded) => loaded.skipped[0].to_string(),
+        Err(error) => error.to_string(),
+    };
+    let with_roles = |roles: usize, description: String| {
+        let roles: serde_json::Value = (0..roles).map(|n| (format!("role{n}"), json!(["t"]))).collect();
+        let snapshot = json!({"version": 1, "roles": roles});
+        json!({"tools": [{"name": "t", "description": description}], "_meta": {"tool-runtime/snapshot": snapshot}})
+    };
+    let guards = json!({"tool-runtime/guards": {"requires": vec![json!({"tool": "t"}); 101]}});
+    let too_large: Vec<_> =
+        (0..200).map(|n| json!({"name": n.to_string(), "parameters": {"pattern": "a{999999}"}})).collect();
+    for (file, cause) in [
+        (json!([{"name": "t", "title": vec![0; 500_000]}]), "more than 500000 JSON values"),
+        (json!([{"name": "t".repeat(257)}]), "its name is over 256 bytes"),
+        (json!([{"name": "t", "_meta": guards}]), "more than 100 guards"),
+        (json!(too_large), "exceed 400000 nodes"),
+        (with_roles(1001, String::new()), "may have 1000 roles"),
+        (with_roles(1000, "a".repeat(60_000)), "each role counted"),
+    ] {
+        assert!(refusal(file).contains(cause), "{cause}");
+    }
+    assert_eq!(load(&with_roles(1000, String::new()).to_string()).unwrap().catalog.roles().len(), 1000);
+}
