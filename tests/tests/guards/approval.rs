@@ -117,4 +117,31 @@ on_both! {
         assert!(dispatcher.restore(r#"{"version":2}"#).await.unwrap_err().to_string().contains("format 2"));
         assert!(dispatcher.restore(r#"{"version":1,"ses"#).await.unwrap_err().to_string().contains("not a saved session"));
     }
+
+    async fn an_older_save_never_replaces_a_restored_state() {
+        let session = shop().0.session();
+        let id = ask(&session).await;
+        let older = session.save().await.unwrap();
+        assert!(session.approve(&id).await.is_ok());
+        let newer = session.save().await.unwrap();
+
+        let (elsewhere, ran) = shop();
+        drop(elsewhere.restore(&newer).await.unwrap());
+        assert!(!elsewhere.restore(&older).await.unwrap().approve(&id).await.is_ok() && ran.all().is_empty());
+    }
+
+    async fn a_save_of_the_same_revision_does_not_undo_a_decision() {
+        let (here, there) = (shop().0, shop().0);
+        let session = here.session();
+        let id = ask(&session).await;
+        let away = there.restore(&session.save().await.unwrap()).await.unwrap();
+        assert!(!session.deny(&id, "").await.is_ok() && away.call("get_order", A).await.is_ok());
+        assert_eq!(here.restore(&away.save().await.unwrap()).await.unwrap().pending().await.unwrap(), []);
+    }
+
+    async fn debug_output_names_a_pending_call_without_its_arguments() {
+        let session = shop().0.session();
+        let id = ask(&session).await;
+        assert_eq!(format!("{:?}", session.pending().await.unwrap()[0]), format!(r#"Pending {{ id: "{id}", tool: "credit", .. }}"#));
+    }
 }

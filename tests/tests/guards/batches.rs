@@ -32,4 +32,11 @@ on_both! {
         assert_eq!((outcomes.len(), code(&outcomes[5])), (6, "unknown_tool"));
         assert_eq!(ran.all().concat(), "+a+b-a-b+c-c+d-d+e-e");
     }
+
+    async fn at_most_32_reads_overlap() {
+        let ran = Ran::default();
+        let session = catalog![state: Ran; read].unwrap().bind(ran.clone()).session();
+        session.batch(&vec![Call::new("", "read", r#"{"label":""}"#); 33]).await;
+        assert_eq!(ran.all().concat(), "+".repeat(32) + &"-".repeat(32) + "+-");
+    }
 }

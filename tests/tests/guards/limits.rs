@@ -102,4 +102,12 @@ on_both! {
         assert_eq!(code(&session.call("get_order", A).await), "limit_reached");
         assert!(session.call("ping", "").await.is_ok() && session.call("ping", "").await.is_ok());
     }
+
+    async fn a_body_does_not_start_after_cancellation() {
+        let cancellation = Cancellation::new();
+        let session = catalog![create].unwrap().bind(()).session().with_cancellation(cancellation.clone());
+        assert!(session.call("create", "{}").await.is_ok());
+        cancellation.cancel();
+        assert_eq!(code(&session.call("create", "{}").await), "cancelled");
+    }
 }

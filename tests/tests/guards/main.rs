@@ -24,6 +24,7 @@ macro_rules! on_both {
 mod approval;
 mod audit;
 mod batches;
+mod dynamic;
 mod limits;
 mod prerequisites;
 mod roles;

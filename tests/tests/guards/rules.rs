@@ -93,4 +93,15 @@ on_both! {
         assert!(session.call("show", r#"{"account":"ana"}"#).await.is_ok());
         assert_eq!(*heard.lock().unwrap(), [Progress::new(1).of(2).with_message("half")]);
     }
+
+    async fn a_rule_that_breaks_is_no_fault_of_the_arguments() {
+        /// Needs a customer.
+        #[tool]
+        fn merge(#[doc = "One."] #[arg(rule(own))] from: &str, #[doc = "Other."] #[arg(rule(own))] to: &str) -> bool {
+            from == to
+        }
+        let anonymous = catalog![state: Ran; merge].unwrap().bind(Ran::default()).session();
+        let error = anonymous.call("merge", r#"{"from":"a","to":"b"}"#).await.into_result().unwrap_err();
+        assert!(error.code() == "internal_error" && error.problems().is_empty());
+    }
 }

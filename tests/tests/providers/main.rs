@@ -1,6 +1,7 @@
 //! Each API's shapes, tool choice, and the loop.
 
 mod agent;
+mod chat;
 mod choice;
 mod recorded;
 mod views;

@@ -105,3 +105,17 @@ fn a_file_past_a_limit_is_refused_by_its_name() {
     }
     assert_eq!(load(&with_roles(1000, String::new()).to_string()).unwrap().catalog.roles().len(), 1000);
 }
+
+#[test]
+fn a_snapshot_is_written_only_on_request() {
+    if let Some(path) = std::env::var_os("SNAPSHOT_PATH") {
+        return assert_snapshot(&echo!(n: u8), path);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let passes = |update: &str| {
+        let mut itself = std::process::Command::new(std::env::current_exe().unwrap());
+        itself.arg("a_snapshot_is_written_only_on_request").env("SNAPSHOT_PATH", folder.path().join("catalog.json"));
+        itself.env("UPDATE_SNAPSHOTS", update).output().unwrap().status.success()
+    };
+    assert_eq!(["0", "1", "0"].map(passes), [false, true, true]);
+}
