@@ -59,3 +59,32 @@ fn a_key_that_differs_in_any_one_byte_is_another_key() {
         assert!(!call(&catalog, &changed).is_ok(), "{changed}");
     }
 }
+
+#[test]
+fn it_refuses_each_fault_alone() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Agreed(#[schemars(extend("const" = true))] bool);
+
+    #[derive(Debug, Deserialize, JsonSchema)]
+    struct Odd(#[schemars(extend("not" = {"multipleOf": 2}))] u8);
+
+    let catalog = echo!(
+        agreed: Option<Agreed>,
+        #[arg(range(max = 1))] share: Option<f64>,
+        #[arg(length(min = 1, max = 2))] list: Option<Vec<u8>>,
+        odd: Option<Odd>,
+        set: Option<std::collections::BTreeSet<u8>>,
+    );
+    assert!(is_fast(&catalog, r#"{"agreed":true,"share":0.5,"list":[1,2]}"#));
+    for sent in [
+        r#"{"agreed":false}"#,
+        r#"{"share":1.5}"#,
+        r#"{"list":[]}"#,
+        r#"{"list":[1,2,3]}"#,
+        r#"{"odd":2}"#,
+        r#"{"set":[1,1]}"#,
+        r#"{"share":1,"share":1}"#,
+    ] {
+        assert_eq!(problems(&call(&catalog, sent)).len(), 1, "{sent}");
+    }
+}

@@ -5,6 +5,7 @@ mod descriptions;
 mod dispatch;
 mod edges;
 mod fast_path;
+mod keywords;
 mod published;
 mod refusals;
 mod repairs;

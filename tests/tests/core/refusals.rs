@@ -224,6 +224,8 @@ fn size_and_depth_are_limited_and_settable() {
     assert!(session.call_blocking("echo", r#"{"value":[]}"#).is_ok());
     assert_eq!(code(&session.call_blocking("echo", r#"{"value":[[1]]}"#)), "arguments_too_large");
     assert_eq!(code(&session.call_blocking("echo", r#"{"value":          []}"#)), "arguments_too_large");
+    assert!(session.call_blocking("echo", r#"{"Value":        []}"#).is_ok(), "the limit itself is allowed");
+
     assert!(!session.call_blocking("echo", r#"{"value":"[[1]]"}"#).is_ok(), "a repair cannot go deeper either");
 }
 
@@ -252,4 +254,12 @@ fn serde_jsons_private_keys_are_refused() {
     assert!(!call(&echo!(value: Value), r#"{"value":{"$serde_json::private::RawValue":"[1]"}}"#).is_ok());
     let outcome = call(&echo!(value: Value), r#"{"value":{"$serde_json::private::Number":"1"}}"#);
     assert!(problems(&outcome)[0].ends_with("is a reserved key; use another"));
+}
+
+#[test]
+fn depth_is_that_of_the_deepest_value_and_no_repair_adds_to_it() {
+    let session = echo!(value: Value).bind(()).with_max_argument_depth(3).session();
+    assert!(session.call_blocking("echo", r#"{"value":[[],[],{},{}]}"#).is_ok());
+    let flat = echo!(list: Vec<u8>).bind(()).with_max_argument_depth(1).session();
+    assert_eq!(code(&flat.call_blocking("echo", r#"{"list":1}"#)), "invalid_arguments");
 }

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 use tool_runtime::Catalog;
-use tool_tests::{call, code, echo};
+use tool_tests::{call, code, echo, problems};
+
+use crate::edges::taking;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -84,6 +87,7 @@ fn wrappings_are_removed() {
 fn listed_keys_are_ignored_unless_declared() {
     let session = echo!(q: String).bind(()).with_ignored_keys(["toolCallId", "q"]).session();
     assert_eq!(session.call_blocking("echo", r#"{"q":"x","toolCallId":"c1"}"#).to_text(), r#""x""#);
+    assert_eq!(code(&session.call_blocking("echo", r#"{"q":"x","other":1}"#)), "invalid_arguments");
     assert_eq!(code(&call(&echo!(q: String), r#"{"q":"x","toolCallId":"c1"}"#)), "invalid_arguments");
 }
 
@@ -142,7 +146,7 @@ fn repairs_reach_into_options_lists_maps_and_variants() {
 fn valid_input_is_left_as_sent() {
     for text in [r#"{"a":1}"#, "null", "```json\n{}\n```", "98765432109876543210987", "00417", "true"] {
         // The float takes the call off the fast path.
-        let sent = serde_json::json!({"body": text, "n": 1.0}).to_string();
+        let sent = json!({"body": text, "n": 1.0}).to_string();
         runs(&echo!(body: Option<String>, n: u8), &sent, &format!("Some({text:?}), 1"), 0);
     }
     runs(&echo!(mode: Option<Unit>), r#"{"mode":"none"}"#, "Some(None)", 0);
@@ -176,4 +180,49 @@ fn two_readings_mean_no_repair() {
     ] {
         assert_eq!(code(&outcome), "invalid_arguments", "{}", outcome.to_text());
     }
+}
+
+#[test]
+fn only_a_wrapper_with_nothing_else_to_lose_is_removed() {
+    for sent in
+        [r#"{"name":"other","arguments":{"n":4}}"#, r#"{"id":"echo","arguments":{"n":4}}"#, r#"{"body":{"n":4}}"#]
+    {
+        assert_eq!(code(&call(&echo!(n: u32), sent)), "invalid_arguments", "{sent}");
+    }
+    assert_eq!(code(&call(&echo!(input: u32), r#"{"input":{"input":4}}"#)), "invalid_arguments");
+}
+
+#[test]
+fn separators_count_only_between_words() {
+    let repaired =
+        |choice: &str, sent: &str| call(&taking(json!({"enum": [choice]})), &json!({"p": sent}).to_string()).is_ok();
+    assert!(repaired("in_transit", "In Transit") && repaired("4k", "4K"));
+    assert!(!repaired("1", "-1") && !repaired("a", "a-") && !repaired("a-", "a"));
+}
+
+#[test]
+fn a_key_that_a_schema_allows_is_never_renamed() {
+    let schema = json!({"properties": {"id": {}}, "required": ["id"], "additionalProperties": {"type": "integer"}});
+    assert_eq!(problems(&call(&taking(schema), r#"{"p":{"ID":1}}"#)), ["p.id is missing; send a value"]);
+}
+
+#[test]
+fn a_declared_key_is_also_repaired_for_its_patterns() {
+    let schema = json!({"properties": {"n": {}}, "patternProperties": {"^n": {"type": "integer"}}});
+    assert!(call(&taking(schema), r#"{"p":{"n":"4"}}"#).is_ok());
+}
+
+#[test]
+fn a_refusal_of_a_union_leaves_out_what_could_be_repaired() {
+    let form = |name: &str| json!({"type": "object", "properties": {name: {"type": "integer"}, "max": {"maximum": 1}}, "required": [name]});
+    let outcome = call(&taking(json!({"anyOf": [form("a"), form("b")]})), r#"{"p":{"b":"4","max":2}}"#);
+    assert_eq!(problems(&outcome), ["p.max must be at most 1; got 2"]);
+}
+
+#[test]
+fn repairs_within_unions_are_counted_like_others() {
+    let list = |kind: &str| json!({"type": "array", "items": {"type": kind}});
+    let catalog = taking(json!({"items": {"anyOf": [list("integer"), list("null")]}}));
+    let outcome = call(&catalog, &json!({"p": vec![vec!["1"; 110]; 2]}).to_string());
+    assert_eq!((outcome.repairs().len(), outcome.repairs()[100].message()), (101, "made 120 more repairs"));
 }
