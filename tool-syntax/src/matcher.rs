@@ -12,6 +12,8 @@ use regex_automata::util::alphabet::ByteClasses;
 use regex_automata::util::pool::Pool;
 
 const MAX_COMPILED_BYTES: usize = 2 << 20;
+/// Any text can grow a cache to megabytes, which a schema of many patterns cannot afford to keep.
+const KEPT_CACHE_BYTES: usize = 64 << 10;
 
 type NewCache = Box<dyn Fn() -> Cache + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
@@ -22,7 +24,8 @@ pub(crate) struct Matcher {
 }
 
 impl Matcher {
-    /// `source` is in the syntax of Rust's regex crates. The bytes that compiling it takes are added to `spent`.
+    /// `source` is in the syntax of Rust's regex crates, and must not match inside a character.
+    /// The bytes that compiling it takes are added to `spent`.
     pub(crate) fn new(source: &str, spent: &mut usize) -> Result<Self, &'static str> {
         const TOO_LARGE: &str = "the pattern is too large; lower its counts or use a length limit";
         let config = NFA::config().which_captures(WhichCaptures::None).nfa_size_limit(Some(MAX_COMPILED_BYTES));
@@ -43,8 +46,13 @@ impl Matcher {
         if let Some(table) = table.get_or_init(|| Table::of(dfa)) {
             return table.is_match(dfa.byte_classes(), text);
         }
+        let mut cache = caches.get();
+        let found = dfa.try_search_fwd(&mut cache, &Input::new(text).earliest(true));
+        if cache.memory_usage() > KEPT_CACHE_BYTES + 2 * dfa.get_nfa().memory_usage() {
+            *cache = dfa.create_cache();
+        }
         // It fails only at a quit byte or after a set number of cache resets, and has neither.
-        dfa.try_search_fwd(&mut caches.get(), &Input::new(text).earliest(true)).is_ok_and(|found| found.is_some())
+        found.is_ok_and(|found| found.is_some())
     }
 }
 
@@ -64,10 +72,6 @@ impl Table {
     const MAX_CELLS: usize = 2048;
 
     fn of(dfa: &DFA) -> Option<Self> {
-        // `\B` holds inside a character too, which the library's search knows to skip.
-        if dfa.get_nfa().look_set_any().contains_word() {
-            return None;
-        }
         let (cache, classes) = (&mut dfa.create_cache(), dfa.byte_classes());
         let width = classes.alphabet_len();
         let (mut states, mut moves) = (vec![dfa.start_state_forward(cache, &Input::new("")).ok()?], Vec::new());
@@ -86,11 +90,9 @@ impl Table {
                 let cell = if class.is_eoi() {
                     usize::from(next.is_match())
                 } else {
-                    width
-                        * states.iter().position(|&known| known == next).unwrap_or_else(|| {
-                            states.push(next);
-                            states.len() - 1
-                        })
+                    let row = states.iter().position(|&known| known == next).unwrap_or(states.len());
+                    states.extend((row == states.len()).then_some(next));
+                    row * width
                 };
                 moves.push(u16::try_from(cell).ok()?);
             }

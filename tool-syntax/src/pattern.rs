@@ -36,7 +36,12 @@ impl Pattern {
             .parse(source)
             .map_err(|error| format!("the pattern does not parse: {}", error.kind()))?;
         let edits = ast::visit(&ast, Translator { source, edits: Vec::new() })?;
-        let matcher = Matcher::new(&apply(source, &edits, |edit| Some(&edit.compiled)), spent)?;
+        let mut compiled = apply(source, &edits, |edit| Some(&edit.compiled));
+        if compiled.contains(r"\B") {
+            // It holds between the bytes of a character too, so the search must go a character at a time.
+            compiled = format!("^(?s:.)*?(?:{compiled})");
+        }
+        let matcher = Matcher::new(&compiled, spent)?;
         Ok(Self { published: apply(source, &edits, |edit| edit.published.as_deref()), matcher: Arc::new(matcher) })
     }
 

@@ -90,8 +90,10 @@ fn a_schema_that_could_not_be_published_as_enforced_is_refused() {
 
 #[test]
 fn a_word_boundary_is_never_looked_for_inside_a_character() {
-    let accepts = |text: &str| call(&taking(json!({"pattern": r"\B"})), &json!({"p": text}).to_string()).is_ok();
-    assert_eq!([accepts("aéa"), accepts("ab")], [false, true]);
+    let accepts =
+        |pattern: &str, text: &str| call(&taking(json!({"pattern": pattern})), &json!({"p": text}).to_string()).is_ok();
+    assert!(!accepts(r"\B", "aéa") && accepts(r"\B", "ab") && accepts(r"a.a|\B", "aéa"));
+    assert!(accepts(r"\ba\b", "éaé") && !accepts(r"\ba\b", "ab"));
 }
 
 #[test]

@@ -61,6 +61,12 @@ fn named(count: usize, name: impl Fn(usize) -> String) -> Value {
     (0..count).map(|n| (name(n), json!({}))).collect()
 }
 
+/// A string of noughts and ones with no short period.
+fn bits(length: usize) -> String {
+    let words = (0..length as u64 / 64).map(|n| format!("{:064b}", (n * n).wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+    json!(words.collect::<String>()).to_string()
+}
+
 /// One line of a calls file, of up to 32 MiB.
 fn line(key: &str, item: &str) -> Work {
     let line = format!(r#"{{"name":"t","arguments":[],"{key}":[{}]}}"#, fill(32 * MIB, |_| item.to_owned()));
@@ -88,8 +94,10 @@ pub const CASES: &[Case] = &[
         send(format!(r#"{{"code":"{}b"}}"#, "a".repeat(4 * MIB - 20)))
     }),
     ("call: a pattern with too many states to keep", INVALID, || {
-        let letters = (0..MIB as u64 / 17).map(|n| format!("{:064b}", (n * n).wrapping_mul(0x9e37_79b9_7f4a_7c15)));
-        against(json!({"pattern": "0[01]{30}2"}), json!(letters.collect::<String>()).to_string())
+        against(json!({"pattern": "0[01]{30}2"}), bits(4 * MIB - 99))
+    }),
+    ("call: 600 such patterns", INVALID, || {
+        against(json!({"allOf": many(600, |_| json!({"pattern": "0[01]{30}2"}))}), bits(14_000))
     }),
     ("call: long keys on every level", INVALID, || {
         let schema = json!({"type": "object", "additionalProperties": {"$ref": "#/$defs/it"}});
