@@ -29,6 +29,7 @@ fn keys(count: usize) -> Value {
 fn bounds_are_exact() {
     judges(json!({"minimum": 2, "maximum": 3}), r#"[2, 2.5, 3.0, "9"]"#, "[1.999, 3.001, -3]");
     judges(json!({"exclusiveMinimum": 2, "exclusiveMaximum": 3}), "[2.001, 2.999]", "[2, 3, 2.0]");
+    judges(json!({"type": ["number", "integer"]}), "[1, 1.5]", "[true]");
     judges(json!({"minimum": -0.5, "maximum": 0.5}), "[0, -0.5, 0.5]", "[1, -1]");
     judges(json!({"maximum": 9007199254740992_u64}), "[9007199254740992, 0.5]", "[9007199254740993, 1e300]");
 }
@@ -148,8 +149,24 @@ fn the_tightest_of_two_bounds_decides_whether_any_value_fits() {
         (json!({"minimum": 5, "exclusiveMaximum": 5, "maximum": 5}), false),
         (json!({"minimum": 5, "maximum": 9, "exclusiveMaximum": 4}), false),
         (json!({"minimum": 5, "exclusiveMaximum": 9, "maximum": 4}), false),
+        (json!({"minimum": 5, "maximum": 4, "exclusiveMaximum": 9}), false),
         (json!({"maximum": 5, "minimum": 6, "exclusiveMinimum": 1}), false),
     ] {
         assert_eq!(builds(bounds.clone()), fits, "{bounds}");
     }
+}
+
+#[test]
+fn each_type_of_several_is_published_with_its_own_keywords() {
+    let schema = Schema::parse(&json!({"type": ["string", "integer"], "minLength": 1, "maximum": 5})).unwrap();
+    assert_eq!(
+        schema.to_json(),
+        json!({"anyOf": [{"type": "string", "minLength": 1}, {"type": "integer", "maximum": 5}]})
+    );
+}
+
+#[test]
+fn the_only_map_of_a_union_reports_on_its_values() {
+    let schema = json!({"anyOf": [{"type": "object", "additionalProperties": {"maximum": 1}}, {"type": "string"}]});
+    assert_eq!(problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)), ["p.a must be at most 1; got 2"]);
 }

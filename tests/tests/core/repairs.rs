@@ -226,3 +226,13 @@ fn repairs_within_unions_are_counted_like_others() {
     let outcome = call(&catalog, &json!({"p": vec![vec!["1"; 110]; 2]}).to_string());
     assert_eq!((outcome.repairs().len(), outcome.repairs()[100].message()), (101, "made 120 more repairs"));
 }
+
+#[test]
+fn the_word_null_is_never_read_as_a_null() {
+    assert_eq!(code(&call(&taking(json!({"type": ["integer", "null"]})), r#"{"p":"null"}"#)), "invalid_arguments");
+}
+
+#[test]
+fn a_float_beyond_the_range_gets_no_advice_on_how_to_write_it() {
+    assert_eq!(problems(&call(&echo!(n: u8), r#"{"n":1e20}"#)), ["n must be at most 255; got 1e20"]);
+}
