@@ -118,3 +118,12 @@ fn schemas_that_are_too_intricate_to_compare_break_only_if_they_differ() {
     let changes: Vec<String> = diff(&catalog(5000), &catalog(6000)).iter().map(ToString::to_string).collect();
     assert_eq!(changes, ["breaking: t: the schemas differ, and are too intricate to compare"]);
 }
+
+#[test]
+fn a_breaking_change_is_not_hidden_by_a_compatible_one_in_the_same_words() {
+    let catalog = |barred: u8| {
+        let n = json!({"anyOf": [{"type": "string"}, {"not": {"const": barred}}]});
+        catalog_of(json!([{"name": "t", "parameters": {"properties": {"n": n}}}]))
+    };
+    assert_eq!(diff(&catalog(1), &catalog(0))[0].to_string(), "breaking: t n: its `not` changed");
+}

@@ -89,6 +89,8 @@ pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
             (Some(_), None) => found.add(Severity::Breaking, "", "the tool was removed"),
             (None, _) => found.add(Severity::Compatible, "", "the tool was added"),
         }
+        // Two branches of a union can give the same words, and the worse verdict must stand.
+        found.0.sort_by_key(|&(severity, ..)| severity);
         let mut seen = std::collections::HashSet::new();
         found.0.retain(|(_, path, message)| seen.insert((path.clone(), message.clone())));
         changes.extend(found.0.into_iter().map(|(severity, path, message)| Change {
