@@ -127,3 +127,15 @@ fn a_breaking_change_is_not_hidden_by_a_compatible_one_in_the_same_words() {
     };
     assert_eq!(diff(&catalog(1), &catalog(0))[0].to_string(), "breaking: t n: its `not` changed");
 }
+
+#[test]
+fn whatever_loosens_a_schema_under_not_is_breaking() {
+    let catalog = |barred: &serde_json::Value| {
+        catalog_of(json!([{"name": "t", "parameters": {"properties": {"n": {"not": barred}}}}]))
+    };
+    for (old, new) in
+        [(json!({"oneOf": [{}, {}]}), json!({})), (json!({"enum": [1, 2], "maximum": 1}), json!({"enum": [1, 2]}))]
+    {
+        assert_eq!(diff(&catalog(&old), &catalog(&new))[0].to_string(), "breaking: t n: its `not` changed");
+    }
+}

@@ -71,13 +71,22 @@ impl<'s> Comparison<'s> {
     }
 
     fn alternatives(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
-        let (steps, mut exclusive) = (self.steps, true);
-        let (before, after) = (steps.forms(self.old, old, 4, &mut true), steps.forms(self.new, new, 4, &mut exclusive));
+        let (steps, mut was_exclusive, mut is_exclusive) = (self.steps, true, true);
+        let before = steps.forms(self.old, old, 4, &mut was_exclusive);
+        let after = steps.forms(self.new, new, 4, &mut is_exclusive);
         if !steps.spend(before.len() * after.len() / 16) {
             return;
         }
-        if !exclusive && (old.one_of.len() != new.one_of.len() || !self.all_same(union_of(old), union_of(new))) {
-            found.judge(true, place, "its `oneOf` changed, and a value may now fit two branches");
+        // A loosening must be reported too, since under `not` or in a `oneOf` it refuses more.
+        if !(was_exclusive && is_exclusive)
+            && (old.one_of.len() != new.one_of.len() || !self.all_same(union_of(old), union_of(new)))
+        {
+            let effect = if is_exclusive { "no longer" } else { "now" };
+            found.judge(
+                !is_exclusive,
+                place,
+                format!("its `oneOf` changed, and a value may {effect} fit two branches"),
+            );
         }
         let mut used = vec![false; after.len()];
         for &(form, types) in &before {
@@ -235,8 +244,11 @@ impl<'s> Comparison<'s> {
                 .filter(|choice| accepts(self.old, old, choice) && !accepts(self.new, new, choice))
                 .map(show)
                 .collect();
-            let gained: Vec<String> =
-                after.into_iter().filter(|choice| !old.lists(Subject::of(&(*choice).into()))).map(show).collect();
+            let gained: Vec<String> = after
+                .into_iter()
+                .filter(|choice| accepts(self.new, new, choice) && !accepts(self.old, old, choice))
+                .map(show)
+                .collect();
             for (values, is_breaking, what) in [(lost, true, "no longer"), (gained, false, "now also")]
                 .into_iter()
                 .filter(|(values, ..)| !values.is_empty())
