@@ -20,7 +20,7 @@ pub struct Group {
 }
 
 impl Group {
-    /// Seconds for one run of each member: the least of many interleaved rounds, which noise can only raise.
+    /// Seconds for one run of each member: the least of four seconds of interleaved rounds. Noise can only raise it.
     pub fn time(&self) -> Vec<f64> {
         let run = |work: &Work, times: u32| {
             let start = Instant::now();
@@ -35,7 +35,8 @@ impl Group {
             })
             .collect();
         let mut least = vec![f64::MAX; times.len()];
-        for _ in 0..40 {
+        let start = Instant::now();
+        while start.elapsed() < Duration::from_secs(4) {
             for (((_, work), &times), least) in self.members.iter().zip(&times).zip(&mut least) {
                 *least = least.min(run(work, times).as_secs_f64() / f64::from(times));
             }

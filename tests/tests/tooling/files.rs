@@ -119,3 +119,10 @@ fn a_snapshot_is_written_only_on_request() {
     };
     assert_eq!(["0", "1", "0"].map(passes), [false, true, true]);
 }
+
+#[test]
+fn a_snapshot_keeps_how_recent_a_lookup_must_be() {
+    let requires = json!([{"tool": "look", "within_ms": 5000}]);
+    let catalog = catalog_of(json!([{"name": "act", "_meta": {"tool-runtime/guards": {"requires": requires}}}]));
+    assert!(snapshot(&catalog).contains(r#""within_ms": 5000"#));
+}

@@ -96,8 +96,8 @@ pub const CASES: &[Case] = &[
     ("call: a pattern with too many states to keep", INVALID, || {
         against(json!({"pattern": "0[01]{30}2"}), bits(4 * MIB - 99))
     }),
-    ("call: 600 such patterns", INVALID, || {
-        against(json!({"allOf": many(600, |_| json!({"pattern": "0[01]{30}2"}))}), bits(14_000))
+    ("call: 600 such patterns, with steps to spare", INVALID, || {
+        against(json!({"allOf": many(600, |_| json!({"pattern": "0[01]{30}2"}))}), bits(14_000) + &" ".repeat(MIB))
     }),
     ("call: long keys on every level", INVALID, || {
         let schema = json!({"type": "object", "additionalProperties": {"$ref": "#/$defs/it"}});
