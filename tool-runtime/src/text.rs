@@ -13,14 +13,19 @@ pub(crate) fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// `text`, shortened, as a JSON string.
 pub(crate) fn quote(text: &str) -> impl Display {
-    fmt::from_fn(move |f| write_json_string(&shorten(text, 60), f))
+    fmt::from_fn(move |f| Quoted(&shorten(text, 60)).fmt(f))
 }
 
-pub(crate) fn write_json_string(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    if text.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
-        return f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?);
+/// Text, whole, as a JSON string.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
+            return f.write_str(&serde_json::to_string(self.0).map_err(|_| fmt::Error)?);
+        }
+        ["\"", self.0, "\""].into_iter().try_for_each(|part| f.write_str(part))
     }
-    ["\"", text, "\""].into_iter().try_for_each(|part| f.write_str(part))
 }
 
 /// Like `format!`, with room for a typical message from the start.

@@ -36,13 +36,13 @@ impl Tool {
         (text.len() <= reading.max_bytes).then_some(Sent { text, schema: &self.input, max_depth: reading.max_depth })
     }
 
-    /// The full path: repairs, checks and decodes.
+    /// The full path: repairs, checks and decodes. It also gives the repaired arguments.
     pub(crate) fn read<'a>(
         &self,
         text: &'a str,
         reading: &Reading,
         made: &mut Vec<Repair>,
-    ) -> Result<Decoded<'a>, ToolError> {
+    ) -> Result<(Box<dyn Ready>, Json<'a>), ToolError> {
         if text.len() > reading.max_bytes {
             let (size, limit) = (text.len(), reading.max_bytes);
             return Err(too_large(format!(
@@ -77,7 +77,7 @@ impl Tool {
         let ready =
             self.handler.decode(&self.input, &json).map_err(|problems| invalid_arguments(&self.name, problems))?;
         made.extend(repairs.into_list());
-        Ok(Decoded { ready, json: Some(json) })
+        Ok((ready, json))
     }
 
     fn drop_ignored(&self, json: &mut Json<'_>, reading: &Reading, repairs: &mut Repairs) {

@@ -109,7 +109,10 @@ impl<'a> Attempt<'a> {
             None => {
                 let decoded = match sent.filter(|_| is_guarded).and_then(|sent| tool.handler.stream(sent)) {
                     Some(ready) => Decoded { ready, json: None },
-                    None => tool.read(self.arguments, &settings.reading, &mut traces.repairs)?,
+                    None => {
+                        let (ready, json) = tool.read(self.arguments, &settings.reading, &mut traces.repairs)?;
+                        Decoded { ready, json: Some(json) }
+                    }
                 };
                 if context.is_cancelled() {
                     return Err(interrupted(&Interrupted::Cancelled, None));

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 pub(crate) use self::number::Num;
 pub(crate) use self::read::{ReadError, read};
-use crate::text::{count, quote, shorten, write_json_string};
+use crate::text::{Quoted, count, quote, shorten};
 
 pub(crate) type Entry<'a> = (Cow<'a, str>, Json<'a>);
 
@@ -140,12 +140,4 @@ fn write_between<'t, T>(
         write(f, member)?;
     }
     f.write_char(close)
-}
-
-struct Quoted<'a>(&'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_json_string(self.0, f)
-    }
 }

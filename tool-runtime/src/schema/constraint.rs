@@ -93,7 +93,6 @@ impl Constraint {
                 .ok_or_else(|| malformed("above zero")),
             "minLength" => size().map(Self::MinLength),
             "maxLength" => size().map(Self::MaxLength),
-
             "pattern" => text()
                 .and_then(|source| Pattern::new_counting(source, spent).map_err(|why| format!("`pattern`: {why}")))
                 .map(Self::Pattern),

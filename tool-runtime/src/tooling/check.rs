@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-
 use serde_json::value::RawValue;
 
 use super::FileError;
@@ -109,7 +108,7 @@ fn judge(tools: &Tools, recorded: &Recorded, repair: bool, repairs: &mut Vec<Rep
         })
     };
     match tool.read(&text, &Reading { repair, ..Reading::default() }, repairs) {
-        Ok(decoded) => Output::json(&decoded.json.and_then(|json| RawValue::from_string(json.to_string()).ok())),
+        Ok((_, json)) => Output::json(&RawValue::from_string(json.to_string()).ok()),
         Err(error) if error.problems().iter().any(|problem| is_withheld(&problem)) => {
             let listed: Vec<Problem> =
                 error.problems().iter().filter(|problem| !is_withheld(problem)).cloned().collect();

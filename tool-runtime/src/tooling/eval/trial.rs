@@ -123,7 +123,7 @@ fn judge(case: &Case, reply: &Reply, session: &Session) -> Verdict {
         return Verdict::WrongTool;
     };
     let read = tool.read(&call.arguments, &session.dispatcher.settings.reading, &mut Vec::new());
-    let Some(sent) = read.ok().and_then(|decoded| decoded.json) else { return Verdict::InvalidArguments };
+    let Ok((_, sent)) = read else { return Verdict::InvalidArguments };
     let is_right = |(name, expected): (&String, &Value)| {
         let default =
             tool.input.root().property(name).and_then(|property| property.node.default.as_ref()).map(Json::from);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tool_runtime::tooling::{Checker, load};
 use tool_runtime::{Catalog, DynamicTool, catalog, tool};
 
-use crate::{Case, MIB, Work, fill, nest};
+use crate::{Case, MIB, Work, fill, many, nest};
 
 const TOO_LARGE: &str = "arguments_too_large";
 const INVALID: &str = "invalid_arguments";
@@ -51,10 +51,6 @@ fn keys(value: &str) -> String {
 
 fn each(schema: Value, item: &str) -> Work {
     against(json!({"items": schema}), array(item))
-}
-
-fn many<T: Into<Value>>(count: usize, one: impl Fn(usize) -> T) -> Value {
-    (0..count).map(one).collect()
 }
 
 fn named(count: usize, name: impl Fn(usize) -> String) -> Value {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tool_runtime::provider::{Api, Provider, to_markdown, to_mcp};
 use tool_runtime::tooling::{Lint, diff, load};
 
-use crate::{Case, MIB, Work, fill, nest};
+use crate::{Case, MIB, Work, fill, many, nest};
 
 const LOADED: &str = "loaded";
 
@@ -40,10 +40,6 @@ fn default(value: &str) -> Work {
     file(format!(r#"[{{"name":"t","inputSchema":{{"default":[{value}]}}}}]"#))
 }
 
-fn many(count: usize, one: impl Fn(usize) -> Value) -> Value {
-    (0..count).map(one).collect()
-}
-
 fn named(count: usize, one: impl Fn(usize) -> Value) -> Value {
     (0..count).map(|n| (format!("d{n}"), one(n))).collect()
 }
@@ -65,7 +61,7 @@ fn doubling(levels: usize, leaf: Value) -> Value {
 }
 
 fn roles(members: usize) -> Work {
-    let names = many(members, |n| format!("t{n}").into());
+    let names = many(members, |n| format!("t{n}"));
     let snapshot = json!({"version": 1, "roles": named(1000, |_| names.clone())});
     let tools = many(members, |n| json!({"name": names[n], "description": format!("Does thing {n} to the stock.")}));
     file(json!({"tools": tools, "_meta": {"tool-runtime/snapshot": snapshot}}).to_string())
@@ -104,9 +100,7 @@ pub const CASES: &[Case] = &[
     ("file: a long default that multiplies", "nodes", || {
         tools(50, &doubling(6, json!({"default": many(2000, |_| json!({"": {}}))})))
     }),
-    ("file: a long enum that multiplies", "nodes", || {
-        tools(8, &doubling(6, json!({"enum": many(20_000, |n| n.into())})))
-    }),
+    ("file: a long enum that multiplies", "nodes", || tools(8, &doubling(6, json!({"enum": many(20_000, |n| n)})))),
     ("file: a long reference that multiplies", "nodes", || {
         let name = "a".repeat(MIB);
         let mut schema = doubling(12, json!({"$ref": format!("#/$defs/{name}")}));
@@ -114,7 +108,7 @@ pub const CASES: &[Case] = &[
         tools(1, &schema)
     }),
     ("file: a long keyword that multiplies", "nodes", || {
-        tools(1, &doubling(12, json!({"type": many(400_000, |_| "null".into())})))
+        tools(1, &doubling(12, json!({"type": many(400_000, |_| "null")})))
     }),
     ("file: a large pattern that multiplies", "nodes", || tools(50, &doubling(12, json!({"pattern": r"\p{L}{50}"})))),
     ("file: 2,000 patterns that are too large", "nodes", || tools(2000, &json!({"pattern": r"\p{L}{5000}"}))),
@@ -133,17 +127,14 @@ pub const CASES: &[Case] = &[
         file(json!([{"name": "t", "description": "Call get_it first. ".repeat(800_000)}]).to_string())
     }),
     ("file: 40,000 required parameters", LOADED, || {
-        tools(
-            1,
-            &json!({"properties": named(40_000, |_| json!({})), "required": many(40_000, |n| format!("d{n}").into())}),
-        )
+        tools(1, &json!({"properties": named(40_000, |_| json!({})), "required": many(40_000, |n| format!("d{n}"))}))
     }),
     ("file: 10,000 tagged branches", LOADED, || {
         let branch = |n| json!({"type": "object", "properties": {"tag": {"const": n}}, "required": ["tag"]});
         parameter(json!({"oneOf": many(10_000, branch)}))
     }),
     ("file: 200 branches of 1,000 choices", LOADED, || {
-        parameter(json!({"oneOf": many(200, |n| json!({"enum": many(1000, |m| (1000 * n + m).into())}))}))
+        parameter(json!({"oneOf": many(200, |n| json!({"enum": many(1000, |m| 1000 * n + m)}))}))
     }),
     ("file: 5,000 defaults that are slow to check", LOADED, || {
         let branch = |max: u8| json!({"type": "array", "items": to(0), "maxItems": max});

@@ -32,6 +32,10 @@ fn fill(bytes: usize, item: impl Fn(usize) -> String) -> String {
     text
 }
 
+fn many<T: Into<Value>>(count: usize, one: impl Fn(usize) -> T) -> Value {
+    (0..count).map(one).collect()
+}
+
 fn nest(levels: usize, open: &str, inner: &str, close: &str) -> String {
     [&open.repeat(levels), inner, &close.repeat(levels)].concat()
 }
