@@ -17,7 +17,12 @@ pub fn call(catalog: &Catalog, arguments: &str) -> Outcome {
 
 /// The input schema of the catalog's first tool.
 pub fn schema<S>(catalog: &Catalog<S>) -> Value {
-    catalog.tools().next().expect("a tool").input_schema().to_json()
+    catalog
+        .tools()
+        .next()
+        .expect("a tool")
+        .input_schema()
+        .to_json()
 }
 
 /// The error's code, or `ok`.
@@ -29,8 +34,13 @@ pub fn code(outcome: &Outcome) -> &str {
 #[track_caller]
 pub fn problems(outcome: &Outcome) -> Vec<String> {
     assert_eq!(code(outcome), "invalid_arguments", "{}", outcome.to_text());
-    let problems = outcome.error().into_iter().flat_map(|error| error.problems());
-    problems.map(|problem| format!("{} {}", problem.path(), problem.message())).collect()
+    let problems = outcome
+        .error()
+        .into_iter()
+        .flat_map(|error| error.problems());
+    problems
+        .map(|problem| format!("{} {}", problem.path(), problem.message()))
+        .collect()
 }
 
 /// The result of building a catalog of one tool, which gives back the `Debug` form of its arguments.
@@ -56,7 +66,9 @@ macro_rules! echo {
 /// A file of the outside test data, which is in `TEST_DATA` or in `shared/data` beside the checkout.
 pub fn outside_data(path: &str) -> PathBuf {
     let beside = || PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data"));
-    std::env::var_os("TEST_DATA").map_or_else(beside, PathBuf::from).join(path)
+    std::env::var_os("TEST_DATA")
+        .map_or_else(beside, PathBuf::from)
+        .join(path)
 }
 
 /// A writer whose clones all fill one buffer.
@@ -71,7 +83,10 @@ impl Buffer {
 
     /// What has been written, as JSON Lines.
     pub fn lines(&self) -> Vec<Value> {
-        self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.text()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -98,7 +113,10 @@ impl Clock {
     /// What `Dispatcher::with_clock` takes.
     pub fn reader(&self) -> impl Fn() -> SystemTime + Send + Sync + use<> {
         let elapsed = self.0.clone();
-        move || SystemTime::UNIX_EPOCH + Duration::from_secs(1_900_000_000 + elapsed.load(Ordering::SeqCst))
+        move || {
+            SystemTime::UNIX_EPOCH
+                + Duration::from_secs(1_900_000_000 + elapsed.load(Ordering::SeqCst))
+        }
     }
 }
 

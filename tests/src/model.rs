@@ -32,7 +32,9 @@ pub struct Model {
 impl Model {
     /// Starts a server that gives these answers in order, and then 418.
     pub async fn start(answers: impl IntoIterator<Item = Response>) -> Self {
-        let answers = Arc::new(Mutex::new(answers.into_iter().collect::<VecDeque<Response>>()));
+        let answers = Arc::new(Mutex::new(
+            answers.into_iter().collect::<VecDeque<Response>>(),
+        ));
         let seen: Arc<Mutex<Vec<Seen>>> = Arc::default();
         let log = seen.clone();
         let answer = async move |uri: Uri, headers: HeaderMap, body: String| {
@@ -41,7 +43,11 @@ impl Model {
                 headers,
                 body: serde_json::from_str(&body).unwrap(),
             });
-            answers.lock().unwrap().pop_front().unwrap_or_else(|| StatusCode::IM_A_TEAPOT.into_response())
+            answers
+                .lock()
+                .unwrap()
+                .pop_front()
+                .unwrap_or_else(|| StatusCode::IM_A_TEAPOT.into_response())
         };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
@@ -51,7 +57,10 @@ impl Model {
 
     /// An endpoint at this server, which retries twice without much waiting.
     pub fn endpoint(&self, provider: Provider) -> Endpoint {
-        Endpoint::new(provider).unwrap().with_base_url(&self.url).with_retries(2, Duration::from_millis(1))
+        Endpoint::new(provider)
+            .unwrap()
+            .with_base_url(&self.url)
+            .with_retries(2, Duration::from_millis(1))
     }
 
     /// The requests so far.
@@ -68,7 +77,9 @@ pub fn reply(body: &Value) -> Response {
 /// An Anthropic reply with these calls.
 pub fn calls(calls: &[(&str, Value)]) -> Response {
     let block = |(index, (name, input)): (usize, &(&str, Value))| json!({"type": "tool_use", "id": format!("c{index}"), "name": name, "input": input});
-    reply(&json!({"stop_reason": "tool_use", "content": calls.iter().enumerate().map(block).collect::<Vec<_>>()}))
+    reply(
+        &json!({"stop_reason": "tool_use", "content": calls.iter().enumerate().map(block).collect::<Vec<_>>()}),
+    )
 }
 
 /// An Anthropic reply in words.

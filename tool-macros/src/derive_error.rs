@@ -18,27 +18,39 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let ident = &input.ident;
     let (mut arms, mut codes) = (Vec::new(), Vec::new());
     let Data::Enum(data) = &input.data else {
-        return syn::Error::new_spanned(ident, "`ToolError` is derived for an enum, with a variant for each code")
-            .into_compile_error();
+        return syn::Error::new_spanned(
+            ident,
+            "`ToolError` is derived for an enum, with a variant for each code",
+        )
+        .into_compile_error();
     };
     for variant in &data.variants {
         let mut options = Options::of(&variant.attrs, "tool", &errors);
         let (retryable, internal) = (options.flag("retryable"), options.flag("internal"));
         options.finish();
-        let (name, docs, code) =
-            (&variant.ident, DocLines::of(&variant.attrs), snake_case(&variant.ident.unraw().to_string()));
+        let (name, docs, code) = (
+            &variant.ident,
+            DocLines::of(&variant.attrs),
+            snake_case(&variant.ident.unraw().to_string()),
+        );
         let retry = retryable.map(|_| quote!(.retryable()));
         if internal.is_some() {
-            arms.push(quote!(Self::#name { .. } => #runtime::ToolError::internal(__message) #retry));
+            arms.push(
+                quote!(Self::#name { .. } => #runtime::ToolError::internal(__message) #retry),
+            );
         } else {
-            arms.push(quote!(Self::#name { .. } => #runtime::ToolError::new(#code, __message) #retry));
+            arms.push(
+                quote!(Self::#name { .. } => #runtime::ToolError::new(#code, __message) #retry),
+            );
             codes.push(quote!((#code, #docs)));
         }
     }
 
     let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let (allow, display) =
-        (allow_lints(), quote_spanned!(ident.span()=> <#ident #arguments as ::std::string::ToString>::to_string));
+    let (allow, display) = (
+        allow_lints(),
+        quote_spanned!(ident.span()=> <#ident #arguments as ::std::string::ToString>::to_string),
+    );
     quote! {
         #allow
         impl #generics #runtime::__private::Teaches for #ident #arguments #bounds {
@@ -67,9 +79,12 @@ fn snake_case(name: &str) -> String {
     let mut out = String::new();
     for (index, letter) in letters.iter().enumerate() {
         let before = index.checked_sub(1).map(|before| letters[before]);
-        let ends_an_acronym = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        let ends_an_acronym = letters
+            .get(index + 1)
+            .is_some_and(|next| next.is_lowercase());
         if letter.is_uppercase()
-            && before.is_some_and(|before| before != '_' && (!before.is_uppercase() || ends_an_acronym))
+            && before
+                .is_some_and(|before| before != '_' && (!before.is_uppercase() || ends_an_acronym))
         {
             out.push('_');
         }

@@ -11,7 +11,9 @@ pub(crate) struct Errors(RefCell<Vec<syn::Error>>);
 
 impl Errors {
     pub(crate) fn at(&self, tokens: impl ToTokens, message: impl Display) {
-        self.0.borrow_mut().push(syn::Error::new_spanned(tokens, message));
+        self.0
+            .borrow_mut()
+            .push(syn::Error::new_spanned(tokens, message));
     }
 
     pub(crate) fn ok<T>(&self, result: syn::Result<T>) -> Option<T> {

@@ -6,8 +6,8 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, Expr, FnArg, Ident, Meta, Pat, PatType, Path, ReturnType, Safety, Signature, Type, Visibility,
-    parse_quote,
+    Attribute, Expr, FnArg, Ident, Meta, Pat, PatType, Path, ReturnType, Safety, Signature, Type,
+    Visibility, parse_quote,
 };
 use tool_syntax::docs::Docs;
 
@@ -25,21 +25,35 @@ pub(crate) struct Function {
 impl Parse for Function {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let (attributes, visibility) = (input.call(Attribute::parse_outer)?, input.parse()?);
-        let signature =
-            input.parse().map_err(|error| syn::Error::new(error.span(), "this attribute goes on a function"))?;
-        Ok(Self { attributes, visibility, signature, body: input.parse()? })
+        let signature = input
+            .parse()
+            .map_err(|error| syn::Error::new(error.span(), "this attribute goes on a function"))?;
+        Ok(Self {
+            attributes,
+            visibility,
+            signature,
+            body: input.parse()?,
+        })
     }
 }
 
 /// The function as written, less what rustc does not allow on parameters.
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { attributes, visibility, body, .. } = self;
+        let Self {
+            attributes,
+            visibility,
+            body,
+            ..
+        } = self;
         let mut signature = self.signature.clone();
         for input in &mut signature.inputs {
-            let (FnArg::Typed(PatType { attrs, .. }) | FnArg::Receiver(syn::Receiver { attrs, .. })) = input;
+            let (FnArg::Typed(PatType { attrs, .. })
+            | FnArg::Receiver(syn::Receiver { attrs, .. })) = input;
             attrs.retain(|attribute| {
-                !["doc", "arg", "state", "context"].iter().any(|name| attribute.path().is_ident(name))
+                !["doc", "arg", "state", "context"]
+                    .iter()
+                    .any(|name| attribute.path().is_ident(name))
             });
         }
         tokens.extend(quote!(#(#attributes)* #visibility #signature #body));
@@ -92,17 +106,28 @@ impl Function {
     pub(crate) fn parameters(&self, kind: &str, errors: &Errors) -> Vec<Parameter> {
         let signature = &self.signature;
         if let Safety::Unsafe(token) = &signature.safety {
-            errors.at(token, format!("a {kind} cannot be `unsafe`, since a model chooses its arguments"));
+            errors.at(
+                token,
+                format!("a {kind} cannot be `unsafe`, since a model chooses its arguments"),
+            );
         }
         if let ReturnType::Type(_, returned) = &signature.output
             && mentions(returned, &|token| token == "impl")
         {
-            errors.at(returned, format!("a {kind} cannot return `impl Trait`; name the type, or write `async fn`"));
+            errors.at(
+                returned,
+                format!("a {kind} cannot return `impl Trait`; name the type, or write `async fn`"),
+            );
         }
         let parameter = |input: &FnArg| match input {
             FnArg::Typed(typed) => errors.ok(parameter(typed, kind)),
             FnArg::Receiver(receiver) => {
-                errors.at(receiver, format!("a {kind} is a free function; replace `self` with a `#[state]` parameter"));
+                errors.at(
+                    receiver,
+                    format!(
+                        "a {kind} is a free function; replace `self` with a `#[state]` parameter"
+                    ),
+                );
                 None
             }
         };
@@ -132,11 +157,15 @@ impl Function {
     ) -> TokenStream {
         let mut indexes = 0..;
         let arguments = parameters.iter().map(|parameter| match &parameter.source {
-            Source::Model(owned, passing) => from_model(indexes.next().unwrap_or_default(), owned, *passing),
-            Source::State(lent) => quote!(<__S as #runtime::Provides<#lent>>::provide(__state)),
-            Source::Context => {
-                Ident::new("__context", Span::call_site().located_at(parameter.declared.span())).into_token_stream()
+            Source::Model(owned, passing) => {
+                from_model(indexes.next().unwrap_or_default(), owned, *passing)
             }
+            Source::State(lent) => quote!(<__S as #runtime::Provides<#lent>>::provide(__state)),
+            Source::Context => Ident::new(
+                "__context",
+                Span::call_site().located_at(parameter.declared.span()),
+            )
+            .into_token_stream(),
         });
         let name = &self.signature.ident;
         let wait = self.signature.asyncness.map(|_| quote!(.await));
@@ -152,27 +181,56 @@ impl Function {
 }
 
 fn parameter(typed: &PatType, kind: &str) -> syn::Result<Parameter> {
-    let refuse = |tokens: &dyn ToTokens, message: &str| Err(syn::Error::new_spanned(tokens, message));
-    let find = |name: &str| typed.attrs.iter().find(|attribute| attribute.path().is_ident(name));
+    let refuse =
+        |tokens: &dyn ToTokens, message: &str| Err(syn::Error::new_spanned(tokens, message));
+    let find = |name: &str| {
+        typed
+            .attrs
+            .iter()
+            .find(|attribute| attribute.path().is_ident(name))
+    };
     let declared = plain(&typed.ty);
     if let Some(cfg) = find("cfg") {
-        return refuse(cfg, &format!("a parameter cannot have `#[cfg]`; put it on the whole {kind}"));
+        return refuse(
+            cfg,
+            &format!("a parameter cannot have `#[cfg]`; put it on the whole {kind}"),
+        );
     }
     if mentions(declared, &|token| token == "impl") {
-        return refuse(declared, "a parameter cannot be `impl Trait`; name the type");
+        return refuse(
+            declared,
+            "a parameter cannot be `impl Trait`; name the type",
+        );
     }
     let source = match (find("state"), find("context"), declared) {
-        (Some(_), Some(context), _) => return refuse(context, "a parameter is `#[state]` or `#[context]`; remove one"),
-        (Some(hidden), None, _) | (None, Some(hidden), _) if !matches!(hidden.meta, Meta::Path(_)) => {
+        (Some(_), Some(context), _) => {
+            return refuse(
+                context,
+                "a parameter is `#[state]` or `#[context]`; remove one",
+            );
+        }
+        (Some(hidden), None, _) | (None, Some(hidden), _)
+            if !matches!(hidden.meta, Meta::Path(_)) =>
+        {
             return refuse(hidden, "this attribute takes no options");
         }
         (_, _, Type::Reference(reference)) if reference.mutability.is_some() => {
-            return refuse(declared, "a parameter cannot be `&mut`; take a value, or put a lock in the state");
+            return refuse(
+                declared,
+                "a parameter cannot be `&mut`; take a value, or put a lock in the state",
+            );
         }
         (Some(_), _, Type::Reference(reference)) => Source::State(reference.elem.clone()),
-        (Some(_), _, _) => return refuse(declared, "state is shared between calls; take it by reference, as `&T`"),
+        (Some(_), _, _) => {
+            return refuse(
+                declared,
+                "state is shared between calls; take it by reference, as `&T`",
+            );
+        }
         (_, Some(_), Type::Reference(_)) => Source::Context,
-        (_, Some(_), _) => return refuse(declared, "a `#[context]` parameter has the type `&Context`"),
+        (_, Some(_), _) => {
+            return refuse(declared, "a `#[context]` parameter has the type `&Context`");
+        }
         (None, None, _) => {
             let (owned, passing) = owned(declared);
             if mentions(&owned, &|token| token == "&" || token == "_") {
@@ -186,7 +244,10 @@ fn parameter(typed: &PatType, kind: &str) -> syn::Result<Parameter> {
     };
     let is_hidden = !matches!(source, Source::Model(..));
     if let Some(arg) = find("arg").filter(|_| is_hidden || kind == "rule") {
-        return refuse(arg, "`#[arg]` is for a tool's parameters that the model fills in; remove it");
+        return refuse(
+            arg,
+            "`#[arg]` is for a tool's parameters that the model fills in; remove it",
+        );
     }
     let ident = match &*typed.pat {
         Pat::Ident(name) if name.subpat.is_none() && name.by_ref.is_none() => name.ident.clone(),
@@ -198,7 +259,12 @@ fn parameter(typed: &PatType, kind: &str) -> syn::Result<Parameter> {
             );
         }
     };
-    Ok(Parameter { ident, attributes: typed.attrs.clone(), declared: declared.clone(), source })
+    Ok(Parameter {
+        ident,
+        attributes: typed.attrs.clone(),
+        declared: declared.clone(),
+        source,
+    })
 }
 
 fn plain(ty: &Type) -> &Type {
@@ -212,17 +278,34 @@ fn plain(ty: &Type) -> &Type {
 /// Only borrowing is told by spelling. Whether a parameter is optional is asked of the type itself.
 fn owned(declared: &Type) -> (Type, Passing) {
     if let Type::Reference(reference) = declared {
-        return (unsized_owner(&reference.elem).unwrap_or_else(|| (*reference.elem).clone()), Passing::Reference);
+        return (
+            unsized_owner(&reference.elem).unwrap_or_else(|| (*reference.elem).clone()),
+            Passing::Reference,
+        );
     }
     if let Type::Path(path) = declared
-        && let Some(last) = path.path.segments.last().filter(|last| last.ident == "Option")
+        && let Some(last) = path
+            .path
+            .segments
+            .last()
+            .filter(|last| last.ident == "Option")
         && let syn::PathArguments::AngleBracketed(generics) = &last.arguments
         && let Some(syn::GenericArgument::Type(inner)) = generics.args.first()
-        && let Type::Reference(syn::TypeReference { elem, mutability: None, .. }) = plain(inner)
+        && let Type::Reference(syn::TypeReference {
+            elem,
+            mutability: None,
+            ..
+        }) = plain(inner)
     {
         return match unsized_owner(elem) {
-            Some(owner) => (parse_quote!(::core::option::Option<#owner>), Passing::OptionDeref),
-            None => (parse_quote!(::core::option::Option<#elem>), Passing::OptionReference),
+            Some(owner) => (
+                parse_quote!(::core::option::Option<#owner>),
+                Passing::OptionDeref,
+            ),
+            None => (
+                parse_quote!(::core::option::Option<#elem>),
+                Passing::OptionReference,
+            ),
         };
     }
     (declared.clone(), Passing::Value)
@@ -242,16 +325,23 @@ fn unsized_owner(lent: &Type) -> Option<Type> {
 }
 
 fn mentions(tokens: &dyn ToTokens, is_wanted: &dyn Fn(&str) -> bool) -> bool {
-    tokens.to_token_stream().into_iter().any(|token| match token {
-        TokenTree::Group(group) => mentions(&group.stream(), is_wanted),
-        token => is_wanted(&token.to_string()),
-    })
+    tokens
+        .to_token_stream()
+        .into_iter()
+        .any(|token| match token {
+            TokenTree::Group(group) => mentions(&group.stream(), is_wanted),
+            token => is_wanted(&token.to_string()),
+        })
 }
 
 /// The same tokens, with errors about them shown at `span`.
 pub(crate) fn respan(tokens: &dyn ToTokens, span: Span) -> TokenStream {
     let moved = |mut token: TokenTree| {
-        token.set_span(if token.to_string() == "$crate" { token.span().located_at(span) } else { span });
+        token.set_span(if token.to_string() == "$crate" {
+            token.span().located_at(span)
+        } else {
+            span
+        });
         token
     };
     tokens.to_token_stream().into_iter().map(moved).collect()
@@ -271,7 +361,11 @@ impl DocLines {
 
     /// `None` if some line is a macro call, which only the catalog's build can read.
     pub(crate) fn parse(&self) -> Option<Docs> {
-        let lines: Option<Vec<String>> = self.0.iter().map(|line| Some(options::string(line)?.value())).collect();
+        let lines: Option<Vec<String>> = self
+            .0
+            .iter()
+            .map(|line| Some(options::string(line)?.value()))
+            .collect();
         Some(Docs::parse(&lines?))
     }
 
@@ -288,16 +382,24 @@ impl ToTokens for DocLines {
 }
 
 /// `(a, (b, ()))`, as a type, a value or a pattern.
-pub(crate) fn nested<T: ToTokens>(span: Span, items: impl DoubleEndedIterator<Item = T>) -> TokenStream {
-    items.rfold(quote_spanned!(span=> ()), |rest, item| quote_spanned!(span=> (#item, #rest)))
+pub(crate) fn nested<T: ToTokens>(
+    span: Span,
+    items: impl DoubleEndedIterator<Item = T>,
+) -> TokenStream {
+    items.rfold(
+        quote_spanned!(span=> ()),
+        |rest, item| quote_spanned!(span=> (#item, #rest)),
+    )
 }
 
 /// The `where` bounds that make the state `__S` provide what `parameters` take.
 pub(crate) fn state_bounds(parameters: &[Parameter], runtime: &Path) -> TokenStream {
-    let lent = parameters.iter().filter_map(|parameter| match &parameter.source {
-        Source::State(lent) => Some(lent),
-        _ => None,
-    });
+    let lent = parameters
+        .iter()
+        .filter_map(|parameter| match &parameter.source {
+            Source::State(lent) => Some(lent),
+            _ => None,
+        });
     quote!(__S: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #runtime::Provides<#lent>)*,)
 }
 

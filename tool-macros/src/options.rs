@@ -18,7 +18,11 @@ pub(crate) struct Opt {
 
 impl Parse for Opt {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let mut option = Self { path: input.parse()?, value: None, list: None };
+        let mut option = Self {
+            path: input.parse()?,
+            value: None,
+            list: None,
+        };
         if input.parse::<Option<Token![=]>>()?.is_some() {
             option.value = Some(ungroup(input.parse()?));
         } else if input.peek(syn::token::Paren) {
@@ -52,15 +56,23 @@ impl Opt {
     }
 
     fn misspelt<T>(&self, rest: &str) -> syn::Result<T> {
-        Err(syn::Error::new_spanned(&self.path, format!("write `{}{rest}`", self.name())))
+        Err(syn::Error::new_spanned(
+            &self.path,
+            format!("write `{}{rest}`", self.name()),
+        ))
     }
 
     pub(crate) fn expr(&self) -> syn::Result<Expr> {
-        self.value.clone().map_or_else(|| self.misspelt(" = .."), Ok)
+        self.value
+            .clone()
+            .map_or_else(|| self.misspelt(" = .."), Ok)
     }
 
     pub(crate) fn string(&self) -> syn::Result<LitStr> {
-        self.value.as_ref().and_then(string).map_or_else(|| self.misspelt(" = \"..\""), Ok)
+        self.value
+            .as_ref()
+            .and_then(string)
+            .map_or_else(|| self.misspelt(" = \"..\""), Ok)
     }
 
     pub(crate) fn value_as<T: Parse>(&self) -> syn::Result<T> {
@@ -68,7 +80,10 @@ impl Opt {
     }
 
     pub(crate) fn list(&self) -> syn::Result<TokenStream> {
-        self.list.clone().filter(|list| !list.is_empty()).map_or_else(|| self.misspelt("(..)"), Ok)
+        self.list
+            .clone()
+            .filter(|list| !list.is_empty())
+            .map_or_else(|| self.misspelt("(..)"), Ok)
     }
 
     pub(crate) fn list_as<T: Parse>(&self) -> syn::Result<T> {
@@ -77,19 +92,29 @@ impl Opt {
 
     /// The options inside `name(..)`, and none for a bare `name`.
     pub(crate) fn nested(&self) -> syn::Result<Vec<Opt>> {
-        if self.value.is_some() { self.misspelt("(..)") } else { parse_list(self.list.clone().unwrap_or_default()) }
+        if self.value.is_some() {
+            self.misspelt("(..)")
+        } else {
+            parse_list(self.list.clone().unwrap_or_default())
+        }
     }
 }
 
 pub(crate) fn string(expr: &Expr) -> Option<LitStr> {
     match ungroup(expr.clone()) {
-        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text),
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text),
         _ => None,
     }
 }
 
 pub(crate) fn parse_list(tokens: TokenStream) -> syn::Result<Vec<Opt>> {
-    Ok(Punctuated::<Opt, Token![,]>::parse_terminated.parse2(tokens)?.into_iter().collect())
+    Ok(Punctuated::<Opt, Token![,]>::parse_terminated
+        .parse2(tokens)?
+        .into_iter()
+        .collect())
 }
 
 /// Hands out options by name. Whatever was never asked for is unknown, so each keyword is written once.
@@ -101,21 +126,40 @@ pub(crate) struct Options<'e> {
 
 impl<'e> Options<'e> {
     pub(crate) fn new(options: syn::Result<Vec<Opt>>, errors: &'e Errors) -> Self {
-        Self { left: errors.ok(options).unwrap_or_default(), known: Vec::new(), errors }
+        Self {
+            left: errors.ok(options).unwrap_or_default(),
+            known: Vec::new(),
+            errors,
+        }
     }
 
     /// The options of every `#[name(..)]` among `attributes`.
     pub(crate) fn of(attributes: &[Attribute], name: &str, errors: &'e Errors) -> Self {
         let options = |attribute: &Attribute| match &attribute.meta {
             Meta::List(list) => parse_list(list.tokens.clone()),
-            _ => Err(syn::Error::new_spanned(attribute, format!("write `#[{name}(..)]`"))),
+            _ => Err(syn::Error::new_spanned(
+                attribute,
+                format!("write `#[{name}(..)]`"),
+            )),
         };
-        let own = attributes.iter().filter(|attribute| attribute.path().is_ident(name));
-        Self::new(Ok(own.filter_map(|attribute| errors.ok(options(attribute))).flatten().collect()), errors)
+        let own = attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident(name));
+        Self::new(
+            Ok(own
+                .filter_map(|attribute| errors.ok(options(attribute)))
+                .flatten()
+                .collect()),
+            errors,
+        )
     }
 
     /// An option that may be repeated.
-    pub(crate) fn all<T>(&mut self, name: &'static str, read: impl Fn(&Opt) -> syn::Result<T>) -> Vec<T> {
+    pub(crate) fn all<T>(
+        &mut self,
+        name: &'static str,
+        read: impl Fn(&Opt) -> syn::Result<T>,
+    ) -> Vec<T> {
         self.known.push(name);
         self.left
             .extract_if(.., |option| option.path.is_ident(name))
@@ -123,37 +167,59 @@ impl<'e> Options<'e> {
             .collect()
     }
 
-    pub(crate) fn one<T>(&mut self, name: &'static str, read: impl FnOnce(&Opt) -> syn::Result<T>) -> Option<T> {
+    pub(crate) fn one<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&Opt) -> syn::Result<T>,
+    ) -> Option<T> {
         self.known.push(name);
-        let found: Vec<Opt> = self.left.extract_if(.., |option| option.path.is_ident(name)).collect();
-        found
-            .iter()
-            .skip(1)
-            .for_each(|again| self.errors.at(&again.path, format!("`{name}` is given twice; remove one")));
+        let found: Vec<Opt> = self
+            .left
+            .extract_if(.., |option| option.path.is_ident(name))
+            .collect();
+        found.iter().skip(1).for_each(|again| {
+            self.errors
+                .at(&again.path, format!("`{name}` is given twice; remove one"))
+        });
         self.errors.ok(read(found.first()?))
     }
 
     pub(crate) fn flag(&mut self, name: &'static str) -> Option<Path> {
         self.one(name, |option| {
-            if option.is_bare() { Ok(option.path.clone()) } else { option.misspelt("` alone, with no `= ..` or `(..)") }
+            if option.is_bare() {
+                Ok(option.path.clone())
+            } else {
+                option.misspelt("` alone, with no `= ..` or `(..)")
+            }
         })
     }
 
     /// Where the runtime is: `crate = path`, for a dependency that was renamed.
     pub(crate) fn runtime(&mut self) -> Path {
-        let read = |option: &Opt| option.string().map_or_else(|_| option.value_as(), |text| text.parse());
-        self.one("crate", read).unwrap_or_else(|| parse_quote!(::tool_runtime))
+        let read = |option: &Opt| {
+            option
+                .string()
+                .map_or_else(|_| option.value_as(), |text| text.parse())
+        };
+        self.one("crate", read)
+            .unwrap_or_else(|| parse_quote!(::tool_runtime))
     }
 
     pub(crate) fn handle(&mut self, function: &Ident) -> Ident {
-        self.one("handle", Opt::value_as).unwrap_or_else(|| function.clone())
+        self.one("handle", Opt::value_as)
+            .unwrap_or_else(|| function.clone())
     }
 
     pub(crate) fn finish(self) {
         for option in self.left {
             let name = option.name();
-            self.errors
-                .at(&option.path, format!("unknown option `{name}`; {}", suggest(&name, self.known.iter().copied())));
+            self.errors.at(
+                &option.path,
+                format!(
+                    "unknown option `{name}`; {}",
+                    suggest(&name, self.known.iter().copied())
+                ),
+            );
         }
     }
 }

@@ -49,7 +49,11 @@ impl Context {
 
     /// The value of this type that the host put on the session.
     pub fn get<T: Any>(&self) -> Option<&T> {
-        self.values.0.iter().rev().find_map(|value| value.downcast_ref())
+        self.values
+            .0
+            .iter()
+            .rev()
+            .find_map(|value| value.downcast_ref())
     }
 
     /// Like [`get`](Self::get), for a value without which the tool must not run.
@@ -57,18 +61,26 @@ impl Context {
     /// # Errors
     /// An `internal_error` if the host put no such value on the session.
     pub fn require<T: Any>(&self) -> Result<&T, ToolError> {
-        self.get().ok_or_else(|| ToolError::internal(format_args!("the session has no `{}`", type_name::<T>())))
+        self.get().ok_or_else(|| {
+            ToolError::internal(format_args!("the session has no `{}`", type_name::<T>()))
+        })
     }
 
     /// Tells the host how far the call has come, if it listens.
     pub fn progress(&self, progress: Progress) {
-        self.control.on_progress.iter().for_each(|listener| listener(&progress));
+        self.control
+            .on_progress
+            .iter()
+            .for_each(|listener| listener(&progress));
     }
 
     /// Whether the host has cancelled the call. An async body is dropped at its next `.await`
     /// anyway, so this is for long stretches without one.
     pub fn is_cancelled(&self) -> bool {
-        self.control.cancellation.as_ref().is_some_and(Cancellation::is_cancelled)
+        self.control
+            .cancellation
+            .as_ref()
+            .is_some_and(Cancellation::is_cancelled)
     }
 }
 
@@ -83,7 +95,10 @@ pub(crate) struct Values(Arc<[Arc<Erased>]>);
 
 impl Values {
     pub(crate) fn with(&self, value: Arc<Erased>) -> Self {
-        let others = self.0.iter().filter(|other| (***other).type_id() != (*value).type_id());
+        let others = self
+            .0
+            .iter()
+            .filter(|other| (***other).type_id() != (*value).type_id());
         Self(others.cloned().chain([value.clone()]).collect())
     }
 }
@@ -103,19 +118,29 @@ pub struct Progress {
 impl Progress {
     /// This much work is done.
     pub fn new(done: impl Into<f64>) -> Self {
-        Self { done: done.into(), total: None, message: None }
+        Self {
+            done: done.into(),
+            total: None,
+            message: None,
+        }
     }
 
     /// Sets the total.
     #[must_use]
     pub fn of(self, total: impl Into<f64>) -> Self {
-        Self { total: Some(total.into()), ..self }
+        Self {
+            total: Some(total.into()),
+            ..self
+        }
     }
 
     /// Sets the message.
     #[must_use]
     pub fn with_message(self, message: impl Into<String>) -> Self {
-        Self { message: Some(message.into()), ..self }
+        Self {
+            message: Some(message.into()),
+            ..self
+        }
     }
 }
 
@@ -158,7 +183,10 @@ impl Cancellation {
     }
 
     pub(crate) fn waiter(&self) -> Waiter<'_> {
-        Waiter { cancellation: self, id: self.0.next_waiter.fetch_add(1, Ordering::Relaxed) }
+        Waiter {
+            cancellation: self,
+            id: self.0.next_waiter.fetch_add(1, Ordering::Relaxed),
+        }
     }
 }
 
@@ -170,7 +198,11 @@ pub(crate) struct Waiter<'a> {
 impl Waiter<'_> {
     pub(crate) fn poll(&self, waker: &Waker) -> Poll<()> {
         lock(&self.cancellation.0.waiters).insert(self.id, waker.clone());
-        if self.cancellation.is_cancelled() { Poll::Ready(()) } else { Poll::Pending }
+        if self.cancellation.is_cancelled() {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     }
 }
 

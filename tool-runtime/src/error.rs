@@ -33,7 +33,12 @@ pub(crate) const INTERNAL: &str = "internal_error";
 impl ToolError {
     /// An error with a code in snake case and a message that says what to do next.
     pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), retryable: false, problems: Vec::new() }
+        Self {
+            code: code.into(),
+            message: message.into(),
+            retryable: false,
+            problems: Vec::new(),
+        }
     }
 
     /// An `internal_error`. The cause goes to the `tracing` log and never to the model.
@@ -65,7 +70,10 @@ impl ToolError {
     /// Bounds the messages, in which a tool may have repeated its input. The first get the most room.
     pub(crate) fn shortened(mut self) -> Self {
         let mut room: usize = 6000;
-        for message in [&mut self.message].into_iter().chain(self.problems.iter_mut().map(|one| &mut one.message)) {
+        for message in [&mut self.message]
+            .into_iter()
+            .chain(self.problems.iter_mut().map(|one| &mut one.message))
+        {
             let longest = room.clamp(200, 2000);
             if message.len() > longest {
                 message.replace_range(message.floor_char_boundary(longest).., "…");
@@ -128,8 +136,16 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(crate) fn new(kind: &'static str, path: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { path: path.into(), message: message.into(), kind }
+    pub(crate) fn new(
+        kind: &'static str,
+        path: impl Into<String>,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            path: path.into(),
+            message: message.into(),
+            kind,
+        }
     }
 
     /// Where the fault is, such as `items[1].qty`. Empty for the arguments as a whole.
@@ -152,7 +168,10 @@ pub struct Repair {
 
 impl Repair {
     pub(crate) fn new(path: impl Into<String>, message: impl Into<Cow<'static, str>>) -> Self {
-        Self { path: path.into(), message: message.into() }
+        Self {
+            path: path.into(),
+            message: message.into(),
+        }
     }
 
     /// Where the change was made. Empty for the call as a whole.

@@ -24,7 +24,9 @@ impl Output {
     /// # Errors
     /// An `internal_error` if `value` cannot be written as JSON.
     pub fn json<T: Serialize + ?Sized>(value: &T) -> Result<Self, ToolError> {
-        serde_json::value::to_raw_value(value).map(|raw| Self(Repr::Json(raw))).map_err(ToolError::internal)
+        serde_json::value::to_raw_value(value)
+            .map(|raw| Self(Repr::Json(raw)))
+            .map_err(ToolError::internal)
     }
 
     /// The result as the text that a model reads. Media are named, not included.
@@ -32,7 +34,11 @@ impl Output {
         match &self.0 {
             Repr::Text(text) => text.clone(),
             Repr::Json(raw) => raw.get().to_owned(),
-            Repr::Content(parts) => parts.iter().map(Content::to_text).collect::<Vec<_>>().join("\n"),
+            Repr::Content(parts) => parts
+                .iter()
+                .map(Content::to_text)
+                .collect::<Vec<_>>()
+                .join("\n"),
         }
     }
 
@@ -146,23 +152,39 @@ impl Content {
 
     /// A picture.
     pub fn image(mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
-        Self::Image { mime_type: mime_type.into(), data: data.into() }
+        Self::Image {
+            mime_type: mime_type.into(),
+            data: data.into(),
+        }
     }
 
     /// A sound.
     pub fn audio(mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
-        Self::Audio { mime_type: mime_type.into(), data: data.into() }
+        Self::Audio {
+            mime_type: mime_type.into(),
+            data: data.into(),
+        }
     }
 
     /// Any other document. One of a `text/*` or JSON type reaches the model as text.
-    pub fn resource(uri: impl Into<String>, mime_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
-        Self::Resource { uri: uri.into(), mime_type: mime_type.into(), data: data.into() }
+    pub fn resource(
+        uri: impl Into<String>,
+        mime_type: impl Into<String>,
+        data: impl Into<Vec<u8>>,
+    ) -> Self {
+        Self::Resource {
+            uri: uri.into(),
+            mime_type: mime_type.into(),
+            data: data.into(),
+        }
     }
 
     fn bytes(&self) -> &[u8] {
         match self {
             Self::Text(text) => text.as_bytes(),
-            Self::Image { data, .. } | Self::Audio { data, .. } | Self::Resource { data, .. } => data,
+            Self::Image { data, .. } | Self::Audio { data, .. } | Self::Resource { data, .. } => {
+                data
+            }
         }
     }
 
@@ -173,7 +195,9 @@ impl Content {
     fn as_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
-            Self::Resource { mime_type, data, .. } if mime_type.starts_with("text/") || mime_type.ends_with("json") => {
+            Self::Resource {
+                mime_type, data, ..
+            } if mime_type.starts_with("text/") || mime_type.ends_with("json") => {
                 str::from_utf8(data).ok()
             }
             _ => None,
@@ -185,9 +209,12 @@ impl Content {
             Self::Text(text) => text.clone(),
             Self::Image { mime_type, data }
             | Self::Audio { mime_type, data }
-            | Self::Resource { mime_type, data, .. } => {
-                self.as_text().map_or_else(|| format!("[{mime_type}, {} bytes, not shown]", data.len()), str::to_owned)
-            }
+            | Self::Resource {
+                mime_type, data, ..
+            } => self.as_text().map_or_else(
+                || format!("[{mime_type}, {} bytes, not shown]", data.len()),
+                str::to_owned,
+            ),
         }
     }
 
@@ -195,11 +222,16 @@ impl Content {
     pub(crate) fn to_json(&self) -> Value {
         match self {
             Self::Text(text) => json!({"type": "text", "text": text}),
-            Self::Image { mime_type, .. } => json!({"type": "image", "mimeType": mime_type, "data": self.base64()}),
-            Self::Audio { mime_type, .. } => json!({"type": "audio", "mimeType": mime_type, "data": self.base64()}),
+            Self::Image { mime_type, .. } => {
+                json!({"type": "image", "mimeType": mime_type, "data": self.base64()})
+            }
+            Self::Audio { mime_type, .. } => {
+                json!({"type": "audio", "mimeType": mime_type, "data": self.base64()})
+            }
             Self::Resource { uri, mime_type, .. } => {
-                let (key, body) =
-                    self.as_text().map_or_else(|| ("blob", self.base64()), |text| ("text", text.to_owned()));
+                let (key, body) = self
+                    .as_text()
+                    .map_or_else(|| ("blob", self.base64()), |text| ("text", text.to_owned()));
                 json!({"type": "resource", "resource": {"uri": uri, "mimeType": mime_type, key: body}})
             }
         }

@@ -25,11 +25,15 @@ impl Docs {
             match heading(line).filter(|_| is_prose) {
                 Some((level, _)) if hidden_level.is_some_and(|hidden| level > hidden) => {}
                 Some((level, title)) => {
-                    hidden_level = is_any(title, &["example", "examples", "panics", "safety"]).then_some(level);
+                    hidden_level = is_any(title, &["example", "examples", "panics", "safety"])
+                        .then_some(level);
                     parts.push((title, String::new()));
                 }
                 None if hidden_level.is_some() => {}
-                None => parts.last_mut().into_iter().for_each(|(_, body)| body.extend([line, "\n"])),
+                None => parts
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|(_, body)| body.extend([line, "\n"])),
             }
         }
 
@@ -51,7 +55,9 @@ impl Docs {
     pub fn render(&self) -> String {
         let mut text = self.summary.clone();
         for (title, body) in &self.sections {
-            let gap = if list_item(body).is_some() || body.starts_with(['`', '|']) && body.contains('\n') {
+            let gap = if list_item(body).is_some()
+                || body.starts_with(['`', '|']) && body.contains('\n')
+            {
                 '\n'
             } else {
                 ' '
@@ -69,7 +75,10 @@ impl Docs {
                     let (name, text) = item.split_once(['`', '*', ':', ' ']).unwrap_or((item, ""));
                     let text = text.trim_start_matches(['`', '*']).trim_start();
                     let text = text.strip_prefix([':', '-', '–', '—']).unwrap_or(text);
-                    self.arguments.push((name.trim_start_matches("r#").to_owned(), text.trim().to_owned()));
+                    self.arguments.push((
+                        name.trim_start_matches("r#").to_owned(),
+                        text.trim().to_owned(),
+                    ));
                 }
                 (None, Some((_, text))) if line.starts_with(' ') => text.extend(["\n", line]),
                 (None, _) => {}
@@ -92,23 +101,49 @@ fn heading(line: &str) -> Option<(usize, &str)> {
 fn unindent<T: AsRef<str>>(attributes: &[T]) -> String {
     let mut lines: Vec<&str> = Vec::new();
     for attribute in attributes {
-        let mut own = attribute.as_ref().trim_start_matches('\u{feff}').split('\n');
+        let mut own = attribute
+            .as_ref()
+            .trim_start_matches('\u{feff}')
+            .split('\n');
         let first = own.next().unwrap_or_default();
         let rest: Vec<&str> = own.collect();
         let written = || rest.iter().filter(|line| !line.trim().is_empty());
-        let starred = written().all(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('*'));
-        let rest: Vec<&str> =
-            rest.iter().map(|line| if starred { line.trim_start().get(1..).unwrap_or("") } else { line }).collect();
+        let starred = written()
+            .all(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('*'));
+        let rest: Vec<&str> = rest
+            .iter()
+            .map(|line| {
+                if starred {
+                    line.trim_start().get(1..).unwrap_or("")
+                } else {
+                    line
+                }
+            })
+            .collect();
         lines.push(first);
-        lines.extend(without_margin(&rest, first.is_empty() || first.starts_with(' ')));
+        lines.extend(without_margin(
+            &rest,
+            first.is_empty() || first.starts_with(' '),
+        ));
     }
     // `///` leaves one space, which an included file or a `#[doc]` attribute lacks.
-    let lines: Vec<&str> = lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+    let lines: Vec<&str> = lines
+        .iter()
+        .map(|line| line.strip_prefix(' ').unwrap_or(line))
+        .collect();
     without_margin(&lines, true).join("\n")
 }
 
 fn without_margin<'a>(lines: &[&'a str], wanted: bool) -> Vec<&'a str> {
     let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = lines.iter().filter(|line| wanted && !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    lines.iter().map(|line| line.get(margin..).unwrap_or("")).collect()
+    let margin = lines
+        .iter()
+        .filter(|line| wanted && !line.trim().is_empty())
+        .map(indent)
+        .min()
+        .unwrap_or(0);
+    lines
+        .iter()
+        .map(|line| line.get(margin..).unwrap_or(""))
+        .collect()
 }

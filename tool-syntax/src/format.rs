@@ -43,20 +43,52 @@ const fn format(name: &'static str, form: &'static str, test: fn(&str) -> bool) 
 
 static ALL: &[Format] = &[
     format("date", "a real date in the form YYYY-MM-DD", is_date),
-    format("time", "a time in the form HH:MM:SS with an offset, such as 14:30:00Z or 14:30:00-03:00", is_time),
-    format("date-time", "a date and time with an offset, such as 2030-01-31T14:30:00Z", is_date_time),
-    format("duration", "an ISO 8601 duration, such as PT1H30M or P2D", is_duration),
-    format("email", "an e-mail address, such as name@example.com", is_email),
-    format("hostname", "a host name, such as www.example.com", is_hostname),
-    format("uri", "an absolute URL in ASCII, such as https://example.com/a%20page", |text| {
-        fluent_uri::Uri::parse(text).is_ok()
+    format(
+        "time",
+        "a time in the form HH:MM:SS with an offset, such as 14:30:00Z or 14:30:00-03:00",
+        is_time,
+    ),
+    format(
+        "date-time",
+        "a date and time with an offset, such as 2030-01-31T14:30:00Z",
+        is_date_time,
+    ),
+    format(
+        "duration",
+        "an ISO 8601 duration, such as PT1H30M or P2D",
+        is_duration,
+    ),
+    format(
+        "email",
+        "an e-mail address, such as name@example.com",
+        is_email,
+    ),
+    format(
+        "hostname",
+        "a host name, such as www.example.com",
+        is_hostname,
+    ),
+    format(
+        "uri",
+        "an absolute URL in ASCII, such as https://example.com/a%20page",
+        |text| fluent_uri::Uri::parse(text).is_ok(),
+    ),
+    format(
+        "uri-reference",
+        "a URL or a relative reference in ASCII, such as /a%20page",
+        |text| fluent_uri::UriRef::parse(text).is_ok(),
+    ),
+    format("ipv4", "an IPv4 address, such as 192.0.2.1", |text| {
+        text.parse::<Ipv4Addr>().is_ok()
     }),
-    format("uri-reference", "a URL or a relative reference in ASCII, such as /a%20page", |text| {
-        fluent_uri::UriRef::parse(text).is_ok()
+    format("ipv6", "an IPv6 address, such as 2001:db8::1", |text| {
+        text.parse::<Ipv6Addr>().is_ok()
     }),
-    format("ipv4", "an IPv4 address, such as 192.0.2.1", |text| text.parse::<Ipv4Addr>().is_ok()),
-    format("ipv6", "an IPv6 address, such as 2001:db8::1", |text| text.parse::<Ipv6Addr>().is_ok()),
-    format("uuid", "a UUID with hyphens, such as 123e4567-e89b-42d3-a456-426614174000", is_uuid),
+    format(
+        "uuid",
+        "a UUID with hyphens, such as 123e4567-e89b-42d3-a456-426614174000",
+        is_uuid,
+    ),
 ];
 
 macro_rules! matches_regex {
@@ -69,7 +101,10 @@ macro_rules! matches_regex {
 
 // TOML's dates are RFC 3339 with some liberties. The patterns rule those out; the parser knows the calendar.
 fn is_date(text: &str) -> bool {
-    text.len() == 10 && text.parse::<Datetime>().is_ok_and(|parsed| parsed.date.is_some())
+    text.len() == 10
+        && text
+            .parse::<Datetime>()
+            .is_ok_and(|parsed| parsed.date.is_some())
 }
 
 fn is_time(text: &str) -> bool {
@@ -78,16 +113,27 @@ fn is_time(text: &str) -> bool {
 
 fn is_date_time(text: &str) -> bool {
     const DAY: i32 = 24 * 60;
-    if !matches_regex!(text, r"[0-9-]{10}[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})") {
+    if !matches_regex!(
+        text,
+        r"[0-9-]{10}[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})"
+    ) {
         return false;
     }
-    let Ok(Datetime { time: Some(time), offset: Some(offset), .. }) = text.parse() else { return false };
+    let Ok(Datetime {
+        time: Some(time),
+        offset: Some(offset),
+        ..
+    }) = text.parse()
+    else {
+        return false;
+    };
     let offset = match offset {
         Offset::Z => 0,
         Offset::Custom { minutes } => i32::from(minutes),
     };
     // A leap second ends the day in UTC.
-    let minute_in_utc = (i32::from(time.hour) * 60 + i32::from(time.minute) - offset).rem_euclid(DAY);
+    let minute_in_utc =
+        (i32::from(time.hour) * 60 + i32::from(time.minute) - offset).rem_euclid(DAY);
     time.second != Some(60) || minute_in_utc == DAY - 1
 }
 
@@ -102,8 +148,13 @@ fn is_duration(text: &str) -> bool {
 }
 
 fn is_email(text: &str) -> bool {
-    let Some((local, domain)) = text.rsplit_once('@') else { return false };
-    let domain_is_valid = match domain.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+    let Some((local, domain)) = text.rsplit_once('@') else {
+        return false;
+    };
+    let domain_is_valid = match domain
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+    {
         Some(address) => match address.strip_prefix("IPv6:") {
             Some(address) => address.parse::<Ipv6Addr>().is_ok(),
             None => address.parse::<Ipv4Addr>().is_ok(),
@@ -119,7 +170,9 @@ fn is_hostname(text: &str) -> bool {
             (1..=63).contains(&label.len())
                 && !label.starts_with('-')
                 && !label.ends_with('-')
-                && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+                && label
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
         })
 }
 

@@ -28,17 +28,27 @@ impl Matcher {
     /// The bytes that compiling it takes are added to `spent`.
     pub(crate) fn new(source: &str, spent: &mut usize) -> Result<Self, &'static str> {
         const TOO_LARGE: &str = "the pattern is too large; lower its counts or use a length limit";
-        let config = NFA::config().which_captures(WhichCaptures::None).nfa_size_limit(Some(MAX_COMPILED_BYTES));
+        let config = NFA::config()
+            .which_captures(WhichCaptures::None)
+            .nfa_size_limit(Some(MAX_COMPILED_BYTES));
         let nfa = NFA::compiler().configure(config).build(source);
-        *spent += 2 * size_of::<Self>() + nfa.as_ref().map_or(MAX_COMPILED_BYTES, NFA::memory_usage);
+        *spent +=
+            2 * size_of::<Self>() + nfa.as_ref().map_or(MAX_COMPILED_BYTES, NFA::memory_usage);
         let nfa = nfa.map_err(|error| match error.size_limit() {
             Some(_) => TOO_LARGE,
             None => "the pattern names an unknown Unicode class",
         })?;
         let config = DFA::config().skip_cache_capacity_check(true);
-        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| TOO_LARGE)?;
+        let dfa = DFA::builder()
+            .configure(config)
+            .build_from_nfa(nfa)
+            .map_err(|_| TOO_LARGE)?;
         let for_caches = dfa.clone();
-        Ok(Self { dfa, caches: Pool::new(Box::new(move || for_caches.create_cache())), table: OnceLock::new() })
+        Ok(Self {
+            dfa,
+            caches: Pool::new(Box::new(move || for_caches.create_cache())),
+            table: OnceLock::new(),
+        })
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
@@ -74,7 +84,10 @@ impl Table {
     fn of(dfa: &DFA) -> Option<Self> {
         let (cache, classes) = (&mut dfa.create_cache(), dfa.byte_classes());
         let width = classes.alphabet_len();
-        let (mut states, mut moves) = (vec![dfa.start_state_forward(cache, &Input::new("")).ok()?], Vec::new());
+        let (mut states, mut moves) = (
+            vec![dfa.start_state_forward(cache, &Input::new("")).ok()?],
+            Vec::new(),
+        );
         while let Some(&state) = states.get(moves.len() / width) {
             for class in classes.representatives(..) {
                 let next = match class.as_u8() {
@@ -90,7 +103,10 @@ impl Table {
                 let cell = if class.is_eoi() {
                     usize::from(next.is_match())
                 } else {
-                    let row = states.iter().position(|&known| known == next).unwrap_or(states.len());
+                    let row = states
+                        .iter()
+                        .position(|&known| known == next)
+                        .unwrap_or(states.len());
                     states.extend((row == states.len()).then_some(next));
                     row * width
                 };
@@ -101,7 +117,8 @@ impl Table {
     }
 
     fn is_match(&self, classes: &ByteClasses, text: &str) -> bool {
-        let step = |row: usize, byte: u8| usize::from(self.moves[row + usize::from(classes.get(byte))]);
+        let step =
+            |row: usize, byte: u8| usize::from(self.moves[row + usize::from(classes.get(byte))]);
         self.moves[text.bytes().fold(0, step) + classes.eoi().as_usize()] == 1
     }
 }

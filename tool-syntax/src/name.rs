@@ -7,12 +7,17 @@ pub const RULE: &str = "[a-zA-Z_][a-zA-Z0-9_-]{0,63}";
 pub fn is_valid(name: &str) -> bool {
     name.len() <= 64
         && name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }
 
 /// `name` without case and word separators, so that `startDate` and `start_date` are equal.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| !matches!(c, '_' | '-' | ' '))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The candidate that `given` was probably meant to be, if one is close.
@@ -38,5 +43,7 @@ fn distance(a: &str, b: &str) -> Option<usize> {
         return Some(missing);
     }
     let allowed = long.len() / 3;
-    (missing <= allowed).then(|| strsim::osa_distance(a, b)).filter(|&edits| edits <= allowed)
+    (missing <= allowed)
+        .then(|| strsim::osa_distance(a, b))
+        .filter(|&edits| edits <= allowed)
 }

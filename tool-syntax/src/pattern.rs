@@ -28,21 +28,32 @@ impl Pattern {
     /// Also adds roughly the bytes that it took to `spent`, whether or not it compiles.
     pub fn new_counting(source: &str, spent: &mut usize) -> Result<Self, String> {
         if source.len() > MAX_SOURCE_BYTES {
-            return Err(format!("the pattern is longer than {MAX_SOURCE_BYTES} bytes"));
+            return Err(format!(
+                "the pattern is longer than {MAX_SOURCE_BYTES} bytes"
+            ));
         }
         // Five bytes can be a Unicode class of many hundred ranges.
         *spent += 200 * source.len();
         let ast = ast::parse::Parser::new()
             .parse(source)
             .map_err(|error| format!("the pattern does not parse: {}", error.kind()))?;
-        let edits = ast::visit(&ast, Translator { source, edits: Vec::new() })?;
+        let edits = ast::visit(
+            &ast,
+            Translator {
+                source,
+                edits: Vec::new(),
+            },
+        )?;
         let mut compiled = apply(source, &edits, |edit| Some(&edit.compiled));
         if compiled.contains(r"\B") {
             // It holds between the bytes of a character too, so the search must go a character at a time.
             compiled = format!("^(?s:.)*?(?:{compiled})");
         }
         let matcher = Matcher::new(&compiled, spent)?;
-        Ok(Self { published: apply(source, &edits, |edit| edit.published.as_deref()), matcher: Arc::new(matcher) })
+        Ok(Self {
+            published: apply(source, &edits, |edit| edit.published.as_deref()),
+            matcher: Arc::new(matcher),
+        })
     }
 
     /// The text to publish, with `\d` and `\w` written out as ASCII classes.
@@ -93,7 +104,11 @@ impl Translator<'_> {
 
     fn edit(&mut self, span: &ast::Span, compiled: String, publish: bool) -> Result<(), String> {
         let published = publish.then(|| compiled.clone());
-        self.edits.push(Edit { range: span.start.offset..span.end.offset, compiled, published });
+        self.edits.push(Edit {
+            range: span.start.offset..span.end.offset,
+            compiled,
+            published,
+        });
         Ok(())
     }
 
@@ -131,13 +146,19 @@ impl Translator<'_> {
             OneLetter(_) => false,
             // A bare name must be a general category: ECMA-262 wants `Script=` before a script.
             Named(name) => {
-                name.starts_with(char::is_uppercase) && regex_syntax::parse(&format!(r"\p{{gc={name}}}")).is_ok()
+                name.starts_with(char::is_uppercase)
+                    && regex_syntax::parse(&format!(r"\p{{gc={name}}}")).is_ok()
             }
             NamedValue { op, name, .. } => {
-                *op == ast::ClassUnicodeOpKind::Equal && matches!(&**name, "Script" | "sc" | "General_Category" | "gc")
+                *op == ast::ClassUnicodeOpKind::Equal
+                    && matches!(&**name, "Script" | "sc" | "General_Category" | "gc")
             }
         };
-        if portable { Ok(()) } else { self.refuse(&class.span, r"write it like `\p{L}` or `\p{Script=Greek}`") }
+        if portable {
+            Ok(())
+        } else {
+            self.refuse(&class.span, r"write it like `\p{L}` or `\p{Script=Greek}`")
+        }
     }
 }
 
@@ -155,10 +176,13 @@ impl ast::Visitor for Translator<'_> {
         match ast {
             Ast::Flags(flags) => self.refuse(&flags.span, NO_FLAGS),
             Ast::Group(group) => match &group.kind {
-                ast::GroupKind::NonCapturing(flags) if !flags.items.is_empty() => self.refuse(&flags.span, NO_FLAGS),
-                ast::GroupKind::CaptureName { starts_with_p: true, .. } => {
-                    self.refuse(&group.span, "use a plain group")
+                ast::GroupKind::NonCapturing(flags) if !flags.items.is_empty() => {
+                    self.refuse(&flags.span, NO_FLAGS)
                 }
+                ast::GroupKind::CaptureName {
+                    starts_with_p: true,
+                    ..
+                } => self.refuse(&group.span, "use a plain group"),
                 _ => Ok(()),
             },
             Ast::Assertion(assertion) => match assertion.kind {
@@ -170,10 +194,16 @@ impl ast::Visitor for Translator<'_> {
             Ast::Repetition(outer) if matches!(*outer.ast, Ast::Repetition(_)) => {
                 self.refuse(&outer.span, "put the inner repetition in a group")
             }
-            Ast::Repetition(counted) if self.text(&counted.op.span).contains(char::is_whitespace) => {
+            Ast::Repetition(counted)
+                if self.text(&counted.op.span).contains(char::is_whitespace) =>
+            {
                 self.refuse(&counted.op.span, "remove the spaces")
             }
-            Ast::ClassBracketed(class) if self.text(&class.span)[1..].trim_start_matches('^').starts_with("--") => {
+            Ast::ClassBracketed(class)
+                if self.text(&class.span)[1..]
+                    .trim_start_matches('^')
+                    .starts_with("--") =>
+            {
                 self.refuse(&class.span, r"write `\-` for a hyphen")
             }
             Ast::Dot(span) => self.edit(span, r"[^\n\r\u2028\u2029]".to_owned(), false),
@@ -186,10 +216,13 @@ impl ast::Visitor for Translator<'_> {
 
     fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> Result<(), String> {
         match item {
-            ClassSetItem::Ascii(class) => self.refuse(&class.span, "list the characters, as in `[a-zA-Z]`"),
-            ClassSetItem::Bracketed(class) => {
-                self.refuse(&class.span, r"classes do not nest; write `\[` for a bracket")
+            ClassSetItem::Ascii(class) => {
+                self.refuse(&class.span, "list the characters, as in `[a-zA-Z]`")
             }
+            ClassSetItem::Bracketed(class) => self.refuse(
+                &class.span,
+                r"classes do not nest; write `\[` for a bracket",
+            ),
             ClassSetItem::Literal(literal) => self.literal(literal),
             ClassSetItem::Range(range) => self.literal(&range.start).and(self.literal(&range.end)),
             ClassSetItem::Unicode(class) => self.unicode(class),
@@ -199,6 +232,9 @@ impl ast::Visitor for Translator<'_> {
     }
 
     fn visit_class_set_binary_op_pre(&mut self, op: &ast::ClassSetBinaryOp) -> Result<(), String> {
-        self.refuse(&op.span, "it has no operations on classes, so list the characters")
+        self.refuse(
+            &op.span,
+            "it has no operations on classes, so list the characters",
+        )
     }
 }

@@ -29,8 +29,15 @@ impl Fence {
         }
         let info = line.trim_start_matches(['`', '~']);
         let rust = info.split([',', ' ']).all(|word| {
-            matches!(word, "" | "rust" | "rs" | "no_run" | "should_panic" | "compile_fail" | "standalone_crate")
-                || word.starts_with("edition")
+            matches!(
+                word,
+                "" | "rust"
+                    | "rs"
+                    | "no_run"
+                    | "should_panic"
+                    | "compile_fail"
+                    | "standalone_crate"
+            ) || word.starts_with("edition")
                 || word.starts_with("ignore")
         });
         self.open = Some((line[..line.len() - info.len()].to_owned(), rust));
@@ -47,7 +54,9 @@ pub fn plain(markdown: &str) -> String {
         let line = raw.trim();
         let kind = fence.classify(line);
         let indented_code = !joinable && !in_list && raw.starts_with("    ");
-        if kind == Line::Rust || (kind == Line::Prose && (line.is_empty() || indented_code || is_link_target(line))) {
+        if kind == Line::Rust
+            || (kind == Line::Prose && (line.is_empty() || indented_code || is_link_target(line)))
+        {
             (joinable, gap) = (false, !lines.is_empty());
             continue;
         }
@@ -60,12 +69,18 @@ pub fn plain(markdown: &str) -> String {
                     lines.push((String::new(), false));
                 }
                 in_list = is_item || (in_list && raw.starts_with(' '));
-                lines.push((if own_line { raw.trim_end() } else { line }.to_owned(), kind == Line::Prose));
+                lines.push((
+                    if own_line { raw.trim_end() } else { line }.to_owned(),
+                    kind == Line::Prose,
+                ));
             }
         }
         (joinable, gap) = (kind == Line::Prose, false);
     }
-    let lines: Vec<String> = lines.into_iter().map(|(line, prose)| if prose { unlink(&line) } else { line }).collect();
+    let lines: Vec<String> = lines
+        .into_iter()
+        .map(|(line, prose)| if prose { unlink(&line) } else { line })
+        .collect();
     lines.join("\n")
 }
 
@@ -81,18 +96,27 @@ pub fn list_item(line: &str) -> Option<&str> {
 }
 
 fn is_link_target(line: &str) -> bool {
-    line.starts_with('[') && line.split_once("]: ").is_some_and(|(_, target)| item_name(target).is_some())
+    line.starts_with('[')
+        && line
+            .split_once("]: ")
+            .is_some_and(|(_, target)| item_name(target).is_some())
 }
 
 /// The last segment of a Rust path as rustdoc's links write it.
 fn item_name(link: &str) -> Option<&str> {
     let path = link.trim_matches('`');
-    let path = path.rsplit('@').next()?.trim_end_matches("()").trim_end_matches('!');
+    let path = path
+        .rsplit('@')
+        .next()?
+        .trim_end_matches("()")
+        .trim_end_matches('!');
     let is_word = |word: &str| {
         word.starts_with(|c: char| c.is_alphabetic() || c == '_')
             && word.chars().all(|c| c.is_alphanumeric() || c == '_')
     };
-    path.split("::").all(is_word).then(|| path.rsplit("::").next())?
+    path.split("::")
+        .all(is_word)
+        .then(|| path.rsplit("::").next())?
 }
 
 fn unlink(line: &str) -> String {
@@ -121,7 +145,9 @@ fn unlink(line: &str) -> String {
 /// Splits an intra-doc link off the start of `text`, as its plain form and what follows.
 fn link(text: &str) -> Option<(&str, &str)> {
     let (label, after) = text.strip_prefix('[')?.split_once(']')?;
-    let target = after.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    let target = after
+        .strip_prefix('(')
+        .and_then(|rest| rest.split_once(')'));
     match target.or_else(|| after.strip_prefix('[')?.split_once(']')) {
         Some((target, after)) => item_name(target).map(|_| (label.trim_matches('`'), after)),
         None => Some((item_name(label)?, after)),

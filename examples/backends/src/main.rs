@@ -22,7 +22,8 @@ async fn start() -> Result<Backends, Box<dyn Error>> {
 }
 
 fn main() -> Result<ExitCode, CatalogError> {
-    let catalog =
-        catalog![state: Backends; rest::get_account, rest::add_note, graphql::find_products, grpc::quote_shipping]?;
-    Ok(cli::run_with(catalog, || tokio::runtime::Handle::current().block_on(start())))
+    let catalog = catalog![state: Backends; rest::get_account, rest::add_note, graphql::find_products, grpc::quote_shipping]?;
+    Ok(cli::run_with(catalog, || {
+        tokio::runtime::Handle::current().block_on(start())
+    }))
 }

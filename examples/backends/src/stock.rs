@@ -18,6 +18,17 @@ pub async fn get_stock(
     #[arg(pattern("^SKU-[0-9]{5}$"))]
     sku: &str,
 ) -> Result<u32, ToolError> {
-    let units: Option<u32> = stock.0.clone().get(format!("stock:{sku}")).await.map_err(ToolError::internal)?;
-    units.ok_or_else(|| ToolError::new("unknown_sku", "The warehouse has no such product. Check the code.").retryable())
+    let units: Option<u32> = stock
+        .0
+        .clone()
+        .get(format!("stock:{sku}"))
+        .await
+        .map_err(ToolError::internal)?;
+    units.ok_or_else(|| {
+        ToolError::new(
+            "unknown_sku",
+            "The warehouse has no such product. Check the code.",
+        )
+        .retryable()
+    })
 }

@@ -19,6 +19,11 @@ fn main() -> Result<(), CatalogError> {
     }
 
     let session = catalog.bind(()).session();
-    println!("{}", session.call_blocking("book_table", r#"{"guests": 12}"#).to_text());
+    println!(
+        "{}",
+        session
+            .call_blocking("book_table", r#"{"guests": 12}"#)
+            .to_text()
+    );
     Ok(())
 }

@@ -27,7 +27,10 @@ pub fn extract_metadata(
     file: &Path,
 ) -> Result<Metadata, ToolError> {
     let text = library.read(file)?;
-    let field = |key: &str| text.lines().find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()));
+    let field = |key: &str| {
+        text.lines()
+            .find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
+    };
     Ok(Metadata {
         title: title(&text).to_owned(),
         author: field("Author:"),
@@ -54,8 +57,10 @@ pub fn enrich_entities(
 ) -> Result<Vec<Entity>, ToolError> {
     let mut entities: BTreeMap<String, Entity> = BTreeMap::new();
     for sentence in sentences(&library.read(file)?) {
-        let tokens: Vec<&str> =
-            sentence.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).collect();
+        let tokens: Vec<&str> = sentence
+            .split(' ')
+            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+            .collect();
         // A name is two or more capitalised words in a row.
         for name in tokens
             .split(|word| !word.starts_with(char::is_uppercase) || *word == "The")
@@ -64,7 +69,11 @@ pub fn enrich_entities(
         {
             entities
                 .entry(name.clone())
-                .or_insert_with(|| Entity { name, mentions: 0, context: sentence.clone() })
+                .or_insert_with(|| Entity {
+                    name,
+                    mentions: 0,
+                    context: sentence.clone(),
+                })
                 .mentions += 1;
         }
     }
@@ -84,12 +93,22 @@ pub fn summarize_content(
 ) -> Result<String, ToolError> {
     let text = library.read(file)?;
     let mut frequency: HashMap<String, usize> = HashMap::new();
-    words(&text).filter(|word| word.len() > 3).for_each(|word| *frequency.entry(word).or_default() += 1);
+    words(&text)
+        .filter(|word| word.len() > 3)
+        .for_each(|word| *frequency.entry(word).or_default() += 1);
     let mut ranked: Vec<(usize, String)> = sentences(&text).into_iter().enumerate().collect();
     ranked.sort_by_cached_key(|(_, sentence)| {
-        Reverse(words(sentence).filter_map(|word| frequency.get(&word)).sum::<usize>())
+        Reverse(
+            words(sentence)
+                .filter_map(|word| frequency.get(&word))
+                .sum::<usize>(),
+        )
     });
     ranked.truncate(length);
     ranked.sort();
-    Ok(ranked.into_iter().map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" "))
+    Ok(ranked
+        .into_iter()
+        .map(|(_, sentence)| sentence)
+        .collect::<Vec<_>>()
+        .join(" "))
 }

@@ -11,11 +11,16 @@ use url::Url;
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let open = || -> Result<Library, Box<dyn Error>> {
-        let root = env::var_os("RESEARCH_ROOT")
-            .map_or_else(|| concat!(env!("CARGO_MANIFEST_DIR"), "/documents").into(), PathBuf::from);
+        let root = env::var_os("RESEARCH_ROOT").map_or_else(
+            || concat!(env!("CARGO_MANIFEST_DIR"), "/documents").into(),
+            PathBuf::from,
+        );
         let sites = env::var("RESEARCH_SITES").unwrap_or_default();
-        let sites: Vec<Url> =
-            sites.split(',').filter(|site| !site.is_empty()).map(str::parse).collect::<Result<_, _>>()?;
+        let sites: Vec<Url> = sites
+            .split(',')
+            .filter(|site| !site.is_empty())
+            .map(str::parse)
+            .collect::<Result<_, _>>()?;
         Library::open(&root, &sites)
     };
     let app = App::new(research::catalog()?, open)

@@ -38,14 +38,27 @@ pub fn search(
     let score = |text: &str| words(text).filter(|word| wanted.contains(word)).count();
     let hit = |file: PathBuf| {
         let text = library.read(&file).ok()?;
-        let excerpt = sentences(&text).into_iter().min_by_key(|sentence| Reverse(score(sentence))).unwrap_or_default();
+        let excerpt = sentences(&text)
+            .into_iter()
+            .min_by_key(|sentence| Reverse(score(sentence)))
+            .unwrap_or_default();
         Some((
             score(&text),
-            Hit { title: title(&text).to_owned(), url: Url::from_file_path(&file).ok()?, file, excerpt },
+            Hit {
+                title: title(&text).to_owned(),
+                url: Url::from_file_path(&file).ok()?,
+                file,
+                excerpt,
+            },
         ))
     };
-    let mut hits: Vec<(usize, Hit)> =
-        library.files().map_err(ToolError::internal)?.into_iter().filter_map(hit).filter(|hit| hit.0 > 0).collect();
+    let mut hits: Vec<(usize, Hit)> = library
+        .files()
+        .map_err(ToolError::internal)?
+        .into_iter()
+        .filter_map(hit)
+        .filter(|hit| hit.0 > 0)
+        .collect();
     hits.sort_by_key(|hit| Reverse(hit.0));
     Ok(hits.into_iter().take(limit).map(|(_, hit)| hit).collect())
 }

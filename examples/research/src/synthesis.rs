@@ -20,7 +20,9 @@ pub struct Finding {
 /// Every source must be a file in the library.
 #[rule]
 fn sourced(#[state] library: &Library, findings: &[Finding]) -> Result<(), ToolError> {
-    findings.iter().try_for_each(|finding| in_library(library, &finding.source))
+    findings
+        .iter()
+        .try_for_each(|finding| in_library(library, &finding.source))
 }
 
 /// Returns a report in Markdown, with the source of each finding.
@@ -36,7 +38,11 @@ pub fn compose_report(
 ) -> Result<String, ToolError> {
     let mut report = format!("# {}\n", as_text(heading));
     for Finding { statement, source } in findings {
-        report += &format!("\n- {} (*{}*)", as_text(statement), as_text(title(&library.read(source)?)));
+        report += &format!(
+            "\n- {} (*{}*)",
+            as_text(statement),
+            as_text(title(&library.read(source)?))
+        );
     }
     Ok(report)
 }
@@ -44,7 +50,15 @@ pub fn compose_report(
 /// One line, in which nothing is markup.
 fn as_text(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.chars().flat_map(|c| "\\`*_[]<>#&|~".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    line.chars()
+        .flat_map(|c| {
+            "\\`*_[]<>#&|~"
+                .contains(c)
+                .then_some('\\')
+                .into_iter()
+                .chain([c])
+        })
+        .collect()
 }
 
 /// Checks whether one document contains a quotation, and returns the sentence that does.
@@ -63,7 +77,11 @@ pub fn verify_fact(
 ) -> Result<String, ToolError> {
     let wanted: Vec<String> = words(quotation).collect();
     let holds_it = |sentence: &String| {
-        wanted.len() >= 3 && words(sentence).collect::<Vec<_>>().windows(wanted.len()).any(|run| run == wanted)
+        wanted.len() >= 3
+            && words(sentence)
+                .collect::<Vec<_>>()
+                .windows(wanted.len())
+                .any(|run| run == wanted)
     };
     let found = sentences(&library.read(file)?).into_iter().find(holds_it);
     Ok(found.map_or_else(

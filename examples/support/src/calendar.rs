@@ -17,15 +17,28 @@ impl Clock {
     /// Today's date.
     pub fn today(&self) -> Date {
         match self {
-            Self::System => Timestamp::now().to_zoned(TimeZone::fixed(offset(-3))).date(),
+            Self::System => Timestamp::now()
+                .to_zoned(TimeZone::fixed(offset(-3)))
+                .date(),
             Self::Fixed(day) => *day,
         }
     }
 }
 
 /// The national, state and city holidays with a fixed month and day.
-const FIXED_HOLIDAYS: [(i8, i8); 11] =
-    [(1, 1), (1, 25), (4, 21), (5, 1), (7, 9), (9, 7), (10, 12), (11, 2), (11, 15), (11, 20), (12, 25)];
+const FIXED_HOLIDAYS: [(i8, i8); 11] = [
+    (1, 1),
+    (1, 25),
+    (4, 21),
+    (5, 1),
+    (7, 9),
+    (9, 7),
+    (10, 12),
+    (11, 2),
+    (11, 15),
+    (11, 20),
+    (12, 25),
+];
 /// Carnival's two days, Good Friday and Corpus Christi, in days from Easter.
 const MOVING_HOLIDAYS: [i16; 4] = [-48, -47, -2, 60];
 
@@ -36,7 +49,9 @@ pub(crate) fn is_business_day(day: Date) -> bool {
 }
 
 pub(crate) fn business_days_after(day: Date) -> impl Iterator<Item = Date> {
-    day.series(1.day()).skip(1).filter(|&day| is_business_day(day))
+    day.series(1.day())
+        .skip(1)
+        .filter(|&day| is_business_day(day))
 }
 
 /// The Sunday after the Gregorian calendar's Paschal full moon.

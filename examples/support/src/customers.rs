@@ -23,7 +23,9 @@ pub struct Customer {
 
 #[derive(Debug, thiserror::Error, ToolError)]
 pub enum CustomerError {
-    #[error("No customer has that CPF or e-mail. Ask the customer to confirm it, or for the other one.")]
+    #[error(
+        "No customer has that CPF or e-mail. Ask the customer to confirm it, or for the other one."
+    )]
     #[tool(retryable)]
     CustomerNotFound,
     #[error(transparent)]
@@ -35,9 +37,10 @@ pub enum CustomerError {
 #[rule]
 fn well_formed(by: By, value: &str) -> Result<(), ToolError> {
     let (code, message) = match by {
-        By::Cpf if !is_cpf(&without_punctuation(value)) => {
-            ("invalid_cpf", "That is no valid CPF. Ask the customer for all 11 digits again, or for their e-mail.")
-        }
+        By::Cpf if !is_cpf(&without_punctuation(value)) => (
+            "invalid_cpf",
+            "That is no valid CPF. Ask the customer for all 11 digits again, or for their e-mail.",
+        ),
         By::Email if !value.contains('@') => (
             "invalid_email",
             "That is no e-mail address. Ask the customer for their e-mail or CPF; a name is not enough.",
@@ -64,10 +67,18 @@ pub fn find_customer(
     value: &str,
 ) -> Result<Customer, CustomerError> {
     let (sql, key) = match by {
-        By::Cpf => ("SELECT id, name FROM desk_customers WHERE cpf = ?1", without_punctuation(value)),
-        By::Email => ("SELECT id, name FROM desk_customers WHERE email = ?1", value.trim().to_lowercase()),
+        By::Cpf => (
+            "SELECT id, name FROM desk_customers WHERE cpf = ?1",
+            without_punctuation(value),
+        ),
+        By::Email => (
+            "SELECT id, name FROM desk_customers WHERE email = ?1",
+            value.trim().to_lowercase(),
+        ),
     };
-    let (id, name): (i64, String) = db.one(sql, [key], |row| row.try_into())?.ok_or(CustomerError::CustomerNotFound)?;
+    let (id, name): (i64, String) = db
+        .one(sql, [key], |row| row.try_into())?
+        .ok_or(CustomerError::CustomerNotFound)?;
     let ids = |sql: &'static str| db.all(sql, [id], |row| row.get(0));
     Ok(Customer {
         name,
@@ -82,9 +93,23 @@ fn without_punctuation(cpf: &str) -> String {
 }
 
 fn is_cpf(text: &str) -> bool {
-    let Some(digits) = text.chars().map(|c| c.to_digit(10)).collect::<Option<Vec<u32>>>() else { return false };
+    let Some(digits) = text
+        .chars()
+        .map(|c| c.to_digit(10))
+        .collect::<Option<Vec<u32>>>()
+    else {
+        return false;
+    };
     let check_digit = |count: usize| {
-        digits[..count].iter().rev().zip(2..).map(|(digit, weight)| digit * weight).sum::<u32>() * 10 % 11 % 10
+        digits[..count]
+            .iter()
+            .rev()
+            .zip(2..)
+            .map(|(digit, weight)| digit * weight)
+            .sum::<u32>()
+            * 10
+            % 11
+            % 10
     };
     // One digit repeated passes the sums, and is never issued.
     digits.len() == 11

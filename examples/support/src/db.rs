@@ -8,7 +8,12 @@ use jiff::civil::Date;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Connection, OpenFlags, Params, Result, Row, TransactionBehavior};
 
-const VIEWS: [&str; 4] = ["desk_customers", "desk_orders", "desk_invoices", "desk_tickets"];
+const VIEWS: [&str; 4] = [
+    "desk_customers",
+    "desk_orders",
+    "desk_invoices",
+    "desk_tickets",
+];
 
 /// A read-only connection that sees nothing but the desk's views.
 pub struct Reader(Mutex<Connection>);
@@ -19,7 +24,9 @@ impl Reader {
         let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         connection.authorizer(Some(|context: AuthContext<'_>| match context.action {
             AuthAction::Select => Authorization::Allow,
-            AuthAction::Read { table_name, .. } if VIEWS.contains(&context.accessor.unwrap_or(table_name)) => {
+            AuthAction::Read { table_name, .. }
+                if VIEWS.contains(&context.accessor.unwrap_or(table_name)) =>
+            {
                 Authorization::Allow
             }
             _ => Authorization::Deny,
@@ -59,9 +66,12 @@ impl Writer {
         let setup = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if !setup.table_exists(None, "customers")? {
             setup.execute_batch(include_str!("schema.sql"))?;
-            for (id, customer, age_in_months) in
-                [("INV-000101", 1, 1), ("INV-000102", 1, 14), ("INV-000103", 2, 12), ("INV-000104", 3, 0)]
-            {
+            for (id, customer, age_in_months) in [
+                ("INV-000101", 1, 1),
+                ("INV-000102", 1, 14),
+                ("INV-000103", 2, 12),
+                ("INV-000104", 3, 0),
+            ] {
                 let issued = today.saturating_sub(age_in_months.months()).to_string();
                 setup.execute(
                     "INSERT INTO invoices VALUES (?1, ?2, ?3, 12990, ?4)",
@@ -87,7 +97,10 @@ impl Writer {
         if change.execute(update, params)? == 0 {
             return Ok(None);
         }
-        change.execute("INSERT INTO protocols (subject, detail) VALUES (?1, ?2)", (subject, detail))?;
+        change.execute(
+            "INSERT INTO protocols (subject, detail) VALUES (?1, ?2)",
+            (subject, detail),
+        )?;
         let number = change.last_insert_rowid();
         change.commit()?;
         Ok(Some(format!("PRT-{number:06}")))

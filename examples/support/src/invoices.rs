@@ -22,7 +22,11 @@ pub struct Invoice {
 
 fn load(db: &Reader, id: &str) -> Result<Invoice, ToolError> {
     let row = db
-        .one("SELECT issued, cents, paid FROM desk_invoices WHERE id = ?1", [id], |row| row.try_into())
+        .one(
+            "SELECT issued, cents, paid FROM desk_invoices WHERE id = ?1",
+            [id],
+            |row| row.try_into(),
+        )
         .map_err(ToolError::internal)?;
     let missing = || {
         ToolError::new(
@@ -32,7 +36,11 @@ fn load(db: &Reader, id: &str) -> Result<Invoice, ToolError> {
         .retryable()
     };
     let (issued, cents, paid): (String, u32, bool) = row.ok_or_else(missing)?;
-    Ok(Invoice { issued: issued.parse().map_err(ToolError::internal)?, cents, paid })
+    Ok(Invoice {
+        issued: issued.parse().map_err(ToolError::internal)?,
+        cents,
+        paid,
+    })
 }
 
 /// It must be from the last 12 months.

@@ -30,7 +30,11 @@ impl Desk {
     /// Opens the database at `path`, and fills it with made-up data if it is new.
     pub fn open(path: &Path, clock: Clock) -> rusqlite::Result<Self> {
         let writer = Writer::open(path, clock.today())?;
-        Ok(Self { reader: Reader::open(path)?, writer, clock })
+        Ok(Self {
+            reader: Reader::open(path)?,
+            writer,
+            clock,
+        })
     }
 }
 

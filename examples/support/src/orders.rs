@@ -37,8 +37,19 @@ pub enum OrderError {
 }
 
 fn load(db: &Reader, id: &OrderId) -> Result<Order, OrderError> {
-    let read = |row: &rusqlite::Row<'_>| Ok(Order { item: row.get(0)?, cents: row.get(1)?, status: row.get(2)? });
-    db.one("SELECT item, cents, status FROM desk_orders WHERE id = ?1", [&id.0], read)?.ok_or(OrderError::OrderNotFound)
+    let read = |row: &rusqlite::Row<'_>| {
+        Ok(Order {
+            item: row.get(0)?,
+            cents: row.get(1)?,
+            status: row.get(2)?,
+        })
+    };
+    db.one(
+        "SELECT item, cents, status FROM desk_orders WHERE id = ?1",
+        [&id.0],
+        read,
+    )?
+    .ok_or(OrderError::OrderNotFound)
 }
 
 fn wrong_status(status: &str) -> ToolError {
@@ -102,7 +113,12 @@ pub fn cancel_order(
     #[arg(length(min = 10, max = 500))]
     reason: &str,
 ) -> Result<Filed, ToolError> {
-    close(db, "UPDATE orders SET status = 'cancelled' WHERE id = ?1 AND status = 'in_transit'", order_id, reason)
+    close(
+        db,
+        "UPDATE orders SET status = 'cancelled' WHERE id = ?1 AND status = 'in_transit'",
+        order_id,
+        reason,
+    )
 }
 
 /// Refunds a delivered order.
@@ -112,7 +128,10 @@ pub fn cancel_order(
 ///
 /// # Do not use
 /// For an order still in transit; use [`cancel_order`].
-#[tool(destructive, requires(get_order(order_id), once, error = "order_not_checked"))]
+#[tool(
+    destructive,
+    requires(get_order(order_id), once, error = "order_not_checked")
+)]
 pub fn refund(
     #[state] db: &Writer,
     /// The order to refund.
@@ -122,12 +141,27 @@ pub fn refund(
     #[arg(length(min = 10, max = 500))]
     reason: &str,
 ) -> Result<Filed, ToolError> {
-    close(db, "UPDATE orders SET status = 'refunded' WHERE id = ?1 AND status = 'delivered'", order_id, reason)
+    close(
+        db,
+        "UPDATE orders SET status = 'refunded' WHERE id = ?1 AND status = 'delivered'",
+        order_id,
+        reason,
+    )
 }
 
-fn close(db: &Writer, update: &'static str, id: &OrderId, reason: &str) -> Result<Filed, ToolError> {
-    let protocol = db.file(update, [&id.0], &id.0, reason).map_err(ToolError::internal)?;
-    protocol
-        .map(|protocol| Filed { protocol })
-        .ok_or_else(|| ToolError::new("order_changed", "The order has just changed. Look it up again with get_order."))
+fn close(
+    db: &Writer,
+    update: &'static str,
+    id: &OrderId,
+    reason: &str,
+) -> Result<Filed, ToolError> {
+    let protocol = db
+        .file(update, [&id.0], &id.0, reason)
+        .map_err(ToolError::internal)?;
+    protocol.map(|protocol| Filed { protocol }).ok_or_else(|| {
+        ToolError::new(
+            "order_changed",
+            "The order has just changed. Look it up again with get_order.",
+        )
+    })
 }

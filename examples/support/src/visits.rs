@@ -18,9 +18,16 @@ fn not_open() -> ToolError {
 /// It must be open.
 #[rule]
 fn open_ticket(#[state] db: &Reader, id: &str) -> Result<(), ToolError> {
-    let open =
-        db.one("SELECT open FROM desk_tickets WHERE id = ?1", [id], |row| row.get(0)).map_err(ToolError::internal)?;
-    if open == Some(true) { Ok(()) } else { Err(not_open()) }
+    let open = db
+        .one("SELECT open FROM desk_tickets WHERE id = ?1", [id], |row| {
+            row.get(0)
+        })
+        .map_err(ToolError::internal)?;
+    if open == Some(true) {
+        Ok(())
+    } else {
+        Err(not_open())
+    }
 }
 
 /// It must be a business day after today.
@@ -31,10 +38,16 @@ fn business_day(#[state] clock: &Clock, date: &Date) -> Result<(), ToolError> {
         date if !is_business_day(date) => "is a weekend or a holiday",
         _ => return Ok(()),
     };
-    let next: Vec<String> = business_days_after(clock.today().max(*date)).take(3).map(|day| day.to_string()).collect();
+    let next: Vec<String> = business_days_after(clock.today().max(*date))
+        .take(3)
+        .map(|day| day.to_string())
+        .collect();
     Err(ToolError::new(
         "date_unavailable",
-        format!("{date} {why}. Offer the customer the next available dates: {}.", next.join(", ")),
+        format!(
+            "{date} {why}. Offer the customer the next available dates: {}.",
+            next.join(", ")
+        ),
     )
     .retryable())
 }
@@ -66,7 +79,15 @@ pub fn schedule_visit(
     cep: &str,
 ) -> Result<Filed, ToolError> {
     let update = "UPDATE tickets SET visit_date = ?2, visit_cep = ?3 WHERE id = ?1 AND open";
-    let protocol =
-        db.file(update, (ticket_id, date.to_string(), cep), ticket_id, "visit").map_err(ToolError::internal)?;
-    protocol.map(|protocol| Filed { protocol }).ok_or_else(not_open)
+    let protocol = db
+        .file(
+            update,
+            (ticket_id, date.to_string(), cep),
+            ticket_id,
+            "visit",
+        )
+        .map_err(ToolError::internal)?;
+    protocol
+        .map(|protocol| Filed { protocol })
+        .ok_or_else(not_open)
 }

@@ -10,13 +10,22 @@ use tool_runtime::tooling::{Lint, assert_snapshot};
 
 fn desk() -> (Session, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    let desk = Desk::open(&folder.path().join("db"), Clock::Fixed(jiff::civil::date(2030, 3, 1))).unwrap();
+    let desk = Desk::open(
+        &folder.path().join("db"),
+        Clock::Fixed(jiff::civil::date(2030, 3, 1)),
+    )
+    .unwrap();
     (support::catalog().unwrap().bind(desk).session(), folder)
 }
 
 /// The output, or the error.
 fn call(session: &Session, name: &str, arguments: Value) -> Value {
-    serde_json::from_str(&session.call_blocking(name, &arguments.to_string()).to_text()).unwrap()
+    serde_json::from_str(
+        &session
+            .call_blocking(name, &arguments.to_string())
+            .to_text(),
+    )
+    .unwrap()
 }
 
 fn find(session: &Session, by: &str, value: &str) -> Value {
@@ -31,14 +40,23 @@ fn order(id: &str) -> Value {
 fn the_catalog_is_as_committed_and_lints_clean() {
     let catalog = support::catalog().unwrap();
     assert_snapshot(&catalog, "catalog.json");
-    assert_eq!(Lint::new().with_max_tools(5).with_prompt(support::SYSTEM_PROMPT).run(&catalog), []);
+    assert_eq!(
+        Lint::new()
+            .with_max_tools(5)
+            .with_prompt(support::SYSTEM_PROMPT)
+            .run(&catalog),
+        []
+    );
 }
 
 #[test]
 fn a_customer_is_found_by_a_valid_cpf_or_an_email_and_never_by_name() {
     let (session, _folder) = desk();
     assert_eq!(find(&session, "cpf", "390.533.447-05")["name"], "João Lima");
-    assert_eq!(find(&session, "email", " Ana@Example.com")["orders"], json!(["ORD-000017", "ORD-000018"]));
+    assert_eq!(
+        find(&session, "email", " Ana@Example.com")["orders"],
+        json!(["ORD-000017", "ORD-000018"])
+    );
     for (by, value, error) in [
         ("cpf", "390.533.447-06", "invalid_cpf"),
         ("cpf", "390.533.447-15", "invalid_cpf"),
@@ -60,12 +78,20 @@ fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
     assert_eq!(look_up("ORD-000017")["error"], "precondition_failed");
     find(&session, "email", "ana@example.com");
     let refusal = call(&session, "refund", order("ORD-000017"));
-    assert_eq!((&refusal["error"], &refusal["retryable"]), (&json!("order_not_checked"), &json!(true)));
+    assert_eq!(
+        (&refusal["error"], &refusal["retryable"]),
+        (&json!("order_not_checked"), &json!(true))
+    );
     assert_eq!(look_up("ORD-000017")["status"], "delivered");
-    assert_eq!(call(&session, "refund", order("ORD-000017")), json!({"protocol": "PRT-000001"}));
-    for (id, error) in
-        [("ORD-000017", "already_refunded"), ("ORD-000018", "not_delivered"), ("ORD-000019", "already_cancelled")]
-    {
+    assert_eq!(
+        call(&session, "refund", order("ORD-000017")),
+        json!({"protocol": "PRT-000001"})
+    );
+    for (id, error) in [
+        ("ORD-000017", "already_refunded"),
+        ("ORD-000018", "not_delivered"),
+        ("ORD-000019", "already_cancelled"),
+    ] {
         look_up(id);
         assert_eq!(call(&session, "refund", order(id))["error"], error);
     }
@@ -76,9 +102,13 @@ fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
 fn a_cancellation_waits_for_approval() {
     let (session, _folder) = desk();
     find(&session, "email", "ana@example.com");
-    assert_eq!(call(&session, "cancel_order", order("ORD-000017"))["error"], "already_delivered");
+    assert_eq!(
+        call(&session, "cancel_order", order("ORD-000017"))["error"],
+        "already_delivered"
+    );
     let outcome = session.call_blocking("cancel_order", &order("ORD-000018").to_string());
-    let status = || call(&session, "get_order", json!({"order_id": "ORD-000018"}))["status"].clone();
+    let status =
+        || call(&session, "get_order", json!({"order_id": "ORD-000018"}))["status"].clone();
     assert_eq!(status(), "in_transit");
     assert!(pollster::block_on(session.approve(outcome.pending().unwrap().id())).is_ok());
     assert_eq!(status(), "cancelled");
@@ -90,23 +120,44 @@ fn an_invoice_older_than_twelve_months_gets_the_portals_link() {
     let invoice = |id: &str| call(&session, "get_invoice", json!({"invoice_id": id}));
     assert_eq!(invoice("INV-000103")["error"], "precondition_failed");
     find(&session, "email", "ana@example.com");
-    assert_eq!(invoice("INV-000103"), json!({"issued": "2029-03-01", "cents": 12990, "paid": true}));
-    assert!(invoice("INV-000102")["message"].as_str().unwrap().contains("https://portal."));
+    assert_eq!(
+        invoice("INV-000103"),
+        json!({"issued": "2029-03-01", "cents": 12990, "paid": true})
+    );
+    assert!(
+        invoice("INV-000102")["message"]
+            .as_str()
+            .unwrap()
+            .contains("https://portal.")
+    );
 }
 
 #[test]
 fn a_visit_needs_an_open_ticket_a_business_day_and_the_city() {
     let (session, _folder) = desk();
     let visit = |ticket: &str, date: &str, cep: &str| {
-        call(&session, "schedule_visit", json!({"ticket_id": ticket, "date": date, "cep": cep}))
+        call(
+            &session,
+            "schedule_visit",
+            json!({"ticket_id": ticket, "date": date, "cep": cep}),
+        )
     };
     for cep in ["01000-000", "05999-999", "08000000", "08499-999"] {
-        assert!(visit("TKT-000301", "2030-03-06", cep)["protocol"].is_string(), "{cep}");
+        assert!(
+            visit("TKT-000301", "2030-03-06", cep)["protocol"].is_string(),
+            "{cep}"
+        );
     }
     for cep in ["00999-999", "06000-000", "07999-999", "08500-000"] {
-        assert_eq!(visit("TKT-000301", "2030-03-06", cep)["error"], "outside_service_area");
+        assert_eq!(
+            visit("TKT-000301", "2030-03-06", cep)["error"],
+            "outside_service_area"
+        );
     }
-    assert_eq!(visit("TKT-000302", "2030-03-06", "01310-100")["error"], "ticket_not_open");
+    assert_eq!(
+        visit("TKT-000302", "2030-03-06", "01310-100")["error"],
+        "ticket_not_open"
+    );
     for (date, next) in [
         ("2030-03-02", "2030-03-06, 2030-03-07, 2030-03-08."), // A Saturday before Carnival.
         ("2030-03-01", "2030-03-06, 2030-03-07, 2030-03-08."), // Today.
@@ -116,7 +167,10 @@ fn a_visit_needs_an_open_ticket_a_business_day_and_the_city() {
         ("2038-04-23", "2038-04-26, 2038-04-27, 2038-04-28."), // Good Friday of the latest Easter.
     ] {
         let refusal = visit("TKT-000301", date, "01310-100");
-        assert!(refusal["message"].as_str().unwrap().ends_with(next), "{refusal}");
+        assert!(
+            refusal["message"].as_str().unwrap().ends_with(next),
+            "{refusal}"
+        );
     }
 }
 
@@ -137,6 +191,9 @@ fn the_reader_can_neither_write_nor_read_a_base_table() {
         "PRAGMA query_only = 0",
     ] {
         let error = run(sql).unwrap_err().to_string();
-        assert!(error.contains("not authorized") || error.contains("prohibited"), "{sql}: {error}");
+        assert!(
+            error.contains("not authorized") || error.contains("prohibited"),
+            "{sql}: {error}"
+        );
     }
 }

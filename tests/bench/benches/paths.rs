@@ -4,9 +4,12 @@
 static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
 
 fn members() -> impl Iterator<Item = (String, bench::Work)> {
-    bench::paths()
-        .into_iter()
-        .flat_map(|group| group.members.into_iter().map(move |(name, work)| (format!("{}, {name}", group.name), work)))
+    bench::paths().into_iter().flat_map(|group| {
+        group
+            .members
+            .into_iter()
+            .map(move |(name, work)| (format!("{}, {name}", group.name), work))
+    })
 }
 
 #[divan::bench(args = members().map(|(name, _)| name))]

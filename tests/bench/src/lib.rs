@@ -24,14 +24,23 @@ impl Group {
     pub fn time(&self) -> Vec<f64> {
         let run = |work: &Work, times: u32| {
             let start = Instant::now();
-            (0..times).for_each(|_| assert!(std::hint::black_box(work()), "{}: a wrong verdict", self.name));
+            (0..times).for_each(|_| {
+                assert!(
+                    std::hint::black_box(work()),
+                    "{}: a wrong verdict",
+                    self.name
+                )
+            });
             start.elapsed()
         };
         let times: Vec<u32> = self
             .members
             .iter()
             .map(|(_, work)| {
-                (0..).map(|power| 1 << power).find(|&times| run(work, times) > Duration::from_millis(2)).unwrap()
+                (0..)
+                    .map(|power| 1 << power)
+                    .find(|&times| run(work, times) > Duration::from_millis(2))
+                    .unwrap()
             })
             .collect();
         let mut least = vec![f64::MAX; times.len()];

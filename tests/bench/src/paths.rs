@@ -55,17 +55,29 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
     name: &'static str,
     text: &'static str,
 ) -> Group {
-    let (tool, session, validator) =
-        (catalog.tool(name).unwrap(), catalog.bind(()).session(), validator(catalog, name));
+    let (tool, session, validator) = (
+        catalog.tool(name).unwrap(),
+        catalog.bind(()).session(),
+        validator(catalog, name),
+    );
     let rig = ToolSet::from_tools(vec![RigTool::<T>(PhantomData)]);
     let bare = move || black_box(from_str::<T>(black_box(text))).is_ok();
     Group {
         name: name.to_owned(),
         members: vec![
             ("bare from_str", Box::new(bare)),
-            ("ours: decode and check", Box::new(move || tool_runtime::__private::decodes(tool, text))),
-            ("ours: Session::call", Box::new(move || now(session.call(name, text)).is_ok())),
-            ("from_str, then garde", Box::new(move || from_str::<T>(text).unwrap().validate().is_ok())),
+            (
+                "ours: decode and check",
+                Box::new(move || tool_runtime::__private::decodes(tool, text)),
+            ),
+            (
+                "ours: Session::call",
+                Box::new(move || now(session.call(name, text)).is_ok()),
+            ),
+            (
+                "from_str, then garde",
+                Box::new(move || from_str::<T>(text).unwrap().validate().is_ok()),
+            ),
             (
                 "jsonschema, then from_value",
                 Box::new(move || {
@@ -78,12 +90,17 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
             (
                 "rmcp: decoding alone",
                 Box::new(move || {
-                    black_box(rmcp::handler::server::tool::parse_json_object::<T>(from_str(text).unwrap())).is_ok()
+                    black_box(rmcp::handler::server::tool::parse_json_object::<T>(
+                        from_str(text).unwrap(),
+                    ))
+                    .is_ok()
                 }),
             ),
             (
                 "rig: ToolSet::execute",
-                Box::new(move || now(rig.execute("tool", text, &mut ToolContext::default())).is_success()),
+                Box::new(move || {
+                    now(rig.execute("tool", text, &mut ToolContext::default())).is_success()
+                }),
             ),
         ],
     }
@@ -91,7 +108,9 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
 
 /// Valid arguments in three sizes, and a refusal.
 pub fn paths() -> Vec<Group> {
-    let catalog = Box::leak(Box::new(catalog![payloads::small, payloads::medium, payloads::large].unwrap()));
+    let catalog = Box::leak(Box::new(
+        catalog![payloads::small, payloads::medium, payloads::large].unwrap(),
+    ));
     let (session, validator) = (catalog.bind(()).session(), validator(catalog, "small"));
     let by_jsonschema = move || {
         let value: Value = from_str(payloads::THREE_FAULTS).unwrap();
@@ -105,7 +124,9 @@ pub fn paths() -> Vec<Group> {
             == 3
     };
     let by_us = move || {
-        now(session.call("small", payloads::THREE_FAULTS)).error().is_some_and(|error| error.problems().len() == 3)
+        now(session.call("small", payloads::THREE_FAULTS))
+            .error()
+            .is_some_and(|error| error.problems().len() == 3)
     };
     vec![
         valid::<Small>(catalog, "small", payloads::SMALL),

@@ -19,7 +19,8 @@ pub struct Small {
     amount: u32,
 }
 
-pub const SMALL: &str = r#"{"order_id":"ORD-000017","reason":"arrived broken in the box","amount":4990}"#;
+pub const SMALL: &str =
+    r#"{"order_id":"ORD-000017","reason":"arrived broken in the box","amount":4990}"#;
 pub const THREE_FAULTS: &str = r#"{"order_id":"17","reason":"broken","amount":4000000}"#;
 
 /// Refunds.
@@ -108,7 +109,9 @@ pub fn medium(
     #[arg(length(max = 10))]
     tags: Vec<String>,
 ) {
-    black_box((ticket_id, title, details, priority, minutes, discount, notify, note, address, tags));
+    black_box((
+        ticket_id, title, details, priority, minutes, discount, notify, note, address, tags,
+    ));
 }
 
 #[derive(Deserialize, JsonSchema, Validate)]

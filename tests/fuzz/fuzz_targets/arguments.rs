@@ -47,7 +47,9 @@ fn echo(
     #[doc = "H."] tree: Option<Tree>,
 ) -> Value {
     let mut all = serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at, "tree": tree});
-    all.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+    all.as_object_mut()
+        .unwrap()
+        .retain(|_, value| !value.is_null());
     all
 }
 
@@ -61,10 +63,21 @@ static FAST: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo].unwrap().bin
 static FULL: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo, after].unwrap().bind(()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let [outcome, by_full] = [&FAST, &FULL].map(|dispatcher| dispatcher.session().call_blocking("echo", text));
-    assert_eq!((outcome.to_text(), outcome.repairs()), (by_full.to_text(), by_full.repairs()));
+    let [outcome, by_full] =
+        [&FAST, &FULL].map(|dispatcher| dispatcher.session().call_blocking("echo", text));
+    assert_eq!(
+        (outcome.to_text(), outcome.repairs()),
+        (by_full.to_text(), by_full.repairs())
+    );
     match outcome.output() {
-        Some(output) => assert_eq!(FAST.tools().next().unwrap().input_schema().problems(&output.to_json()), []),
+        Some(output) => assert_eq!(
+            FAST.tools()
+                .next()
+                .unwrap()
+                .input_schema()
+                .problems(&output.to_json()),
+            []
+        ),
         None => assert_ne!(outcome.error().unwrap().code(), "internal_error"),
     }
 });

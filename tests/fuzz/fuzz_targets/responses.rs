@@ -8,6 +8,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for api in Api::ALL {
         let Ok(reply) = api.read(text) else { continue };
         assert!(*reply.finish() == Finish::Complete || reply.calls().is_empty());
-        api.results(reply.calls(), &vec![Outcome::from(ToolError::from("No.")); reply.calls().len()]);
+        api.results(
+            reply.calls(),
+            &vec![Outcome::from(ToolError::from("No.")); reply.calls().len()],
+        );
     }
 });

@@ -32,7 +32,11 @@ fn test_embedded_resource() -> Content {
 /// Returns text, an image and a document.
 #[tool]
 fn test_multiple_content_types() -> Vec<Content> {
-    vec![Content::text("Three parts."), test_image_content(), test_embedded_resource()]
+    vec![
+        Content::text("Three parts."),
+        test_image_content(),
+        test_embedded_resource(),
+    ]
 }
 
 /// Fails.

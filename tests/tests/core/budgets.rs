@@ -17,13 +17,31 @@ fn named(count: usize) -> Value {
 #[test]
 fn a_wide_schema_is_charged_for_each_value() {
     for (schema, item) in [
-        (json!({"oneOf": many(2000, |n| json!({"const": n}))}), json!(1)),
-        (json!({"required": many(8000, |n| format!("p{n}"))}), json!({})),
-        (json!({"patternProperties": named(400)}), json!({"k": 0, "l": 0, "m": 0, "n": 0, "o": 0})),
-        (json!({"anyOf": many(20, |n| json!({"maxItems": n}))}), json!(vec![0; 25])),
+        (
+            json!({"oneOf": many(2000, |n| json!({"const": n}))}),
+            json!(1),
+        ),
+        (
+            json!({"required": many(8000, |n| format!("p{n}"))}),
+            json!({}),
+        ),
+        (
+            json!({"patternProperties": named(400)}),
+            json!({"k": 0, "l": 0, "m": 0, "n": 0, "o": 0}),
+        ),
+        (
+            json!({"anyOf": many(20, |n| json!({"maxItems": n}))}),
+            json!(vec![0; 25]),
+        ),
     ] {
         let catalog = taking(json!({"items": schema}));
-        let verdict = |items: usize| code(&call(&catalog, &json!({"p": vec![&item; items]}).to_string())).to_owned();
+        let verdict = |items: usize| {
+            code(&call(
+                &catalog,
+                &json!({"p": vec![&item; items]}).to_string(),
+            ))
+            .to_owned()
+        };
         assert_ne!(verdict(3), "arguments_too_large", "{item}");
         assert_eq!(verdict(300), "arguments_too_large", "{item}");
     }
@@ -33,51 +51,93 @@ fn a_wide_schema_is_charged_for_each_value() {
 fn large_ordinary_input_is_within_the_budget() {
     let variant = |n: usize| json!({"type": "object", "properties": {"kind": {"const": n}}, "required": ["kind"]});
     let items = json!({"oneOf": many(20, variant)});
-    let sent = many(20_000, |n| json!({"kind": n % 20, "id": n, "text": "a".repeat(n % 100)}));
-    let outcome = call(&taking(json!({"items": items, "uniqueItems": true})), &json!({"p": sent}).to_string());
+    let sent = many(
+        20_000,
+        |n| json!({"kind": n % 20, "id": n, "text": "a".repeat(n % 100)}),
+    );
+    let outcome = call(
+        &taking(json!({"items": items, "uniqueItems": true})),
+        &json!({"p": sent}).to_string(),
+    );
     assert_eq!(code(&outcome), "ok");
 }
 
 #[test]
 fn many_misspelt_choices_of_a_long_list_are_repaired() {
     let catalog = taking(json!({"items": {"enum": many(5000, |n| format!("choice{n}"))}}));
-    let outcome = call(&catalog, &json!({"p": many(5000, |n| format!("CHOICE{n}"))}).to_string());
-    assert_eq!(outcome.repairs().last().unwrap().message(), "made 4900 more repairs");
+    let outcome = call(
+        &catalog,
+        &json!({"p": many(5000, |n| format!("CHOICE{n}"))}).to_string(),
+    );
+    assert_eq!(
+        outcome.repairs().last().unwrap().message(),
+        "made 4900 more repairs"
+    );
 }
 
 #[test]
 fn a_long_path_loses_its_middle() {
-    let schema = (0..10).fold(json!({"type": "null"}), |inner, _| json!({"additionalProperties": inner}));
-    let sent = (0..10).fold(json!(0), |inner, level| json!({level.to_string().repeat(60): inner}));
+    let schema = (0..10).fold(
+        json!({"type": "null"}),
+        |inner, _| json!({"additionalProperties": inner}),
+    );
+    let sent = (0..10).fold(
+        json!(0),
+        |inner, level| json!({level.to_string().repeat(60): inner}),
+    );
     let outcome = call(&taking(schema), &json!({"p": sent}).to_string());
     let path = outcome.error().unwrap().problems()[0].path();
-    assert!(path.starts_with("p.999") && path.contains("8…1") && path.ends_with("000") && path.len() < 250, "{path}");
+    assert!(
+        path.starts_with("p.999")
+            && path.contains("8…1")
+            && path.ends_with("000")
+            && path.len() < 250,
+        "{path}"
+    );
 }
 
 #[test]
 fn later_problems_give_way_when_the_first_are_long() {
     let catalog = taking(json!({"items": {"pattern": "é".repeat(900)}}));
     let all = problems(&call(&catalog, &json!({"p": vec!["a"; 20]}).to_string()));
-    assert!(all[0].ends_with(r#"é; got "a""#) && all[19].ends_with("é…") && all.concat().len() < 10_000);
+    assert!(
+        all[0].ends_with(r#"é; got "a""#) && all[19].ends_with("é…") && all.concat().len() < 10_000
+    );
 }
 
 #[test]
 fn a_pattern_has_a_longest_source_and_a_largest_compiled_form() {
-    let parse = |pattern: &str| Schema::parse(&json!({"pattern": pattern})).map(drop).map_err(|why| why.to_string());
+    let parse = |pattern: &str| {
+        Schema::parse(&json!({"pattern": pattern}))
+            .map(drop)
+            .map_err(|why| why.to_string())
+    };
     assert_eq!(parse(&"a".repeat(10_000)), Ok(()));
-    assert!(parse(&"a".repeat(10_001)).unwrap_err().contains("longer than 10000 bytes"));
+    assert!(
+        parse(&"a".repeat(10_001))
+            .unwrap_err()
+            .contains("longer than 10000 bytes")
+    );
     assert!(parse(r"\p{L}{5000}").unwrap_err().contains("too large"));
 }
 
 #[test]
 fn long_references_and_lists_of_types_count_each_time_that_they_are_inlined() {
     let name = "a".repeat(20_000);
-    for leaf in [json!({"$ref": format!("#/$defs/{name}")}), json!({"type": vec!["null"; 5000]})] {
+    for leaf in [
+        json!({"$ref": format!("#/$defs/{name}")}),
+        json!({"type": vec!["null"; 5000]}),
+    ] {
         let parse = |uses: usize| {
             let all = many(uses, |_| json!({"$ref": "#/$defs/leaf"}));
             Schema::parse(&json!({"prefixItems": all, "$defs": {"leaf": leaf, &name: {}}}))
         };
         assert!(parse(10).is_ok());
-        assert!(parse(1000).unwrap_err().to_string().contains("exceeds 50000 nodes"));
+        assert!(
+            parse(1000)
+                .unwrap_err()
+                .to_string()
+                .contains("exceeds 50000 nodes")
+        );
     }
 }

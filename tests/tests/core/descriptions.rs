@@ -57,10 +57,21 @@ fn sections_reach_the_model_and_notes_for_programmers_do_not() {
          Do not use: For an order in transit; use cancel_order or track.\n\n\
          Observações: Só em dias úteis.\n```json\n{\"a\": [b]}\n```"
     );
-    assert_eq!(schema(&catalog)["properties"]["order_id"]["description"], "The order, as printed.");
-    assert_eq!(schema(&catalog)["properties"]["note"]["description"], "Any note.");
     assert_eq!(
-        (tool.title(), tool.is_destructive(), tool.is_idempotent(), tool.is_read_only()),
+        schema(&catalog)["properties"]["order_id"]["description"],
+        "The order, as printed."
+    );
+    assert_eq!(
+        schema(&catalog)["properties"]["note"]["description"],
+        "Any note."
+    );
+    assert_eq!(
+        (
+            tool.title(),
+            tool.is_destructive(),
+            tool.is_idempotent(),
+            tool.is_read_only()
+        ),
         (Some("Refund"), true, true, false)
     );
     assert_eq!(refund("a", "b"), "ab", "the function stays callable");

@@ -19,33 +19,79 @@ fn convert(#[state] rate: &Rate, #[state] app: &App, #[doc = "Amount."] amount: 
 }
 
 fn dynamic(name: &str, schema: Value) -> DynamicTool {
-    DynamicTool::new(name, "Repeats.", schema, |arguments, _| async move { Ok(arguments.to_string().into()) })
+    DynamicTool::new(name, "Repeats.", schema, |arguments, _| async move {
+        Ok(arguments.to_string().into())
+    })
 }
 
 #[test]
 fn state_is_lent_whole_or_by_field_and_a_panic_spoils_nothing() {
-    let session = catalog![state: App; convert].unwrap().bind(App { rate: Rate(10), name: "BRL".into() }).session();
-    assert_eq!(code(&session.call_blocking("convert", r#"{"amount":0}"#)), "internal_error");
-    assert_eq!(session.call_blocking("convert", r#"{"amount":2}"#).to_text(), "5 BRL");
+    let session = catalog![state: App; convert]
+        .unwrap()
+        .bind(App {
+            rate: Rate(10),
+            name: "BRL".into(),
+        })
+        .session();
+    assert_eq!(
+        code(&session.call_blocking("convert", r#"{"amount":0}"#)),
+        "internal_error"
+    );
+    assert_eq!(
+        session
+            .call_blocking("convert", r#"{"amount":2}"#)
+            .to_text(),
+        "5 BRL"
+    );
 }
 
 #[test]
 fn the_main_types_can_be_shared_between_threads() {
     fn shared<T: Clone + Send + Sync>() {}
-    let _ = (shared::<Catalog<App>>, shared::<Dispatcher>, shared::<Session>);
-    let session = Catalog::new().with_tool(dynamic("a", json!({"type": "object"}))).unwrap().bind(()).session();
-    assert!(std::thread::spawn(move || session.call_blocking("a", "")).join().unwrap().is_ok());
+    let _ = (
+        shared::<Catalog<App>>,
+        shared::<Dispatcher>,
+        shared::<Session>,
+    );
+    let session = Catalog::new()
+        .with_tool(dynamic("a", json!({"type": "object"})))
+        .unwrap()
+        .bind(())
+        .session();
+    assert!(
+        std::thread::spawn(move || session.call_blocking("a", ""))
+            .join()
+            .unwrap()
+            .is_ok()
+    );
 }
 
 #[test]
 fn a_tool_added_at_run_time_is_repaired_checked_and_guarded() {
     let schema = json!({"type": "object", "properties": {"n": {"type": "integer", "maximum": 5}}, "required": ["n"]});
-    let guarded = dynamic("second", schema.clone()).requires(Prerequisite::new("first").with_key("n", "n"));
-    let session =
-        Catalog::new().with_tool(dynamic("first", schema)).unwrap().with_tool(guarded).unwrap().bind(()).session();
-    assert_eq!(problems(&session.call_blocking("first", r#"{"n":9}"#)), ["n must be at most 5; got 9"]);
-    assert_eq!(code(&session.call_blocking("second", r#"{"n":4}"#)), "precondition_failed");
-    assert_eq!(session.call_blocking("first", r#"{"N":"4","extra":1}"#).to_text(), r#"{"n":4,"extra":1}"#);
+    let guarded =
+        dynamic("second", schema.clone()).requires(Prerequisite::new("first").with_key("n", "n"));
+    let session = Catalog::new()
+        .with_tool(dynamic("first", schema))
+        .unwrap()
+        .with_tool(guarded)
+        .unwrap()
+        .bind(())
+        .session();
+    assert_eq!(
+        problems(&session.call_blocking("first", r#"{"n":9}"#)),
+        ["n must be at most 5; got 9"]
+    );
+    assert_eq!(
+        code(&session.call_blocking("second", r#"{"n":4}"#)),
+        "precondition_failed"
+    );
+    assert_eq!(
+        session
+            .call_blocking("first", r#"{"N":"4","extra":1}"#)
+            .to_text(),
+        r#"{"n":4,"extra":1}"#
+    );
     assert!(session.call_blocking("second", r#"{"n":4.0}"#).is_ok());
 }
 
@@ -54,26 +100,56 @@ fn a_wrong_tool_is_refused_at_run_time_too() {
     let object = || json!({"type": "object"});
     for (tool, reason) in [
         (dynamic("a b", object()), "a name must match"),
-        (dynamic("convert", object()), "another tool has the same name"),
-        (dynamic("a", json!({"anyOf": [object()]})), "the schema's root must have"),
         (
-            dynamic("a", json!({"type": "object", "properties": {"p": {"if": {}}}})),
+            dynamic("convert", object()),
+            "another tool has the same name",
+        ),
+        (
+            dynamic("a", json!({"anyOf": [object()]})),
+            "the schema's root must have",
+        ),
+        (
+            dynamic(
+                "a",
+                json!({"type": "object", "properties": {"p": {"if": {}}}}),
+            ),
             "at `p`: the keyword `if` is not enforced",
         ),
         (
-            dynamic("a", json!({"type": "object", "properties": {"p": {"format": "iri"}}})),
+            dynamic(
+                "a",
+                json!({"type": "object", "properties": {"p": {"format": "iri"}}}),
+            ),
             "the `format` \"iri\" is not enforced",
         ),
-        (dynamic("a", object()).read_only().destructive(), "both read-only and destructive"),
-        (dynamic("a", object()).requires(Prerequisite::new("b")), "it requires `b`, which is not in the catalog"),
-        (dynamic("a", object()).requires(Prerequisite::new("a")), "form a cycle"),
+        (
+            dynamic("a", object()).read_only().destructive(),
+            "both read-only and destructive",
+        ),
+        (
+            dynamic("a", object()).requires(Prerequisite::new("b")),
+            "it requires `b`, which is not in the catalog",
+        ),
+        (
+            dynamic("a", object()).requires(Prerequisite::new("a")),
+            "form a cycle",
+        ),
         (
             dynamic("a", object()).requires(Prerequisite::new("convert").with_key("x", "x")),
             "`convert` has no parameter `x`",
         ),
-        (dynamic("a", object()).role("r").requires(Prerequisite::new("convert")), "not in the role `r`"),
+        (
+            dynamic("a", object())
+                .role("r")
+                .requires(Prerequisite::new("convert")),
+            "not in the role `r`",
+        ),
     ] {
-        let error = catalog![state: App; convert].unwrap().with_tool(tool).unwrap_err().to_string();
+        let error = catalog![state: App; convert]
+            .unwrap()
+            .with_tool(tool)
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(reason), "{error}");
     }
 }

@@ -11,14 +11,25 @@ use tool_tests::{call, code, echo, problems, try_echo};
 
 pub fn taking(schema: Value) -> Catalog {
     let schema = json!({"type": "object", "properties": {"p": schema}, "required": ["p"]});
-    Catalog::new().with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async { Ok("".into()) })).unwrap()
+    Catalog::new()
+        .with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async {
+            Ok("".into())
+        }))
+        .unwrap()
 }
 
 #[test]
 fn keys_inside_a_repaired_string_are_checked_too() {
     let catalog = taking(json!({"type": "object", "properties": {"n": {"maximum": 5}}}));
-    for inner in [r#"{"n":1,"n":4}"#, r#"{"$serde_json::private::RawValue":"{\"n\":999}"}"#] {
-        assert_eq!(code(&call(&catalog, &json!({"p": inner}).to_string())), "invalid_arguments", "{inner}");
+    for inner in [
+        r#"{"n":1,"n":4}"#,
+        r#"{"$serde_json::private::RawValue":"{\"n\":999}"}"#,
+    ] {
+        assert_eq!(
+            code(&call(&catalog, &json!({"p": inner}).to_string())),
+            "invalid_arguments",
+            "{inner}"
+        );
     }
 }
 
@@ -39,14 +50,25 @@ fn a_tagged_enum_that_shadows_a_later_variant_fails_the_build() {
         Known(Tagged),
         Other { kind: String, n: u32, note: String },
     }
-    assert!(try_echo!(v: Either).unwrap_err().to_string().contains("untagged enum"));
+    assert!(
+        try_echo!(v: Either)
+            .unwrap_err()
+            .to_string()
+            .contains("untagged enum")
+    );
 }
 
 #[test]
 fn long_lists_of_choices_take_long_arrays() {
-    let branches: Vec<Value> = (0..250).map(|index| json!({"const": format!("c{index}")})).collect();
+    let branches: Vec<Value> = (0..250)
+        .map(|index| json!({"const": format!("c{index}")}))
+        .collect();
     assert!(
-        call(&taking(json!({"items": {"oneOf": branches}})), &json!({"p": vec!["c200"; 5000]}).to_string()).is_ok()
+        call(
+            &taking(json!({"items": {"oneOf": branches}})),
+            &json!({"p": vec!["c200"; 5000]}).to_string()
+        )
+        .is_ok()
     );
     let numbers = taking(json!({"items": {"enum": (0..2000).collect::<Vec<_>>()}}));
     assert!(call(&numbers, &json!({"p": vec![1999; 50_000]}).to_string()).is_ok());
@@ -55,23 +77,46 @@ fn long_lists_of_choices_take_long_arrays() {
 
 #[test]
 fn a_secret_stays_hidden_under_a_misspelt_key() {
-    let outcome =
-        call(&echo!(#[arg(sensitive)] secrets: BTreeMap<String, u8>), r#"{"Secrets":{"hunter2":1,"hunter2":2}}"#);
-    assert_eq!(problems(&outcome), ["Secrets.* is repeated; send each key once"]);
+    let outcome = call(
+        &echo!(#[arg(sensitive)] secrets: BTreeMap<String, u8>),
+        r#"{"Secrets":{"hunter2":1,"hunter2":2}}"#,
+    );
+    assert_eq!(
+        problems(&outcome),
+        ["Secrets.* is repeated; send each key once"]
+    );
 }
 
 #[test]
 fn a_string_that_may_be_json_is_no_list_of_one() {
     for text in ["null", "\"x\""] {
-        assert_eq!(code(&call(&echo!(tags: Vec<String>), &json!({"tags": text}).to_string())), "invalid_arguments");
+        assert_eq!(
+            code(&call(
+                &echo!(tags: Vec<String>),
+                &json!({"tags": text}).to_string()
+            )),
+            "invalid_arguments"
+        );
     }
 }
 
 #[test]
 fn a_huge_float_is_a_number_and_no_exact_integer() {
-    assert!(call(&taking(json!({"anyOf": [{"type": "integer"}, {"type": "number"}]})), r#"{"p":1e17}"#).is_ok());
-    for sent in [r#"{"p":1.2345e40}"#, r#"{"p":100000000000000000000000000000000000000.5}"#] {
-        assert!(problems(&call(&taking(json!({"type": "integer"})), sent))[0].ends_with("send plain digits"));
+    assert!(
+        call(
+            &taking(json!({"anyOf": [{"type": "integer"}, {"type": "number"}]})),
+            r#"{"p":1e17}"#
+        )
+        .is_ok()
+    );
+    for sent in [
+        r#"{"p":1.2345e40}"#,
+        r#"{"p":100000000000000000000000000000000000000.5}"#,
+    ] {
+        assert!(
+            problems(&call(&taking(json!({"type": "integer"})), sent))[0]
+                .ends_with("send plain digits")
+        );
     }
 }
 
@@ -90,8 +135,13 @@ fn a_schema_that_could_not_be_published_as_enforced_is_refused() {
 
 #[test]
 fn a_word_boundary_is_never_looked_for_inside_a_character() {
-    let accepts =
-        |pattern: &str, text: &str| call(&taking(json!({"pattern": pattern})), &json!({"p": text}).to_string()).is_ok();
+    let accepts = |pattern: &str, text: &str| {
+        call(
+            &taking(json!({"pattern": pattern})),
+            &json!({"p": text}).to_string(),
+        )
+        .is_ok()
+    };
     assert!(!accepts(r"\B", "aéa") && accepts(r"\B", "ab") && accepts(r"a.a|\B", "aéa"));
     assert!(accepts(r"\ba\b", "éaé") && !accepts(r"\ba\b", "ab"));
 }
@@ -100,7 +150,10 @@ fn a_word_boundary_is_never_looked_for_inside_a_character() {
 fn a_missing_comma_before_a_container_is_reported_as_such() {
     for sent in [r#"{"p":1 "q":{}}"#, r#"{"p":[1 [2]]}"#] {
         let outcome = call(&taking(json!({})), sent);
-        assert!(code(&outcome) == "invalid_json" && outcome.to_text().contains("expected `,` or"), "{sent}");
+        assert!(
+            code(&outcome) == "invalid_json" && outcome.to_text().contains("expected `,` or"),
+            "{sent}"
+        );
     }
 }
 
@@ -110,6 +163,13 @@ fn a_secret_stays_hidden_where_keys_have_patterns() {
     struct Name(#[schemars(length(max = 3))] String);
 
     let catalog = echo!(#[arg(sensitive)] by_number: BTreeMap<u8, u8>, #[arg(sensitive)] by_name: BTreeMap<Name, u8>);
-    let outcome = call(&catalog, r#"{"by_number":{"hunter2":1,"1":"hunter2"},"by_name":{"hunter2":"hunter2"}}"#);
-    assert!(problems(&outcome).len() >= 3 && !outcome.to_text().contains("hunter"), "{}", outcome.to_text());
+    let outcome = call(
+        &catalog,
+        r#"{"by_number":{"hunter2":1,"1":"hunter2"},"by_name":{"hunter2":"hunter2"}}"#,
+    );
+    assert!(
+        problems(&outcome).len() >= 3 && !outcome.to_text().contains("hunter"),
+        "{}",
+        outcome.to_text()
+    );
 }

@@ -52,7 +52,9 @@ fn null_for_an_optional_parameter_takes_it_and_means_left_out() {
 #[test]
 fn a_key_that_differs_in_any_one_byte_is_another_key() {
     let catalog = echo!(a: u8, abc: u8, abcdefg: u8, abcdefghijklmnop: u8, abcdefghijklmnopq: u8);
-    let sent = json!({"a": 1, "abc": 1, "abcdefg": 1, "abcdefghijklmnop": 1, "abcdefghijklmnopq": 1}).to_string();
+    let sent =
+        json!({"a": 1, "abc": 1, "abcdefg": 1, "abcdefghijklmnop": 1, "abcdefghijklmnopq": 1})
+            .to_string();
     assert!(is_fast(&catalog, &sent));
     for (index, letter) in sent.match_indices(char::is_alphabetic) {
         let changed = [&sent[..index], "z", &sent[index + letter.len()..]].concat();
@@ -75,7 +77,10 @@ fn it_refuses_each_fault_alone() {
         odd: Option<Odd>,
         set: Option<std::collections::BTreeSet<u8>>,
     );
-    assert!(is_fast(&catalog, r#"{"agreed":true,"share":0.5,"list":[1,2]}"#));
+    assert!(is_fast(
+        &catalog,
+        r#"{"agreed":true,"share":0.5,"list":[1,2]}"#
+    ));
     for sent in [
         r#"{"agreed":false}"#,
         r#"{"share":1.5}"#,

@@ -13,9 +13,13 @@ fn judges(schema: Value, accepted: &str, refused: &str) {
         let session = taking(schema).bind(()).with_repair(false).session();
         code(&session.call_blocking("t", &format!(r#"{{"p":{value}}}"#))).to_owned()
     };
-    for (values, expected) in [(accepted, ["ok", "invalid_arguments"]), (refused, ["invalid_arguments", "ok"])] {
+    for (values, expected) in [
+        (accepted, ["ok", "invalid_arguments"]),
+        (refused, ["invalid_arguments", "ok"]),
+    ] {
         for value in serde_json::from_str::<Vec<&serde_json::value::RawValue>>(values).unwrap() {
-            let verdicts = [schema.clone(), json!({"not": schema})].map(|schema| verdict(schema, value.get()));
+            let verdicts =
+                [schema.clone(), json!({"not": schema})].map(|schema| verdict(schema, value.get()));
             assert_eq!(verdicts, expected, "{value} against {schema}");
         }
     }
@@ -27,18 +31,42 @@ fn keys(count: usize) -> Value {
 
 #[test]
 fn bounds_are_exact() {
-    judges(json!({"minimum": 2, "maximum": 3}), r#"[2, 2.5, 3.0, "9"]"#, "[1.999, 3.001, -3]");
-    judges(json!({"exclusiveMinimum": 2, "exclusiveMaximum": 3}), "[2.001, 2.999]", "[2, 3, 2.0]");
+    judges(
+        json!({"minimum": 2, "maximum": 3}),
+        r#"[2, 2.5, 3.0, "9"]"#,
+        "[1.999, 3.001, -3]",
+    );
+    judges(
+        json!({"exclusiveMinimum": 2, "exclusiveMaximum": 3}),
+        "[2.001, 2.999]",
+        "[2, 3, 2.0]",
+    );
     judges(json!({"type": ["number", "integer"]}), "[1, 1.5]", "[true]");
-    judges(json!({"minimum": -0.5, "maximum": 0.5}), "[0, -0.5, 0.5]", "[1, -1]");
-    judges(json!({"maximum": 9007199254740992_u64}), "[9007199254740992, 0.5]", "[9007199254740993, 1e300]");
+    judges(
+        json!({"minimum": -0.5, "maximum": 0.5}),
+        "[0, -0.5, 0.5]",
+        "[1, -1]",
+    );
+    judges(
+        json!({"maximum": 9007199254740992_u64}),
+        "[9007199254740992, 0.5]",
+        "[9007199254740993, 1e300]",
+    );
 }
 
 #[test]
 fn multiples_are_exact_in_decimal() {
-    judges(json!({"multipleOf": 0.1}), "[0, 0.3, -0.7, 12, 1e300]", "[0.35, 0.01]");
+    judges(
+        json!({"multipleOf": 0.1}),
+        "[0, 0.3, -0.7, 12, 1e300]",
+        "[0.35, 0.01]",
+    );
     judges(json!({"multipleOf": 20}), "[0, 40, -100]", "[2, 30, 0.2]");
-    judges(json!({"multipleOf": 1024}), "[1e10, 1e300, 3072]", "[1e9, 512]");
+    judges(
+        json!({"multipleOf": 1024}),
+        "[1e10, 1e300, 3072]",
+        "[1e9, 512]",
+    );
     judges(json!({"multipleOf": 7}), "[7e300]", "[1e300]");
 }
 
@@ -49,7 +77,11 @@ fn sizes_count_characters_items_and_keys() {
         r#"["ab", "abc", "😀😀", "ééé", 1]"#,
         r#"["a", "😀", "abcd", "éééé"]"#,
     );
-    judges(json!({"minItems": 1, "maxItems": 2}), "[[1], [1, 2], {}]", "[[], [1, 2, 3]]");
+    judges(
+        json!({"minItems": 1, "maxItems": 2}),
+        "[[1], [1, 2], {}]",
+        "[[], [1, 2, 3]]",
+    );
     judges(
         json!({"minProperties": 1, "maxProperties": 2}),
         &json!([keys(1), keys(2), []]).to_string(),
@@ -61,21 +93,34 @@ fn sizes_count_characters_items_and_keys() {
 fn values_are_equal_however_they_are_written() {
     let choices = json!({"enum": [1, 0.5, true, null, "a", [1, 2], {"a": 1, "b": [2]}]});
     let refused = r#"[2, false, "1", "b", [2, 1], [12], {"a": 1}]"#;
-    judges(choices, r#"[1.0, 5e-1, true, null, "\u0061", [1.0, 2], {"b": [2], "a": 1}]"#, refused);
-    judges(json!({"enum": ["a", "b", "c", "d", "e", "f", "g", "h", "i"]}), r#"["a", "i"]"#, r#"["j", 1]"#);
+    judges(
+        choices,
+        r#"[1.0, 5e-1, true, null, "\u0061", [1.0, 2], {"b": [2], "a": 1}]"#,
+        refused,
+    );
+    judges(
+        json!({"enum": ["a", "b", "c", "d", "e", "f", "g", "h", "i"]}),
+        r#"["a", "i"]"#,
+        r#"["j", 1]"#,
+    );
 
     let huge = "1".repeat(45);
-    let (distinct, repeated) =
-        (format!("[[{huge}1, {huge}2], [1, [1]]]"), format!("[[{huge}, {huge}], [0.5, 0.50], [1e40, 1.0e40]]"));
+    let (distinct, repeated) = (
+        format!("[[{huge}1, {huge}2], [1, [1]]]"),
+        format!("[[{huge}, {huge}], [0.5, 0.50], [1e40, 1.0e40]]"),
+    );
     judges(json!({"uniqueItems": true}), &distinct, &repeated);
 }
 
 #[test]
 fn every_schema_for_a_key_applies() {
     let (small, text) = (json!({"maximum": 1}), json!({"type": "string"}));
-    let schema =
-        json!({"properties": {"ab": small}, "patternProperties": {"^a": {"minimum": 1}}, "additionalProperties": text});
-    judges(schema, r#"[{"ab": 1, "ac": 5, "z": "x"}]"#, r#"[{"ab": 0}, {"ab": 2}, {"ac": 0}, {"z": 5}]"#);
+    let schema = json!({"properties": {"ab": small}, "patternProperties": {"^a": {"minimum": 1}}, "additionalProperties": text});
+    judges(
+        schema,
+        r#"[{"ab": 1, "ac": 5, "z": "x"}]"#,
+        r#"[{"ab": 0}, {"ab": 2}, {"ac": 0}, {"z": 5}]"#,
+    );
     judges(
         json!({"properties": {"ab": {}}, "propertyNames": {"maxLength": 1}}),
         r#"[{"a": 1}]"#,
@@ -87,10 +132,13 @@ fn every_schema_for_a_key_applies() {
 fn required_keys_and_values_are_both_checked_in_objects_of_any_size() {
     for count in [2, 13, 40] {
         let last = format!("k{}", count - 1);
-        let properties: Value = (0..count).map(|n| (format!("k{n}"), json!({"const": n}))).collect();
+        let properties: Value = (0..count)
+            .map(|n| (format!("k{n}"), json!({"const": n})))
+            .collect();
         let mut wrong = keys(count);
         wrong[&last] = 0.into();
-        let schema = json!({"properties": properties, "required": [last], "additionalProperties": false});
+        let schema =
+            json!({"properties": properties, "required": [last], "additionalProperties": false});
         judges(
             schema,
             &json!([keys(count)]).to_string(),
@@ -103,7 +151,10 @@ fn required_keys_and_values_are_both_checked_in_objects_of_any_size() {
 fn a_repeated_key_is_found_among_many() {
     let sent = keys(40).to_string();
     assert!(call(&taking(json!({})), &format!(r#"{{"p":{sent}}}"#)).is_ok());
-    let outcome = call(&taking(json!({})), &format!(r#"{{"p":{}}}"#, sent.replace("k39", "k7")));
+    let outcome = call(
+        &taking(json!({})),
+        &format!(r#"{{"p":{}}}"#, sent.replace("k39", "k7")),
+    );
     assert_eq!(problems(&outcome), ["p.k7 is repeated; send each key once"]);
 }
 
@@ -111,27 +162,47 @@ fn a_repeated_key_is_found_among_many() {
 fn combinations_count_their_branches() {
     let branches = json!([{"minimum": 2}, {"maximum": 5}, {"const": 9}]);
     judges(json!({"oneOf": branches}), "[1, 6]", "[3, 9]");
-    judges(json!({"anyOf": [{"minimum": 5}, {"maximum": 2}]}), "[2, 5]", "[3]");
-    judges(json!({"allOf": [{"minimum": 2}, {"maximum": 5}], "multipleOf": 2}), "[2, 4]", "[0, 3, 6]");
+    judges(
+        json!({"anyOf": [{"minimum": 5}, {"maximum": 2}]}),
+        "[2, 5]",
+        "[3]",
+    );
+    judges(
+        json!({"allOf": [{"minimum": 2}, {"maximum": 5}], "multipleOf": 2}),
+        "[2, 4]",
+        "[0, 3, 6]",
+    );
 }
 
 #[test]
 fn one_fault_does_not_hide_those_below_or_beside_it() {
     let schema = json!({"maxProperties": 0, "properties": {"a": {"type": "null"}}, "required": ["b"], "allOf": [{"minProperties": 2}]});
     let found = Schema::parse(&schema).unwrap().problems(&json!({"a": 1}));
-    assert_eq!(found.iter().map(|problem| problem.path()).collect::<Vec<_>>(), ["", "a", "b", ""]);
+    assert_eq!(
+        found
+            .iter()
+            .map(|problem| problem.path())
+            .collect::<Vec<_>>(),
+        ["", "a", "b", ""]
+    );
 }
 
 #[test]
 fn a_closed_object_reports_a_declared_keys_own_fault() {
-    let schema =
-        json!({"properties": {"a": {"maximum": 1}}, "patternProperties": {"^b": {}}, "additionalProperties": false});
-    assert_eq!(problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)), ["p.a must be at most 1; got 2"]);
+    let schema = json!({"properties": {"a": {"maximum": 1}}, "patternProperties": {"^b": {}}, "additionalProperties": false});
+    assert_eq!(
+        problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)),
+        ["p.a must be at most 1; got 2"]
+    );
 }
 
 #[test]
 fn a_malformed_bound_is_refused() {
-    for schema in [json!({"minLength": -1}), json!({"multipleOf": 0}), json!({"multipleOf": -2})] {
+    for schema in [
+        json!({"minLength": -1}),
+        json!({"multipleOf": 0}),
+        json!({"multipleOf": -2}),
+    ] {
         assert!(Schema::parse(&schema).is_err(), "{schema}");
     }
 }
@@ -140,17 +211,45 @@ fn a_malformed_bound_is_refused() {
 fn the_tightest_of_two_bounds_decides_whether_any_value_fits() {
     let builds = |bounds: Value| {
         let schema = json!({"type": "object", "properties": {"p": bounds}});
-        Catalog::<()>::new().with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async { Ok("".into()) })).is_ok()
+        Catalog::<()>::new()
+            .with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async {
+                Ok("".into())
+            }))
+            .is_ok()
     };
     for (bounds, fits) in [
-        (json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 6}), true),
-        (json!({"maximum": 5, "exclusiveMinimum": 4, "minimum": 5}), true),
-        (json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 5}), false),
-        (json!({"minimum": 5, "exclusiveMaximum": 5, "maximum": 5}), false),
-        (json!({"minimum": 5, "maximum": 9, "exclusiveMaximum": 4}), false),
-        (json!({"minimum": 5, "exclusiveMaximum": 9, "maximum": 4}), false),
-        (json!({"minimum": 5, "maximum": 4, "exclusiveMaximum": 9}), false),
-        (json!({"maximum": 5, "minimum": 6, "exclusiveMinimum": 1}), false),
+        (
+            json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 6}),
+            true,
+        ),
+        (
+            json!({"maximum": 5, "exclusiveMinimum": 4, "minimum": 5}),
+            true,
+        ),
+        (
+            json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 5}),
+            false,
+        ),
+        (
+            json!({"minimum": 5, "exclusiveMaximum": 5, "maximum": 5}),
+            false,
+        ),
+        (
+            json!({"minimum": 5, "maximum": 9, "exclusiveMaximum": 4}),
+            false,
+        ),
+        (
+            json!({"minimum": 5, "exclusiveMaximum": 9, "maximum": 4}),
+            false,
+        ),
+        (
+            json!({"minimum": 5, "maximum": 4, "exclusiveMaximum": 9}),
+            false,
+        ),
+        (
+            json!({"maximum": 5, "minimum": 6, "exclusiveMinimum": 1}),
+            false,
+        ),
     ] {
         assert_eq!(builds(bounds.clone()), fits, "{bounds}");
     }
@@ -158,7 +257,9 @@ fn the_tightest_of_two_bounds_decides_whether_any_value_fits() {
 
 #[test]
 fn each_type_of_several_is_published_with_its_own_keywords() {
-    let schema = Schema::parse(&json!({"type": ["string", "integer"], "minLength": 1, "maximum": 5})).unwrap();
+    let schema =
+        Schema::parse(&json!({"type": ["string", "integer"], "minLength": 1, "maximum": 5}))
+            .unwrap();
     assert_eq!(
         schema.to_json(),
         json!({"anyOf": [{"type": "string", "minLength": 1}, {"type": "integer", "maximum": 5}]})
@@ -168,5 +269,8 @@ fn each_type_of_several_is_published_with_its_own_keywords() {
 #[test]
 fn the_only_map_of_a_union_reports_on_its_values() {
     let schema = json!({"anyOf": [{"type": "object", "additionalProperties": {"maximum": 1}}, {"type": "string"}]});
-    assert_eq!(problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)), ["p.a must be at most 1; got 2"]);
+    assert_eq!(
+        problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)),
+        ["p.a must be at most 1; got 2"]
+    );
 }

@@ -66,33 +66,70 @@ fn a_schema_is_plain_ordered_and_closed() {
         "additionalProperties": false
     });
     // schemars lists the variants without docs first.
-    assert_eq!(schema(&catalog).to_string().replace(r#""fast","slow""#, r#""slow","fast""#), expected.to_string());
-    assert_eq!(call(&catalog, r#"{"title":"t"}"#).to_text(), r#""t", None, Slow, 20"#);
+    assert_eq!(
+        schema(&catalog)
+            .to_string()
+            .replace(r#""fast","slow""#, r#""slow","fast""#),
+        expected.to_string()
+    );
+    assert_eq!(
+        call(&catalog, r#"{"title":"t"}"#).to_text(),
+        r#""t", None, Slow, 20"#
+    );
 }
 
 #[test]
 fn a_tool_without_parameters_has_properties() {
-    assert_eq!(schema(&echo!()), json!({"type": "object", "properties": {}, "additionalProperties": false}));
+    assert_eq!(
+        schema(&echo!()),
+        json!({"type": "object", "properties": {}, "additionalProperties": false})
+    );
 }
 
 fn assert_acceptable(schema: &Value, is_parameter: bool) {
-    let keywords = schema.as_object().unwrap_or_else(|| panic!("a bare {schema}"));
+    let keywords = schema
+        .as_object()
+        .unwrap_or_else(|| panic!("a bare {schema}"));
     assert!(
-        !schema["type"].is_array() && !keywords.contains_key("title") && !keywords.contains_key("$schema"),
+        !schema["type"].is_array()
+            && !keywords.contains_key("title")
+            && !keywords.contains_key("$schema"),
         "{schema}"
     );
     assert!(
         keywords.get("default") != Some(&Value::Null)
-            && !schema["format"].as_str().is_some_and(|name| name.contains("int"))
+            && !schema["format"]
+                .as_str()
+                .is_some_and(|name| name.contains("int"))
     );
-    assert!(!keywords.contains_key("$ref") || (keywords.len() == 1 && !is_parameter), "{schema}");
-    assert!(schema["anyOf"].as_array().into_iter().flatten().all(|branch| branch.get("oneOf").is_none()), "{schema}");
-    let listed = ["anyOf", "oneOf", "prefixItems"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
-    let named =
-        ["properties", "$defs"].into_iter().filter_map(|key| schema[key].as_object()).flat_map(|all| all.values());
-    let single =
-        ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key)).filter(|one| **one != false);
-    listed.chain(named).chain(single).for_each(|inner| assert_acceptable(inner, false));
+    assert!(
+        !keywords.contains_key("$ref") || (keywords.len() == 1 && !is_parameter),
+        "{schema}"
+    );
+    assert!(
+        schema["anyOf"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .all(|branch| branch.get("oneOf").is_none()),
+        "{schema}"
+    );
+    let listed = ["anyOf", "oneOf", "prefixItems"]
+        .into_iter()
+        .filter_map(|key| schema[key].as_array())
+        .flatten();
+    let named = ["properties", "$defs"]
+        .into_iter()
+        .filter_map(|key| schema[key].as_object())
+        .flat_map(|all| all.values());
+    let single = ["items", "additionalProperties"]
+        .into_iter()
+        .filter_map(|key| schema.get(key))
+        .filter(|one| **one != false);
+    listed
+        .chain(named)
+        .chain(single)
+        .for_each(|inner| assert_acceptable(inner, false));
 }
 
 #[test]
@@ -103,9 +140,24 @@ fn every_shape_of_type_is_published_in_an_acceptable_form_and_decodes() {
     );
     let published = schema(&catalog);
     assert_acceptable(&published, false);
-    published["properties"].as_object().unwrap().values().for_each(|parameter| assert_acceptable(parameter, true));
-    assert_eq!(published["$defs"].as_object().unwrap().keys().collect::<Vec<_>>(), ["Tree"]);
-    assert_eq!(Schema::parse(&published).unwrap().to_json(), published, "publishing is stable");
+    published["properties"]
+        .as_object()
+        .unwrap()
+        .values()
+        .for_each(|parameter| assert_acceptable(parameter, true));
+    assert_eq!(
+        published["$defs"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect::<Vec<_>>(),
+        ["Tree"]
+    );
+    assert_eq!(
+        Schema::parse(&published).unwrap().to_json(),
+        published,
+        "publishing is stable"
+    );
 
     let mut sent = json!({
         "tree": {"children": [{"children": [], "next": {"children": [], "weight": 9}}]}, "external": {"C": [1, true]},
@@ -113,11 +165,9 @@ fn every_shape_of_type_is_published_in_an_acceptable_form_and_decodes() {
         "set": [1, null], "pair": [1, "a"], "speeds": [null, "slow"]
     });
     assert!(jsonschema::is_valid(&published, &sent));
-    assert!(
-        call(&catalog, &sent.to_string())
-            .to_text()
-            .contains("Some(C(1, true)), B(2), [Some(Speed(Fast)), None, Some(External(B(1))), Some(Number(3))]")
-    );
+    assert!(call(&catalog, &sent.to_string()).to_text().contains(
+        "Some(C(1, true)), B(2), [Some(Speed(Fast)), None, Some(External(B(1))), Some(Number(3))]"
+    ));
     sent["tree"]["children"][0]["next"]["weight"] = json!(10);
     sent["pair"] = json!([1]);
     assert_eq!(
@@ -132,7 +182,12 @@ fn every_shape_of_type_is_published_in_an_acceptable_form_and_decodes() {
 #[test]
 fn references_that_loop_or_multiply_are_refused() {
     let endless = json!({"$defs": {"a": {"anyOf": [{"$ref": "#/$defs/b"}]}, "b": {"$ref": "#/$defs/a"}}, "items": {"$ref": "#/$defs/a"}});
-    assert!(Schema::parse(&endless).unwrap_err().to_string().contains("leads back to itself"));
+    assert!(
+        Schema::parse(&endless)
+            .unwrap_err()
+            .to_string()
+            .contains("leads back to itself")
+    );
     assert!(Schema::parse(&json!({"$ref": "#"})).is_err());
 
     let mut doubling = json!({"$ref": "#/$defs/0", "$defs": {"20": {}}});
@@ -140,7 +195,12 @@ fn references_that_loop_or_multiply_are_refused() {
         let next = json!({"$ref": format!("#/$defs/{}", level + 1)});
         doubling["$defs"][level.to_string()] = json!({"prefixItems": [next, next]});
     }
-    assert!(Schema::parse(&doubling).unwrap_err().to_string().contains("exceeds 50000 nodes"));
+    assert!(
+        Schema::parse(&doubling)
+            .unwrap_err()
+            .to_string()
+            .contains("exceeds 50000 nodes")
+    );
 }
 
 #[test]
@@ -148,5 +208,8 @@ fn a_check_that_would_take_exponential_time_is_cut_short() {
     let branch = json!({"type": "array", "items": {"$ref": "#"}});
     let schema = Schema::parse(&json!({"anyOf": [branch, branch]})).unwrap();
     let value = (0..60).fold(json!(1), |inner, _| json!([inner]));
-    assert_eq!(schema.problems(&value)[0].message(), "is too intricate to check");
+    assert_eq!(
+        schema.problems(&value)[0].message(),
+        "is too intricate to check"
+    );
 }

@@ -16,7 +16,10 @@ fn the_error_has_one_shape() {
         #[schemars(range(max = 100))]
         qty: u32,
     }
-    let outcome = call(&echo!(items: Vec<Item>), r#"{"items":[{"qty":1},{"qty":250}]}"#);
+    let outcome = call(
+        &echo!(items: Vec<Item>),
+        r#"{"items":[{"qty":1},{"qty":250}]}"#,
+    );
     assert_eq!(
         serde_json::from_str::<Value>(&outcome.to_text()).unwrap(),
         json!({
@@ -30,14 +33,26 @@ fn the_error_has_one_shape() {
 
 #[test]
 fn all_faults_come_back_together() {
-    let outcome = call(&echo!(a: String, b: String, c: Vec<String>), r#"{"a":"x","b":{},"c":["y",{}]}"#);
-    assert_eq!(problems(&outcome), ["b must be a string; got an object", "c[1] must be a string; got an object"]);
+    let outcome = call(
+        &echo!(a: String, b: String, c: Vec<String>),
+        r#"{"a":"x","b":{},"c":["y",{}]}"#,
+    );
+    assert_eq!(
+        problems(&outcome),
+        [
+            "b must be a string; got an object",
+            "c[1] must be a string; got an object"
+        ]
+    );
 }
 
 #[test]
 fn an_unknown_key_gets_the_nearest_or_the_list() {
     let catalog = echo!(max_rows: Option<u32>);
-    assert_eq!(problems(&call(&catalog, r#"{"rows":3}"#)), [r#"rows is not a known key. Did you mean "max_rows"?"#]);
+    assert_eq!(
+        problems(&call(&catalog, r#"{"rows":3}"#)),
+        [r#"rows is not a known key. Did you mean "max_rows"?"#]
+    );
     assert_eq!(
         problems(&call(&catalog, r#"{"zzz":3}"#)),
         [r#"zzz is not a known key; remove it. The keys are "max_rows""#]
@@ -46,17 +61,33 @@ fn an_unknown_key_gets_the_nearest_or_the_list() {
 
 #[test]
 fn empty_text_is_a_missing_key_and_no_syntax_error() {
-    assert_eq!(problems(&call(&echo!(city: String), "")), ["city is missing; send a string"]);
+    assert_eq!(
+        problems(&call(&echo!(city: String), "")),
+        ["city is missing; send a string"]
+    );
 }
 
 #[test]
 fn broken_json_is_never_completed() {
     let catalog = echo!(path: String, text: String);
-    assert_eq!(code(&call(&catalog, r#"{"path":"n.txt","text":"first ha"#)), "truncated_arguments");
-    assert_eq!(code(&call(&catalog, r#"{"path":"n.txt","text":"all""#)), "truncated_arguments");
+    assert_eq!(
+        code(&call(&catalog, r#"{"path":"n.txt","text":"first ha"#)),
+        "truncated_arguments"
+    );
+    assert_eq!(
+        code(&call(&catalog, r#"{"path":"n.txt","text":"all""#)),
+        "truncated_arguments"
+    );
     assert_eq!(code(&call(&catalog, "{'path': 'n.txt'}")), "invalid_json");
-    assert_eq!(code(&call(&catalog, r#"{"path":"\ud800","text":""}"#)), "invalid_json");
-    assert!(call(&echo!(id: u32), r#"{"id":1}{"id":2}"#).to_text().contains("Make a separate call for each"));
+    assert_eq!(
+        code(&call(&catalog, r#"{"path":"\ud800","text":""}"#)),
+        "invalid_json"
+    );
+    assert!(
+        call(&echo!(id: u32), r#"{"id":1}{"id":2}"#)
+            .to_text()
+            .contains("Make a separate call for each")
+    );
 }
 
 #[test]
@@ -71,7 +102,10 @@ fn a_repeated_key_is_named() {
         [r#"maxAmount repeats "max_amount"; send that key once"#]
     );
     assert_eq!(
-        problems(&call(&catalog, r#"{"max_amount":1,"extra":[{"a":1,"a":1}]}"#)),
+        problems(&call(
+            &catalog,
+            r#"{"max_amount":1,"extra":[{"a":1,"a":1}]}"#
+        )),
         ["extra[0].a is repeated; send each key once"]
     );
 }
@@ -79,20 +113,33 @@ fn a_repeated_key_is_named() {
 #[test]
 fn nothing_is_defaulted_rounded_or_clamped() {
     assert_eq!(
-        problems(&call(&echo!(dry_run: Option<bool>), r#"{"dry_run":"maybe"}"#)),
+        problems(&call(
+            &echo!(dry_run: Option<bool>),
+            r#"{"dry_run":"maybe"}"#
+        )),
         [r#"dry_run must be true or false; got "maybe""#]
     );
-    assert_eq!(problems(&call(&echo!(#[arg(range(max = 5))] n: u8), r#"{"n":9}"#)), ["n must be at most 5; got 9"]);
+    assert_eq!(
+        problems(&call(&echo!(#[arg(range(max = 5))] n: u8), r#"{"n":9}"#)),
+        ["n must be at most 5; got 9"]
+    );
     let catalog = echo!(wait_ms: u64);
     assert_eq!(
         problems(&call(&catalog, r#"{"wait_ms":2500.5}"#)),
         ["wait_ms must be an integer (it must be at least 0); got 2500.5"]
     );
-    assert!(problems(&call(&catalog, r#"{"wait_ms":9007199254740993.0}"#))[0].ends_with("send plain digits"));
-    assert_eq!(code(&call(&catalog, r#"{"wait_ms":1.0000000000000000001}"#)), "invalid_arguments");
+    assert!(
+        problems(&call(&catalog, r#"{"wait_ms":9007199254740993.0}"#))[0]
+            .ends_with("send plain digits")
+    );
+    assert_eq!(
+        code(&call(&catalog, r#"{"wait_ms":1.0000000000000000001}"#)),
+        "invalid_arguments"
+    );
     for ambiguous in ["1.000", "1,000"] {
         assert!(
-            problems(&call(&catalog, &json!({"wait_ms": ambiguous}).to_string()))[0].contains("Write plain digits")
+            problems(&call(&catalog, &json!({"wait_ms": ambiguous}).to_string()))[0]
+                .contains("Write plain digits")
         );
     }
 }
@@ -100,7 +147,10 @@ fn nothing_is_defaulted_rounded_or_clamped() {
 #[test]
 fn a_date_shows_its_form() {
     let outcome = call(&echo!(day: jiff::civil::Date), r#"{"day":"03/04/2030"}"#);
-    assert_eq!(problems(&outcome), [r#"day must be a real date in the form YYYY-MM-DD; got "03/04/2030""#]);
+    assert_eq!(
+        problems(&outcome),
+        [r#"day must be a real date in the form YYYY-MM-DD; got "03/04/2030""#]
+    );
 }
 
 #[test]
@@ -118,7 +168,10 @@ fn a_tagged_enum_reports_on_the_variant_that_was_meant() {
     }
     let catalog = echo!(shape: Shape);
     assert_eq!(
-        problems(&call(&catalog, r#"{"shape":{"kind":"circle","radius":300}}"#)),
+        problems(&call(
+            &catalog,
+            r#"{"shape":{"kind":"circle","radius":300}}"#
+        )),
         ["shape.radius must be at most 255; got 300"]
     );
     assert_eq!(
@@ -147,10 +200,16 @@ fn hidden_parameters_are_unknown_keys() {
     fn greet(#[state] user: &String, #[context] cx: &Context) -> String {
         format!("{user} {}", cx.is_cancelled())
     }
-    let session = catalog![state: String; greet].unwrap().bind("ana".to_owned()).session();
+    let session = catalog![state: String; greet]
+        .unwrap()
+        .bind("ana".to_owned())
+        .session();
     for key in ["user", "cx"] {
         let outcome = session.call_blocking("greet", &json!({key: "someone"}).to_string());
-        assert_eq!(problems(&outcome), [format!("{key} is not a known key; send an empty object")]);
+        assert_eq!(
+            problems(&outcome),
+            [format!("{key} is not a known key; send an empty object")]
+        );
     }
 }
 
@@ -174,7 +233,10 @@ fn every_arg_constraint_is_enforced() {
         #[arg(length(max = 1), inner(range(min = 1)))] list: &[u8],
         #[arg(length(equal = 2), inner(length(max = 1)))] map: BTreeMap<String, String>,
     );
-    let outcome = call(&catalog, r#"{"x":2,"word":"A","to":"a@","link":"/x","ID":"1","list":[1,0],"map":{"k":"vv"}}"#);
+    let outcome = call(
+        &catalog,
+        r#"{"x":2,"word":"A","to":"a@","link":"/x","ID":"1","list":[1,0],"map":{"k":"vv"}}"#,
+    );
     let expected = [
         "x must be at most 1.5",
         "word must have at least 2 characters",
@@ -189,7 +251,10 @@ fn every_arg_constraint_is_enforced() {
     ];
     let found = problems(&outcome);
     assert_eq!(found.len(), expected.len(), "{found:#?}");
-    found.iter().zip(expected).for_each(|(found, expected)| assert!(found.starts_with(expected), "{found}"));
+    found
+        .iter()
+        .zip(expected)
+        .for_each(|(found, expected)| assert!(found.starts_with(expected), "{found}"));
     let valid = r#"{"x":1.5,"word":"ab","to":"a@b.c","ID":"123e4567-e89b-42d3-a456-426614174000","list":[1],"map":{"a":"","b":"é"}}"#;
     assert!(call(&catalog, valid).is_ok());
 }
@@ -207,33 +272,74 @@ fn a_sensitive_value_is_never_repeated() {
         r#"{"pin":hunter2}"#,
     ] {
         let outcome = call(&catalog, sent);
-        assert!(!outcome.is_ok() && !outcome.to_text().contains("hunter"), "{}", outcome.to_text());
+        assert!(
+            !outcome.is_ok() && !outcome.to_text().contains("hunter"),
+            "{}",
+            outcome.to_text()
+        );
     }
 }
 
 #[test]
 fn size_and_depth_are_limited_and_settable() {
     let catalog = echo!(value: Value);
-    let nested = |levels: usize| format!(r#"{{"value":{}{}}}"#, "[".repeat(levels - 1), "]".repeat(levels - 1));
+    let nested = |levels: usize| {
+        format!(
+            r#"{{"value":{}{}}}"#,
+            "[".repeat(levels - 1),
+            "]".repeat(levels - 1)
+        )
+    };
     assert!(call(&catalog, &nested(64)).is_ok());
     assert_eq!(code(&call(&catalog, &nested(65))), "arguments_too_large");
-    assert_eq!(code(&call(&catalog, &"[".repeat(1 << 20))), "arguments_too_large");
-    assert_eq!(code(&call(&catalog, &json!({"value": "x".repeat(4 << 20)}).to_string())), "arguments_too_large");
+    assert_eq!(
+        code(&call(&catalog, &"[".repeat(1 << 20))),
+        "arguments_too_large"
+    );
+    assert_eq!(
+        code(&call(
+            &catalog,
+            &json!({"value": "x".repeat(4 << 20)}).to_string()
+        )),
+        "arguments_too_large"
+    );
 
-    let session = echo!(value: Vec<Vec<u8>>).bind(()).with_max_argument_depth(2).with_max_argument_bytes(20).session();
+    let session = echo!(value: Vec<Vec<u8>>)
+        .bind(())
+        .with_max_argument_depth(2)
+        .with_max_argument_bytes(20)
+        .session();
     assert!(session.call_blocking("echo", r#"{"value":[]}"#).is_ok());
-    assert_eq!(code(&session.call_blocking("echo", r#"{"value":[[1]]}"#)), "arguments_too_large");
-    assert_eq!(code(&session.call_blocking("echo", r#"{"value":          []}"#)), "arguments_too_large");
-    assert!(session.call_blocking("echo", r#"{"Value":        []}"#).is_ok(), "the limit itself is allowed");
+    assert_eq!(
+        code(&session.call_blocking("echo", r#"{"value":[[1]]}"#)),
+        "arguments_too_large"
+    );
+    assert_eq!(
+        code(&session.call_blocking("echo", r#"{"value":          []}"#)),
+        "arguments_too_large"
+    );
+    assert!(
+        session
+            .call_blocking("echo", r#"{"Value":        []}"#)
+            .is_ok(),
+        "the limit itself is allowed"
+    );
 
-    assert!(!session.call_blocking("echo", r#"{"value":"[[1]]"}"#).is_ok(), "a repair cannot go deeper either");
+    assert!(
+        !session
+            .call_blocking("echo", r#"{"value":"[[1]]"}"#)
+            .is_ok(),
+        "a repair cannot go deeper either"
+    );
 }
 
 #[test]
 fn no_message_grows_with_the_input() {
     let catalog = echo!(#[arg(inner(length(max = 1)))] words: Vec<String>, host: Option<std::net::SocketAddr>);
     let long = "x".repeat(50_000);
-    let many_keys: Value = (0..5000).map(|index| (format!("key{index}"), index)).collect();
+    let many_keys: Value = (0..5000)
+        .map(|index| (format!("key{index}"), index))
+        .collect();
     for sent in [
         json!({"words": vec!["xx"; 5000]}),
         json!({"words": [long]}),
@@ -243,7 +349,15 @@ fn no_message_grows_with_the_input() {
     ] {
         assert!(call(&catalog, &sent.to_string()).to_text().len() < 3000);
     }
-    assert!(catalog.bind(()).session().call_blocking(&long, "{}").to_text().len() < 300);
+    assert!(
+        catalog
+            .bind(())
+            .session()
+            .call_blocking(&long, "{}")
+            .to_text()
+            .len()
+            < 300
+    );
     let outcome = call(&catalog, &json!({"words": vec!["xx"; 25]}).to_string());
     assert_eq!(problems(&outcome).len(), 20);
     assert!(outcome.to_text().contains("and 5 others"));
@@ -251,15 +365,37 @@ fn no_message_grows_with_the_input() {
 
 #[test]
 fn serde_jsons_private_keys_are_refused() {
-    assert!(!call(&echo!(value: Value), r#"{"value":{"$serde_json::private::RawValue":"[1]"}}"#).is_ok());
-    let outcome = call(&echo!(value: Value), r#"{"value":{"$serde_json::private::Number":"1"}}"#);
+    assert!(
+        !call(
+            &echo!(value: Value),
+            r#"{"value":{"$serde_json::private::RawValue":"[1]"}}"#
+        )
+        .is_ok()
+    );
+    let outcome = call(
+        &echo!(value: Value),
+        r#"{"value":{"$serde_json::private::Number":"1"}}"#,
+    );
     assert!(problems(&outcome)[0].ends_with("is a reserved key; use another"));
 }
 
 #[test]
 fn depth_is_that_of_the_deepest_value_and_no_repair_adds_to_it() {
-    let session = echo!(value: Value).bind(()).with_max_argument_depth(3).session();
-    assert!(session.call_blocking("echo", r#"{"value":[[],[],{},{}]}"#).is_ok());
-    let flat = echo!(list: Vec<u8>).bind(()).with_max_argument_depth(1).session();
-    assert_eq!(code(&flat.call_blocking("echo", r#"{"list":1}"#)), "invalid_arguments");
+    let session = echo!(value: Value)
+        .bind(())
+        .with_max_argument_depth(3)
+        .session();
+    assert!(
+        session
+            .call_blocking("echo", r#"{"value":[[],[],{},{}]}"#)
+            .is_ok()
+    );
+    let flat = echo!(list: Vec<u8>)
+        .bind(())
+        .with_max_argument_depth(1)
+        .session();
+    assert_eq!(
+        code(&flat.call_blocking("echo", r#"{"list":1}"#)),
+        "invalid_arguments"
+    );
 }

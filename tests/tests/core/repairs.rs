@@ -21,9 +21,17 @@ enum Unit {
 #[track_caller]
 fn runs(catalog: &Catalog, sent: &str, body_gets: &str, repairs: usize) {
     let outcome = call(catalog, sent);
-    assert_eq!((outcome.to_text().as_str(), outcome.repairs().len()), (body_gets, repairs), "{sent}");
+    assert_eq!(
+        (outcome.to_text().as_str(), outcome.repairs().len()),
+        (body_gets, repairs),
+        "{sent}"
+    );
     let name = catalog.tools().next().unwrap().name();
-    let exact = catalog.bind(()).with_repair(false).session().call_blocking(name, sent);
+    let exact = catalog
+        .bind(())
+        .with_repair(false)
+        .session()
+        .call_blocking(name, sent);
     assert_eq!(exact.is_ok(), repairs == 0, "without repair: {sent}");
 }
 
@@ -36,10 +44,30 @@ fn no_arguments_at_all_are_an_empty_object() {
 
 #[test]
 fn strings_are_read_as_the_values_written_in_them() {
-    runs(&echo!(count: u32, tags: Vec<String>), r#"{"count":"7","tags":"[\"a\"]"}"#, r#"7, ["a"]"#, 2);
-    runs(&echo!(dry_run: Option<bool>), r#"{"dry_run":"true"}"#, "Some(true)", 1);
-    runs(&echo!(dry_run: Option<bool>), r#"{"dry_run":"True"}"#, "Some(true)", 1);
-    runs(&echo!(id: u64), r#"{"id":"9007199254740993"}"#, "9007199254740993", 1);
+    runs(
+        &echo!(count: u32, tags: Vec<String>),
+        r#"{"count":"7","tags":"[\"a\"]"}"#,
+        r#"7, ["a"]"#,
+        2,
+    );
+    runs(
+        &echo!(dry_run: Option<bool>),
+        r#"{"dry_run":"true"}"#,
+        "Some(true)",
+        1,
+    );
+    runs(
+        &echo!(dry_run: Option<bool>),
+        r#"{"dry_run":"True"}"#,
+        "Some(true)",
+        1,
+    );
+    runs(
+        &echo!(id: u64),
+        r#"{"id":"9007199254740993"}"#,
+        "9007199254740993",
+        1,
+    );
     runs(&echo!(share: f64), r#"{"share":"0.125"}"#, "0.125", 1);
 }
 
@@ -52,19 +80,39 @@ fn a_whole_float_is_an_integer() {
 #[test]
 fn digits_are_read_as_text() {
     runs(&echo!(code: String), r#"{"code":12345}"#, r#""12345""#, 1);
-    runs(&echo!(code: String), r#"{"code":98765432109876543210987}"#, r#""98765432109876543210987""#, 1);
+    runs(
+        &echo!(code: String),
+        r#"{"code":98765432109876543210987}"#,
+        r#""98765432109876543210987""#,
+        1,
+    );
 }
 
 #[test]
 fn null_and_empty_text_leave_an_optional_value_out() {
-    runs(&echo!(#[arg(default = 20)] limit: u32), r#"{"limit":null}"#, "20", 0);
-    runs(&echo!(page: Option<u32>, note: Option<String>), r#"{"page":"","note":""}"#, r#"None, Some("")"#, 1);
+    runs(
+        &echo!(#[arg(default = 20)] limit: u32),
+        r#"{"limit":null}"#,
+        "20",
+        0,
+    );
+    runs(
+        &echo!(page: Option<u32>, note: Option<String>),
+        r#"{"page":"","note":""}"#,
+        r#"None, Some("")"#,
+        1,
+    );
 }
 
 #[test]
 fn case_and_separators_are_corrected() {
     runs(&echo!(unit: Unit), r#"{"unit":"METRIC"}"#, "Metric", 1);
-    runs(&echo!(start_date: String), r#"{"startDate":"2030-01-01"}"#, r#""2030-01-01""#, 1);
+    runs(
+        &echo!(start_date: String),
+        r#"{"startDate":"2030-01-01"}"#,
+        r#""2030-01-01""#,
+        1,
+    );
 }
 
 #[test]
@@ -80,15 +128,34 @@ fn wrappings_are_removed() {
     runs(&catalog, "```json\n{\"n\":4}\n```", "4", 1);
     runs(&catalog, r#"{"n":4}{"n":4}"#, "4", 1);
     runs(&catalog, r#"{"arguments":{"n":4}}"#, "4", 1);
-    runs(&catalog, r#"{"name":"echo","arguments":"{\"n\":4}"}"#, "4", 2);
+    runs(
+        &catalog,
+        r#"{"name":"echo","arguments":"{\"n\":4}"}"#,
+        "4",
+        2,
+    );
 }
 
 #[test]
 fn listed_keys_are_ignored_unless_declared() {
-    let session = echo!(q: String).bind(()).with_ignored_keys(["toolCallId", "q"]).session();
-    assert_eq!(session.call_blocking("echo", r#"{"q":"x","toolCallId":"c1"}"#).to_text(), r#""x""#);
-    assert_eq!(code(&session.call_blocking("echo", r#"{"q":"x","other":1}"#)), "invalid_arguments");
-    assert_eq!(code(&call(&echo!(q: String), r#"{"q":"x","toolCallId":"c1"}"#)), "invalid_arguments");
+    let session = echo!(q: String)
+        .bind(())
+        .with_ignored_keys(["toolCallId", "q"])
+        .session();
+    assert_eq!(
+        session
+            .call_blocking("echo", r#"{"q":"x","toolCallId":"c1"}"#)
+            .to_text(),
+        r#""x""#
+    );
+    assert_eq!(
+        code(&session.call_blocking("echo", r#"{"q":"x","other":1}"#)),
+        "invalid_arguments"
+    );
+    assert_eq!(
+        code(&call(&echo!(q: String), r#"{"q":"x","toolCallId":"c1"}"#)),
+        "invalid_arguments"
+    );
 }
 
 #[test]
@@ -96,9 +163,18 @@ fn a_models_own_syntax_is_taken_off_the_name() {
     let dispatcher = echo!(n: u32).bind(());
     for name in ["functions.echo", "echo<|channel|>commentary"] {
         let outcome = dispatcher.session().call_blocking(name, r#"{"n":1}"#);
-        assert_eq!((outcome.to_text().as_str(), outcome.repairs().len()), ("1", 1));
         assert_eq!(
-            code(&dispatcher.clone().with_repair(false).session().call_blocking(name, r#"{"n":1}"#)),
+            (outcome.to_text().as_str(), outcome.repairs().len()),
+            ("1", 1)
+        );
+        assert_eq!(
+            code(
+                &dispatcher
+                    .clone()
+                    .with_repair(false)
+                    .session()
+                    .call_blocking(name, r#"{"n":1}"#)
+            ),
             "unknown_tool"
         );
     }
@@ -127,7 +203,11 @@ fn repairs_reach_into_options_lists_maps_and_variants() {
         outcome.to_text(),
         r#"Some({"A": Add { lines: [Line { unit_count: 3, unit: Some(Metric) }] }, "b": Clear})"#
     );
-    let paths: Vec<&str> = outcome.repairs().iter().map(|repair| repair.path()).collect();
+    let paths: Vec<&str> = outcome
+        .repairs()
+        .iter()
+        .map(|repair| repair.path())
+        .collect();
     let line = "actions.A.lines[0]";
     assert_eq!(
         paths,
@@ -144,14 +224,41 @@ fn repairs_reach_into_options_lists_maps_and_variants() {
 
 #[test]
 fn valid_input_is_left_as_sent() {
-    for text in [r#"{"a":1}"#, "null", "```json\n{}\n```", "98765432109876543210987", "00417", "true"] {
+    for text in [
+        r#"{"a":1}"#,
+        "null",
+        "```json\n{}\n```",
+        "98765432109876543210987",
+        "00417",
+        "true",
+    ] {
         // The float takes the call off the fast path.
         let sent = json!({"body": text, "n": 1.0}).to_string();
-        runs(&echo!(body: Option<String>, n: u8), &sent, &format!("Some({text:?}), 1"), 0);
+        runs(
+            &echo!(body: Option<String>, n: u8),
+            &sent,
+            &format!("Some({text:?}), 1"),
+            0,
+        );
     }
-    runs(&echo!(mode: Option<Unit>), r#"{"mode":"none"}"#, "Some(None)", 0);
-    runs(&echo!(map: BTreeMap<String, u8>), r#"{"map":{"aB":1,"a_b":2}}"#, r#"{"aB": 1, "a_b": 2}"#, 0);
-    runs(&echo!(arguments: BTreeMap<String, u8>), r#"{"arguments":{"n":1}}"#, r#"{"n": 1}"#, 0);
+    runs(
+        &echo!(mode: Option<Unit>),
+        r#"{"mode":"none"}"#,
+        "Some(None)",
+        0,
+    );
+    runs(
+        &echo!(map: BTreeMap<String, u8>),
+        r#"{"map":{"aB":1,"a_b":2}}"#,
+        r#"{"aB": 1, "a_b": 2}"#,
+        0,
+    );
+    runs(
+        &echo!(arguments: BTreeMap<String, u8>),
+        r#"{"arguments":{"n":1}}"#,
+        r#"{"n": 1}"#,
+        0,
+    );
 }
 
 #[test]
@@ -184,18 +291,32 @@ fn two_readings_mean_no_repair() {
 
 #[test]
 fn only_a_wrapper_with_nothing_else_to_lose_is_removed() {
-    for sent in
-        [r#"{"name":"other","arguments":{"n":4}}"#, r#"{"id":"echo","arguments":{"n":4}}"#, r#"{"body":{"n":4}}"#]
-    {
-        assert_eq!(code(&call(&echo!(n: u32), sent)), "invalid_arguments", "{sent}");
+    for sent in [
+        r#"{"name":"other","arguments":{"n":4}}"#,
+        r#"{"id":"echo","arguments":{"n":4}}"#,
+        r#"{"body":{"n":4}}"#,
+    ] {
+        assert_eq!(
+            code(&call(&echo!(n: u32), sent)),
+            "invalid_arguments",
+            "{sent}"
+        );
     }
-    assert_eq!(code(&call(&echo!(input: u32), r#"{"input":{"input":4}}"#)), "invalid_arguments");
+    assert_eq!(
+        code(&call(&echo!(input: u32), r#"{"input":{"input":4}}"#)),
+        "invalid_arguments"
+    );
 }
 
 #[test]
 fn separators_count_only_between_words() {
-    let repaired =
-        |choice: &str, sent: &str| call(&taking(json!({"enum": [choice]})), &json!({"p": sent}).to_string()).is_ok();
+    let repaired = |choice: &str, sent: &str| {
+        call(
+            &taking(json!({"enum": [choice]})),
+            &json!({"p": sent}).to_string(),
+        )
+        .is_ok()
+    };
     assert!(repaired("in_transit", "In Transit") && repaired("4k", "4K"));
     assert!(!repaired("1", "-1") && !repaired("a", "a-") && !repaired("a-", "a"));
 }
@@ -203,7 +324,10 @@ fn separators_count_only_between_words() {
 #[test]
 fn a_key_that_a_schema_allows_is_never_renamed() {
     let schema = json!({"properties": {"id": {}}, "required": ["id"], "additionalProperties": {"type": "integer"}});
-    assert_eq!(problems(&call(&taking(schema), r#"{"p":{"ID":1}}"#)), ["p.id is missing; send a value"]);
+    assert_eq!(
+        problems(&call(&taking(schema), r#"{"p":{"ID":1}}"#)),
+        ["p.id is missing; send a value"]
+    );
 }
 
 #[test]
@@ -215,7 +339,10 @@ fn a_declared_key_is_also_repaired_for_its_patterns() {
 #[test]
 fn a_refusal_of_a_union_leaves_out_what_could_be_repaired() {
     let form = |name: &str| json!({"type": "object", "properties": {name: {"type": "integer"}, "max": {"maximum": 1}}, "required": [name]});
-    let outcome = call(&taking(json!({"anyOf": [form("a"), form("b")]})), r#"{"p":{"b":"4","max":2}}"#);
+    let outcome = call(
+        &taking(json!({"anyOf": [form("a"), form("b")]})),
+        r#"{"p":{"b":"4","max":2}}"#,
+    );
     assert_eq!(problems(&outcome), ["p.max must be at most 1; got 2"]);
 }
 
@@ -224,15 +351,27 @@ fn repairs_within_unions_are_counted_like_others() {
     let list = |kind: &str| json!({"type": "array", "items": {"type": kind}});
     let catalog = taking(json!({"items": {"anyOf": [list("integer"), list("null")]}}));
     let outcome = call(&catalog, &json!({"p": vec![vec!["1"; 110]; 2]}).to_string());
-    assert_eq!((outcome.repairs().len(), outcome.repairs()[100].message()), (101, "made 120 more repairs"));
+    assert_eq!(
+        (outcome.repairs().len(), outcome.repairs()[100].message()),
+        (101, "made 120 more repairs")
+    );
 }
 
 #[test]
 fn the_word_null_is_never_read_as_a_null() {
-    assert_eq!(code(&call(&taking(json!({"type": ["integer", "null"]})), r#"{"p":"null"}"#)), "invalid_arguments");
+    assert_eq!(
+        code(&call(
+            &taking(json!({"type": ["integer", "null"]})),
+            r#"{"p":"null"}"#
+        )),
+        "invalid_arguments"
+    );
 }
 
 #[test]
 fn a_float_beyond_the_range_gets_no_advice_on_how_to_write_it() {
-    assert_eq!(problems(&call(&echo!(n: u8), r#"{"n":1e20}"#)), ["n must be at most 255; got 1e20"]);
+    assert_eq!(
+        problems(&call(&echo!(n: u8), r#"{"n":1e20}"#)),
+        ["n must be at most 255; got 1e20"]
+    );
 }

@@ -19,13 +19,20 @@ macro_rules! returning {
 fn text_is_text_and_other_values_are_json_with_a_schema() {
     for (catalog, text, has_schema) in [
         (returning!(String, "a\"b".into()), "a\"b", false),
-        (returning!(Result<&'static str, String>, Ok("a")), "a", false),
+        (
+            returning!(Result<&'static str, String>, Ok("a")),
+            "a",
+            false,
+        ),
         (returning!((), ()), "Done.", false),
         (returning!(Vec<f32>, vec![0.1]), "[0.1]", true),
         (returning!(Option<String>, Some("a".into())), "\"a\"", true),
     ] {
         assert_eq!(call(&catalog, "").to_text(), text);
-        assert_eq!(catalog.tool("returns").unwrap().output_schema().is_some(), has_schema);
+        assert_eq!(
+            catalog.tool("returns").unwrap().output_schema().is_some(),
+            has_schema
+        );
     }
 }
 
@@ -36,13 +43,24 @@ fn a_result_may_borrow_from_the_arguments() {
     fn trim(#[doc = "Text."] text: &str) -> &str {
         text.trim()
     }
-    assert_eq!(call(&catalog![trim].unwrap(), r#"{"text":" a "}"#).to_text(), "a");
+    assert_eq!(
+        call(&catalog![trim].unwrap(), r#"{"text":" a "}"#).to_text(),
+        "a"
+    );
 }
 
 #[test]
 fn content_carries_media() {
-    let outcome =
-        call(&returning!(Vec<Content>, vec![Content::text("A dot."), Content::image("image/png", [1, 2, 3])]), "");
+    let outcome = call(
+        &returning!(
+            Vec<Content>,
+            vec![
+                Content::text("A dot."),
+                Content::image("image/png", [1, 2, 3])
+            ]
+        ),
+        "",
+    );
     assert_eq!(outcome.to_text(), "A dot.\n[image/png, 3 bytes, not shown]");
     assert_eq!(
         outcome.output().unwrap().to_json()[1],
@@ -75,7 +93,13 @@ fn a_derived_error_teaches_and_is_listed() {
         call(&catalog, "").to_text(),
         r#"{"error":"cep_outside_city","message":"9 is outside the city.","retryable":true}"#
     );
-    assert_eq!(code(&call(&returning!(Result<(), ToolError>, Err(Failure::AlreadyDone)?), "")), "already_done");
+    assert_eq!(
+        code(&call(
+            &returning!(Result<(), ToolError>, Err(Failure::AlreadyDone)?),
+            ""
+        )),
+        "already_done"
+    );
     assert_eq!(
         call(&returning!(Result<(), String>, Err("Try b.".into())), "").to_text(),
         r#"{"error":"tool_error","message":"Try b.","retryable":false}"#
@@ -86,7 +110,10 @@ fn a_derived_error_teaches_and_is_listed() {
 fn other_errors_and_panics_reach_only_the_log() {
     for catalog in [
         returning!(Result<(), Failure>, Err(Failure::Database {})),
-        returning!(anyhow::Result<u8>, Err(anyhow::anyhow!("password=hunter2").context("while saving"))),
+        returning!(
+            anyhow::Result<u8>,
+            Err(anyhow::anyhow!("password=hunter2").context("while saving"))
+        ),
         returning!(Result<(), Box<dyn std::error::Error>>, Err("password=hunter2".into())),
         returning!(Result<(), Box<dyn std::error::Error + Send + Sync>>, Err("password=hunter2".into())),
         returning!((), panic!("password=hunter2")),

@@ -39,11 +39,15 @@ const FORMAT_DIFFERENCES: &[(&str, &str, &str)] = &[(
 #[ignore = "needs the outside test data"]
 fn every_case_gets_the_right_verdict_or_its_schema_is_refused_by_name() {
     let root = outside_data("json-schema-test-suite/tests/draft2020-12");
-    let listed = |folder: &str| std::fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let listed = |folder: &str| {
+        std::fs::read_dir(root.join(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
     // `format.json` treats formats as annotations. We enforce them, as `optional/format` expects.
     let required = listed("").filter(|path| path.is_file() && !path.ends_with("format.json"));
-    let optional =
-        ["bignum", "ecmascript-regex", "non-bmp-regex"].map(|name| root.join(format!("optional/{name}.json")));
+    let optional = ["bignum", "ecmascript-regex", "non-bmp-regex"]
+        .map(|name| root.join(format!("optional/{name}.json")));
     let (mut passed, mut refused, mut different, mut wrong) = (0, 0, 0, Vec::new());
 
     for path in required.chain(listed("optional/format")).chain(optional) {
@@ -54,16 +58,22 @@ fn every_case_gets_the_right_verdict_or_its_schema_is_refused_by_name() {
                 Ok(schema) => schema,
                 Err(error) => {
                     let is_named = |name: &&str| {
-                        error.to_string().contains(&format!("`{name}`")) && group["schema"].to_string().contains(name)
+                        error.to_string().contains(&format!("`{name}`"))
+                            && group["schema"].to_string().contains(name)
                     };
-                    assert!(NOT_ENFORCED.iter().any(is_named), "{file}: {}: {error}", group["description"]);
+                    assert!(
+                        NOT_ENFORCED.iter().any(is_named),
+                        "{file}: {}: {error}",
+                        group["description"]
+                    );
                     refused += cases.len();
                     continue;
                 }
             };
             let republished = Schema::parse(&schema.to_json()).unwrap();
-            let excused =
-                FORMAT_DIFFERENCES.iter().any(|(name, title, _)| *name == file && group["description"] == *title);
+            let excused = FORMAT_DIFFERENCES
+                .iter()
+                .any(|(name, title, _)| *name == file && group["description"] == *title);
             for case in cases {
                 let verdict = schema.problems(&case["data"]).is_empty();
                 assert_eq!(
@@ -75,8 +85,10 @@ fn every_case_gets_the_right_verdict_or_its_schema_is_refused_by_name() {
                 match (case["valid"] == verdict, excused && verdict) {
                     (true, _) => passed += 1,
                     (false, true) => different += 1,
-                    (false, false) => wrong
-                        .push(format!("{file}: {}: {} {}", group["description"], case["description"], case["data"])),
+                    (false, false) => wrong.push(format!(
+                        "{file}: {}: {} {}",
+                        group["description"], case["description"], case["data"]
+                    )),
                 }
             }
         }

@@ -10,7 +10,10 @@ async fn ask(session: &Session) -> String {
     let outcome = session.call("credit", LARGE).await;
     assert_eq!(code(&outcome), "approval_required");
     let pending = outcome.pending().unwrap();
-    assert_eq!((pending.tool(), pending.arguments()), ("credit", r#"{"order_id":"A","amount":500}"#));
+    assert_eq!(
+        (pending.tool(), pending.arguments()),
+        ("credit", r#"{"order_id":"A","amount":500}"#)
+    );
     assert!(!outcome.to_text().contains(pending.id()));
     pending.id().to_owned()
 }

@@ -44,7 +44,12 @@ on_both! {
 
 #[test]
 fn each_call_has_a_span_without_its_arguments() {
-    let log = logged(|| _ = shop().0.conversation("c1").call_blocking("refund", r#"{"order_id":"private"}"#));
+    let log = logged(|| {
+        _ = shop()
+            .0
+            .conversation("c1")
+            .call_blocking("refund", r#"{"order_id":"private"}"#)
+    });
     assert!(
         log.contains(r#"tool_call{tool="refund" session="c1" outcome="order_not_checked"}"#)
             && !log.contains("private"),

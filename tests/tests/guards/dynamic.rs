@@ -10,8 +10,14 @@ fn taking(name: &str, kind: &str) -> DynamicTool {
 }
 
 fn guarded(prerequisite: Prerequisite) -> Result<Catalog, String> {
-    let tools = [taking("look", "integer"), taking("name", "string"), taking("act", "integer").requires(prerequisite)];
-    Catalog::new().with_tools(tools).map_err(|error| error.to_string())
+    let tools = [
+        taking("look", "integer"),
+        taking("name", "string"),
+        taking("act", "integer").requires(prerequisite),
+    ];
+    Catalog::new()
+        .with_tools(tools)
+        .map_err(|error| error.to_string())
 }
 
 on_both! {

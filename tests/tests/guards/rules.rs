@@ -20,7 +20,11 @@ fn even(number: &u32) -> Result<(), ToolError> {
 /// The start must come before the end.
 #[rule]
 fn ordered(start: u32, end: u32) -> Result<(), String> {
-    if start < end { Ok(()) } else { Err("Swap them.".into()) }
+    if start < end {
+        Ok(())
+    } else {
+        Err("Swap them.".into())
+    }
 }
 
 /// It must be the signed-in customer's.
@@ -29,7 +33,11 @@ async fn own(#[state] ran: &Ran, #[context] cx: &Context, account: &str) -> Resu
     yield_now().await;
     ran.note("rule");
     assert_ne!(account, "panic");
-    if cx.require::<Customer>()?.0 == account { Ok(()) } else { Err(ToolError::new("not_yours", "Use your own.")) }
+    if cx.require::<Customer>()?.0 == account {
+        Ok(())
+    } else {
+        Err(ToolError::new("not_yours", "Use your own."))
+    }
 }
 
 /// Books.

@@ -24,7 +24,11 @@ pub async fn yield_now() {
     let mut yielded = false;
     poll_fn(|cx| {
         cx.waker().wake_by_ref();
-        if std::mem::replace(&mut yielded, true) { Poll::Ready(()) } else { Poll::Pending }
+        if std::mem::replace(&mut yielded, true) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     })
     .await;
 }
@@ -32,11 +36,18 @@ pub async fn yield_now() {
 /// Looks an order up.
 #[tool(read_only)]
 pub async fn get_order(#[doc = "The order."] order_id: &str) -> Result<(), String> {
-    if order_id == "missing" { Err("No such order.".into()) } else { Ok(()) }
+    if order_id == "missing" {
+        Err("No such order.".into())
+    } else {
+        Ok(())
+    }
 }
 
 /// Refunds.
-#[tool(destructive, requires(get_order(order_id), once, error = "order_not_checked"))]
+#[tool(
+    destructive,
+    requires(get_order(order_id), once, error = "order_not_checked")
+)]
 pub async fn refund(#[state] ran: &Ran, #[doc = "The order."] order_id: String) {
     yield_now().await;
     ran.note(format!("refund {order_id}"));
@@ -45,12 +56,20 @@ pub async fn refund(#[state] ran: &Ran, #[doc = "The order."] order_id: String) 
 /// The amount is at most 100.
 #[rule]
 fn small(amount: u32) -> Result<(), String> {
-    if amount <= 100 { Ok(()) } else { Err("Too much.".into()) }
+    if amount <= 100 {
+        Ok(())
+    } else {
+        Err("Too much.".into())
+    }
 }
 
 /// Credits.
 #[tool(requires(get_order(order_id), within = "10m"), approval(unless = small(amount)), max_calls = 2)]
-pub fn credit(#[state] ran: &Ran, #[doc = "The order."] order_id: &str, #[doc = "How much."] amount: Option<u32>) {
+pub fn credit(
+    #[state] ran: &Ran,
+    #[doc = "The order."] order_id: &str,
+    #[doc = "How much."] amount: Option<u32>,
+) {
     ran.note(format!("credit {order_id} {amount:?}"));
 }
 
@@ -76,8 +95,21 @@ pub const B: &str = r#"{"order_id":"B"}"#;
 #[track_caller]
 pub fn assert_rules<S>(catalog: &Catalog<S>, tool: &str, rules: &[&str]) {
     let exported = tool_runtime::provider::to_mcp(catalog);
-    let tool = exported["tools"].as_array().unwrap().iter().find(|one| one["name"] == tool).unwrap();
-    assert_eq!(tool["description"].as_str().unwrap().split_once("Rules:\n- ").unwrap().1, rules.join("\n- "));
+    let tool = exported["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|one| one["name"] == tool)
+        .unwrap();
+    assert_eq!(
+        tool["description"]
+            .as_str()
+            .unwrap()
+            .split_once("Rules:\n- ")
+            .unwrap()
+            .1,
+        rules.join("\n- ")
+    );
 }
 
 /// Makes the same call from 100 threads at once, and counts the successes.
@@ -93,6 +125,9 @@ pub fn race(session: &tool_runtime::Session, name: &str, arguments: &str) -> usi
             }
         };
         let threads: Vec<_> = (0..100).map(|_| scope.spawn(call)).collect();
-        threads.into_iter().map(|thread| usize::from(thread.join().unwrap().is_ok())).sum()
+        threads
+            .into_iter()
+            .map(|thread| usize::from(thread.join().unwrap().is_ok()))
+            .sum()
     })
 }

@@ -10,14 +10,28 @@ use crate::{cases, judge, same, types};
 fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
     let all: Vec<_> = types::all()
         .iter()
-        .map(|catalog| (catalog.bind(()).session(), schema(catalog), judge(&schema(catalog))))
+        .map(|catalog| {
+            (
+                catalog.bind(()).session(),
+                schema(catalog),
+                judge(&schema(catalog)),
+            )
+        })
         .collect();
     let (mut clean, mut repaired, mut refused) = (0, 0, 0);
     for seed in cases(15_000) {
         let (session, schema, judge) = &all[seed as usize % all.len()];
-        let sent = Generator { rng: &mut Rng::with_seed(seed), root: schema, rarity: 12 }.value(schema, 0);
+        let sent = Generator {
+            rng: &mut Rng::with_seed(seed),
+            root: schema,
+            rarity: 12,
+        }
+        .value(schema, 0);
         let text = sent.to_string();
-        let (fast, full) = (session.call_blocking("direct", &text), session.call_blocking("held", &text));
+        let (fast, full) = (
+            session.call_blocking("direct", &text),
+            session.call_blocking("held", &text),
+        );
         let context = || format!("seed {seed}: {text}\n{}\n{schema}", fast.to_text());
 
         let Some(pending) = full.pending() else {
@@ -29,9 +43,15 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
             );
             // A type's own bounds are enforced without being printed.
             let is_a_limit = |message: &str| {
-                ["2147483647", "4294967295", "an integer from"].iter().any(|bound| message.contains(bound))
+                ["2147483647", "4294967295", "an integer from"]
+                    .iter()
+                    .any(|bound| message.contains(bound))
             };
-            assert!(!judge.is_valid(&sent) || is_a_limit(&fast.to_text()), "{}", context());
+            assert!(
+                !judge.is_valid(&sent) || is_a_limit(&fast.to_text()),
+                "{}",
+                context()
+            );
             refused += 1;
             continue;
         };
@@ -43,20 +63,35 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
             "the paths differ, {}",
             context()
         );
-        assert!(judge.is_valid(&settled) && judge.is_valid(&by_fast), "{}", context());
-        assert!(!judge.is_valid(&sent) || (fast.repairs().is_empty() && same(&sent, &settled)), "{}", context());
+        assert!(
+            judge.is_valid(&settled) && judge.is_valid(&by_fast),
+            "{}",
+            context()
+        );
+        assert!(
+            !judge.is_valid(&sent) || (fast.repairs().is_empty() && same(&sent, &settled)),
+            "{}",
+            context()
+        );
 
         let again = session.call_blocking("held", pending.arguments());
         assert!(
-            again.repairs().is_empty() && again.pending().unwrap().arguments() == pending.arguments(),
+            again.repairs().is_empty()
+                && again.pending().unwrap().arguments() == pending.arguments(),
             "repair is not idempotent, {}",
             context()
         );
-        *if fast.repairs().is_empty() { &mut clean } else { &mut repaired } += 1;
+        *if fast.repairs().is_empty() {
+            &mut clean
+        } else {
+            &mut repaired
+        } += 1;
     }
     println!("{clean} clean, {repaired} repaired, {refused} refused");
     assert!(
-        [clean, repaired, refused].iter().all(|count| count * 25 > cases(15_000).end),
+        [clean, repaired, refused]
+            .iter()
+            .all(|count| count * 25 > cases(15_000).end),
         "the generator misses a kind"
     );
 }
@@ -77,8 +112,15 @@ fn without_nulls(value: &Value) -> Value {
 fn what_a_strict_view_and_the_real_constraints_allow_decodes() {
     let mut views = Vec::new();
     for catalog in types::all() {
-        for (api, key) in [(Api::Anthropic, "input_schema"), (Api::OpenAiResponses, "parameters")] {
-            let tool = Provider::new(api).with_strict(true).export(&catalog).tools.swap_remove(0);
+        for (api, key) in [
+            (Api::Anthropic, "input_schema"),
+            (Api::OpenAiResponses, "parameters"),
+        ] {
+            let tool = Provider::new(api)
+                .with_strict(true)
+                .export(&catalog)
+                .tools
+                .swap_remove(0);
             views.extend((tool["strict"] == true).then(|| {
                 (
                     catalog.bind(()).with_repair(false).session(),
@@ -92,7 +134,12 @@ fn what_a_strict_view_and_the_real_constraints_allow_decodes() {
     let mut tried = 0;
     for seed in cases(5000) {
         let (session, real, strict, view) = &views[seed as usize % views.len()];
-        let sent = Generator { rng: &mut Rng::with_seed(seed), root: view, rarity: u32::MAX }.value(view, 0);
+        let sent = Generator {
+            rng: &mut Rng::with_seed(seed),
+            root: view,
+            rarity: u32::MAX,
+        }
+        .value(view, 0);
         if strict.is_valid(&sent) && real.is_valid(&without_nulls(&sent)) {
             let outcome = session.call_blocking("direct", &sent.to_string());
             assert!(
@@ -103,5 +150,9 @@ fn what_a_strict_view_and_the_real_constraints_allow_decodes() {
             tried += 1;
         }
     }
-    assert!(views.len() > 30 && tried * 4 > cases(5000).end, "{} views, {tried} cases", views.len());
+    assert!(
+        views.len() > 30 && tried * 4 > cases(5000).end,
+        "{} views, {tried} cases",
+        views.len()
+    );
 }

@@ -36,7 +36,16 @@ impl Generator<'_> {
             (0, Value::Array(items)) => items.into_iter().next().unwrap_or_default(),
             (0 | 1, Value::Object(map)) => map
                 .into_iter()
-                .map(|(key, value)| (if self.rng.bool() { key.to_uppercase() } else { key }, value))
+                .map(|(key, value)| {
+                    (
+                        if self.rng.bool() {
+                            key.to_uppercase()
+                        } else {
+                            key
+                        },
+                        value,
+                    )
+                })
                 .collect(),
             (2, Value::Object(map)) => map.into_iter().skip(1).collect(),
             (_, value) => value.to_string().into(),
@@ -54,13 +63,23 @@ impl Generator<'_> {
             let branch = &branches[self.rng.usize(..branches.len())];
             return self.value(branch, depth);
         }
-        let kind = schema["type"].as_array().map_or(schema["type"].clone(), |all| pick(self.rng, all));
+        let kind = schema["type"]
+            .as_array()
+            .map_or(schema["type"].clone(), |all| pick(self.rng, all));
         match (kind.as_str().unwrap_or_default(), schema["format"].as_str()) {
             ("null", _) => Value::Null,
             ("boolean", _) => self.rng.bool().into(),
             ("integer" | "number", _) => {
-                let edge = pick(self.rng, &[schema["minimum"].as_i64(), schema["maximum"].as_i64(), Some(2), Some(3)])
-                    .unwrap_or(1)
+                let edge = pick(
+                    self.rng,
+                    &[
+                        schema["minimum"].as_i64(),
+                        schema["maximum"].as_i64(),
+                        Some(2),
+                        Some(3),
+                    ],
+                )
+                .unwrap_or(1)
                     + self.rng.i64(-1..=1);
                 pick(
                     self.rng,
@@ -72,13 +91,29 @@ impl Generator<'_> {
                     ],
                 )
             }
-            ("string", Some("date")) => pick(self.rng, &["2032-02-29", "2030-12-31", "2030-02-29", "2030-1-5"]).into(),
-            ("string", Some("uuid")) => {
-                pick(self.rng, &["123e4567-e89b-42d3-a456-426614174000", "123e4567e89b42d3a456426614174000"]).into()
-            }
-            ("string", _) => pick(self.rng, &["", "a", "ab", "abc", "abcd", "ãé", "a\n", "12", "٣"]).into(),
+            ("string", Some("date")) => pick(
+                self.rng,
+                &["2032-02-29", "2030-12-31", "2030-02-29", "2030-1-5"],
+            )
+            .into(),
+            ("string", Some("uuid")) => pick(
+                self.rng,
+                &[
+                    "123e4567-e89b-42d3-a456-426614174000",
+                    "123e4567e89b42d3a456426614174000",
+                ],
+            )
+            .into(),
+            ("string", _) => pick(
+                self.rng,
+                &["", "a", "ab", "abc", "abcd", "ãé", "a\n", "12", "٣"],
+            )
+            .into(),
             ("array", _) => match schema["prefixItems"].as_array() {
-                Some(items) => items.iter().map(|item| self.value(item, depth + 1)).collect(),
+                Some(items) => items
+                    .iter()
+                    .map(|item| self.value(item, depth + 1))
+                    .collect(),
                 None => (0..self.rng.usize(..4_usize.saturating_sub(depth / 2)))
                     .map(|_| self.value(&schema["items"], depth + 1))
                     .collect(),
@@ -91,13 +126,24 @@ impl Generator<'_> {
     fn object(&mut self, schema: &Value, depth: usize) -> Map<String, Value> {
         let mut entries = Vec::new();
         for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            if schema["required"].as_array().is_some_and(|all| all.contains(&json!(name))) || self.rng.bool() {
+            if schema["required"]
+                .as_array()
+                .is_some_and(|all| all.contains(&json!(name)))
+                || self.rng.bool()
+            {
                 entries.push((name.clone(), self.value(property, depth + 1)));
             }
         }
-        let values = schema["patternProperties"].as_object().and_then(|all| all.values().next());
-        if let Some(values) = values.or(schema.get("additionalProperties").filter(|values| values.is_object())) {
-            entries.extend((0..self.rng.u8(..3)).map(|key| (key.to_string(), self.value(values, depth + 1))));
+        let values = schema["patternProperties"]
+            .as_object()
+            .and_then(|all| all.values().next());
+        if let Some(values) = values.or(schema
+            .get("additionalProperties")
+            .filter(|values| values.is_object()))
+        {
+            entries.extend(
+                (0..self.rng.u8(..3)).map(|key| (key.to_string(), self.value(values, depth + 1))),
+            );
         }
         self.rng.shuffle(&mut entries);
         entries.into_iter().collect()

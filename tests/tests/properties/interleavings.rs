@@ -24,7 +24,14 @@ type Shared = Arc<Mutex<Books>>;
 
 async fn yield_once() {
     let mut yielded = false;
-    poll_fn(|_| if std::mem::replace(&mut yielded, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    poll_fn(|_| {
+        if std::mem::replace(&mut yielded, true) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
+    })
+    .await;
 }
 
 /// Looks up.
@@ -48,7 +55,11 @@ async fn plain(flag: bool) -> Result<(), String> {
 
 /// Refunds, and then hangs until its time is up.
 #[tool(requires(get_order(id), once), approval(unless = plain(flag)), max_calls = 3, timeout = "1ms")]
-async fn refund(#[state] books: &Shared, #[doc = "Order."] id: usize, #[doc = "Needs approval."] flag: bool) {
+async fn refund(
+    #[state] books: &Shared,
+    #[doc = "Order."] id: usize,
+    #[doc = "Needs approval."] flag: bool,
+) {
     {
         let books = &mut *books.lock().unwrap();
         books.refunds += 1;
@@ -58,7 +69,9 @@ async fn refund(#[state] books: &Shared, #[doc = "Order."] id: usize, #[doc = "N
             (books.approvals[id] < 0, "no approval"),
             (books.refunds > 3, "over the limit"),
         ];
-        books.violations.extend(broken.into_iter().filter(|rule| rule.0).map(|rule| rule.1));
+        books
+            .violations
+            .extend(broken.into_iter().filter(|rule| rule.0).map(|rule| rule.1));
     }
     pending().await
 }
@@ -78,7 +91,8 @@ fn no_guarded_body_runs_without_its_guard() {
                 kind @ 0..4 => {
                     let arguments = format!(r#"{{"id":{},"flag":{}}}"#, rng.u8(..2), rng.bool());
                     running.push(Box::pin(async move {
-                        own.call(if kind < 2 { "get_order" } else { "refund" }, &arguments).await
+                        own.call(if kind < 2 { "get_order" } else { "refund" }, &arguments)
+                            .await
                     }));
                 }
                 4 | 5 if let Some((id, order)) = rng.choice(&asked).cloned() => {
@@ -88,24 +102,33 @@ fn no_guarded_body_runs_without_its_guard() {
                         approved.push(id.clone());
                     }
                     running.push(Box::pin(async move {
-                        if approve { own.approve(&id).await } else { own.deny(&id, "").await }
+                        if approve {
+                            own.approve(&id).await
+                        } else {
+                            own.deny(&id, "").await
+                        }
                     }));
                 }
                 6 => saves.push(pollster::block_on(session.save()).unwrap()),
                 7 if let Some(saved) = rng.choice(&saves) => {
                     session = pollster::block_on(dispatcher.restore(saved)).unwrap()
                 }
-                8 if !running.is_empty() && rng.bool() => drop(running.swap_remove(rng.usize(..running.len()))),
+                8 if !running.is_empty() && rng.bool() => {
+                    drop(running.swap_remove(rng.usize(..running.len())))
+                }
                 _ if !running.is_empty() => {
                     let index = rng.usize(..running.len());
-                    if let Poll::Ready(outcome) = running[index].as_mut().poll(&mut Context::from_waker(Waker::noop()))
+                    if let Poll::Ready(outcome) = running[index]
+                        .as_mut()
+                        .poll(&mut Context::from_waker(Waker::noop()))
                     {
                         drop(running.swap_remove(index));
-                        asked.extend(
-                            outcome
-                                .pending()
-                                .map(|call| (call.id().to_owned(), usize::from(call.arguments().contains('1')))),
-                        );
+                        asked.extend(outcome.pending().map(|call| {
+                            (
+                                call.id().to_owned(),
+                                usize::from(call.arguments().contains('1')),
+                            )
+                        }));
                     }
                 }
                 _ => {}
@@ -115,5 +138,8 @@ fn no_guarded_body_runs_without_its_guard() {
         assert_eq!(books.violations, [""; 0], "seed {seed}");
         refunds += u64::from(books.refunds);
     }
-    assert!(refunds * 200 > cases(40_000).end, "only {refunds} refunds ran");
+    assert!(
+        refunds * 200 > cases(40_000).end,
+        "only {refunds} refunds ran"
+    );
 }

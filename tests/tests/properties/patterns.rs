@@ -11,7 +11,13 @@ fn pattern(rng: &mut Rng, depth: u8) -> String {
     let part = |rng: &mut Rng| {
         let atom = match rng.u8(..8) {
             0 if depth < 2 => format!("({}|{})", pattern(rng, depth + 1), pattern(rng, depth + 1)),
-            _ => pick(rng, &["a", "b", "é", "[ab]", "[^a]", r"\d", r"\w", "[a-é]", r"\p{L}"]).to_owned(),
+            _ => pick(
+                rng,
+                &[
+                    "a", "b", "é", "[ab]", "[^a]", r"\d", r"\w", "[a-é]", r"\p{L}",
+                ],
+            )
+            .to_owned(),
         };
         atom + pick(rng, &["", "", "", "?", "*", "+", "{2}", "{0,3}"])
     };
@@ -31,12 +37,20 @@ fn a_pattern_matches_what_the_judge_says() {
         };
         let judge = judge(&schema);
         for _ in 0..100 {
-            let text: String =
-                (0..rng.u8(..6)).map(|_| pick(rng, &['a', 'a', 'b', 'é', '7', '٣', '😀', '\n'])).collect();
+            let text: String = (0..rng.u8(..6))
+                .map(|_| pick(rng, &['a', 'a', 'b', 'é', '7', '٣', '😀', '\n']))
+                .collect();
             let is_match = ours.problems(&json!(text)).is_empty();
-            assert_eq!(is_match, judge.is_valid(&json!(text)), "seed {seed}: {text:?} against {schema}");
+            assert_eq!(
+                is_match,
+                judge.is_valid(&json!(text)),
+                "seed {seed}: {text:?} against {schema}"
+            );
             matches += u64::from(is_match);
         }
     }
-    assert!((10..90).contains(&(100 * matches / cases(10_000).end)), "{matches} matches");
+    assert!(
+        (10..90).contains(&(100 * matches / cases(10_000).end)),
+        "{matches} matches"
+    );
 }

@@ -32,11 +32,15 @@ fn schema(rng: &mut Rng, depth: u8) -> Value {
         5 => {
             json!({"type": "array", "items": schema(rng, depth + 1), pick(rng, &["minItems", "maxItems"]): size, "uniqueItems": rng.bool()})
         }
-        6 => json!({"type": "array", "prefixItems": [schema(rng, depth + 1)], "items": schema(rng, depth + 1)}),
+        6 => {
+            json!({"type": "array", "prefixItems": [schema(rng, depth + 1)], "items": schema(rng, depth + 1)})
+        }
         7 => {
             json!({"type": "object", "additionalProperties": schema(rng, depth + 1), pick(rng, &["minProperties", "maxProperties"]): size})
         }
-        8 => json!({pick(rng, &["anyOf", "oneOf", "allOf"]): [schema(rng, depth + 1), schema(rng, depth + 1)]}),
+        8 => {
+            json!({pick(rng, &["anyOf", "oneOf", "allOf"]): [schema(rng, depth + 1), schema(rng, depth + 1)]})
+        }
         9 => json!({"not": schema(rng, depth + 1)}),
         _ => object(rng, depth),
     }
@@ -44,16 +48,24 @@ fn schema(rng: &mut Rng, depth: u8) -> Value {
 
 fn object(rng: &mut Rng, depth: u8) -> Value {
     let names = &["n", "kind", "c"][..rng.usize(1..=3)];
-    let properties: Value = names.iter().map(|name| (*name, schema(rng, depth + 1))).collect();
+    let properties: Value = names
+        .iter()
+        .map(|name| (*name, schema(rng, depth + 1)))
+        .collect();
     json!({"type": "object", "properties": properties, "required": names[..rng.usize(..=names.len())], "additionalProperties": false})
 }
 
 /// Replaces one schema somewhere inside.
 fn change(rng: &mut Rng, target: &mut Value) {
-    let inner =
-        target.as_object_mut().unwrap().iter_mut().flat_map(|(keyword, value)| match (keyword.as_str(), value) {
+    let inner = target
+        .as_object_mut()
+        .unwrap()
+        .iter_mut()
+        .flat_map(|(keyword, value)| match (keyword.as_str(), value) {
             ("properties", Value::Object(all)) => all.values_mut().collect(),
-            ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(all)) => all.iter_mut().collect(),
+            ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(all)) => {
+                all.iter_mut().collect()
+            }
             ("items" | "not" | "additionalProperties", one @ Value::Object(_)) => vec![one],
             _ => Vec::new(),
         });
@@ -63,9 +75,13 @@ fn change(rng: &mut Rng, target: &mut Value) {
         _ if rng.bool() => *target = schema(rng, 2),
         _ => {
             let keywords = target.as_object_mut().unwrap();
-            let removable: Vec<String> =
-                keywords.keys().filter(|key| *key != "additionalProperties").cloned().collect();
-            rng.choice(removable).and_then(|keyword| keywords.remove(&keyword));
+            let removable: Vec<String> = keywords
+                .keys()
+                .filter(|key| *key != "additionalProperties")
+                .cloned()
+                .collect();
+            rng.choice(removable)
+                .and_then(|keyword| keywords.remove(&keyword));
         }
     }
 }
@@ -78,19 +94,33 @@ fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed
         let old = object(rng, 0);
         let mut new = old.clone();
         change(rng, &mut new["properties"]["n"]);
-        let [before, after] = [&old, &new]
-            .map(|schema| load(&json!([{"name": "t", "inputSchema": schema}]).to_string()).unwrap().catalog);
+        let [before, after] = [&old, &new].map(|schema| {
+            load(&json!([{"name": "t", "inputSchema": schema}]).to_string())
+                .unwrap()
+                .catalog
+        });
         assert_eq!(diff(&before, &before), [], "seed {seed}: {old}");
-        let is_compatible = diff(&before, &after).iter().all(|change| change.severity != Severity::Breaking);
+        let is_compatible = diff(&before, &after)
+            .iter()
+            .all(|change| change.severity != Severity::Breaking);
         compatible += u64::from(is_compatible && old != new);
 
         let (ours, old_judge, new_judge) = (Schema::parse(&old).unwrap(), judge(&old), judge(&new));
         let published = judge(&ours.to_json());
         let runs = |catalog: &tool_runtime::Catalog, value: &Value| {
-            catalog.bind(()).session().call_blocking("t", &value.to_string()).is_ok()
+            catalog
+                .bind(())
+                .session()
+                .call_blocking("t", &value.to_string())
+                .is_ok()
         };
         for _ in 0..20 {
-            let value = Generator { rng, root: &old, rarity: 15 }.value(&old, 0);
+            let value = Generator {
+                rng,
+                root: &old,
+                rarity: 15,
+            }
+            .value(&old, 0);
             let was_valid = old_judge.is_valid(&value);
             assert_eq!(
                 (ours.problems(&value).is_empty(), published.is_valid(&value)),
@@ -105,5 +135,8 @@ fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed
             }
         }
     }
-    assert!(compatible * 20 * 10 > cases(30_000).end, "only {compatible} changes were compatible");
+    assert!(
+        compatible * 20 * 10 > cases(30_000).end,
+        "only {compatible} changes were compatible"
+    );
 }

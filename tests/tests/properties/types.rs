@@ -66,7 +66,13 @@ struct Ignored(#[schemars(with = "Record")] IgnoredAny);
 
 impl Serialize for Ignored {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Record { short_text: "a".into(), n: Small(1), unit: None, shares: Vec::new() }.serialize(serializer)
+        Record {
+            short_text: "a".into(),
+            n: Small(1),
+            unit: None,
+            shares: Vec::new(),
+        }
+        .serialize(serializer)
     }
 }
 

@@ -11,22 +11,46 @@ use tool_tests::model::{Model, reply};
 /// Gives how the loop stopped, and each call as `name outcome`.
 async fn replay(api: Api, scene: &str) -> (Stop, Vec<String>) {
     let recording: Value =
-        serde_json::from_slice(&std::fs::read(format!("recordings/{api}-{scene}.json")).unwrap()).unwrap();
+        serde_json::from_slice(&std::fs::read(format!("recordings/{api}-{scene}.json")).unwrap())
+            .unwrap();
     let exchanges = recording["exchanges"].as_array().unwrap();
-    let model = Model::start(exchanges.iter().map(|exchange| reply(&exchange["response"]))).await;
+    let model = Model::start(
+        exchanges
+            .iter()
+            .map(|exchange| reply(&exchange["response"])),
+    )
+    .await;
 
     let (folder, audit) = (tempfile::tempdir().unwrap(), Buffer::default());
     let dispatcher = support::catalog()
         .unwrap()
         .bind(Desk::open(&folder.path().join("db"), Clock::System).unwrap())
         .with_audit(audit.clone());
-    let endpoint = model.endpoint(Provider::new(api).with_model("smollm2").with_llama_cpp(true)).with_max_tokens(120);
-    let mut agent = Agent::new(endpoint, dispatcher.role(recording["role"].as_str().unwrap()).unwrap().session())
-        .with_system(support::SYSTEM_PROMPT)
-        .with_max_steps(recording["steps"].as_u64().unwrap() as usize);
-    let mut stop = agent.send(recording["message"].as_str().unwrap()).await.unwrap();
+    let endpoint = model
+        .endpoint(
+            Provider::new(api)
+                .with_model("smollm2")
+                .with_llama_cpp(true),
+        )
+        .with_max_tokens(120);
+    let mut agent = Agent::new(
+        endpoint,
+        dispatcher
+            .role(recording["role"].as_str().unwrap())
+            .unwrap()
+            .session(),
+    )
+    .with_system(support::SYSTEM_PROMPT)
+    .with_max_steps(recording["steps"].as_u64().unwrap() as usize);
+    let mut stop = agent
+        .send(recording["message"].as_str().unwrap())
+        .await
+        .unwrap();
     if recording["steps"] == 1 {
-        stop = agent.conclude("Summarise the last result for me in one plain sentence.").await.unwrap();
+        stop = agent
+            .conclude("Summarise the last result for me in one plain sentence.")
+            .await
+            .unwrap();
     }
 
     assert_eq!(model.seen().len(), exchanges.len());
@@ -43,7 +67,13 @@ async fn replay(api: Api, scene: &str) -> (Stop, Vec<String>) {
         audit
             .lines()
             .iter()
-            .map(|line| format!("{} {}", line["name"].as_str().unwrap(), line["outcome"].as_str().unwrap()))
+            .map(|line| {
+                format!(
+                    "{} {}",
+                    line["name"].as_str().unwrap(),
+                    line["outcome"].as_str().unwrap()
+                )
+            })
             .collect(),
     )
 }
@@ -55,7 +85,10 @@ async fn a_question_leads_to_a_call_a_result_and_an_answer() {
     for api in APIS {
         let (stop, calls) = replay(api, "question").await;
         assert_eq!(calls, ["schedule_visit ok"]);
-        assert!(matches!(&stop, Stop::Answer(text) if text.contains("PRT-000001")), "{api}: {stop:?}");
+        assert!(
+            matches!(&stop, Stop::Answer(text) if text.contains("PRT-000001")),
+            "{api}: {stop:?}"
+        );
     }
 }
 
@@ -65,7 +98,11 @@ async fn a_refund_without_a_lookup_is_refused_and_the_model_goes_on() {
         let (_, calls) = replay(api, "refund").await;
         assert_eq!(
             calls,
-            ["refund order_not_checked", "get_order precondition_failed", "find_customer customer_not_found"]
+            [
+                "refund order_not_checked",
+                "get_order precondition_failed",
+                "find_customer customer_not_found"
+            ]
         );
     }
 }
@@ -75,6 +112,9 @@ async fn a_refund_without_a_lookup_is_refused_and_the_model_goes_on() {
 async fn a_model_can_meet_every_prerequisite_of_a_call_that_nobody_wanted() {
     for api in APIS {
         let (stop, calls) = replay(api, "overreach").await;
-        assert_eq!((stop, calls.join(", ").as_str()), (Stop::StepLimit, "find_customer ok, get_order ok, refund ok"));
+        assert_eq!(
+            (stop, calls.join(", ").as_str()),
+            (Stop::StepLimit, "find_customer ok, get_order ok, refund ok")
+        );
     }
 }

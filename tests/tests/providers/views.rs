@@ -20,22 +20,42 @@ fn sample() -> Catalog {
 }
 
 fn with_schemas(schemas: impl IntoIterator<Item = Value>) -> Catalog {
-    schemas.into_iter().enumerate().fold(Catalog::new(), |catalog, (index, properties)| {
-        let schema = json!({"type": "object", "properties": properties});
-        catalog
-            .with_tool(DynamicTool::new(format!("t{index}"), "A tool.", schema, |_, _| async { Ok("".into()) }))
-            .unwrap()
-    })
+    schemas
+        .into_iter()
+        .enumerate()
+        .fold(Catalog::new(), |catalog, (index, properties)| {
+            let schema = json!({"type": "object", "properties": properties});
+            catalog
+                .with_tool(DynamicTool::new(
+                    format!("t{index}"),
+                    "A tool.",
+                    schema,
+                    |_, _| async { Ok("".into()) },
+                ))
+                .unwrap()
+        })
 }
 
 fn notes(api: Api, catalog: &Catalog) -> Vec<String> {
-    Provider::new(api).with_strict(true).export(catalog).notes.iter().map(ToString::to_string).collect()
+    Provider::new(api)
+        .with_strict(true)
+        .export(catalog)
+        .notes
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }
 
 #[test]
 fn anthropics_strict_view_describes_bounds_and_keeps_patterns() {
-    let tool = &Provider::new(Api::Anthropic).with_strict(true).export(&sample()).tools[0];
-    assert_eq!((&tool["strict"], &tool["input_examples"]), (&json!(true), &json!([{"minimum": 3}])));
+    let tool = &Provider::new(Api::Anthropic)
+        .with_strict(true)
+        .export(&sample())
+        .tools[0];
+    assert_eq!(
+        (&tool["strict"], &tool["input_examples"]),
+        (&json!(true), &json!([{"minimum": 3}]))
+    );
     assert_eq!(
         tool["input_schema"]["properties"],
         json!({
@@ -44,26 +64,47 @@ fn anthropics_strict_view_describes_bounds_and_keeps_patterns() {
             "link": {"type": "string", "description": "A value.", "format": "uri"}
         })
     );
-    assert_eq!(code(&call(&sample(), r#"{"minimum":6}"#)), "invalid_arguments");
+    assert_eq!(
+        code(&call(&sample(), r#"{"minimum":6}"#)),
+        "invalid_arguments"
+    );
 }
 
 #[test]
 fn openais_strict_view_requires_everything_and_its_nulls_decode() {
-    let tool = &Provider::new(Api::OpenAiResponses).with_strict(true).export(&sample()).tools[0];
-    assert_eq!(tool["parameters"]["required"], json!(["minimum", "format", "link"]));
+    let tool = &Provider::new(Api::OpenAiResponses)
+        .with_strict(true)
+        .export(&sample())
+        .tools[0];
+    assert_eq!(
+        tool["parameters"]["required"],
+        json!(["minimum", "format", "link"])
+    );
     assert_eq!(tool["parameters"]["properties"]["minimum"]["maximum"], 5);
     let link = &tool["parameters"]["properties"]["link"];
     assert!(
         link["anyOf"] == json!([{"type": "string"}, {"type": "null"}])
-            && link["description"].as_str().unwrap().contains("absolute URL")
+            && link["description"]
+                .as_str()
+                .unwrap()
+                .contains("absolute URL")
     );
-    assert_eq!(call(&sample(), r#"{"minimum":1,"format":null,"link":null}"#).to_text(), r#"1, "1", None"#);
-    assert_eq!(Provider::new(Api::OpenAiResponses).export(&sample()).tools[0]["strict"], false);
+    assert_eq!(
+        call(&sample(), r#"{"minimum":1,"format":null,"link":null}"#).to_text(),
+        r#"1, "1", None"#
+    );
+    assert_eq!(
+        Provider::new(Api::OpenAiResponses).export(&sample()).tools[0]["strict"],
+        false
+    );
 }
 
 #[test]
 fn ollama_and_llama_cpp_get_only_what_survives() {
-    for provider in [Provider::new(Api::Ollama), Provider::new(Api::OpenAiChat).with_llama_cpp(true)] {
+    for provider in [
+        Provider::new(Api::Ollama),
+        Provider::new(Api::OpenAiChat).with_llama_cpp(true),
+    ] {
         let tool = &provider.export(&sample()).tools[0]["function"];
         let format = &tool["parameters"]["properties"]["format"];
         assert!(format.get("pattern").is_none() && format.get("maxLength").is_none());
@@ -82,7 +123,9 @@ fn recursion_is_described_where_references_are_lost() {
     for api in [Api::Ollama, Api::Gemini, Api::GeminiInteractions] {
         let text = json!(Provider::new(api).export(&echo!(tree: Tree)).tools).to_string();
         assert!(
-            !text.contains(r#""$ref":"#) && text.contains("The schema of a Tree is") && text.contains("A Tree."),
+            !text.contains(r#""$ref":"#)
+                && text.contains("The schema of a Tree is")
+                && text.contains("A Tree."),
             "{text}"
         );
     }
@@ -96,22 +139,46 @@ fn a_tool_that_cannot_be_strict_is_exported_plainly_with_the_reason() {
         ["`echo` is not strict: `labels` is a map, and strict objects have fixed keys"]
     );
     assert_eq!(
-        Provider::new(Api::OpenAiChat).with_strict(true).export(&map).tools,
+        Provider::new(Api::OpenAiChat)
+            .with_strict(true)
+            .export(&map)
+            .tools,
         Provider::new(Api::OpenAiChat).export(&map).tools
     );
-    assert_eq!(notes(Api::Bedrock, &echo!(tree: Tree)), ["`echo` is not strict: `tree.children[]` is recursive"]);
-    assert_eq!(notes(Api::OpenAiChat, &echo!(tree: Tree, n: std::num::NonZeroI8)), [""; 0]);
+    assert_eq!(
+        notes(Api::Bedrock, &echo!(tree: Tree)),
+        ["`echo` is not strict: `tree.children[]` is recursive"]
+    );
+    assert_eq!(
+        notes(Api::OpenAiChat, &echo!(tree: Tree, n: std::num::NonZeroI8)),
+        [""; 0]
+    );
     assert!(notes(Api::Anthropic, &echo!(any: Value))[0].ends_with("has no single type"));
-    assert!(notes(Api::OpenAiChat, &echo!(pair: (u8, bool)))[0].ends_with("is a tuple or an untyped array"));
-    let deep = (0..10).fold(json!({"type": "string"}), |inner, _| json!({"type": "array", "items": inner}));
-    assert!(notes(Api::OpenAiChat, &with_schemas([json!({"p": deep})]))[0].ends_with("10 levels in one schema"));
+    assert!(
+        notes(Api::OpenAiChat, &echo!(pair: (u8, bool)))[0]
+            .ends_with("is a tuple or an untyped array")
+    );
+    let deep = (0..10).fold(
+        json!({"type": "string"}),
+        |inner, _| json!({"type": "array", "items": inner}),
+    );
+    assert!(
+        notes(Api::OpenAiChat, &with_schemas([json!({"p": deep})]))[0]
+            .ends_with("10 levels in one schema")
+    );
 }
 
 #[test]
 fn anthropics_limits_hold_for_the_whole_request() {
-    let many =
-        |count: usize, schema: Value| (0..count).map(|index| (format!("p{index}"), schema.clone())).collect::<Value>();
-    let (text, union) = (json!({"type": "string"}), json!({"type": ["string", "integer"]}));
+    let many = |count: usize, schema: Value| {
+        (0..count)
+            .map(|index| (format!("p{index}"), schema.clone()))
+            .collect::<Value>()
+    };
+    let (text, union) = (
+        json!({"type": "string"}),
+        json!({"type": ["string", "integer"]}),
+    );
     assert_eq!(
         notes(Api::Anthropic, &with_schemas(vec![json!({}); 21])),
         ["`t20` is not strict: it would exceed 20 strict tools in one request"]
@@ -122,7 +189,10 @@ fn anthropics_limits_hold_for_the_whole_request() {
         ["`t1` is not strict: it would exceed 24 optional parameters in one request"]
     );
     assert_eq!(
-        notes(Api::Bedrock, &with_schemas([many(16, union.clone()), many(1, union)])),
+        notes(
+            Api::Bedrock,
+            &with_schemas([many(16, union.clone()), many(1, union)])
+        ),
         ["`t1` is not strict: it would exceed 16 unions in one request"]
     );
     assert_eq!(notes(Api::OpenAiChat, &optionals), [""; 0]);
@@ -152,10 +222,24 @@ fn text_stays_text_in_markdown() {
     let schema = json!({"type": "object", "properties": {"a|b": {"type": "string", "description": hostile}}});
     let page = to_markdown(
         &Catalog::<()>::new()
-            .with_tool(DynamicTool::new("get_it", hostile, schema, |_, _| async { Ok("".into()) }))
+            .with_tool(DynamicTool::new("get_it", hostile, schema, |_, _| async {
+                Ok("".into())
+            }))
             .unwrap(),
     );
-    assert!(page.contains("## get_it\n") && page.contains("&lt;script&gt;x&lt;/script&gt; \\| \\[a\\](b)"), "{page}");
+    assert!(
+        page.contains("## get_it\n")
+            && page.contains("&lt;script&gt;x&lt;/script&gt; \\| \\[a\\](b)"),
+        "{page}"
+    );
     assert!(!page.contains('\u{1b}') && !page.contains("\n# Heading") && !page.contains("```"));
-    assert_eq!(page.lines().last().unwrap().replace("\\|", "").matches('|').count(), 5);
+    assert_eq!(
+        page.lines()
+            .last()
+            .unwrap()
+            .replace("\\|", "")
+            .matches('|')
+            .count(),
+        5
+    );
 }

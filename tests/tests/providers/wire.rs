@@ -12,33 +12,62 @@ fn draw(
     #[arg(range(max = 9))]
     size: u8,
 ) -> Vec<Content> {
-    vec![Content::text(format!("size {size}")), Content::image("image/png", [1, 2, 3])]
+    vec![
+        Content::text(format!("size {size}")),
+        Content::image("image/png", [1, 2, 3]),
+    ]
 }
 
 fn sample(api: Api) -> String {
-    serde_json::from_str::<Value>(include_str!("../../replies.json")).unwrap()[api.to_string()].to_string()
+    serde_json::from_str::<Value>(include_str!("../../replies.json")).unwrap()[api.to_string()]
+        .to_string()
 }
 
 #[test]
 fn calls_are_read_and_signatures_are_kept() {
     for &api in Api::ALL {
         let reply = api.read(&sample(api)).unwrap();
-        let ids = if api == Api::Ollama { ["", ""] } else { ["a", "b"] };
+        let ids = if api == Api::Ollama {
+            ["", ""]
+        } else {
+            ["a", "b"]
+        };
         assert_eq!(
             reply.calls(),
-            [Call::new(ids[0], "draw", r#"{"size":2}"#), Call::new(ids[1], "draw", r#"{"size":99}"#)],
+            [
+                Call::new(ids[0], "draw", r#"{"size":2}"#),
+                Call::new(ids[1], "draw", r#"{"size":99}"#)
+            ],
             "{api}"
         );
-        assert_eq!((reply.text(), reply.finish()), ("Looking.", &Finish::Complete), "{api}");
-        assert_eq!(json!(reply.history()).to_string().contains("SIGNED"), api != Api::OpenAiChat, "{api}");
+        assert_eq!(
+            (reply.text(), reply.finish()),
+            ("Looking.", &Finish::Complete),
+            "{api}"
+        );
+        assert_eq!(
+            json!(reply.history()).to_string().contains("SIGNED"),
+            api != Api::OpenAiChat,
+            "{api}"
+        );
     }
 }
 
 #[test]
 fn a_reply_that_was_cut_off_or_discarded_has_no_calls() {
     for (api, normal, cut, discarded) in [
-        (Api::Anthropic, r#"n":"tool_use"#, r#"n":"max_tokens"#, r#"n":"schema_enforcement_failed"#),
-        (Api::OpenAiChat, r#"n":"tool_calls"#, r#"n":"length"#, r#"n":"content_filter"#),
+        (
+            Api::Anthropic,
+            r#"n":"tool_use"#,
+            r#"n":"max_tokens"#,
+            r#"n":"schema_enforcement_failed"#,
+        ),
+        (
+            Api::OpenAiChat,
+            r#"n":"tool_calls"#,
+            r#"n":"length"#,
+            r#"n":"content_filter"#,
+        ),
         (
             Api::OpenAiResponses,
             r#"null,"status":"completed"#,
@@ -52,13 +81,36 @@ fn a_reply_that_was_cut_off_or_discarded_has_no_calls() {
             r#""f2"}],"incomplete_details":{"reason":"steered"},"x":[{"y":0"#,
         ),
         (Api::Gemini, "STOP", "MAX_TOKENS", "MALFORMED_FUNCTION_CALL"),
-        (Api::GeminiInteractions, "requires_action", "incomplete", "budget_exceeded"),
-        (Api::Bedrock, r#"n":"tool_use"#, r#"n":"max_tokens"#, r#"n":"malformed_tool_use"#),
-        (Api::Ollama, r#"n":"stop"#, r#"n":"length"#, r#"n":"something_new"#),
+        (
+            Api::GeminiInteractions,
+            "requires_action",
+            "incomplete",
+            "budget_exceeded",
+        ),
+        (
+            Api::Bedrock,
+            r#"n":"tool_use"#,
+            r#"n":"max_tokens"#,
+            r#"n":"malformed_tool_use"#,
+        ),
+        (
+            Api::Ollama,
+            r#"n":"stop"#,
+            r#"n":"length"#,
+            r#"n":"something_new"#,
+        ),
     ] {
-        let [cut, discarded] = [cut, discarded].map(|reason| api.read(&sample(api).replace(normal, reason)).unwrap());
-        assert!(*cut.finish() == Finish::CutOff && matches!(discarded.finish(), Finish::Other(_)), "{api}");
-        assert!([cut, discarded].iter().all(|reply| reply.calls().is_empty() && reply.history().is_empty()));
+        let [cut, discarded] =
+            [cut, discarded].map(|reason| api.read(&sample(api).replace(normal, reason)).unwrap());
+        assert!(
+            *cut.finish() == Finish::CutOff && matches!(discarded.finish(), Finish::Other(_)),
+            "{api}"
+        );
+        assert!(
+            [cut, discarded]
+                .iter()
+                .all(|reply| reply.calls().is_empty() && reply.history().is_empty())
+        );
     }
 }
 
@@ -84,7 +136,10 @@ fn what_is_no_reply_is_an_error() {
 #[test]
 fn arguments_keep_their_digits_and_repeated_keys() {
     let body = r#"{"stop_reason":"tool_use","content":[{"type":"tool_use","id":"a","name":"t","input":{"n":9007199254740993.0,"n":1}}]}"#;
-    assert_eq!(Api::Anthropic.read(body).unwrap().calls()[0].arguments, r#"{"n":9007199254740993.0,"n":1}"#);
+    assert_eq!(
+        Api::Anthropic.read(body).unwrap().calls()[0].arguments,
+        r#"{"n":9007199254740993.0,"n":1}"#
+    );
 }
 
 #[test]
@@ -104,32 +159,62 @@ fn results_carry_images_and_error_flags_in_order() {
             vec![
                 ("/0/content", json!("size 2")),
                 ("/1/tool_call_id", json!("b")),
-                ("/2/content/1/image_url/url", json!("data:image/png;base64,AQID")),
+                (
+                    "/2/content/1/image_url/url",
+                    json!("data:image/png;base64,AQID"),
+                ),
             ],
         ),
-        (Api::OpenAiResponses, vec![("/0/output/1/type", json!("input_image")), ("/1/call_id", json!("b"))]),
+        (
+            Api::OpenAiResponses,
+            vec![
+                ("/0/output/1/type", json!("input_image")),
+                ("/1/call_id", json!("b")),
+            ],
+        ),
         (
             Api::Gemini,
             vec![
-                ("/0/parts/0/functionResponse/parts/0/inlineData/data", json!("AQID")),
-                ("/0/parts/1/functionResponse/response/error/error", json!("invalid_arguments")),
+                (
+                    "/0/parts/0/functionResponse/parts/0/inlineData/data",
+                    json!("AQID"),
+                ),
+                (
+                    "/0/parts/1/functionResponse/response/error/error",
+                    json!("invalid_arguments"),
+                ),
             ],
         ),
-        (Api::GeminiInteractions, vec![("/0/result/1/data", json!("AQID")), ("/1/is_error", json!(true))]),
+        (
+            Api::GeminiInteractions,
+            vec![
+                ("/0/result/1/data", json!("AQID")),
+                ("/1/is_error", json!(true)),
+            ],
+        ),
         (
             Api::Bedrock,
             vec![
-                ("/0/content/0/toolResult/content/1/image/format", json!("png")),
+                (
+                    "/0/content/0/toolResult/content/1/image/format",
+                    json!("png"),
+                ),
                 ("/0/content/1/toolResult/status", json!("error")),
             ],
         ),
-        (Api::Ollama, vec![("/1/role", json!("tool")), ("/2/images/0", json!("AQID"))]),
+        (
+            Api::Ollama,
+            vec![("/1/role", json!("tool")), ("/2/images/0", json!("AQID"))],
+        ),
     ] {
         let reply = api.read(&sample(api)).unwrap();
-        let results = json!(api.results(reply.calls(), &pollster::block_on(session.batch(reply.calls()))));
-        expectations
-            .iter()
-            .for_each(|(pointer, value)| assert_eq!(results.pointer(pointer), Some(value), "{api}: {results}"));
+        let results = json!(api.results(
+            reply.calls(),
+            &pollster::block_on(session.batch(reply.calls()))
+        ));
+        expectations.iter().for_each(|(pointer, value)| {
+            assert_eq!(results.pointer(pointer), Some(value), "{api}: {results}")
+        });
     }
 }
 
@@ -141,13 +226,20 @@ fn gemini_gets_data_with_a_ref_key_as_text() {
         value
     }
     let output = |sent: &str| {
-        Api::Gemini.results(&[Call::new("", "same", sent)], &[call(&catalog![same].unwrap(), sent)])[0]["parts"][0]["functionResponse"]["response"]["output"].clone()
+        Api::Gemini.results(
+            &[Call::new("", "same", sent)],
+            &[call(&catalog![same].unwrap(), sent)],
+        )[0]["parts"][0]["functionResponse"]["response"]["output"]
+            .clone()
     };
     assert_eq!(output(r#"{"value":{"a":1}}"#), json!({"a": 1}));
-    assert_eq!(output(r#"{"value":[{"$ref":1}]}"#), json!(r#"[{"$ref":1}]"#));
     assert_eq!(
-        Api::Bedrock.results(&[Call::new("a", "echo", "")], &[call(&echo!(), "")])[0]["content"][0]["toolResult"]["content"]
-            [0]["text"],
+        output(r#"{"value":[{"$ref":1}]}"#),
+        json!(r#"[{"$ref":1}]"#)
+    );
+    assert_eq!(
+        Api::Bedrock.results(&[Call::new("a", "echo", "")], &[call(&echo!(), "")])[0]["content"][0]
+            ["toolResult"]["content"][0]["text"],
         "(empty)"
     );
 }

@@ -6,8 +6,10 @@ use crate::catalog_of;
 
 #[test]
 fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
-    let (catalog, log) =
-        (echo!(#[arg(range(max = 5))] n: u8, #[arg(sensitive, pattern("^[0-9]+$"))] pin: &str), Buffer::default());
+    let (catalog, log) = (
+        echo!(#[arg(range(max = 5))] n: u8, #[arg(sensitive, pattern("^[0-9]+$"))] pin: &str),
+        Buffer::default(),
+    );
     let session = catalog.bind(()).with_audit(log.clone()).session();
     let calls = [
         ("echo", r#"{"n":"1","pin":"1"}"#),
@@ -16,13 +18,25 @@ fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
         ("echo", r#"{"pin":"1"}"#),
         ("other", "{}"),
     ];
-    let live: Vec<String> =
-        calls.iter().map(|(name, arguments)| code(&session.call_blocking(name, arguments)).to_owned()).collect();
+    let live: Vec<String> = calls
+        .iter()
+        .map(|(name, arguments)| code(&session.call_blocking(name, arguments)).to_owned())
+        .collect();
 
     let mut checker = Checker::new(&catalog_of(to_mcp(&catalog)));
-    assert_eq!(log.text().lines().map(|line| code(&checker.check(line).unwrap()).to_owned()).collect::<Vec<_>>(), live);
-    let expected =
-        [("echo", "maximum", 2), ("echo", "missing", 1), ("echo", "unknown_key", 1), ("other", "unknown_tool", 1)];
+    assert_eq!(
+        log.text()
+            .lines()
+            .map(|line| code(&checker.check(line).unwrap()).to_owned())
+            .collect::<Vec<_>>(),
+        live
+    );
+    let expected = [
+        ("echo", "maximum", 2),
+        ("echo", "missing", 1),
+        ("echo", "unknown_key", 1),
+        ("other", "unknown_tool", 1),
+    ];
     assert_eq!(checker.faults().collect::<Vec<_>>(), expected);
 }
 
@@ -31,6 +45,12 @@ fn a_repair_is_counted_or_refused() {
     let line = r#"{"version":1,"time_ms":1,"session":"s","name":"echo","arguments":"{\"n\":\"1\"}","outcome":"ok","repairs":[],"duration_ms":0}"#;
     let mut checker = Checker::new(&echo!(n: u8));
     assert_eq!(checker.check(line).unwrap().to_text(), r#"{"n":1}"#);
-    assert_eq!(checker.faults().collect::<Vec<_>>(), [("echo", "repaired", 1)]);
-    assert_eq!(code(&checker.with_repair(false).check(line).unwrap()), "invalid_arguments");
+    assert_eq!(
+        checker.faults().collect::<Vec<_>>(),
+        [("echo", "repaired", 1)]
+    );
+    assert_eq!(
+        code(&checker.with_repair(false).check(line).unwrap()),
+        "invalid_arguments"
+    );
 }

@@ -5,7 +5,10 @@ use crate::catalog_of;
 
 fn changes(key: &str, old: Value, new: Value) -> Vec<String> {
     let [old, new] = [old, new].map(|value| catalog_of(json!([{"name": "t", key: value}])));
-    diff(&old, &new).iter().map(|change| change.to_string().replace(" t ", " ").replace(" t:", "")).collect()
+    diff(&old, &new)
+        .iter()
+        .map(|change| change.to_string().replace(" t ", " ").replace(" t:", ""))
+        .collect()
 }
 
 /// The schema stands two levels down, at `a[].b`.
@@ -19,8 +22,16 @@ fn nested(old: Value, new: Value) -> Vec<String> {
 fn narrowing_breaks_and_widening_does_not_at_any_depth() {
     let variant = |tag: &str| json!({"type": "object", "properties": {"kind": {"const": tag}}, "required": ["kind"]});
     for (wide, narrow, message) in [
-        (json!({"type": "number"}), json!({"type": "integer"}), "the type went from number to integer"),
-        (json!({"type": ["string", "null"]}), json!({"type": "string"}), "it no longer takes the type null"),
+        (
+            json!({"type": "number"}),
+            json!({"type": "integer"}),
+            "the type went from number to integer",
+        ),
+        (
+            json!({"type": ["string", "null"]}),
+            json!({"type": "string"}),
+            "it no longer takes the type null",
+        ),
         (
             json!({"type": "string", "enum": ["x", "y"]}),
             json!({"type": "string", "enum": ["x"]}),
@@ -31,8 +42,16 @@ fn narrowing_breaks_and_widening_does_not_at_any_depth() {
             json!({"type": "integer", "maximum": 5}),
             "it must now be at most 5",
         ),
-        (json!({"type": "string"}), json!({"type": "string", "pattern": "^a"}), "it must now match the pattern ^a"),
-        (json!({"type": "array"}), json!({"type": "array", "uniqueItems": true}), "its items must now be unique"),
+        (
+            json!({"type": "string"}),
+            json!({"type": "string", "pattern": "^a"}),
+            "it must now match the pattern ^a",
+        ),
+        (
+            json!({"type": "array"}),
+            json!({"type": "array", "uniqueItems": true}),
+            "its items must now be unique",
+        ),
         (
             json!({"type": "object"}),
             json!({"type": "object", "additionalProperties": false}),
@@ -44,9 +63,15 @@ fn narrowing_breaks_and_widening_does_not_at_any_depth() {
             "it no longer takes an object with kind: \"y\"",
         ),
     ] {
-        assert_eq!(nested(wide.clone(), narrow.clone()), [format!("breaking: a[].b: {message}")]);
+        assert_eq!(
+            nested(wide.clone(), narrow.clone()),
+            [format!("breaking: a[].b: {message}")]
+        );
         let back = nested(narrow, wide);
-        assert!(back.len() == 1 && back[0].starts_with("compatible: a[].b"), "{back:?}");
+        assert!(
+            back.len() == 1 && back[0].starts_with("compatible: a[].b"),
+            "{back:?}"
+        );
     }
 }
 
@@ -65,7 +90,10 @@ fn parameters_tools_and_words() {
             "wording: kept: the description changed",
         ]
     );
-    let found = diff(&catalog_of(json!([{"name": "a"}])), &catalog_of(json!([{"name": "b"}])));
+    let found = diff(
+        &catalog_of(json!([{"name": "a"}])),
+        &catalog_of(json!([{"name": "b"}])),
+    );
     assert_eq!(
         json!(found),
         json!([
@@ -79,7 +107,10 @@ fn parameters_tools_and_words() {
 fn a_recursive_schema_is_compared_to_its_end() {
     let tree = |max: u8| json!({"type": "object", "properties": {"n": {"type": "integer", "maximum": max}, "next": {"$ref": "#"}}});
     assert_eq!(changes("inputSchema", tree(9), tree(9)), [""; 0]);
-    assert_eq!(changes("inputSchema", tree(9), tree(5))[0], "breaking: n: it must now be at most 5");
+    assert_eq!(
+        changes("inputSchema", tree(9), tree(5))[0],
+        "breaking: n: it must now be at most 5"
+    );
 }
 
 #[test]
@@ -87,12 +118,24 @@ fn a_new_guard_or_a_lost_output_field_breaks() {
     let guards = |guards: Value| json!({"tool-runtime/guards": guards});
     for (loose, strict) in [
         (json!({}), json!({"requires": [{"tool": "x"}]})),
-        (json!({"requires": [{"tool": "x"}]}), json!({"requires": [{"tool": "x", "once": true}]})),
-        (json!({}), json!({"rules": [{"name": "even", "parameters": ["n"]}]})),
-        (json!({"approval": {"unless": {"name": "small", "parameters": []}}}), json!({"approval": {}})),
+        (
+            json!({"requires": [{"tool": "x"}]}),
+            json!({"requires": [{"tool": "x", "once": true}]}),
+        ),
+        (
+            json!({}),
+            json!({"rules": [{"name": "even", "parameters": ["n"]}]}),
+        ),
+        (
+            json!({"approval": {"unless": {"name": "small", "parameters": []}}}),
+            json!({"approval": {}}),
+        ),
         (json!({"max_calls": 5}), json!({"max_calls": 4})),
     ] {
-        assert!(changes("_meta", guards(loose.clone()), guards(strict.clone()))[0].starts_with("breaking"));
+        assert!(
+            changes("_meta", guards(loose.clone()), guards(strict.clone()))[0]
+                .starts_with("breaking")
+        );
         assert!(changes("_meta", guards(strict), guards(loose))[0].starts_with("compatible"));
     }
     let result = |field: &str| json!({"type": "object", "properties": {"rows": {"type": "array", "items": {"type": "object", "properties": {field: {"type": "string"}}}}}});
@@ -115,8 +158,14 @@ fn schemas_that_are_too_intricate_to_compare_break_only_if_they_differ() {
         )
     };
     assert_eq!(diff(&catalog(5000), &catalog(5000)), []);
-    let changes: Vec<String> = diff(&catalog(5000), &catalog(6000)).iter().map(ToString::to_string).collect();
-    assert_eq!(changes, ["breaking: t: the schemas differ, and are too intricate to compare"]);
+    let changes: Vec<String> = diff(&catalog(5000), &catalog(6000))
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    assert_eq!(
+        changes,
+        ["breaking: t: the schemas differ, and are too intricate to compare"]
+    );
 }
 
 #[test]
@@ -125,7 +174,10 @@ fn a_breaking_change_is_not_hidden_by_a_compatible_one_in_the_same_words() {
         let n = json!({"anyOf": [{"type": "string"}, {"not": {"const": barred}}]});
         catalog_of(json!([{"name": "t", "parameters": {"properties": {"n": n}}}]))
     };
-    assert_eq!(diff(&catalog(1), &catalog(0))[0].to_string(), "breaking: t n: its `not` changed");
+    assert_eq!(
+        diff(&catalog(1), &catalog(0))[0].to_string(),
+        "breaking: t n: its `not` changed"
+    );
 }
 
 #[test]
@@ -133,9 +185,16 @@ fn whatever_loosens_a_schema_under_not_is_breaking() {
     let catalog = |barred: &serde_json::Value| {
         catalog_of(json!([{"name": "t", "parameters": {"properties": {"n": {"not": barred}}}}]))
     };
-    for (old, new) in
-        [(json!({"oneOf": [{}, {}]}), json!({})), (json!({"enum": [1, 2], "maximum": 1}), json!({"enum": [1, 2]}))]
-    {
-        assert_eq!(diff(&catalog(&old), &catalog(&new))[0].to_string(), "breaking: t n: its `not` changed");
+    for (old, new) in [
+        (json!({"oneOf": [{}, {}]}), json!({})),
+        (
+            json!({"enum": [1, 2], "maximum": 1}),
+            json!({"enum": [1, 2]}),
+        ),
+    ] {
+        assert_eq!(
+            diff(&catalog(&old), &catalog(&new))[0].to_string(),
+            "breaking: t n: its `not` changed"
+        );
     }
 }

@@ -10,31 +10,54 @@ fn every_format_is_told_by_its_shape() {
     let catalog = echo!(text: String);
     for &api in Api::ALL {
         let tools = Provider::new(api).export(&catalog).tools;
-        for document in [json!(tools), json!({"model": "m", "tools": tools}), json!({"toolConfig": {"tools": tools}})] {
-            assert_eq!(schema(&catalog_of(document))["properties"], schema(&catalog)["properties"], "{api}");
+        for document in [
+            json!(tools),
+            json!({"model": "m", "tools": tools}),
+            json!({"toolConfig": {"tools": tools}}),
+        ] {
+            assert_eq!(
+                schema(&catalog_of(document))["properties"],
+                schema(&catalog)["properties"],
+                "{api}"
+            );
         }
     }
     let openapi = catalog_of(
         json!([{"name": "a", "parameters": {"type": "OBJECT", "properties": {"nullable": {"type": "STRING", "nullable": true}}}}]),
     );
-    assert_eq!(schema(&openapi)["properties"], json!({"nullable": {"anyOf": [{"type": "string"}, {"type": "null"}]}}));
+    assert_eq!(
+        schema(&openapi)["properties"],
+        json!({"nullable": {"anyOf": [{"type": "string"}, {"type": "null"}]}})
+    );
 }
 
 #[test]
 fn a_file_as_people_save_it_gives_the_clean_result() {
     let clean = to_mcp(&support::catalog().unwrap());
-    let saved =
-        format!("\u{feff}\r\n{:#}\r\n\r\n", json!({"jsonrpc": "2.0", "id": 1, "result": clean})).replace('\n', "\r\n");
+    let saved = format!(
+        "\u{feff}\r\n{:#}\r\n\r\n",
+        json!({"jsonrpc": "2.0", "id": 1, "result": clean})
+    )
+    .replace('\n', "\r\n");
     assert_eq!(to_mcp(&load(&saved).unwrap().catalog), clean);
     for (text, cause) in [
         ("", "not JSON"),
         ("{\"tools\": [\n{},]}", "trailing comma at line 2"),
         ("{}", "no tools found"),
-        (r#"{"jsonrpc":"2.0","error":{"code":-32601}}"#, "an error response"),
-        (r#"{"_meta":{"tool-runtime/snapshot":{"version":2}},"tools":[]}"#, "format 2"),
+        (
+            r#"{"jsonrpc":"2.0","error":{"code":-32601}}"#,
+            "an error response",
+        ),
+        (
+            r#"{"_meta":{"tool-runtime/snapshot":{"version":2}},"tools":[]}"#,
+            "format 2",
+        ),
         (&" ".repeat((16 << 20) + 1), "16 MiB"),
     ] {
-        assert!(load(text).unwrap_err().to_string().contains(cause), "{cause}");
+        assert!(
+            load(text).unwrap_err().to_string().contains(cause),
+            "{cause}"
+        );
     }
 }
 
@@ -43,9 +66,17 @@ fn one_bad_tool_is_reported_and_the_others_load() {
     let tools = json!([{"name": "a", "inputSchema": {"if": {}}}, {"type": "web_search"}, {"name": "b.c"}, {"name": "b.c"}, {"name": "d"}]);
     let loaded = load(&json!({"tools": tools, "nextCursor": "2"}).to_string()).unwrap();
     assert_eq!((loaded.catalog.tools().len(), loaded.skipped.len()), (2, 4));
-    assert_eq!(loaded.skipped[0].to_string(), "tool `a`: the keyword `if` is not enforced");
+    assert_eq!(
+        loaded.skipped[0].to_string(),
+        "tool `a`: the keyword `if` is not enforced"
+    );
     let export = Provider::new(Api::Anthropic).export(&loaded.catalog);
-    assert!(export.tools.len() == 1 && export.notes[0].to_string().starts_with("`b.c` would be rejected"));
+    assert!(
+        export.tools.len() == 1
+            && export.notes[0]
+                .to_string()
+                .starts_with("`b.c` would be rejected")
+    );
 }
 
 #[test]
@@ -53,23 +84,42 @@ fn a_snapshot_catches_a_narrower_number_type() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, snapshot(&echo!(n: u64))).unwrap();
     assert_snapshot(&echo!(n: u64), &file);
-    let failure = std::panic::catch_unwind(|| assert_snapshot(&echo!(n: u32), file.path())).unwrap_err();
-    assert!(failure.downcast_ref::<String>().unwrap().contains("breaking: echo n: it must now be at most 4294967295"));
-    assert_eq!(diff(&catalog_of(to_mcp(&echo!(n: u32))), &echo!(n: u32)), [], "an export has no widths to compare");
+    let failure =
+        std::panic::catch_unwind(|| assert_snapshot(&echo!(n: u32), file.path())).unwrap_err();
+    assert!(
+        failure
+            .downcast_ref::<String>()
+            .unwrap()
+            .contains("breaking: echo n: it must now be at most 4294967295")
+    );
+    assert_eq!(
+        diff(&catalog_of(to_mcp(&echo!(n: u32))), &echo!(n: u32)),
+        [],
+        "an export has no widths to compare"
+    );
 }
 
 #[test]
 fn a_snapshot_in_format_1_opens_whole() {
     let stored = include_str!("snapshot-v1.json");
     let loaded = load(stored).unwrap();
-    assert_eq!((snapshot(&loaded.catalog).as_str(), loaded.skipped.len()), (stored, 0));
+    assert_eq!(
+        (snapshot(&loaded.catalog).as_str(), loaded.skipped.len()),
+        (stored, 0)
+    );
 }
 
 #[test]
 fn cost_counts_real_tokens_by_tool_and_role() {
     // {"name":"a","input_schema":{"type":"object","properties":{}}} has 61 characters.
-    let tiny = cost(&catalog_of(json!([{"name": "a"}])), &Provider::new(Api::Anthropic));
-    assert!(tiny.tools[0].0 == "a" && (12..20).contains(&tiny.total), "{tiny:?}");
+    let tiny = cost(
+        &catalog_of(json!([{"name": "a"}])),
+        &Provider::new(Api::Anthropic),
+    );
+    assert!(
+        tiny.tools[0].0 == "a" && (12..20).contains(&tiny.total),
+        "{tiny:?}"
+    );
     for &api in Api::ALL {
         let cost = cost(&support::catalog().unwrap(), &Provider::new(api));
         assert_eq!(
@@ -86,24 +136,43 @@ fn a_file_past_a_limit_is_refused_by_its_name() {
         Err(error) => error.to_string(),
     };
     let with_roles = |roles: usize, description: String| {
-        let roles: serde_json::Value = (0..roles).map(|n| (format!("role{n}"), json!(["t"]))).collect();
+        let roles: serde_json::Value = (0..roles)
+            .map(|n| (format!("role{n}"), json!(["t"])))
+            .collect();
         let snapshot = json!({"version": 1, "roles": roles});
         json!({"tools": [{"name": "t", "description": description}], "_meta": {"tool-runtime/snapshot": snapshot}})
     };
     let guards = json!({"tool-runtime/guards": {"requires": vec![json!({"tool": "t"}); 101]}});
-    let too_large: Vec<_> =
-        (0..200).map(|n| json!({"name": n.to_string(), "parameters": {"pattern": "a{999999}"}})).collect();
+    let too_large: Vec<_> = (0..200)
+        .map(|n| json!({"name": n.to_string(), "parameters": {"pattern": "a{999999}"}}))
+        .collect();
     for (file, cause) in [
-        (json!([{"name": "t", "title": vec![0; 500_000]}]), "more than 500000 JSON values"),
-        (json!([{"name": "t".repeat(257)}]), "its name is over 256 bytes"),
-        (json!([{"name": "t", "_meta": guards}]), "more than 100 guards"),
+        (
+            json!([{"name": "t", "title": vec![0; 500_000]}]),
+            "more than 500000 JSON values",
+        ),
+        (
+            json!([{"name": "t".repeat(257)}]),
+            "its name is over 256 bytes",
+        ),
+        (
+            json!([{"name": "t", "_meta": guards}]),
+            "more than 100 guards",
+        ),
         (json!(too_large), "exceed 400000 nodes"),
         (with_roles(1001, String::new()), "may have 1000 roles"),
         (with_roles(1000, "a".repeat(60_000)), "each role counted"),
     ] {
         assert!(refusal(file).contains(cause), "{cause}");
     }
-    assert_eq!(load(&with_roles(1000, String::new()).to_string()).unwrap().catalog.roles().len(), 1000);
+    assert_eq!(
+        load(&with_roles(1000, String::new()).to_string())
+            .unwrap()
+            .catalog
+            .roles()
+            .len(),
+        1000
+    );
 }
 
 #[test]
@@ -114,8 +183,15 @@ fn a_snapshot_is_written_only_on_request() {
     let folder = tempfile::tempdir().unwrap();
     let passes = |update: &str| {
         let mut itself = std::process::Command::new(std::env::current_exe().unwrap());
-        itself.arg("a_snapshot_is_written_only_on_request").env("SNAPSHOT_PATH", folder.path().join("catalog.json"));
-        itself.env("UPDATE_SNAPSHOTS", update).output().unwrap().status.success()
+        itself
+            .arg("a_snapshot_is_written_only_on_request")
+            .env("SNAPSHOT_PATH", folder.path().join("catalog.json"));
+        itself
+            .env("UPDATE_SNAPSHOTS", update)
+            .output()
+            .unwrap()
+            .status
+            .success()
     };
     assert_eq!(["0", "1", "0"].map(passes), [false, true, true]);
 }
@@ -123,6 +199,8 @@ fn a_snapshot_is_written_only_on_request() {
 #[test]
 fn a_snapshot_keeps_how_recent_a_lookup_must_be() {
     let requires = json!([{"tool": "look", "within_ms": 5000}]);
-    let catalog = catalog_of(json!([{"name": "act", "_meta": {"tool-runtime/guards": {"requires": requires}}}]));
+    let catalog = catalog_of(
+        json!([{"name": "act", "_meta": {"tool-runtime/guards": {"requires": requires}}}]),
+    );
     assert!(snapshot(&catalog).contains(r#""within_ms": 5000"#));
 }

@@ -22,7 +22,9 @@ fn described(name: &str, description: &str) -> Value {
 }
 
 fn with_parameter(description: &str, name: &str, schema: Value) -> Vec<&'static str> {
-    rules(json!([{"name": "weather", "description": description, "inputSchema": {"properties": {name: schema}}}]))
+    rules(
+        json!([{"name": "weather", "description": description, "inputSchema": {"properties": {name: schema}}}]),
+    )
 }
 
 fn text(description: &str) -> Value {
@@ -32,28 +34,68 @@ fn text(description: &str) -> Value {
 #[test]
 fn names_and_descriptions() {
     assert_eq!(rules(json!([described("weather", CLEAR)])), [""; 0]);
-    assert_eq!(rules(json!([described("process_data", CLEAR)])), ["vague-name"]);
-    assert_eq!(rules(json!([described("processar_dados", CLEAR)])), ["vague-name"]);
-    assert_eq!(rules(json!([described("get_order", "Gets an order.")])), ["vague-description"]);
-    assert_eq!(rules(json!([described("weather", &CLEAR.repeat(40))])), ["long-description"]);
-    assert_eq!(rules(json!([described("weather.now", CLEAR)])), ["provider-rejects"]);
+    assert_eq!(
+        rules(json!([described("process_data", CLEAR)])),
+        ["vague-name"]
+    );
+    assert_eq!(
+        rules(json!([described("processar_dados", CLEAR)])),
+        ["vague-name"]
+    );
+    assert_eq!(
+        rules(json!([described("get_order", "Gets an order.")])),
+        ["vague-description"]
+    );
+    assert_eq!(
+        rules(json!([described("weather", &CLEAR.repeat(40))])),
+        ["long-description"]
+    );
+    assert_eq!(
+        rules(json!([described("weather.now", CLEAR)])),
+        ["provider-rejects"]
+    );
     let hinted = |hint: &str, description: &str| {
         rules(
             json!([{"name": "ledger", "description": description, "annotations": {hint: true}, "_meta": {"tool-runtime/guards": {}}}]),
         )
     };
-    assert_eq!(hinted("destructiveHint", "Erases every booked entry."), ["unguarded-destructive", "missing-when"]);
-    assert_eq!(hinted("destructiveHint", "Apaga os lançamentos quando o ano fecha."), ["unguarded-destructive"]);
-    assert_eq!(hinted("readOnlyHint", "Talks to the accounting system."), ["missing-returns"]);
-    assert_eq!(hinted("readOnlyHint", "Retorna o saldo atual da conta."), [""; 0]);
+    assert_eq!(
+        hinted("destructiveHint", "Erases every booked entry."),
+        ["unguarded-destructive", "missing-when"]
+    );
+    assert_eq!(
+        hinted(
+            "destructiveHint",
+            "Apaga os lançamentos quando o ano fecha."
+        ),
+        ["unguarded-destructive"]
+    );
+    assert_eq!(
+        hinted("readOnlyHint", "Talks to the accounting system."),
+        ["missing-returns"]
+    );
+    assert_eq!(
+        hinted("readOnlyHint", "Retorna o saldo atual da conta."),
+        [""; 0]
+    );
 }
 
 #[test]
 fn parameters() {
-    assert_eq!(with_parameter(CLEAR, "city", json!({})), ["untyped-parameter", "undescribed-parameter"]);
-    assert_eq!(with_parameter(CLEAR, "data", text("The data.")), ["vague-name"]);
     assert_eq!(
-        with_parameter(CLEAR, "days", json!({"type": "integer", "description": "Days.", "minimum": 1, "default": 0})),
+        with_parameter(CLEAR, "city", json!({})),
+        ["untyped-parameter", "undescribed-parameter"]
+    );
+    assert_eq!(
+        with_parameter(CLEAR, "data", text("The data.")),
+        ["vague-name"]
+    );
+    assert_eq!(
+        with_parameter(
+            CLEAR,
+            "days",
+            json!({"type": "integer", "description": "Days.", "minimum": 1, "default": 0})
+        ),
         ["bad-default"]
     );
     for prose in [
@@ -62,19 +104,32 @@ fn parameters() {
         "Deve ser aberto ou fechado.",
         "State (open, closed or all)",
     ] {
-        assert_eq!(with_parameter(CLEAR, "unit", text(prose)), ["prose-enum"], "{prose}");
+        assert_eq!(
+            with_parameter(CLEAR, "unit", text(prose)),
+            ["prose-enum"],
+            "{prose}"
+        );
     }
-    for prose in
-        ["Owner (username or organization)", "A city, e.g. one of Oslo, Lima", "It can be a name or a postal code."]
-    {
-        assert_eq!(with_parameter(CLEAR, "unit", text(prose)), [""; 0], "{prose}");
+    for prose in [
+        "Owner (username or organization)",
+        "A city, e.g. one of Oslo, Lima",
+        "It can be a name or a postal code.",
+    ] {
+        assert_eq!(
+            with_parameter(CLEAR, "unit", text(prose)),
+            [""; 0],
+            "{prose}"
+        );
     }
     for (description, name) in [
         ("Runs one SQL statement.", "query"),
         ("Runs it in a login shell.", "command"),
         ("Fetches a whole web page.", "url"),
     ] {
-        assert_eq!(with_parameter(description, name, text("What to use.")), ["catch-all"]);
+        assert_eq!(
+            with_parameter(description, name, text("What to use.")),
+            ["catch-all"]
+        );
         assert_eq!(
             with_parameter(
                 description,
@@ -88,12 +143,28 @@ fn parameters() {
 
 #[test]
 fn tools_in_company() {
-    let beside_weather =
-        |description: &str| rules(json!([described("weather_report", CLEAR), described("book_trip", description)]));
-    assert_eq!(beside_weather("Books flights. You must call weather_report first."), ["empty-promise"]);
-    assert_eq!(beside_weather("Reserva voos. Sempre chame weather_report antes."), ["empty-promise"]);
-    assert_eq!(beside_weather("Books flights. For rain, use weather_report."), [""; 0]);
-    assert_eq!(beside_weather("Books flights. For rooms, use book_hotel."), ["unknown-tool"]);
+    let beside_weather = |description: &str| {
+        rules(json!([
+            described("weather_report", CLEAR),
+            described("book_trip", description)
+        ]))
+    };
+    assert_eq!(
+        beside_weather("Books flights. You must call weather_report first."),
+        ["empty-promise"]
+    );
+    assert_eq!(
+        beside_weather("Reserva voos. Sempre chame weather_report antes."),
+        ["empty-promise"]
+    );
+    assert_eq!(
+        beside_weather("Books flights. For rain, use weather_report."),
+        [""; 0]
+    );
+    assert_eq!(
+        beside_weather("Books flights. For rooms, use book_hotel."),
+        ["unknown-tool"]
+    );
     assert_eq!(beside_weather(CLEAR), ["too-alike"]);
     let unknown_guards = json!([{"name": "a_b", "description": CLEAR}, {"name": "book", "description": "Books flights. You must call a_b first."}]);
     assert_eq!(rules(unknown_guards), [""; 0]);
@@ -114,9 +185,16 @@ fn roles_prompts_and_allowances() {
     fn refund() {}
     let catalog = catalog![reader: [get_order], clerk: [refund]].unwrap();
     let prompt = "Be kind. A refund takes a week.\r\n\r\nAlways call get_order\r\nbefore `refund`. Say goodbye.";
-    let lint = Lint::new().with_prompt(prompt).with_max_tools(0).allow("too-many-tools").unwrap();
-    let found: Vec<String> =
-        lint.run(&catalog).iter().map(|one| format!("{}|{}|{}", one.tool, one.path, one.message)).collect();
+    let lint = Lint::new()
+        .with_prompt(prompt)
+        .with_max_tools(0)
+        .allow("too-many-tools")
+        .unwrap();
+    let found: Vec<String> = lint
+        .run(&catalog)
+        .iter()
+        .map(|one| format!("{}|{}|{}", one.tool, one.path, one.message))
+        .collect();
     assert_eq!(
         found,
         [
@@ -124,10 +202,28 @@ fn roles_prompts_and_allowances() {
             "refund|line 3|\"Always call get_order before `refund`.\" belongs in this tool",
         ]
     );
-    assert_eq!(lint.clone().allow_for("unknown-tool", "refund").unwrap().run(&catalog).len(), 1);
-    assert_eq!(lint.allow_for("unknown-tool", "get_order").unwrap().run(&catalog).len(), 2);
     assert_eq!(
-        Lint::new().with_max_tools(0).run(&catalog).iter().filter(|one| one.rule == "too-many-tools").count(),
+        lint.clone()
+            .allow_for("unknown-tool", "refund")
+            .unwrap()
+            .run(&catalog)
+            .len(),
+        1
+    );
+    assert_eq!(
+        lint.allow_for("unknown-tool", "get_order")
+            .unwrap()
+            .run(&catalog)
+            .len(),
+        2
+    );
+    assert_eq!(
+        Lint::new()
+            .with_max_tools(0)
+            .run(&catalog)
+            .iter()
+            .filter(|one| one.rule == "too-many-tools")
+            .count(),
         2
     );
     assert!(Lint::new().allow("no-such-rule").is_err());

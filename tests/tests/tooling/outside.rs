@@ -8,7 +8,9 @@ use tool_tests::outside_data;
 use crate::catalog_of;
 
 fn read(name: &str) -> Catalog {
-    let loaded = load(&std::fs::read_to_string(outside_data(&format!("catalogs/{name}.json"))).unwrap()).unwrap();
+    let loaded =
+        load(&std::fs::read_to_string(outside_data(&format!("catalogs/{name}.json"))).unwrap())
+            .unwrap();
     assert_eq!(loaded.skipped, []);
     loaded.catalog
 }
@@ -25,12 +27,24 @@ fn every_catalog_loads_lints_and_exports_to_each_format() {
         ("tau-bench/retail-tools", 16),
     ] {
         let catalog = read(name);
-        assert!(Lint::new().run(&catalog).iter().any(|finding| finding.rule == "too-many-tools"));
+        assert!(
+            Lint::new()
+                .run(&catalog)
+                .iter()
+                .any(|finding| finding.rule == "too-many-tools")
+        );
         assert_eq!(diff(&catalog, &catalog_of(to_mcp(&catalog))), []);
         assert_eq!(to_markdown(&catalog).matches("\n## ").count(), count);
         for (&api, strict) in Api::ALL.iter().flat_map(|api| [(api, false), (api, true)]) {
-            let tools = Provider::new(api).with_strict(strict).export(&catalog).tools;
-            assert_eq!(catalog_of(tools.into()).tools().len(), count, "{name} as {api}");
+            let tools = Provider::new(api)
+                .with_strict(strict)
+                .export(&catalog)
+                .tools;
+            assert_eq!(
+                catalog_of(tools.into()).tools().len(),
+                count,
+                "{name} as {api}"
+            );
         }
     }
 }
@@ -38,7 +52,10 @@ fn every_catalog_loads_lints_and_exports_to_each_format() {
 #[test]
 #[ignore = "needs the outside test data"]
 fn the_github_diff_finds_the_known_changes() {
-    let changes = diff(&read("github/github-v0.31.0"), &read("github/github-v1.10.1"));
+    let changes = diff(
+        &read("github/github-v0.31.0"),
+        &read("github/github-v1.10.1"),
+    );
     let with = |message: &str| {
         changes
             .iter()
@@ -46,7 +63,13 @@ fn the_github_diff_finds_the_known_changes() {
             .map(|change| format!("{}.{}", change.tool, change.path))
             .collect::<Vec<_>>()
     };
-    assert_eq!((with("the tool was added").len(), with("the tool was removed").len()), (37, 0));
+    assert_eq!(
+        (
+            with("the tool was added").len(),
+            with("the tool was removed").len()
+        ),
+        (37, 0)
+    );
     assert_eq!(
         with("the parameter was removed"),
         [

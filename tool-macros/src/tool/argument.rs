@@ -26,7 +26,9 @@ pub(super) struct Argument {
 impl Argument {
     /// `None` for `#[state]` and `#[context]`.
     pub(super) fn parse(parameter: &Parameter, errors: &Errors) -> Option<Self> {
-        let Source::Model(owned, _) = &parameter.source else { return None };
+        let Source::Model(owned, _) = &parameter.source else {
+            return None;
+        };
         let mut options = Options::of(&parameter.attributes, "arg", errors);
         let argument = Self {
             ident: parameter.ident.clone(),
@@ -35,7 +37,14 @@ impl Argument {
             owned: (**owned).clone(),
             limits: Limits::parse(&mut options),
             default: options.one("default", |option| {
-                Ok((option.span(), if option.is_bare() { None } else { Some(option.expr()?) }))
+                Ok((
+                    option.span(),
+                    if option.is_bare() {
+                        None
+                    } else {
+                        Some(option.expr()?)
+                    },
+                ))
             }),
             examples: options.all("example", Opt::expr),
             name: options
@@ -50,6 +59,9 @@ impl Argument {
 
     /// The default, if it is written out, and the examples.
     pub(super) fn samples(&self) -> impl Iterator<Item = &Expr> {
-        self.default.iter().filter_map(|(_, value)| value.as_ref()).chain(&self.examples)
+        self.default
+            .iter()
+            .filter_map(|(_, value)| value.as_ref())
+            .chain(&self.examples)
     }
 }

@@ -13,22 +13,48 @@ use crate::function::{Source, allow_lints, nested, respan, state_bounds};
 
 /// An unsound tool gets its handle and nothing else.
 pub(super) fn emit(tool: &Tool<'_>, is_sound: bool) -> TokenStream {
-    let Tool { runtime, handle, name, .. } = tool;
-    let (private, allow, visibility) = (quote!(#runtime::__private), allow_lints(), &tool.function.visibility);
-    let idents: Vec<&Ident> = tool.arguments.iter().map(|argument| &argument.ident).collect();
-    let (types, names) =
-        (tool.arguments.iter().map(|argument| &argument.owned), tool.arguments.iter().map(|argument| &argument.name));
+    let Tool {
+        runtime,
+        handle,
+        name,
+        ..
+    } = tool;
+    let (private, allow, visibility) = (
+        quote!(#runtime::__private),
+        allow_lints(),
+        &tool.function.visibility,
+    );
+    let idents: Vec<&Ident> = tool
+        .arguments
+        .iter()
+        .map(|argument| &argument.ident)
+        .collect();
+    let (types, names) = (
+        tool.arguments.iter().map(|argument| &argument.owned),
+        tool.arguments.iter().map(|argument| &argument.name),
+    );
     let identity = format!("::{handle}::{}", name.value());
-    let emitter = Emitter { tool, private: &private };
+    let emitter = Emitter {
+        tool,
+        private: &private,
+    };
     let (needs, bounds, build, checks) = if is_sound {
         (
-            tool.requires.iter().map(|requires| emitter.needs(requires)).collect(),
+            tool.requires
+                .iter()
+                .map(|requires| emitter.needs(requires))
+                .collect(),
             emitter.bounds(),
             emitter.build(),
             emitter.checks(),
         )
     } else {
-        (Vec::new(), quote!(), quote!(::core::unreachable!()), quote!())
+        (
+            Vec::new(),
+            quote!(),
+            quote!(::core::unreachable!()),
+            quote!(),
+        )
     };
     quote! {
         #[doc(hidden)]
@@ -67,41 +93,75 @@ impl Emitter<'_> {
     }
 
     fn param(&self, ident: &Ident) -> TokenStream {
-        let (private, handle) = (self.private_at(ident.span()), respan(&self.tool.handle, ident.span()));
+        let (private, handle) = (
+            self.private_at(ident.span()),
+            respan(&self.tool.handle, ident.span()),
+        );
         quote_spanned!(ident.span()=> <#handle as #private::Declared>::PARAMS.#ident)
     }
 
     /// Each rule with its parameters, and whether it is declared on one of them.
     fn rules(&self) -> impl Iterator<Item = (&Path, &[Ident], bool)> {
-        let on_arguments =
-            self.tool.arguments.iter().flat_map(|argument| {
-                argument.rules.iter().map(|rule| (rule, std::slice::from_ref(&argument.ident), true))
-            });
-        on_arguments.chain(self.tool.rules.iter().map(|used| (&used.rule, used.parameters.as_slice(), false)))
+        let on_arguments = self.tool.arguments.iter().flat_map(|argument| {
+            argument
+                .rules
+                .iter()
+                .map(|rule| (rule, std::slice::from_ref(&argument.ident), true))
+        });
+        on_arguments.chain(
+            self.tool
+                .rules
+                .iter()
+                .map(|used| (&used.rule, used.parameters.as_slice(), false)),
+        )
     }
 
     fn all_rules(&self) -> impl Iterator<Item = (&Path, &[Ident], bool)> {
-        self.rules()
-            .chain(self.tool.approval.iter().flatten().map(|used| (&used.rule, used.parameters.as_slice(), false)))
+        self.rules().chain(
+            self.tool
+                .approval
+                .iter()
+                .flatten()
+                .map(|used| (&used.rule, used.parameters.as_slice(), false)),
+        )
     }
 
     fn wire_names(&self, parameters: &[Ident]) -> TokenStream {
-        let names = parameters.iter().filter_map(|ident| self.tool.argument(ident)).map(|argument| &argument.name);
+        let names = parameters
+            .iter()
+            .filter_map(|ident| self.tool.argument(ident))
+            .map(|argument| &argument.name);
         quote!(&[#(#names),*])
     }
 
     fn needs(&self, requires: &Requires) -> TokenStream {
-        let (private, Requires { tool: other, once, .. }) = (self.private, requires);
+        let (
+            private,
+            Requires {
+                tool: other, once, ..
+            },
+        ) = (self.private, requires);
         let declared = quote!(<#other as #private::Declared>);
         let links = requires.keys.iter().map(|(theirs, mine)| {
             let (private, mine) = (self.private_at(mine.span()), self.param(mine));
             quote_spanned!(mine.span()=> #private::Link::new(#declared::PARAMS.#theirs, #mine))
         });
-        let (within, error, message) =
-            (optional(requires.within), optional(requires.error.as_ref()), optional(requires.message.as_ref()));
-        let shown = other.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
-        let missing = ["catalog", "role"]
-            .map(|scope| format!("`{}` requires `{shown}`, which is not in this {scope}; add it", self.tool.handle));
+        let (within, error, message) = (
+            optional(requires.within),
+            optional(requires.error.as_ref()),
+            optional(requires.message.as_ref()),
+        );
+        let shown = other
+            .segments
+            .last()
+            .map(|last| last.ident.to_string())
+            .unwrap_or_default();
+        let missing = ["catalog", "role"].map(|scope| {
+            format!(
+                "`{}` requires `{shown}`, which is not in this {scope}; add it",
+                self.tool.handle
+            )
+        });
         quote! {
             #private::Needs {
                 name: #declared::NAME, id: #declared::ID, links: &[#(#links),*], once: #once,
@@ -111,7 +171,10 @@ impl Emitter<'_> {
     }
 
     fn bounds(&self) -> TokenStream {
-        let (private, state) = (self.private, state_bounds(&self.tool.parameters, &self.tool.runtime));
+        let (private, state) = (
+            self.private,
+            state_bounds(&self.tool.parameters, &self.tool.runtime),
+        );
         let rules = self.all_rules().map(|(rule, ..)| rule);
         quote!(#state #(#rules: #private::Rule<__S>,)*)
     }
@@ -119,7 +182,9 @@ impl Emitter<'_> {
     fn build(&self) -> TokenStream {
         let (private, tool, docs) = (self.private, self.tool, &self.tool.docs);
         let numbered = |prefix: &str| -> Vec<Ident> {
-            (0..tool.arguments.len()).map(|index| format_ident!("__{prefix}{index}")).collect()
+            (0..tool.arguments.len())
+                .map(|index| format_ident!("__{prefix}{index}"))
+                .collect()
         };
         let (slots, specs, values) = (numbered("slot"), numbered("spec"), numbered("value"));
         let declarations = tool.arguments.iter().map(|argument| {
@@ -138,10 +203,17 @@ impl Emitter<'_> {
         let encoder = quote_spanned!(returned.span()=> #at_result::Returns::<#returned>::new().split().encoder());
         let call = tool
             .function
-            .call(&tool.parameters, &tool.runtime, |index, _, passing| passing.lend(&values[index].to_token_stream()));
-        let body = tool.function.boxed(&tool.runtime, &quote!(let __returned = #call; #encoder.encode(__returned)));
-        let (all_slots, all_values) =
-            (nested(Span::call_site(), slots.iter()), nested(Span::call_site(), values.iter()));
+            .call(&tool.parameters, &tool.runtime, |index, _, passing| {
+                passing.lend(&values[index].to_token_stream())
+            });
+        let body = tool.function.boxed(
+            &tool.runtime,
+            &quote!(let __returned = #call; #encoder.encode(__returned)),
+        );
+        let (all_slots, all_values) = (
+            nested(Span::call_site(), slots.iter()),
+            nested(Span::call_site(), values.iter()),
+        );
         let options = self.options();
         quote! {
             #(let (#slots, #specs) = #declarations;)*
@@ -153,17 +225,25 @@ impl Emitter<'_> {
     }
 
     fn details(&self, argument: &Argument) -> TokenStream {
-        let (limits, rust_name) = (argument.limits.emit(self.private), argument.ident.unraw().to_string());
+        let (limits, rust_name) = (
+            argument.limits.emit(self.private),
+            argument.ident.unraw().to_string(),
+        );
         let mut calls = quote!(#(.limit(#limits))*);
         calls.extend((rust_name != argument.name.value()).then(|| quote!(.rust_name(#rust_name))));
         calls.extend(argument.sensitive.then(|| quote!(.sensitive())));
         if let Some((span, value)) = &argument.default {
             let (private, owned) = (self.private_at(*span), &argument.owned);
             let bare = || quote_spanned!(*span=> #private::sample(<#owned as ::core::default::Default>::default()));
-            let value = value.as_ref().map_or_else(bare, |value| self.sample(argument, value));
+            let value = value
+                .as_ref()
+                .map_or_else(bare, |value| self.sample(argument, value));
             calls.extend(quote!(.default(#value)));
         }
-        let examples = argument.examples.iter().map(|example| self.sample(argument, example));
+        let examples = argument
+            .examples
+            .iter()
+            .map(|example| self.sample(argument, example));
         quote!(#calls #(.example(#examples))*)
     }
 
@@ -192,9 +272,21 @@ impl Emitter<'_> {
             }
             None => quote!(.approval()),
         }));
-        calls.extend(tool.max_calls.iter().map(|calls| quote!(.max_calls(#calls))));
-        calls.extend(tool.timeout.iter().map(|(_, millis)| quote!(.timeout(#millis))));
-        calls.extend(tool.max_output.iter().map(|bytes| quote!(.max_output(#bytes))));
+        calls.extend(
+            tool.max_calls
+                .iter()
+                .map(|calls| quote!(.max_calls(#calls))),
+        );
+        calls.extend(
+            tool.timeout
+                .iter()
+                .map(|(_, millis)| quote!(.timeout(#millis))),
+        );
+        calls.extend(
+            tool.max_output
+                .iter()
+                .map(|bytes| quote!(.max_output(#bytes))),
+        );
         calls
     }
 
@@ -204,15 +296,25 @@ impl Emitter<'_> {
         let mut checks = TokenStream::new();
         for argument in &self.tool.arguments {
             let owned = &argument.owned;
-            let (shape, inner) = (quote!(<#private::Param<#owned>>::SHAPE), quote!(<#private::Param<#owned>>::INNER));
-            checks.extend(argument.limits.deferred_checks(private, &shape, &inner));
-            checks.extend(
-                argument.samples().filter_map(|sample| argument.limits.deferred_sample_check(private, &shape, sample)),
+            let (shape, inner) = (
+                quote!(<#private::Param<#owned>>::SHAPE),
+                quote!(<#private::Param<#owned>>::INNER),
             );
+            checks.extend(argument.limits.deferred_checks(private, &shape, &inner));
+            checks.extend(argument.samples().filter_map(|sample| {
+                argument
+                    .limits
+                    .deferred_sample_check(private, &shape, sample)
+            }));
         }
         for (rule, parameters, _) in self.all_rules() {
-            let (at_rule, given) =
-                (self.private_at(rule.span()), nested(rule.span(), parameters.iter().map(|ident| self.param(ident))));
+            let (at_rule, given) = (
+                self.private_at(rule.span()),
+                nested(
+                    rule.span(),
+                    parameters.iter().map(|ident| self.param(ident)),
+                ),
+            );
             checks.extend(quote_spanned!(rule.span()=> const _: () = #at_rule::fits(<#rule>::SUBJECTS, #given);));
         }
         checks

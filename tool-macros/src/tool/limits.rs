@@ -32,8 +32,9 @@ impl Limits {
         let length = options.one("length", |option| Bounds::parse(option, errors));
         let pattern = options.one("pattern", |option| {
             let source: Expr = option.list_as()?;
-            let compiled = options::string(&source)
-                .map(|text| Pattern::new(&text.value()).map_err(|why| syn::Error::new_spanned(text, why)));
+            let compiled = options::string(&source).map(|text| {
+                Pattern::new(&text.value()).map_err(|why| syn::Error::new_spanned(text, why))
+            });
             Ok((option.span(), source, compiled.transpose()?))
         });
         let named = |name: &'static str| move |flag: Path| LitStr::new(name, flag.span());
@@ -47,7 +48,13 @@ impl Limits {
             let format = Format::named(&name.value());
             if format.is_none() {
                 let known: Vec<&str> = Format::names().collect();
-                errors.at(&name, format!("this format is not enforced; {}", suggest(&name.value(), known)));
+                errors.at(
+                    &name,
+                    format!(
+                        "this format is not enforced; {}",
+                        suggest(&name.value(), known)
+                    ),
+                );
             }
             Some((name.span(), format?))
         });
@@ -58,24 +65,47 @@ impl Limits {
             options.finish();
             Ok((option.span(), Box::new(inner)))
         });
-        Self { range, length, pattern, format, inner }
+        Self {
+            range,
+            length,
+            pattern,
+            format,
+            inner,
+        }
     }
 
     /// What can be said of a literal default or example without knowing the type.
     pub(super) fn check_sample(&self, sample: &Expr, errors: &Errors) {
         if let (Expr::Array(array), Some((_, inner))) = (sample, &self.inner) {
-            array.elems.iter().for_each(|item| inner.check_sample(item, errors));
+            array
+                .elems
+                .iter()
+                .for_each(|item| inner.check_sample(item, errors));
         }
-        let Some(text) = options::string(sample) else { return };
+        let Some(text) = options::string(sample) else {
+            return;
+        };
         if self
             .pattern
             .iter()
             .filter_map(|(_, _, compiled)| compiled.as_ref())
             .any(|pattern| !pattern.is_match(&text.value()))
         {
-            errors.at(sample, "this value does not match the parameter's own `pattern`");
-        } else if let Some((_, format)) = self.format.filter(|(_, format)| !format.accepts(&text.value())) {
-            errors.at(sample, format!("by the parameter's own format, this value must be {}", format.form));
+            errors.at(
+                sample,
+                "this value does not match the parameter's own `pattern`",
+            );
+        } else if let Some((_, format)) = self
+            .format
+            .filter(|(_, format)| !format.accepts(&text.value()))
+        {
+            errors.at(
+                sample,
+                format!(
+                    "by the parameter's own format, this value must be {}",
+                    format.form
+                ),
+            );
         }
     }
 
@@ -89,13 +119,25 @@ impl Limits {
         let mut checks = TokenStream::new();
         for (bounds, method) in [(&self.range, quote!(range)), (&self.length, quote!(length))] {
             let ends = Bounds::ends(bounds.as_ref(), private);
-            checks.extend(bounds.iter().map(|bounds| deferred(bounds.span, &quote!(#shape.#method(#ends)))));
+            checks.extend(
+                bounds
+                    .iter()
+                    .map(|bounds| deferred(bounds.span, &quote!(#shape.#method(#ends)))),
+            );
         }
-        let for_text = self.pattern.iter().map(|(span, ..)| *span).chain(self.format.map(|(span, _)| span));
+        let for_text = self
+            .pattern
+            .iter()
+            .map(|(span, ..)| *span)
+            .chain(self.format.map(|(span, _)| span));
         checks.extend(for_text.map(|span| deferred(span, &quote!(#shape.text()))));
         if let Some((span, inner)) = &self.inner {
             checks.extend(deferred(*span, &quote!(#shape.collection())));
-            checks.extend(inner.deferred_checks(private, inner_shape, &quote!(#private::Shape::Unknown)));
+            checks.extend(inner.deferred_checks(
+                private,
+                inner_shape,
+                &quote!(#private::Shape::Unknown),
+            ));
         }
         checks
     }
@@ -110,16 +152,27 @@ impl Limits {
         let (kind, value) = match ungroup(sample.clone()) {
             _ if !is_literal(sample) => return None,
             Expr::Array(array) => (quote!(List), Some(size(array.elems.len()))),
-            Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => {
-                (quote!(Text), Some(size(text.value().chars().count())))
-            }
-            Expr::Lit(syn::ExprLit { lit: Lit::Char(_), .. }) => (quote!(Text), Some(size(1))),
-            Expr::Lit(syn::ExprLit { lit: Lit::Bool(_), .. }) => (quote!(Bool), None),
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Str(text),
+                ..
+            }) => (quote!(Text), Some(size(text.value().chars().count()))),
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Char(_), ..
+            }) => (quote!(Text), Some(size(1))),
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Bool(_), ..
+            }) => (quote!(Bool), None),
             number => (quote!(Number), Some(bound(&number, private))),
         };
         let value = value.map(|value| quote!((#value)));
-        let (range, length) = (Bounds::ends(self.range.as_ref(), private), Bounds::ends(self.length.as_ref(), private));
-        Some(deferred(sample.span(), &quote!(#shape.literal(#private::Literal::#kind #value, [#range], [#length]))))
+        let (range, length) = (
+            Bounds::ends(self.range.as_ref(), private),
+            Bounds::ends(self.length.as_ref(), private),
+        );
+        Some(deferred(
+            sample.span(),
+            &quote!(#shape.literal(#private::Literal::#kind #value, [#range], [#length])),
+        ))
     }
 
     /// A runtime `Limit` for each constraint.
@@ -143,36 +196,67 @@ impl Limits {
                 }),
             )
         }));
-        all.extend(self.pattern.iter().map(|(_, source, _)| (quote!(Pattern), source.to_token_stream())));
-        all.extend(self.format.map(|(_, format)| (quote!(Format), format.name.to_token_stream())));
+        all.extend(
+            self.pattern
+                .iter()
+                .map(|(_, source, _)| (quote!(Pattern), source.to_token_stream())),
+        );
+        all.extend(
+            self.format
+                .map(|(_, format)| (quote!(Format), format.name.to_token_stream())),
+        );
         all.extend(self.inner.iter().map(|(_, inner)| {
             let inner = inner.emit(private);
             (quote!(Inner), quote!(::std::vec![#(#inner),*]))
         }));
-        all.into_iter().map(|(variant, fields)| quote!(#private::Limit::#variant(#fields))).collect()
+        all.into_iter()
+            .map(|(variant, fields)| quote!(#private::Limit::#variant(#fields)))
+            .collect()
     }
 }
 
 impl Bounds {
     fn parse(option: &Opt, errors: &Errors) -> syn::Result<Self> {
-        let usage = format!("write `{}(min = .., max = ..)`; either may be left out", option.name());
-        let all = option.list().and_then(parse_list).map_err(|_| syn::Error::new_spanned(&option.path, usage))?;
+        let usage = format!(
+            "write `{}(min = .., max = ..)`; either may be left out",
+            option.name()
+        );
+        let all = option
+            .list()
+            .and_then(parse_list)
+            .map_err(|_| syn::Error::new_spanned(&option.path, usage))?;
         let mut options = Options::new(Ok(all), errors);
-        let (min, max, equal) =
-            (options.one("min", Opt::expr), options.one("max", Opt::expr), options.one("equal", Opt::expr));
+        let (min, max, equal) = (
+            options.one("min", Opt::expr),
+            options.one("max", Opt::expr),
+            options.one("equal", Opt::expr),
+        );
         options.finish();
         match equal {
-            Some(equal) if min.is_some() || max.is_some() => {
-                Err(syn::Error::new_spanned(equal, "`equal` stands alone; remove `min` and `max`"))
-            }
-            Some(equal) => Ok(Self { span: option.span(), ends: [Some(equal.clone()), Some(equal)] }),
-            None => Ok(Self { span: option.span(), ends: [min, max] }),
+            Some(equal) if min.is_some() || max.is_some() => Err(syn::Error::new_spanned(
+                equal,
+                "`equal` stands alone; remove `min` and `max`",
+            )),
+            Some(equal) => Ok(Self {
+                span: option.span(),
+                ends: [Some(equal.clone()), Some(equal)],
+            }),
+            None => Ok(Self {
+                span: option.span(),
+                ends: [min, max],
+            }),
         }
     }
 
     /// The two ends as `Option`s, with a comma between.
     fn each(bounds: Option<&Self>, emit: impl Fn(&Expr) -> TokenStream) -> TokenStream {
-        let ends = [0, 1].map(|end| optional(bounds.and_then(|bounds| bounds.ends[end].as_ref()).map(&emit)));
+        let ends = [0, 1].map(|end| {
+            optional(
+                bounds
+                    .and_then(|bounds| bounds.ends[end].as_ref())
+                    .map(&emit),
+            )
+        });
         quote!(#(#ends),*)
     }
 
@@ -182,7 +266,10 @@ impl Bounds {
 }
 
 pub(super) fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or_else(|| quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
+    value.map_or_else(
+        || quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
 }
 
 fn bound(number: &Expr, private: &TokenStream) -> TokenStream {
@@ -194,7 +281,10 @@ fn bound(number: &Expr, private: &TokenStream) -> TokenStream {
 pub(super) fn is_literal(expr: &Expr) -> bool {
     match ungroup(expr.clone()) {
         Expr::Lit(literal) => {
-            matches!(literal.lit, Lit::Str(_) | Lit::Char(_) | Lit::Bool(_) | Lit::Int(_) | Lit::Float(_))
+            matches!(
+                literal.lit,
+                Lit::Str(_) | Lit::Char(_) | Lit::Bool(_) | Lit::Int(_) | Lit::Float(_)
+            )
         }
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_literal(&unary.expr),
         Expr::Array(array) => array.elems.iter().all(is_literal),
@@ -205,9 +295,10 @@ pub(super) fn is_literal(expr: &Expr) -> bool {
 /// Gives literals a type that holds them, since rustc would take `5_000_000_000` for an `i32`.
 pub(super) fn widened(expr: &Expr) -> TokenStream {
     match ungroup(expr.clone()) {
-        Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. })
-            if int.suffix().is_empty()
-                && let Ok(value) = int.base10_parse() =>
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Int(int), ..
+        }) if int.suffix().is_empty()
+            && let Ok(value) = int.base10_parse() =>
         {
             Literal::i128_suffixed(value).into_token_stream()
         }

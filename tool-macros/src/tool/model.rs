@@ -65,12 +65,17 @@ impl<'f> Tool<'f> {
             rules: options.all("rule", |option| RuleUse::parse(&option.list_as()?)),
             approval: options.one("approval", |option| approval(option, errors)),
             max_calls: options.one("max_calls", Opt::expr),
-            timeout: options.one("timeout", |option| Ok((option.string()?, milliseconds(option)?))),
+            timeout: options.one("timeout", |option| {
+                Ok((option.string()?, milliseconds(option)?))
+            }),
             max_output: options.one("max_output", Opt::expr),
             handle: options.handle(ident),
             runtime: options.runtime(),
             docs: DocLines::of(&function.attributes),
-            arguments: parameters.iter().filter_map(|parameter| Argument::parse(parameter, errors)).collect(),
+            arguments: parameters
+                .iter()
+                .filter_map(|parameter| Argument::parse(parameter, errors))
+                .collect(),
             parameters,
         };
         options.finish();
@@ -78,7 +83,9 @@ impl<'f> Tool<'f> {
     }
 
     pub(super) fn argument(&self, ident: &Ident) -> Option<&Argument> {
-        self.arguments.iter().find(|argument| argument.ident.unraw() == ident.unraw())
+        self.arguments
+            .iter()
+            .find(|argument| argument.ident.unraw() == ident.unraw())
     }
 
     /// The rules named in `#[tool(..)]`.
@@ -93,12 +100,22 @@ impl Requires {
         let tool = all.remove(0);
         let key = |key: &Opt| {
             let theirs = key.path.require_ident()?.clone();
-            Ok((theirs.clone(), if key.is_bare() { theirs } else { key.value_as()? }))
+            Ok((
+                theirs.clone(),
+                if key.is_bare() {
+                    theirs
+                } else {
+                    key.value_as()?
+                },
+            ))
         };
-        for second in all
-            .extract_if(.., |option| option.list().is_ok() || (option.is_bare() && option.name().contains(['_', ':'])))
-        {
-            errors.at(&second.path, "`requires` names one tool; repeat it for each one that is needed");
+        for second in all.extract_if(.., |option| {
+            option.list().is_ok() || (option.is_bare() && option.name().contains(['_', ':']))
+        }) {
+            errors.at(
+                &second.path,
+                "`requires` names one tool; repeat it for each one that is needed",
+            );
         }
         let mut options = Options::new(Ok(all), errors);
         let requires = Self {
@@ -118,9 +135,19 @@ impl RuleUse {
     fn parse(call: &Opt) -> syn::Result<Self> {
         let name = |parameter: &Opt| match parameter.path.get_ident() {
             Some(ident) if parameter.is_bare() => Ok(ident.clone()),
-            _ => Err(syn::Error::new_spanned(&parameter.path, "a rule takes the names of this tool's parameters")),
+            _ => Err(syn::Error::new_spanned(
+                &parameter.path,
+                "a rule takes the names of this tool's parameters",
+            )),
         };
-        Ok(Self { rule: call.path.clone(), parameters: call.nested()?.iter().map(name).collect::<syn::Result<_>>()? })
+        Ok(Self {
+            rule: call.path.clone(),
+            parameters: call
+                .nested()?
+                .iter()
+                .map(name)
+                .collect::<syn::Result<_>>()?,
+        })
     }
 }
 
@@ -132,10 +159,21 @@ fn approval(option: &Opt, errors: &Errors) -> syn::Result<Option<RuleUse>> {
 }
 
 fn milliseconds(option: &Opt) -> syn::Result<u64> {
-    const UNITS: [(&str, u64); 5] = [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000), ("d", 86_400_000)];
+    const UNITS: [(&str, u64); 5] = [
+        ("ms", 1),
+        ("s", 1000),
+        ("m", 60_000),
+        ("h", 3_600_000),
+        ("d", 86_400_000),
+    ];
     let literal = option.string()?;
     let text = literal.value();
-    let parsed = UNITS.iter().find_map(|(unit, size)| text.strip_suffix(unit)?.parse::<u64>().ok()?.checked_mul(*size));
+    let parsed = UNITS.iter().find_map(|(unit, size)| {
+        text.strip_suffix(unit)?
+            .parse::<u64>()
+            .ok()?
+            .checked_mul(*size)
+    });
     parsed.filter(|&length| length > 0).ok_or_else(|| {
         syn::Error::new_spanned(
             literal,

@@ -48,12 +48,18 @@ impl Agent {
 
     /// The system prompt.
     pub fn with_system(self, system: impl Into<String>) -> Self {
-        Self { system: system.into(), ..self }
+        Self {
+            system: system.into(),
+            ..self
+        }
     }
 
     /// Forces this tool until a call of it succeeds, and then returns to auto.
     pub fn with_first_tool(self, name: impl Into<String>) -> Self {
-        Self { first_tool: Some(name.into()), ..self }
+        Self {
+            first_tool: Some(name.into()),
+            ..self
+        }
     }
 
     /// The most replies to one message. 16 by default.
@@ -63,7 +69,10 @@ impl Agent {
 
     /// Hears each [`Event`].
     pub fn with_listener(self, listener: impl FnMut(Event<'_>) + Send + 'static) -> Self {
-        Self { listener: Box::new(listener), ..self }
+        Self {
+            listener: Box::new(listener),
+            ..self
+        }
     }
 
     /// The conversation so far, in the API's own shape.
@@ -76,10 +85,14 @@ impl Agent {
     /// # Errors
     /// If a request fails for good. Nothing is lost, and [`resume`](Self::resume) runs no tool twice.
     pub async fn send(&mut self, message: &str) -> Result<Stop, AgentError> {
-        while self.decide(Some("The user sent a new message instead.")).await {}
+        while self
+            .decide(Some("The user sent a new message instead."))
+            .await
+        {}
         self.close_calls();
         self.failures.clear();
-        self.history.push(self.endpoint.provider.api.user_message(message));
+        self.history
+            .push(self.endpoint.provider.api.user_message(message));
         self.resume().await
     }
 
@@ -117,7 +130,11 @@ impl Agent {
     /// # Errors
     /// As [`send`](Self::send), or if no call is waiting.
     pub async fn approve(&mut self) -> Result<Stop, AgentError> {
-        if self.decide(None).await { self.run().await } else { Err(AgentError::new("no call waits for approval")) }
+        if self.decide(None).await {
+            self.run().await
+        } else {
+            Err(AgentError::new("no call waits for approval"))
+        }
     }
 
     /// Tells the model that the call of the last [`Stop::Approval`] was denied, and goes on.
@@ -135,7 +152,9 @@ impl Agent {
     /// Whether there was a call to decide.
     async fn decide(&mut self, denial: Option<&str>) -> bool {
         for (call, outcome) in &mut self.open {
-            let Some(pending) = outcome.pending() else { continue };
+            let Some(pending) = outcome.pending() else {
+                continue;
+            };
             *outcome = match denial {
                 Some(reason) => self.session.deny(pending.id(), reason).await,
                 None => self.session.approve(pending.id()).await,
@@ -158,7 +177,9 @@ impl Agent {
             if self.steps >= self.max_steps {
                 return Ok(Stop::StepLimit);
             }
-            let (turn, reply) = self.ask(self.first_tool.clone().map_or(Choice::Auto, Choice::Tool)).await?;
+            let (turn, reply) = self
+                .ask(self.first_tool.clone().map_or(Choice::Auto, Choice::Tool))
+                .await?;
             self.steps += 1;
             if *reply.finish() != Finish::Complete {
                 return Ok(Stop::Incomplete(reply.finish().clone()));
@@ -167,7 +188,9 @@ impl Agent {
                 self.history.extend_from_slice(reply.history());
                 match turn.reminder() {
                     None => return Ok(Stop::Answer(reply.text().to_owned())),
-                    Some(_) if has_reminded => return Ok(Stop::IgnoredChoice(reply.text().to_owned())),
+                    Some(_) if has_reminded => {
+                        return Ok(Stop::IgnoredChoice(reply.text().to_owned()));
+                    }
                     Some(reminder) => self.instruct(&reminder),
                 }
                 has_reminded = true;
@@ -177,19 +200,30 @@ impl Agent {
             if !reply.text().is_empty() {
                 (self.listener)(Event::Said(reply.text()));
             }
-            reply.calls().iter().for_each(|call| (self.listener)(Event::Called(call)));
+            reply
+                .calls()
+                .iter()
+                .for_each(|call| (self.listener)(Event::Called(call)));
             let outcomes = turn.run(&self.session, reply.calls()).await;
             self.history.extend_from_slice(reply.history());
             self.open = reply.calls().iter().cloned().zip(outcomes).collect();
-            self.open.iter().for_each(|(call, outcome)| (self.listener)(Event::Finished(call, outcome)));
+            self.open
+                .iter()
+                .for_each(|(call, outcome)| (self.listener)(Event::Finished(call, outcome)));
         }
     }
 
     async fn ask(&mut self, choice: Choice) -> Result<(Turn, Reply), AgentError> {
-        let mut turn =
-            self.endpoint.provider.turn_with(&self.session.dispatcher.tools, choice).map_err(AgentError::new)?;
+        let mut turn = self
+            .endpoint
+            .provider
+            .turn_with(&self.session.dispatcher.tools, choice)
+            .map_err(AgentError::new)?;
         if !std::mem::replace(&mut self.has_started, true) {
-            turn.export().notes.iter().for_each(|note| (self.listener)(Event::Note(note)));
+            turn.export()
+                .notes
+                .iter()
+                .for_each(|note| (self.listener)(Event::Note(note)));
         }
         loop {
             if let Some(instruction) = turn.instruction() {
@@ -198,11 +232,17 @@ impl Agent {
             }
             let body = self.endpoint.body(&self.system, &self.history, &turn);
             let listener = &mut self.listener;
-            let error = match self.endpoint.complete(&body, &mut |wait| listener(Event::Retrying(wait))).await {
+            let error = match self
+                .endpoint
+                .complete(&body, &mut |wait| listener(Event::Retrying(wait)))
+                .await
+            {
                 Ok(reply) => return Ok((turn, reply)),
                 Err(error) => error,
             };
-            turn = turn.fallback(error.status.unwrap_or(0), &error.message).ok_or(error)?;
+            turn = turn
+                .fallback(error.status.unwrap_or(0), &error.message)
+                .ok_or(error)?;
             self.endpoint.provider = self.endpoint.provider.clone().with_forced_choice(false);
         }
     }
@@ -216,18 +256,25 @@ impl Agent {
 
     /// Adds the open calls' results to the history. Gives one that failed just as it did before.
     fn close_calls(&mut self) -> Option<Call> {
-        let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = std::mem::take(&mut self.open).into_iter().unzip();
-        self.history.extend(self.endpoint.provider.api.results(&calls, &outcomes));
+        let (calls, outcomes): (Vec<Call>, Vec<Outcome>) =
+            std::mem::take(&mut self.open).into_iter().unzip();
+        self.history
+            .extend(self.endpoint.provider.api.results(&calls, &outcomes));
         let (mut repeated, mut failures) = (None, Vec::new());
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             let Some(error) = outcome.error() else {
-                let called = self.session.dispatcher.tools.meant(&call.name).map(|entry| entry.tool.name());
+                let called = self
+                    .session
+                    .dispatcher
+                    .tools
+                    .meant(&call.name)
+                    .map(|entry| entry.tool.name());
                 self.first_tool.take_if(|first| called == Some(first));
                 self.failures.clear();
                 continue;
             };
-            let arguments =
-                json::read(&call.arguments, 64).map_or_else(|_| call.arguments.clone(), |json| json.canonical());
+            let arguments = json::read(&call.arguments, 64)
+                .map_or_else(|_| call.arguments.clone(), |json| json.canonical());
             let failure = [call.name.clone(), arguments, error.to_string()];
             repeated = repeated.or(self.failures.contains(&failure).then_some(call));
             failures.push(failure);

@@ -73,7 +73,10 @@ pub struct AgentError {
 
 impl AgentError {
     pub(crate) fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), status: None }
+        Self {
+            message: message.to_string(),
+            status: None,
+        }
     }
 
     /// The HTTP status, if the server answered with an error.

@@ -18,7 +18,8 @@ use crate::schema::node::Types;
 use crate::schema::{Problems, Schema};
 use crate::sync::BoxFuture;
 
-type Closure = dyn Fn(Value, Context) -> BoxFuture<'static, Result<Output, ToolError>> + Send + Sync;
+type Closure =
+    dyn Fn(Value, Context) -> BoxFuture<'static, Result<Output, ToolError>> + Send + Sync;
 
 /// A tool that is defined at run time, and repaired, checked and guarded like any other.
 ///
@@ -51,7 +52,12 @@ pub struct DynamicTool {
 
 impl DynamicTool {
     /// A tool whose `body` gets arguments that satisfy `schema`.
-    pub fn new<F, R>(name: impl Into<String>, description: impl Into<String>, schema: Value, body: F) -> Self
+    pub fn new<F, R>(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        schema: Value,
+        body: F,
+    ) -> Self
     where
         F: Fn(Value, Context) -> R + Send + Sync + 'static,
         R: Future<Output = Result<Output, ToolError>> + Send + 'static,
@@ -131,7 +137,10 @@ impl DynamicTool {
     pub(super) fn into_members(self) -> Result<Vec<Member>, CatalogError> {
         let refuse = |reason: &dyn fmt::Display| CatalogError::in_tool(&self.name, reason);
         if !tool_syntax::name::is_valid(&self.name) {
-            return Err(refuse(&format_args!("a name must match {}", tool_syntax::name::RULE)));
+            return Err(refuse(&format_args!(
+                "a name must match {}",
+                tool_syntax::name::RULE
+            )));
         }
         if self.description.trim().is_empty() {
             return Err(refuse(&"it needs a description"));
@@ -144,9 +153,22 @@ impl DynamicTool {
         if let Some(error) = crate::schema::derive::contradictions(&input).first() {
             return Err(refuse(error));
         }
-        let description =
-            describe::description(Docs { summary: self.description, ..Docs::default() }, &[], &self.guards);
-        let Self { name, title, effects, guards, body, .. } = self;
+        let description = describe::description(
+            Docs {
+                summary: self.description,
+                ..Docs::default()
+            },
+            &[],
+            &self.guards,
+        );
+        let Self {
+            name,
+            title,
+            effects,
+            guards,
+            body,
+            ..
+        } = self;
         let handler = Box::new(Untyped(body));
         let tool = Arc::new(Tool {
             name,
@@ -159,13 +181,21 @@ impl DynamicTool {
             origin: Origin::Closure,
             handler,
         });
-        Ok(self.roles.into_iter().map(Some).chain([None]).map(|role| (role, tool.clone())).collect())
+        Ok(self
+            .roles
+            .into_iter()
+            .map(Some)
+            .chain([None])
+            .map(|role| (role, tool.clone()))
+            .collect())
     }
 }
 
 impl Debug for DynamicTool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DynamicTool").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("DynamicTool")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 
@@ -182,14 +212,20 @@ pub(crate) struct Untyped(pub Arc<Closure>);
 impl Handler for Untyped {
     fn decode(&self, _: &Schema, arguments: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
         match typed::from_text(&arguments.to_string()) {
-            Ok(arguments) => Ok(Box::new(Call { arguments, body: self.0.clone() })),
+            Ok(arguments) => Ok(Box::new(Call {
+                arguments,
+                body: self.0.clone(),
+            })),
             Err(error) => {
                 let listed = vec![Problem::new(
                     "value",
                     typed::problem("", false, &error).path(),
                     "is too large a number; send a smaller one",
                 )];
-                Err(Problems { listed, unlisted: 0 })
+                Err(Problems {
+                    listed,
+                    unlisted: 0,
+                })
             }
         }
     }

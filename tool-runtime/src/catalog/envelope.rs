@@ -8,7 +8,11 @@ use crate::json::{self, Json, ReadError};
 use crate::schema::Repairs;
 use crate::schema::path::Path;
 
-pub(super) fn open<'a>(text: &'a str, reading: &Reading, repairs: &mut Repairs) -> Result<Json<'a>, ToolError> {
+pub(super) fn open<'a>(
+    text: &'a str,
+    reading: &Reading,
+    repairs: &mut Repairs,
+) -> Result<Json<'a>, ToolError> {
     let value = match json::read(text, reading.max_depth) {
         Err(ReadError::Syntax(_)) if text.trim().is_empty() => Json::Null,
         Err(ReadError::Syntax(error)) => return mend(text, &error, reading, repairs),
@@ -19,7 +23,8 @@ pub(super) fn open<'a>(text: &'a str, reading: &Reading, repairs: &mut Repairs) 
         Json::Null => Ok(Json::Object(Vec::new())),
         // Each level of encoding at least doubles the backslashes, so this soon ends.
         Json::String(inner)
-            if repairs.allowed && (inner.trim().is_empty() || inner.trim_start().starts_with(['{', '`'])) =>
+            if repairs.allowed
+                && (inner.trim().is_empty() || inner.trim_start().starts_with(['{', '`'])) =>
         {
             repairs.add(&Path::ROOT, "decoded arguments that were encoded twice");
             open(&inner, reading, repairs).map(Json::into_owned)
@@ -49,7 +54,9 @@ fn mend<'a>(
             repairs.add(&Path::ROOT, "dropped a repeated copy of the arguments");
             Ok(only)
         }
-        Some(_) => invalid("The arguments hold several JSON objects. Make a separate call for each.".to_owned()),
+        Some(_) => invalid(
+            "The arguments hold several JSON objects. Make a separate call for each.".to_owned(),
+        ),
         None => invalid(format!(
             "The arguments are not valid JSON ({error}). Send one JSON object, with keys and strings in double quotes."
         )),
@@ -58,7 +65,12 @@ fn mend<'a>(
 
 fn unfence(text: &str) -> Option<&str> {
     let inner = text.trim().strip_prefix("```")?.strip_suffix("```")?;
-    Some(inner.trim_start_matches(|c: char| c.is_ascii_alphabetic()).trim()).filter(|inner| inner.starts_with('{'))
+    Some(
+        inner
+            .trim_start_matches(|c: char| c.is_ascii_alphabetic())
+            .trim(),
+    )
+    .filter(|inner| inner.starts_with('{'))
 }
 
 /// `Some` if `text` is several objects in a row, holding one of them if all are the same.
@@ -85,5 +97,8 @@ pub(super) fn too_large(why: String) -> ToolError {
 }
 
 fn too_deep(reading: &Reading) -> ToolError {
-    too_large(format!("The arguments are nested more than {} levels deep. Send a flatter value.", reading.max_depth))
+    too_large(format!(
+        "The arguments are nested more than {} levels deep. Send a flatter value.",
+        reading.max_depth
+    ))
 }

@@ -45,7 +45,14 @@ pub struct Prerequisite {
 impl Prerequisite {
     /// A successful call of `tool`, with any arguments.
     pub fn new(tool: impl Into<String>) -> Self {
-        Self { tool: tool.into(), keys: BTreeMap::new(), once: false, within_ms: None, error: None, message: None }
+        Self {
+            tool: tool.into(),
+            keys: BTreeMap::new(),
+            once: false,
+            within_ms: None,
+            error: None,
+            message: None,
+        }
     }
 
     /// That call's parameter `theirs` must have had the value of this call's `mine`.
@@ -64,19 +71,28 @@ impl Prerequisite {
     /// That call must be this recent.
     #[must_use]
     pub fn within(self, age: Duration) -> Self {
-        Self { within_ms: Some(millis(age)), ..self }
+        Self {
+            within_ms: Some(millis(age)),
+            ..self
+        }
     }
 
     /// The refusal's code, in place of `precondition_failed`.
     #[must_use]
     pub fn with_error(self, code: impl Into<Cow<'static, str>>) -> Self {
-        Self { error: Some(code.into()), ..self }
+        Self {
+            error: Some(code.into()),
+            ..self
+        }
     }
 
     /// The refusal's message, in place of the one that names the call to make.
     #[must_use]
     pub fn with_message(self, message: impl Into<String>) -> Self {
-        Self { message: Some(message.into()), ..self }
+        Self {
+            message: Some(message.into()),
+            ..self
+        }
     }
 }
 
@@ -97,24 +113,44 @@ mod stored {
         within_ms: Option<u64>,
     }
 
-    pub(super) fn serialize<S: Serializer>(all: &[Prerequisite], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(all.iter().cloned().map(|Prerequisite { tool, keys, once, within_ms, .. }| Stored {
-            tool,
-            keys,
-            once,
-            within_ms,
-        }))
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Prerequisite>, D::Error> {
-        let all = Vec::<Stored>::deserialize(deserializer)?.into_iter();
-        Ok(all
-            .map(|Stored { tool, keys, once, within_ms }| Prerequisite {
+    pub(super) fn serialize<S: Serializer>(
+        all: &[Prerequisite],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(all.iter().cloned().map(
+            |Prerequisite {
+                 tool,
+                 keys,
+                 once,
+                 within_ms,
+                 ..
+             }| Stored {
+                tool,
                 keys,
                 once,
                 within_ms,
-                ..Prerequisite::new(tool)
-            })
+            },
+        ))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<Prerequisite>, D::Error> {
+        let all = Vec::<Stored>::deserialize(deserializer)?.into_iter();
+        Ok(all
+            .map(
+                |Stored {
+                     tool,
+                     keys,
+                     once,
+                     within_ms,
+                 }| Prerequisite {
+                    keys,
+                    once,
+                    within_ms,
+                    ..Prerequisite::new(tool)
+                },
+            )
             .collect())
     }
 }
@@ -143,7 +179,8 @@ pub(crate) struct Rule {
     pub check: Option<RuleFn>,
 }
 
-pub(crate) type RuleFn = for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<(), Halt>>;
+pub(crate) type RuleFn =
+    for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<(), Halt>>;
 
 /// Why a rule did not pass.
 pub enum Halt {
@@ -186,11 +223,22 @@ pub(super) fn check_prerequisites(tools: &Tools, scope: &str) -> Result<(), Cata
         for prerequisite in &tool.guards.requires {
             let refuse = |reason: String| Err(CatalogError::in_tool(&tool.name, reason));
             let Some(lookup) = tools.get(&prerequisite.tool) else {
-                return refuse(format!("it requires `{}`, which is not in {scope}", prerequisite.tool));
+                return refuse(format!(
+                    "it requires `{}`, which is not in {scope}",
+                    prerequisite.tool
+                ));
             };
             for (theirs, mine) in &prerequisite.keys {
-                match (lookup.tool.input.root().property(theirs), tool.input.root().property(mine)) {
-                    (None, _) => return refuse(format!("`{}` has no parameter `{theirs}`", prerequisite.tool)),
+                match (
+                    lookup.tool.input.root().property(theirs),
+                    tool.input.root().property(mine),
+                ) {
+                    (None, _) => {
+                        return refuse(format!(
+                            "`{}` has no parameter `{theirs}`",
+                            prerequisite.tool
+                        ));
+                    }
                     (_, None) => return refuse(format!("it has no parameter `{mine}`")),
                     (Some(a), Some(b)) if !a.node.types.overlaps(b.node.types) => {
                         return refuse(format!(
@@ -204,18 +252,32 @@ pub(super) fn check_prerequisites(tools: &Tools, scope: &str) -> Result<(), Cata
         }
     }
     let mut finished = HashMap::new();
-    match tools.iter().find(|tool| reaches_a_cycle(tools, tool, &mut finished)) {
-        Some(tool) => Err(CatalogError::in_tool(&tool.name, "its prerequisites form a cycle, so it could never run")),
+    match tools
+        .iter()
+        .find(|tool| reaches_a_cycle(tools, tool, &mut finished))
+    {
+        Some(tool) => Err(CatalogError::in_tool(
+            &tool.name,
+            "its prerequisites form a cycle, so it could never run",
+        )),
         None => Ok(()),
     }
 }
 
-fn reaches_a_cycle<'t>(tools: &'t Tools, tool: &'t Tool, finished: &mut HashMap<&'t str, bool>) -> bool {
+fn reaches_a_cycle<'t>(
+    tools: &'t Tools,
+    tool: &'t Tool,
+    finished: &mut HashMap<&'t str, bool>,
+) -> bool {
     if let Some(&finished) = finished.get(tool.name()) {
         return !finished;
     }
     finished.insert(tool.name(), false);
-    let mut lookups = tool.guards.requires.iter().filter_map(|prerequisite| tools.get(&prerequisite.tool));
+    let mut lookups = tool
+        .guards
+        .requires
+        .iter()
+        .filter_map(|prerequisite| tools.get(&prerequisite.tool));
     let found = lookups.any(|lookup| reaches_a_cycle(tools, &lookup.tool, finished));
     finished.insert(tool.name(), true);
     found

@@ -38,7 +38,10 @@ impl<S> Catalog<S> {
     }
 
     pub(crate) fn of(tools: Arc<Tools>) -> Self {
-        Self { tools, state: PhantomData }
+        Self {
+            tools,
+            state: PhantomData,
+        }
     }
 
     /// The tools, in the order listed.
@@ -84,7 +87,10 @@ impl<S> Catalog<S> {
     ///
     /// # Errors
     /// As [`with_tool`](Self::with_tool).
-    pub fn with_tools(self, tools: impl IntoIterator<Item = DynamicTool>) -> Result<Self, CatalogError> {
+    pub fn with_tools(
+        self,
+        tools: impl IntoIterator<Item = DynamicTool>,
+    ) -> Result<Self, CatalogError> {
         let mut members: Vec<Member> = self.tools.members().collect();
         for tool in tools {
             members.extend(tool.into_members()?);
@@ -107,7 +113,9 @@ impl<S> Default for Catalog<S> {
 
 impl<S> Debug for Catalog<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.tools().map(Tool::name)).finish()
+        f.debug_list()
+            .entries(self.tools().map(Tool::name))
+            .finish()
     }
 }
 
@@ -141,7 +149,10 @@ impl Tools {
                         "another tool has the same name; rename one with `name = \"..\"`",
                     ));
                 }
-                _ => all.add(Entry { tool: tool.clone(), key_sets: Vec::new() }),
+                _ => all.add(Entry {
+                    tool: tool.clone(),
+                    key_sets: Vec::new(),
+                }),
             }
         }
         guard::check_prerequisites(&all, "the catalog")?;
@@ -154,12 +165,20 @@ impl Tools {
         }
 
         let mut roles: Vec<(String, Self)> = Vec::new();
-        for (name, tool) in members.iter().filter_map(|(role, tool)| Some((role.as_ref()?, tool))) {
-            let position = roles.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-                roles.push((name.clone(), Self::default()));
-                roles.len() - 1
-            });
-            roles[position].1.add(all.entries[all.index[&tool.name]].clone());
+        for (name, tool) in members
+            .iter()
+            .filter_map(|(role, tool)| Some((role.as_ref()?, tool)))
+        {
+            let position = roles
+                .iter()
+                .position(|(known, _)| known == name)
+                .unwrap_or_else(|| {
+                    roles.push((name.clone(), Self::default()));
+                    roles.len() - 1
+                });
+            roles[position]
+                .1
+                .add(all.entries[all.index[&tool.name]].clone());
         }
         for (name, role) in roles {
             guard::check_prerequisites(&role, &format!("the role `{name}`"))?;
@@ -170,17 +189,22 @@ impl Tools {
 
     fn add(&mut self, entry: Entry) {
         if !self.index.contains_key(&entry.tool.name) {
-            self.index.insert(entry.tool.name.clone(), self.entries.len());
+            self.index
+                .insert(entry.tool.name.clone(), self.entries.len());
             self.entries.push(entry);
         }
     }
 
     fn members(&self) -> impl Iterator<Item = Member> {
-        let in_roles = self
-            .roles
+        let in_roles = self.roles.iter().flat_map(|(name, role)| {
+            role.entries
+                .iter()
+                .map(|entry| (Some(name.clone()), entry.tool.clone()))
+        });
+        self.entries
             .iter()
-            .flat_map(|(name, role)| role.entries.iter().map(|entry| (Some(name.clone()), entry.tool.clone())));
-        self.entries.iter().map(|entry| (None, entry.tool.clone())).chain(in_roles)
+            .map(|entry| (None, entry.tool.clone()))
+            .chain(in_roles)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Entry> {
@@ -196,11 +220,21 @@ impl Tools {
     }
 
     /// The tool that a call is for.
-    pub(crate) fn resolve(&self, name: &str, repair: bool, repairs: &mut Vec<Repair>) -> Result<&Entry, ToolError> {
-        let entry = self.meant(name).filter(|entry| repair || entry.tool.name == name);
-        let entry = entry.ok_or_else(|| ToolError::new("unknown_tool", self.explain_unknown(name)).retryable())?;
+    pub(crate) fn resolve(
+        &self,
+        name: &str,
+        repair: bool,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<&Entry, ToolError> {
+        let entry = self
+            .meant(name)
+            .filter(|entry| repair || entry.tool.name == name);
+        let entry = entry.ok_or_else(|| {
+            ToolError::new("unknown_tool", self.explain_unknown(name)).retryable()
+        })?;
         repairs.extend(
-            (entry.tool.name != name).then(|| Repair::new("", "removed a prefix or suffix from the tool's name")),
+            (entry.tool.name != name)
+                .then(|| Repair::new("", "removed a prefix or suffix from the tool's name")),
         );
         Ok(entry)
     }
@@ -213,22 +247,36 @@ impl Tools {
     pub(crate) fn explain_unknown(&self, name: &str) -> String {
         let names = self.iter().map(Tool::name);
         match nearest(name, names.clone()) {
-            Some(near) => format!("There is no tool called {}. Did you mean {near}?", quote(name)),
-            None if self.entries.is_empty() => format!("There is no tool called {}, nor any other.", quote(name)),
-            None => format!("There is no tool called {}. Use one of: {}.", quote(name), list(names)),
+            Some(near) => format!(
+                "There is no tool called {}. Did you mean {near}?",
+                quote(name)
+            ),
+            None if self.entries.is_empty() => {
+                format!("There is no tool called {}, nor any other.", quote(name))
+            }
+            None => format!(
+                "There is no tool called {}. Use one of: {}.",
+                quote(name),
+                list(names)
+            ),
         }
     }
 
     pub(crate) fn role(&self, name: &str) -> Result<Arc<Self>, CatalogError> {
         let found = self.roles.iter().find(|(known, _)| known == name);
-        found.map(|(_, role)| role.clone()).ok_or_else(|| match self.roles.len() {
-            0 => CatalogError::new(format!("there is no role {}: the catalog has no roles", quote(name))),
-            _ => CatalogError::new(format!(
-                "there is no role {}; the roles are {}",
-                quote(name),
-                list(self.roles.iter().map(|role| &role.0))
-            )),
-        })
+        found
+            .map(|(_, role)| role.clone())
+            .ok_or_else(|| match self.roles.len() {
+                0 => CatalogError::new(format!(
+                    "there is no role {}: the catalog has no roles",
+                    quote(name)
+                )),
+                _ => CatalogError::new(format!(
+                    "there is no role {}; the roles are {}",
+                    quote(name),
+                    list(self.roles.iter().map(|role| &role.0))
+                )),
+            })
     }
 }
 
@@ -250,7 +298,10 @@ impl CatalogError {
     }
 
     pub(crate) fn in_tool(tool: &str, reason: impl Display) -> Self {
-        Self(format!("tool `{}`: {reason}", crate::text::shorten(tool, 128)))
+        Self(format!(
+            "tool `{}`: {reason}",
+            crate::text::shorten(tool, 128)
+        ))
     }
 }
 

@@ -100,13 +100,19 @@ impl Tool {
     }
 
     pub(crate) fn has_secrets(&self) -> bool {
-        self.input.root().properties.iter().any(|property| property.node.sensitive)
+        self.input
+            .root()
+            .properties
+            .iter()
+            .any(|property| property.node.sensitive)
     }
 }
 
 impl Debug for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tool").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Tool")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 

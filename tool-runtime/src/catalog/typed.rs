@@ -37,7 +37,11 @@ pub trait Slots: 'static {
     type Partial: Default;
 
     /// Takes the value of parameter `index`.
-    fn take<'de, D: Deserializer<'de>>(partial: &mut Self::Partial, index: usize, value: D) -> Result<(), D::Error>;
+    fn take<'de, D: Deserializer<'de>>(
+        partial: &mut Self::Partial,
+        index: usize,
+        value: D,
+    ) -> Result<(), D::Error>;
     /// Decodes whatever has not streamed in from `source`.
     fn fill(partial: &mut Self::Partial, index: usize, source: &mut Source<'_>);
     /// The values, unless one is missing.
@@ -70,7 +74,11 @@ impl<H: Slot, T: Slots> Slots for (H, T) {
     type Partial = (Option<H::Value>, T::Partial);
 
     #[inline]
-    fn take<'de, D: Deserializer<'de>>(partial: &mut Self::Partial, index: usize, value: D) -> Result<(), D::Error> {
+    fn take<'de, D: Deserializer<'de>>(
+        partial: &mut Self::Partial,
+        index: usize,
+        value: D,
+    ) -> Result<(), D::Error> {
         match index.checked_sub(1) {
             None => H::Wire::deserialize(value).map(|wire| partial.0 = Some(H::value(wire))),
             Some(index) => T::take(&mut partial.1, index, value),
@@ -91,7 +99,9 @@ impl<H: Slot, T: Slots> Slots for (H, T) {
     }
 
     fn get(values: &Self::Values, index: usize) -> Option<&Erased> {
-        index.checked_sub(1).map_or(Some(&values.0), |index| T::get(&values.1, index))
+        index
+            .checked_sub(1)
+            .map_or(Some(&values.0), |index| T::get(&values.1, index))
     }
 }
 
@@ -106,9 +116,17 @@ pub struct Source<'a> {
 impl Source<'_> {
     fn decode<T: DeserializeOwned>(&mut self, index: usize) -> Option<T> {
         let property = &self.schema.root().properties[index];
-        let sent = self.arguments.and_then(|arguments| arguments.get(&property.name)).map(ToString::to_string);
+        let sent = self
+            .arguments
+            .and_then(|arguments| arguments.get(&property.name))
+            .map(ToString::to_string);
         let decoded = from_text(sent.as_ref().unwrap_or(&self.defaults[index]));
-        decoded.map_err(|error| self.problems.add(|| problem(&property.name, property.node.sensitive, &error))).ok()
+        decoded
+            .map_err(|error| {
+                self.problems
+                    .add(|| problem(&property.name, property.node.sensitive, &error))
+            })
+            .ok()
     }
 }
 
@@ -117,30 +135,48 @@ type DecodeError = serde_path_to_error::Error<serde_json::Error>;
 pub(crate) fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, DecodeError> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let mut track = serde_path_to_error::Track::new();
-    let value = T::deserialize(serde_path_to_error::Deserializer::new(&mut deserializer, &mut track));
-    value.or_else(|error| through_a_value(text).ok_or_else(|| DecodeError::new(track.path(), error)))
+    let value = T::deserialize(serde_path_to_error::Deserializer::new(
+        &mut deserializer,
+        &mut track,
+    ));
+    value
+        .or_else(|error| through_a_value(text).ok_or_else(|| DecodeError::new(track.path(), error)))
 }
 
 /// If any crate turns on serde_json's `arbitrary_precision`, serde cannot read a float inside a flattened
 /// or tagged type from text. From a `Value` it can, as long as the float is in its shortest form.
 fn through_a_value<T: DeserializeOwned>(text: &str) -> Option<T> {
-    let keeps_digits = "1.50".parse::<serde_json::Number>().is_ok_and(|number| number.to_string() == "1.50");
+    let keeps_digits = "1.50"
+        .parse::<serde_json::Number>()
+        .is_ok_and(|number| number.to_string() == "1.50");
     keeps_digits.then(|| serde_json::from_value(serde_json::from_str(text).ok()?).ok())?
 }
 
 /// A type may refuse more than its schema says. serde words that for programmers, so it is reworded.
 pub(crate) fn problem(parameter: &str, sensitive: bool, error: &DecodeError) -> Problem {
     if sensitive {
-        return Problem::new("value", parameter, "is not a valid value; check it and send it again");
+        return Problem::new(
+            "value",
+            parameter,
+            "is not a valid value; check it and send it again",
+        );
     }
-    let path = error.path().iter().fold(parameter.to_owned(), |path, segment| match segment {
-        Segment::Seq { index } => format!("{path}[{index}]"),
-        Segment::Map { key } | Segment::Enum { variant: key } => path::join(&path, key),
-        Segment::Unknown => path,
-    });
+    let path = error
+        .path()
+        .iter()
+        .fold(parameter.to_owned(), |path, segment| match segment {
+            Segment::Seq { index } => format!("{path}[{index}]"),
+            Segment::Map { key } | Segment::Enum { variant: key } => path::join(&path, key),
+            Segment::Unknown => path,
+        });
     let text = error.inner().to_string();
-    let text = text.rsplit_once(" at line ").map_or(text.as_str(), |(text, _)| text);
-    let message = match text.rsplit_once(", expected ").filter(|_| text.starts_with("invalid ")) {
+    let text = text
+        .rsplit_once(" at line ")
+        .map_or(text.as_str(), |(text, _)| text);
+    let message = match text
+        .rsplit_once(", expected ")
+        .filter(|_| text.starts_with("invalid "))
+    {
         Some((got, expected)) => {
             let got = got
                 .split_once(": ")
@@ -156,17 +192,18 @@ pub(crate) fn problem(parameter: &str, sensitive: bool, error: &DecodeError) -> 
         None if text.starts_with("data did not match any variant") => {
             "fits none of the allowed forms; send another".to_owned()
         }
-        None => format!("is not accepted ({}); send another value", shorten(text, 200)),
+        None => format!(
+            "is not accepted ({}); send another value",
+            shorten(text, 200)
+        ),
     };
     Problem::new("value", path, message)
 }
 
 fn in_json_words(expected: &str) -> String {
-    let format = expected.replacen('i', "int", usize::from(expected.starts_with('i'))).replacen(
-        'u',
-        "uint",
-        usize::from(expected.starts_with('u')),
-    );
+    let format = expected
+        .replacen('i', "int", usize::from(expected.starts_with('i')))
+        .replacen('u', "uint", usize::from(expected.starts_with('u')));
     match (Width::named(format.trim_end_matches("size")), expected) {
         (Some(width), _) => format!("an integer from {} to {}", width.min, width.max),
         (_, "f32" | "f64") => "a number".to_owned(),
@@ -185,7 +222,12 @@ pub(crate) struct Typed<S, P: Slots> {
 
 impl<S: 'static, P: Slots> Typed<S, P> {
     fn source<'a>(&'a self, schema: &'a Schema, arguments: Option<&'a Json<'a>>) -> Source<'a> {
-        Source { schema, arguments, defaults: &self.defaults, problems: Problems::default() }
+        Source {
+            schema,
+            arguments,
+            defaults: &self.defaults,
+            problems: Problems::default(),
+        }
     }
 
     fn values(&self, sent: Sent<'_>) -> Option<P::Values> {
@@ -198,7 +240,10 @@ impl<S: 'static, P: Slots> Typed<S, P> {
     }
 
     fn ready(&self, values: P::Values) -> Box<dyn Ready> {
-        Box::new(Call::<S, P> { values, body: self.body })
+        Box::new(Call::<S, P> {
+            values,
+            body: self.body,
+        })
     }
 }
 
@@ -211,14 +256,23 @@ impl<S: 'static, P: Slots> Handler for Typed<S, P> {
         self.values(sent).map(|values| self.ready(values))
     }
 
-    fn start<'a>(&self, sent: Sent<'_>, state: &'a Erased, context: &'a Context) -> Option<Running<'a>> {
-        self.values(sent).map(|values| (self.body)(state_of(state), context, values))
+    fn start<'a>(
+        &self,
+        sent: Sent<'_>,
+        state: &'a Erased,
+        context: &'a Context,
+    ) -> Option<Running<'a>> {
+        self.values(sent)
+            .map(|values| (self.body)(state_of(state), context, values))
     }
 
     fn decode(&self, schema: &Schema, arguments: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
-        let (mut partial, mut source) = (P::Partial::default(), self.source(schema, Some(arguments)));
+        let (mut partial, mut source) =
+            (P::Partial::default(), self.source(schema, Some(arguments)));
         P::fill(&mut partial, 0, &mut source);
-        P::finish(partial).map(|values| self.ready(values)).ok_or(source.problems)
+        P::finish(partial)
+            .map(|values| self.ready(values))
+            .ok_or(source.problems)
     }
 }
 
@@ -247,5 +301,7 @@ impl<S: 'static, P: Slots> Ready for Call<S, P> {
 }
 
 pub(crate) fn state_of<S: 'static>(state: &Erased) -> &S {
-    state.downcast_ref().expect("`Catalog<S>::bind` takes only an `S`")
+    state
+        .downcast_ref()
+        .expect("`Catalog<S>::bind` takes only an `S`")
 }

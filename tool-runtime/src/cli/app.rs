@@ -139,7 +139,10 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
 
     /// Sets the dispatcher up, before the flags do.
     pub fn with_dispatcher(self, configure: impl FnOnce(Dispatcher) -> Dispatcher + 'a) -> Self {
-        Self { dispatcher: Box::new(configure), ..self }
+        Self {
+            dispatcher: Box::new(configure),
+            ..self
+        }
     }
 
     /// The settings that `lint` starts from.
@@ -149,18 +152,30 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
 
     /// The system prompt of `chat` and `eval`, which `lint` reads too.
     pub fn with_system(self, system: impl Into<String>) -> Self {
-        Self { system: system.into(), ..self }
+        Self {
+            system: system.into(),
+            ..self
+        }
     }
 
     /// The tool that `chat` forces first, in the roles that have it.
     pub fn with_first_tool(self, name: impl Into<String>) -> Self {
-        Self { first_tool: Some(name.into()), ..self }
+        Self {
+            first_tool: Some(name.into()),
+            ..self
+        }
     }
 
     /// Sets the MCP server up, such as with its name and its callers.
     #[cfg(feature = "mcp")]
-    pub fn with_server(self, configure: impl FnOnce(crate::mcp::Server) -> crate::mcp::Server + 'a) -> Self {
-        Self { server: Box::new(configure), ..self }
+    pub fn with_server(
+        self,
+        configure: impl FnOnce(crate::mcp::Server) -> crate::mcp::Server + 'a,
+    ) -> Self {
+        Self {
+            server: Box::new(configure),
+            ..self
+        }
     }
 
     /// Reads the process's arguments and runs the command.
@@ -169,26 +184,42 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
     }
 
     fn execute(self, Line { role, command }: Line) -> Verdict {
-        if let Some(name) = self.first_tool.as_ref().filter(|name| self.catalog.tool(name).is_none()) {
+        if let Some(name) = self
+            .first_tool
+            .as_ref()
+            .filter(|name| self.catalog.tool(name).is_none())
+        {
             return Err(self.catalog.tools.explain_unknown(name).into());
         }
-        let catalog = role.as_ref().map_or(Ok(self.catalog.clone()), |role| self.catalog.role(role))?;
+        let catalog = role
+            .as_ref()
+            .map_or(Ok(self.catalog.clone()), |role| self.catalog.role(role))?;
         let runtime = super::runtime()?;
         let bind = |running: Running| -> Result<Dispatcher, Failure> {
             let _in_runtime = runtime.enter();
-            let dispatcher = running.apply((self.dispatcher)(self.catalog.bind((self.state)()?)))?;
-            Ok(role.as_ref().map_or(Ok(dispatcher.clone()), |role| dispatcher.role(role))?)
+            let dispatcher =
+                running.apply((self.dispatcher)(self.catalog.bind((self.state)()?)))?;
+            Ok(role
+                .as_ref()
+                .map_or(Ok(dispatcher.clone()), |role| dispatcher.role(role))?)
         };
         let verdict = match command {
             Command::Export(options) => options.run(&catalog),
-            Command::Call { name, arguments, approve, running } => {
-                runtime.block_on(calls::call(&bind(running)?, &name, &arguments, approve))
-            }
-            Command::Replay { file, approve, running } => {
-                calls::replay(terminal::open(&file)?, &bind(running)?, approve, &runtime)
-            }
+            Command::Call {
+                name,
+                arguments,
+                approve,
+                running,
+            } => runtime.block_on(calls::call(&bind(running)?, &name, &arguments, approve)),
+            Command::Replay {
+                file,
+                approve,
+                running,
+            } => calls::replay(terminal::open(&file)?, &bind(running)?, approve, &runtime),
             Command::Lint(options) => options.run(&catalog, self.lint.with_prompt(self.system)),
-            Command::Diff { old, json } => inspect::diff(&files::load(&old, role.as_deref())?, &catalog, json),
+            Command::Diff { old, json } => {
+                inspect::diff(&files::load(&old, role.as_deref())?, &catalog, json)
+            }
             #[cfg(feature = "tokenizer")]
             Command::Cost(options) => options.run(&catalog),
             #[cfg(feature = "agent")]
@@ -199,15 +230,18 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 &runtime,
             ),
             #[cfg(feature = "agent")]
-            Command::Eval { options, run_tools } => {
-                options.run(&catalog, run_tools.then(|| bind(Running::default())).transpose()?, self.system, &runtime)
-            }
+            Command::Eval { options, run_tools } => options.run(
+                &catalog,
+                run_tools.then(|| bind(Running::default())).transpose()?,
+                self.system,
+                &runtime,
+            ),
             #[cfg(feature = "agent")]
             Command::Compare(runs) => runs.compare(),
             #[cfg(feature = "mcp")]
-            Command::Serve { options, running } => {
-                runtime.block_on(options.run((self.server)(crate::mcp::Server::new(bind(running)?)).build()?))
-            }
+            Command::Serve { options, running } => runtime.block_on(
+                options.run((self.server)(crate::mcp::Server::new(bind(running)?)).build()?),
+            ),
         };
         // A read of stdin may still be blocking one of its threads.
         runtime.shutdown_background();
@@ -222,7 +256,11 @@ impl Running {
         }
         if let Some(path) = &self.audit {
             dispatcher = dispatcher.with_audit(
-                File::options().create(true).append(true).open(path).map_err(|error| terminal::about(path, error))?,
+                File::options()
+                    .create(true)
+                    .append(true)
+                    .open(path)
+                    .map_err(|error| terminal::about(path, error))?,
             );
         }
         #[cfg(feature = "redis")]
@@ -235,6 +273,8 @@ impl Running {
 
 impl<S> Debug for App<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("App").field("catalog", &self.catalog).finish_non_exhaustive()
+        f.debug_struct("App")
+            .field("catalog", &self.catalog)
+            .finish_non_exhaustive()
     }
 }

@@ -62,8 +62,13 @@ impl Options {
                         shown(dispatcher, pending.tool(), pending.arguments())
                     ),
                 );
-                let is_yes = ask("")?.is_some_and(|answer| matches!(answer.to_lowercase().as_str(), "y" | "yes"));
-                stop = if is_yes { runtime.block_on(agent.approve()) } else { runtime.block_on(agent.deny("")) }?;
+                let is_yes = ask("")?
+                    .is_some_and(|answer| matches!(answer.to_lowercase().as_str(), "y" | "yes"));
+                stop = if is_yes {
+                    runtime.block_on(agent.approve())
+                } else {
+                    runtime.block_on(agent.deny(""))
+                }?;
             }
             if let (Some(message), Stop::StepLimit | Stop::Repeating(_)) = (&self.conclude, &stop) {
                 stop = runtime.block_on(agent.conclude(message))?;
@@ -71,18 +76,26 @@ impl Options {
             all_answered &= matches!(stop, Stop::Answer(_));
             match stop {
                 Stop::Answer(text) => show(printable(&text))?,
-                Stop::Repeating(call) => {
-                    tell(RED, "stopped", format_args!("the model repeated a failing call of {}", inline(call.name)))
-                }
-                Stop::Incomplete(finish) => {
-                    tell(RED, "stopped", format_args!("the reply was not complete ({finish:?}), so no call ran"))
-                }
-                Stop::IgnoredChoice(text) => {
-                    tell(RED, "stopped", format_args!("the model ignored the tool choice, and said: {text}"))
-                }
-                Stop::StepLimit | Stop::Approval(_) => {
-                    tell(RED, "stopped", format_args!("no answer after {} replies", self.max_steps))
-                }
+                Stop::Repeating(call) => tell(
+                    RED,
+                    "stopped",
+                    format_args!("the model repeated a failing call of {}", inline(call.name)),
+                ),
+                Stop::Incomplete(finish) => tell(
+                    RED,
+                    "stopped",
+                    format_args!("the reply was not complete ({finish:?}), so no call ran"),
+                ),
+                Stop::IgnoredChoice(text) => tell(
+                    RED,
+                    "stopped",
+                    format_args!("the model ignored the tool choice, and said: {text}"),
+                ),
+                Stop::StepLimit | Stop::Approval(_) => tell(
+                    RED,
+                    "stopped",
+                    format_args!("no answer after {} replies", self.max_steps),
+                ),
             }
         }
         Ok(all_answered)
@@ -93,21 +106,35 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
     if io::stdin().is_terminal() {
         write!(anstream::stderr(), "{}", paint(BOLD, prompt))?;
     }
-    Ok(io::stdin().lines().next().transpose()?.map(|line| line.trim().to_owned()))
+    Ok(io::stdin()
+        .lines()
+        .next()
+        .transpose()?
+        .map(|line| line.trim().to_owned()))
 }
 
 fn report(dispatcher: &Dispatcher, event: Event<'_>) {
     match event {
         Event::Note(note) => tell(YELLOW, "note", note),
-        Event::Downgraded(instruction) => {
-            tell(YELLOW, "note", format_args!("the tool choice goes as an instruction: {instruction}"))
-        }
-        Event::Retrying(wait) => tell(YELLOW, "note", format_args!("the request failed; trying again in {wait:?}")),
+        Event::Downgraded(instruction) => tell(
+            YELLOW,
+            "note",
+            format_args!("the tool choice goes as an instruction: {instruction}"),
+        ),
+        Event::Retrying(wait) => tell(
+            YELLOW,
+            "note",
+            format_args!("the request failed; trying again in {wait:?}"),
+        ),
         Event::Said(text) => tell(DIM, "model", text),
         Event::Called(call) => tell(
             BOLD,
             "call",
-            format_args!("{} {}", inline(&call.name), shown(dispatcher, &call.name, &call.arguments)),
+            format_args!(
+                "{} {}",
+                inline(&call.name),
+                shown(dispatcher, &call.name, &call.arguments)
+            ),
         ),
         Event::Finished(_, outcome) => _ = writeln!(anstream::stderr(), "{}", describe(outcome)),
     }

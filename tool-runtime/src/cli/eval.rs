@@ -32,14 +32,19 @@ impl Options {
         system: String,
         runtime: &Runtime,
     ) -> Verdict {
-        let cases = Case::read(terminal::open(&self.cases)?).map_err(|error| terminal::about(&self.cases, error))?;
+        let cases = Case::read(terminal::open(&self.cases)?)
+            .map_err(|error| terminal::about(&self.cases, error))?;
         let eval = match bodies {
             Some(dispatcher) => Eval::with_bodies(self.model.endpoint()?, dispatcher),
             None => Eval::new(self.model.endpoint()?, catalog),
         };
         let eval = eval.with_system(self.model.system(system)?);
         let report = runtime.block_on(eval.run(&cases, &self.results, |trial, done| {
-            tell(DIM, &format!("{done}/{}", cases.len()), format_args!("{} {}", inline(&trial.id), trial.verdict));
+            tell(
+                DIM,
+                &format!("{done}/{}", cases.len()),
+                format_args!("{} {}", inline(&trial.id), trial.verdict),
+            );
         }))?;
         show(report.to_string().trim_end())?;
         Ok(true)

@@ -97,7 +97,9 @@ fn execute(Line { role, command }: Line) -> Verdict {
         #[cfg(feature = "tokenizer")]
         Command::Cost { file, options } => options.run(&load(file)?),
         #[cfg(feature = "agent")]
-        Command::Eval { file, options } => options.run(&load(file)?, None, String::new(), &super::runtime()?),
+        Command::Eval { file, options } => {
+            options.run(&load(file)?, None, String::new(), &super::runtime()?)
+        }
         #[cfg(feature = "agent")]
         Command::Compare(runs) => runs.compare(),
     }
@@ -105,8 +107,12 @@ fn execute(Line { role, command }: Line) -> Verdict {
 
 /// A file without roles is taken to be an export of the role that is asked for.
 pub(super) fn load(path: &Path, role: Option<&str>) -> Result<Catalog, Failure> {
-    let loaded = tooling::load(&terminal::read(path)?).map_err(|error| terminal::about(path, error))?;
-    loaded.skipped.iter().for_each(|reason| tell(YELLOW, "skipped", inline(terminal::about(path, reason))));
+    let loaded =
+        tooling::load(&terminal::read(path)?).map_err(|error| terminal::about(path, error))?;
+    loaded
+        .skipped
+        .iter()
+        .for_each(|reason| tell(YELLOW, "skipped", inline(terminal::about(path, reason))));
     Ok(role
         .filter(|_| loaded.catalog.roles().len() > 0)
         .map_or(Ok(loaded.catalog.clone()), |role| loaded.catalog.role(role))?)

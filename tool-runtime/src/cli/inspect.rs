@@ -14,7 +14,11 @@ use crate::text::count;
 use crate::tooling::{self, Finding, Lint, LintRule, Severity, lint_rule};
 
 fn formats() -> PossibleValuesParser {
-    ["mcp"].into_iter().chain(Api::ALL.iter().map(|api| api.name())).chain(["markdown", "snapshot"]).into()
+    ["mcp"]
+        .into_iter()
+        .chain(Api::ALL.iter().map(|api| api.name()))
+        .chain(["markdown", "snapshot"])
+        .into()
 }
 
 #[derive(Args)]
@@ -35,15 +39,23 @@ impl Export {
     pub(super) fn run<S>(self, catalog: &Catalog<S>) -> Verdict {
         match self.format.as_str() {
             "mcp" | "markdown" | "snapshot" if self.strict || self.llama_cpp => {
-                return Err("--strict and --llama-cpp need a provider's --format, such as openai-chat".into());
+                return Err(
+                    "--strict and --llama-cpp need a provider's --format, such as openai-chat"
+                        .into(),
+                );
             }
             "mcp" => show_json(format_args!("{:#}", provider::to_mcp(catalog)))?,
             "markdown" => show(provider::to_markdown(catalog).trim_end())?,
             "snapshot" => show_json(tooling::snapshot(catalog).trim_end())?,
             api => {
-                let export =
-                    Provider::new(api.parse()?).with_strict(self.strict).with_llama_cpp(self.llama_cpp).export(catalog);
-                export.notes.iter().for_each(|note| tell(YELLOW, "note", inline(note)));
+                let export = Provider::new(api.parse()?)
+                    .with_strict(self.strict)
+                    .with_llama_cpp(self.llama_cpp)
+                    .export(catalog);
+                export
+                    .notes
+                    .iter()
+                    .for_each(|note| tell(YELLOW, "note", inline(note)));
                 show_json(format_args!("{:#}", Value::from(export.tools)))?;
             }
         }
@@ -81,32 +93,61 @@ pub(super) struct LintOptions {
 
 impl LintOptions {
     pub(super) fn run<S>(self, catalog: &Catalog<S>, mut lint: Lint) -> Verdict {
-        self.deny.iter().filter(|rule| *rule != "all").try_for_each(|rule| lint_rule(rule).map(drop))?;
+        self.deny
+            .iter()
+            .filter(|rule| *rule != "all")
+            .try_for_each(|rule| lint_rule(rule).map(drop))?;
         for allowed in &self.allow {
             lint = match allowed.split_once(':') {
                 Some((rule, tool)) => lint.allow_for(rule, tool)?,
                 None => lint.allow(allowed)?,
             };
         }
-        lint = self.provider.iter().fold(lint, |lint, &api| lint.with_provider(Provider::new(api)));
+        lint = self
+            .provider
+            .iter()
+            .fold(lint, |lint, &api| lint.with_provider(Provider::new(api)));
         lint = self.max_tools.into_iter().fold(lint, Lint::with_max_tools);
-        lint = self.max_description.into_iter().fold(lint, Lint::with_max_description);
-        lint = self.prompt.as_deref().map(terminal::read).transpose()?.into_iter().fold(lint, Lint::with_prompt);
+        lint = self
+            .max_description
+            .into_iter()
+            .fold(lint, Lint::with_max_description);
+        lint = self
+            .prompt
+            .as_deref()
+            .map(terminal::read)
+            .transpose()?
+            .into_iter()
+            .fold(lint, Lint::with_prompt);
 
         let findings = lint.run(catalog);
         if self.json {
             show_json(format_args!("{:#}", json!({"findings": findings})))?;
         } else {
             for rule in LintRule::ALL {
-                self.show_group(rule, &findings.iter().filter(|finding| finding.rule == rule.id).collect::<Vec<_>>())?;
+                self.show_group(
+                    rule,
+                    &findings
+                        .iter()
+                        .filter(|finding| finding.rule == rule.id)
+                        .collect::<Vec<_>>(),
+                )?;
             }
             tell(
                 BOLD,
                 "lint",
-                format_args!("{} in {}", count(findings.len(), "finding"), count(catalog.tools().len(), "tool")),
+                format_args!(
+                    "{} in {}",
+                    count(findings.len(), "finding"),
+                    count(catalog.tools().len(), "tool")
+                ),
             );
         }
-        Ok(!findings.iter().any(|finding| self.deny.iter().any(|rule| rule == "all" || rule == finding.rule)))
+        Ok(!findings.iter().any(|finding| {
+            self.deny
+                .iter()
+                .any(|rule| rule == "all" || rule == finding.rule)
+        }))
     }
 
     fn show_group(&self, rule: &LintRule, findings: &[&Finding]) -> std::io::Result<()> {
@@ -120,8 +161,18 @@ impl LintOptions {
             rule.reason,
             paint(DIM, format_args!("Mend: {}", rule.mend))
         ))?;
-        let (listed, others) = findings.split_at(if self.all { findings.len() } else { findings.len().min(10) });
-        for Finding { tool, path, message, .. } in listed {
+        let (listed, others) = findings.split_at(if self.all {
+            findings.len()
+        } else {
+            findings.len().min(10)
+        });
+        for Finding {
+            tool,
+            path,
+            message,
+            ..
+        } in listed
+        {
             let place = inline(format!("{tool} {path}").trim());
             show(format_args!(
                 "  {}{}{}",
@@ -140,7 +191,10 @@ impl LintOptions {
 
 pub(super) fn diff<S>(old: &Catalog, new: &Catalog<S>, as_json: bool) -> Verdict {
     let changes = tooling::diff(old, new);
-    let breaking = changes.iter().filter(|change| change.severity == Severity::Breaking).count();
+    let breaking = changes
+        .iter()
+        .filter(|change| change.severity == Severity::Breaking)
+        .count();
     if as_json {
         show_json(format_args!("{:#}", json!({"changes": changes})))?;
         return Ok(breaking == 0);
@@ -159,7 +213,11 @@ pub(super) fn diff<S>(old: &Catalog, new: &Catalog<S>, as_json: bool) -> Verdict
             inline(&change.message)
         ))?;
     }
-    tell(BOLD, "diff", format_args!("{}, {breaking} breaking", count(changes.len(), "change")));
+    tell(
+        BOLD,
+        "diff",
+        format_args!("{}, {breaking} breaking", count(changes.len(), "change")),
+    );
     Ok(breaking == 0)
 }
 
@@ -177,11 +235,16 @@ pub(super) struct CostOptions {
 #[cfg(feature = "tokenizer")]
 impl CostOptions {
     pub(super) fn run<S>(self, catalog: &Catalog<S>) -> Verdict {
-        const NOTE: &str = "OpenAI's o200k_base tokens of the definitions' JSON; an estimate for other vendors";
+        const NOTE: &str =
+            "OpenAI's o200k_base tokens of the definitions' JSON; an estimate for other vendors";
         let cost_in = |api: Api| tooling::cost(catalog, &Provider::new(api));
         let mut cost = cost_in(self.format);
-        let formats: Vec<(String, usize)> = Api::ALL.iter().map(|&api| (api.to_string(), cost_in(api).total)).collect();
-        cost.tools.sort_by_key(|&(_, tokens)| std::cmp::Reverse(tokens));
+        let formats: Vec<(String, usize)> = Api::ALL
+            .iter()
+            .map(|&api| (api.to_string(), cost_in(api).total))
+            .collect();
+        cost.tools
+            .sort_by_key(|&(_, tokens)| std::cmp::Reverse(tokens));
         if self.json {
             let [tools, roles, formats] = [cost.tools, cost.roles, formats].map(Value::from_iter);
             show_json(format_args!(
@@ -196,7 +259,9 @@ impl CostOptions {
             ("By format".to_owned(), formats),
         ] {
             rows.first().map(|_| show(paint(BOLD, title))).transpose()?;
-            rows.iter().try_for_each(|(name, tokens)| show(format_args!("{tokens:>8}  {}", inline(name))))?;
+            rows.iter().try_for_each(|(name, tokens)| {
+                show(format_args!("{tokens:>8}  {}", inline(name)))
+            })?;
         }
         show(paint(DIM, NOTE))?;
         Ok(true)

@@ -60,7 +60,9 @@ fn exit(verdict: Verdict) -> ExitCode {
     match verdict {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
         Err(error)
-            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {
             ExitCode::from(2)
         }
@@ -72,5 +74,7 @@ fn exit(verdict: Verdict) -> ExitCode {
 }
 
 fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_multi_thread().enable_all().build()
+    tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .build()
 }

@@ -56,22 +56,34 @@ impl Model {
             .with_strict(self.strict)
             .with_llama_cpp(self.llama_cpp)
             .with_parallel_calls(!self.no_parallel);
-        let mut endpoint =
-            Endpoint::new(provider)?.with_max_tokens(self.max_tokens).with_timeout(Duration::from_secs(self.timeout));
+        let mut endpoint = Endpoint::new(provider)?
+            .with_max_tokens(self.max_tokens)
+            .with_timeout(Duration::from_secs(self.timeout));
         endpoint = self.base_url.iter().fold(endpoint, Endpoint::with_base_url);
         // A vendor's key is never sent to another server unasked.
-        let vendors = self.base_url.is_none().then_some(if self.api == Api::Anthropic {
-            "ANTHROPIC_API_KEY"
-        } else {
-            "OPENAI_API_KEY"
-        });
+        let vendors = self
+            .base_url
+            .is_none()
+            .then_some(if self.api == Api::Anthropic {
+                "ANTHROPIC_API_KEY"
+            } else {
+                "OPENAI_API_KEY"
+            });
         if let Some(variable) = self.key_env.as_deref().or(vendors) {
-            endpoint = endpoint
-                .with_key(std::env::var(variable).map_err(|_| format!("set {variable} to the API key"))?.trim());
+            endpoint = endpoint.with_key(
+                std::env::var(variable)
+                    .map_err(|_| format!("set {variable} to the API key"))?
+                    .trim(),
+            );
         }
         for field in &self.set {
-            let (name, value) = field.split_once('=').ok_or("--set takes NAME=JSON, such as temperature=0")?;
-            endpoint = endpoint.with_field(name, serde_json::from_str(value).unwrap_or_else(|_| Value::from(value)));
+            let (name, value) = field
+                .split_once('=')
+                .ok_or("--set takes NAME=JSON, such as temperature=0")?;
+            endpoint = endpoint.with_field(
+                name,
+                serde_json::from_str(value).unwrap_or_else(|_| Value::from(value)),
+            );
         }
         Ok(endpoint)
     }

@@ -56,15 +56,22 @@ mod http {
                 .trim_start_matches(':')
                 .parse::<u16>()
                 .map_or(address.clone(), |port| format!("127.0.0.1:{port}"));
-            let listener =
-                TcpListener::bind(&address).await.map_err(|error| format!("cannot listen on {address}: {error}"))?;
+            let listener = TcpListener::bind(&address)
+                .await
+                .map_err(|error| format!("cannot listen on {address}: {error}"))?;
             let options = HttpOptions::new().with_legacy_sessions(!self.no_legacy_sessions);
-            let options = self
-                .allow_origin
-                .into_iter()
-                .fold(self.allow_host.into_iter().fold(options, HttpOptions::allow_host), HttpOptions::allow_origin);
+            let options = self.allow_origin.into_iter().fold(
+                self.allow_host
+                    .into_iter()
+                    .fold(options, HttpOptions::allow_host),
+                HttpOptions::allow_origin,
+            );
             let shutdown = shutdown()?;
-            tell(BOLD, "serving", format_args!("http://{}/mcp", listener.local_addr()?));
+            tell(
+                BOLD,
+                "serving",
+                format_args!("http://{}/mcp", listener.local_addr()?),
+            );
             handler.serve_http(listener, options, shutdown).await?;
             Ok(true)
         }
@@ -73,7 +80,10 @@ mod http {
     #[cfg(unix)]
     fn shutdown() -> std::io::Result<impl Future<Output = ()>> {
         use tokio::signal::unix::{SignalKind, signal};
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let (mut interrupt, mut terminate) = (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        );
         Ok(async move {
             tokio::select! {
                 _ = interrupt.recv() => {}

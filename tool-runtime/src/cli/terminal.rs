@@ -40,7 +40,12 @@ pub(super) fn show_json(json: impl Display) -> io::Result<()> {
 
 /// A line on stderr.
 pub(super) fn tell(style: Style, label: &str, message: impl Display) {
-    _ = writeln!(anstream::stderr(), "{}: {}", paint(style, label), printable(&message.to_string()));
+    _ = writeln!(
+        anstream::stderr(),
+        "{}: {}",
+        paint(style, label),
+        printable(&message.to_string())
+    );
 }
 
 /// An outcome as indented lines.
@@ -50,18 +55,37 @@ pub(super) fn describe(outcome: &Outcome) -> String {
         format!(
             "  {} {}",
             paint(YELLOW, "repaired"),
-            inline([repair.path(), repair.message()].join(": ").trim_start_matches(": "))
+            inline(
+                [repair.path(), repair.message()]
+                    .join(": ")
+                    .trim_start_matches(": ")
+            )
         )
     });
     let mut lines: Vec<String> = repairs.collect();
     match outcome.error() {
-        None => lines.push(format!("  {} {}", paint(GREEN, "ok"), indented(&outcome.to_text()))),
+        None => lines.push(format!(
+            "  {} {}",
+            paint(GREEN, "ok"),
+            indented(&outcome.to_text())
+        )),
         Some(error) => {
-            lines.push(format!("  {} {}", paint(RED, error.code()), indented(error.message())));
-            let news = error.problems().iter().filter(|problem| problem.message() != error.message());
-            lines.extend(
-                news.map(|problem| format!("    {} {}", paint(BOLD, problem.path()), inline(problem.message()))),
-            );
+            lines.push(format!(
+                "  {} {}",
+                paint(RED, error.code()),
+                indented(error.message())
+            ));
+            let news = error
+                .problems()
+                .iter()
+                .filter(|problem| problem.message() != error.message());
+            lines.extend(news.map(|problem| {
+                format!(
+                    "    {} {}",
+                    paint(BOLD, problem.path()),
+                    inline(problem.message())
+                )
+            }));
         }
     }
     lines.join("\n")
@@ -76,12 +100,17 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, Failure> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin().lock()));
     }
-    Ok(Box::new(BufReader::new(File::open(path).map_err(|error| about(path, error))?)))
+    Ok(Box::new(BufReader::new(
+        File::open(path).map_err(|error| about(path, error))?,
+    )))
 }
 
 pub(super) fn read(path: &Path) -> Result<String, Failure> {
     let mut bytes = Vec::new();
-    open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| about(path, error))?;
+    open(path)?
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| about(path, error))?;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(about(path, "it is larger than 16 MiB"));
     }

@@ -36,12 +36,20 @@ impl Pending {
 /// Leaves out the arguments, which may be sensitive.
 impl Debug for Pending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Pending").field("id", &self.id()).field("tool", &self.tool()).finish_non_exhaustive()
+        f.debug_struct("Pending")
+            .field("id", &self.id())
+            .field("tool", &self.tool())
+            .finish_non_exhaustive()
     }
 }
 
 impl Attempt<'_> {
-    pub(super) async fn hold(&self, tool: &Tool, json: &Json<'_>, traces: &mut Traces) -> ToolError {
+    pub(super) async fn hold(
+        &self,
+        tool: &Tool,
+        json: &Json<'_>,
+        traces: &mut Traces,
+    ) -> ToolError {
         let time = self.session.time();
         let id = self.approval_id.clone().unwrap_or_else(token::random::<16>);
         let held = Held {
@@ -70,7 +78,11 @@ impl Session {
     pub async fn pending(&self) -> Result<Vec<Pending>, StoreError> {
         let time = self.time();
         let held = self.ledger()?.read(time).await?.pending;
-        Ok(held.into_iter().filter(|held| time.keeps(held.at, None)).map(Pending).collect())
+        Ok(held
+            .into_iter()
+            .filter(|held| time.keeps(held.at, None))
+            .map(Pending)
+            .collect())
     }
 
     /// Runs a pending call, after checking its other guards again. Each is decided once: an id
@@ -79,33 +91,46 @@ impl Session {
         self.approve_issuing(id, None).await.0
     }
 
-    pub(crate) async fn approve_issuing(&self, id: &str, receipt: Option<String>) -> (Outcome, bool) {
+    pub(crate) async fn approve_issuing(
+        &self,
+        id: &str,
+        receipt: Option<String>,
+    ) -> (Outcome, bool) {
         let held = match self.release(id).await {
             Ok(held) => held,
             Err(error) => return (Attempt::new(self, "", "").refuse(error), false),
         };
         let mut attempt = Attempt::new(self, &held.tool, &held.arguments);
-        (attempt.approved, attempt.receipts, attempt.issues_receipt) = (true, held.receipts.clone(), receipt);
+        (attempt.approved, attempt.receipts, attempt.issues_receipt) =
+            (true, held.receipts.clone(), receipt);
         attempt.run_and_report().await
     }
 
     /// Drops a pending call. The outcome tells the model, with `reason` unless that is empty.
     pub async fn deny(&self, id: &str, reason: &str) -> Outcome {
-        let reason = if reason.is_empty() { String::new() } else { format!(" Their reason: {reason}") };
+        let reason = if reason.is_empty() {
+            String::new()
+        } else {
+            format!(" Their reason: {reason}")
+        };
         let message = format!(
             "A person denied the call, so it did not run. Do not repeat it; ask the user what they want instead.{reason}"
         );
         match self.release(id).await {
-            Ok(held) => {
-                Attempt::new(self, &held.tool, &held.arguments).refuse(ToolError::new("approval_denied", message))
-            }
+            Ok(held) => Attempt::new(self, &held.tool, &held.arguments)
+                .refuse(ToolError::new("approval_denied", message)),
             Err(error) => Attempt::new(self, "", "").refuse(error),
         }
     }
 
     async fn release(&self, id: &str) -> Result<Held, ToolError> {
         let time = self.time();
-        let held = self.ledger().map_err(unavailable)?.release(id, time).await.map_err(unavailable)?;
+        let held = self
+            .ledger()
+            .map_err(unavailable)?
+            .release(id, time)
+            .await
+            .map_err(unavailable)?;
         held.filter(|held| time.keeps(held.at, None)).ok_or_else(|| {
             ToolError::new("approval_denied", "No such call is waiting: it has expired or was already decided. Check the current state before asking again.")
         })

@@ -61,16 +61,26 @@ pub(super) struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub(super) fn open(session: &'a Session, name: &'a str, arguments: &'a str) -> Self {
-        Self { session, name, arguments, started: session.settings().audit.as_ref().map(|_| Instant::now()) }
+        Self {
+            session,
+            name,
+            arguments,
+            started: session.settings().audit.as_ref().map(|_| Instant::now()),
+        }
     }
 
     pub(super) fn close(&mut self, outcome: &Outcome) {
-        self.write(outcome.error().map_or("ok", ToolError::code), outcome.repairs());
+        self.write(
+            outcome.error().map_or("ok", ToolError::code),
+            outcome.repairs(),
+        );
     }
 
     fn write(&mut self, outcome: &str, repairs: &[Repair]) {
         let settings = self.session.settings();
-        let (Some(started), Some(sink)) = (self.started.take(), &settings.audit) else { return };
+        let (Some(started), Some(sink)) = (self.started.take(), &settings.audit) else {
+            return;
+        };
         let (arguments, redacted) = self.arguments();
         let line = Line {
             version: VERSION,
@@ -90,7 +100,10 @@ impl<'a> Record<'a> {
 
     /// The arguments as they were sent: an object where they were one, and else their text.
     fn arguments(&self) -> (Option<Json<'a>>, Vec<String>) {
-        let (tools, reading) = (&self.session.dispatcher.tools, &self.session.settings().reading);
+        let (tools, reading) = (
+            &self.session.dispatcher.tools,
+            &self.session.settings().reading,
+        );
         let withheld = (None, vec![String::new()]);
         if self.arguments.len() > reading.max_bytes {
             return withheld;
@@ -112,13 +125,24 @@ impl<'a> Record<'a> {
 
 /// Hides sensitive parameters, and unknown keys, which may be misspelt ones. Gives the keys.
 fn redact(tool: &Tool, arguments: &mut Json<'_>) -> Vec<String> {
-    let Json::Object(entries) = arguments else { return Vec::new() };
-    let is_hidden = |key: &str| tool.input.root().property(key).is_none_or(|found| found.node.sensitive);
+    let Json::Object(entries) = arguments else {
+        return Vec::new();
+    };
+    let is_hidden = |key: &str| {
+        tool.input
+            .root()
+            .property(key)
+            .is_none_or(|found| found.node.sensitive)
+    };
     let hide = |(key, value): &mut json::Entry<'_>| {
         *value = Json::String(REDACTED.into());
         key.to_string()
     };
-    entries.iter_mut().filter(|(key, _)| is_hidden(key)).map(hide).collect()
+    entries
+        .iter_mut()
+        .filter(|(key, _)| is_hidden(key))
+        .map(hide)
+        .collect()
 }
 
 /// Arguments as a person may be shown them: whole, but for secrets and control characters.
@@ -126,7 +150,9 @@ fn redact(tool: &Tool, arguments: &mut Json<'_>) -> Vec<String> {
 pub(crate) fn shown(dispatcher: &super::Dispatcher, name: &str, arguments: &str) -> String {
     let tool = dispatcher.tools.meant(name).map(|entry| &*entry.tool);
     let text = match (tool, json::read(arguments, 127)) {
-        _ if !tool.map_or(dispatcher.settings.has_secrets, Tool::has_secrets) => arguments.to_owned(),
+        _ if !tool.map_or(dispatcher.settings.has_secrets, Tool::has_secrets) => {
+            arguments.to_owned()
+        }
         (Some(tool), Ok(mut object @ Json::Object(_))) => {
             redact(tool, &mut object);
             object.to_string()

@@ -22,8 +22,16 @@ pub struct Call {
 
 impl Call {
     /// A call with these parts.
-    pub fn new(id: impl Into<String>, name: impl Into<String>, arguments: impl Into<String>) -> Self {
-        Self { id: id.into(), name: name.into(), arguments: arguments.into() }
+    pub fn new(
+        id: impl Into<String>,
+        name: impl Into<String>,
+        arguments: impl Into<String>,
+    ) -> Self {
+        Self {
+            id: id.into(),
+            name: name.into(),
+            arguments: arguments.into(),
+        }
     }
 }
 
@@ -33,7 +41,10 @@ impl Session {
     /// Read-only calls that are next to each other run concurrently, 32 at a time; the rest run in
     /// order. No call counts as a prerequisite of another in the batch, since the model has not
     /// seen its result.
-    pub fn batch<'a>(&'a self, calls: &'a [Call]) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
+    pub fn batch<'a>(
+        &'a self,
+        calls: &'a [Call],
+    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
         self.screened_batch(calls, vec![None; calls.len()])
     }
 
@@ -43,12 +54,21 @@ impl Session {
         calls: &'a [Call],
         refusals: Vec<Option<ToolError>>,
     ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
-        let is_read_only =
-            |call: &Call| self.dispatcher.tools.meant(&call.name).is_some_and(|entry| entry.tool.is_read_only());
-        let attempt = |(call, refusal): (&'a Call, _)| {
-            (is_read_only(call), Attempt::new(self, &call.name, &call.arguments), refusal)
+        let is_read_only = |call: &Call| {
+            self.dispatcher
+                .tools
+                .meant(&call.name)
+                .is_some_and(|entry| entry.tool.is_read_only())
         };
-        let attempts: Vec<(bool, Attempt<'a>, Option<ToolError>)> = calls.iter().zip(refusals).map(attempt).collect();
+        let attempt = |(call, refusal): (&'a Call, _)| {
+            (
+                is_read_only(call),
+                Attempt::new(self, &call.name, &call.arguments),
+                refusal,
+            )
+        };
+        let attempts: Vec<(bool, Attempt<'a>, Option<ToolError>)> =
+            calls.iter().zip(refusals).map(attempt).collect();
         async move {
             let (mut outcomes, mut lookups) = (Vec::new(), Vec::new());
             let mut attempts = attempts.into_iter().peekable();
@@ -60,8 +80,10 @@ impl Session {
                 {
                     group.push(next);
                 }
-                let runs: Vec<_> =
-                    group.into_iter().map(|(_, attempt, refusal)| run_or_refuse(attempt, refusal)).collect();
+                let runs: Vec<_> = group
+                    .into_iter()
+                    .map(|(_, attempt, refusal)| run_or_refuse(attempt, refusal))
+                    .collect();
                 for (outcome, made) in join_all(runs).await {
                     outcomes.push(outcome);
                     lookups.extend(made);

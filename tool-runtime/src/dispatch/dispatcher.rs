@@ -52,7 +52,9 @@ impl Settings {
 
     /// Milliseconds since 1970.
     pub(super) fn now(&self) -> u64 {
-        (self.clock)().duration_since(SystemTime::UNIX_EPOCH).map_or(0, millis)
+        (self.clock)()
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .map_or(0, millis)
     }
 }
 
@@ -69,7 +71,10 @@ impl<S: Send + Sync + 'static> Catalog<S> {
             has_secrets: self.tools().any(Tool::has_secrets),
             clock: Arc::new(SystemTime::now),
         };
-        Dispatcher { tools: self.tools.clone(), settings: Arc::new(settings) }
+        Dispatcher {
+            tools: self.tools.clone(),
+            settings: Arc::new(settings),
+        }
     }
 }
 
@@ -95,7 +100,10 @@ impl Dispatcher {
     /// # Errors
     /// If there is no such role.
     pub fn role(&self, name: &str) -> Result<Self, CatalogError> {
-        Ok(Self { tools: self.tools.role(name)?, settings: self.settings.clone() })
+        Ok(Self {
+            tools: self.tools.role(name)?,
+            settings: self.settings.clone(),
+        })
     }
 
     fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -112,7 +120,9 @@ impl Dispatcher {
     /// Top-level keys that a client adds to every call, to be dropped unless a tool declares them.
     #[must_use]
     pub fn with_ignored_keys(self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.set(|settings| settings.reading.ignored_keys = keys.into_iter().map(Into::into).collect())
+        self.set(|settings| {
+            settings.reading.ignored_keys = keys.into_iter().map(Into::into).collect()
+        })
     }
 
     /// The largest arguments, in bytes. 4 MiB by default.

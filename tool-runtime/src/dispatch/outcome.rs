@@ -63,7 +63,11 @@ impl Outcome {
 /// For a call that the host itself refuses.
 impl From<ToolError> for Outcome {
     fn from(error: ToolError) -> Self {
-        Self { result: Err(error), repairs: Vec::new(), pending: None }
+        Self {
+            result: Err(error),
+            repairs: Vec::new(),
+            pending: None,
+        }
     }
 }
 
@@ -72,9 +76,9 @@ impl Serialize for Outcome {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("ok", &self.is_ok())?;
         match &self.result {
-            Ok(output) => {
-                map.serialize_entry("output", output).and_then(|()| map.serialize_entry("repairs", &self.repairs))?
-            }
+            Ok(output) => map
+                .serialize_entry("output", output)
+                .and_then(|()| map.serialize_entry("repairs", &self.repairs))?,
             Err(error) => map.serialize_entry("error", error)?,
         }
         map.end()

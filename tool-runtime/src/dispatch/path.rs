@@ -86,53 +86,84 @@ impl<'a> Attempt<'a> {
             outcome = tracing::field::Empty
         );
         let mut traces = Traces::default();
-        let result = catch_panic(pin!(self.steps(&mut traces))).instrument(span.clone()).await;
-        span.record("outcome", result.as_ref().map_or_else(ToolError::code, |_| "ok"));
-        let outcome =
-            Outcome { result: result.map_err(ToolError::shortened), repairs: traces.repairs, pending: traces.pending };
+        let result = catch_panic(pin!(self.steps(&mut traces)))
+            .instrument(span.clone())
+            .await;
+        span.record(
+            "outcome",
+            result.as_ref().map_or_else(ToolError::code, |_| "ok"),
+        );
+        let outcome = Outcome {
+            result: result.map_err(ToolError::shortened),
+            repairs: traces.repairs,
+            pending: traces.pending,
+        };
         self.record.close(&outcome);
         (outcome, traces.lookups)
     }
 
     async fn steps(&self, traces: &mut Traces) -> Result<Output, ToolError> {
         let (settings, context) = (self.session.settings(), &self.session.context);
-        let entry = self.session.dispatcher.tools.resolve(self.name, settings.reading.repair, &mut traces.repairs)?;
+        let entry = self.session.dispatcher.tools.resolve(
+            self.name,
+            settings.reading.repair,
+            &mut traces.repairs,
+        )?;
         let (tool, limits) = (&*entry.tool, settings.limits(&entry.tool));
-        let needs_json =
-            !tool.guards.requires.is_empty() || tool.guards.approval.is_some() || !entry.key_sets.is_empty();
+        let needs_json = !tool.guards.requires.is_empty()
+            || tool.guards.approval.is_some()
+            || !entry.key_sets.is_empty();
         let is_guarded = needs_json || !tool.guards.rules.is_empty() || limits.max_calls.is_some();
-        let sent = tool.sent(self.arguments, &settings.reading).filter(|_| !needs_json);
+        let sent = tool
+            .sent(self.arguments, &settings.reading)
+            .filter(|_| !needs_json);
 
         let at_once = sent.filter(|_| !is_guarded && !context.is_cancelled());
-        let (body, json) = match at_once.and_then(|sent| tool.handler.start(sent, &*settings.state, context)) {
-            Some(body) => (body, None),
-            None => {
-                let decoded = match sent.filter(|_| is_guarded).and_then(|sent| tool.handler.stream(sent)) {
-                    Some(ready) => Decoded { ready, json: None },
-                    None => {
-                        let (ready, json) = tool.read(self.arguments, &settings.reading, &mut traces.repairs)?;
-                        Decoded { ready, json: Some(json) }
+        let (body, json) =
+            match at_once.and_then(|sent| tool.handler.start(sent, &*settings.state, context)) {
+                Some(body) => (body, None),
+                None => {
+                    let decoded = match sent
+                        .filter(|_| is_guarded)
+                        .and_then(|sent| tool.handler.stream(sent))
+                    {
+                        Some(ready) => Decoded { ready, json: None },
+                        None => {
+                            let (ready, json) =
+                                tool.read(self.arguments, &settings.reading, &mut traces.repairs)?;
+                            Decoded {
+                                ready,
+                                json: Some(json),
+                            }
+                        }
+                    };
+                    if context.is_cancelled() {
+                        return Err(interrupted(&Interrupted::Cancelled, None));
                     }
-                };
-                if context.is_cancelled() {
-                    return Err(interrupted(&Interrupted::Cancelled, None));
+                    if is_guarded {
+                        // Boxed, so that calls without guards do not carry the room for this future.
+                        Box::pin(self.pass_guards(tool, &decoded, traces)).await?;
+                    }
+                    (decoded.ready.run(&*settings.state, context), decoded.json)
                 }
-                if is_guarded {
-                    // Boxed, so that calls without guards do not carry the room for this future.
-                    Box::pin(self.pass_guards(tool, &decoded, traces)).await?;
-                }
-                (decoded.ready.run(&*settings.state, context), decoded.json)
-            }
-        };
+            };
 
-        let output = interruptible(body, limits.timeout_ms, context.control.cancellation.as_ref())
-            .await
-            .map_err(|why| interrupted(&why, Some(tool)))??;
+        let output = interruptible(
+            body,
+            limits.timeout_ms,
+            context.control.cancellation.as_ref(),
+        )
+        .await
+        .map_err(|why| interrupted(&why, Some(tool)))??;
         let output = match limits.max_output {
-            Some(budget) => output.within(budget).map_err(|size| too_large(tool, size, budget))?,
+            Some(budget) => output
+                .within(budget)
+                .map_err(|size| too_large(tool, size, budget))?,
             None => output,
         };
-        traces.lookups = json.map(|json| self.lookups(entry, &json)).unwrap_or_default();
+        traces.lookups = json
+            .map(|json| self.lookups(entry, &json))
+            .unwrap_or_default();
         Ok(output)
     }
 }
@@ -140,11 +171,18 @@ impl<'a> Attempt<'a> {
 /// `started` is the tool, if its body had begun.
 pub(super) fn interrupted(why: &Interrupted, started: Option<&Tool>) -> ToolError {
     let (code, event) = match why {
-        Interrupted::After(limit) => ("timeout", format!("The call was stopped after {}", duration(*limit))),
+        Interrupted::After(limit) => (
+            "timeout",
+            format!("The call was stopped after {}", duration(*limit)),
+        ),
         Interrupted::Cancelled => ("cancelled", "The call was cancelled".to_owned()),
     };
     match started {
-        None => ToolError::new(code, format!("{event}, before it ran. It is safe to call again.")).retryable(),
+        None => ToolError::new(
+            code,
+            format!("{event}, before it ran. It is safe to call again."),
+        )
+        .retryable(),
         Some(tool) if tool.is_idempotent() => {
             ToolError::new(code, format!("{event}. It is safe to call again.")).retryable()
         }
@@ -163,6 +201,9 @@ fn too_large(tool: &Tool, size: usize, budget: usize) -> ToolError {
     } else {
         "The call did take effect, so do not repeat it; use a narrower call to see the result."
     };
-    ToolError::new("output_too_large", format!("The result is {size} bytes, and the limit is {budget}. {next}"))
-        .retryable_if(tool.is_idempotent())
+    ToolError::new(
+        "output_too_large",
+        format!("The result is {size} bytes, and the limit is {budget}. {next}"),
+    )
+    .retryable_if(tool.is_idempotent())
 }

@@ -31,8 +31,11 @@ impl Session {
     pub async fn save(&self) -> Result<String, StoreError> {
         let ledger = self.ledger()?;
         ledger.share(self.time())?;
-        let saved =
-            Saved { version: VERSION, session: self.id().to_owned(), remembered: ledger.read(self.time()).await? };
+        let saved = Saved {
+            version: VERSION,
+            session: self.id().to_owned(),
+            remembered: ledger.read(self.time()).await?,
+        };
         serde_json::to_string(&saved).map_err(StoreError::new)
     }
 }
@@ -47,8 +50,9 @@ impl Dispatcher {
     /// # Errors
     /// If the text is no saved session, is of a newer format, or the store cannot be reached.
     pub async fn restore(&self, saved: &str) -> Result<Session, StoreError> {
-        let malformed =
-            |error: serde_json::Error| StoreError::new(format_args!("this is not a saved session: {error}"));
+        let malformed = |error: serde_json::Error| {
+            StoreError::new(format_args!("this is not a saved session: {error}"))
+        };
         let Versioned { version } = serde_json::from_str(saved).map_err(malformed)?;
         if version != VERSION {
             return Err(StoreError::new(format_args!(
@@ -57,7 +61,10 @@ impl Dispatcher {
         }
         let saved: Saved = serde_json::from_str(saved).map_err(malformed)?;
         let session = self.conversation(saved.session);
-        session.ledger()?.load(&saved.remembered, session.time()).await?;
+        session
+            .ledger()?
+            .load(&saved.remembered, session.time())
+            .await?;
         Ok(session)
     }
 }

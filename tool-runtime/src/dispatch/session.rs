@@ -28,8 +28,18 @@ struct Memory {
 
 impl Session {
     pub(super) fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
-        let context = Context { session: scope.id.as_str().into(), ..Context::default() };
-        Self { dispatcher, context, memory: Arc::new(Memory { scope, ledger: OnceLock::new() }) }
+        let context = Context {
+            session: scope.id.as_str().into(),
+            ..Context::default()
+        };
+        Self {
+            dispatcher,
+            context,
+            memory: Arc::new(Memory {
+                scope,
+                ledger: OnceLock::new(),
+            }),
+        }
     }
 
     /// Everything that one MCP caller does without a conversation, where receipts tie calls together.
@@ -67,7 +77,11 @@ impl Session {
     /// Checks a call and, if it passes, runs it. `arguments` is the JSON text as the model sent it.
     ///
     /// Whatever goes wrong, a panic included, is an [`Outcome`].
-    pub fn call<'a>(&'a self, name: &'a str, arguments: &'a str) -> impl Future<Output = Outcome> + Send + 'a {
+    pub fn call<'a>(
+        &'a self,
+        name: &'a str,
+        arguments: &'a str,
+    ) -> impl Future<Output = Outcome> + Send + 'a {
         Attempt::new(self, name, arguments).run_and_remember()
     }
 
@@ -82,20 +96,28 @@ impl Session {
     }
 
     pub(super) fn time(&self) -> Time {
-        Time { now: self.settings().now(), retention: self.settings().retention_ms }
+        Time {
+            now: self.settings().now(),
+            retention: self.settings().retention_ms,
+        }
     }
 
     pub(super) fn ledger(&self) -> Result<&dyn Ledger, StoreError> {
         if let Some(ledger) = self.memory.ledger.get() {
             return Ok(&**ledger);
         }
-        let opened = self.settings().store.open(&self.memory.scope, self.time())?;
+        let opened = self
+            .settings()
+            .store
+            .open(&self.memory.scope, self.time())?;
         Ok(&**self.memory.ledger.get_or_init(|| opened))
     }
 }
 
 impl Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Session").field("id", &self.id()).finish_non_exhaustive()
+        f.debug_struct("Session")
+            .field("id", &self.id())
+            .finish_non_exhaustive()
     }
 }

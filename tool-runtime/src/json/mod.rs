@@ -34,8 +34,13 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Json<'a>> {
-        let Self::Object(entries) = self else { return None };
-        entries.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+        let Self::Object(entries) = self else {
+            return None;
+        };
+        entries
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value)
     }
 
     /// How many values this one is made of, with long text counted as several.
@@ -44,7 +49,10 @@ impl<'a> Json<'a> {
             Self::Null | Self::Bool(_) => 0,
             Self::Number(text) | Self::String(text) => text.len() / 16,
             Self::Array(items) => items.iter().map(Self::size).sum(),
-            Self::Object(entries) => entries.iter().map(|(key, value)| key.len() / 16 + value.size()).sum(),
+            Self::Object(entries) => entries
+                .iter()
+                .map(|(key, value)| key.len() / 16 + value.size())
+                .sum(),
         }
     }
 
@@ -56,9 +64,12 @@ impl<'a> Json<'a> {
             Self::Number(digits) => Json::Number(own(digits)),
             Self::String(text) => Json::String(own(text)),
             Self::Array(items) => Json::Array(items.into_iter().map(Self::into_owned).collect()),
-            Self::Object(entries) => {
-                Json::Object(entries.into_iter().map(|(key, value)| (own(key), value.into_owned())).collect())
-            }
+            Self::Object(entries) => Json::Object(
+                entries
+                    .into_iter()
+                    .map(|(key, value)| (own(key), value.into_owned()))
+                    .collect(),
+            ),
         }
     }
 
@@ -89,7 +100,11 @@ impl<'a> From<&'a Value> for Json<'a> {
             Value::Number(number) => Self::Number(number.to_string().into()),
             Value::String(text) => Self::String(text.into()),
             Value::Array(items) => Self::Array(items.iter().map(Self::from).collect()),
-            Value::Object(map) => Self::Object(map.iter().map(|(key, value)| (key.into(), value.into())).collect()),
+            Value::Object(map) => Self::Object(
+                map.iter()
+                    .map(|(key, value)| (key.into(), value.into()))
+                    .collect(),
+            ),
         }
     }
 }
@@ -102,9 +117,9 @@ impl Display for Json<'_> {
             Self::Number(digits) => f.write_str(digits),
             Self::String(text) => Quoted(text).fmt(f),
             Self::Array(items) => write_between(f, ['[', ']'], items, |f, item| item.fmt(f)),
-            Self::Object(entries) => {
-                write_between(f, ['{', '}'], entries, |f, (key, value)| write!(f, "{}:{value}", Quoted(key)))
-            }
+            Self::Object(entries) => write_between(f, ['{', '}'], entries, |f, (key, value)| {
+                write!(f, "{}:{value}", Quoted(key))
+            }),
         }
     }
 }
@@ -117,9 +132,14 @@ impl Display for Canonical<'_, '_> {
             Json::Number(digits) => f.write_str(&Num::canonical(digits)),
             Json::Array(items) => write_between(f, ['[', ']'], items, |f, item| Self(item).fmt(f)),
             Json::Object(entries) => {
-                let mut sorted: Vec<_> = entries.iter().map(|(key, value)| (Quoted(key).to_string(), value)).collect();
+                let mut sorted: Vec<_> = entries
+                    .iter()
+                    .map(|(key, value)| (Quoted(key).to_string(), value))
+                    .collect();
                 sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-                write_between(f, ['{', '}'], &sorted, |f, (key, value)| write!(f, "{key}:{}", Self(value)))
+                write_between(f, ['{', '}'], &sorted, |f, (key, value)| {
+                    write!(f, "{key}:{}", Self(value))
+                })
             }
             scalar => scalar.fmt(f),
         }

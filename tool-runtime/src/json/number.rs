@@ -24,18 +24,29 @@ impl Num {
         };
         // serde_json's reading is the one that the tool gets, so it is the one to judge.
         let float = || {
-            serde_json::from_str(text).unwrap_or(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY })
+            serde_json::from_str(text).unwrap_or(if text.starts_with('-') {
+                f64::NEG_INFINITY
+            } else {
+                f64::INFINITY
+            })
         };
-        text.parse().ok().or_else(whole).map_or_else(|| Self::Float(float()), Self::Int)
+        text.parse()
+            .ok()
+            .or_else(whole)
+            .map_or_else(|| Self::Float(float()), Self::Int)
     }
 
     pub(crate) fn of(value: &Value) -> Option<Self> {
-        value.as_number().map(|number| Self::parse(&number.to_string()))
+        value
+            .as_number()
+            .map(|number| Self::parse(&number.to_string()))
     }
 
     pub(crate) fn canonical(text: &str) -> String {
         match Self::parse(text) {
-            Self::Float(float) if float.abs() >= 1e38 && !text.contains(['.', 'e', 'E']) => text.to_owned(),
+            Self::Float(float) if float.abs() >= 1e38 && !text.contains(['.', 'e', 'E']) => {
+                text.to_owned()
+            }
             number => number.to_string(),
         }
     }
@@ -65,13 +76,19 @@ impl Num {
         };
         // More tens than the step has factors change nothing.
         let tens = (step_exponent..exponent).take(step.checked_ilog2().unwrap_or(0) as usize);
-        let shifted = || tens.clone().try_fold(digits, |rest, _| rest.checked_rem(step)?.checked_mul(10));
-        digits == 0 || (exponent >= step_exponent && shifted().and_then(|rest| rest.checked_rem(step)) == Some(0))
+        let shifted = || {
+            tens.clone()
+                .try_fold(digits, |rest, _| rest.checked_rem(step)?.checked_mul(10))
+        };
+        digits == 0
+            || (exponent >= step_exponent
+                && shifted().and_then(|rest| rest.checked_rem(step)) == Some(0))
     }
 
     pub(crate) fn to_value(self) -> Value {
         match self {
-            Self::Int(int) => serde_json::Number::from_i128(int).map_or_else(|| (int as f64).into(), Value::Number),
+            Self::Int(int) => serde_json::Number::from_i128(int)
+                .map_or_else(|| (int as f64).into(), Value::Number),
             Self::Float(float) => float.into(),
         }
     }
@@ -86,8 +103,12 @@ fn decimal(text: &str) -> Option<(i128, i64)> {
     if matches!(digits, "" | "-") {
         return Some((0, 0));
     }
-    let shift = i64::try_from(all.len() - digits.len()).ok()? - i64::try_from(fraction.len()).ok()?;
-    Some((digits.parse().ok()?, exponent.parse::<i64>().ok()?.checked_add(shift)?))
+    let shift =
+        i64::try_from(all.len() - digits.len()).ok()? - i64::try_from(fraction.len()).ok()?;
+    Some((
+        digits.parse().ok()?,
+        exponent.parse::<i64>().ok()?.checked_add(shift)?,
+    ))
 }
 
 impl PartialEq for Num {
@@ -113,7 +134,11 @@ impl PartialOrd for Num {
 fn mixed(int: i128, float: f64) -> Option<Ordering> {
     match i32::try_from(int) {
         Ok(small) => f64::from(small).partial_cmp(&float),
-        Err(_) => Some((int as f64).partial_cmp(&float)?.then_with(|| int.cmp(&(float as i128)))),
+        Err(_) => Some(
+            (int as f64)
+                .partial_cmp(&float)?
+                .then_with(|| int.cmp(&(float as i128))),
+        ),
     }
 }
 

@@ -22,11 +22,23 @@ pub(crate) enum ReadError {
 
 pub(crate) fn read(text: &str, max_depth: usize) -> Result<Json<'_>, ReadError> {
     let containers = outline::containers(text, max_depth).ok_or(ReadError::TooDeep)?;
-    let root = Member { containers: &containers, opened: &Cell::new(0), place: (0, 0) };
+    let root = Member {
+        containers: &containers,
+        opened: &Cell::new(0),
+        place: (0, 0),
+    };
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let value = root.deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
+    let value = root
+        .deserialize(&mut deserializer)
+        .and_then(|value| deserializer.end().map(|()| value));
     // Invalid text may have misled the outline, and then the error is not the one to report.
-    value.map_err(|error| ReadError::Syntax(serde_json::from_str::<IgnoredAny>(text).err().unwrap_or(error)))
+    value.map_err(|error| {
+        ReadError::Syntax(
+            serde_json::from_str::<IgnoredAny>(text)
+                .err()
+                .unwrap_or(error),
+        )
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +52,12 @@ impl Member<'_> {
     /// The index of the container that this is, and the room that it needs.
     fn open(self) -> (usize, usize) {
         let index = self.opened.replace(self.opened.get() + 1);
-        (index, self.containers.get(index).map_or(0, |container| container.members))
+        (
+            index,
+            self.containers
+                .get(index)
+                .map_or(0, |container| container.members),
+        )
     }
 }
 
@@ -48,13 +65,21 @@ impl<'de> DeserializeSeed<'de> for Member<'_> {
     type Value = Json<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
-        if self.containers.get(self.opened.get()).is_some_and(|next| next.place == self.place) {
+        if self
+            .containers
+            .get(self.opened.get())
+            .is_some_and(|next| next.place == self.place)
+        {
             return deserializer.deserialize_any(self);
         }
         let text = <&RawValue>::deserialize(deserializer)?.get();
         Ok(match text.as_bytes().first() {
             Some(b'"') if !text.contains('\\') => Json::String(text[1..text.len() - 1].into()),
-            Some(b'"') => Json::String(serde_json::from_str::<String>(text).map_err(Error::custom)?.into()),
+            Some(b'"') => Json::String(
+                serde_json::from_str::<String>(text)
+                    .map_err(Error::custom)?
+                    .into(),
+            ),
             Some(b't') => Json::Bool(true),
             Some(b'f') => Json::Bool(false),
             Some(b'n') => Json::Null,
@@ -77,7 +102,10 @@ impl<'de> Visitor<'de> for Member<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Json<'de>, A::Error> {
         let (index, members) = self.open();
         let mut items = Vec::with_capacity(members);
-        while let Some(item) = seq.next_element_seed(Self { place: (index, items.len()), ..self })? {
+        while let Some(item) = seq.next_element_seed(Self {
+            place: (index, items.len()),
+            ..self
+        })? {
             items.push(item);
         }
         Ok(Json::Array(items))
@@ -87,7 +115,13 @@ impl<'de> Visitor<'de> for Member<'_> {
         let (index, members) = self.open();
         let mut entries = Vec::with_capacity(members);
         while let Some(Key(key)) = map.next_key()? {
-            entries.push((key, map.next_value_seed(Self { place: (index, entries.len()), ..self })?));
+            entries.push((
+                key,
+                map.next_value_seed(Self {
+                    place: (index, entries.len()),
+                    ..self
+                })?,
+            ));
         }
         Ok(Json::Object(entries))
     }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use rmcp::model::{
-    CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitationSchema, InputRequest, InputRequiredResult,
+    CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitationSchema, InputRequest,
+    InputRequiredResult,
 };
 use rmcp::service::{RequestContext, RoleServer};
 use serde_json::{Value, json};
@@ -22,7 +23,9 @@ pub(super) fn id(state: &str, name: &str, arguments: &Value) -> String {
 }
 
 pub(super) fn can_ask(context: &RequestContext<RoleServer>) -> bool {
-    let capability = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
+    let capability = context
+        .client_capabilities()
+        .and_then(|capabilities| capabilities.elicitation);
     // An empty capability means forms.
     capability.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
 }
@@ -30,9 +33,16 @@ pub(super) fn can_ask(context: &RequestContext<RoleServer>) -> bool {
 fn question(session: &Session, pending: &Pending) -> Option<ElicitRequestParams> {
     let form = json!({"type": "object", "properties": {KEY: {"type": "boolean", "title": "Run this call"}}, "required": [KEY]});
     let requested_schema: ElicitationSchema = serde_json::from_value(form).ok()?;
-    let message =
-        format!("Allow {} with {}?", pending.tool(), shown(&session.dispatcher, pending.tool(), pending.arguments()));
-    Some(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
+    let message = format!(
+        "Allow {} with {}?",
+        pending.tool(),
+        shown(&session.dispatcher, pending.tool(), pending.arguments())
+    );
+    Some(ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message,
+        requested_schema,
+    })
 }
 
 fn is_yes(answer: &Value) -> bool {
@@ -40,20 +50,44 @@ fn is_yes(answer: &Value) -> bool {
 }
 
 /// From 2026-07-28: the client asks its user, and calls again with the answer.
-pub(super) fn input_required(session: &Session, pending: &Pending, state: String) -> InputRequiredResult {
-    let request = question(session, pending)
-        .map(|question| (KEY.to_owned(), InputRequest::Elicitation(ElicitRequest::new(question))));
+pub(super) fn input_required(
+    session: &Session,
+    pending: &Pending,
+    state: String,
+) -> InputRequiredResult {
+    let request = question(session, pending).map(|question| {
+        (
+            KEY.to_owned(),
+            InputRequest::Elicitation(ElicitRequest::new(question)),
+        )
+    });
     InputRequiredResult::new(Some(request.into_iter().collect()), Some(state))
 }
 
 pub(super) fn was_approved(retry: &CallToolRequestParams) -> bool {
-    retry.input_responses.as_ref().and_then(|answers| answers.get(KEY)).is_some_and(is_yes)
+    retry
+        .input_responses
+        .as_ref()
+        .and_then(|answers| answers.get(KEY))
+        .is_some_and(is_yes)
 }
 
 /// Before 2026-07-28: the server asks, and waits.
-pub(super) async fn elicit(session: &Session, pending: &Pending, context: &RequestContext<RoleServer>) -> bool {
-    let Some(question) = question(session, pending) else { return false };
-    let answer =
-        context.ct.run_until_cancelled(context.peer.create_elicitation_with_timeout(question, Some(PATIENCE))).await;
+pub(super) async fn elicit(
+    session: &Session,
+    pending: &Pending,
+    context: &RequestContext<RoleServer>,
+) -> bool {
+    let Some(question) = question(session, pending) else {
+        return false;
+    };
+    let answer = context
+        .ct
+        .run_until_cancelled(
+            context
+                .peer
+                .create_elicitation_with_timeout(question, Some(PATIENCE)),
+        )
+        .await;
     answer.is_some_and(|answer| answer.is_ok_and(|answer| is_yes(&json!(answer))))
 }

@@ -24,7 +24,11 @@ impl<'a> Request<'a> {
     /// A header's value, if it was sent exactly once.
     pub fn header(&self, name: &str) -> Option<&'a str> {
         let mut values = self.http?.headers.get_all(name).into_iter();
-        values.next().filter(|_| values.next().is_none())?.to_str().ok()
+        values
+            .next()
+            .filter(|_| values.next().is_none())?
+            .to_str()
+            .ok()
     }
 
     /// The token of `Authorization: Bearer ..`.
@@ -58,27 +62,44 @@ pub struct Caller {
 impl Caller {
     /// A caller who gets every tool. `id` goes into audit lines, so it must be no secret.
     pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), role: None, conversation: None, values: Values::default() }
+        Self {
+            id: id.into(),
+            role: None,
+            conversation: None,
+            values: Values::default(),
+        }
     }
 
     /// The caller lists and calls only this role's tools.
     pub fn with_role(self, role: impl Into<String>) -> Self {
-        Self { role: Some(role.into()), ..self }
+        Self {
+            role: Some(role.into()),
+            ..self
+        }
     }
 
     /// The conversation that the request belongs to, on a server [that has them](super::Server::with_conversations).
     pub fn with_conversation(self, key: impl Into<String>) -> Self {
-        Self { conversation: Some(key.into()), ..self }
+        Self {
+            conversation: Some(key.into()),
+            ..self
+        }
     }
 
     /// A value for `#[context]` parameters.
     pub fn with_value<T: Send + Sync + 'static>(self, value: T) -> Self {
-        Self { values: self.values.with(Arc::new(value)), ..self }
+        Self {
+            values: self.values.with(Arc::new(value)),
+            ..self
+        }
     }
 }
 
 impl Debug for Caller {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Caller").field("id", &self.id).field("role", &self.role).finish_non_exhaustive()
+        f.debug_struct("Caller")
+            .field("id", &self.id)
+            .field("role", &self.role)
+            .finish_non_exhaustive()
     }
 }

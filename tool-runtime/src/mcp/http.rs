@@ -28,7 +28,9 @@ impl Default for HttpOptions {
     fn default() -> Self {
         let origins = ["http://localhost:*", "http://127.0.0.1:*", "http://[::1]:*"];
         Self {
-            config: StreamableHttpServerConfig::default().with_allowed_origins(origins).with_json_response(true),
+            config: StreamableHttpServerConfig::default()
+                .with_allowed_origins(origins)
+                .with_json_response(true),
             grace: Duration::from_secs(10),
         }
     }
@@ -82,15 +84,17 @@ impl Handler {
         );
         // axum clones a service for each request, and rmcp's holds its lists of hosts and origins.
         let service = Arc::new(service);
-        any(async move |request: axum::extract::Request| match self.authenticate(request) {
-            Some(request) => service.handle(request).await.into_response(),
-            None => (
-                StatusCode::UNAUTHORIZED,
-                [(header::WWW_AUTHENTICATE, "Bearer")],
-                "The request has no valid credentials.\n",
-            )
-                .into_response(),
-        })
+        any(
+            async move |request: axum::extract::Request| match self.authenticate(request) {
+                Some(request) => service.handle(request).await.into_response(),
+                None => (
+                    StatusCode::UNAUTHORIZED,
+                    [(header::WWW_AUTHENTICATE, "Bearer")],
+                    "The request has no valid credentials.\n",
+                )
+                    .into_response(),
+            },
+        )
     }
 
     fn authenticate(&self, request: axum::extract::Request) -> Option<axum::extract::Request> {
@@ -119,7 +123,8 @@ impl Handler {
         let router = Router::new().route_service("/mcp", self.into_service(options));
         // A streamed reply is several small writes, which Nagle's algorithm would hold back.
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let server = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
+        let server =
+            axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
         let deadline = async {
             shutdown.await;
             stop.cancel();
@@ -134,7 +139,12 @@ impl Handler {
 
     pub(super) fn identify_over_http(&self, http: Option<&Parts>) -> Option<Caller> {
         let known = http.and_then(|parts| parts.extensions.get::<Identified>());
-        known.map(|known| known.0.clone()).or_else(|| self.identify(&Request { http, ..Request::default() }))
+        known.map(|known| known.0.clone()).or_else(|| {
+            self.identify(&Request {
+                http,
+                ..Request::default()
+            })
+        })
     }
 }
 

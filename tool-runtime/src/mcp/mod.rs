@@ -59,18 +59,31 @@ impl Server {
 
     /// What clients are told of the server.
     pub fn with_name(self, name: impl Into<String>, version: impl Into<String>) -> Self {
-        Self { name: name.into(), version: version.into(), ..self }
+        Self {
+            name: name.into(),
+            version: version.into(),
+            ..self
+        }
     }
 
     /// Maps each request to a caller. `None` refuses it, over HTTP with 401.
-    pub fn with_callers(self, identify: impl Fn(&Request<'_>) -> Option<Caller> + Send + Sync + 'static) -> Self {
-        Self { identify: Some(Arc::new(identify)), ..self }
+    pub fn with_callers(
+        self,
+        identify: impl Fn(&Request<'_>) -> Option<Caller> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            identify: Some(Arc::new(identify)),
+            ..self
+        }
     }
 
     /// Promises that every caller [has a conversation](Caller::with_conversation). Tools then take no
     /// receipts and may have `max_calls`, and a call without a conversation is refused.
     pub fn with_conversations(self) -> Self {
-        Self { has_conversations: true, ..self }
+        Self {
+            has_conversations: true,
+            ..self
+        }
     }
 
     /// The handler.
@@ -94,6 +107,9 @@ impl Server {
 
 impl Debug for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server").field("name", &self.name).field("dispatcher", &self.dispatcher).finish_non_exhaustive()
+        f.debug_struct("Server")
+            .field("name", &self.name)
+            .field("dispatcher", &self.dispatcher)
+            .finish_non_exhaustive()
     }
 }

@@ -9,16 +9,29 @@ use crate::dispatch::Outcome;
 use crate::output::{Content, Output};
 use crate::provider::mcp::is_wrapped;
 
-pub(super) fn result(tool: &Tool, outcome: &Outcome, receipt: Option<&str>, knows_audio: bool) -> CallToolResult {
+pub(super) fn result(
+    tool: &Tool,
+    outcome: &Outcome,
+    receipt: Option<&str>,
+    knows_audio: bool,
+) -> CallToolResult {
     let Some(output) = outcome.output() else {
         return CallToolResult::error(vec![ContentBlock::text(outcome.to_text())]);
     };
     let Some(schema) = tool.output_schema() else {
         let mut blocks = blocks(output, knows_audio);
-        blocks.extend(receipt.map(|receipt| ContentBlock::text(format!("{}: {receipt}", receipt_key(tool.name())))));
+        blocks.extend(
+            receipt.map(|receipt| {
+                ContentBlock::text(format!("{}: {receipt}", receipt_key(tool.name())))
+            }),
+        );
         return CallToolResult::success(blocks);
     };
-    let mut structured = if is_wrapped(schema) { json!({"result": output.to_json()}) } else { output.to_json() };
+    let mut structured = if is_wrapped(schema) {
+        json!({"result": output.to_json()})
+    } else {
+        output.to_json()
+    };
     // Some clients show the model only the text and others only the structure, so the receipt goes into both.
     if let (Some(receipt), Value::Object(fields)) = (receipt, &mut structured) {
         fields.insert(receipt_key(tool.name()), receipt.into());

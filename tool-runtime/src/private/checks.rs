@@ -96,11 +96,16 @@ impl Bound {
     }
 
     const fn exceeds(self, other: Self) -> bool {
-        if self.is_whole() && other.is_whole() { self.0 > other.0 } else { self.1 > other.1 }
+        if self.is_whole() && other.is_whole() {
+            self.0 > other.0
+        } else {
+            self.1 > other.1
+        }
     }
 
     const fn is_outside(self, min: Option<Self>, max: Option<Self>) -> bool {
-        matches!(min, Some(min) if min.exceeds(self)) || matches!(max, Some(max) if self.exceeds(max))
+        matches!(min, Some(min) if min.exceeds(self))
+            || matches!(max, Some(max) if self.exceeds(max))
     }
 }
 
@@ -121,7 +126,9 @@ type Fault = Option<&'static str>;
 impl Shape {
     const fn holds(self, bound: Option<Bound>) -> bool {
         match (self, bound) {
-            (Self::Integer(min, max), Some(bound)) => bound.is_whole() && min <= bound.0 && bound.0 <= max,
+            (Self::Integer(min, max), Some(bound)) => {
+                bound.is_whole() && min <= bound.0 && bound.0 <= max
+            }
             (Self::Float(max), Some(bound)) => bound.1.abs() <= max,
             _ => true,
         }
@@ -136,7 +143,9 @@ impl Shape {
             _ if !self.holds(min) || !self.holds(max) => {
                 Some("the parameter's type cannot hold this bound; change the bound or the type")
             }
-            (_, Some(min), Some(max)) if min.exceeds(max) => Some("this range is empty; make `min` at most `max`"),
+            (_, Some(min), Some(max)) if min.exceeds(max) => {
+                Some("this range is empty; make `min` at most `max`")
+            }
             _ => None,
         }
     }
@@ -147,8 +156,12 @@ impl Shape {
             (Self::Integer(..) | Self::Float(_) | Self::Bool, ..) => {
                 Some("`length` is for strings, lists and maps; use `range` for a number")
             }
-            _ if !SIZE.holds(min) || !SIZE.holds(max) => Some("a length is a whole number, zero or more"),
-            (_, Some(min), Some(max)) if min.exceeds(max) => Some("no length fits; make `min` at most `max`"),
+            _ if !SIZE.holds(min) || !SIZE.holds(max) => {
+                Some("a length is a whole number, zero or more")
+            }
+            (_, Some(min), Some(max)) if min.exceeds(max) => {
+                Some("no length fits; make `min` at most `max`")
+            }
             _ => None,
         }
     }
@@ -166,14 +179,23 @@ impl Shape {
     pub const fn collection(self) -> Fault {
         match self {
             Self::List | Self::Map | Self::Unknown => None,
-            _ => Some("`inner` is for lists and maps; write its constraints directly in `#[arg(..)]`"),
+            _ => Some(
+                "`inner` is for lists and maps; write its constraints directly in `#[arg(..)]`",
+            ),
         }
     }
 
-    pub const fn literal(self, literal: Literal, range: [Option<Bound>; 2], length: [Option<Bound>; 2]) -> Fault {
+    pub const fn literal(
+        self,
+        literal: Literal,
+        range: [Option<Bound>; 2],
+        length: [Option<Bound>; 2],
+    ) -> Fault {
         // A broken constraint has an error of its own.
-        let (range_is_sound, length_is_sound) =
-            (self.range(range[0], range[1]).is_none(), self.length(length[0], length[1]).is_none());
+        let (range_is_sound, length_is_sound) = (
+            self.range(range[0], range[1]).is_none(),
+            self.length(length[0], length[1]).is_none(),
+        );
         match (self, literal) {
             (Self::Integer(..) | Self::Float(_) | Self::Unknown, Literal::Number(number))
                 if self.holds(Some(number)) =>
@@ -184,7 +206,8 @@ impl Shape {
                     None
                 }
             }
-            (Self::Text | Self::Unknown, Literal::Text(len)) | (Self::List | Self::Unknown, Literal::List(len)) => {
+            (Self::Text | Self::Unknown, Literal::Text(len))
+            | (Self::List | Self::Unknown, Literal::List(len)) => {
                 if length_is_sound && len.is_outside(length[0], length[1]) {
                     Some("this value breaks the parameter's own `length`")
                 } else {

@@ -18,7 +18,10 @@ use crate::schema::derive::{self, Field, SchemaFn};
 use crate::sync::BoxFuture;
 
 /// A tool that can run on the state `S`.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a tool", label = "put `#[tool]` on its function")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool",
+    label = "put `#[tool]` on its function"
+)]
 pub trait Runs<S> {
     /// Builds the tool.
     ///
@@ -28,7 +31,10 @@ pub trait Runs<S> {
 }
 
 /// A rule that can run on the state `S`.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a rule", label = "put `#[rule]` on its function")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a rule",
+    label = "put `#[rule]` on its function"
+)]
 pub trait Rule<S> {
     /// The function's name.
     const NAME: &'static str;
@@ -60,7 +66,10 @@ pub struct Draft {
 #[allow(missing_docs, clippy::missing_errors_doc)]
 impl Draft {
     pub fn new<T: Declared>(docs: &[&str], hidden: &'static [&'static str]) -> Self {
-        let guards = Guards { requires: T::NEEDS.iter().map(prerequisite).collect(), ..Guards::default() };
+        let guards = Guards {
+            requires: T::NEEDS.iter().map(prerequisite).collect(),
+            ..Guards::default()
+        };
         Self {
             name: T::NAME,
             id: T::ID,
@@ -74,11 +83,21 @@ impl Draft {
     }
 
     pub fn title(self, title: &str) -> Self {
-        Self { title: Some(title.to_owned()), ..self }
+        Self {
+            title: Some(title.to_owned()),
+            ..self
+        }
     }
 
     pub fn effects(self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
-        Self { effects: Effects { read_only, idempotent, destructive }, ..self }
+        Self {
+            effects: Effects {
+                read_only,
+                idempotent,
+                destructive,
+            },
+            ..self
+        }
     }
 
     pub fn param(mut self, spec: Spec) -> Self {
@@ -87,7 +106,9 @@ impl Draft {
     }
 
     pub fn rule<S: 'static, R: Rule<S>>(mut self, parameters: &[&str], on_argument: bool) -> Self {
-        self.guards.rules.push(rule::<S, R>(parameters, on_argument));
+        self.guards
+            .rules
+            .push(rule::<S, R>(parameters, on_argument));
         self
     }
 
@@ -97,7 +118,9 @@ impl Draft {
     }
 
     pub fn approval_unless<S: 'static, R: Rule<S>>(mut self, parameters: &[&str]) -> Self {
-        self.guards.approval = Some(Approval { unless: Some(rule::<S, R>(parameters, false)) });
+        self.guards.approval = Some(Approval {
+            unless: Some(rule::<S, R>(parameters, false)),
+        });
         self
     }
 
@@ -123,9 +146,14 @@ impl Draft {
         body: Body<S, P::Values>,
     ) -> Result<Tool, CatalogError> {
         let default = |spec: &Spec| spec.field.default.clone().unwrap_or_default().to_string();
-        let handler = Typed::<S, P> { defaults: self.params.iter().map(default).collect(), body, slots: PhantomData };
+        let handler = Typed::<S, P> {
+            defaults: self.params.iter().map(default).collect(),
+            body,
+            slots: PhantomData,
+        };
         let name = self.name;
-        self.assemble(returns, Box::new(handler)).map_err(|reason| CatalogError::in_tool(name, reason))
+        self.assemble(returns, Box::new(handler))
+            .map_err(|reason| CatalogError::in_tool(name, reason))
     }
 
     fn assemble(
@@ -138,24 +166,49 @@ impl Draft {
             return Err("its doc comment has no summary".to_owned());
         }
         for (name, text) in std::mem::take(&mut self.docs.arguments) {
-            match self.params.iter_mut().find(|spec| spec.rust_name == name || spec.field.name == name) {
+            match self
+                .params
+                .iter_mut()
+                .find(|spec| spec.rust_name == name || spec.field.name == name)
+            {
                 Some(spec) if spec.field.description.is_empty() => spec.field.description = text,
                 Some(_) => return Err(format!("`{name}` is documented twice")),
                 None if self.hidden.contains(&name.as_str()) => {}
-                None => return Err(format!("`# Arguments` lists `{name}`, which is no parameter")),
+                None => {
+                    return Err(format!(
+                        "`# Arguments` lists `{name}`, which is no parameter"
+                    ));
+                }
             }
         }
-        let unless = self.guards.approval.iter().flat_map(|approval| &approval.unless);
-        if let Some(rule) = self.guards.rules.iter().chain(unless).find(|rule| rule.sentence.is_empty()) {
+        let unless = self
+            .guards
+            .approval
+            .iter()
+            .flat_map(|approval| &approval.unless);
+        if let Some(rule) = self
+            .guards
+            .rules
+            .iter()
+            .chain(unless)
+            .find(|rule| rule.sentence.is_empty())
+        {
             return Err(format!("its rule `{}` has no doc comment", rule.name));
         }
-        let fields: Vec<Field> = self.params.into_iter().map(field).collect::<Result<_, _>>()?;
+        let fields: Vec<Field> = self
+            .params
+            .into_iter()
+            .map(field)
+            .collect::<Result<_, _>>()?;
         Ok(Tool {
             name: self.name.to_owned(),
             title: self.title,
             description: describe::description(self.docs, codes, &self.guards),
             input: derive::input(&fields).map_err(|error| error.to_string())?,
-            output: output.map(derive::output).transpose().map_err(|error| format!("in its result, {error}"))?,
+            output: output
+                .map(derive::output)
+                .transpose()
+                .map_err(|error| format!("in its result, {error}"))?,
             effects: self.effects,
             guards: self.guards,
             origin: Origin::Function(self.id),
@@ -164,11 +217,30 @@ impl Draft {
     }
 }
 
-fn field(Spec { field, decodes, fault, .. }: Spec) -> Result<Field, String> {
-    let undecodable = field.default.iter().chain(&field.examples).find(|value| !decodes(&value.to_string()));
+fn field(
+    Spec {
+        field,
+        decodes,
+        fault,
+        ..
+    }: Spec,
+) -> Result<Field, String> {
+    let undecodable = field
+        .default
+        .iter()
+        .chain(&field.examples)
+        .find(|value| !decodes(&value.to_string()));
     let fault = fault
-        .or_else(|| undecodable.map(|value| format!("the type does not accept the default or example {value}")))
-        .or_else(|| field.description.is_empty().then(|| "it has no doc comment".to_owned()));
+        .or_else(|| {
+            undecodable
+                .map(|value| format!("the type does not accept the default or example {value}"))
+        })
+        .or_else(|| {
+            field
+                .description
+                .is_empty()
+                .then(|| "it has no doc comment".to_owned())
+        });
     match fault {
         Some(fault) => Err(format!("at `{}`: {fault}", field.name)),
         None => Ok(field),
@@ -178,7 +250,11 @@ fn field(Spec { field, decodes, fault, .. }: Spec) -> Result<Field, String> {
 fn prerequisite(needs: &Needs) -> Prerequisite {
     Prerequisite {
         tool: needs.name.to_owned(),
-        keys: needs.links.iter().map(|link| (link.theirs.to_owned(), link.mine.to_owned())).collect(),
+        keys: needs
+            .links
+            .iter()
+            .map(|link| (link.theirs.to_owned(), link.mine.to_owned()))
+            .collect(),
         once: needs.once,
         within_ms: needs.within_ms,
         error: needs.error.map(Into::into),
@@ -212,5 +288,9 @@ pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() { Tools::build(members).map(Catalog::of) } else { Err(CatalogError::new(errors.join("\n"))) }
+    if errors.is_empty() {
+        Tools::build(members).map(Catalog::of)
+    } else {
+        Err(CatalogError::new(errors.join("\n")))
+    }
 }

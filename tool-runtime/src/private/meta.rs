@@ -3,7 +3,10 @@
 use super::param::Param;
 
 /// The hidden struct beside a `#[tool]` function.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a tool", label = "put `#[tool]` on its function")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tool",
+    label = "put `#[tool]` on its function"
+)]
 pub trait Declared: Sized {
     /// The name that the model sees.
     const NAME: &'static str;
@@ -14,7 +17,11 @@ pub trait Declared: Sized {
     /// The prerequisites.
     const NEEDS: &'static [Needs];
     /// All that `catalog!` checks.
-    const META: Meta = Meta { name: hash(Self::NAME), id: Self::ID, needs: Self::NEEDS };
+    const META: Meta = Meta {
+        name: hash(Self::NAME),
+        id: Self::ID,
+        needs: Self::NEEDS,
+    };
 }
 
 /// A tool as numbers, which const evaluation compares far faster than text.
@@ -56,7 +63,10 @@ pub struct Link {
 impl Link {
     /// Compiles only if the two parameters have one type.
     pub const fn new<A, B: SameKey<A>>(theirs: Param<A>, mine: Param<B>) -> Self {
-        Self { theirs: theirs.name, mine: mine.name }
+        Self {
+            theirs: theirs.name,
+            mine: mine.name,
+        }
     }
 }
 
@@ -103,7 +113,9 @@ impl Listing {
         while all[index].0 != place {
             index += 1;
         }
-        let (mut earlier, [Self(_, role, tool), ..]) = all.split_at(index) else { return None };
+        let (mut earlier, [Self(_, role, tool), ..]) = all.split_at(index) else {
+            return None;
+        };
         while let [Self(_, other_role, other), rest @ ..] = earlier {
             if other.name == tool.name && other.id != tool.id {
                 return Some(
@@ -123,7 +135,9 @@ impl Listing {
             needs = rest;
         }
         if Self::starts_a_cycle(all, *role, index, tool.needs, &mut [0; 16]) {
-            return Some("this tool's prerequisites lead back to it, so it could never run; remove one `requires`");
+            return Some(
+                "this tool's prerequisites lead back to it, so it could never run; remove one `requires`",
+            );
         }
         None
     }
@@ -151,7 +165,11 @@ impl Listing {
         while let [need, rest @ ..] = needs {
             match Self::find(all, need.id, role) {
                 Some(next) if next == start => return true,
-                Some(next) if next > start && next / 64 < seen.len() && seen[next / 64] & (1 << (next % 64)) == 0 => {
+                Some(next)
+                    if next > start
+                        && next / 64 < seen.len()
+                        && seen[next / 64] & (1 << (next % 64)) == 0 =>
+                {
                     seen[next / 64] |= 1 << (next % 64);
                     if Self::starts_a_cycle(all, role, start, all[next].2.needs, seen) {
                         return true;

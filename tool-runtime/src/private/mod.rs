@@ -23,7 +23,8 @@ pub type RuleFuture<'a> = crate::sync::BoxFuture<'a, Result<(), Halt>>;
 
 /// Whether the fast path takes `arguments`. Nothing runs: the benchmark times this step alone.
 pub fn decodes(tool: &crate::Tool, arguments: &str) -> bool {
-    tool.sent(arguments, &crate::catalog::Reading::default()).is_some_and(|sent| tool.handler.accepts(sent))
+    tool.sent(arguments, &crate::catalog::Reading::default())
+        .is_some_and(|sent| tool.handler.accepts(sent))
 }
 
 /// The traits whose items stand in where no inherent one applies.

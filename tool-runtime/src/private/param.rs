@@ -30,7 +30,10 @@ impl<T> Copy for Param<T> {}
 impl<T> Param<T> {
     /// The parameter that the model knows as `name`.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, marker: PhantomData }
+        Self {
+            name,
+            marker: PhantomData,
+        }
     }
 }
 
@@ -60,7 +63,15 @@ impl<T: Argument> Param<T> {
             examples: Vec::new(),
         };
         let decodes = |text: &str| typed::from_text::<T>(text).is_ok();
-        (Decoded(PhantomData), Spec { field, rust_name: self.name, decodes, fault: None })
+        (
+            Decoded(PhantomData),
+            Spec {
+                field,
+                rust_name: self.name,
+                decodes,
+                fault: None,
+            },
+        )
     }
 }
 
@@ -163,7 +174,11 @@ impl Spec {
     }
 
     fn keep(&mut self, value: Sample) -> Option<Value> {
-        value.map_err(|error| self.fault = Some(format!("a default or example is not JSON: {error}"))).ok()
+        value
+            .map_err(|error| {
+                self.fault = Some(format!("a default or example is not JSON: {error}"))
+            })
+            .ok()
     }
 }
 

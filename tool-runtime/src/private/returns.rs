@@ -35,7 +35,10 @@ impl<T, E> Returns<Result<T, E>> {
     where
         E: Fails<M>,
     {
-        Split { split: |result| result.map_err(E::into_error), codes: E::CODES }
+        Split {
+            split: |result| result.map_err(E::into_error),
+            codes: E::CODES,
+        }
     }
 }
 
@@ -43,7 +46,10 @@ impl<T, E> Returns<Result<T, E>> {
 pub trait NotAResult<R>: Sized {
     /// There is no error to tell the value from.
     fn split(self) -> Split<R, R> {
-        Split { split: Ok, codes: &[] }
+        Split {
+            split: Ok,
+            codes: &[],
+        }
     }
 }
 
@@ -87,7 +93,11 @@ impl<R, T> AsJson<R, T> for Split<R, T> {
     where
         T: JsonResult,
     {
-        Encoder { split: self, encode: |value| Output::json(&value), schema: Some(SchemaGenerator::subschema_for::<T>) }
+        Encoder {
+            split: self,
+            encode: |value| Output::json(&value),
+            schema: Some(SchemaGenerator::subschema_for::<T>),
+        }
     }
 }
 
@@ -166,7 +176,12 @@ impl<E: Teaches> Fails<Taught> for E {
 impl<E: Deref<Target: AnyError>> Fails<Hidden> for E {
     fn into_error(self) -> ToolError {
         let causes = std::iter::successors(Some(self.as_error()), |&error| error.source());
-        ToolError::internal(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+        ToolError::internal(
+            causes
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(": "),
+        )
     }
 }
 
@@ -209,5 +224,7 @@ impl<E> Verdict for Result<(), E> {
 /// # Errors
 /// If it refused.
 pub fn verdict<V: Verdict<Error: Fails<M>>, M>(returned: V) -> Result<(), Halt> {
-    returned.into_result().map_err(|error| Halt::Failed(error.into_error()))
+    returned
+        .into_result()
+        .map_err(|error| Halt::Failed(error.into_error()))
 }

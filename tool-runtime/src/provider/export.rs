@@ -47,37 +47,69 @@ impl Provider {
     }
 
     pub(crate) fn export_tools(&self, tools: &Tools) -> Export {
-        let (mut export, mut budget) = (Export { tools: Vec::new(), notes: Vec::new() }, strict::Budget::default());
-        let whole = |rejected: bool, reason: String| Note { tool: None, rejected, reason };
+        let (mut export, mut budget) = (
+            Export {
+                tools: Vec::new(),
+                notes: Vec::new(),
+            },
+            strict::Budget::default(),
+        );
+        let whole = |rejected: bool, reason: String| Note {
+            tool: None,
+            rejected,
+            reason,
+        };
         let no_strict_mode = self.llama_cpp
             || self.api == Api::Ollama
-            || (self.api == Api::Bedrock && facts::is_listed(&self.model, facts::NO_STRICT_ON_BEDROCK));
+            || (self.api == Api::Bedrock
+                && facts::is_listed(&self.model, facts::NO_STRICT_ON_BEDROCK));
         export.notes.extend(
-            (self.strict && no_strict_mode).then(|| whole(false, "this server or model has no strict mode".to_owned())),
+            (self.strict && no_strict_mode)
+                .then(|| whole(false, "this server or model has no strict mode".to_owned())),
         );
-        let per_tool_strict =
-            self.strict && !no_strict_mode && !matches!(self.api, Api::Gemini | Api::GeminiInteractions);
+        let per_tool_strict = self.strict
+            && !no_strict_mode
+            && !matches!(self.api, Api::Gemini | Api::GeminiInteractions);
 
         for tool in tools.iter() {
-            let note = |rejected: bool, reason: String| Note { tool: Some(tool.name.clone()), rejected, reason };
+            let note = |rejected: bool, reason: String| Note {
+                tool: Some(tool.name.clone()),
+                rejected,
+                reason,
+            };
             if let Some(reason) = self.rejection(tool) {
                 export.notes.push(note(true, reason));
                 continue;
             }
             let strict = per_tool_strict.then(|| strict::view(self.api, &tool.input, &mut budget));
-            let strict = strict.and_then(|view| view.map_err(|reason| export.notes.push(note(false, reason))).ok());
+            let strict = strict.and_then(|view| {
+                view.map_err(|reason| export.notes.push(note(false, reason)))
+                    .ok()
+            });
             let is_strict = strict.is_some();
             let (schema, sentences) = strict.unwrap_or_else(|| self.plain_view(tool));
-            export.tools.push(self.definition(tool, &view::append(&tool.description, &sentences), schema, is_strict));
+            export.tools.push(self.definition(
+                tool,
+                &view::append(&tool.description, &sentences),
+                schema,
+                is_strict,
+            ));
         }
 
         if let Some(max) = facts::max_tools(self.api).filter(|&max| export.tools.len() > max) {
-            export
-                .notes
-                .push(whole(true, format!("{} takes at most {max} tools; split the catalog into roles", self.api)));
+            export.notes.push(whole(
+                true,
+                format!(
+                    "{} takes at most {max} tools; split the catalog into roles",
+                    self.api
+                ),
+            ));
         }
         if self.api == Api::OpenAiChat && facts::is_listed(&self.model, facts::RESPONSES_ONLY) {
-            export.notes.push(whole(true, format!("{} takes tools only on openai-responses", self.model)));
+            export.notes.push(whole(
+                true,
+                format!("{} takes tools only on openai-responses", self.model),
+            ));
         }
         if self.api == Api::Gemini && !export.tools.is_empty() {
             export.tools = vec![json!({"functionDeclarations": export.tools})];
@@ -89,16 +121,33 @@ impl Provider {
         let breaks = |name: &str, (longest, extra): (usize, &str)| {
             name.is_empty()
                 || name.len() > longest
-                || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c) || extra.contains(c))
+                || !name
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c) || extra.contains(c))
         };
-        let starts_badly =
-            self.api == Api::Gemini && !tool.name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let starts_badly = self.api == Api::Gemini
+            && !tool
+                .name
+                .starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
         if starts_badly || facts::names(self.api).is_some_and(|rule| breaks(&tool.name, rule)) {
-            return Some(format!("{} does not accept its name; use {}", self.api, tool_syntax::name::RULE));
+            return Some(format!(
+                "{} does not accept its name; use {}",
+                self.api,
+                tool_syntax::name::RULE
+            ));
         }
-        let mut keys = tool.input.root().properties.iter().map(|property| &property.name);
-        let bad_key = keys.find(|key| self.api == Api::Anthropic && breaks(key, facts::ANTHROPIC_KEYS))?;
-        Some(format!("anthropic does not accept the parameter name {}", crate::text::quote(bad_key)))
+        let mut keys = tool
+            .input
+            .root()
+            .properties
+            .iter()
+            .map(|property| &property.name);
+        let bad_key =
+            keys.find(|key| self.api == Api::Anthropic && breaks(key, facts::ANTHROPIC_KEYS))?;
+        Some(format!(
+            "anthropic does not accept the parameter name {}",
+            crate::text::quote(bad_key)
+        ))
     }
 
     fn plain_view(&self, tool: &Tool) -> (Value, Vec<String>) {
@@ -133,7 +182,9 @@ impl Provider {
         if is_strict || self.api == Api::OpenAiResponses {
             put("strict", is_strict.into());
         }
-        if let Some(examples) = examples(tool).filter(|_| self.api == Api::Anthropic && !self.llama_cpp) {
+        if let Some(examples) =
+            examples(tool).filter(|_| self.api == Api::Anthropic && !self.llama_cpp)
+        {
             put("input_examples", examples.into());
         }
         match self.api {
@@ -147,17 +198,28 @@ impl Provider {
 /// Whole calls made of the parameters' examples. One that fails the schema would fail the request.
 fn examples(tool: &Tool) -> Option<Vec<Value>> {
     let root = tool.input.root();
-    let count = root.properties.iter().map(|property| property.node.examples.len()).max().unwrap_or(0).min(8);
+    let count = root
+        .properties
+        .iter()
+        .map(|property| property.node.examples.len())
+        .max()
+        .unwrap_or(0)
+        .min(8);
     let example = |index: usize| -> Value {
         let values = root.properties.iter().filter_map(|property| {
             let examples = &property.node.examples;
             Some((
                 property.name.clone(),
-                examples.get(index).or(examples.last().filter(|_| property.required))?.clone(),
+                examples
+                    .get(index)
+                    .or(examples.last().filter(|_| property.required))?
+                    .clone(),
             ))
         });
         values.collect()
     };
-    let valid = (0..count).map(example).filter(|call| tool.input.problems(call).is_empty());
+    let valid = (0..count)
+        .map(example)
+        .filter(|call| tool.input.problems(call).is_empty());
     Some(valid.collect::<Vec<_>>()).filter(|all| !all.is_empty())
 }

@@ -14,13 +14,38 @@ pub(super) struct Dialect {
 }
 
 /// What every dialect has.
-pub(super) const STRUCTURE: &[&str] = &["type", "description", "properties", "required", "items", "enum", "anyOf"];
+pub(super) const STRUCTURE: &[&str] = &[
+    "type",
+    "description",
+    "properties",
+    "required",
+    "items",
+    "enum",
+    "anyOf",
+];
 
 /// Anthropic's docs, "structured-outputs/schema-rules". Bedrock rejects no more than this (second-hand:
 /// pydantic-ai 2.82.0).
 pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
-    keywords: &["additionalProperties", "default", "format", "minItems", "pattern"],
-    formats: &["date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid"],
+    keywords: &[
+        "additionalProperties",
+        "default",
+        "format",
+        "minItems",
+        "pattern",
+    ],
+    formats: &[
+        "date-time",
+        "time",
+        "date",
+        "duration",
+        "email",
+        "hostname",
+        "uri",
+        "ipv4",
+        "ipv6",
+        "uuid",
+    ],
     max_min_items: 1,
     any_pattern: false,
 };
@@ -41,7 +66,17 @@ pub(super) const OPENAI_STRICT: Dialect = Dialect {
         "minItems",
         "maxItems",
     ],
-    formats: &["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"],
+    formats: &[
+        "date-time",
+        "time",
+        "date",
+        "duration",
+        "email",
+        "hostname",
+        "ipv4",
+        "ipv6",
+        "uuid",
+    ],
     max_min_items: u64::MAX,
     any_pattern: true,
 };
@@ -49,14 +84,26 @@ pub(super) const OPENAI_STRICT: Dialect = Dialect {
 /// google-genai 3.12.0, `response_json_schema`; that tools take the same is unconfirmed. `$ref` is left
 /// out because cycles must avoid required properties, and `format` because pydantic-ai drops it.
 pub(super) const GEMINI: Dialect = Dialect {
-    keywords: &["additionalProperties", "prefixItems", "minItems", "maxItems", "minimum", "maximum"],
+    keywords: &[
+        "additionalProperties",
+        "prefixItems",
+        "minItems",
+        "maxItems",
+        "minimum",
+        "maximum",
+    ],
     formats: &[],
     max_min_items: u64::MAX,
     any_pattern: false,
 };
 
 /// ollama/ollama fb3076099, `api/types.go`: a property is decoded into a fixed struct.
-pub(super) const OLLAMA: Dialect = Dialect { keywords: &[], formats: &[], max_min_items: 0, any_pattern: false };
+pub(super) const OLLAMA: Dialect = Dialect {
+    keywords: &[],
+    formats: &[],
+    max_min_items: 0,
+    any_pattern: false,
+};
 
 /// Seen with llama.cpp build 9222. Many patterns and large lengths break its grammar. Those that do not,
 /// and bounds, make it write some other value that fits, where a refusal would have taught the model.
@@ -117,8 +164,13 @@ pub(super) const NO_FORCED_CHOICE: &[&str] = &[
 ];
 
 /// Models that cannot turn reasoning off, and so take no tools on Chat (second-hand: pydantic-ai 2.82.0).
-pub(super) const RESPONSES_ONLY: &[&str] =
-    &["gpt-6-astra", "gpt-6.1-sol", "gpt-6.2-sol", "gpt-6.2-astra", "gpt-6.3-astra"];
+pub(super) const RESPONSES_ONLY: &[&str] = &[
+    "gpt-6-astra",
+    "gpt-6.1-sol",
+    "gpt-6.2-sol",
+    "gpt-6.2-astra",
+    "gpt-6.3-astra",
+];
 
 /// Models without strict mode on Bedrock (second-hand: pydantic-ai 2.82.0).
 pub(super) const NO_STRICT_ON_BEDROCK: &[&str] = &["claude-fable-5"];

@@ -21,15 +21,21 @@ pub fn to_markdown<S>(catalog: &Catalog<S>) -> String {
             (tool.effects.idempotent, "idempotent"),
             (tool.is_destructive(), "destructive"),
         ];
-        let facts: Vec<String> =
-            effects.into_iter().filter(|effect| effect.0).map(|effect| effect.1.to_owned()).chain(roles).collect();
+        let facts: Vec<String> = effects
+            .into_iter()
+            .filter(|effect| effect.0)
+            .map(|effect| effect.1.to_owned())
+            .chain(roles)
+            .collect();
         if !facts.is_empty() {
             page += &format!("*{}*\n\n", facts.join(", "));
         }
-        page.extend(tool.description().lines().map(|line| match line.trim_start().strip_prefix("- ") {
-            Some(item) => format!("- {}\n", inline(item)),
-            None => inline(line) + "\n",
-        }));
+        page.extend(tool.description().lines().map(
+            |line| match line.trim_start().strip_prefix("- ") {
+                Some(item) => format!("- {}\n", inline(item)),
+                None => inline(line) + "\n",
+            },
+        ));
         page += &parameters(tool);
     }
     page
@@ -60,9 +66,18 @@ fn kind(node: &Node) -> String {
     let branches: Vec<String> = node.any_of.iter().chain(&node.one_of).map(kind).collect();
     match (node.types, &node.items) {
         (Types::ANY, _) if !branches.is_empty() => branches.join(" or "),
-        (Types::ANY, _) => if node.reference.is_some() { "recursive" } else { "any" }.to_owned(),
+        (Types::ANY, _) => if node.reference.is_some() {
+            "recursive"
+        } else {
+            "any"
+        }
+        .to_owned(),
         (Types::ARRAY, Some(items)) => format!("array of {}", kind(items)),
-        (types, _) => types.each().map(|(_, name)| name).collect::<Vec<_>>().join(" or "),
+        (types, _) => types
+            .each()
+            .map(|(_, name)| name)
+            .collect::<Vec<_>>()
+            .join(" or "),
     }
 }
 
@@ -70,14 +85,24 @@ fn about(node: &Node) -> String {
     let constraints = node.constraints[..node.published]
         .iter()
         .filter_map(|constraint| sentence(constraint.name(), &constraint.value()));
-    let default = node.default.iter().filter_map(|default| sentence("default", default));
+    let default = node
+        .default
+        .iter()
+        .filter_map(|default| sentence("default", default));
     let items = node
         .items
         .iter()
         .map(|items| about(items))
         .filter(|text| !text.is_empty())
         .map(|text| format!("Each item: {text}"));
-    node.description.clone().into_iter().chain(constraints).chain(items).chain(default).collect::<Vec<_>>().join(" ")
+    node.description
+        .clone()
+        .into_iter()
+        .chain(constraints)
+        .chain(items)
+        .chain(default)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// One line in which nothing is markup.
@@ -87,7 +112,9 @@ fn inline(text: &str) -> String {
     for (index, &c) in text.iter().enumerate() {
         let within_a_word = index > 0
             && text[index - 1].is_alphanumeric()
-            && text.get(index + 1).is_some_and(|next| next.is_alphanumeric());
+            && text
+                .get(index + 1)
+                .is_some_and(|next| next.is_alphanumeric());
         match c {
             '<' => out.push_str("&lt;"),
             '>' => out.push_str("&gt;"),

@@ -17,10 +17,16 @@ pub fn to_mcp<S>(catalog: &Catalog<S>) -> Value {
 
 pub(crate) fn definition(tool: &Tool) -> Value {
     let mut fields = Map::new();
-    let mut put = |key: &str, value: Option<Value>| fields.extend(value.map(|value| (key.to_owned(), value)));
+    let mut put =
+        |key: &str, value: Option<Value>| fields.extend(value.map(|value| (key.to_owned(), value)));
     put("name", Some(tool.name().into()));
     put("title", tool.title().map(Into::into));
-    put("description", Some(tool.description()).filter(|text| !text.is_empty()).map(Into::into));
+    put(
+        "description",
+        Some(tool.description())
+            .filter(|text| !text.is_empty())
+            .map(Into::into),
+    );
     put("inputSchema", Some(tool.input.to_json()));
     put("outputSchema", tool.output.as_ref().map(output_schema));
     put(
@@ -33,7 +39,10 @@ pub(crate) fn definition(tool: &Tool) -> Value {
             ),
         },
     );
-    let guards = tool.known_guards().map(|guards| json!(guards)).filter(|guards| *guards != json!({}));
+    let guards = tool
+        .known_guards()
+        .map(|guards| json!(guards))
+        .filter(|guards| *guards != json!({}));
     put("_meta", guards.map(|guards| json!({GUARDS_KEY: guards})));
     fields.into()
 }
@@ -48,8 +57,13 @@ pub(crate) fn output_schema(output: &Schema) -> Value {
     if !is_wrapped(output) {
         return schema;
     }
-    let definitions = schema.as_object_mut().and_then(|keywords| keywords.shift_remove("$defs"));
-    let mut wrapper = json!({"type": "object", "properties": {"result": schema}, "required": ["result"]});
-    definitions.into_iter().for_each(|definitions| wrapper["$defs"] = definitions);
+    let definitions = schema
+        .as_object_mut()
+        .and_then(|keywords| keywords.shift_remove("$defs"));
+    let mut wrapper =
+        json!({"type": "object", "properties": {"result": schema}, "required": ["result"]});
+    definitions
+        .into_iter()
+        .for_each(|definitions| wrapper["$defs"] = definitions);
     wrapper
 }

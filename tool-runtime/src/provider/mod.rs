@@ -110,7 +110,11 @@ impl FromStr for Api {
                 list(Self::ALL.iter().map(|api| api.name()))
             ))
         };
-        Self::ALL.iter().copied().find(|api| api.name() == name).ok_or_else(unknown)
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|api| api.name() == name)
+            .ok_or_else(unknown)
     }
 }
 
@@ -129,12 +133,22 @@ pub struct Provider {
 impl Provider {
     /// The API with its defaults: not strict, and parallel calls allowed.
     pub fn new(api: Api) -> Self {
-        Self { api, model: String::new(), strict: false, llama_cpp: false, parallel_calls: true, forced_choice: None }
+        Self {
+            api,
+            model: String::new(),
+            strict: false,
+            llama_cpp: false,
+            parallel_calls: true,
+            forced_choice: None,
+        }
     }
 
     /// The model's id, which is looked up in the table of models that refuse a forced choice.
     pub fn with_model(self, model: impl Into<String>) -> Self {
-        Self { model: model.into(), ..self }
+        Self {
+            model: model.into(),
+            ..self
+        }
     }
 
     /// Asks for strict mode for each tool that can have it. [`Export::notes`] names the others.
@@ -149,11 +163,17 @@ impl Provider {
 
     /// Whether a reply may hold more than one call.
     pub fn with_parallel_calls(self, parallel_calls: bool) -> Self {
-        Self { parallel_calls, ..self }
+        Self {
+            parallel_calls,
+            ..self
+        }
     }
 
     /// Whether the model obeys a forced choice, whatever the table says.
     pub fn with_forced_choice(self, supported: bool) -> Self {
-        Self { forced_choice: Some(supported), ..self }
+        Self {
+            forced_choice: Some(supported),
+            ..self
+        }
     }
 }

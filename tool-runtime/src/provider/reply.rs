@@ -83,7 +83,13 @@ impl<'j> At<'j> {
     }
 
     fn items(self) -> impl Iterator<Item = Self> + Clone {
-        if let Json::Array(items) = self.0 { items.as_slice() } else { &[] }.iter().map(Self)
+        if let Json::Array(items) = self.0 {
+            items.as_slice()
+        } else {
+            &[]
+        }
+        .iter()
+        .map(Self)
     }
 
     fn first(self) -> Self {
@@ -91,11 +97,14 @@ impl<'j> At<'j> {
     }
 
     fn of_type(self, kind: &str) -> impl Iterator<Item = Self> + Clone {
-        self.items().filter(move |item| item.get("type").text() == kind)
+        self.items()
+            .filter(move |item| item.get("type").text() == kind)
     }
 
     fn each(self, key: &str) -> impl Iterator<Item = Self> {
-        self.items().map(move |item| item.get(key)).filter(|found| found.exists())
+        self.items()
+            .map(move |item| item.get(key))
+            .filter(|found| found.exists())
     }
 
     fn exists(self) -> bool {
@@ -108,9 +117,19 @@ impl<'j> At<'j> {
 
     /// The arguments keep their digits and their repeated keys, for the checker to judge.
     fn call(self, id: Self, arguments: &str) -> Result<Call, ReplyError> {
-        let name = self.get("name").0.as_str().ok_or_else(|| ReplyError("a call has no name".to_owned()))?;
+        let name = self
+            .get("name")
+            .0
+            .as_str()
+            .ok_or_else(|| ReplyError("a call has no name".to_owned()))?;
         let arguments = self.get(arguments).0;
-        Ok(Call::new(id.text(), name, arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned)))
+        Ok(Call::new(
+            id.text(),
+            name,
+            arguments
+                .as_str()
+                .map_or_else(|| arguments.to_string(), str::to_owned),
+        ))
     }
 
     fn value(self) -> Result<Value, ReplyError> {
@@ -134,15 +153,26 @@ impl Api {
         })?;
         let root = At(&json);
         if root.get("error").exists() {
-            return Err(ReplyError(shorten(&root.get("error").0.to_string(), 500).into_owned()));
+            return Err(ReplyError(
+                shorten(&root.get("error").0.to_string(), 500).into_owned(),
+            ));
         }
-        let finish = self
-            .finish(root)
-            .ok_or_else(|| ReplyError(format!("it does not say why the model stopped, as a reply of {self} does")))?;
+        let finish = self.finish(root).ok_or_else(|| {
+            ReplyError(format!(
+                "it does not say why the model stopped, as a reply of {self} does"
+            ))
+        })?;
         let (text, calls, history) = self.parts(root);
-        let calls = if finish == Finish::Complete { calls.into_iter().collect::<Result<_, _>>()? } else { Vec::new() };
-        let mut history: Vec<Value> =
-            history.into_iter().filter(|item| item.exists()).map(At::value).collect::<Result<_, _>>()?;
+        let calls = if finish == Finish::Complete {
+            calls.into_iter().collect::<Result<_, _>>()?
+        } else {
+            Vec::new()
+        };
+        let mut history: Vec<Value> = history
+            .into_iter()
+            .filter(|item| item.exists())
+            .map(At::value)
+            .collect::<Result<_, _>>()?;
         if self == Self::Anthropic {
             // An empty message would fail the next request.
             history = history
@@ -151,21 +181,41 @@ impl Api {
                 .map(|content| json!({"role": "assistant", "content": content}))
                 .collect();
         }
-        Ok(Reply { text, calls, finish: Finish::Complete, history }.ended(finish))
+        Ok(Reply {
+            text,
+            calls,
+            finish: Finish::Complete,
+            history,
+        }
+        .ended(finish))
     }
 
     fn finish(self, root: At<'_>) -> Option<Finish> {
-        let or = |first: &str, second: &str| if first.is_empty() { second.to_owned() } else { first.to_owned() };
+        let or = |first: &str, second: &str| {
+            if first.is_empty() {
+                second.to_owned()
+            } else {
+                first.to_owned()
+            }
+        };
         let reason = match self {
             Self::Anthropic => root.get("stop_reason").text().to_owned(),
-            Self::OpenAiChat => root.get("choices").first().get("finish_reason").text().to_owned(),
+            Self::OpenAiChat => root
+                .get("choices")
+                .first()
+                .get("finish_reason")
+                .text()
+                .to_owned(),
             Self::OpenAiResponses => {
                 let unfinished = root
                     .get("output")
                     .each("status")
                     .map(At::text)
                     .find(|status| matches!(*status, "incomplete" | "in_progress"));
-                or(root.get("incomplete_details").get("reason").text(), unfinished.unwrap_or(root.get("status").text()))
+                or(
+                    root.get("incomplete_details").get("reason").text(),
+                    unfinished.unwrap_or(root.get("status").text()),
+                )
             }
             Self::Gemini => or(
                 root.get("promptFeedback").get("blockReason").text(),
@@ -173,14 +223,19 @@ impl Api {
             ),
             Self::GeminiInteractions => root.get("status").text().to_owned(),
             Self::Bedrock => root.get("stopReason").text().to_owned(),
-            Self::Ollama => {
-                or(root.get("done_reason").text(), if *root.get("done").0 == Json::Bool(true) { "stop" } else { "" })
-            }
+            Self::Ollama => or(
+                root.get("done_reason").text(),
+                if *root.get("done").0 == Json::Bool(true) {
+                    "stop"
+                } else {
+                    ""
+                },
+            ),
         };
         Some(match reason.as_str() {
             "" => return None,
-            "end_turn" | "tool_use" | "stop_sequence" | "stop" | "tool_calls" | "STOP" | "completed"
-            | "requires_action" => Finish::Complete,
+            "end_turn" | "tool_use" | "stop_sequence" | "stop" | "tool_calls" | "STOP"
+            | "completed" | "requires_action" => Finish::Complete,
             "max_tokens"
             | "MAX_TOKENS"
             | "length"
@@ -197,12 +252,20 @@ impl Api {
                 let content = root.get("content");
                 (
                     joined(content.of_type("text")),
-                    content.of_type("tool_use").map(|call| call.call(call.get("id"), "input")).collect(),
+                    content
+                        .of_type("tool_use")
+                        .map(|call| call.call(call.get("id"), "input"))
+                        .collect(),
                     vec![content],
                 )
             }
             Self::OpenAiChat | Self::Ollama => {
-                let message = if self == Self::Ollama { root } else { root.get("choices").first() }.get("message");
+                let message = if self == Self::Ollama {
+                    root
+                } else {
+                    root.get("choices").first()
+                }
+                .get("message");
                 let calls = message
                     .get("tool_calls")
                     .items()
@@ -220,30 +283,48 @@ impl Api {
                     ("steps", "model_output", "id")
                 };
                 let items = root.get(items);
-                let calls = items.of_type("function_call").map(|call| call.call(call.get(id), "arguments"));
-                let history = items.items().filter(|item| item.get("type").text() != "user_input");
+                let calls = items
+                    .of_type("function_call")
+                    .map(|call| call.call(call.get(id), "arguments"));
+                let history = items
+                    .items()
+                    .filter(|item| item.get("type").text() != "user_input");
                 (
-                    joined(items.of_type(said).flat_map(|item| item.get("content").items())),
+                    joined(
+                        items
+                            .of_type(said)
+                            .flat_map(|item| item.get("content").items()),
+                    ),
                     calls.collect(),
                     history.collect(),
                 )
             }
             Self::Gemini => {
                 let content = root.get("candidates").first().get("content");
-                let said = content.get("parts").items().filter(|part| *part.get("thought").0 != Json::Bool(true));
+                let said = content
+                    .get("parts")
+                    .items()
+                    .filter(|part| *part.get("thought").0 != Json::Bool(true));
                 (
                     joined(said),
-                    content.get("parts").each("functionCall").map(|call| call.call(call.get("id"), "args")).collect(),
+                    content
+                        .get("parts")
+                        .each("functionCall")
+                        .map(|call| call.call(call.get("id"), "args"))
+                        .collect(),
                     vec![content],
                 )
             }
             Self::Bedrock => {
                 let message = root.get("output").get("message");
-                let ours =
-                    message.get("content").each("toolUse").filter(|call| call.get("type").text() != "server_tool_use");
+                let ours = message
+                    .get("content")
+                    .each("toolUse")
+                    .filter(|call| call.get("type").text() != "server_tool_use");
                 (
                     joined(message.get("content").items()),
-                    ours.map(|call| call.call(call.get("toolUseId"), "input")).collect(),
+                    ours.map(|call| call.call(call.get("toolUseId"), "input"))
+                        .collect(),
                     vec![message],
                 )
             }

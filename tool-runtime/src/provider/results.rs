@@ -27,16 +27,36 @@ impl<'o> Parts<'o> {
                 _ => texts.push(part.to_text()),
             }
         }
-        let text = match if content.is_empty() { outcome.to_text() } else { texts.join("\n") } {
+        let text = match if content.is_empty() {
+            outcome.to_text()
+        } else {
+            texts.join("\n")
+        } {
             // Some APIs reject an empty text block.
-            text if text.trim().is_empty() => if images.is_empty() { "(empty)" } else { "(see the image)" }.to_owned(),
+            text if text.trim().is_empty() => if images.is_empty() {
+                "(empty)"
+            } else {
+                "(see the image)"
+            }
+            .to_owned(),
             text => text,
         };
-        Self { text, images, failed: !outcome.is_ok() }
+        Self {
+            text,
+            images,
+            failed: !outcome.is_ok(),
+        }
     }
 
     fn blocks(&self, text: Value, image: impl Fn(&str, &str) -> Value) -> Value {
-        [text].into_iter().chain(self.images.iter().map(|(mime_type, data)| image(mime_type, data))).collect()
+        [text]
+            .into_iter()
+            .chain(
+                self.images
+                    .iter()
+                    .map(|(mime_type, data)| image(mime_type, data)),
+            )
+            .collect()
     }
 
     /// Plain text where that is all there is.
@@ -58,7 +78,9 @@ impl Api {
     pub fn user_message(self, text: &str) -> Value {
         match self {
             Self::Gemini => json!({"role": "user", "parts": [{"text": text}]}),
-            Self::GeminiInteractions => json!({"type": "user_input", "content": [{"type": "text", "text": text}]}),
+            Self::GeminiInteractions => {
+                json!({"type": "user_input", "content": [{"type": "text", "text": text}]})
+            }
             Self::Bedrock => json!({"role": "user", "content": [{"text": text}]}),
             _ => json!({"role": "user", "content": text}),
         }
@@ -79,11 +101,17 @@ impl Api {
             .collect();
         match self {
             _ if results.is_empty() => {}
-            Self::Anthropic | Self::Bedrock => results = vec![json!({"role": "user", "content": results})],
+            Self::Anthropic | Self::Bedrock => {
+                results = vec![json!({"role": "user", "content": results})]
+            }
             Self::Gemini => results = vec![json!({"role": "user", "parts": results})],
             // Their tool messages hold only text, and nothing may come between them.
             Self::OpenAiChat | Self::Ollama => {
-                for (call, parts) in calls.iter().zip(&parts).filter(|(_, parts)| !parts.images.is_empty()) {
+                for (call, parts) in calls
+                    .iter()
+                    .zip(&parts)
+                    .filter(|(_, parts)| !parts.images.is_empty())
+                {
                     let caption = format!("The result of {} holds these images.", call.name);
                     results.push(if self == Self::Ollama {
                         json!({"role": "user", "content": caption, "images": parts.images.iter().map(|(_, data)| data).collect::<Vec<_>>()})
@@ -120,7 +148,9 @@ impl Api {
                 // Gemini takes any `$ref` key for a pointer to a part, so such data goes as text.
                 let response = match outcome.output() {
                     None => json!({"error": outcome.error()}),
-                    Some(output) if output.content().is_empty() && !parts.text.contains("\"$ref\"") => {
+                    Some(output)
+                        if output.content().is_empty() && !parts.text.contains("\"$ref\"") =>
+                    {
                         json!({"output": output.to_json()})
                     }
                     Some(_) => json!({"output": parts.text}),
@@ -136,8 +166,7 @@ impl Api {
                 json!({"functionResponse": response})
             }
             Self::GeminiInteractions => {
-                let image =
-                    |mime_type: &str, data: &str| json!({"type": "image", "mime_type": mime_type, "data": data});
+                let image = |mime_type: &str, data: &str| json!({"type": "image", "mime_type": mime_type, "data": data});
                 json!({"type": "function_result", "call_id": id, "name": name, "result": parts.content("text", image), "is_error": parts.failed})
             }
             Self::Bedrock => {
@@ -148,7 +177,10 @@ impl Api {
                 }
                 json!({"toolResult": result})
             }
-            Self::Ollama => with_id(json!({"role": "tool", "tool_name": name, "content": parts.text}), "tool_call_id"),
+            Self::Ollama => with_id(
+                json!({"role": "tool", "tool_name": name, "content": parts.text}),
+                "tool_call_id",
+            ),
         }
     }
 }

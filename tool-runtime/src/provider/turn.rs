@@ -47,7 +47,9 @@ impl Provider {
                 return Err(CatalogError::new(tools.explain_unknown(name)));
             }
             Choice::Any if tools.entries.is_empty() => {
-                return Err(CatalogError::new("a call cannot be required of an empty catalog"));
+                return Err(CatalogError::new(
+                    "a call cannot be required of an empty catalog",
+                ));
             }
             _ => {}
         }
@@ -55,9 +57,9 @@ impl Provider {
         if let Some(note) = export.notes.iter().find(|note| note.rejected) {
             return Err(CatalogError::new(note.to_string()));
         }
-        let can_force = self
-            .forced_choice
-            .unwrap_or_else(|| !self.llama_cpp && !facts::is_listed(&self.model, facts::NO_FORCED_CHOICE));
+        let can_force = self.forced_choice.unwrap_or_else(|| {
+            !self.llama_cpp && !facts::is_listed(&self.model, facts::NO_FORCED_CHOICE)
+        });
         let is_supported = match (&choice, self.api) {
             (_, Api::Ollama) => false,
             (Choice::None, Api::Bedrock) => self.model.contains("claude"),
@@ -67,7 +69,11 @@ impl Provider {
         Ok(Turn {
             provider: self.clone(),
             export,
-            sent: if is_supported { choice.clone() } else { Choice::Auto },
+            sent: if is_supported {
+                choice.clone()
+            } else {
+                Choice::Auto
+            },
             choice,
         })
     }
@@ -84,11 +90,19 @@ impl Turn {
     /// Add them to the conversation as a user's text and leave them there. Changing the system prompt
     /// or an earlier message would invalidate the model's thinking blocks and the prompt cache.
     pub fn instruction(&self) -> Option<String> {
-        let has_switch = matches!(self.provider.api, Api::Anthropic | Api::OpenAiChat | Api::OpenAiResponses);
-        let one_only = (!self.provider.parallel_calls && !has_switch && self.choice != Choice::None)
-            .then(|| "Make at most one tool call in a reply.".to_owned());
-        let sentences: Vec<String> =
-            self.reminder().filter(|_| self.sent != self.choice).into_iter().chain(one_only).collect();
+        let has_switch = matches!(
+            self.provider.api,
+            Api::Anthropic | Api::OpenAiChat | Api::OpenAiResponses
+        );
+        let one_only =
+            (!self.provider.parallel_calls && !has_switch && self.choice != Choice::None)
+                .then(|| "Make at most one tool call in a reply.".to_owned());
+        let sentences: Vec<String> = self
+            .reminder()
+            .filter(|_| self.sent != self.choice)
+            .into_iter()
+            .chain(one_only)
+            .collect();
         Some(sentences.join(" ")).filter(|text| !text.is_empty())
     }
 
@@ -104,9 +118,14 @@ impl Turn {
     /// The same turn with auto and an [instruction](Self::instruction), if this response is a
     /// model's refusal of the forced choice. It never gives one twice.
     pub fn fallback(&self, status: u16, body: &str) -> Option<Self> {
-        let is_about_the_choice = ["tool_choice", "toolChoice"].iter().any(|key| body.contains(key));
+        let is_about_the_choice = ["tool_choice", "toolChoice"]
+            .iter()
+            .any(|key| body.contains(key));
         let was_forced = matches!(self.sent, Choice::Any | Choice::Tool(_));
-        (status == 400 && was_forced && is_about_the_choice).then(|| Self { sent: Choice::Auto, ..self.clone() })
+        (status == 400 && was_forced && is_about_the_choice).then(|| Self {
+            sent: Choice::Auto,
+            ..self.clone()
+        })
     }
 
     /// Writes the tools and the tool choice into a request's body, and leaves the rest of it alone.
@@ -117,9 +136,18 @@ impl Turn {
     }
 
     fn fields(&self) -> Value {
-        let Provider { api, strict, parallel_calls, .. } = self.provider;
+        let Provider {
+            api,
+            strict,
+            parallel_calls,
+            ..
+        } = self.provider;
         let tools = &self.export.tools;
-        let name = if let Choice::Tool(name) = &self.sent { Some(name) } else { None };
+        let name = if let Choice::Tool(name) = &self.sent {
+            Some(name)
+        } else {
+            None
+        };
         let mode = |auto: &'static str, any: &'static str, none: &'static str| match self.sent {
             Choice::Auto => auto,
             Choice::Any | Choice::Tool(_) => any,
@@ -138,7 +166,9 @@ impl Turn {
             }
             (Api::OpenAiChat | Api::OpenAiResponses, _) => {
                 let choice = match name {
-                    Some(name) if api == Api::OpenAiChat => json!({"type": "function", "function": {"name": name}}),
+                    Some(name) if api == Api::OpenAiChat => {
+                        json!({"type": "function", "function": {"name": name}})
+                    }
                     Some(name) => json!({"type": "function", "name": name}),
                     None => mode("auto", "required", "none").into(),
                 };
@@ -149,8 +179,10 @@ impl Turn {
                 fields
             }
             (Api::Gemini, _) => {
-                let mut config = json!({"mode": mode(if strict { "VALIDATED" } else { "AUTO" }, "ANY", "NONE")});
-                name.into_iter().for_each(|name| config["allowedFunctionNames"] = json!([name]));
+                let mut config =
+                    json!({"mode": mode(if strict { "VALIDATED" } else { "AUTO" }, "ANY", "NONE")});
+                name.into_iter()
+                    .for_each(|name| config["allowedFunctionNames"] = json!([name]));
                 json!({"tools": tools, "toolConfig": {"functionCallingConfig": config}})
             }
             (Api::GeminiInteractions, Some(name)) => {
@@ -182,7 +214,11 @@ impl Turn {
     ) -> impl Future<Output = Vec<Outcome>> + Send + use<'a> {
         let mut allowed = 0;
         let refusal = |call: &Call| {
-            let called = session.dispatcher.tools.meant(&call.name).map(|entry| entry.tool.name());
+            let called = session
+                .dispatcher
+                .tools
+                .meant(&call.name)
+                .map(|entry| entry.tool.name());
             let (code, message) = match &self.choice {
                 Choice::None => ("precondition_failed", "No tool may be called in this reply. Answer in words.".to_owned()),
                 Choice::Tool(name) if called != Some(name) => ("precondition_failed", format!("Only {name} may be called now. Call {name} first.")),
@@ -202,7 +238,9 @@ impl Turn {
 
 /// Replaces the tools and the choice whole, merges the objects round them, and takes `null` as removal.
 fn merge(target: &mut Value, fields: Value) {
-    let Value::Object(fields) = fields else { return };
+    let Value::Object(fields) = fields else {
+        return;
+    };
     if !target.is_object() {
         *target = json!({});
     }
@@ -211,7 +249,11 @@ fn merge(target: &mut Value, fields: Value) {
             ("toolConfig" | "generation_config" | "additionalModelRequestFields", inner) => {
                 merge(&mut target[key], inner)
             }
-            (_, Value::Null) => _ = target.as_object_mut().and_then(|all| all.shift_remove(&key)),
+            (_, Value::Null) => {
+                _ = target
+                    .as_object_mut()
+                    .and_then(|all| all.shift_remove(&key))
+            }
             (_, value) => target[key] = value,
         }
     }

@@ -26,7 +26,11 @@ pub(crate) struct Problems {
 
 impl Problems {
     pub(crate) fn add(&mut self, problem: impl FnOnce() -> Problem) {
-        if self.listed.len() < MAX_PROBLEMS { self.listed.push(problem()) } else { self.unlisted += 1 }
+        if self.listed.len() < MAX_PROBLEMS {
+            self.listed.push(problem())
+        } else {
+            self.unlisted += 1
+        }
     }
 }
 
@@ -47,7 +51,13 @@ impl<'s> Walk<'s> {
     }
 
     pub(crate) fn with_steps(schema: &'s Schema, fuel: usize) -> Self {
-        Self { schema, problems: Problems::default(), quiet: false, fuel, frames: 0 }
+        Self {
+            schema,
+            problems: Problems::default(),
+            quiet: false,
+            fuel,
+            frames: 0,
+        }
     }
 
     #[cfg(feature = "tooling")]
@@ -72,16 +82,26 @@ impl<'s> Walk<'s> {
     }
 
     /// Always false, so that it can stand for the verdict.
-    fn report(&mut self, kind: &'static str, path: &Path<'_>, message: impl FnOnce() -> String) -> bool {
+    fn report(
+        &mut self,
+        kind: &'static str,
+        path: &Path<'_>,
+        message: impl FnOnce() -> String,
+    ) -> bool {
         if !self.quiet {
-            self.problems.add(|| Problem::new(kind, path.render(), message()));
+            self.problems
+                .add(|| Problem::new(kind, path.render(), message()));
         }
         false
     }
 
     /// Whether any steps are left afterwards.
     pub(super) fn spend(&mut self, steps: usize) -> bool {
-        self.fuel = if self.frames == MAX_FRAMES { 0 } else { self.fuel.saturating_sub(steps) };
+        self.fuel = if self.frames == MAX_FRAMES {
+            0
+        } else {
+            self.fuel.saturating_sub(steps)
+        };
         self.fuel > 0
     }
 
@@ -97,7 +117,11 @@ impl<'s> Walk<'s> {
     }
 
     /// Whether `test` holds for all of `items`. Only a quiet walk stops early.
-    fn all<T>(&mut self, items: impl IntoIterator<Item = T>, mut test: impl FnMut(&mut Self, T) -> bool) -> bool {
+    fn all<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut test: impl FnMut(&mut Self, T) -> bool,
+    ) -> bool {
         let mut verdict = true;
         for item in items {
             verdict &= test(self, item);
@@ -111,23 +135,38 @@ impl<'s> Walk<'s> {
     /// Reports keys that no schema can judge: repeated ones, and those that serde_json reads as commands.
     pub(crate) fn check_keys(&mut self, value: &Json<'_>, path: &Path<'_>) {
         match value {
-            Json::Array(items) => {
-                items.iter().enumerate().for_each(|(index, item)| self.check_keys(item, &path.index(index)))
-            }
+            Json::Array(items) => items
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| self.check_keys(item, &path.index(index))),
             Json::Object(entries) => {
-                let mut seen = (entries.len() > FEW_KEYS).then(|| HashSet::with_capacity(entries.len()));
+                let mut seen =
+                    (entries.len() > FEW_KEYS).then(|| HashSet::with_capacity(entries.len()));
                 for (index, (key, value)) in entries.iter().enumerate() {
                     // An unknown parameter may be a misspelt sensitive one.
-                    let is_secret = || self.schema.root().property(key).is_none_or(|found| found.node.sensitive);
-                    let path = if path.depth() == 0 { path.property(key, is_secret()) } else { path.key(key) };
+                    let is_secret = || {
+                        self.schema
+                            .root()
+                            .property(key)
+                            .is_none_or(|found| found.node.sensitive)
+                    };
+                    let path = if path.depth() == 0 {
+                        path.property(key, is_secret())
+                    } else {
+                        path.key(key)
+                    };
                     let repeated = match &mut seen {
                         Some(seen) => !seen.insert(key),
                         None => entries[..index].iter().any(|(other, _)| other == key),
                     };
                     if repeated {
-                        self.report("repeated_key", &path, || "is repeated; send each key once".to_owned());
+                        self.report("repeated_key", &path, || {
+                            "is repeated; send each key once".to_owned()
+                        });
                     } else if key.starts_with("$serde_json::private") {
-                        self.report("unknown_key", &path, || "is a reserved key; use another".to_owned());
+                        self.report("unknown_key", &path, || {
+                            "is a reserved key; use another".to_owned()
+                        });
                     }
                     self.check_keys(value, &path);
                 }
@@ -143,11 +182,15 @@ impl<'s> Walk<'s> {
             }
             let (schema, subject) = (walk.schema, Subject::of(value));
             if !node.types.has(subject.types()) {
-                return walk.report("type", path, || explain::wrong_type(schema, node, value, path));
+                return walk.report("type", path, || {
+                    explain::wrong_type(schema, node, value, path)
+                });
             }
             let mut verdict = walk.all(&node.constraints, |walk, constraint| {
                 constraint.holds(subject)
-                    || walk.report(constraint.name(), path, || explain::broken(constraint, value, path))
+                    || walk.report(constraint.name(), path, || {
+                        explain::broken(constraint, value, path)
+                    })
             });
             if verdict || !walk.quiet {
                 verdict &= match value {
@@ -167,11 +210,17 @@ impl<'s> Walk<'s> {
         let mut first_seen: HashMap<String, usize> = HashMap::new();
         self.all(items.iter().enumerate(), |walk, (index, item)| {
             let path = path.index(index);
-            let fits = node.for_item(index).is_none_or(|node| walk.check(node, item, &path));
+            let fits = node
+                .for_item(index)
+                .is_none_or(|node| walk.check(node, item, &path));
             let is_new = !node.unique_items
-                || walk.descend(item.size(), |walk| match *first_seen.entry(item.canonical()).or_insert(index) {
-                    first if first == index => true,
-                    first => walk.report("uniqueItems", &path, || format!("repeats item {first}; send each item once")),
+                || walk.descend(item.size(), |walk| {
+                    match *first_seen.entry(item.canonical()).or_insert(index) {
+                        first if first == index => true,
+                        first => walk.report("uniqueItems", &path, || {
+                            format!("repeats item {first}; send each item once")
+                        }),
+                    }
                 });
             fits && is_new
         })
@@ -180,23 +229,42 @@ impl<'s> Walk<'s> {
     fn object(&mut self, node: &Node, entries: &[Entry<'_>], path: &Path<'_>) -> bool {
         let schema = self.schema;
         let values_fit = self.all(entries, |walk, (key, value)| {
-            if let Some(property) =
-                node.property(key).filter(|_| node.pattern_properties.is_empty() && node.property_names.is_none())
+            if let Some(property) = node
+                .property(key)
+                .filter(|_| node.pattern_properties.is_empty() && node.property_names.is_none())
             {
-                return walk.check(&property.node, value, &path.property(key, property.node.sensitive));
+                return walk.check(
+                    &property.node,
+                    value,
+                    &path.property(key, property.node.sensitive),
+                );
             }
-            let path =
-                node.property(key).map_or_else(|| path.key(key), |found| path.property(key, found.node.sensitive));
-            if let Some(names) =
-                node.property_names.as_deref().filter(|names| !walk.accepts(names, &Json::String(key.as_ref().into())))
+            let path = node.property(key).map_or_else(
+                || path.key(key),
+                |found| path.property(key, found.node.sensitive),
+            );
+            if let Some(names) = node
+                .property_names
+                .as_deref()
+                .filter(|names| !walk.accepts(names, &Json::String(key.as_ref().into())))
             {
                 return walk.report("unknown_key", &path, || {
-                    format!("is not an allowed key; a key must be {}", explain::expected(schema, names))
+                    format!(
+                        "is not an allowed key; a key must be {}",
+                        explain::expected(schema, names)
+                    )
                 });
             }
             walk.all(node.for_key(key), |walk, child| {
-                if node.is_closed() && node.additional.as_deref().is_some_and(|closed| std::ptr::eq(closed, child)) {
-                    return walk.report("unknown_key", &path, || explain::unknown_key(node, key, entries));
+                if node.is_closed()
+                    && node
+                        .additional
+                        .as_deref()
+                        .is_some_and(|closed| std::ptr::eq(closed, child))
+                {
+                    return walk.report("unknown_key", &path, || {
+                        explain::unknown_key(node, key, entries)
+                    });
                 }
                 walk.check(child, value, &path)
             })
@@ -204,10 +272,13 @@ impl<'s> Walk<'s> {
         if node.required.is_empty() || (self.quiet && !values_fit) {
             return values_fit;
         }
-        let many: Option<HashSet<&str>> =
-            (entries.len() > FEW_KEYS).then(|| entries.iter().map(|(key, _)| key.as_ref()).collect());
+        let many: Option<HashSet<&str>> = (entries.len() > FEW_KEYS)
+            .then(|| entries.iter().map(|(key, _)| key.as_ref()).collect());
         let is_sent = |name: &str| {
-            many.as_ref().map_or_else(|| entries.iter().any(|(key, _)| key == name), |keys| keys.contains(name))
+            many.as_ref().map_or_else(
+                || entries.iter().any(|(key, _)| key == name),
+                |keys| keys.contains(name),
+            )
         };
         let none_missing = self.all(&node.required, |walk, name| {
             is_sent(name)
@@ -225,13 +296,23 @@ impl<'s> Walk<'s> {
         verdict &= node.one_of.is_empty() || self.union(&node.one_of, true, value, path);
         if let Some(not) = node.not.as_deref().filter(|not| self.accepts(not, value)) {
             verdict = self.report("not", path, || {
-                format!("must not be {}{}", explain::expected(schema, not), explain::got(value, path))
+                format!(
+                    "must not be {}{}",
+                    explain::expected(schema, not),
+                    explain::got(value, path)
+                )
             });
         }
         verdict
     }
 
-    fn union(&mut self, all: &[Node], exactly_one: bool, value: &Json<'_>, path: &Path<'_>) -> bool {
+    fn union(
+        &mut self,
+        all: &[Node],
+        exactly_one: bool,
+        value: &Json<'_>,
+        path: &Path<'_>,
+    ) -> bool {
         let schema = self.schema;
         let branches = match union::narrow(schema, all, value) {
             Narrowed::Branches(branches) => branches,
@@ -249,14 +330,24 @@ impl<'s> Walk<'s> {
             return self.check(only, value, path);
         }
         let enough = if exactly_one { 2 } else { 1 };
-        match branches.iter().filter(|branch| self.accepts(branch, value)).take(enough).count() {
+        match branches
+            .iter()
+            .filter(|branch| self.accepts(branch, value))
+            .take(enough)
+            .count()
+        {
             1 => true,
             0 => match union::likeliest(&branches, value).filter(|_| !self.quiet) {
                 Some(index) => self.check(branches[index], value, path),
-                None => self.report("union", path, || explain::no_branch(schema, all, value, path)),
+                None => self.report("union", path, || {
+                    explain::no_branch(schema, all, value, path)
+                }),
             },
             _ => self.report("union", path, || {
-                format!("fits more than one form, but it {}", explain::no_branch(schema, all, value, path))
+                format!(
+                    "fits more than one form, but it {}",
+                    explain::no_branch(schema, all, value, path)
+                )
             }),
         }
     }

@@ -21,15 +21,27 @@ pub(crate) struct Choices {
 impl Choices {
     /// The strings that differ from `text` at most in case and separators.
     pub(super) fn spelt_like(&self, text: &str) -> impl Iterator<Item = &str> {
-        let texts = self.values.iter().enumerate().filter_map(|(position, value)| Some((position, value.as_str()?)));
-        self.spellings.like(text, texts).iter().filter_map(|&position| self.values[position].as_str())
+        let texts = self
+            .values
+            .iter()
+            .enumerate()
+            .filter_map(|(position, value)| Some((position, value.as_str()?)));
+        self.spellings
+            .like(text, texts)
+            .iter()
+            .filter_map(|&position| self.values[position].as_str())
     }
 
     pub(crate) fn include(&self, subject: Subject<'_>) -> bool {
         match subject {
-            Subject::Text(text) if self.values.len() <= 8 => self.values.iter().any(|choice| choice == text),
+            Subject::Text(text) if self.values.len() <= 8 => {
+                self.values.iter().any(|choice| choice == text)
+            }
             Subject::Text(text) => self.texts.contains(text),
-            _ => !self.others.is_empty() && canonical(subject).is_some_and(|form| self.others.contains(&form)),
+            _ => {
+                !self.others.is_empty()
+                    && canonical(subject).is_some_and(|form| self.others.contains(&form))
+            }
         }
     }
 }
@@ -46,9 +58,21 @@ fn canonical(subject: Subject<'_>) -> Option<String> {
 
 impl From<Vec<Value>> for Choices {
     fn from(values: Vec<Value>) -> Self {
-        let texts = values.iter().filter_map(Value::as_str).map(str::to_owned).collect();
-        let others = values.iter().filter_map(|value| canonical(Subject::of(&value.into()))).collect();
-        Self { values, texts, others, spellings: Spellings::default() }
+        let texts = values
+            .iter()
+            .filter_map(Value::as_str)
+            .map(str::to_owned)
+            .collect();
+        let others = values
+            .iter()
+            .filter_map(|value| canonical(Subject::of(&value.into())))
+            .collect();
+        Self {
+            values,
+            texts,
+            others,
+            spellings: Spellings::default(),
+        }
     }
 }
 

@@ -69,7 +69,11 @@ pub(crate) enum Constraint {
 
 impl Constraint {
     /// `None` if `keyword` is no constraint. The bytes that compiling a pattern takes are added to `spent`.
-    pub(crate) fn parse(keyword: &str, value: &Value, spent: &mut usize) -> Option<Result<Self, String>> {
+    pub(crate) fn parse(
+        keyword: &str,
+        value: &Value,
+        spent: &mut usize,
+    ) -> Option<Result<Self, String>> {
         let malformed = |expected: &str| format!("`{keyword}` must be {expected}");
         let number = || Num::of(value).ok_or_else(|| malformed("a number"));
         let text = || value.as_str().ok_or_else(|| malformed("a string"));
@@ -78,9 +82,11 @@ impl Constraint {
             _ => Err(malformed("a whole number, zero or more")),
         };
         Some(match keyword {
-            "enum" => {
-                value.as_array().cloned().map(|all| Self::Choices(all.into())).ok_or_else(|| malformed("an array"))
-            }
+            "enum" => value
+                .as_array()
+                .cloned()
+                .map(|all| Self::Choices(all.into()))
+                .ok_or_else(|| malformed("an array")),
             "const" => Ok(Self::Choices(vec![value.clone()].into())),
             "minimum" => number().map(Self::Minimum),
             "maximum" => number().map(Self::Maximum),
@@ -94,7 +100,9 @@ impl Constraint {
             "minLength" => size().map(Self::MinLength),
             "maxLength" => size().map(Self::MaxLength),
             "pattern" => text()
-                .and_then(|source| Pattern::new_counting(source, spent).map_err(|why| format!("`pattern`: {why}")))
+                .and_then(|source| {
+                    Pattern::new_counting(source, spent).map_err(|why| format!("`pattern`: {why}"))
+                })
                 .map(Self::Pattern),
             "format" => text().and_then(|name| {
                 Format::named(name).map(Self::Format).ok_or_else(|| {
@@ -135,7 +143,11 @@ impl Constraint {
     pub(crate) fn value(&self) -> Value {
         match self {
             Self::Choices(choices) => choices.to_vec().into(),
-            Self::Minimum(n) | Self::Maximum(n) | Self::Above(n) | Self::Below(n) | Self::MultipleOf(n) => n.to_value(),
+            Self::Minimum(n)
+            | Self::Maximum(n)
+            | Self::Above(n)
+            | Self::Below(n)
+            | Self::MultipleOf(n) => n.to_value(),
             Self::MinLength(n) | Self::MinItems(n) | Self::MinKeys(n) => (*n).into(),
             Self::MaxLength(n) | Self::MaxItems(n) | Self::MaxKeys(n) => (*n).into(),
             Self::Pattern(pattern) => pattern.as_str().into(),
@@ -147,10 +159,14 @@ impl Constraint {
     pub(crate) fn applies_to(&self) -> Types {
         match self {
             Self::Choices(_) => Types::ANY,
-            Self::Minimum(_) | Self::Maximum(_) | Self::Above(_) | Self::Below(_) | Self::MultipleOf(_) => {
-                Types::NUMBER
+            Self::Minimum(_)
+            | Self::Maximum(_)
+            | Self::Above(_)
+            | Self::Below(_)
+            | Self::MultipleOf(_) => Types::NUMBER,
+            Self::MinLength(_) | Self::MaxLength(_) | Self::Pattern(_) | Self::Format(_) => {
+                Types::STRING
             }
-            Self::MinLength(_) | Self::MaxLength(_) | Self::Pattern(_) | Self::Format(_) => Types::STRING,
             Self::MinItems(_) | Self::MaxItems(_) => Types::ARRAY,
             Self::MinKeys(_) | Self::MaxKeys(_) => Types::OBJECT,
         }
@@ -166,16 +182,18 @@ impl Constraint {
             (Self::Below(bound), Subject::Number(number)) => number < *bound,
             (Self::MultipleOf(step), Subject::Number(number)) => number.is_multiple_of(*step),
             // A character takes one to four bytes, which mostly settles it without counting.
-            (Self::MinLength(min), Subject::Text(text)) => text.len().div_ceil(4) >= *min || characters(text) >= *min,
-            (Self::MaxLength(max), Subject::Text(text)) => text.len() <= *max || characters(text) <= *max,
+            (Self::MinLength(min), Subject::Text(text)) => {
+                text.len().div_ceil(4) >= *min || characters(text) >= *min
+            }
+            (Self::MaxLength(max), Subject::Text(text)) => {
+                text.len() <= *max || characters(text) <= *max
+            }
             (Self::Pattern(pattern), Subject::Text(text)) => pattern.is_match(text),
             (Self::Format(format), Subject::Text(text)) => format.accepts(text),
-            (Self::MinItems(min), Subject::Array(len, _)) | (Self::MinKeys(min), Subject::Object(len, _)) => {
-                len >= *min
-            }
-            (Self::MaxItems(max), Subject::Array(len, _)) | (Self::MaxKeys(max), Subject::Object(len, _)) => {
-                len <= *max
-            }
+            (Self::MinItems(min), Subject::Array(len, _))
+            | (Self::MinKeys(min), Subject::Object(len, _)) => len >= *min,
+            (Self::MaxItems(max), Subject::Array(len, _))
+            | (Self::MaxKeys(max), Subject::Object(len, _)) => len <= *max,
             _ => true,
         }
     }
@@ -183,7 +201,11 @@ impl Constraint {
 
 #[inline(never)]
 fn characters(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().count() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.chars().count()
+    }
 }
 
 /// The end of a sentence that starts with "must".

@@ -19,12 +19,19 @@ pub(super) fn expected(schema: &Schema, node: &Node) -> String {
 
 fn describe(schema: &Schema, node: &Node, levels: usize) -> String {
     let node = schema.resolve(node);
-    let branches = if node.one_of.is_empty() { &node.any_of } else { &node.one_of };
+    let branches = if node.one_of.is_empty() {
+        &node.any_of
+    } else {
+        &node.one_of
+    };
     if !branches.is_empty() && levels > 0 {
         return alternatives(schema, branches, levels - 1);
     }
     let published = &node.constraints[..node.published];
-    if let Some(telling) = published.iter().find(|one| matches!(one, Constraint::Choices(_) | Constraint::Format(_))) {
+    if let Some(telling) = published
+        .iter()
+        .find(|one| matches!(one, Constraint::Choices(_) | Constraint::Format(_)))
+    {
         return telling.to_string().split_off("be ".len());
     }
     if node.types == Types::ANY {
@@ -35,7 +42,10 @@ fn describe(schema: &Schema, node: &Node, levels: usize) -> String {
         Types::BOOLEAN => "true or false".to_owned(),
         Types::STRING | Types::NUMBER => format!("a {name}"),
         Types::OBJECT if !node.required.is_empty() => {
-            let key = |name: &String| match node.property(name).and_then(|property| property.node.choices()) {
+            let key = |name: &String| match node
+                .property(name)
+                .and_then(|property| property.node.choices())
+            {
                 Some([tag]) => format!("{}: {}", quote(name), show(tag)),
                 _ => quote(name).to_string(),
             };
@@ -45,44 +55,88 @@ fn describe(schema: &Schema, node: &Node, levels: usize) -> String {
             if levels > 0
                 && let Some(items) = &node.items =>
         {
-            format!("an array with each item {}", describe(schema, items, levels - 1))
+            format!(
+                "an array with each item {}",
+                describe(schema, items, levels - 1)
+            )
         }
         _ => format!("an {name}"),
     });
     let nouns = nouns.collect::<Vec<_>>().join(" or ");
-    match published.iter().map(ToString::to_string).collect::<Vec<_>>() {
+    match published
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+    {
         rules if rules.is_empty() => nouns,
         rules => format!("{nouns} (it must {})", rules.join(" and ")),
     }
 }
 
 fn alternatives(schema: &Schema, branches: &[Node], levels: usize) -> String {
-    let all: Vec<String> = branches.iter().take(20).map(|branch| describe(schema, branch, levels)).collect();
+    let all: Vec<String> = branches
+        .iter()
+        .take(20)
+        .map(|branch| describe(schema, branch, levels))
+        .collect();
     shorten(&all.join(", or "), 1000).into_owned()
 }
 
 pub(super) fn got(value: &Json<'_>, path: &Path<'_>) -> impl Display {
-    fmt::from_fn(move |f| if path.secret { Ok(()) } else { write!(f, "; got {}", value.preview()) })
+    fmt::from_fn(move |f| {
+        if path.secret {
+            Ok(())
+        } else {
+            write!(f, "; got {}", value.preview())
+        }
+    })
 }
 
-pub(super) fn wrong_type(schema: &Schema, node: &Node, value: &Json<'_>, path: &Path<'_>) -> String {
+pub(super) fn wrong_type(
+    schema: &Schema,
+    node: &Node,
+    value: &Json<'_>,
+    path: &Path<'_>,
+) -> String {
     if node.types == Types::NONE {
         return "is not allowed here; leave it out".to_owned();
     }
     let wants_digits = node.types.overlaps(Types::NUMBER) && value.as_str().is_some();
-    let hint = if wants_digits { ". Write plain digits, with no quotes, units or thousands separators" } else { "" };
-    format!("must be {}{}{hint}", expected(schema, node), got(value, path))
+    let hint = if wants_digits {
+        ". Write plain digits, with no quotes, units or thousands separators"
+    } else {
+        ""
+    };
+    format!(
+        "must be {}{}{hint}",
+        expected(schema, node),
+        got(value, path)
+    )
 }
 
-pub(super) fn no_branch(schema: &Schema, branches: &[Node], value: &Json<'_>, path: &Path<'_>) -> String {
-    format!("must be {}{}", alternatives(schema, branches, 1), got(value, path))
+pub(super) fn no_branch(
+    schema: &Schema,
+    branches: &[Node],
+    value: &Json<'_>,
+    path: &Path<'_>,
+) -> String {
+    format!(
+        "must be {}{}",
+        alternatives(schema, branches, 1),
+        got(value, path)
+    )
 }
 
 pub(super) fn broken(constraint: &Constraint, value: &Json<'_>, path: &Path<'_>) -> String {
     let got = fmt::from_fn(|f| match (constraint, value) {
         _ if path.secret => Ok(()),
         (Constraint::MinLength(_) | Constraint::MaxLength(_), Json::String(text)) => {
-            write!(f, "; got {} ({})", quote(text), count(text.chars().count(), "character"))
+            write!(
+                f,
+                "; got {} ({})",
+                quote(text),
+                count(text.chars().count(), "character")
+            )
         }
         (Constraint::MinKeys(_) | Constraint::MaxKeys(_), Json::Object(entries)) => {
             write!(f, "; got {}", entries.len())
@@ -98,25 +152,44 @@ pub(super) fn broken(constraint: &Constraint, value: &Json<'_>, path: &Path<'_>)
 }
 
 pub(super) fn missing(schema: &Schema, node: Option<&Node>) -> String {
-    format!("is missing; send {}", node.map_or_else(|| "a value".to_owned(), |node| expected(schema, node)))
+    format!(
+        "is missing; send {}",
+        node.map_or_else(|| "a value".to_owned(), |node| expected(schema, node))
+    )
 }
 
 pub(super) fn unknown_key(node: &Node, key: &str, entries: &[Entry<'_>]) -> String {
-    let names = || node.properties.iter().map(|property| property.name.as_str());
+    let names = || {
+        node.properties
+            .iter()
+            .map(|property| property.name.as_str())
+    };
     if !node.pattern_properties.is_empty() {
         return format!(
             "is not an allowed key; keys must match {}",
-            list(node.pattern_properties.iter().map(|(pattern, _)| pattern.as_str()))
+            list(
+                node.pattern_properties
+                    .iter()
+                    .map(|(pattern, _)| pattern.as_str())
+            )
         );
     }
     let Some(near) = nearest(key, names()) else {
         return match node.properties.len() {
             0 => "is not a known key; send an empty object".to_owned(),
-            _ => format!("is not a known key; remove it. The keys are {}", list(names().map(quote))),
+            _ => format!(
+                "is not a known key; remove it. The keys are {}",
+                list(names().map(quote))
+            ),
         };
     };
     let folded = fold(near);
-    if entries.iter().filter(|(other, _)| other.len() <= 128 && fold(other) == folded).count() > 1 {
+    if entries
+        .iter()
+        .filter(|(other, _)| other.len() <= 128 && fold(other) == folded)
+        .count()
+        > 1
+    {
         return format!("repeats {}; send that key once", quote(near));
     }
     format!("is not a known key. Did you mean {}?", quote(near))

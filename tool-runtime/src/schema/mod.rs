@@ -81,8 +81,10 @@ impl Schema {
         let value = Json::from(value);
         let mut walk = Walk::new(self, value.to_string().len());
         walk.check_root(&value);
-        walk.finish()
-            .map_or_else(|| vec![Problem::new("size", "", "is too intricate to check")], |problems| problems.listed)
+        walk.finish().map_or_else(
+            || vec![Problem::new("size", "", "is too intricate to check")],
+            |problems| problems.listed,
+        )
     }
 
     /// In nodes, with text and patterns counted as the nodes that would take their room.
@@ -108,7 +110,10 @@ impl Schema {
     /// Visits every node, with its path in a value.
     pub(crate) fn visit<'s>(&'s self, visitor: &mut dyn FnMut(&str, &'s Node)) {
         self.0.root.visit("", visitor);
-        self.0.definitions.iter().for_each(|(name, node)| node.visit(name, visitor));
+        self.0
+            .definitions
+            .iter()
+            .for_each(|(name, node)| node.visit(name, visitor));
     }
 }
 
@@ -121,7 +126,10 @@ pub struct SchemaError {
 
 impl SchemaError {
     pub(crate) fn new(place: &str, reason: impl Into<String>) -> Self {
-        Self { place: path::abridge(place.to_owned()), reason: reason.into() }
+        Self {
+            place: path::abridge(place.to_owned()),
+            reason: reason.into(),
+        }
     }
 }
 

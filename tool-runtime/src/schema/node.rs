@@ -38,7 +38,10 @@ impl Types {
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::NAMED.iter().find(|(_, known)| *known == name).map(|&(types, _)| types)
+        Self::NAMED
+            .iter()
+            .find(|(_, known)| *known == name)
+            .map(|&(types, _)| types)
     }
 
     pub(crate) fn of(value: &Json<'_>) -> Self {
@@ -46,9 +49,9 @@ impl Types {
     }
 
     pub(crate) fn each(self) -> impl Iterator<Item = (Self, &'static str)> {
-        Self::NAMED
-            .into_iter()
-            .filter(move |&(one, _)| self.has(one) && !(one == Self::INTEGER && self.has(Self::NUMBER)))
+        Self::NAMED.into_iter().filter(move |&(one, _)| {
+            self.has(one) && !(one == Self::INTEGER && self.has(Self::NUMBER))
+        })
     }
 
     #[inline]
@@ -128,7 +131,9 @@ impl Property {
     #[inline]
     pub(super) fn is_named(&self, key: &str) -> bool {
         fn ends<const N: usize>(text: &str) -> Option<(&[u8; N], &[u8; N])> {
-            text.as_bytes().first_chunk().zip(text.as_bytes().last_chunk())
+            text.as_bytes()
+                .first_chunk()
+                .zip(text.as_bytes().last_chunk())
         }
         self.name.len() == key.len()
             && match key.len() {
@@ -147,7 +152,9 @@ impl Node {
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         if self.properties.len() <= 12 {
-            self.properties.iter().position(|property| property.is_named(name))
+            self.properties
+                .iter()
+                .position(|property| property.is_named(name))
         } else {
             self.index.get(name).copied()
         }
@@ -156,9 +163,19 @@ impl Node {
     /// The schemas that the value of `key` must satisfy.
     pub(crate) fn for_key<'s>(&'s self, key: &str) -> impl Iterator<Item = &'s Node> {
         let declared = self.property(key).map(|property| &property.node);
-        let mut matching = self.pattern_properties.iter().filter(|(pattern, _)| pattern.is_match(key)).peekable();
-        let additional = self.additional.as_deref().filter(|_| declared.is_none() && matching.peek().is_none());
-        declared.into_iter().chain(matching.map(|(_, node)| node)).chain(additional)
+        let mut matching = self
+            .pattern_properties
+            .iter()
+            .filter(|(pattern, _)| pattern.is_match(key))
+            .peekable();
+        let additional = self
+            .additional
+            .as_deref()
+            .filter(|_| declared.is_none() && matching.peek().is_none());
+        declared
+            .into_iter()
+            .chain(matching.map(|(_, node)| node))
+            .chain(additional)
     }
 
     #[inline]
@@ -167,7 +184,9 @@ impl Node {
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        self.additional.as_ref().is_some_and(|node| node.types == Types::NONE)
+        self.additional
+            .as_ref()
+            .is_some_and(|node| node.types == Types::NONE)
     }
 
     pub(crate) fn choices(&self) -> Option<&[Value]> {
@@ -175,25 +194,42 @@ impl Node {
     }
 
     pub(super) fn indexed_choices(&self) -> Option<&Choices> {
-        self.constraints.iter().find_map(|constraint| match constraint {
-            Constraint::Choices(choices) => Some(choices),
-            _ => None,
-        })
+        self.constraints
+            .iter()
+            .find_map(|constraint| match constraint {
+                Constraint::Choices(choices) => Some(choices),
+                _ => None,
+            })
     }
 
     /// Whether its `enum`, if it has one, includes `subject`.
     pub(crate) fn lists(&self, subject: Subject<'_>) -> bool {
-        self.constraints.iter().all(|one| !matches!(one, Constraint::Choices(_)) || one.holds(subject))
+        self.constraints
+            .iter()
+            .all(|one| !matches!(one, Constraint::Choices(_)) || one.holds(subject))
     }
 
     /// The tightest bound on one side, and whether it is exclusive.
     pub(crate) fn bound(&self, upper: bool) -> Option<(Num, bool)> {
-        let bounds = self.constraints.iter().filter_map(|constraint| match (constraint, upper) {
-            (Constraint::Maximum(bound), true) | (Constraint::Minimum(bound), false) => Some((*bound, false)),
-            (Constraint::Below(bound), true) | (Constraint::Above(bound), false) => Some((*bound, true)),
-            _ => None,
-        });
-        bounds.reduce(|a, b| if (a.0 == b.0 && a.1) || (a.0 != b.0 && (a.0 < b.0) == upper) { a } else { b })
+        let bounds = self
+            .constraints
+            .iter()
+            .filter_map(|constraint| match (constraint, upper) {
+                (Constraint::Maximum(bound), true) | (Constraint::Minimum(bound), false) => {
+                    Some((*bound, false))
+                }
+                (Constraint::Below(bound), true) | (Constraint::Above(bound), false) => {
+                    Some((*bound, true))
+                }
+                _ => None,
+            });
+        bounds.reduce(|a, b| {
+            if (a.0 == b.0 && a.1) || (a.0 != b.0 && (a.0 < b.0) == upper) {
+                a
+            } else {
+                b
+            }
+        })
     }
 
     /// Whether the type and the constraints allow `subject`. What it holds is not looked at.
@@ -210,18 +246,29 @@ impl Node {
 
     /// The nodes that apply to the same value as this one.
     pub(crate) fn in_place(&self) -> impl Iterator<Item = &Node> {
-        self.any_of.iter().chain(&self.one_of).chain(&self.all_of).chain(self.not.as_deref())
+        self.any_of
+            .iter()
+            .chain(&self.one_of)
+            .chain(&self.all_of)
+            .chain(self.not.as_deref())
     }
 
     pub(crate) fn visit<'s>(&'s self, place: &str, visitor: &mut dyn FnMut(&str, &'s Node)) {
         visitor(place, self);
         for property in &self.properties {
-            property.node.visit(&path::join(place, &property.name), visitor);
+            property
+                .node
+                .visit(&path::join(place, &property.name), visitor);
         }
         for node in self.prefix_items.iter().chain(self.items.as_deref()) {
             node.visit(&format!("{place}[]"), visitor);
         }
-        for node in self.pattern_properties.iter().map(|(_, node)| node).chain(self.additional.as_deref()) {
+        for node in self
+            .pattern_properties
+            .iter()
+            .map(|(_, node)| node)
+            .chain(self.additional.as_deref())
+        {
             node.visit(&path::join(place, "*"), visitor);
         }
         self.in_place().for_each(|node| node.visit(place, visitor));

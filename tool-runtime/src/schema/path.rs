@@ -17,11 +17,17 @@ enum Step<'a> {
 }
 
 impl<'a> Path<'a> {
-    pub(crate) const ROOT: Self = Self { last: None, secret: false };
+    pub(crate) const ROOT: Self = Self {
+        last: None,
+        secret: false,
+    };
 
     /// A key that the schema declares.
     pub(crate) fn property(&'a self, name: &'a str, sensitive: bool) -> Self {
-        Self { last: Some((self, Step::Key(name))), secret: self.secret || sensitive }
+        Self {
+            last: Some((self, Step::Key(name))),
+            secret: self.secret || sensitive,
+        }
     }
 
     /// A key that the sender chose, which is data and may be secret.
@@ -30,7 +36,10 @@ impl<'a> Path<'a> {
     }
 
     pub(crate) fn index(&'a self, index: usize) -> Self {
-        Self { last: Some((self, Step::Index(index))), secret: self.secret }
+        Self {
+            last: Some((self, Step::Index(index))),
+            secret: self.secret,
+        }
     }
 
     pub(crate) fn is_item(&self) -> bool {
@@ -60,12 +69,19 @@ pub(super) fn abridge(path: String) -> String {
     if path.len() <= 2 * END {
         return path;
     }
-    format!("{}…{}", &path[..path.floor_char_boundary(END)], &path[path.ceil_char_boundary(path.len() - END)..])
+    format!(
+        "{}…{}",
+        &path[..path.floor_char_boundary(END)],
+        &path[path.ceil_char_boundary(path.len() - END)..]
+    )
 }
 
 pub(crate) fn join(parent: &str, key: &str) -> String {
     let key = shorten(key, 64);
-    let is_plain = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '*' | '…'));
+    let is_plain = !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '*' | '…'));
     match (is_plain, parent) {
         (false, _) => format!("{parent}[{}]", quote(&key)),
         (true, "") => key.into_owned(),

@@ -10,7 +10,12 @@ pub(super) fn print(schema: &Schema, widths: bool) -> Value {
     let printer = Printer { schema, widths };
     let mut root = printer.node(schema.root());
     if !schema.0.definitions.is_empty() {
-        root["$defs"] = schema.0.definitions.iter().map(|(name, node)| (name.clone(), printer.node(node))).collect();
+        root["$defs"] = schema
+            .0
+            .definitions
+            .iter()
+            .map(|(name, node)| (name.clone(), printer.node(node)))
+            .collect();
     }
     root
 }
@@ -31,7 +36,8 @@ impl Printer<'_> {
 
         let mut all_of = self.each(&node.all_of);
         if let Some(index) = node.reference {
-            let reference = json!({"$ref": format!("#/$defs/{}", self.schema.0.definitions[index].0)});
+            let reference =
+                json!({"$ref": format!("#/$defs/{}", self.schema.0.definitions[index].0)});
             if out.is_empty() {
                 return reference;
             }
@@ -42,7 +48,10 @@ impl Printer<'_> {
         } else if types.len() == 1 || node.types == Types::ANY {
             self.keywords(node, node.types, &mut out);
         } else {
-            let branches: Vec<Value> = types.iter().filter_map(|&(one, name)| self.branch(node, one, name)).collect();
+            let branches: Vec<Value> = types
+                .iter()
+                .filter_map(|&(one, name)| self.branch(node, one, name))
+                .collect();
             match (branches.is_empty(), node.any_of.is_empty()) {
                 (true, _) => all_of.push(json!({"not": {}})),
                 (false, true) => _ = out.insert("anyOf".into(), branches.into()),
@@ -50,14 +59,20 @@ impl Printer<'_> {
             }
         }
 
-        for (keyword, all) in
-            [("anyOf", self.each(&node.any_of)), ("oneOf", self.each(&node.one_of)), ("allOf", all_of)]
-        {
+        for (keyword, all) in [
+            ("anyOf", self.each(&node.any_of)),
+            ("oneOf", self.each(&node.one_of)),
+            ("allOf", all_of),
+        ] {
             if !all.is_empty() {
                 out.insert(keyword.into(), all.into());
             }
         }
-        out.extend(node.not.as_deref().map(|not| ("not".into(), self.node(not))));
+        out.extend(
+            node.not
+                .as_deref()
+                .map(|not| ("not".into(), self.node(not))),
+        );
         out.into()
     }
 
@@ -75,15 +90,23 @@ impl Printer<'_> {
                 return None;
             }
         }
-        Some(if one == Types::NULL { json!({"type": "null"}) } else { out.into() })
+        Some(if one == Types::NULL {
+            json!({"type": "null"})
+        } else {
+            out.into()
+        })
     }
 
     fn keywords(&self, node: &Node, types: Types, out: &mut Map<String, Value>) {
         let mut put = |keyword: &str, value: Value| _ = out.insert(keyword.into(), value);
-        let published =
-            node.constraints[..node.published].iter().filter(|constraint| constraint.applies_to().overlaps(types));
+        let published = node.constraints[..node.published]
+            .iter()
+            .filter(|constraint| constraint.applies_to().overlaps(types));
         published.for_each(|constraint| put(constraint.name(), constraint.value()));
-        if let Some(width) = node.width.filter(|_| self.widths && types.overlaps(Types::NUMBER)) {
+        if let Some(width) = node
+            .width
+            .filter(|_| self.widths && types.overlaps(Types::NUMBER))
+        {
             put("format", width.into());
         }
 
@@ -100,14 +123,18 @@ impl Printer<'_> {
         }
 
         if types.has(Types::OBJECT) {
-            let is_map = node.additional.is_some() && !node.is_closed() || !node.pattern_properties.is_empty();
+            let is_map = node.additional.is_some() && !node.is_closed()
+                || !node.pattern_properties.is_empty();
             if !node.properties.is_empty()
                 || std::ptr::eq(node, self.schema.root()) && types == Types::OBJECT
                 || types == Types::OBJECT && !is_map
             {
                 put(
                     "properties",
-                    node.properties.iter().map(|property| (property.name.clone(), self.node(&property.node))).collect(),
+                    node.properties
+                        .iter()
+                        .map(|property| (property.name.clone(), self.node(&property.node)))
+                        .collect(),
                 );
             }
             if !node.required.is_empty() {
@@ -116,22 +143,38 @@ impl Printer<'_> {
             if !node.pattern_properties.is_empty() {
                 put(
                     "patternProperties",
-                    node.pattern_properties.iter().map(|(pattern, node)| (pattern.as_str(), self.node(node))).collect(),
+                    node.pattern_properties
+                        .iter()
+                        .map(|(pattern, node)| (pattern.as_str(), self.node(node)))
+                        .collect(),
                 );
             }
             if let Some(names) = &node.property_names {
                 put("propertyNames", self.node(names));
             }
             if let Some(additional) = &node.additional {
-                put("additionalProperties", if node.is_closed() { false.into() } else { self.node(additional) });
+                put(
+                    "additionalProperties",
+                    if node.is_closed() {
+                        false.into()
+                    } else {
+                        self.node(additional)
+                    },
+                );
             }
         }
     }
 }
 
 fn annotations(node: &Node, out: &mut Map<String, Value>) {
-    out.extend(node.description.clone().map(|text| ("description".into(), text.into())));
+    out.extend(
+        node.description
+            .clone()
+            .map(|text| ("description".into(), text.into())),
+    );
     out.extend(node.default.clone().map(|value| ("default".into(), value)));
-    out.extend((!node.examples.is_empty()).then(|| ("examples".into(), node.examples.clone().into())));
+    out.extend(
+        (!node.examples.is_empty()).then(|| ("examples".into(), node.examples.clone().into())),
+    );
     out.extend(node.deprecated.then(|| ("deprecated".into(), true.into())));
 }

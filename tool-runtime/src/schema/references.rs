@@ -16,16 +16,30 @@ pub(super) struct References<'v> {
 
 impl<'v> References<'v> {
     pub(super) fn new(document: &'v Value) -> Self {
-        Self { document, inside: HashMap::new(), recursive: HashMap::new() }
+        Self {
+            document,
+            inside: HashMap::new(),
+            recursive: HashMap::new(),
+        }
     }
 
     pub(super) fn target(&self, reference: &str) -> Result<&'v Value, String> {
-        let missing = || format!("the `$ref` \"{}\" is not a pointer into this schema", shorten(reference, 80));
-        let pointer = reference.strip_prefix('#').and_then(tool_syntax::format::percent_decode).ok_or_else(missing)?;
+        let missing = || {
+            format!(
+                "the `$ref` \"{}\" is not a pointer into this schema",
+                shorten(reference, 80)
+            )
+        };
+        let pointer = reference
+            .strip_prefix('#')
+            .and_then(tool_syntax::format::percent_decode)
+            .ok_or_else(missing)?;
         let target = self.document.pointer(&pointer).ok_or_else(missing)?;
         // An `$id` on the way would change what the references below it mean.
-        let mut ancestors =
-            pointer.match_indices('/').skip(1).filter_map(|(end, _)| self.document.pointer(&pointer[..end]));
+        let mut ancestors = pointer
+            .match_indices('/')
+            .skip(1)
+            .filter_map(|(end, _)| self.document.pointer(&pointer[..end]));
         if ancestors.any(|ancestor| ancestor.get("$id").is_some_and(Value::is_string)) {
             return Err("the keyword `$id` is not enforced".to_owned());
         }
@@ -42,14 +56,26 @@ impl<'v> References<'v> {
         while let Some(next) = queue.pop().filter(|_| *spent <= MAX_BYTES) {
             if !self.inside.contains_key(next) {
                 let mut found = Vec::new();
-                self.target(next).into_iter().for_each(|target| collect(target, &mut found, spent));
+                self.target(next)
+                    .into_iter()
+                    .for_each(|target| collect(target, &mut found, spent));
                 self.inside.insert(next, found);
             }
-            *spent += self.inside[next].iter().map(|found| 32 + found.len()).sum::<usize>();
-            queue.extend(self.inside[next].iter().filter(|&&found| seen.insert(found)));
+            *spent += self.inside[next]
+                .iter()
+                .map(|found| 32 + found.len())
+                .sum::<usize>();
+            queue.extend(
+                self.inside[next]
+                    .iter()
+                    .filter(|&&found| seen.insert(found)),
+            );
         }
 
-        *self.recursive.entry(reference).or_insert(seen.contains(reference))
+        *self
+            .recursive
+            .entry(reference)
+            .or_insert(seen.contains(reference))
     }
 }
 
@@ -79,12 +105,17 @@ pub(super) fn endless(definitions: &[(String, Node)]) -> Option<&str> {
         waiting[index] = found.len();
         found.into_iter().for_each(|used| users[used].push(index));
     }
-    let mut ended: Vec<usize> = (0..definitions.len()).filter(|&index| waiting[index] == 0).collect();
+    let mut ended: Vec<usize> = (0..definitions.len())
+        .filter(|&index| waiting[index] == 0)
+        .collect();
     while let Some(index) = ended.pop() {
         for &user in &users[index] {
             waiting[user] -= 1;
             ended.extend((waiting[user] == 0).then_some(user));
         }
     }
-    waiting.iter().position(|&left| left > 0).map(|index| definitions[index].0.as_str())
+    waiting
+        .iter()
+        .position(|&left| left > 0)
+        .map(|index| definitions[index].0.as_str())
 }

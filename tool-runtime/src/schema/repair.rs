@@ -30,7 +30,13 @@ pub(crate) struct Repairs {
 
 impl Repairs {
     pub(crate) fn new(allowed: bool, max_depth: usize) -> Self {
-        Self { allowed, max_depth, listed: Vec::new(), unlisted: 0, inexact: Vec::new() }
+        Self {
+            allowed,
+            max_depth,
+            listed: Vec::new(),
+            unlisted: 0,
+            inexact: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, path: &Path<'_>, message: &'static str) {
@@ -46,8 +52,10 @@ impl Repairs {
     }
 
     pub(crate) fn into_list(mut self) -> Vec<Repair> {
-        self.listed
-            .extend((self.unlisted > 0).then(|| Repair::new("", format!("made {} more repairs", self.unlisted))));
+        self.listed.extend(
+            (self.unlisted > 0)
+                .then(|| Repair::new("", format!("made {} more repairs", self.unlisted))),
+        );
         self.listed
     }
 
@@ -55,12 +63,23 @@ impl Repairs {
         let room = MAX_REPAIRS.saturating_sub(self.listed.len());
         self.unlisted += other.unlisted + other.listed.len().saturating_sub(room);
         self.listed.extend(other.listed.into_iter().take(room));
-        self.inexact.extend(other.inexact.into_iter().take(MAX_REPAIRS.saturating_sub(self.inexact.len())));
+        self.inexact.extend(
+            other
+                .inexact
+                .into_iter()
+                .take(MAX_REPAIRS.saturating_sub(self.inexact.len())),
+        );
     }
 }
 
 impl Walk<'_> {
-    pub(crate) fn settle(&mut self, node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) {
+    pub(crate) fn settle(
+        &mut self,
+        node: &Node,
+        value: &mut Json<'_>,
+        path: &Path<'_>,
+        repairs: &mut Repairs,
+    ) {
         self.descend(cost(node, value), |walk| {
             if let Some(index) = node.reference {
                 walk.settle(walk.schema.definition(index), value, path, repairs);
@@ -74,7 +93,9 @@ impl Walk<'_> {
                 respell_choice(node, value, path, repairs);
             }
             match value {
-                Json::Number(digits) if !node.types.has(Types::NUMBER) => write_as_integer(node, digits, path, repairs),
+                Json::Number(digits) if !node.types.has(Types::NUMBER) => {
+                    write_as_integer(node, digits, path, repairs)
+                }
                 Json::Array(items) => {
                     for (index, item) in items.iter_mut().enumerate() {
                         node.for_item(index)
@@ -85,23 +106,40 @@ impl Walk<'_> {
                 Json::Object(entries) => walk.settle_object(node, entries, path, repairs),
                 _ => {}
             }
-            node.all_of.iter().for_each(|part| walk.settle(part, value, path, repairs));
-            for branches in [&node.any_of, &node.one_of].into_iter().filter(|branches| !branches.is_empty()) {
+            node.all_of
+                .iter()
+                .for_each(|part| walk.settle(part, value, path, repairs));
+            for branches in [&node.any_of, &node.one_of]
+                .into_iter()
+                .filter(|branches| !branches.is_empty())
+            {
                 walk.settle_union(branches, value, path, repairs);
             }
             true
         });
     }
 
-    fn settle_object(&mut self, node: &Node, entries: &mut Vec<Entry<'_>>, path: &Path<'_>, repairs: &mut Repairs) {
+    fn settle_object(
+        &mut self,
+        node: &Node,
+        entries: &mut Vec<Entry<'_>>,
+        path: &Path<'_>,
+        repairs: &mut Repairs,
+    ) {
         if repairs.allowed {
             respell_keys(node, entries, path, repairs);
         }
         entries.retain_mut(|(key, value)| {
             let property = node.property(key);
-            let path = property.map_or_else(|| path.key(key), |found| path.property(key, found.node.sensitive));
+            let path = property.map_or_else(
+                || path.key(key),
+                |found| path.property(key, found.node.sensitive),
+            );
             if let Some(optional) = property.filter(|found| !found.required) {
-                let is_blank = repairs.allowed && value.as_str().is_some_and(|text| matches!(text.trim(), "" | "null"));
+                let is_blank = repairs.allowed
+                    && value
+                        .as_str()
+                        .is_some_and(|text| matches!(text.trim(), "" | "null"));
                 if (is_blank || *value == Json::Null) && !self.accepts(&optional.node, value) {
                     if is_blank {
                         repairs.add(&path, "treated an empty value as left out");
@@ -110,25 +148,40 @@ impl Walk<'_> {
                 }
             }
             match property {
-                Some(only) if node.pattern_properties.is_empty() => self.settle(&only.node, value, &path, repairs),
-                _ => node.for_key(key).for_each(|node| self.settle(node, value, &path, repairs)),
+                Some(only) if node.pattern_properties.is_empty() => {
+                    self.settle(&only.node, value, &path, repairs)
+                }
+                _ => node
+                    .for_key(key)
+                    .for_each(|node| self.settle(node, value, &path, repairs)),
             }
             true
         });
     }
 
-    fn settle_union(&mut self, all: &[Node], value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) {
+    fn settle_union(
+        &mut self,
+        all: &[Node],
+        value: &mut Json<'_>,
+        path: &Path<'_>,
+        repairs: &mut Repairs,
+    ) {
         if let Narrowed::Branches(branches) = union::narrow(self.schema, all, value) {
             let is_container = matches!(value, Json::Array(_) | Json::Object(_));
             let meant = match branches[..] {
-                [only] if is_container && union::likeliest(&branches, value).is_some() => Some(only),
+                [only] if is_container && union::likeliest(&branches, value).is_some() => {
+                    Some(only)
+                }
                 // A branch for any number takes it as it is written.
                 _ if matches!(value, Json::Number(_)) => branches
                     .iter()
                     .copied()
                     .filter(|branch| self.accepts(branch, value))
                     .min_by_key(|branch| !branch.types.has(Types::NUMBER)),
-                _ => branches.iter().copied().find(|branch| self.accepts(branch, value)),
+                _ => branches
+                    .iter()
+                    .copied()
+                    .find(|branch| self.accepts(branch, value)),
             };
             if let Some(branch) = meant {
                 return self.settle(branch, value, path, repairs);
@@ -149,15 +202,23 @@ impl Walk<'_> {
         path: &Path<'_>,
         repairs: &Repairs,
     ) -> Option<(Json<'a>, Repairs)> {
-        let branches: Vec<&Node> = all.iter().map(|branch| self.schema.resolve(branch)).collect();
-        let likeliest = union::likeliest(&branches, value).filter(|_| matches!(value, Json::Object(_)));
-        let (mut passing, mut failing, mut is_ambiguous): (Option<(Json<'a>, Repairs)>, _, _) = (None, None, false);
+        let branches: Vec<&Node> = all
+            .iter()
+            .map(|branch| self.schema.resolve(branch))
+            .collect();
+        let likeliest =
+            union::likeliest(&branches, value).filter(|_| matches!(value, Json::Object(_)));
+        let (mut passing, mut failing, mut is_ambiguous): (Option<(Json<'a>, Repairs)>, _, _) =
+            (None, None, false);
         let cost = STEPS_TO_COPY * value.size();
         for (index, branch) in all.iter().enumerate() {
             if !self.spend(cost) {
                 return None;
             }
-            let (mut reading, mut made) = (value.clone(), Repairs::new(repairs.allowed, repairs.max_depth));
+            let (mut reading, mut made) = (
+                value.clone(),
+                Repairs::new(repairs.allowed, repairs.max_depth),
+            );
             self.settle(branch, &mut reading, path, &mut made);
             if self.accepts(branch, &reading) {
                 // A reading that only dropped nulls is no repair, and outranks any that is.
@@ -176,14 +237,21 @@ impl Walk<'_> {
 }
 
 /// JSON Schema calls `5.0` an integer; serde does not.
-fn write_as_integer(node: &Node, digits: &mut Cow<'_, str>, path: &Path<'_>, repairs: &mut Repairs) {
+fn write_as_integer(
+    node: &Node,
+    digits: &mut Cow<'_, str>,
+    path: &Path<'_>,
+    repairs: &mut Repairs,
+) {
     if !node.types.has(Types::INTEGER) || (!digits.contains(['.', 'e', 'E']) && digits != "-0") {
         return;
     }
     match Num::parse(digits) {
         number if number.is_integer() && number.exceeds_a_double() => {
             let in_range = node.admits(Subject::Number(number));
-            repairs.inexact.extend((in_range && repairs.inexact.len() < MAX_REPAIRS).then(|| path.render()));
+            repairs
+                .inexact
+                .extend((in_range && repairs.inexact.len() < MAX_REPAIRS).then(|| path.render()));
         }
         Num::Int(int) => *digits = int.to_string().into(),
         Num::Float(_) => {}
@@ -197,9 +265,8 @@ fn retype(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repa
     }
     let room = repairs.max_depth.saturating_sub(path.depth());
     let decoded = match &*value {
-        Json::String(text) => {
-            decode(text.trim(), room).map(|inner| (inner, "read a string as the value written in it"))
-        }
+        Json::String(text) => decode(text.trim(), room)
+            .map(|inner| (inner, "read a string as the value written in it")),
         // Only plain digits: a sender's own parser may have turned 1.10 into 1.1.
         Json::Number(digits) if !digits.contains(['.', 'e', 'E']) => {
             Some((Json::String(digits.clone()), "read a number as text"))
@@ -215,7 +282,9 @@ fn retype(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repa
                 && !text.starts_with(['[', '"'])
                 && (text.starts_with('{') || !text.contains([',', '\n']))
         });
-    if let Some((decoded, message)) = decoded.filter(|(decoded, _)| node.types.has(Types::of(decoded))) {
+    if let Some((decoded, message)) =
+        decoded.filter(|(decoded, _)| node.types.has(Types::of(decoded)))
+    {
         *value = decoded;
         repairs.add(path, message);
         return true;
@@ -228,7 +297,10 @@ fn retype(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repa
 }
 
 fn decode(text: &str, max_depth: usize) -> Option<Json<'static>> {
-    if let Some(flag) = [true, false].into_iter().find(|flag| text.eq_ignore_ascii_case(&flag.to_string())) {
+    if let Some(flag) = [true, false]
+        .into_iter()
+        .find(|flag| text.eq_ignore_ascii_case(&flag.to_string()))
+    {
         return Some(Json::Bool(flag));
     }
     // "1.000" is one to some writers and a thousand to others.
@@ -245,14 +317,26 @@ fn decode(text: &str, max_depth: usize) -> Option<Json<'static>> {
 }
 
 fn respell_choice(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &mut Repairs) {
-    let (Some(choices), Some(text)) = (node.indexed_choices(), value.as_str()) else { return };
+    let (Some(choices), Some(text)) = (node.indexed_choices(), value.as_str()) else {
+        return;
+    };
     if text.len() > 256 || choices.include(Subject::Text(text)) {
         return;
     }
     // Separators count only between letters: "-1" is not "1", nor "a-" "a".
-    let is_word = |text: &str| text.split(['_', '-', ' ']).all(|word| word.starts_with(char::is_alphabetic));
-    let same = |choice: &&str| choice.to_lowercase() == text.to_lowercase() || (is_word(text) && is_word(choice));
-    if let [only] = choices.spelt_like(text).filter(same).take(2).collect::<Vec<_>>()[..] {
+    let is_word = |text: &str| {
+        text.split(['_', '-', ' '])
+            .all(|word| word.starts_with(char::is_alphabetic))
+    };
+    let same = |choice: &&str| {
+        choice.to_lowercase() == text.to_lowercase() || (is_word(text) && is_word(choice))
+    };
+    if let [only] = choices
+        .spelt_like(text)
+        .filter(same)
+        .take(2)
+        .collect::<Vec<_>>()[..]
+    {
         *value = Json::String(only.to_owned().into());
         repairs.add(path, "corrected the spelling of a choice");
     }
@@ -260,31 +344,47 @@ fn respell_choice(node: &Node, value: &mut Json<'_>, path: &Path<'_>, repairs: &
 
 fn respell_keys(node: &Node, entries: &mut [Entry<'_>], path: &Path<'_>, repairs: &mut Repairs) {
     let is_stray = |key: &str| {
-        key.len() <= 128 && node.property(key).is_none() && node.for_key(key).all(|node| node.types == Types::NONE)
+        key.len() <= 128
+            && node.property(key).is_none()
+            && node.for_key(key).all(|node| node.types == Types::NONE)
     };
     if node.properties.is_empty() || !entries.iter().any(|(key, _)| is_stray(key)) {
         return;
     }
-    let names = || node.properties.iter().map(|property| property.name.as_str()).enumerate();
+    let names = || {
+        node.properties
+            .iter()
+            .map(|property| property.name.as_str())
+            .enumerate()
+    };
     // Each key that may be meant for a property, rightly spelt or not.
     let meant: Vec<Option<usize>> = entries
         .iter()
-        .map(|(key, _)| match is_stray(key).then(|| node.spellings.like(key, names())) {
-            Some(&[only]) => Some(only),
-            _ => node.position(key),
-        })
+        .map(
+            |(key, _)| match is_stray(key).then(|| node.spellings.like(key, names())) {
+                Some(&[only]) => Some(only),
+                _ => node.position(key),
+            },
+        )
         .collect();
     let mut claims: HashMap<usize, usize> = HashMap::new();
-    meant.iter().flatten().for_each(|&position| *claims.entry(position).or_default() += 1);
+    meant
+        .iter()
+        .flatten()
+        .for_each(|&position| *claims.entry(position).or_default() += 1);
     for ((key, _), position) in entries.iter_mut().zip(meant) {
         // An open object allows the stray key, so it is only at fault if the right one is required.
-        if let Some(property) =
-            position.filter(|position| claims[position] == 1).map(|position| &node.properties[position])
+        if let Some(property) = position
+            .filter(|position| claims[position] == 1)
+            .map(|position| &node.properties[position])
             && *key != property.name
             && (node.is_closed() || property.required)
         {
             *key = property.name.clone().into();
-            repairs.add(&path.property(&property.name, false), "corrected the spelling of a key");
+            repairs.add(
+                &path.property(&property.name, false),
+                "corrected the spelling of a key",
+            );
         }
     }
 }

@@ -11,7 +11,11 @@ pub(crate) struct Spellings(OnceLock<HashMap<String, Vec<usize>>>);
 
 impl Spellings {
     /// The positions of those that are spelt like `given`. `names` must be the same each time.
-    pub(super) fn like<'n>(&self, given: &str, names: impl Iterator<Item = (usize, &'n str)>) -> &[usize] {
+    pub(super) fn like<'n>(
+        &self,
+        given: &str,
+        names: impl Iterator<Item = (usize, &'n str)>,
+    ) -> &[usize] {
         let index = self.0.get_or_init(|| {
             let mut index: HashMap<String, Vec<usize>> = HashMap::new();
             names.for_each(|(position, name)| index.entry(fold(name)).or_default().push(position));

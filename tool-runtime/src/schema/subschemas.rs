@@ -10,7 +10,10 @@ pub(crate) fn subschemas(schema: &mut Value) -> Vec<&mut Value> {
                 found.extend(all.values_mut())
             }
             ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(all)) => found.extend(all),
-            ("items" | "additionalProperties" | "propertyNames" | "not", one @ Value::Object(_)) => found.push(one),
+            (
+                "items" | "additionalProperties" | "propertyNames" | "not",
+                one @ Value::Object(_),
+            ) => found.push(one),
             _ => {}
         }
     }

@@ -30,8 +30,12 @@ impl Recorded {
         if !line.trim_start().starts_with('{') {
             return Err(expected.to_owned());
         }
-        serde_json::from_str(line)
-            .map_err(|error| format!("{expected}: {}", shorten(&error.to_string().replace("line 1 ", ""), 200)))
+        serde_json::from_str(line).map_err(|error| {
+            format!(
+                "{expected}: {}",
+                shorten(&error.to_string().replace("line 1 ", ""), 200)
+            )
+        })
     }
 
     /// A string is the raw text, as OpenAI sends it.
@@ -60,7 +64,11 @@ pub struct Checker<S = ()> {
 impl<S> Checker<S> {
     /// A checker that repairs, as a dispatcher does by default.
     pub fn new(catalog: &Catalog<S>) -> Self {
-        Self { catalog: catalog.clone(), repair: true, faults: BTreeMap::new() }
+        Self {
+            catalog: catalog.clone(),
+            repair: true,
+            faults: BTreeMap::new(),
+        }
     }
 
     /// Whether a call that can be repaired passes.
@@ -81,41 +89,77 @@ impl<S> Checker<S> {
         let kinds: Vec<&str> = match &result {
             Ok(_) => repairs.first().map(|_| "repaired").into_iter().collect(),
             Err(error) if error.problems().is_empty() => vec![error.code()],
-            Err(error) => error.problems().iter().map(|problem| problem.kind).collect(),
+            Err(error) => error
+                .problems()
+                .iter()
+                .map(|problem| problem.kind)
+                .collect(),
         };
         for kind in kinds {
-            *self.faults.entry((shorten(&recorded.name, 128).into_owned(), kind.to_owned())).or_default() += 1;
+            *self
+                .faults
+                .entry((shorten(&recorded.name, 128).into_owned(), kind.to_owned()))
+                .or_default() += 1;
         }
-        Ok(Outcome { result: result.map_err(ToolError::shortened), repairs, pending: None })
+        Ok(Outcome {
+            result: result.map_err(ToolError::shortened),
+            repairs,
+            pending: None,
+        })
     }
 
     /// The faults so far, as tool, kind and count. A kind is an error's code, the keyword that was
     /// broken, `missing`, `unknown_key`, `repeated_key` or `repaired`.
     pub fn faults(&self) -> impl Iterator<Item = (&str, &str, usize)> {
-        self.faults.iter().map(|((tool, kind), &count)| (tool.as_str(), kind.as_str(), count))
+        self.faults
+            .iter()
+            .map(|((tool, kind), &count)| (tool.as_str(), kind.as_str(), count))
     }
 }
 
-fn judge(tools: &Tools, recorded: &Recorded, repair: bool, repairs: &mut Vec<Repair>) -> Result<Output, ToolError> {
+fn judge(
+    tools: &Tools,
+    recorded: &Recorded,
+    repair: bool,
+    repairs: &mut Vec<Repair>,
+) -> Result<Output, ToolError> {
     let tool = &tools.resolve(&recorded.name, repair, repairs)?.tool;
     let text = recorded.arguments();
     let is_withheld = |problem: &&Problem| {
         recorded.redacted.iter().any(|key| {
             key.is_empty()
                 || (problem.kind != "unknown_key"
-                    && tool_syntax::name::fold(problem.path().split(['.', '[']).next().unwrap_or_default())
-                        == tool_syntax::name::fold(key))
+                    && tool_syntax::name::fold(
+                        problem.path().split(['.', '[']).next().unwrap_or_default(),
+                    ) == tool_syntax::name::fold(key))
         })
     };
-    match tool.read(&text, &Reading { repair, ..Reading::default() }, repairs) {
+    match tool.read(
+        &text,
+        &Reading {
+            repair,
+            ..Reading::default()
+        },
+        repairs,
+    ) {
         Ok((_, json)) => Output::json(&RawValue::from_string(json.to_string()).ok()),
         Err(error) if error.problems().iter().any(|problem| is_withheld(&problem)) => {
-            let listed: Vec<Problem> =
-                error.problems().iter().filter(|problem| !is_withheld(problem)).cloned().collect();
+            let listed: Vec<Problem> = error
+                .problems()
+                .iter()
+                .filter(|problem| !is_withheld(problem))
+                .cloned()
+                .collect();
             if listed.is_empty() {
                 Output::json(&recorded.arguments)
             } else {
-                Err(invalid_arguments(&tool.name, Problems { listed, unlisted: 0 }))
+                Err(invalid_arguments(
+                    &tool.name,
+                    Problems {
+                        listed,
+                        unlisted: 0,
+                    },
+                ))
             }
         }
         Err(error) => Err(error),

@@ -25,19 +25,30 @@ pub struct Cost {
 pub fn cost<S>(catalog: &Catalog<S>, provider: &Provider) -> Cost {
     let by_tool = |tools: &Tools| -> Vec<(String, usize)> {
         let export = provider.export_tools(tools).tools;
-        let definitions = export.first().and_then(|group| group["functionDeclarations"].as_array()).unwrap_or(&export);
+        let definitions = export
+            .first()
+            .and_then(|group| group["functionDeclarations"].as_array())
+            .unwrap_or(&export);
         let name = |one: &Value| {
             [&one["function"], &one["toolSpec"], one]
                 .into_iter()
                 .find_map(|inner| inner["name"].as_str().map(str::to_owned))
         };
-        definitions.iter().map(|one| (name(one).unwrap_or_default(), tokens(&one.to_string()))).collect()
+        definitions
+            .iter()
+            .map(|one| (name(one).unwrap_or_default(), tokens(&one.to_string())))
+            .collect()
     };
     let sum = |tools: &[(String, usize)]| tools.iter().map(|(_, tokens)| tokens).sum();
     let tools = by_tool(&catalog.tools);
     Cost {
         total: sum(&tools),
-        roles: catalog.tools.roles.iter().map(|(name, role)| (name.clone(), sum(&by_tool(role)))).collect(),
+        roles: catalog
+            .tools
+            .roles
+            .iter()
+            .map(|(name, role)| (name.clone(), sum(&by_tool(role))))
+            .collect(),
         tools,
     }
 }
@@ -47,7 +58,9 @@ fn tokens(mut text: &str) -> usize {
     let mut total = 0;
     while !text.is_empty() {
         let (piece, rest) = text.split_at(text.floor_char_boundary(8192));
-        total += tiktoken_rs::o200k_base_singleton().encode_ordinary(piece).len();
+        total += tiktoken_rs::o200k_base_singleton()
+            .encode_ordinary(piece)
+            .len();
         text = rest;
     }
     total

@@ -17,10 +17,17 @@ pub fn snapshot<S>(catalog: &Catalog<S>) -> String {
         definition["inputSchema"] = tool.input.to_exact_json();
         definition
     };
-    let roles: Map<String, Value> =
-        catalog.tools.roles.iter().map(|(name, role)| (name.clone(), role.iter().map(Tool::name).collect())).collect();
+    let roles: Map<String, Value> = catalog
+        .tools
+        .roles
+        .iter()
+        .map(|(name, role)| (name.clone(), role.iter().map(Tool::name).collect()))
+        .collect();
     let tools: Vec<Value> = catalog.tools().map(definition).collect();
-    format!("{:#}\n", json!({"_meta": {SNAPSHOT_KEY: {"version": SNAPSHOT_VERSION, "roles": roles}}, "tools": tools}))
+    format!(
+        "{:#}\n",
+        json!({"_meta": {SNAPSHOT_KEY: {"version": SNAPSHOT_VERSION, "roles": roles}}, "tools": tools})
+    )
 }
 
 /// For a test: compares the catalog with the [`snapshot`] at `path`. With `UPDATE_SNAPSHOTS=1` in the
@@ -30,7 +37,8 @@ pub fn snapshot<S>(catalog: &Catalog<S>) -> String {
 /// If the file is missing or says anything else than the catalog, with each change and its severity.
 #[track_caller]
 pub fn assert_snapshot<S>(catalog: &Catalog<S>, path: impl AsRef<Path>) {
-    const UPDATE: &str = "To accept the catalog as it is, run the test again with UPDATE_SNAPSHOTS=1.";
+    const UPDATE: &str =
+        "To accept the catalog as it is, run the test again with UPDATE_SNAPSHOTS=1.";
     let path = path.as_ref();
     let compare = || -> Result<Vec<String>, Box<dyn std::error::Error>> {
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some_and(|value| value == "1") {
@@ -41,7 +49,11 @@ pub fn assert_snapshot<S>(catalog: &Catalog<S>, path: impl AsRef<Path>) {
             .skipped
             .iter()
             .map(ToString::to_string)
-            .chain(diff(&stored.catalog, catalog).iter().map(ToString::to_string))
+            .chain(
+                diff(&stored.catalog, catalog)
+                    .iter()
+                    .map(ToString::to_string),
+            )
             .collect())
     };
     let differences = compare().unwrap_or_else(|error| vec![error.to_string()]);

@@ -19,11 +19,21 @@ pub struct Shop {
 
 impl Shop {
     pub fn new(address: SocketAddr) -> Self {
-        Self { client: reqwest::Client::new(), url: format!("http://{address}/graphql") }
+        Self {
+            client: reqwest::Client::new(),
+            url: format!("http://{address}/graphql"),
+        }
     }
 
     async fn post(&self, body: &Value) -> reqwest::Result<Value> {
-        self.client.post(&self.url).json(body).send().await?.error_for_status()?.json().await
+        self.client
+            .post(&self.url)
+            .json(body)
+            .send()
+            .await?
+            .error_for_status()?
+            .json()
+            .await
     }
 }
 

@@ -18,18 +18,31 @@ struct Query;
 #[Object]
 impl Query {
     async fn products(&self, matching: String, first: usize) -> Vec<Product> {
-        let all = [("Wi-Fi 6 router", 34990, 21000), ("Travel router", 14990, 8000), ("Mesh extender", 19990, 12000)];
-        let found = all.into_iter().filter(|(name, ..)| name.to_lowercase().contains(&matching.to_lowercase()));
-        found.take(first).map(|(name, cents, supplier_cents)| Product { name, cents, supplier_cents }).collect()
+        let all = [
+            ("Wi-Fi 6 router", 34990, 21000),
+            ("Travel router", 14990, 8000),
+            ("Mesh extender", 19990, 12000),
+        ];
+        let found = all
+            .into_iter()
+            .filter(|(name, ..)| name.to_lowercase().contains(&matching.to_lowercase()));
+        found
+            .take(first)
+            .map(|(name, cents, supplier_cents)| Product {
+                name,
+                cents,
+                supplier_cents,
+            })
+            .collect()
     }
 }
 
 /// Starts it.
 pub async fn start() -> std::io::Result<SocketAddr> {
     let schema = Schema::new(Query, EmptyMutation, EmptySubscription);
-    crate::serve(
-        Router::new()
-            .route("/graphql", post(async move |Json(request): Json<Request>| Json(schema.execute(request).await))),
-    )
+    crate::serve(Router::new().route(
+        "/graphql",
+        post(async move |Json(request): Json<Request>| Json(schema.execute(request).await)),
+    ))
     .await
 }

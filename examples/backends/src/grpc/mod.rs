@@ -20,7 +20,9 @@ pub struct Shipping(ShippingClient<Channel>);
 
 impl Shipping {
     pub async fn connect(address: SocketAddr) -> Result<Self, tonic::transport::Error> {
-        ShippingClient::connect(format!("http://{address}")).await.map(Self)
+        ShippingClient::connect(format!("http://{address}"))
+            .await
+            .map(Self)
     }
 }
 
@@ -31,10 +33,18 @@ pub async fn quote_shipping(
     /// What is to be sent.
     parcel: Parcel,
 ) -> Result<Price, ToolError> {
-    shipping.0.clone().quote(parcel).await.map(tonic::Response::into_inner).map_err(|status| match status.code() {
-        Code::FailedPrecondition => {
-            ToolError::new("no_express", "Express does not reach that CEP. Ask again without it.").retryable()
-        }
-        _ => ToolError::internal(status),
-    })
+    shipping
+        .0
+        .clone()
+        .quote(parcel)
+        .await
+        .map(tonic::Response::into_inner)
+        .map_err(|status| match status.code() {
+            Code::FailedPrecondition => ToolError::new(
+                "no_express",
+                "Express does not reach that CEP. Ask again without it.",
+            )
+            .retryable(),
+            _ => ToolError::internal(status),
+        })
 }

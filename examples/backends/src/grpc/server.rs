@@ -18,7 +18,10 @@ impl Shipping for Carrier {
         let cents = 1500 + parcel.grams / 2;
         match (parcel.express(), parcel.cep.starts_with('0')) {
             (false, _) => Ok(Response::new(Price { cents, days: 5 })),
-            (true, true) => Ok(Response::new(Price { cents: cents.saturating_mul(2), days: 1 })),
+            (true, true) => Ok(Response::new(Price {
+                cents: cents.saturating_mul(2),
+                days: 1,
+            })),
             (true, false) => Err(Status::failed_precondition("no express route")),
         }
     }
@@ -28,6 +31,9 @@ impl Shipping for Carrier {
 pub async fn start() -> std::io::Result<SocketAddr> {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     let address = listener.local_addr()?;
-    tokio::spawn(Server::builder().serve_with_incoming(ShippingServer::new(Carrier), TcpIncoming::from(listener)));
+    tokio::spawn(
+        Server::builder()
+            .serve_with_incoming(ShippingServer::new(Carrier), TcpIncoming::from(listener)),
+    );
     Ok(address)
 }

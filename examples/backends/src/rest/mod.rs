@@ -34,17 +34,28 @@ impl Crm {
     pub fn new(address: SocketAddr, token: &str) -> Result<Self, Box<dyn Error>> {
         let mut header = HeaderValue::try_from(format!("Bearer {token}"))?;
         header.set_sensitive(true);
-        let client = Client::builder().default_headers(HeaderMap::from_iter([(AUTHORIZATION, header)])).build()?;
-        Ok(Self { client, base: format!("http://{address}").parse()? })
+        let client = Client::builder()
+            .default_headers(HeaderMap::from_iter([(AUTHORIZATION, header)]))
+            .build()?;
+        Ok(Self {
+            client,
+            base: format!("http://{address}").parse()?,
+        })
     }
 
     /// The id is one segment, whatever it holds. URLs have no way to write `.` or `..` as one.
     fn account(&self, id: &str, rest: &[&str]) -> Result<Url, CrmError> {
-        if id.trim_matches(|c: char| c == '.' || c.is_control()).is_empty() {
+        if id
+            .trim_matches(|c: char| c == '.' || c.is_control())
+            .is_empty()
+        {
             return Err(CrmError::AccountNotFound);
         }
         let mut url = self.base.clone();
-        url.path_segments_mut().expect("an HTTP URL has a path").extend(["accounts", id]).extend(rest);
+        url.path_segments_mut()
+            .expect("an HTTP URL has a path")
+            .extend(["accounts", id])
+            .extend(rest);
         Ok(url)
     }
 }
@@ -54,7 +65,10 @@ async fn send(request: RequestBuilder) -> Result<Response, CrmError> {
     match response.status() {
         StatusCode::NOT_FOUND => Err(CrmError::AccountNotFound),
         StatusCode::TOO_MANY_REQUESTS => {
-            let wait = response.headers().get(RETRY_AFTER).and_then(|wait| wait.to_str().ok()?.parse().ok());
+            let wait = response
+                .headers()
+                .get(RETRY_AFTER)
+                .and_then(|wait| wait.to_str().ok()?.parse().ok());
             Err(CrmError::RateLimited(wait.unwrap_or(60)))
         }
         _ => Ok(response.error_for_status()?),
@@ -77,7 +91,10 @@ pub async fn get_account(
     #[arg(length(max = 64))]
     id: &str,
 ) -> Result<Account, CrmError> {
-    Ok(send(crm.client.get(crm.account(id, &[])?)).await?.json().await?)
+    Ok(send(crm.client.get(crm.account(id, &[])?))
+        .await?
+        .json()
+        .await?)
 }
 
 /// Adds a note to a customer account's history, for the next colleague to read.
@@ -91,5 +108,11 @@ pub async fn add_note(
     #[arg(length(min = 5, max = 1000))]
     text: &str,
 ) -> Result<(), CrmError> {
-    send(crm.client.post(crm.account(id, &["notes"])?).json(&serde_json::json!({"text": text}))).await.map(drop)
+    send(
+        crm.client
+            .post(crm.account(id, &["notes"])?)
+            .json(&serde_json::json!({"text": text})),
+    )
+    .await
+    .map(drop)
 }

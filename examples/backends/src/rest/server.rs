@@ -11,7 +11,9 @@ use axum::routing::{get, post};
 use serde_json::json;
 
 async fn account(Path(id): Path<String>) -> Response {
-    let history: Vec<_> = (0..75).map(|day| json!({"day": day, "event": "sync"})).collect();
+    let history: Vec<_> = (0..75)
+        .map(|day| json!({"day": day, "event": "sync"}))
+        .collect();
     match id.as_str() {
         "42" => {
             format!("{:#}", json!({"name": "Padaria Sol", "plan": "fibre 500", "overdue": false, "history": history}))
@@ -27,12 +29,24 @@ async fn account(Path(id): Path<String>) -> Response {
 pub async fn start(token: &str) -> std::io::Result<SocketAddr> {
     let expected = format!("Bearer {token}");
     let authorise = move |request: Request, next: Next| {
-        let is_known = request.headers().get("authorization").is_some_and(|sent| *sent == expected);
-        async move { if is_known { next.run(request).await } else { StatusCode::UNAUTHORIZED.into_response() } }
+        let is_known = request
+            .headers()
+            .get("authorization")
+            .is_some_and(|sent| *sent == expected);
+        async move {
+            if is_known {
+                next.run(request).await
+            } else {
+                StatusCode::UNAUTHORIZED.into_response()
+            }
+        }
     };
     let router = Router::new()
         .route("/accounts/{id}", get(account))
         .route("/accounts/{id}/notes", post(account))
-        .route("/admin", get(async || r#"{"name":"ADMIN","plan":"","overdue":false}"#));
+        .route(
+            "/admin",
+            get(async || r#"{"name":"ADMIN","plan":"","overdue":false}"#),
+        );
     crate::serve(router.layer(from_fn(authorise))).await
 }

@@ -61,7 +61,10 @@ impl Peer {
 impl rmcp::ServerHandler for Peer {}
 
 fn runtime() -> tokio::runtime::Runtime {
-    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap()
 }
 
 /// Serves on a thread of its own.
@@ -70,7 +73,13 @@ fn start(router: Router) -> SocketAddr {
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap();
     std::thread::spawn(move || {
-        runtime.block_on(async { axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), router).await })
+        runtime.block_on(async {
+            axum::serve(
+                listener.tap_io(|stream| _ = stream.set_nodelay(true)),
+                router,
+            )
+            .await
+        })
     });
     address
 }
@@ -98,23 +107,41 @@ async fn connection(address: SocketAddr) -> Vec<Duration> {
 /// Calls a second, and each call's wait.
 async fn round(address: SocketAddr) -> (f64, Vec<Duration>) {
     let start = Instant::now();
-    let waits =
-        (0..CONNECTIONS).map(|_| connection(address)).collect::<tokio::task::JoinSet<_>>().join_all().await.concat();
+    let waits = (0..CONNECTIONS)
+        .map(|_| connection(address))
+        .collect::<tokio::task::JoinSet<_>>()
+        .join_all()
+        .await
+        .concat();
     (waits.len() as f64 / start.elapsed().as_secs_f64(), waits)
 }
 
 fn main() {
-    let ours =
-        Server::new(tool_runtime::catalog![refund].unwrap().bind(())).build().unwrap().into_service(HttpOptions::new());
+    let ours = Server::new(tool_runtime::catalog![refund].unwrap().bind(()))
+        .build()
+        .unwrap()
+        .into_service(HttpOptions::new());
     let peer = Peer(Arc::new(Peer::tool_router()));
-    let config = StreamableHttpServerConfig::default().with_json_response(true).enforce_origin_validation();
-    let theirs = StreamableHttpService::new(move || Ok(peer.clone()), Arc::new(LocalSessionManager::default()), config);
+    let config = StreamableHttpServerConfig::default()
+        .with_json_response(true)
+        .enforce_origin_validation();
+    let theirs = StreamableHttpService::new(
+        move || Ok(peer.clone()),
+        Arc::new(LocalSessionManager::default()),
+        config,
+    );
     let servers = [
-        ("rmcp's macro", start(Router::new().route_service("/mcp", theirs))),
+        (
+            "rmcp's macro",
+            start(Router::new().route_service("/mcp", theirs)),
+        ),
         ("ours", start(Router::new().route_service("/mcp", ours))),
     ];
 
-    let (runtime, mut results) = (runtime(), [(Vec::new(), Vec::new()), (Vec::new(), Vec::new())]);
+    let (runtime, mut results) = (
+        runtime(),
+        [(Vec::new(), Vec::new()), (Vec::new(), Vec::new())],
+    );
     for _ in 0..ROUNDS {
         for ((_, address), (rates, waits)) in servers.iter().zip(&mut results) {
             let (rate, more) = runtime.block_on(round(*address));
@@ -127,6 +154,9 @@ fn main() {
         rates.sort_by(f64::total_cmp);
         waits.sort();
         let (rate, p99) = (rates[ROUNDS / 2], waits[waits.len() * 99 / 100]);
-        println!("{name:<14}{:>6.2}x{rate:>9.0} calls/s   p99 {p99:.2?}", rate / *baseline.get_or_insert(rate));
+        println!(
+            "{name:<14}{:>6.2}x{rate:>9.0} calls/s   p99 {p99:.2?}",
+            rate / *baseline.get_or_insert(rate)
+        );
     }
 }

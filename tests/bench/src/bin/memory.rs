@@ -17,8 +17,12 @@ fn refund(#[doc = "The order."] id: u32) -> u32 {
 
 /// Prints the peak of 1,000,000 calls as a multiple of the peak of 100,000.
 fn flatness<F: FnMut(u32)>(name: &str, start: impl Fn() -> F) {
-    let [short, long] = [100_000, 1_000_000].map(|calls| measure(|| (0..calls).for_each(start())).bytes_max);
-    println!("  {name:<30}{:>7.2}x{long:>14} bytes", long as f64 / short as f64);
+    let [short, long] =
+        [100_000, 1_000_000].map(|calls| measure(|| (0..calls).for_each(start())).bytes_max);
+    println!(
+        "  {name:<30}{:>7.2}x{long:>14} bytes",
+        long as f64 / short as f64
+    );
 }
 
 fn main() {
@@ -29,7 +33,10 @@ fn main() {
             assert!(work(), "the first run fills the caches");
             let used = measure(|| _ = work());
             let ratio = used.bytes_max as f64 / *baseline.get_or_insert(used.bytes_max) as f64;
-            println!("  {name:<30}{ratio:>7.2}x{:>14} bytes{:>9} allocations", used.bytes_max, used.count_total);
+            println!(
+                "  {name:<30}{ratio:>7.2}x{:>14} bytes{:>9} allocations",
+                used.bytes_max, used.count_total
+            );
         }
     }
 
@@ -37,7 +44,11 @@ fn main() {
     let catalog = catalog![get_order, refund].unwrap();
     let call = |session: &tool_runtime::Session, index: u32| {
         let outcome = session.call_blocking(
-            if index.is_multiple_of(2) { "get_order" } else { "refund" },
+            if index.is_multiple_of(2) {
+                "get_order"
+            } else {
+                "refund"
+            },
             &format!(r#"{{"id":{}}}"#, index / 2),
         );
         assert!(outcome.is_ok() || outcome.pending().is_some());
@@ -51,7 +62,9 @@ fn main() {
         move |index| call(&dispatcher.session(), 2 * index)
     });
     flatness("abandoned conversations", || {
-        let dispatcher = catalog.bind(()).with_store(Store::memory_with_capacity(10_000));
+        let dispatcher = catalog
+            .bind(())
+            .with_store(Store::memory_with_capacity(10_000));
         move |index| call(&dispatcher.conversation(index.to_string()), 2 * index)
     });
 }

@@ -30,7 +30,11 @@ pub fn get_order(#[doc = "The order."] id: String) -> String {
 /// If it is not.
 #[rule]
 pub fn short(text: &str) -> Result<(), String> {
-    if text.len() < 5 { Ok(()) } else { Err("Too long.".to_owned()) }
+    if text.len() < 5 {
+        Ok(())
+    } else {
+        Err("Too long.".to_owned())
+    }
 }
 
 #[allow(dead_code, unused_macros)]
@@ -108,7 +112,9 @@ fn aliases(
     #[arg(range(min = -5_000_000_000, max = i64::MAX), default = i64::from(MOST))]
     large: i64,
 ) -> Fallible<String> {
-    number.map(|number| format!("{number}{digits}{large}")).ok_or_else(|| "None.".to_owned())
+    number
+        .map(|number| format!("{number}{digits}{large}"))
+        .ok_or_else(|| "None.".to_owned())
 }
 
 /// Is never built.

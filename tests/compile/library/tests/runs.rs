@@ -23,7 +23,9 @@ fn each_runs_with_its_checks() {
     ] {
         let outcome = session.call_blocking(name, arguments);
         assert_eq!(
-            outcome.error().map_or(outcome.to_text(), |error| error.code().to_owned()),
+            outcome
+                .error()
+                .map_or(outcome.to_text(), |error| error.code().to_owned()),
             expected,
             "{name} {arguments}"
         );
@@ -36,7 +38,10 @@ fn every_way_to_write_docs_is_read() {
     for (name, description) in [
         ("included", "Comes from a file."),
         ("starred", "Is a block comment.\n\nReturns: Nothing."),
-        ("interrupted", "Está em português, com um atributo no meio.\n\nQuando usar: Às vezes."),
+        (
+            "interrupted",
+            "Está em português, com um atributo no meio.\n\nQuando usar: Às vezes.",
+        ),
         ("double", "Doubles."),
     ] {
         assert_eq!(catalog.tool(name).unwrap().description(), description);

@@ -44,15 +44,30 @@ async fn ship(
 
 #[test]
 fn it_runs_with_its_guards() {
-    let catalog =
-        catalog![state: App; compile_library::get_order, compile_library::Refund, compile_library::takes_private, ship];
-    let session = catalog.unwrap().bind(App { limit: 1, _other: 0 }).session();
+    let catalog = catalog![state: App; compile_library::get_order, compile_library::Refund, compile_library::takes_private, ship];
+    let session = catalog
+        .unwrap()
+        .bind(App {
+            limit: 1,
+            _other: 0,
+        })
+        .session();
     let code = |name: &str, arguments: &str| {
-        session.call_blocking(name, arguments).error().map(|error| error.code().to_owned())
+        session
+            .call_blocking(name, arguments)
+            .error()
+            .map(|error| error.code().to_owned())
     };
-    assert_eq!(code("ship", r#"{"order":"A"}"#).unwrap(), "precondition_failed");
     assert_eq!(
-        [code("get_order", r#"{"id":"A"}"#), code("get_order", r#"{"id":"AB"}"#), code("ship", r#"{"order":"A"}"#)],
+        code("ship", r#"{"order":"A"}"#).unwrap(),
+        "precondition_failed"
+    );
+    assert_eq!(
+        [
+            code("get_order", r#"{"id":"A"}"#),
+            code("get_order", r#"{"id":"AB"}"#),
+            code("ship", r#"{"order":"A"}"#)
+        ],
         [None, None, None]
     );
     assert_eq!(code("ship", r#"{"order":"AB"}"#).unwrap(), "too_long");

@@ -35,13 +35,20 @@ struct Record {
 
 impl Memory {
     pub(super) fn new(capacity: usize) -> Self {
-        Self { capacity, table: Mutex::default() }
+        Self {
+            capacity,
+            table: Mutex::default(),
+        }
     }
 
     /// The record that the table has for `scope`, which becomes `new` if it has none.
     fn register(&self, scope: &Scope, new: Shared, time: Time) -> Result<Shared, StoreError> {
         let (key, mut table) = (scope.key(), lock(&self.table));
-        if let Some(known) = table.records.get(&key).filter(|known| !has_ended(known, time)) {
+        if let Some(known) = table
+            .records
+            .get(&key)
+            .filter(|known| !has_ended(known, time))
+        {
             return Ok(known.clone());
         }
         table.records.remove(&key);
@@ -76,7 +83,11 @@ impl Table {
         };
         let mut oldest: Vec<(u64, String)> = self.records.iter().filter_map(forgettable).collect();
         oldest.sort_unstable();
-        for (_, key) in oldest.iter().take(before.div_ceil(10).saturating_sub(before - self.records.len())) {
+        for (_, key) in oldest.iter().take(
+            before
+                .div_ceil(10)
+                .saturating_sub(before - self.records.len()),
+        ) {
             self.records.remove(key);
         }
         self.full_at = (self.records.len() == before).then_some(time.now);
@@ -86,9 +97,20 @@ impl Table {
 
 impl Backend for Memory {
     fn open(self: Arc<Self>, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
-        let new = Arc::new(Mutex::new(Record { touched: time.now, ..Record::default() }));
-        let record = if scope.is_shared { self.register(scope, new, time)? } else { new };
-        Ok(Box::new(MemoryLedger { store: self, scope: scope.clone(), record }))
+        let new = Arc::new(Mutex::new(Record {
+            touched: time.now,
+            ..Record::default()
+        }));
+        let record = if scope.is_shared {
+            self.register(scope, new, time)?
+        } else {
+            new
+        };
+        Ok(Box::new(MemoryLedger {
+            store: self,
+            scope: scope.clone(),
+            record,
+        }))
     }
 }
 
@@ -99,7 +121,11 @@ struct MemoryLedger {
 }
 
 impl MemoryLedger {
-    fn with<'a, T: Send + 'a>(&self, time: Time, operation: impl FnOnce(&mut Record) -> T) -> Reply<'a, T> {
+    fn with<'a, T: Send + 'a>(
+        &self,
+        time: Time,
+        operation: impl FnOnce(&mut Record) -> T,
+    ) -> Reply<'a, T> {
         let mut record = lock(&self.record);
         record.touched = time.now;
         Box::pin(std::future::ready(Ok(operation(&mut record))))
@@ -133,15 +159,27 @@ impl Record {
 impl Ledger for MemoryLedger {
     fn claim<'a>(&'a self, claim: &'a Claim<'a>, time: Time) -> Reply<'a, Option<Refusal>> {
         self.with(time, |record| {
-            let missing = claim
-                .needs
-                .iter()
-                .position(|need| record.lookups.get(&need.key).is_none_or(|&(at, _)| !time.keeps(at, need.within)));
-            let spent = claim.limit.is_some_and(|(tool, max)| record.counts.get(tool).copied().unwrap_or(0) >= max);
-            let refusal = missing.map(Refusal::Missing).or(spent.then_some(Refusal::LimitReached));
+            let missing = claim.needs.iter().position(|need| {
+                record
+                    .lookups
+                    .get(&need.key)
+                    .is_none_or(|&(at, _)| !time.keeps(at, need.within))
+            });
+            let spent = claim
+                .limit
+                .is_some_and(|(tool, max)| record.counts.get(tool).copied().unwrap_or(0) >= max);
+            let refusal = missing
+                .map(Refusal::Missing)
+                .or(spent.then_some(Refusal::LimitReached));
             if refusal.is_none() && claim.commit {
-                claim.needs.iter().filter(|need| need.use_up).for_each(|need| record.forget(&need.key));
-                claim.limit.iter().for_each(|(tool, _)| *record.counts.entry((*tool).to_owned()).or_default() += 1);
+                claim
+                    .needs
+                    .iter()
+                    .filter(|need| need.use_up)
+                    .for_each(|need| record.forget(&need.key));
+                claim.limit.iter().for_each(|(tool, _)| {
+                    *record.counts.entry((*tool).to_owned()).or_default() += 1
+                });
                 record.advance();
             }
             refusal
@@ -150,7 +188,9 @@ impl Ledger for MemoryLedger {
 
     fn remember<'a>(&'a self, lookups: &'a [String], time: Time) -> Reply<'a, ()> {
         self.with(time, |record| {
-            lookups.iter().for_each(|key| record.remember(key, time.now, self.scope.max_lookups));
+            lookups
+                .iter()
+                .for_each(|key| record.remember(key, time.now, self.scope.max_lookups));
             record.advance();
         })
     }
@@ -176,7 +216,11 @@ impl Ledger for MemoryLedger {
     fn read(&self, time: Time) -> Reply<'_, Remembered> {
         self.with(time, |record| Remembered {
             revision: record.revision,
-            lookups: record.order.values().map(|key| (key.clone(), record.lookups[key].0)).collect(),
+            lookups: record
+                .order
+                .values()
+                .map(|key| (key.clone(), record.lookups[key].0))
+                .collect(),
             counts: record.counts.clone(),
             pending: record.pending.iter().cloned().collect(),
         })
@@ -193,7 +237,10 @@ impl Ledger for MemoryLedger {
                     touched: time.now,
                     ..Record::default()
                 };
-                saved.lookups.iter().for_each(|(key, at)| record.remember(key, *at, self.scope.max_lookups));
+                saved
+                    .lookups
+                    .iter()
+                    .for_each(|(key, at)| record.remember(key, *at, self.scope.max_lookups));
             }
             record.is_saved = true;
         })
@@ -201,6 +248,8 @@ impl Ledger for MemoryLedger {
 
     fn share(&self, time: Time) -> Result<(), StoreError> {
         lock(&self.record).is_saved = true;
-        self.store.register(&self.scope, self.record.clone(), time).map(drop)
+        self.store
+            .register(&self.scope, self.record.clone(), time)
+            .map(drop)
     }
 }

@@ -69,16 +69,31 @@ pub(super) struct Scope {
 
 impl Scope {
     pub(super) fn private(id: String) -> Self {
-        Self { id, kind: "session", is_shared: false, max_lookups: 1024, max_pending: 32 }
+        Self {
+            id,
+            kind: "session",
+            is_shared: false,
+            max_lookups: 1024,
+            max_pending: 32,
+        }
     }
 
     pub(super) fn shared(id: String) -> Self {
-        Self { is_shared: true, ..Self::private(id) }
+        Self {
+            is_shared: true,
+            ..Self::private(id)
+        }
     }
 
     #[cfg(feature = "mcp")]
     pub(super) fn caller(id: &str) -> Self {
-        Self { id: id.to_owned(), kind: "caller", is_shared: true, max_lookups: 100_000, max_pending: 256 }
+        Self {
+            id: id.to_owned(),
+            kind: "caller",
+            is_shared: true,
+            max_lookups: 100_000,
+            max_pending: 256,
+        }
     }
 
     fn key(&self) -> String {
@@ -95,7 +110,8 @@ pub(super) struct Time {
 
 impl Time {
     fn oldest(self, within: Option<u64>) -> u64 {
-        self.now.saturating_sub(within.map_or(self.retention, |within| within.min(self.retention)))
+        self.now
+            .saturating_sub(within.map_or(self.retention, |within| within.min(self.retention)))
     }
 
     pub(super) fn keeps(self, at: u64, within: Option<u64>) -> bool {

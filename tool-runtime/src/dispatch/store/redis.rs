@@ -9,7 +9,9 @@ use redis::{Client, FromRedisValue, Script};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
-use super::{Backend, Claim, Held, Ledger, Refusal, Remembered, Reply, Scope, Store, StoreError, Time};
+use super::{
+    Backend, Claim, Held, Ledger, Refusal, Remembered, Reply, Scope, Store, StoreError, Time,
+};
 
 const PREFIX: &str = "tool-runtime:v1";
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -39,8 +41,13 @@ struct Redis {
 impl Backend for Redis {
     fn open(self: Arc<Self>, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
         let digest = scope.key();
-        let keys = ["state", "lookups", "pending"].map(|part| format!("{PREFIX}:{{{digest}}}:{part}"));
-        Ok(Box::new(RedisLedger { store: self, scope: scope.clone(), keys }))
+        let keys =
+            ["state", "lookups", "pending"].map(|part| format!("{PREFIX}:{{{digest}}}:{part}"));
+        Ok(Box::new(RedisLedger {
+            store: self,
+            scope: scope.clone(),
+            keys,
+        }))
     }
 }
 
@@ -52,7 +59,12 @@ struct RedisLedger {
 
 impl RedisLedger {
     /// A request is never sent twice: it may have taken effect although its reply was lost.
-    fn send<T: FromRedisValue + Send>(&self, operation: &str, mut request: Value, time: Time) -> Reply<'_, T> {
+    fn send<T: FromRedisValue + Send>(
+        &self,
+        operation: &str,
+        mut request: Value,
+        time: Time,
+    ) -> Reply<'_, T> {
         request["operation"] = operation.into();
         request["retention"] = time.retention.min(1 << 50).to_string().into();
         request["oldest"] = time.oldest(None).to_string().into();
@@ -67,7 +79,13 @@ impl RedisLedger {
                     .set_response_timeout(Some(TIMEOUT));
                 ConnectionManager::new_lazy_with_config(self.store.client.clone(), config)
             };
-            let mut connection = self.store.connection.get_or_try_init(connect).await.map_err(StoreError::new)?.clone();
+            let mut connection = self
+                .store
+                .connection
+                .get_or_try_init(connect)
+                .await
+                .map_err(StoreError::new)?
+                .clone();
             self.store
                 .script
                 .key(&self.keys)
@@ -80,9 +98,14 @@ impl RedisLedger {
 }
 
 fn entries(lookups: &[(String, u64)], pending: &[Held]) -> Value {
-    let lookups: Vec<Value> = lookups.iter().map(|(key, at)| json!([key, at.to_string()])).collect();
-    let pending: Vec<Value> =
-        pending.iter().map(|call| json!([call.id, call.at.to_string(), json!(call).to_string()])).collect();
+    let lookups: Vec<Value> = lookups
+        .iter()
+        .map(|(key, at)| json!([key, at.to_string()]))
+        .collect();
+    let pending: Vec<Value> = pending
+        .iter()
+        .map(|call| json!([call.id, call.at.to_string(), json!(call).to_string()]))
+        .collect();
     json!({"lookups": lookups, "pending": pending})
 }
 
@@ -108,7 +131,8 @@ impl Ledger for RedisLedger {
     }
 
     fn remember<'a>(&'a self, lookups: &'a [String], time: Time) -> Reply<'a, ()> {
-        let lookups: Vec<(String, u64)> = lookups.iter().map(|key| (key.clone(), time.now)).collect();
+        let lookups: Vec<(String, u64)> =
+            lookups.iter().map(|key| (key.clone(), time.now)).collect();
         self.send("add", entries(&lookups, &[]), time)
     }
 
@@ -118,26 +142,39 @@ impl Ledger for RedisLedger {
 
     fn release<'a>(&'a self, id: &'a str, time: Time) -> Reply<'a, Option<Held>> {
         let reply = self.send::<Option<String>>("release", json!({"id": id}), time);
-        Box::pin(
-            async move { reply.await?.map(|call| serde_json::from_str(&call).map_err(StoreError::new)).transpose() },
-        )
+        Box::pin(async move {
+            reply
+                .await?
+                .map(|call| serde_json::from_str(&call).map_err(StoreError::new))
+                .transpose()
+        })
     }
 
     fn read(&self, time: Time) -> Reply<'_, Remembered> {
-        let reply = self.send::<(BTreeMap<String, String>, Vec<(String, f64)>)>("read", json!({}), time);
+        let reply =
+            self.send::<(BTreeMap<String, String>, Vec<(String, f64)>)>("read", json!({}), time);
         Box::pin(async move {
             let (state, lookups) = reply.await?;
             let mut all = Remembered {
-                lookups: lookups.into_iter().map(|(key, at)| (key, at as u64)).collect(),
+                lookups: lookups
+                    .into_iter()
+                    .map(|(key, at)| (key, at as u64))
+                    .collect(),
                 ..Remembered::default()
             };
             for (field, value) in state {
                 match field.split_once(':') {
                     Some(("count", tool)) => {
-                        _ = all.counts.insert(tool.to_owned(), value.parse().map_err(StoreError::new)?)
+                        _ = all
+                            .counts
+                            .insert(tool.to_owned(), value.parse().map_err(StoreError::new)?)
                     }
-                    Some(("pending", _)) => all.pending.push(serde_json::from_str(&value).map_err(StoreError::new)?),
-                    None if field == "revision" => all.revision = value.parse().map_err(StoreError::new)?,
+                    Some(("pending", _)) => all
+                        .pending
+                        .push(serde_json::from_str(&value).map_err(StoreError::new)?),
+                    None if field == "revision" => {
+                        all.revision = value.parse().map_err(StoreError::new)?
+                    }
                     _ => {}
                 }
             }

@@ -12,19 +12,33 @@ pub(super) fn distribute(schema: &mut Value) -> Result<(), String> {
     if !has_type(schema, "object") {
         return Ok(());
     }
-    let Some(keywords) = schema.as_object_mut() else { return Ok(()) };
+    let Some(keywords) = schema.as_object_mut() else {
+        return Ok(());
+    };
     if keywords.contains_key("$ref") {
         return Err("a recursive type cannot be flattened; give it a field of its own".to_owned());
     }
-    if !["anyOf", "oneOf", "allOf"].iter().any(|keyword| keywords.contains_key(*keyword)) {
+    if !["anyOf", "oneOf", "allOf"]
+        .iter()
+        .any(|keyword| keywords.contains_key(*keyword))
+    {
         *keywords = variants(std::mem::take(keywords))?.swap_remove(0);
         return Ok(());
     }
-    let notes: Keywords = ["description", "default", "examples", crate::schema::parse::SENSITIVE]
-        .into_iter()
-        .filter_map(|keyword| keywords.shift_remove_entry(keyword))
-        .collect();
-    let union = if keywords.contains_key("oneOf") && !keywords.contains_key("anyOf") { "oneOf" } else { "anyOf" };
+    let notes: Keywords = [
+        "description",
+        "default",
+        "examples",
+        crate::schema::parse::SENSITIVE,
+    ]
+    .into_iter()
+    .filter_map(|keyword| keywords.shift_remove_entry(keyword))
+    .collect();
+    let union = if keywords.contains_key("oneOf") && !keywords.contains_key("anyOf") {
+        "oneOf"
+    } else {
+        "anyOf"
+    };
     let variants = variants(std::mem::replace(keywords, notes))?;
     keywords.insert(union.into(), variants.into());
     Ok(())
@@ -37,8 +51,14 @@ fn variants(mut base: Keywords) -> Result<Vec<Keywords>, String> {
     }
     let mut choices: Vec<Vec<Value>> = Vec::new();
     for keyword in ["oneOf", "anyOf", "allOf"] {
-        let Some(Value::Array(all)) = base.shift_remove(keyword) else { continue };
-        if keyword == "allOf" { choices.extend(all.into_iter().map(|part| vec![part])) } else { choices.push(all) }
+        let Some(Value::Array(all)) = base.shift_remove(keyword) else {
+            continue;
+        };
+        if keyword == "allOf" {
+            choices.extend(all.into_iter().map(|part| vec![part]))
+        } else {
+            choices.push(all)
+        }
     }
     let mut all = vec![base];
     for branches in choices {
@@ -46,7 +66,12 @@ fn variants(mut base: Keywords) -> Result<Vec<Keywords>, String> {
         for branch in branches {
             match branch {
                 Value::Object(part) if !part.contains_key("$ref") => parts.extend(variants(part)?),
-                _ => return Err("only structs, maps and enums that are not recursive can be flattened".to_owned()),
+                _ => {
+                    return Err(
+                        "only structs, maps and enums that are not recursive can be flattened"
+                            .to_owned(),
+                    );
+                }
             }
         }
         if all.len() * parts.len() > MAX_VARIANTS {
@@ -54,7 +79,10 @@ fn variants(mut base: Keywords) -> Result<Vec<Keywords>, String> {
                 "the flattened enums have more than {MAX_VARIANTS} combinations; give one a field of its own"
             ));
         }
-        all = all.iter().flat_map(|base| parts.iter().map(|part| merge(base, part))).collect::<Result<_, _>>()?;
+        all = all
+            .iter()
+            .flat_map(|base| parts.iter().map(|part| merge(base, part)))
+            .collect::<Result<_, _>>()?;
     }
     Ok(all)
 }
@@ -73,9 +101,15 @@ fn merge(base: &Keywords, part: &Keywords) -> Result<Keywords, String> {
             // An untagged unit variant adds no keys.
             ("type", _, _) if value == "null" => {}
             ("type", Some(_), _) if value == "object" => {}
-            ("description" | "title", ..) | (_, None, _) => _ = merged.insert(keyword.clone(), value.clone()),
+            ("description" | "title", ..) | (_, None, _) => {
+                _ = merged.insert(keyword.clone(), value.clone())
+            }
             ("additionalProperties", Some(own), _) if *own == false || value == false => {
-                *own = if *own == false { value.clone() } else { own.clone() };
+                *own = if *own == false {
+                    value.clone()
+                } else {
+                    own.clone()
+                };
             }
             (_, Some(own), _) if own == value => {}
             _ => return Err(format!("flattened types disagree about `{keyword}`")),

@@ -30,9 +30,9 @@ impl Limit {
                 let width = schema["format"].as_str().and_then(Width::named);
                 for (keyword, bound) in [("minimum", min), ("maximum", max)] {
                     let Some(bound) = bound else { continue };
-                    if !Num::of(bound)
-                        .is_some_and(|bound| width.is_none_or(|width| width.min <= bound && bound <= width.max))
-                    {
+                    if !Num::of(bound).is_some_and(|bound| {
+                        width.is_none_or(|width| width.min <= bound && bound <= width.max)
+                    }) {
                         return Err(format!("the type cannot hold the bound {bound}"));
                     }
                     tighten(schema, keyword, bound.clone());
@@ -45,8 +45,10 @@ impl Limit {
                     _ if is_map(schema) => "Properties",
                     _ => return Err("`length` is for strings, lists and maps".to_owned()),
                 };
-                min.iter().for_each(|&min| tighten(schema, &format!("min{noun}"), min.into()));
-                max.iter().for_each(|&max| tighten(schema, &format!("max{noun}"), max.into()));
+                min.iter()
+                    .for_each(|&min| tighten(schema, &format!("min{noun}"), min.into()));
+                max.iter()
+                    .for_each(|&max| tighten(schema, &format!("max{noun}"), max.into()));
             }
             Self::Pattern(source) => add_to_string(schema, "pattern", source)?,
             Self::Format(name) => add_to_string(schema, "format", name)?,
@@ -59,8 +61,9 @@ impl Limit {
                         .and_then(|all| all.values_mut().next()),
                     _ => schema.get_mut("additionalProperties"),
                 };
-                let inner =
-                    inner.filter(|inner| inner.is_object()).ok_or("`inner` is for lists and maps of one type")?;
+                let inner = inner
+                    .filter(|inner| inner.is_object())
+                    .ok_or("`inner` is for lists and maps of one type")?;
                 limits.iter().try_for_each(|limit| limit.apply(inner))?;
             }
         }
@@ -70,7 +73,9 @@ impl Limit {
 
 fn is_map(schema: &Value) -> bool {
     schema.get("patternProperties").is_some()
-        || schema.get("additionalProperties").is_some_and(|values| values != false)
+        || schema
+            .get("additionalProperties")
+            .is_some_and(|values| values != false)
 }
 
 /// The type's own bound stays where it is the tighter one.

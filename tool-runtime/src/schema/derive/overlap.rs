@@ -10,8 +10,9 @@ use crate::schema::subschemas;
 
 pub(super) fn check(branches: &[Value]) -> Result<(), String> {
     for (later, checked) in branches.iter().enumerate() {
-        if let Some(earlier) =
-            branches[..later].iter().position(|first| holds_a_struct(&mut first.clone()) && may_decode(first, checked))
+        if let Some(earlier) = branches[..later]
+            .iter()
+            .position(|first| holds_a_struct(&mut first.clone()) && may_decode(first, checked))
         {
             return Err(format!(
                 "serde would read input for variant {} of this untagged enum as variant {}; \
@@ -35,11 +36,18 @@ fn branches(schema: &Value) -> Option<&Vec<Value>> {
 }
 
 fn choices(schema: &Value) -> Option<&[Value]> {
-    schema.get("const").map(std::slice::from_ref).or(schema["enum"].as_array().map(Vec::as_slice))
+    schema
+        .get("const")
+        .map(std::slice::from_ref)
+        .or(schema["enum"].as_array().map(Vec::as_slice))
 }
 
 fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+    schema["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }
 
 /// Whether serde may decode as `first` some value that satisfies `checked`.
@@ -59,7 +67,9 @@ fn may_decode(first: &Value, checked: &Value) -> bool {
     }
     let both = |name: &str| has_type(first, name) && has_type(checked, name);
     let is_numeric = |schema: &Value| has_type(schema, "integer") || has_type(schema, "number");
-    let first_field = first["properties"].as_object().and_then(|all| all.values().next());
+    let first_field = first["properties"]
+        .as_object()
+        .and_then(|all| all.values().next());
     both("string")
         || both("boolean")
         || both("null")
@@ -73,11 +83,16 @@ fn may_decode(first: &Value, checked: &Value) -> bool {
 
 fn object_may_decode(first: &Value, checked: &Value) -> bool {
     fn field<'a>(schema: &'a Value, name: &str) -> Option<&'a Value> {
-        schema["properties"].get(name).or(schema.get("additionalProperties").filter(|rest| **rest != false))
+        schema["properties"].get(name).or(schema
+            .get("additionalProperties")
+            .filter(|rest| **rest != false))
     }
     let skips_unknown_keys = first["additionalProperties"] != false;
-    required(first).all(|name| field(checked, name).is_some_and(|sent| may_decode(&first["properties"][name], sent)))
-        && required(checked).all(|name| {
-            field(first, name).map_or(skips_unknown_keys, |read| may_decode(read, &checked["properties"][name]))
+    required(first).all(|name| {
+        field(checked, name).is_some_and(|sent| may_decode(&first["properties"][name], sent))
+    }) && required(checked).all(|name| {
+        field(first, name).map_or(skips_unknown_keys, |read| {
+            may_decode(read, &checked["properties"][name])
         })
+    })
 }

@@ -19,7 +19,10 @@ impl<'de, T: DeserializeSeed<'de>> DeserializeSeed<'de> for Checked<'_, T> {
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T::Value, D::Error> {
-        self.inner.deserialize(Checked { inner: deserializer, at: self.at })
+        self.inner.deserialize(Checked {
+            inner: deserializer,
+            at: self.at,
+        })
     }
 }
 
@@ -74,7 +77,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, D> {
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, D::Error> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, D::Error> {
         // This is how a `RawValue` asks for text that no visitor would see.
         self.at.require(!name.starts_with('$'))?;
         visitor.visit_newtype_struct(self)
@@ -136,7 +143,10 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checked<'_, V> {
 
     #[inline]
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
-        self.inner.visit_some(Checked { inner: deserializer, at: self.at })
+        self.inner.visit_some(Checked {
+            inner: deserializer,
+            at: self.at,
+        })
     }
 
     #[inline]

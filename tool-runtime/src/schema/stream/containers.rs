@@ -31,9 +31,14 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Array<'_, A> {
     type Error = A::Error;
 
     #[inline]
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, A::Error> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, A::Error> {
         let at = self.at.enter(self.at.node.for_item(self.len))?;
-        let item = self.at.watch(self.inner.next_element_seed(Checked { inner: seed, at }))?;
+        let item = self
+            .at
+            .watch(self.inner.next_element_seed(Checked { inner: seed, at }))?;
         self.len += usize::from(item.is_some());
         Ok(item)
     }
@@ -50,13 +55,23 @@ pub(super) struct Object<'s, A> {
 impl<'de, 's, A: MapAccess<'de>> Object<'s, A> {
     #[inline]
     pub(super) fn open(inner: A, at: At<'s>) -> Result<Self, A::Error> {
-        at.require(at.node.types.has(Types::OBJECT)).map(|()| Self { inner, at, seen: 0, next: 0 })
+        at.require(at.node.types.has(Types::OBJECT)).map(|()| Self {
+            inner,
+            at,
+            seen: 0,
+            next: 0,
+        })
     }
 
     #[inline(always)]
     pub(super) fn next_index(&mut self) -> Result<Option<usize>, A::Error> {
-        let key = Key { node: self.at.node, likely: self.next };
-        let Some(index) = self.at.watch(self.inner.next_key_seed(key))? else { return Ok(None) };
+        let key = Key {
+            node: self.at.node,
+            likely: self.next,
+        };
+        let Some(index) = self.at.watch(self.inner.next_key_seed(key))? else {
+            return Ok(None);
+        };
         self.at.require(self.seen & (1 << index) == 0)?;
         self.seen |= 1 << index;
         self.next = index + 1;
@@ -73,16 +88,24 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Object<'_, A> {
     type Error = A::Error;
 
     #[inline]
-    fn next_key_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, A::Error> {
-        let Some(index) = self.next_index()? else { return Ok(None) };
-        self.at.watch(seed.deserialize(StrDeserializer::new(&self.at.node.properties[index].name))).map(Some)
+    fn next_key_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, A::Error> {
+        let Some(index) = self.next_index()? else {
+            return Ok(None);
+        };
+        self.at
+            .watch(seed.deserialize(StrDeserializer::new(&self.at.node.properties[index].name)))
+            .map(Some)
     }
 
     #[inline]
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, A::Error> {
         let property = self.at.node.properties.get(self.next.wrapping_sub(1));
         let at = self.at.enter(property.map(|property| &property.node))?;
-        self.at.watch(self.inner.next_value_seed(Checked { inner: seed, at }))
+        self.at
+            .watch(self.inner.next_value_seed(Checked { inner: seed, at }))
     }
 }
 

@@ -31,9 +31,23 @@ pub(crate) struct Sent<'a> {
 }
 
 /// Whether the text is valid, and all its values went to `fields`.
-pub(crate) fn decode(Sent { text, schema, max_depth }: Sent<'_>, fields: &mut impl Fields) -> bool {
-    let pass = Pass { schema, room: Cell::new(max_depth), handed_over: Cell::new(false) };
-    let at = At { pass: &pass, node: schema.root() };
+pub(crate) fn decode(
+    Sent {
+        text,
+        schema,
+        max_depth,
+    }: Sent<'_>,
+    fields: &mut impl Fields,
+) -> bool {
+    let pass = Pass {
+        schema,
+        room: Cell::new(max_depth),
+        handed_over: Cell::new(false),
+    };
+    let at = At {
+        pass: &pass,
+        node: schema.root(),
+    };
     let mut deserializer = serde_json::Deserializer::from_str(text);
     at.node.streams
         && deserializer.deserialize_map(Root { at, fields }).is_ok()
@@ -71,7 +85,8 @@ impl At<'_> {
 
     fn admits_float(self, value: f64) -> bool {
         // Only the text can tell what a larger number was.
-        !Num::Float(value).exceeds_a_double() && self.node.admits(Subject::Number(Num::Float(value)))
+        !Num::Float(value).exceeds_a_double()
+            && self.node.admits(Subject::Number(Num::Float(value)))
     }
 
     fn admits_text(self, value: &str) -> bool {
@@ -83,7 +98,10 @@ impl At<'_> {
     }
 
     fn admits_keys(self, seen: u64) -> bool {
-        self.node.required_bits & !seen == 0 && self.node.admits(Subject::Object(seen.count_ones() as usize, None))
+        self.node.required_bits & !seen == 0
+            && self
+                .node
+                .admits(Subject::Object(seen.count_ones() as usize, None))
     }
 }
 

@@ -52,7 +52,11 @@ impl<'de, F: Fields> DeserializeSeed<'de> for Parameter<'_, F> {
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if self.required { self.visit_some(deserializer) } else { deserializer.deserialize_option(self) }
+        if self.required {
+            self.visit_some(deserializer)
+        } else {
+            deserializer.deserialize_option(self)
+        }
     }
 }
 
@@ -70,6 +74,12 @@ impl<'de, F: Fields> Visitor<'de> for Parameter<'_, F> {
 
     #[inline]
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.fields.take(self.index, Checked { inner: deserializer, at: self.at })
+        self.fields.take(
+            self.index,
+            Checked {
+                inner: deserializer,
+                at: self.at,
+            },
+        )
     }
 }

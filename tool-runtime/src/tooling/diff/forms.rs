@@ -34,23 +34,38 @@ impl Steps {
         }
         if !is_only_a_union(node) || levels == 0 {
             let is_possible = |one: Types| {
-                node.choices().is_none_or(|all| all.iter().any(|choice| one.has(Types::of(&choice.into()))))
+                node.choices()
+                    .is_none_or(|all| all.iter().any(|choice| one.has(Types::of(&choice.into()))))
             };
-            return node.types.each().filter(|&(one, _)| is_possible(one)).map(|(one, _)| (node, one)).collect();
+            return node
+                .types
+                .each()
+                .filter(|&(one, _)| is_possible(one))
+                .map(|(one, _)| (node, one))
+                .collect();
         }
         let branches = &node.one_of;
         *exclusive &= branches.len() <= 256
-            && branches.iter().enumerate().all(|(index, a)| branches[..index].iter().all(|b| self.are_disjoint(a, b)));
-        union_of(node).iter().flat_map(|branch| self.forms(schema, branch, levels - 1, exclusive)).collect()
+            && branches
+                .iter()
+                .enumerate()
+                .all(|(index, a)| branches[..index].iter().all(|b| self.are_disjoint(a, b)));
+        union_of(node)
+            .iter()
+            .flat_map(|branch| self.forms(schema, branch, levels - 1, exclusive))
+            .collect()
     }
 
     /// Whether it can be shown that no value satisfies both.
     pub(super) fn are_disjoint(&self, a: &Node, b: &Node) -> bool {
         let lacks = |a: &Node, b: &Node| {
-            a.properties.iter().filter(|property| property.required).any(|property| match b.property(&property.name) {
-                Some(other) => self.are_disjoint(&property.node, &other.node),
-                None => b.is_closed() && b.pattern_properties.is_empty(),
-            })
+            a.properties
+                .iter()
+                .filter(|property| property.required)
+                .any(|property| match b.property(&property.name) {
+                    Some(other) => self.are_disjoint(&property.node, &other.node),
+                    None => b.is_closed() && b.pattern_properties.is_empty(),
+                })
         };
         let shares_no_choice = |all: &[serde_json::Value]| {
             b.choices().is_some() && !all.iter().any(|one| b.lists(Subject::of(&one.into())))
@@ -58,7 +73,8 @@ impl Steps {
         self.spend(1 + breadth(a) + breadth(b))
             && (!a.types.overlaps(b.types)
                 || a.choices().is_some_and(shares_no_choice)
-                || ((a.types == Types::OBJECT || b.types == Types::OBJECT) && (lacks(a, b) || lacks(b, a))))
+                || ((a.types == Types::OBJECT || b.types == Types::OBJECT)
+                    && (lacks(a, b) || lacks(b, a))))
     }
 }
 
@@ -68,7 +84,11 @@ pub(super) fn breadth(node: &Node) -> usize {
 }
 
 pub(super) fn union_of(node: &Node) -> &[Node] {
-    if node.one_of.is_empty() { &node.any_of } else { &node.one_of }
+    if node.one_of.is_empty() {
+        &node.any_of
+    } else {
+        &node.one_of
+    }
 }
 
 fn is_only_a_union(node: &Node) -> bool {
@@ -94,8 +114,11 @@ pub(super) fn name(types: Types) -> &'static str {
 }
 
 pub(super) fn label((node, types): Form<'_>) -> String {
-    let tags =
-        node.properties.iter().filter(|property| property.required).map(|property| match property.node.choices() {
+    let tags = node
+        .properties
+        .iter()
+        .filter(|property| property.required)
+        .map(|property| match property.node.choices() {
             Some([tag]) => format!("{}: {}", property.name, show(tag)),
             _ => property.name.clone(),
         });

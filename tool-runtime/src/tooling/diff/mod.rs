@@ -53,7 +53,11 @@ impl Display for Severity {
 impl Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gap = if self.path.is_empty() { "" } else { " " };
-        write!(f, "{}: {}{gap}{}: {}", self.severity, self.tool, self.path, self.message)
+        write!(
+            f,
+            "{}: {}{gap}{}: {}",
+            self.severity, self.tool, self.path, self.message
+        )
     }
 }
 
@@ -67,11 +71,21 @@ impl Found {
     }
 
     fn judge(&mut self, is_breaking: bool, path: &str, message: impl Into<String>) {
-        self.add(if is_breaking { Severity::Breaking } else { Severity::Compatible }, path, message);
+        self.add(
+            if is_breaking {
+                Severity::Breaking
+            } else {
+                Severity::Compatible
+            },
+            path,
+            message,
+        );
     }
 
     fn breaks(&self) -> bool {
-        self.0.iter().any(|(severity, ..)| *severity == Severity::Breaking)
+        self.0
+            .iter()
+            .any(|(severity, ..)| *severity == Severity::Breaking)
     }
 }
 
@@ -79,7 +93,11 @@ impl Found {
 /// compatible is breaking.
 pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
     let (mut changes, steps) = (Vec::new(), Steps(2_000_000.into()));
-    for name in old.tools().map(Tool::name).chain(new.tools().map(Tool::name).filter(|name| old.tool(name).is_none())) {
+    for name in old.tools().map(Tool::name).chain(
+        new.tools()
+            .map(Tool::name)
+            .filter(|name| old.tool(name).is_none()),
+    ) {
         let mut found = Found::default();
         match (old.tool(name), new.tool(name)) {
             (Some(before), Some(after)) => {
@@ -92,7 +110,9 @@ pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
         // Two branches of a union can give the same words, and the worse verdict must stand.
         found.0.sort_by_key(|&(severity, ..)| severity);
         let mut seen = std::collections::HashSet::new();
-        found.0.retain(|(_, path, message)| seen.insert((path.clone(), message.clone())));
+        found
+            .0
+            .retain(|(_, path, message)| seen.insert((path.clone(), message.clone())));
         changes.extend(found.0.into_iter().map(|(severity, path, message)| Change {
             tool: name.to_owned(),
             path,
@@ -111,13 +131,31 @@ fn compare(old: &Tool, new: &Tool, steps: &Steps, found: &mut Found) {
     let effects = [
         ("read-only", old.is_read_only(), new.is_read_only(), true),
         ("idempotent", old.is_idempotent(), new.is_idempotent(), true),
-        ("destructive", old.is_destructive(), new.is_destructive(), false),
+        (
+            "destructive",
+            old.is_destructive(),
+            new.is_destructive(),
+            false,
+        ),
     ];
     for (effect, was, is, is_a_promise) in effects.into_iter().filter(|(_, was, is, _)| was != is) {
-        found.judge(was == is_a_promise, "", format!("it is {} marked {effect}", if is { "now" } else { "no longer" }));
+        found.judge(
+            was == is_a_promise,
+            "",
+            format!(
+                "it is {} marked {effect}",
+                if is { "now" } else { "no longer" }
+            ),
+        );
     }
     // An export does not say how wide its numbers were, so a width is no news against one.
-    input::compare(&old.input, &new.input, matches!(old.origin, Origin::File { .. }), steps, found);
+    input::compare(
+        &old.input,
+        &new.input,
+        matches!(old.origin, Origin::File { .. }),
+        steps,
+        found,
+    );
     output::compare(old.output.as_ref(), new.output.as_ref(), found);
     guards::compare(old.known_guards(), new.known_guards(), found);
 }
@@ -126,16 +164,29 @@ fn roles<A, B>(old: &Catalog<A>, new: &Catalog<B>, tool: &str, found: &mut Found
     let knows_roles = |tool: Option<&Tool>, count: usize| {
         count > 0 || tool.is_some_and(|tool| !matches!(tool.origin, Origin::File { .. }))
     };
-    if !knows_roles(old.tool(tool), old.roles().len()) || !knows_roles(new.tool(tool), new.roles().len()) {
+    if !knows_roles(old.tool(tool), old.roles().len())
+        || !knows_roles(new.tool(tool), new.roles().len())
+    {
         return;
     }
     let [was, is] = [&old.tools, &new.tools].map(|tools| {
-        tools.roles.iter().filter(|(_, role)| role.get(tool).is_some()).map(|(name, _)| name).collect::<Vec<_>>()
+        tools
+            .roles
+            .iter()
+            .filter(|(_, role)| role.get(tool).is_some())
+            .map(|(name, _)| name)
+            .collect::<Vec<_>>()
     });
     was.iter()
         .filter(|role| !is.contains(role))
         .for_each(|role| found.add(Severity::Breaking, "", format!("it left the role `{role}`")));
     is.iter()
         .filter(|role| !was.contains(role))
-        .for_each(|role| found.add(Severity::Compatible, "", format!("it joined the role `{role}`")));
+        .for_each(|role| {
+            found.add(
+                Severity::Compatible,
+                "",
+                format!("it joined the role `{role}`"),
+            )
+        });
 }

@@ -32,9 +32,11 @@ pub(super) fn compare(old: Option<&Schema>, new: Option<&Schema>, found: &mut Fo
             Some(is) if was.types != is.types || was.is_promised != is.is_promised => {
                 found.judge(false, place, "this field of the result is more certain")
             }
-            Some(is) if was.description != is.description => {
-                found.add(Severity::Wording, place, "the description of this field of the result changed")
-            }
+            Some(is) if was.description != is.description => found.add(
+                Severity::Wording,
+                place,
+                "the description of this field of the result changed",
+            ),
             Some(_) => {}
         }
     }
@@ -65,7 +67,8 @@ fn fields(output: &Schema) -> BTreeMap<String, Field> {
         );
     });
     for place in optional {
-        all.entry(place).and_modify(|field| field.is_promised = false);
+        all.entry(place)
+            .and_modify(|field| field.is_promised = false);
     }
     all.retain(|place, _| !place.ends_with('*'));
     all

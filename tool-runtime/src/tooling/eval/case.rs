@@ -54,14 +54,20 @@ impl Case {
         for line in lines(reader) {
             let (number, text) = line.map_err(FileError::new)?;
             let case = text.and_then(|text| {
-                serde_json::from_str::<Self>(&text).map_err(|error| error.to_string().replace("line 1 ", ""))
+                serde_json::from_str::<Self>(&text)
+                    .map_err(|error| error.to_string().replace("line 1 ", ""))
             });
-            let mut case = case.map_err(|why| FileError::new(format_args!("line {number} is not a case: {why}")))?;
+            let mut case = case.map_err(|why| {
+                FileError::new(format_args!("line {number} is not a case: {why}"))
+            })?;
             if case.id.is_empty() {
                 case.id = (cases.len() + 1).to_string();
             }
             if !ids.insert(case.id.clone()) {
-                return Err(FileError::new(format_args!("line {number} repeats the id {}", case.id)));
+                return Err(FileError::new(format_args!(
+                    "line {number} repeats the id {}",
+                    case.id
+                )));
             }
             cases.push(case);
         }
@@ -77,11 +83,15 @@ pub(super) fn matches(expected: &Value, sent: Option<&Json<'_>>) -> bool {
         {
             all.iter().any(|expected| matches(expected, sent))
         }
-        (Value::Object(fields), Some(sent @ Json::Object(_))) => {
-            fields.iter().all(|(key, expected)| matches(expected, sent.get(key)))
-        }
+        (Value::Object(fields), Some(sent @ Json::Object(_))) => fields
+            .iter()
+            .all(|(key, expected)| matches(expected, sent.get(key))),
         (Value::Array(all), Some(Json::Array(sent))) => {
-            all.len() == sent.len() && all.iter().zip(sent).all(|(expected, sent)| matches(expected, Some(sent)))
+            all.len() == sent.len()
+                && all
+                    .iter()
+                    .zip(sent)
+                    .all(|(expected, sent)| matches(expected, Some(sent)))
         }
         (_, sent) => Json::from(expected).canonical() == sent.unwrap_or(&Json::Null).canonical(),
     }

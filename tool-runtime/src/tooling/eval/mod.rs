@@ -78,12 +78,19 @@ impl Eval {
 
     /// An eval in which calls really run, so that the model also meets rules and the tools' own errors.
     pub fn with_bodies(endpoint: Endpoint, dispatcher: Dispatcher) -> Self {
-        Self { endpoint, dispatcher, system: String::new() }
+        Self {
+            endpoint,
+            dispatcher,
+            system: String::new(),
+        }
     }
 
     /// The system prompt.
     pub fn with_system(self, system: impl Into<String>) -> Self {
-        Self { system: system.into(), ..self }
+        Self {
+            system: system.into(),
+            ..self
+        }
     }
 
     /// Runs the cases in order, and adds a line to the file `results` after each. Cases that the file
@@ -98,9 +105,15 @@ impl Eval {
         mut progress: impl FnMut(&Trial, usize),
     ) -> Result<Report, FileError> {
         let path = results.as_ref();
-        let in_file = |error: &dyn std::fmt::Display| FileError::new(format_args!("{}: {error}", path.display()));
-        let mut file =
-            File::options().create(true).read(true).append(true).open(path).map_err(|error| in_file(&error))?;
+        let in_file = |error: &dyn std::fmt::Display| {
+            FileError::new(format_args!("{}: {error}", path.display()))
+        };
+        let mut file = File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(path)
+            .map_err(|error| in_file(&error))?;
         let mut done: HashMap<String, Trial> = read_trials(&mut file)
             .map_err(|error| in_file(&error))?
             .into_iter()
@@ -109,9 +122,13 @@ impl Eval {
 
         let mut prepared = Vec::new();
         for case in cases {
-            let ready =
-                self.prepare(case).map_err(|error| FileError::new(format_args!("case {}: {error}", case.id)))?;
-            if done.get(&case.id).is_some_and(|trial| trial.fingerprint != ready.fingerprint) {
+            let ready = self
+                .prepare(case)
+                .map_err(|error| FileError::new(format_args!("case {}: {error}", case.id)))?;
+            if done
+                .get(&case.id)
+                .is_some_and(|trial| trial.fingerprint != ready.fingerprint)
+            {
                 return Err(in_file(&format_args!(
                     "its result for case {} is from other tools, settings or cases; use another file",
                     case.id
@@ -131,7 +148,8 @@ impl Eval {
                 .try_case(case, ready)
                 .await
                 .map_err(|error| FileError::new(format_args!("case {}: {error}", case.id)))?;
-            file.write_all(format!("{}\n", serde_json::json!(trial)).as_bytes()).map_err(|error| in_file(&error))?;
+            file.write_all(format!("{}\n", serde_json::json!(trial)).as_bytes())
+                .map_err(|error| in_file(&error))?;
             progress(&trial, trials.len() + 1);
             trials.push(trial);
         }
@@ -154,7 +172,11 @@ fn read_trials(reader: impl Read) -> Result<Vec<Trial>, FileError> {
                 )));
             }
             Err(error) if error.is_eof() => {}
-            Err(error) => return Err(FileError::new(format_args!("line {number} is not an eval's result: {error}"))),
+            Err(error) => {
+                return Err(FileError::new(format_args!(
+                    "line {number} is not an eval's result: {error}"
+                )));
+            }
         }
     }
     Ok(trials)
@@ -165,5 +187,9 @@ fn end_last_line(file: &mut File) -> std::io::Result<()> {
     if file.seek(SeekFrom::End(-1)).is_ok() {
         file.read_exact(&mut last)?;
     }
-    if last == [b'\n'] { Ok(()) } else { file.write_all(b"\n") }
+    if last == [b'\n'] {
+        Ok(())
+    } else {
+        file.write_all(b"\n")
+    }
 }

@@ -22,7 +22,12 @@ const LABELS: [(Verdict, &str); 7] = [
 
 impl Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(LABELS.iter().find(|(verdict, _)| verdict == self).map_or("", |(_, label)| label))
+        f.pad(
+            LABELS
+                .iter()
+                .find(|(verdict, _)| verdict == self)
+                .map_or("", |(_, label)| label),
+        )
     }
 }
 
@@ -40,7 +45,8 @@ pub struct Interval {
 
 impl Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [estimate, low, high] = [self.estimate, self.low, self.high].map(|share| (100.0 * share).round() as i32);
+        let [estimate, low, high] =
+            [self.estimate, self.low, self.high].map(|share| (100.0 * share).round() as i32);
         f.pad(&format!("{estimate}% ({low} to {high})"))
     }
 }
@@ -64,7 +70,10 @@ impl Report {
 
     /// How many cases got this verdict.
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.trials.iter().filter(|trial| trial.verdict == verdict).count()
+        self.trials
+            .iter()
+            .filter(|trial| trial.verdict == verdict)
+            .count()
     }
 
     /// The share of cases that got this verdict, with Wilson's interval.
@@ -72,23 +81,42 @@ impl Report {
         let (hits, total) = (self.count(verdict) as f64, self.trials.len().max(1) as f64);
         let centre = (hits + Z * Z / 2.0) / (total + Z * Z);
         let margin = Z * (hits * (total - hits) / total + Z * Z / 4.0).sqrt() / (total + Z * Z);
-        Interval { estimate: hits / total, low: (centre - margin).max(0.0), high: (centre + margin).min(1.0) }
+        Interval {
+            estimate: hits / total,
+            low: (centre - margin).max(0.0),
+            high: (centre + margin).min(1.0),
+        }
     }
 
     /// This run beside a later one, on the cases that both have.
     pub fn compare(&self, later: &Self) -> Comparison {
-        let by_id: HashMap<&str, &Trial> = later.trials.iter().map(|trial| (trial.id.as_str(), trial)).collect();
+        let by_id: HashMap<&str, &Trial> = later
+            .trials
+            .iter()
+            .map(|trial| (trial.id.as_str(), trial))
+            .collect();
         let (before, after) = self
             .trials
             .iter()
             .filter_map(|trial| Some((trial.clone(), (*by_id.get(trial.id.as_str())?).clone())))
             .unzip();
-        Comparison { before: Self { trials: before }, after: Self { trials: after } }
+        Comparison {
+            before: Self { trials: before },
+            after: Self { trials: after },
+        }
     }
 
     fn recoveries(&self) -> String {
-        let tries: Vec<bool> = self.trials.iter().filter_map(|trial| trial.recovered).collect();
-        format!("{} of {}", tries.iter().filter(|&&recovered| recovered).count(), tries.len())
+        let tries: Vec<bool> = self
+            .trials
+            .iter()
+            .filter_map(|trial| trial.recovered)
+            .collect();
+        format!(
+            "{} of {}",
+            tries.iter().filter(|&&recovered| recovered).count(),
+            tries.len()
+        )
     }
 }
 
@@ -96,7 +124,12 @@ impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} cases, with 95% intervals", self.trials.len())?;
         for (verdict, _) in LABELS {
-            writeln!(f, "{verdict:<19}{:>4}  {}", self.count(verdict), self.share(verdict))?;
+            writeln!(
+                f,
+                "{verdict:<19}{:>4}  {}",
+                self.count(verdict),
+                self.share(verdict)
+            )?;
         }
         writeln!(f, "recovered after an error: {}", self.recoveries())
     }
@@ -122,8 +155,8 @@ impl Comparison {
                 .zip(&self.after.trials)
                 .map(|(before, after)| (before.verdict == verdict, after.verdict == verdict))
         };
-        let [gained, lost] =
-            [(false, true), (true, false)].map(|kind| pairs().filter(|&pair| pair == kind).count() as f64);
+        let [gained, lost] = [(false, true), (true, false)]
+            .map(|kind| pairs().filter(|&pair| pair == kind).count() as f64);
         let total = pairs().count() as f64;
         let (difference, padded) = (gained - lost, total + 2.0);
         let margin = Z * (gained + lost + 1.0 - difference * difference / padded).sqrt() / padded;
@@ -137,13 +170,27 @@ impl Comparison {
 
 impl Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} cases in both runs, with 95% intervals", self.before.trials.len())?;
+        writeln!(
+            f,
+            "{} cases in both runs, with 95% intervals",
+            self.before.trials.len()
+        )?;
         writeln!(f, "{:<19}{:<22}{:<22}change", "", "before", "after")?;
         for (verdict, _) in LABELS {
-            let [before, after] =
-                [&self.before, &self.after].map(|run| format!("{:<3}{}", run.count(verdict), run.share(verdict)));
-            writeln!(f, "{verdict:<19}{before:<22}{after:<22}{}", self.change(verdict))?;
+            let [before, after] = [&self.before, &self.after]
+                .map(|run| format!("{:<3}{}", run.count(verdict), run.share(verdict)));
+            writeln!(
+                f,
+                "{verdict:<19}{before:<22}{after:<22}{}",
+                self.change(verdict)
+            )?;
         }
-        writeln!(f, "{:<19}{:<22}{}", "recovered", self.before.recoveries(), self.after.recoveries())
+        writeln!(
+            f,
+            "{:<19}{:<22}{}",
+            "recovered",
+            self.before.recoveries(),
+            self.after.recoveries()
+        )
     }
 }

@@ -20,7 +20,16 @@ type Failure = Box<dyn Error + Send + Sync>;
 
 pub(super) fn without_bodies(tools: &Tools) -> Dispatcher {
     let hollow = |entry: &Entry| {
-        let Tool { name, title, description, input, output, effects, guards, .. } = &*entry.tool;
+        let Tool {
+            name,
+            title,
+            description,
+            input,
+            output,
+            effects,
+            guards,
+            ..
+        } = &*entry.tool;
         let tool = Tool {
             name: name.clone(),
             title: title.clone(),
@@ -28,11 +37,17 @@ pub(super) fn without_bodies(tools: &Tools) -> Dispatcher {
             input: input.clone(),
             output: output.clone(),
             effects: *effects,
-            guards: Guards { requires: guards.requires.clone(), ..Guards::default() },
+            guards: Guards {
+                requires: guards.requires.clone(),
+                ..Guards::default()
+            },
             origin: Origin::Closure,
             handler: Box::new(file::without_a_body()),
         };
-        Entry { tool: Arc::new(tool), key_sets: entry.key_sets.clone() }
+        Entry {
+            tool: Arc::new(tool),
+            key_sets: entry.key_sets.clone(),
+        }
     };
     Catalog::<()>::of(Arc::new(tools.entries.iter().map(hollow).collect())).bind(())
 }
@@ -48,7 +63,11 @@ impl Eval {
     /// Finds a case's faults before any request is paid for.
     pub(super) fn prepare(&self, case: &Case) -> Result<Prepared, Failure> {
         let dispatcher = match case.tools.as_ref().map(file::from_value).transpose()? {
-            Some(own) => own.skipped.into_iter().next().map_or(Ok(own.catalog.bind(())), Err)?,
+            Some(own) => own
+                .skipped
+                .into_iter()
+                .next()
+                .map_or(Ok(own.catalog.bind(())), Err)?,
             None => self.dispatcher.clone(),
         };
         if let Some(name) = case
@@ -59,8 +78,12 @@ impl Eval {
         {
             return Err(dispatcher.tools.explain_unknown(name).into());
         }
-        let (api, turn) =
-            (self.endpoint.provider.api, self.endpoint.provider.turn_with(&dispatcher.tools, Choice::Auto)?);
+        let (api, turn) = (
+            self.endpoint.provider.api,
+            self.endpoint
+                .provider
+                .turn_with(&dispatcher.tools, Choice::Auto)?,
+        );
         let mut history = vec![api.user_message(&case.request)];
         history.extend(
             case.earlier
@@ -69,19 +92,34 @@ impl Eval {
                 .flat_map(|(index, earlier)| exchange(api, &format!("call_{index}"), earlier)),
         );
         let fingerprint = digest([
-            self.endpoint.body(&self.system, &history, &turn).to_string(),
+            self.endpoint
+                .body(&self.system, &history, &turn)
+                .to_string(),
             json!([case.tool, case.arguments]).to_string(),
         ]);
-        Ok(Prepared { dispatcher, turn, history, fingerprint })
+        Ok(Prepared {
+            dispatcher,
+            turn,
+            history,
+            fingerprint,
+        })
     }
 
     pub(super) async fn try_case(
         &self,
         case: &Case,
-        Prepared { dispatcher, turn, mut history, fingerprint }: Prepared,
+        Prepared {
+            dispatcher,
+            turn,
+            mut history,
+            fingerprint,
+        }: Prepared,
     ) -> Result<Trial, Failure> {
         let session = dispatcher.session();
-        for Earlier { name, arguments, .. } in &case.earlier {
+        for Earlier {
+            name, arguments, ..
+        } in &case.earlier
+        {
             session
                 .call(name, &arguments.to_string())
                 .await
@@ -94,17 +132,39 @@ impl Eval {
             let outcomes = turn.run(&session, reply.calls()).await;
             if outcomes.iter().any(|outcome| !outcome.is_ok()) {
                 history.extend(self.endpoint.provider.api.results(reply.calls(), &outcomes));
-                recovered = Some(judge(case, &self.ask(&mut history, &turn).await?, &session) == Verdict::Correct);
+                recovered = Some(
+                    judge(case, &self.ask(&mut history, &turn).await?, &session)
+                        == Verdict::Correct,
+                );
             }
         }
-        let trace = if verdict == Verdict::Correct { Vec::new() } else { history };
-        Ok(Trial { version: VERSION, fingerprint, id: case.id.clone(), verdict, recovered, trace })
+        let trace = if verdict == Verdict::Correct {
+            Vec::new()
+        } else {
+            history
+        };
+        Ok(Trial {
+            version: VERSION,
+            fingerprint,
+            id: case.id.clone(),
+            verdict,
+            recovered,
+            trace,
+        })
     }
 
     async fn ask(&self, history: &mut Vec<Value>, turn: &Turn) -> Result<Reply, Failure> {
-        let reply = self.endpoint.complete(&self.endpoint.body(&self.system, history, turn), &mut |_| {}).await?;
+        let reply = self
+            .endpoint
+            .complete(
+                &self.endpoint.body(&self.system, history, turn),
+                &mut |_| {},
+            )
+            .await?;
         history.extend_from_slice(reply.history());
-        history.extend((*reply.finish() != Finish::Complete).then(|| json!({"incomplete": reply.text()})));
+        history.extend(
+            (*reply.finish() != Finish::Complete).then(|| json!({"incomplete": reply.text()})),
+        );
         Ok(reply)
     }
 }
@@ -117,16 +177,29 @@ fn judge(case: &Case, reply: &Reply, session: &Session) -> Verdict {
         (Some(_), None) => return Verdict::MissingCall,
         (Some(expected), Some(call)) => (expected, call),
     };
-    let Some(Entry { tool, .. }) =
-        session.dispatcher.tools.meant(&call.name).filter(|entry| entry.tool.name == *expected)
+    let Some(Entry { tool, .. }) = session
+        .dispatcher
+        .tools
+        .meant(&call.name)
+        .filter(|entry| entry.tool.name == *expected)
     else {
         return Verdict::WrongTool;
     };
-    let read = tool.read(&call.arguments, &session.dispatcher.settings.reading, &mut Vec::new());
-    let Ok((_, sent)) = read else { return Verdict::InvalidArguments };
+    let read = tool.read(
+        &call.arguments,
+        &session.dispatcher.settings.reading,
+        &mut Vec::new(),
+    );
+    let Ok((_, sent)) = read else {
+        return Verdict::InvalidArguments;
+    };
     let is_right = |(name, expected): (&String, &Value)| {
-        let default =
-            tool.input.root().property(name).and_then(|property| property.node.default.as_ref()).map(Json::from);
+        let default = tool
+            .input
+            .root()
+            .property(name)
+            .and_then(|property| property.node.default.as_ref())
+            .map(Json::from);
         matches(expected, sent.get(name)) || matches(expected, sent.get(name).or(default.as_ref()))
     };
     match (case.arguments.iter().all(is_right), reply.calls().len()) {
@@ -137,18 +210,39 @@ fn judge(case: &Case, reply: &Reply, session: &Session) -> Verdict {
 }
 
 /// An earlier call and its result, as if the model had made it.
-fn exchange(api: Api, id: &str, Earlier { name, arguments, result }: &Earlier) -> Vec<Value> {
+fn exchange(
+    api: Api,
+    id: &str,
+    Earlier {
+        name,
+        arguments,
+        result,
+    }: &Earlier,
+) -> Vec<Value> {
     let text = arguments.to_string();
     let made = match api {
         Api::Anthropic => {
             json!({"role": "assistant", "content": [{"type": "tool_use", "id": id, "name": name, "input": arguments}]})
         }
-        Api::OpenAiResponses => json!({"type": "function_call", "call_id": id, "name": name, "arguments": text}),
+        Api::OpenAiResponses => {
+            json!({"type": "function_call", "call_id": id, "name": name, "arguments": text})
+        }
         _ => {
             json!({"role": "assistant", "tool_calls": [{"type": "function", "id": id, "function": {"name": name, "arguments": text}}]})
         }
     };
-    let output = Output::from(result.as_str().map_or_else(|| result.to_string(), str::to_owned));
-    let outcome = Outcome { result: Ok(output), repairs: Vec::new(), pending: None };
-    [made].into_iter().chain(api.results(&[Call::new(id, name, text)], &[outcome])).collect()
+    let output = Output::from(
+        result
+            .as_str()
+            .map_or_else(|| result.to_string(), str::to_owned),
+    );
+    let outcome = Outcome {
+        result: Ok(output),
+        repairs: Vec::new(),
+        pending: None,
+    };
+    [made]
+        .into_iter()
+        .chain(api.results(&[Call::new(id, name, text)], &[outcome]))
+        .collect()
 }

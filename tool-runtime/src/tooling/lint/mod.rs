@@ -49,7 +49,13 @@ pub struct Lint {
 
 impl Default for Lint {
     fn default() -> Self {
-        Self { max_tools: 8, max_description: 1500, providers: Vec::new(), prompt: String::new(), allowed: Vec::new() }
+        Self {
+            max_tools: 8,
+            max_description: 1500,
+            providers: Vec::new(),
+            prompt: String::new(),
+            allowed: Vec::new(),
+        }
     }
 }
 
@@ -66,7 +72,10 @@ impl Lint {
 
     /// The most characters in one description. 1,500 by default.
     pub fn with_max_description(self, max_description: usize) -> Self {
-        Self { max_description, ..self }
+        Self {
+            max_description,
+            ..self
+        }
     }
 
     /// Also reports what this provider would reject. Repeat it for several.
@@ -77,7 +86,10 @@ impl Lint {
 
     /// Also reports each sentence of this system prompt that names a tool.
     pub fn with_prompt(self, prompt: impl Into<String>) -> Self {
-        Self { prompt: prompt.into(), ..self }
+        Self {
+            prompt: prompt.into(),
+            ..self
+        }
     }
 
     /// Turns a rule off.
@@ -107,28 +119,43 @@ impl Lint {
         }
         catalog::check(&catalog.tools, self, &mut findings);
         let is_allowed = |finding: &Finding| {
-            self.allowed
-                .iter()
-                .any(|(rule, tool)| *rule == finding.rule && tool.as_ref().is_none_or(|tool| *tool == finding.tool))
+            self.allowed.iter().any(|(rule, tool)| {
+                *rule == finding.rule && tool.as_ref().is_none_or(|tool| *tool == finding.tool)
+            })
         };
         let mut seen = std::collections::HashSet::new();
-        findings.0.retain(|finding| !is_allowed(finding) && seen.insert(finding.clone()));
-        findings.0.sort_by_key(|finding| LintRule::ALL.iter().position(|rule| rule.id == finding.rule));
+        findings
+            .0
+            .retain(|finding| !is_allowed(finding) && seen.insert(finding.clone()));
+        findings.0.sort_by_key(|finding| {
+            LintRule::ALL
+                .iter()
+                .position(|rule| rule.id == finding.rule)
+        });
         findings.0
     }
 }
 
 pub(crate) fn known(id: &str) -> Result<&'static str, CatalogError> {
     let ids = || LintRule::ALL.iter().map(|rule| rule.id);
-    ids()
-        .find(|known| *known == id)
-        .ok_or_else(|| CatalogError::new(format!("there is no lint rule {}; the rules are {}", quote(id), list(ids()))))
+    ids().find(|known| *known == id).ok_or_else(|| {
+        CatalogError::new(format!(
+            "there is no lint rule {}; the rules are {}",
+            quote(id),
+            list(ids())
+        ))
+    })
 }
 
 struct Findings(Vec<Finding>);
 
 impl Findings {
     fn add(&mut self, rule: &LintRule, tool: &str, path: &str, message: impl Into<String>) {
-        self.0.push(Finding { rule: rule.id, tool: tool.to_owned(), path: path.to_owned(), message: message.into() });
+        self.0.push(Finding {
+            rule: rule.id,
+            tool: tool.to_owned(),
+            path: path.to_owned(),
+            message: message.into(),
+        });
     }
 }

@@ -134,11 +134,14 @@ pub(super) const WHEN_NOT: &[&str] = &[
 ];
 /// Stems, so that "returns" and "retorna" match too.
 pub(super) const RETURNS: &[&str] = &[
-    "return", "result", "get", "give", "list", "search", "find", "read", "show", "fetch", "retriev", "echo", "look",
-    "output", "view", "download", "retorn", "devolv", "obt", "busc", "mostr", "consult", "lê", "procur", "exib",
+    "return", "result", "get", "give", "list", "search", "find", "read", "show", "fetch",
+    "retriev", "echo", "look", "output", "view", "download", "retorn", "devolv", "obt", "busc",
+    "mostr", "consult", "lê", "procur", "exib",
 ];
-pub(super) const CALL: &[&str] =
-    &["use", "using", "call", "calling", "invoke", "see", "chame", "chamar", "usar", "utilize", "veja"];
+pub(super) const CALL: &[&str] = &[
+    "use", "using", "call", "calling", "invoke", "see", "chame", "chamar", "usar", "utilize",
+    "veja",
+];
 pub(super) const DEMAND: &[&str] = &[
     "must",
     "always",
@@ -153,8 +156,19 @@ pub(super) const DEMAND: &[&str] = &[
     "nunca",
     "recusa",
 ];
-pub(super) const ORDER: &[&str] =
-    &["first", "before", "beforehand", "after", "without", "prior", "primeiro", "antes", "depois", "após", "sem"];
+pub(super) const ORDER: &[&str] = &[
+    "first",
+    "before",
+    "beforehand",
+    "after",
+    "without",
+    "prior",
+    "primeiro",
+    "antes",
+    "depois",
+    "após",
+    "sem",
+];
 pub(super) const CHOICES: &[&str] = &[
     "one of",
     "either",
@@ -175,8 +189,19 @@ pub(super) const CHOICES: &[&str] = &[
     "valores aceitos",
     "opções",
 ];
-pub(super) const EXAMPLE: &[&str] =
-    &["e g", "such as", "for example", "example", "examples", "like", "etc", "ex", "por exemplo", "como", "any"];
+pub(super) const EXAMPLE: &[&str] = &[
+    "e g",
+    "such as",
+    "for example",
+    "example",
+    "examples",
+    "like",
+    "etc",
+    "ex",
+    "por exemplo",
+    "como",
+    "any",
+];
 
 /// Lower-case words, split at `_` and at capitals too.
 pub(super) fn words(text: &str) -> Vec<String> {
@@ -205,7 +230,9 @@ pub(super) fn content(text: &str) -> BTreeSet<String> {
 
 pub(super) fn has_any(text: &str, phrases: &[&str]) -> bool {
     let text = format!(" {} ", words(text).join(" "));
-    phrases.iter().any(|phrase| text.contains(&format!(" {phrase} ")))
+    phrases
+        .iter()
+        .any(|phrase| text.contains(&format!(" {phrase} ")))
 }
 
 /// Sentences and list items, each with the number of the line where it starts.
@@ -219,8 +246,8 @@ pub(super) fn sentences(text: &str) -> Vec<(usize, String)> {
                 Some((_, sentence)) => sentence.extend([" ", word]),
                 None => all.push((index + 1, word.to_owned())),
             }
-            is_open =
-                !word.ends_with(['.', '!', '?']) || matches!(word.trim_start_matches('('), "e.g." | "i.e." | "ex.");
+            is_open = !word.ends_with(['.', '!', '?'])
+                || matches!(word.trim_start_matches('('), "e.g." | "i.e." | "ex.");
         }
         is_open &= !line.starts_with('#');
     }
@@ -260,15 +287,21 @@ pub(super) fn mentions(sentence: &str) -> Vec<Mention<'_>> {
     let plain = |index: usize| {
         tokens
             .get(index)
-            .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+            .map(|token| {
+                token
+                    .trim_matches(|c: char| !c.is_alphanumeric())
+                    .to_lowercase()
+            })
             .unwrap_or_default()
     };
     let mut all = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
-        let is_marked =
-            token.contains(['`', '"']) || token.starts_with('\'') || token.trim_start_matches('(').contains('(');
-        let names =
-            token.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')).filter(|name| !name.is_empty());
+        let is_marked = token.contains(['`', '"'])
+            || token.starts_with('\'')
+            || token.trim_start_matches('(').contains('(');
+        let names = token
+            .split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-'))
+            .filter(|name| !name.is_empty());
         all.extend(names.map(|name| Mention {
             name,
             is_marked,

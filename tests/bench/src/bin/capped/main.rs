@@ -49,15 +49,36 @@ fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
 fn run((name, expected, prepare): &Case) {
     // The limit on processor time only turns a hang into a failure.
     for (resource, limit) in [(Resource::As, 1 << 30), (Resource::Cpu, 60)] {
-        setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) }).unwrap();
+        setrlimit(
+            resource,
+            Rlimit {
+                current: Some(limit),
+                maximum: Some(limit),
+            },
+        )
+        .unwrap();
     }
-    let ordinary = format!("[{}]", fill(4 * MIB, |n| format!(r#"{{"sku":"SKU-{n}","name":"Part {n}","qty":3}}"#)));
+    let ordinary = format!(
+        "[{}]",
+        fill(4 * MIB, |n| format!(
+            r#"{{"sku":"SKU-{n}","name":"Part {n}","qty":3}}"#
+        ))
+    );
     let parse = || seconds(|| serde_json::from_str::<Value>(&ordinary).is_ok()).0;
     let baseline = parse().min(parse()).min(parse());
     let (time, answer) = seconds(prepare());
     assert!(answer.contains(expected), "{answer:.300}");
-    assert!(answer.len() <= LONGEST_ANSWER, "the answer has {} bytes: {answer:.300}", answer.len());
-    println!("{name:<52}{:>7.1}x{:>7.0} ms{:>7} bytes", time / baseline, time * 1e3, answer.len());
+    assert!(
+        answer.len() <= LONGEST_ANSWER,
+        "the answer has {} bytes: {answer:.300}",
+        answer.len()
+    );
+    println!(
+        "{name:<52}{:>7.1}x{:>7.0} ms{:>7} bytes",
+        time / baseline,
+        time * 1e3,
+        answer.len()
+    );
 }
 
 fn main() -> ExitCode {
@@ -70,8 +91,15 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut verdict = ExitCode::SUCCESS;
-    for (name, ..) in cases.filter(|case| arguments.get(1).is_none_or(|wanted| case.0.contains(wanted))) {
-        let status = Command::new(std::env::current_exe().unwrap()).args(["--alone", name]).status().unwrap();
+    for (name, ..) in cases.filter(|case| {
+        arguments
+            .get(1)
+            .is_none_or(|wanted| case.0.contains(wanted))
+    }) {
+        let status = Command::new(std::env::current_exe().unwrap())
+            .args(["--alone", name])
+            .status()
+            .unwrap();
         if !status.success() {
             println!("{name:<52} FAILED, {status}");
             verdict = ExitCode::FAILURE;
