@@ -17,33 +17,32 @@ pub fn call(catalog: &Catalog, arguments: &str) -> Outcome {
 
 /// The input schema of the catalog's first tool.
 pub fn schema<S>(catalog: &Catalog<S>) -> Value {
-    catalog
-        .tools()
-        .next()
-        .expect("a tool")
-        .input_schema()
-        .to_json()
+    let tool = catalog.tools().next().expect("a tool");
+    tool.input_schema().to_json()
 }
 
 /// The error's code, or `ok`.
 pub fn code(outcome: &Outcome) -> &str {
-    outcome.error().map_or("ok", |error| error.code())
+    match outcome.error() {
+        Some(error) => error.code(),
+        None => "ok",
+    }
 }
 
 /// Each problem as `path message`.
 #[track_caller]
 pub fn problems(outcome: &Outcome) -> Vec<String> {
     assert_eq!(code(outcome), "invalid_arguments", "{}", outcome.to_text());
-    let problems = outcome
-        .error()
-        .into_iter()
-        .flat_map(|error| error.problems());
-    problems
+    let error = outcome.error().expect("an error");
+    error
+        .problems()
+        .iter()
         .map(|problem| format!("{} {}", problem.path(), problem.message()))
         .collect()
 }
 
-/// The result of building a catalog of one tool, which gives back the `Debug` form of its arguments.
+/// The result of building a catalog of one tool, which gives back the `Debug` form of its
+/// arguments.
 #[macro_export]
 macro_rules! try_echo {
     ($($(#[$attribute:meta])* $name:ident: $type:ty),* $(,)?) => {{
@@ -63,12 +62,14 @@ macro_rules! echo {
     ($($parameters:tt)*) => { $crate::try_echo!($($parameters)*).unwrap() };
 }
 
-/// A file of the outside test data, which is in `TEST_DATA` or in `shared/data` beside the checkout.
+/// A file of the outside test data, which is in `TEST_DATA` or in `shared/data` beside the
+/// checkout.
 pub fn outside_data(path: &str) -> PathBuf {
-    let beside = || PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data"));
-    std::env::var_os("TEST_DATA")
-        .map_or_else(beside, PathBuf::from)
-        .join(path)
+    let root = match std::env::var_os("TEST_DATA") {
+        Some(folder) => PathBuf::from(folder),
+        None => PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data")),
+    };
+    root.join(path)
 }
 
 /// A writer whose clones all fill one buffer.
@@ -128,7 +129,8 @@ pub fn logged(work: impl FnOnce()) -> String {
         .with_max_level(tracing::Level::TRACE)
         .with_span_events(tracing_subscriber::fmt::format::FmtSpan::CLOSE)
         .with_writer(move || writer.clone());
-    // With a second subscriber alive, tracing never caches "nobody listens" from another test's thread.
+    // With a second subscriber alive, tracing never caches "nobody listens" from another test's
+    // thread.
     let _second = tracing::Dispatch::new(tracing_subscriber::registry());
     tracing::subscriber::with_default(subscriber.finish(), work);
     buffer.text()
@@ -141,12 +143,25 @@ pub mod redis;
 #[cfg(doctest)]
 mod manual {
     macro_rules! pages {
-        ($($name:ident $path:literal)*) => { $(#[doc = include_str!(concat!("../../", $path, ".md"))] mod $name {})* };
+        ($($name:ident $path:literal)*) => {$(
+            #[doc = include_str!(concat!("../../", $path, ".md"))]
+            mod $name {}
+        )*};
     }
 
     pages! {
-        readme "README" tools "docs/tools" attributes "docs/attributes" guards "docs/guards" errors "docs/errors"
-        checks "docs/checks" providers "docs/providers" mcp "docs/mcp" tooling "docs/tooling" performance "docs/performance"
-        from_a_prompt "docs/from-a-prompt" from_rmcp "docs/from-rmcp" architecture "docs/architecture"
+        readme "README"
+        tools "docs/tools"
+        attributes "docs/attributes"
+        guards "docs/guards"
+        errors "docs/errors"
+        checks "docs/checks"
+        providers "docs/providers"
+        mcp "docs/mcp"
+        tooling "docs/tooling"
+        performance "docs/performance"
+        from_a_prompt "docs/from-a-prompt"
+        from_rmcp "docs/from-rmcp"
+        architecture "docs/architecture"
     }
 }

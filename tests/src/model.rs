@@ -32,9 +32,8 @@ pub struct Model {
 impl Model {
     /// Starts a server that gives these answers in order, and then 418.
     pub async fn start(answers: impl IntoIterator<Item = Response>) -> Self {
-        let answers = Arc::new(Mutex::new(
-            answers.into_iter().collect::<VecDeque<Response>>(),
-        ));
+        let answers: VecDeque<Response> = answers.into_iter().collect();
+        let answers = Arc::new(Mutex::new(answers));
         let seen: Arc<Mutex<Vec<Seen>>> = Arc::default();
         let log = seen.clone();
         let answer = async move |uri: Uri, headers: HeaderMap, body: String| {
@@ -43,11 +42,10 @@ impl Model {
                 headers,
                 body: serde_json::from_str(&body).unwrap(),
             });
-            answers
-                .lock()
-                .unwrap()
-                .pop_front()
-                .unwrap_or_else(|| StatusCode::IM_A_TEAPOT.into_response())
+            match answers.lock().unwrap().pop_front() {
+                Some(answer) => answer,
+                None => StatusCode::IM_A_TEAPOT.into_response(),
+            }
         };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
@@ -76,10 +74,12 @@ pub fn reply(body: &Value) -> Response {
 
 /// An Anthropic reply with these calls.
 pub fn calls(calls: &[(&str, Value)]) -> Response {
-    let block = |(index, (name, input)): (usize, &(&str, Value))| json!({"type": "tool_use", "id": format!("c{index}"), "name": name, "input": input});
-    reply(
-        &json!({"stop_reason": "tool_use", "content": calls.iter().enumerate().map(block).collect::<Vec<_>>()}),
-    )
+    let mut content = Vec::new();
+    for (index, (name, input)) in calls.iter().enumerate() {
+        let id = format!("c{index}");
+        content.push(json!({"type": "tool_use", "id": id, "name": name, "input": input}));
+    }
+    reply(&json!({"stop_reason": "tool_use", "content": content}))
 }
 
 /// An Anthropic reply in words.

@@ -4,7 +4,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-/// It ends when dropped.
+/// A server process, which ends when this is dropped.
 pub struct Redis {
     process: Child,
     port: u16,
@@ -13,34 +13,23 @@ pub struct Redis {
 impl Redis {
     /// Starts `redis-server`, which must be on the path.
     pub fn start() -> Self {
-        let port = TcpListener::bind("127.0.0.1:0")
-            .unwrap()
-            .local_addr()
-            .unwrap()
-            .port();
-        let arguments = [
-            "--bind",
-            "127.0.0.1",
-            "--port",
-            &port.to_string(),
-            "--save",
-            "",
-        ];
-        let server = Self {
-            process: Command::new("redis-server")
-                .args(arguments)
-                .stdout(Stdio::null())
-                .spawn()
-                .unwrap(),
-            port,
-        };
-        let is_up = |_: u32| {
-            TcpStream::connect(("127.0.0.1", port))
-                .inspect_err(|_| std::thread::sleep(Duration::from_millis(20)))
-                .is_ok()
-        };
-        assert!((0..1000).any(is_up), "Redis did not start");
-        server
+        let port = free_port();
+        let process = Command::new("redis-server")
+            .args(["--bind", "127.0.0.1"])
+            .args(["--port", &port.to_string()])
+            .args(["--save", ""])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        // Made before the wait, so that the panic below ends the process too.
+        let server = Self { process, port };
+        for _ in 0..1000 {
+            if TcpStream::connect(("127.0.0.1", port)).is_ok() {
+                return server;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        panic!("Redis did not start");
     }
 
     /// Its URL.
@@ -64,4 +53,9 @@ impl Drop for Redis {
         _ = self.process.kill();
         _ = self.process.wait();
     }
+}
+
+fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
 }
