@@ -35,40 +35,36 @@ fn a_wide_schema_is_charged_for_each_value() {
         ),
     ] {
         let catalog = taking(json!({"items": schema}));
-        let verdict = |items: usize| {
-            code(&call(
-                &catalog,
-                &json!({"p": vec![&item; items]}).to_string(),
-            ))
-            .to_owned()
-        };
-        assert_ne!(verdict(3), "arguments_too_large", "{item}");
-        assert_eq!(verdict(300), "arguments_too_large", "{item}");
+        let send = |items: usize| call(&catalog, &json!({"p": vec![&item; items]}).to_string());
+        assert_ne!(code(&send(3)), "arguments_too_large", "{item}");
+        assert_eq!(code(&send(300)), "arguments_too_large", "{item}");
     }
 }
 
 #[test]
 fn large_ordinary_input_is_within_the_budget() {
-    let variant = |n: usize| json!({"type": "object", "properties": {"kind": {"const": n}}, "required": ["kind"]});
+    let variant = |n: usize| {
+        json!({
+            "type": "object",
+            "properties": {"kind": {"const": n}},
+            "required": ["kind"]
+        })
+    };
     let items = json!({"oneOf": many(20, variant)});
     let sent = many(
         20_000,
         |n| json!({"kind": n % 20, "id": n, "text": "a".repeat(n % 100)}),
     );
-    let outcome = call(
-        &taking(json!({"items": items, "uniqueItems": true})),
-        &json!({"p": sent}).to_string(),
-    );
+    let catalog = taking(json!({"items": items, "uniqueItems": true}));
+    let outcome = call(&catalog, &json!({"p": sent}).to_string());
     assert_eq!(code(&outcome), "ok");
 }
 
 #[test]
 fn many_misspelt_choices_of_a_long_list_are_repaired() {
     let catalog = taking(json!({"items": {"enum": many(5000, |n| format!("choice{n}"))}}));
-    let outcome = call(
-        &catalog,
-        &json!({"p": many(5000, |n| format!("CHOICE{n}"))}).to_string(),
-    );
+    let sent = many(5000, |n| format!("CHOICE{n}"));
+    let outcome = call(&catalog, &json!({"p": sent}).to_string());
     assert_eq!(
         outcome.repairs().last().unwrap().message(),
         "made 4900 more repairs"
@@ -77,32 +73,27 @@ fn many_misspelt_choices_of_a_long_list_are_repaired() {
 
 #[test]
 fn a_long_path_loses_its_middle() {
-    let schema = (0..10).fold(
-        json!({"type": "null"}),
-        |inner, _| json!({"additionalProperties": inner}),
-    );
-    let sent = (0..10).fold(
-        json!(0),
-        |inner, level| json!({level.to_string().repeat(60): inner}),
-    );
+    let mut schema = json!({"type": "null"});
+    let mut sent = json!(0);
+    for level in 0..10 {
+        schema = json!({"additionalProperties": schema});
+        sent = json!({level.to_string().repeat(60): sent});
+    }
     let outcome = call(&taking(schema), &json!({"p": sent}).to_string());
     let path = outcome.error().unwrap().problems()[0].path();
-    assert!(
-        path.starts_with("p.999")
-            && path.contains("8…1")
-            && path.ends_with("000")
-            && path.len() < 250,
-        "{path}"
-    );
+    assert!(path.starts_with("p.999"), "{path}");
+    assert!(path.contains("8…1"), "{path}");
+    assert!(path.ends_with("000"), "{path}");
+    assert!(path.len() < 250, "{path}");
 }
 
 #[test]
 fn later_problems_give_way_when_the_first_are_long() {
     let catalog = taking(json!({"items": {"pattern": "é".repeat(900)}}));
     let all = problems(&call(&catalog, &json!({"p": vec!["a"; 20]}).to_string()));
-    assert!(
-        all[0].ends_with(r#"é; got "a""#) && all[19].ends_with("é…") && all.concat().len() < 10_000
-    );
+    assert!(all[0].ends_with(r#"é; got "a""#));
+    assert!(all[19].ends_with("é…"));
+    assert!(all.concat().len() < 10_000);
 }
 
 #[test]
@@ -113,11 +104,8 @@ fn a_pattern_has_a_longest_source_and_a_largest_compiled_form() {
             .map_err(|why| why.to_string())
     };
     assert_eq!(parse(&"a".repeat(10_000)), Ok(()));
-    assert!(
-        parse(&"a".repeat(10_001))
-            .unwrap_err()
-            .contains("longer than 10000 bytes")
-    );
+    let error = parse(&"a".repeat(10_001)).unwrap_err();
+    assert!(error.contains("longer than 10000 bytes"));
     assert!(parse(r"\p{L}{5000}").unwrap_err().contains("too large"));
 }
 
@@ -133,11 +121,7 @@ fn long_references_and_lists_of_types_count_each_time_that_they_are_inlined() {
             Schema::parse(&json!({"prefixItems": all, "$defs": {"leaf": leaf, &name: {}}}))
         };
         assert!(parse(10).is_ok());
-        assert!(
-            parse(1000)
-                .unwrap_err()
-                .to_string()
-                .contains("exceeds 50000 nodes")
-        );
+        let error = parse(1000).unwrap_err();
+        assert!(error.to_string().contains("exceeds 50000 nodes"));
     }
 }

@@ -65,15 +65,10 @@ fn sections_reach_the_model_and_notes_for_programmers_do_not() {
         schema(&catalog)["properties"]["note"]["description"],
         "Any note."
     );
-    assert_eq!(
-        (
-            tool.title(),
-            tool.is_destructive(),
-            tool.is_idempotent(),
-            tool.is_read_only()
-        ),
-        (Some("Refund"), true, true, false)
-    );
+    assert_eq!(tool.title(), Some("Refund"));
+    assert!(tool.is_destructive());
+    assert!(tool.is_idempotent());
+    assert!(!tool.is_read_only());
     assert_eq!(refund("a", "b"), "ab", "the function stays callable");
 }
 
@@ -89,6 +84,7 @@ fn docs_that_the_macro_cannot_read_are_checked_by_the_build() {
     fn blank() {}
     assert_eq!(
         catalog![add, blank].unwrap_err().to_string(),
-        "tool `add`: `# Arguments` lists `b`, which is no parameter\ntool `blank`: its doc comment has no summary"
+        "tool `add`: `# Arguments` lists `b`, which is no parameter\n\
+         tool `blank`: its doc comment has no summary"
     );
 }

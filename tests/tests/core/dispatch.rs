@@ -26,49 +26,40 @@ fn dynamic(name: &str, schema: Value) -> DynamicTool {
 
 #[test]
 fn state_is_lent_whole_or_by_field_and_a_panic_spoils_nothing() {
-    let session = catalog![state: App; convert]
-        .unwrap()
-        .bind(App {
-            rate: Rate(10),
-            name: "BRL".into(),
-        })
-        .session();
-    assert_eq!(
-        code(&session.call_blocking("convert", r#"{"amount":0}"#)),
-        "internal_error"
-    );
-    assert_eq!(
-        session
-            .call_blocking("convert", r#"{"amount":2}"#)
-            .to_text(),
-        "5 BRL"
-    );
+    let app = App {
+        rate: Rate(10),
+        name: "BRL".into(),
+    };
+    let session = catalog![state: App; convert].unwrap().bind(app).session();
+    // The body divides by the amount, so zero makes it panic.
+    let outcome = session.call_blocking("convert", r#"{"amount":0}"#);
+    assert_eq!(code(&outcome), "internal_error");
+    let outcome = session.call_blocking("convert", r#"{"amount":2}"#);
+    assert_eq!(outcome.to_text(), "5 BRL");
 }
 
 #[test]
 fn the_main_types_can_be_shared_between_threads() {
-    fn shared<T: Clone + Send + Sync>() {}
-    let _ = (
-        shared::<Catalog<App>>,
-        shared::<Dispatcher>,
-        shared::<Session>,
-    );
+    fn assert_shareable<T: Clone + Send + Sync>() {}
+    assert_shareable::<Catalog<App>>();
+    assert_shareable::<Dispatcher>();
+    assert_shareable::<Session>();
     let session = Catalog::new()
         .with_tool(dynamic("a", json!({"type": "object"})))
         .unwrap()
         .bind(())
         .session();
-    assert!(
-        std::thread::spawn(move || session.call_blocking("a", ""))
-            .join()
-            .unwrap()
-            .is_ok()
-    );
+    let thread = std::thread::spawn(move || session.call_blocking("a", ""));
+    assert!(thread.join().unwrap().is_ok());
 }
 
 #[test]
 fn a_tool_added_at_run_time_is_repaired_checked_and_guarded() {
-    let schema = json!({"type": "object", "properties": {"n": {"type": "integer", "maximum": 5}}, "required": ["n"]});
+    let schema = json!({
+        "type": "object",
+        "properties": {"n": {"type": "integer", "maximum": 5}},
+        "required": ["n"]
+    });
     let guarded =
         dynamic("second", schema.clone()).requires(Prerequisite::new("first").with_key("n", "n"));
     let session = Catalog::new()
@@ -78,20 +69,12 @@ fn a_tool_added_at_run_time_is_repaired_checked_and_guarded() {
         .unwrap()
         .bind(())
         .session();
-    assert_eq!(
-        problems(&session.call_blocking("first", r#"{"n":9}"#)),
-        ["n must be at most 5; got 9"]
-    );
-    assert_eq!(
-        code(&session.call_blocking("second", r#"{"n":4}"#)),
-        "precondition_failed"
-    );
-    assert_eq!(
-        session
-            .call_blocking("first", r#"{"N":"4","extra":1}"#)
-            .to_text(),
-        r#"{"n":4,"extra":1}"#
-    );
+    let outcome = session.call_blocking("first", r#"{"n":9}"#);
+    assert_eq!(problems(&outcome), ["n must be at most 5; got 9"]);
+    let outcome = session.call_blocking("second", r#"{"n":4}"#);
+    assert_eq!(code(&outcome), "precondition_failed");
+    let outcome = session.call_blocking("first", r#"{"N":"4","extra":1}"#);
+    assert_eq!(outcome.to_text(), r#"{"n":4,"extra":1}"#);
     assert!(session.call_blocking("second", r#"{"n":4.0}"#).is_ok());
 }
 

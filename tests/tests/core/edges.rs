@@ -1,4 +1,5 @@
-//! Corners of the checker: what hides in strings, long lists of choices, huge numbers, odd patterns.
+//! Corners of the checker: what hides in strings, long lists of choices, huge numbers and odd
+//! patterns.
 #![allow(dead_code)]
 
 use std::collections::BTreeMap;
@@ -9,13 +10,11 @@ use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, Schema};
 use tool_tests::{call, code, echo, problems, try_echo};
 
+/// A catalog of one tool, `t`, whose one parameter, `p`, has this schema.
 pub fn taking(schema: Value) -> Catalog {
     let schema = json!({"type": "object", "properties": {"p": schema}, "required": ["p"]});
-    Catalog::new()
-        .with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async {
-            Ok("".into())
-        }))
-        .unwrap()
+    let tool = DynamicTool::new("t", "A tool.", schema, |_, _| async { Ok("".into()) });
+    Catalog::new().with_tool(tool).unwrap()
 }
 
 #[test]
@@ -25,11 +24,8 @@ fn keys_inside_a_repaired_string_are_checked_too() {
         r#"{"n":1,"n":4}"#,
         r#"{"$serde_json::private::RawValue":"{\"n\":999}"}"#,
     ] {
-        assert_eq!(
-            code(&call(&catalog, &json!({"p": inner}).to_string())),
-            "invalid_arguments",
-            "{inner}"
-        );
+        let outcome = call(&catalog, &json!({"p": inner}).to_string());
+        assert_eq!(code(&outcome), "invalid_arguments", "{inner}");
     }
 }
 
@@ -50,12 +46,8 @@ fn a_tagged_enum_that_shadows_a_later_variant_fails_the_build() {
         Known(Tagged),
         Other { kind: String, n: u32, note: String },
     }
-    assert!(
-        try_echo!(v: Either)
-            .unwrap_err()
-            .to_string()
-            .contains("untagged enum")
-    );
+    let error = try_echo!(v: Either).unwrap_err();
+    assert!(error.to_string().contains("untagged enum"));
 }
 
 #[test]
@@ -63,13 +55,8 @@ fn long_lists_of_choices_take_long_arrays() {
     let branches: Vec<Value> = (0..250)
         .map(|index| json!({"const": format!("c{index}")}))
         .collect();
-    assert!(
-        call(
-            &taking(json!({"items": {"oneOf": branches}})),
-            &json!({"p": vec!["c200"; 5000]}).to_string()
-        )
-        .is_ok()
-    );
+    let strings = taking(json!({"items": {"oneOf": branches}}));
+    assert!(call(&strings, &json!({"p": vec!["c200"; 5000]}).to_string()).is_ok());
     let numbers = taking(json!({"items": {"enum": (0..2000).collect::<Vec<_>>()}}));
     assert!(call(&numbers, &json!({"p": vec![1999; 50_000]}).to_string()).is_ok());
     assert_eq!(problems(&call(&numbers, r#"{"p":[1999.0,2000]}"#)).len(), 1);
@@ -90,33 +77,24 @@ fn a_secret_stays_hidden_under_a_misspelt_key() {
 #[test]
 fn a_string_that_may_be_json_is_no_list_of_one() {
     for text in ["null", "\"x\""] {
-        assert_eq!(
-            code(&call(
-                &echo!(tags: Vec<String>),
-                &json!({"tags": text}).to_string()
-            )),
-            "invalid_arguments"
+        let outcome = call(
+            &echo!(tags: Vec<String>),
+            &json!({"tags": text}).to_string(),
         );
+        assert_eq!(code(&outcome), "invalid_arguments");
     }
 }
 
 #[test]
 fn a_huge_float_is_a_number_and_no_exact_integer() {
-    assert!(
-        call(
-            &taking(json!({"anyOf": [{"type": "integer"}, {"type": "number"}]})),
-            r#"{"p":1e17}"#
-        )
-        .is_ok()
-    );
+    let catalog = taking(json!({"anyOf": [{"type": "integer"}, {"type": "number"}]}));
+    assert!(call(&catalog, r#"{"p":1e17}"#).is_ok());
     for sent in [
         r#"{"p":1.2345e40}"#,
         r#"{"p":100000000000000000000000000000000000000.5}"#,
     ] {
-        assert!(
-            problems(&call(&taking(json!({"type": "integer"})), sent))[0]
-                .ends_with("send plain digits")
-        );
+        let outcome = call(&taking(json!({"type": "integer"})), sent);
+        assert!(problems(&outcome)[0].ends_with("send plain digits"));
     }
 }
 
@@ -136,24 +114,22 @@ fn a_schema_that_could_not_be_published_as_enforced_is_refused() {
 #[test]
 fn a_word_boundary_is_never_looked_for_inside_a_character() {
     let accepts = |pattern: &str, text: &str| {
-        call(
-            &taking(json!({"pattern": pattern})),
-            &json!({"p": text}).to_string(),
-        )
-        .is_ok()
+        let catalog = taking(json!({"pattern": pattern}));
+        call(&catalog, &json!({"p": text}).to_string()).is_ok()
     };
-    assert!(!accepts(r"\B", "aéa") && accepts(r"\B", "ab") && accepts(r"a.a|\B", "aéa"));
-    assert!(accepts(r"\ba\b", "éaé") && !accepts(r"\ba\b", "ab"));
+    assert!(!accepts(r"\B", "aéa"));
+    assert!(accepts(r"\B", "ab"));
+    assert!(accepts(r"a.a|\B", "aéa"));
+    assert!(accepts(r"\ba\b", "éaé"));
+    assert!(!accepts(r"\ba\b", "ab"));
 }
 
 #[test]
 fn a_missing_comma_before_a_container_is_reported_as_such() {
     for sent in [r#"{"p":1 "q":{}}"#, r#"{"p":[1 [2]]}"#] {
         let outcome = call(&taking(json!({})), sent);
-        assert!(
-            code(&outcome) == "invalid_json" && outcome.to_text().contains("expected `,` or"),
-            "{sent}"
-        );
+        assert_eq!(code(&outcome), "invalid_json", "{sent}");
+        assert!(outcome.to_text().contains("expected `,` or"), "{sent}");
     }
 }
 
@@ -162,14 +138,15 @@ fn a_secret_stays_hidden_where_keys_have_patterns() {
     #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
     struct Name(#[schemars(length(max = 3))] String);
 
-    let catalog = echo!(#[arg(sensitive)] by_number: BTreeMap<u8, u8>, #[arg(sensitive)] by_name: BTreeMap<Name, u8>);
+    let catalog = echo!(
+        #[arg(sensitive)] by_number: BTreeMap<u8, u8>,
+        #[arg(sensitive)] by_name: BTreeMap<Name, u8>,
+    );
     let outcome = call(
         &catalog,
         r#"{"by_number":{"hunter2":1,"1":"hunter2"},"by_name":{"hunter2":"hunter2"}}"#,
     );
-    assert!(
-        problems(&outcome).len() >= 3 && !outcome.to_text().contains("hunter"),
-        "{}",
-        outcome.to_text()
-    );
+    let text = outcome.to_text();
+    assert!(problems(&outcome).len() >= 3, "{text}");
+    assert!(!text.contains("hunter"), "{text}");
 }

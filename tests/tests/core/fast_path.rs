@@ -41,7 +41,12 @@ fn scalars_lists_structs_and_recursive_types_take_it_in_any_order() {
 
 #[test]
 fn null_for_an_optional_parameter_takes_it_and_means_left_out() {
-    let catalog = echo!(text: Option<String>, #[arg(default = 7)] n: u8, #[arg(default = 3)] m: Option<u8>, id: u8);
+    let catalog = echo!(
+        text: Option<String>,
+        #[arg(default = 7)] n: u8,
+        #[arg(default = 3)] m: Option<u8>,
+        id: u8,
+    );
     for sent in [r#"{"text":null,"n":null,"m":null,"id":1}"#, r#"{"id":1}"#] {
         assert!(is_fast(&catalog, sent));
         assert_eq!(call(&catalog, sent).to_text(), "None, 7, Some(3), 1");
@@ -77,10 +82,8 @@ fn it_refuses_each_fault_alone() {
         odd: Option<Odd>,
         set: Option<std::collections::BTreeSet<u8>>,
     );
-    assert!(is_fast(
-        &catalog,
-        r#"{"agreed":true,"share":0.5,"list":[1,2]}"#
-    ));
+    let faultless = r#"{"agreed":true,"share":0.5,"list":[1,2]}"#;
+    assert!(is_fast(&catalog, faultless));
     for sent in [
         r#"{"agreed":false}"#,
         r#"{"share":1.5}"#,

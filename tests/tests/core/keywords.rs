@@ -1,5 +1,7 @@
-//! Each keyword at its edges. A verdict must be the same when only the verdict is wanted, as under `not`.
+//! Each keyword at its edges. A verdict must be the same when only the verdict is wanted, as under
+//! `not`.
 
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, Schema};
 use tool_tests::{call, code, problems};
@@ -9,19 +11,27 @@ use crate::edges::taking;
 /// `accepted` and `refused` are JSON arrays as text, which keeps each number as it is written.
 #[track_caller]
 fn judges(schema: Value, accepted: &str, refused: &str) {
-    let verdict = |schema: Value, value: &str| {
-        let session = taking(schema).bind(()).with_repair(false).session();
-        code(&session.call_blocking("t", &format!(r#"{{"p":{value}}}"#))).to_owned()
+    let verdict = |schema: &Value, value: &RawValue| {
+        let session = taking(schema.clone()).bind(()).with_repair(false).session();
+        let outcome = session.call_blocking("t", &format!(r#"{{"p":{value}}}"#));
+        code(&outcome).to_owned()
     };
-    for (values, expected) in [
-        (accepted, ["ok", "invalid_arguments"]),
-        (refused, ["invalid_arguments", "ok"]),
-    ] {
-        for value in serde_json::from_str::<Vec<&serde_json::value::RawValue>>(values).unwrap() {
-            let verdicts =
-                [schema.clone(), json!({"not": schema})].map(|schema| verdict(schema, value.get()));
-            assert_eq!(verdicts, expected, "{value} against {schema}");
-        }
+    let negated = json!({"not": schema});
+    for value in serde_json::from_str::<Vec<&RawValue>>(accepted).unwrap() {
+        assert_eq!(verdict(&schema, value), "ok", "{value} against {schema}");
+        assert_eq!(
+            verdict(&negated, value),
+            "invalid_arguments",
+            "{value} against {negated}"
+        );
+    }
+    for value in serde_json::from_str::<Vec<&RawValue>>(refused).unwrap() {
+        assert_eq!(
+            verdict(&schema, value),
+            "invalid_arguments",
+            "{value} against {schema}"
+        );
+        assert_eq!(verdict(&negated, value), "ok", "{value} against {negated}");
     }
 }
 
@@ -105,17 +115,20 @@ fn values_are_equal_however_they_are_written() {
     );
 
     let huge = "1".repeat(45);
-    let (distinct, repeated) = (
-        format!("[[{huge}1, {huge}2], [1, [1]]]"),
-        format!("[[{huge}, {huge}], [0.5, 0.50], [1e40, 1.0e40]]"),
-    );
+    let distinct = format!("[[{huge}1, {huge}2], [1, [1]]]");
+    let repeated = format!("[[{huge}, {huge}], [0.5, 0.50], [1e40, 1.0e40]]");
     judges(json!({"uniqueItems": true}), &distinct, &repeated);
 }
 
 #[test]
 fn every_schema_for_a_key_applies() {
-    let (small, text) = (json!({"maximum": 1}), json!({"type": "string"}));
-    let schema = json!({"properties": {"ab": small}, "patternProperties": {"^a": {"minimum": 1}}, "additionalProperties": text});
+    let small = json!({"maximum": 1});
+    let text = json!({"type": "string"});
+    let schema = json!({
+        "properties": {"ab": small},
+        "patternProperties": {"^a": {"minimum": 1}},
+        "additionalProperties": text
+    });
     judges(
         schema,
         r#"[{"ab": 1, "ac": 5, "z": "x"}]"#,
@@ -176,24 +189,26 @@ fn combinations_count_their_branches() {
 
 #[test]
 fn one_fault_does_not_hide_those_below_or_beside_it() {
-    let schema = json!({"maxProperties": 0, "properties": {"a": {"type": "null"}}, "required": ["b"], "allOf": [{"minProperties": 2}]});
+    let schema = json!({
+        "maxProperties": 0,
+        "properties": {"a": {"type": "null"}},
+        "required": ["b"],
+        "allOf": [{"minProperties": 2}]
+    });
     let found = Schema::parse(&schema).unwrap().problems(&json!({"a": 1}));
-    assert_eq!(
-        found
-            .iter()
-            .map(|problem| problem.path())
-            .collect::<Vec<_>>(),
-        ["", "a", "b", ""]
-    );
+    let paths: Vec<&str> = found.iter().map(|problem| problem.path()).collect();
+    assert_eq!(paths, ["", "a", "b", ""]);
 }
 
 #[test]
 fn a_closed_object_reports_a_declared_keys_own_fault() {
-    let schema = json!({"properties": {"a": {"maximum": 1}}, "patternProperties": {"^b": {}}, "additionalProperties": false});
-    assert_eq!(
-        problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)),
-        ["p.a must be at most 1; got 2"]
-    );
+    let schema = json!({
+        "properties": {"a": {"maximum": 1}},
+        "patternProperties": {"^b": {}},
+        "additionalProperties": false
+    });
+    let outcome = call(&taking(schema), r#"{"p":{"a":2}}"#);
+    assert_eq!(problems(&outcome), ["p.a must be at most 1; got 2"]);
 }
 
 #[test]
@@ -209,49 +224,26 @@ fn a_malformed_bound_is_refused() {
 
 #[test]
 fn the_tightest_of_two_bounds_decides_whether_any_value_fits() {
-    let builds = |bounds: Value| {
+    let builds = |bounds: &Value| {
         let schema = json!({"type": "object", "properties": {"p": bounds}});
-        Catalog::<()>::new()
-            .with_tool(DynamicTool::new("t", "A tool.", schema, |_, _| async {
-                Ok("".into())
-            }))
-            .is_ok()
+        let tool = DynamicTool::new("t", "A tool.", schema, |_, _| async { Ok("".into()) });
+        Catalog::<()>::new().with_tool(tool).is_ok()
     };
-    for (bounds, fits) in [
-        (
-            json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 6}),
-            true,
-        ),
-        (
-            json!({"maximum": 5, "exclusiveMinimum": 4, "minimum": 5}),
-            true,
-        ),
-        (
-            json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 5}),
-            false,
-        ),
-        (
-            json!({"minimum": 5, "exclusiveMaximum": 5, "maximum": 5}),
-            false,
-        ),
-        (
-            json!({"minimum": 5, "maximum": 9, "exclusiveMaximum": 4}),
-            false,
-        ),
-        (
-            json!({"minimum": 5, "exclusiveMaximum": 9, "maximum": 4}),
-            false,
-        ),
-        (
-            json!({"minimum": 5, "maximum": 4, "exclusiveMaximum": 9}),
-            false,
-        ),
-        (
-            json!({"maximum": 5, "minimum": 6, "exclusiveMinimum": 1}),
-            false,
-        ),
+    for bounds in [
+        json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 6}),
+        json!({"maximum": 5, "exclusiveMinimum": 4, "minimum": 5}),
     ] {
-        assert_eq!(builds(bounds.clone()), fits, "{bounds}");
+        assert!(builds(&bounds), "{bounds}");
+    }
+    for bounds in [
+        json!({"minimum": 5, "maximum": 5, "exclusiveMaximum": 5}),
+        json!({"minimum": 5, "exclusiveMaximum": 5, "maximum": 5}),
+        json!({"minimum": 5, "maximum": 9, "exclusiveMaximum": 4}),
+        json!({"minimum": 5, "exclusiveMaximum": 9, "maximum": 4}),
+        json!({"minimum": 5, "maximum": 4, "exclusiveMaximum": 9}),
+        json!({"maximum": 5, "minimum": 6, "exclusiveMinimum": 1}),
+    ] {
+        assert!(!builds(&bounds), "{bounds}");
     }
 }
 
@@ -268,9 +260,9 @@ fn each_type_of_several_is_published_with_its_own_keywords() {
 
 #[test]
 fn the_only_map_of_a_union_reports_on_its_values() {
-    let schema = json!({"anyOf": [{"type": "object", "additionalProperties": {"maximum": 1}}, {"type": "string"}]});
-    assert_eq!(
-        problems(&call(&taking(schema), r#"{"p":{"a":2}}"#)),
-        ["p.a must be at most 1; got 2"]
-    );
+    let schema = json!({
+        "anyOf": [{"type": "object", "additionalProperties": {"maximum": 1}}, {"type": "string"}]
+    });
+    let outcome = call(&taking(schema), r#"{"p":{"a":2}}"#);
+    assert_eq!(problems(&outcome), ["p.a must be at most 1; got 2"]);
 }

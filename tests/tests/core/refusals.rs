@@ -61,33 +61,22 @@ fn an_unknown_key_gets_the_nearest_or_the_list() {
 
 #[test]
 fn empty_text_is_a_missing_key_and_no_syntax_error() {
-    assert_eq!(
-        problems(&call(&echo!(city: String), "")),
-        ["city is missing; send a string"]
-    );
+    let outcome = call(&echo!(city: String), "");
+    assert_eq!(problems(&outcome), ["city is missing; send a string"]);
 }
 
 #[test]
 fn broken_json_is_never_completed() {
     let catalog = echo!(path: String, text: String);
-    assert_eq!(
-        code(&call(&catalog, r#"{"path":"n.txt","text":"first ha"#)),
-        "truncated_arguments"
-    );
-    assert_eq!(
-        code(&call(&catalog, r#"{"path":"n.txt","text":"all""#)),
-        "truncated_arguments"
-    );
+    let outcome = call(&catalog, r#"{"path":"n.txt","text":"first ha"#);
+    assert_eq!(code(&outcome), "truncated_arguments");
+    let outcome = call(&catalog, r#"{"path":"n.txt","text":"all""#);
+    assert_eq!(code(&outcome), "truncated_arguments");
     assert_eq!(code(&call(&catalog, "{'path': 'n.txt'}")), "invalid_json");
-    assert_eq!(
-        code(&call(&catalog, r#"{"path":"\ud800","text":""}"#)),
-        "invalid_json"
-    );
-    assert!(
-        call(&echo!(id: u32), r#"{"id":1}{"id":2}"#)
-            .to_text()
-            .contains("Make a separate call for each")
-    );
+    let outcome = call(&catalog, r#"{"path":"\ud800","text":""}"#);
+    assert_eq!(code(&outcome), "invalid_json");
+    let outcome = call(&echo!(id: u32), r#"{"id":1}{"id":2}"#);
+    assert!(outcome.to_text().contains("Make a separate call for each"));
 }
 
 #[test]
@@ -101,46 +90,34 @@ fn a_repeated_key_is_named() {
         problems(&call(&catalog, r#"{"max_amount":1,"maxAmount":900}"#)),
         [r#"maxAmount repeats "max_amount"; send that key once"#]
     );
+    let outcome = call(&catalog, r#"{"max_amount":1,"extra":[{"a":1,"a":1}]}"#);
     assert_eq!(
-        problems(&call(
-            &catalog,
-            r#"{"max_amount":1,"extra":[{"a":1,"a":1}]}"#
-        )),
+        problems(&outcome),
         ["extra[0].a is repeated; send each key once"]
     );
 }
 
 #[test]
 fn nothing_is_defaulted_rounded_or_clamped() {
+    let outcome = call(&echo!(dry_run: Option<bool>), r#"{"dry_run":"maybe"}"#);
     assert_eq!(
-        problems(&call(
-            &echo!(dry_run: Option<bool>),
-            r#"{"dry_run":"maybe"}"#
-        )),
+        problems(&outcome),
         [r#"dry_run must be true or false; got "maybe""#]
     );
-    assert_eq!(
-        problems(&call(&echo!(#[arg(range(max = 5))] n: u8), r#"{"n":9}"#)),
-        ["n must be at most 5; got 9"]
-    );
+    let outcome = call(&echo!(#[arg(range(max = 5))] n: u8), r#"{"n":9}"#);
+    assert_eq!(problems(&outcome), ["n must be at most 5; got 9"]);
     let catalog = echo!(wait_ms: u64);
     assert_eq!(
         problems(&call(&catalog, r#"{"wait_ms":2500.5}"#)),
         ["wait_ms must be an integer (it must be at least 0); got 2500.5"]
     );
-    assert!(
-        problems(&call(&catalog, r#"{"wait_ms":9007199254740993.0}"#))[0]
-            .ends_with("send plain digits")
-    );
-    assert_eq!(
-        code(&call(&catalog, r#"{"wait_ms":1.0000000000000000001}"#)),
-        "invalid_arguments"
-    );
+    let outcome = call(&catalog, r#"{"wait_ms":9007199254740993.0}"#);
+    assert!(problems(&outcome)[0].ends_with("send plain digits"));
+    let outcome = call(&catalog, r#"{"wait_ms":1.0000000000000000001}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
     for ambiguous in ["1.000", "1,000"] {
-        assert!(
-            problems(&call(&catalog, &json!({"wait_ms": ambiguous}).to_string()))[0]
-                .contains("Write plain digits")
-        );
+        let outcome = call(&catalog, &json!({"wait_ms": ambiguous}).to_string());
+        assert!(problems(&outcome)[0].contains("Write plain digits"));
     }
 }
 
@@ -167,11 +144,9 @@ fn a_tagged_enum_reports_on_the_variant_that_was_meant() {
         Dim { level: u8 },
     }
     let catalog = echo!(shape: Shape);
+    let outcome = call(&catalog, r#"{"shape":{"kind":"circle","radius":300}}"#);
     assert_eq!(
-        problems(&call(
-            &catalog,
-            r#"{"shape":{"kind":"circle","radius":300}}"#
-        )),
+        problems(&outcome),
         ["shape.radius must be at most 255; got 300"]
     );
     assert_eq!(
@@ -251,11 +226,13 @@ fn every_arg_constraint_is_enforced() {
     ];
     let found = problems(&outcome);
     assert_eq!(found.len(), expected.len(), "{found:#?}");
-    found
-        .iter()
-        .zip(expected)
-        .for_each(|(found, expected)| assert!(found.starts_with(expected), "{found}"));
-    let valid = r#"{"x":1.5,"word":"ab","to":"a@b.c","ID":"123e4567-e89b-42d3-a456-426614174000","list":[1],"map":{"a":"","b":"é"}}"#;
+    for (found, expected) in found.iter().zip(expected) {
+        assert!(found.starts_with(expected), "{found}");
+    }
+    let valid = concat!(
+        r#"{"x":1.5,"word":"ab","to":"a@b.c","ID":"123e4567-e89b-42d3-a456-426614174000","#,
+        r#""list":[1],"map":{"a":"","b":"é"}}"#
+    );
     assert!(call(&catalog, valid).is_ok());
 }
 
@@ -272,11 +249,9 @@ fn a_sensitive_value_is_never_repeated() {
         r#"{"pin":hunter2}"#,
     ] {
         let outcome = call(&catalog, sent);
-        assert!(
-            !outcome.is_ok() && !outcome.to_text().contains("hunter"),
-            "{}",
-            outcome.to_text()
-        );
+        let text = outcome.to_text();
+        assert!(!outcome.is_ok(), "{text}");
+        assert!(!text.contains("hunter"), "{text}");
     }
 }
 
@@ -284,25 +259,17 @@ fn a_sensitive_value_is_never_repeated() {
 fn size_and_depth_are_limited_and_settable() {
     let catalog = echo!(value: Value);
     let nested = |levels: usize| {
-        format!(
-            r#"{{"value":{}{}}}"#,
-            "[".repeat(levels - 1),
-            "]".repeat(levels - 1)
-        )
+        // The object of arguments is the first level.
+        let open = "[".repeat(levels - 1);
+        let close = "]".repeat(levels - 1);
+        format!(r#"{{"value":{open}{close}}}"#)
     };
     assert!(call(&catalog, &nested(64)).is_ok());
     assert_eq!(code(&call(&catalog, &nested(65))), "arguments_too_large");
-    assert_eq!(
-        code(&call(&catalog, &"[".repeat(1 << 20))),
-        "arguments_too_large"
-    );
-    assert_eq!(
-        code(&call(
-            &catalog,
-            &json!({"value": "x".repeat(4 << 20)}).to_string()
-        )),
-        "arguments_too_large"
-    );
+    let outcome = call(&catalog, &"[".repeat(1 << 20));
+    assert_eq!(code(&outcome), "arguments_too_large");
+    let outcome = call(&catalog, &json!({"value": "x".repeat(4 << 20)}).to_string());
+    assert_eq!(code(&outcome), "arguments_too_large");
 
     let session = echo!(value: Vec<Vec<u8>>)
         .bind(())
@@ -310,32 +277,23 @@ fn size_and_depth_are_limited_and_settable() {
         .with_max_argument_bytes(20)
         .session();
     assert!(session.call_blocking("echo", r#"{"value":[]}"#).is_ok());
-    assert_eq!(
-        code(&session.call_blocking("echo", r#"{"value":[[1]]}"#)),
-        "arguments_too_large"
-    );
-    assert_eq!(
-        code(&session.call_blocking("echo", r#"{"value":          []}"#)),
-        "arguments_too_large"
-    );
-    assert!(
-        session
-            .call_blocking("echo", r#"{"Value":        []}"#)
-            .is_ok(),
-        "the limit itself is allowed"
-    );
+    let outcome = session.call_blocking("echo", r#"{"value":[[1]]}"#);
+    assert_eq!(code(&outcome), "arguments_too_large");
+    let outcome = session.call_blocking("echo", r#"{"value":          []}"#);
+    assert_eq!(code(&outcome), "arguments_too_large");
+    let outcome = session.call_blocking("echo", r#"{"Value":        []}"#);
+    assert!(outcome.is_ok(), "the limit itself is allowed");
 
-    assert!(
-        !session
-            .call_blocking("echo", r#"{"value":"[[1]]"}"#)
-            .is_ok(),
-        "a repair cannot go deeper either"
-    );
+    let outcome = session.call_blocking("echo", r#"{"value":"[[1]]"}"#);
+    assert!(!outcome.is_ok(), "a repair cannot go deeper either");
 }
 
 #[test]
 fn no_message_grows_with_the_input() {
-    let catalog = echo!(#[arg(inner(length(max = 1)))] words: Vec<String>, host: Option<std::net::SocketAddr>);
+    let catalog = echo!(
+        #[arg(inner(length(max = 1)))] words: Vec<String>,
+        host: Option<std::net::SocketAddr>,
+    );
     let long = "x".repeat(50_000);
     let many_keys: Value = (0..5000)
         .map(|index| (format!("key{index}"), index))
@@ -349,15 +307,8 @@ fn no_message_grows_with_the_input() {
     ] {
         assert!(call(&catalog, &sent.to_string()).to_text().len() < 3000);
     }
-    assert!(
-        catalog
-            .bind(())
-            .session()
-            .call_blocking(&long, "{}")
-            .to_text()
-            .len()
-            < 300
-    );
+    let outcome = catalog.bind(()).session().call_blocking(&long, "{}");
+    assert!(outcome.to_text().len() < 300);
     let outcome = call(&catalog, &json!({"words": vec!["xx"; 25]}).to_string());
     assert_eq!(problems(&outcome).len(), 20);
     assert!(outcome.to_text().contains("and 5 others"));
@@ -365,13 +316,11 @@ fn no_message_grows_with_the_input() {
 
 #[test]
 fn serde_jsons_private_keys_are_refused() {
-    assert!(
-        !call(
-            &echo!(value: Value),
-            r#"{"value":{"$serde_json::private::RawValue":"[1]"}}"#
-        )
-        .is_ok()
+    let outcome = call(
+        &echo!(value: Value),
+        r#"{"value":{"$serde_json::private::RawValue":"[1]"}}"#,
     );
+    assert!(!outcome.is_ok());
     let outcome = call(
         &echo!(value: Value),
         r#"{"value":{"$serde_json::private::Number":"1"}}"#,
@@ -385,17 +334,12 @@ fn depth_is_that_of_the_deepest_value_and_no_repair_adds_to_it() {
         .bind(())
         .with_max_argument_depth(3)
         .session();
-    assert!(
-        session
-            .call_blocking("echo", r#"{"value":[[],[],{},{}]}"#)
-            .is_ok()
-    );
+    let outcome = session.call_blocking("echo", r#"{"value":[[],[],{},{}]}"#);
+    assert!(outcome.is_ok());
     let flat = echo!(list: Vec<u8>)
         .bind(())
         .with_max_argument_depth(1)
         .session();
-    assert_eq!(
-        code(&flat.call_blocking("echo", r#"{"list":1}"#)),
-        "invalid_arguments"
-    );
+    let outcome = flat.call_blocking("echo", r#"{"list":1}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
 }

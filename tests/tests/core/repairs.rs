@@ -18,14 +18,13 @@ enum Unit {
     None,
 }
 
+/// Asserts what the body gets and how many repairs that took. With repair turned off, only a call
+/// that needed none may run.
 #[track_caller]
 fn runs(catalog: &Catalog, sent: &str, body_gets: &str, repairs: usize) {
     let outcome = call(catalog, sent);
-    assert_eq!(
-        (outcome.to_text().as_str(), outcome.repairs().len()),
-        (body_gets, repairs),
-        "{sent}"
-    );
+    assert_eq!(outcome.to_text(), body_gets, "{sent}");
+    assert_eq!(outcome.repairs().len(), repairs, "{sent}");
     let name = catalog.tools().next().unwrap().name();
     let exact = catalog
         .bind(())
@@ -142,41 +141,24 @@ fn listed_keys_are_ignored_unless_declared() {
         .bind(())
         .with_ignored_keys(["toolCallId", "q"])
         .session();
-    assert_eq!(
-        session
-            .call_blocking("echo", r#"{"q":"x","toolCallId":"c1"}"#)
-            .to_text(),
-        r#""x""#
-    );
-    assert_eq!(
-        code(&session.call_blocking("echo", r#"{"q":"x","other":1}"#)),
-        "invalid_arguments"
-    );
-    assert_eq!(
-        code(&call(&echo!(q: String), r#"{"q":"x","toolCallId":"c1"}"#)),
-        "invalid_arguments"
-    );
+    let outcome = session.call_blocking("echo", r#"{"q":"x","toolCallId":"c1"}"#);
+    assert_eq!(outcome.to_text(), r#""x""#);
+    let outcome = session.call_blocking("echo", r#"{"q":"x","other":1}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
+    let outcome = call(&echo!(q: String), r#"{"q":"x","toolCallId":"c1"}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
 }
 
 #[test]
 fn a_models_own_syntax_is_taken_off_the_name() {
     let dispatcher = echo!(n: u32).bind(());
+    let exact = dispatcher.clone().with_repair(false);
     for name in ["functions.echo", "echo<|channel|>commentary"] {
         let outcome = dispatcher.session().call_blocking(name, r#"{"n":1}"#);
-        assert_eq!(
-            (outcome.to_text().as_str(), outcome.repairs().len()),
-            ("1", 1)
-        );
-        assert_eq!(
-            code(
-                &dispatcher
-                    .clone()
-                    .with_repair(false)
-                    .session()
-                    .call_blocking(name, r#"{"n":1}"#)
-            ),
-            "unknown_tool"
-        );
+        assert_eq!(outcome.to_text(), "1");
+        assert_eq!(outcome.repairs().len(), 1);
+        let outcome = exact.session().call_blocking(name, r#"{"n":1}"#);
+        assert_eq!(code(&outcome), "unknown_tool");
     }
 }
 
@@ -195,10 +177,11 @@ fn repairs_reach_into_options_lists_maps_and_variants() {
         Clear,
     }
     let catalog = echo!(actions: Option<BTreeMap<String, Action>>);
-    let outcome = call(
-        &catalog,
-        r#"{"actions":{"A":{"kind":"ADD","lines":{"unitCount":"3","unit":"Metric"}},"b":"{\"kind\":\"clear\"}"}}"#,
+    let sent = concat!(
+        r#"{"actions":{"A":{"kind":"ADD","lines":{"unitCount":"3","unit":"Metric"}},"#,
+        r#""b":"{\"kind\":\"clear\"}"}}"#,
     );
+    let outcome = call(&catalog, sent);
     assert_eq!(
         outcome.to_text(),
         r#"Some({"A": Add { lines: [Line { unit_count: 3, unit: Some(Metric) }] }, "b": Clear})"#
@@ -296,38 +279,35 @@ fn only_a_wrapper_with_nothing_else_to_lose_is_removed() {
         r#"{"id":"echo","arguments":{"n":4}}"#,
         r#"{"body":{"n":4}}"#,
     ] {
-        assert_eq!(
-            code(&call(&echo!(n: u32), sent)),
-            "invalid_arguments",
-            "{sent}"
-        );
+        let outcome = call(&echo!(n: u32), sent);
+        assert_eq!(code(&outcome), "invalid_arguments", "{sent}");
     }
-    assert_eq!(
-        code(&call(&echo!(input: u32), r#"{"input":{"input":4}}"#)),
-        "invalid_arguments"
-    );
+    let outcome = call(&echo!(input: u32), r#"{"input":{"input":4}}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
 }
 
 #[test]
 fn separators_count_only_between_words() {
     let repaired = |choice: &str, sent: &str| {
-        call(
-            &taking(json!({"enum": [choice]})),
-            &json!({"p": sent}).to_string(),
-        )
-        .is_ok()
+        let catalog = taking(json!({"enum": [choice]}));
+        call(&catalog, &json!({"p": sent}).to_string()).is_ok()
     };
-    assert!(repaired("in_transit", "In Transit") && repaired("4k", "4K"));
-    assert!(!repaired("1", "-1") && !repaired("a", "a-") && !repaired("a-", "a"));
+    assert!(repaired("in_transit", "In Transit"));
+    assert!(repaired("4k", "4K"));
+    assert!(!repaired("1", "-1"));
+    assert!(!repaired("a", "a-"));
+    assert!(!repaired("a-", "a"));
 }
 
 #[test]
 fn a_key_that_a_schema_allows_is_never_renamed() {
-    let schema = json!({"properties": {"id": {}}, "required": ["id"], "additionalProperties": {"type": "integer"}});
-    assert_eq!(
-        problems(&call(&taking(schema), r#"{"p":{"ID":1}}"#)),
-        ["p.id is missing; send a value"]
-    );
+    let schema = json!({
+        "properties": {"id": {}},
+        "required": ["id"],
+        "additionalProperties": {"type": "integer"}
+    });
+    let outcome = call(&taking(schema), r#"{"p":{"ID":1}}"#);
+    assert_eq!(problems(&outcome), ["p.id is missing; send a value"]);
 }
 
 #[test]
@@ -338,7 +318,13 @@ fn a_declared_key_is_also_repaired_for_its_patterns() {
 
 #[test]
 fn a_refusal_of_a_union_leaves_out_what_could_be_repaired() {
-    let form = |name: &str| json!({"type": "object", "properties": {name: {"type": "integer"}, "max": {"maximum": 1}}, "required": [name]});
+    let form = |name: &str| {
+        json!({
+            "type": "object",
+            "properties": {name: {"type": "integer"}, "max": {"maximum": 1}},
+            "required": [name]
+        })
+    };
     let outcome = call(
         &taking(json!({"anyOf": [form("a"), form("b")]})),
         r#"{"p":{"b":"4","max":2}}"#,
@@ -351,27 +337,19 @@ fn repairs_within_unions_are_counted_like_others() {
     let list = |kind: &str| json!({"type": "array", "items": {"type": kind}});
     let catalog = taking(json!({"items": {"anyOf": [list("integer"), list("null")]}}));
     let outcome = call(&catalog, &json!({"p": vec![vec!["1"; 110]; 2]}).to_string());
-    assert_eq!(
-        (outcome.repairs().len(), outcome.repairs()[100].message()),
-        (101, "made 120 more repairs")
-    );
+    assert_eq!(outcome.repairs().len(), 101);
+    assert_eq!(outcome.repairs()[100].message(), "made 120 more repairs");
 }
 
 #[test]
 fn the_word_null_is_never_read_as_a_null() {
-    assert_eq!(
-        code(&call(
-            &taking(json!({"type": ["integer", "null"]})),
-            r#"{"p":"null"}"#
-        )),
-        "invalid_arguments"
-    );
+    let catalog = taking(json!({"type": ["integer", "null"]}));
+    let outcome = call(&catalog, r#"{"p":"null"}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
 }
 
 #[test]
 fn a_float_beyond_the_range_gets_no_advice_on_how_to_write_it() {
-    assert_eq!(
-        problems(&call(&echo!(n: u8), r#"{"n":1e20}"#)),
-        ["n must be at most 255; got 1e20"]
-    );
+    let outcome = call(&echo!(n: u8), r#"{"n":1e20}"#);
+    assert_eq!(problems(&outcome), ["n must be at most 255; got 1e20"]);
 }

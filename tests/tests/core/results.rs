@@ -4,6 +4,7 @@ use serde_json::json;
 use tool_runtime::{Content, ToolError, catalog, tool};
 use tool_tests::{call, code, logged};
 
+/// A catalog of one tool, `returns`, with this return type and this body.
 macro_rules! returning {
     ($type:ty, $body:expr) => {{
         /// Returns.
@@ -29,10 +30,8 @@ fn text_is_text_and_other_values_are_json_with_a_schema() {
         (returning!(Option<String>, Some("a".into())), "\"a\"", true),
     ] {
         assert_eq!(call(&catalog, "").to_text(), text);
-        assert_eq!(
-            catalog.tool("returns").unwrap().output_schema().is_some(),
-            has_schema
-        );
+        let tool = catalog.tool("returns").unwrap();
+        assert_eq!(tool.output_schema().is_some(), has_schema);
     }
 }
 
@@ -43,24 +42,20 @@ fn a_result_may_borrow_from_the_arguments() {
     fn trim(#[doc = "Text."] text: &str) -> &str {
         text.trim()
     }
-    assert_eq!(
-        call(&catalog![trim].unwrap(), r#"{"text":" a "}"#).to_text(),
-        "a"
-    );
+    let outcome = call(&catalog![trim].unwrap(), r#"{"text":" a "}"#);
+    assert_eq!(outcome.to_text(), "a");
 }
 
 #[test]
 fn content_carries_media() {
-    let outcome = call(
-        &returning!(
-            Vec<Content>,
-            vec![
-                Content::text("A dot."),
-                Content::image("image/png", [1, 2, 3])
-            ]
-        ),
-        "",
+    let catalog = returning!(
+        Vec<Content>,
+        vec![
+            Content::text("A dot."),
+            Content::image("image/png", [1, 2, 3])
+        ]
     );
+    let outcome = call(&catalog, "");
     assert_eq!(outcome.to_text(), "A dot.\n[image/png, 3 bytes, not shown]");
     assert_eq!(
         outcome.output().unwrap().to_json()[1],
@@ -93,15 +88,13 @@ fn a_derived_error_teaches_and_is_listed() {
         call(&catalog, "").to_text(),
         r#"{"error":"cep_outside_city","message":"9 is outside the city.","retryable":true}"#
     );
+
+    let catalog = returning!(Result<(), ToolError>, Err(Failure::AlreadyDone)?);
+    assert_eq!(code(&call(&catalog, "")), "already_done");
+
+    let catalog = returning!(Result<(), String>, Err("Try b.".into()));
     assert_eq!(
-        code(&call(
-            &returning!(Result<(), ToolError>, Err(Failure::AlreadyDone)?),
-            ""
-        )),
-        "already_done"
-    );
-    assert_eq!(
-        call(&returning!(Result<(), String>, Err("Try b.".into())), "").to_text(),
+        call(&catalog, "").to_text(),
         r#"{"error":"tool_error","message":"Try b.","retryable":false}"#
     );
 }
@@ -115,7 +108,10 @@ fn other_errors_and_panics_reach_only_the_log() {
             Err(anyhow::anyhow!("password=hunter2").context("while saving"))
         ),
         returning!(Result<(), Box<dyn std::error::Error>>, Err("password=hunter2".into())),
-        returning!(Result<(), Box<dyn std::error::Error + Send + Sync>>, Err("password=hunter2".into())),
+        returning!(
+            Result<(), Box<dyn std::error::Error + Send + Sync>>,
+            Err("password=hunter2".into())
+        ),
         returning!((), panic!("password=hunter2")),
     ] {
         let log = logged(|| {

@@ -1,4 +1,5 @@
-//! Where schemars and serde disagree: they are made to agree, the build refuses, or the problem has a path.
+//! Where schemars and serde disagree: they are made to agree, the build refuses, or the problem has
+//! a path.
 #![allow(dead_code)]
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +11,7 @@ use serde_json::json;
 use tool_runtime::{Catalog, catalog, tool};
 use tool_tests::{call, echo, problems, schema, try_echo};
 
+/// Asserts that the call is refused, and how its first problem starts.
 #[track_caller]
 fn refused_at(catalog: &Catalog, sent: &str, start: &str) {
     let found = problems(&call(catalog, sent));
@@ -18,10 +20,8 @@ fn refused_at(catalog: &Catalog, sent: &str, start: &str) {
 
 #[test]
 fn whole_floats_decode_as_integers() {
-    assert_eq!(
-        call(&echo!(n: Vec<i32>), r#"{"n":[5.0,1e2,-0,-0.0,250e-1]}"#).to_text(),
-        "[5, 100, 0, 0, 25]"
-    );
+    let outcome = call(&echo!(n: Vec<i32>), r#"{"n":[5.0,1e2,-0,-0.0,250e-1]}"#);
+    assert_eq!(outcome.to_text(), "[5, 100, 0, 0, 25]");
 }
 
 #[test]
@@ -43,10 +43,8 @@ fn a_types_own_bounds_are_enforced_without_being_printed() {
             "c must be at most 18446744073709551615; got 18446744073709551616",
         ]
     );
-    assert_eq!(
-        call(&echo!(n: u128), &format!(r#"{{"n":{}}}"#, u128::MAX)).to_text(),
-        u128::MAX.to_string()
-    );
+    let outcome = call(&echo!(n: u128), &format!(r#"{{"n":{}}}"#, u128::MAX));
+    assert_eq!(outcome.to_text(), u128::MAX.to_string());
 }
 
 #[test]
@@ -158,10 +156,8 @@ fn flatten_with_deny_unknown_fields_gives_a_problem_with_a_path() {
 #[test]
 fn map_keys_are_checked() {
     let catalog = echo!(map: BTreeMap<u8, bool>);
-    assert_eq!(
-        call(&catalog, r#"{"map":{"7":true}}"#).to_text(),
-        "{7: true}"
-    );
+    let outcome = call(&catalog, r#"{"map":{"7":true}}"#);
+    assert_eq!(outcome.to_text(), "{7: true}");
     refused_at(
         &catalog,
         r#"{"map":{"x":true}}"#,
@@ -173,8 +169,9 @@ fn map_keys_are_checked() {
         "map.1 is repeated",
     );
     let found = problems(&call(&catalog, r#"{"map":{"300":true}}"#));
+    assert!(found[0].starts_with("map"), "{found:?}");
     assert!(
-        found[0].starts_with("map") && found[0].contains("must be an integer from 0 to 255"),
+        found[0].contains("must be an integer from 0 to 255"),
         "{found:?}"
     );
 }
@@ -197,22 +194,16 @@ fn a_parser_stricter_than_its_format_gives_a_problem_with_a_path() {
 fn schemars_own_formats_become_patterns() {
     let catalog =
         echo!(a: chrono::NaiveDateTime, b: jiff::civil::Time, c: jiff::Zoned, d: std::net::IpAddr);
-    assert!(
-        !schema(&catalog).to_string().contains("partial")
-            && !schema(&catalog).to_string().contains("zoned")
+    let published = schema(&catalog).to_string();
+    assert!(!published.contains("partial"));
+    assert!(!published.contains("zoned"));
+    let valid = concat!(
+        r#"{"a":"2030-01-02T03:04:05","b":"03:04:05","#,
+        r#""c":"2030-01-02T03:04:05+00:00[UTC]","d":"::1"}"#,
     );
-    assert!(
-        call(&catalog, r#"{"a":"2030-01-02T03:04:05","b":"03:04:05","c":"2030-01-02T03:04:05+00:00[UTC]","d":"::1"}"#)
-            .is_ok()
-    );
-    assert_eq!(
-        problems(&call(
-            &catalog,
-            r#"{"a":"2030-01-02","b":"3pm","c":"2030-01-02T03:04:05Z","d":"x"}"#
-        ))
-        .len(),
-        4
-    );
+    assert!(call(&catalog, valid).is_ok());
+    let invalid = r#"{"a":"2030-01-02","b":"3pm","c":"2030-01-02T03:04:05Z","d":"x"}"#;
+    assert_eq!(problems(&call(&catalog, invalid)).len(), 4);
 }
 
 #[test]
@@ -298,10 +289,8 @@ fn a_flattened_option_is_checked() {
         kind: Option<Tagged>,
     }
     let catalog = echo!(q: Query);
-    assert_eq!(
-        call(&catalog, r#"{"q":{}}"#).to_text(),
-        "Query { page: None, kind: None }"
-    );
+    let outcome = call(&catalog, r#"{"q":{}}"#);
+    assert_eq!(outcome.to_text(), "Query { page: None, kind: None }");
     assert_eq!(
         call(&catalog, r#"{"q":{"size":1,"kind":"Sized","n":2}}"#).to_text(),
         "Query { page: Some(Page { size: 1 }), kind: Some(Sized { n: 2 }) }"
@@ -336,13 +325,8 @@ fn closing_objects_keeps_flattened_enums_and_maps_working() {
         rest: BTreeMap<String, bool>,
     }
     let catalog = echo!(v: Both);
-    assert!(
-        call(
-            &catalog,
-            r#"{"v":{"id":1,"kind":"Sized","n":1,"Mail":"x"}}"#
-        )
-        .is_ok()
-    );
+    let valid = r#"{"v":{"id":1,"kind":"Sized","n":1,"Mail":"x"}}"#;
+    assert!(call(&catalog, valid).is_ok());
     refused_at(
         &catalog,
         r#"{"v":{"id":1,"kind":"Unit","Mail":"x","zzz":1}}"#,
@@ -454,28 +438,21 @@ fn an_untagged_enum_that_serde_would_misread_fails_the_build() {
         Large { n: u8, reason: String },
         Small { n: u8 },
     }
+    let error = try_echo!(v: Shadowed).unwrap_err();
     assert!(
-        try_echo!(v: Shadowed)
-            .unwrap_err()
+        error
             .to_string()
             .contains("input for variant 2 of this untagged enum as variant 1")
     );
-    assert_eq!(
-        call(&echo!(v: Ordered), r#"{"v":{"n":1}}"#).to_text(),
-        "Small { n: 1 }"
-    );
+    let outcome = call(&echo!(v: Ordered), r#"{"v":{"n":1}}"#);
+    assert_eq!(outcome.to_text(), "Small { n: 1 }");
 }
 
 #[test]
 fn not_length_and_digits_mean_what_json_schema_says() {
     refused_at(&echo!(n: NonZeroI32), r#"{"n":0}"#, "n must not be 0");
-    assert!(
-        call(
-            &echo!(#[arg(length(equal = 3))] city: String),
-            r#"{"city":"São"}"#
-        )
-        .is_ok()
-    );
+    let catalog = echo!(#[arg(length(equal = 3))] city: String);
+    assert!(call(&catalog, r#"{"city":"São"}"#).is_ok());
     let catalog = echo!(#[arg(pattern(r"^\d[\w.]$"))] code: String);
     assert_eq!(
         schema(&catalog)["properties"]["code"]["pattern"],
@@ -506,8 +483,6 @@ fn output_schemas_follow_what_is_serialised() {
     let catalog = catalog![report].unwrap();
     let output = catalog.tool("report").unwrap().output_schema().unwrap();
     assert_eq!(output.to_json()["required"], json!(["out", "always"]));
-    assert_eq!(
-        output.problems(&call(&catalog, "").output().unwrap().to_json()),
-        []
-    );
+    let result = call(&catalog, "").output().unwrap().to_json();
+    assert_eq!(output.problems(&result), []);
 }
