@@ -1,3 +1,5 @@
+//! Approval: a call waits for a person and runs at most once, even across saves and restores.
+
 use tool_runtime::{Session, catalog, tool};
 use tool_tests::{Clock, code};
 
@@ -5,15 +7,14 @@ use crate::shop::{self, A, assert_rules, shop};
 
 const LARGE: &str = r#"{"orderId":"A","amount":"500"}"#;
 
+/// Asks for a large credit, and gives the id of the call that now waits.
 async fn ask(session: &Session) -> String {
     assert!(session.call("get_order", A).await.is_ok());
     let outcome = session.call("credit", LARGE).await;
     assert_eq!(code(&outcome), "approval_required");
     let pending = outcome.pending().unwrap();
-    assert_eq!(
-        (pending.tool(), pending.arguments()),
-        ("credit", r#"{"order_id":"A","amount":500}"#)
-    );
+    assert_eq!(pending.tool(), "credit");
+    assert_eq!(pending.arguments(), r#"{"order_id":"A","amount":500}"#);
     assert!(!outcome.to_text().contains(pending.id()));
     pending.id().to_owned()
 }
@@ -22,27 +23,45 @@ async fn ask(session: &Session) -> String {
 #[tool(approval)]
 fn wipe() {}
 
-on_both! {
+on_both!(
     async fn approval_is_described() {
-        assert_rules(&catalog![wipe].unwrap(), "wipe", &["A person must approve the call before it runs."]);
-        assert_eq!(code(&catalog![wipe].unwrap().bind(()).session().call("wipe", "").await), "approval_required");
-        assert_rules(&shop::catalog(), "credit", &[
-            "Refused unless get_order has succeeded first with the same order_id, in the last 10 minutes.",
-            "At most 2 calls in one conversation.",
-            "A person must approve the call before it runs, unless this holds: The amount is at most 100.",
-        ]);
+        let catalog = catalog![wipe].unwrap();
+        assert_rules(
+            &catalog,
+            "wipe",
+            &["A person must approve the call before it runs."],
+        );
+        let outcome = catalog.bind(()).session().call("wipe", "").await;
+        assert_eq!(code(&outcome), "approval_required");
+        assert_rules(
+            &shop::catalog(),
+            "credit",
+            &[
+                "Refused unless get_order has succeeded first with the same order_id, \
+                 in the last 10 minutes.",
+                "At most 2 calls in one conversation.",
+                "A person must approve the call before it runs, \
+                 unless this holds: The amount is at most 100.",
+            ],
+        );
     }
 
     async fn a_pending_call_runs_once_when_approved() {
         let (dispatcher, ran) = shop();
         let session = dispatcher.session();
-        assert_eq!(code(&session.call("credit", LARGE).await), "precondition_failed", "nobody is asked about a call that cannot run");
+        assert_eq!(
+            code(&session.call("credit", LARGE).await),
+            "precondition_failed",
+            "nobody is asked about a call that cannot run"
+        );
         let id = ask(&session).await;
         assert!(ran.all().is_empty());
-        assert_eq!(code(&dispatcher.session().approve(&id).await), "approval_denied");
+        let outcome = dispatcher.session().approve(&id).await;
+        assert_eq!(code(&outcome), "approval_denied");
         assert!(session.approve(&id).await.is_ok());
         assert_eq!(code(&session.approve(&id).await), "approval_denied");
-        assert_eq!(code(&session.call("credit", LARGE).await), "approval_required");
+        let outcome = session.call("credit", LARGE).await;
+        assert_eq!(code(&outcome), "approval_required");
         assert_eq!(ran.all(), ["credit A Some(500)"]);
     }
 
@@ -51,8 +70,10 @@ on_both! {
         let session = dispatcher.session();
         let id = ask(&session).await;
         let denial = session.deny(&id, "Too generous.").await;
-        assert!(code(&denial) == "approval_denied" && denial.to_text().contains("Too generous."));
-        assert!(!session.approve(&id).await.is_ok() && ran.all().is_empty());
+        assert_eq!(code(&denial), "approval_denied");
+        assert!(denial.to_text().contains("Too generous."));
+        assert!(!session.approve(&id).await.is_ok());
+        assert!(ran.all().is_empty());
     }
 
     async fn only_a_rule_that_passes_waives_approval_and_a_spent_limit_asks_nobody() {
@@ -60,7 +81,10 @@ on_both! {
         let id = ask(&session).await;
         assert_eq!(code(&session.call("credit", A).await), "approval_required");
         for _ in 0..2 {
-            assert!(session.call("credit", r#"{"order_id":"A","amount":100}"#).await.is_ok());
+            let outcome = session
+                .call("credit", r#"{"order_id":"A","amount":100}"#)
+                .await;
+            assert!(outcome.is_ok());
         }
         assert_eq!(code(&session.call("credit", LARGE).await), "limit_reached");
         assert_eq!(code(&session.approve(&id).await), "limit_reached");
@@ -69,7 +93,8 @@ on_both! {
     async fn guards_are_checked_again_and_a_pending_call_expires() {
         let clock = Clock::default();
         let session = shop().0.with_clock(clock.reader()).session();
-        let (first, second) = (ask(&session).await, ask(&session).await);
+        let first = ask(&session).await;
+        let second = ask(&session).await;
         clock.advance(601);
         assert_eq!(code(&session.approve(&first).await), "precondition_failed");
         clock.advance(24 * 3600);
@@ -85,10 +110,12 @@ on_both! {
 
         let (elsewhere, ran) = shop();
         let restored = elsewhere.restore(&saved).await.unwrap();
-        assert_eq!((restored.id(), restored.pending().await.unwrap()[0].id()), (session.id(), id.as_str()));
+        assert_eq!(restored.id(), session.id());
+        assert_eq!(restored.pending().await.unwrap()[0].id(), id);
         assert!(restored.approve(&id).await.is_ok());
         drop(restored);
-        assert!(!elsewhere.restore(&saved).await.unwrap().approve(&id).await.is_ok());
+        let restored_again = elsewhere.restore(&saved).await.unwrap();
+        assert!(!restored_again.approve(&id).await.is_ok());
         assert_eq!(ran.all().len(), 1);
     }
 
@@ -96,29 +123,45 @@ on_both! {
         let dispatcher = shop().0;
         let session = dispatcher.session();
         let id = ask(&session).await;
-        let copy = dispatcher.restore(&session.save().await.unwrap()).await.unwrap();
-        assert!(copy.approve(&id).await.is_ok() && !session.approve(&id).await.is_ok());
+        let saved = session.save().await.unwrap();
+        let copy = dispatcher.restore(&saved).await.unwrap();
+        assert!(copy.approve(&id).await.is_ok());
+        assert!(!session.approve(&id).await.is_ok());
     }
 
     async fn a_later_save_replaces_an_earlier_state() {
-        let (here, there) = (shop().0, shop().0);
-        let away = there.restore(&here.session().save().await.unwrap()).await.unwrap();
+        let here = shop().0;
+        let there = shop().0;
+        let earlier = here.session().save().await.unwrap();
+        let away = there.restore(&earlier).await.unwrap();
         let id = ask(&away).await;
-        assert!(here.restore(&away.save().await.unwrap()).await.unwrap().approve(&id).await.is_ok());
+        let later = away.save().await.unwrap();
+        let back = here.restore(&later).await.unwrap();
+        assert!(back.approve(&id).await.is_ok());
     }
 
     async fn a_session_saved_in_format_1_opens_whole() {
         let (dispatcher, ran) = shop();
-        let session = dispatcher.with_clock(Clock::default().reader()).restore(include_str!("session-v1.json")).await.unwrap();
-        assert!(session.approve("p1").await.is_ok() && session.call("refund", A).await.is_ok());
+        let session = dispatcher
+            .with_clock(Clock::default().reader())
+            .restore(include_str!("session-v1.json"))
+            .await
+            .unwrap();
+        assert!(session.approve("p1").await.is_ok());
+        assert!(session.call("refund", A).await.is_ok());
         assert_eq!(code(&session.call("ping", "").await), "limit_reached");
         assert_eq!(ran.all(), ["credit A Some(500)", "refund A"]);
     }
 
     async fn text_that_is_no_saved_session_is_refused() {
         let dispatcher = shop().0;
-        assert!(dispatcher.restore(r#"{"version":2}"#).await.unwrap_err().to_string().contains("format 2"));
-        assert!(dispatcher.restore(r#"{"version":1,"ses"#).await.unwrap_err().to_string().contains("not a saved session"));
+        let error = dispatcher.restore(r#"{"version":2}"#).await.unwrap_err();
+        assert!(error.to_string().contains("format 2"));
+        let error = dispatcher
+            .restore(r#"{"version":1,"ses"#)
+            .await
+            .unwrap_err();
+        assert!(error.to_string().contains("not a saved session"));
     }
 
     async fn an_older_save_never_replaces_a_restored_state() {
@@ -130,21 +173,30 @@ on_both! {
 
         let (elsewhere, ran) = shop();
         drop(elsewhere.restore(&newer).await.unwrap());
-        assert!(!elsewhere.restore(&older).await.unwrap().approve(&id).await.is_ok() && ran.all().is_empty());
+        let restored = elsewhere.restore(&older).await.unwrap();
+        assert!(!restored.approve(&id).await.is_ok());
+        assert!(ran.all().is_empty());
     }
 
     async fn a_save_of_the_same_revision_does_not_undo_a_decision() {
-        let (here, there) = (shop().0, shop().0);
+        let here = shop().0;
+        let there = shop().0;
         let session = here.session();
         let id = ask(&session).await;
         let away = there.restore(&session.save().await.unwrap()).await.unwrap();
-        assert!(!session.deny(&id, "").await.is_ok() && away.call("get_order", A).await.is_ok());
-        assert_eq!(here.restore(&away.save().await.unwrap()).await.unwrap().pending().await.unwrap(), []);
+        // One change on each side leaves both at the same revision.
+        assert!(!session.deny(&id, "").await.is_ok());
+        assert!(away.call("get_order", A).await.is_ok());
+        let back = here.restore(&away.save().await.unwrap()).await.unwrap();
+        assert_eq!(back.pending().await.unwrap(), []);
     }
 
     async fn debug_output_names_a_pending_call_without_its_arguments() {
         let session = shop().0.session();
         let id = ask(&session).await;
-        assert_eq!(format!("{:?}", session.pending().await.unwrap()[0]), format!(r#"Pending {{ id: "{id}", tool: "credit", .. }}"#));
+        assert_eq!(
+            format!("{:?}", session.pending().await.unwrap()[0]),
+            format!(r#"Pending {{ id: "{id}", tool: "credit", .. }}"#)
+        );
     }
-}
+);

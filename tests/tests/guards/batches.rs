@@ -1,8 +1,11 @@
+//! Batches: which calls overlap, and the order of their results.
+
 use tool_runtime::{Call, catalog, tool};
 use tool_tests::code;
 
 use crate::shop::{Ran, yield_now};
 
+/// Notes `+label` at its start and `-label` at its end, so that the notes show any overlap.
 async fn work(ran: &Ran, label: &str) -> String {
     ran.note(format!("+{label}"));
     yield_now().await;
@@ -22,21 +25,42 @@ async fn write(#[state] ran: &Ran, #[doc = "Label."] label: &str) -> String {
     work(ran, label).await
 }
 
-on_both! {
+on_both!(
     async fn reads_overlap_writes_do_not_and_each_call_gets_its_result_in_order() {
         let ran = Ran::default();
-        let session = catalog![state: Ran; read, write].unwrap().bind(ran.clone()).session();
-        let calls = [("", "read", "a"), ("", "read", "b"), ("1", "write", "c"), ("1", "write", "d"), ("1", "read", "e"), ("2", "erase", "f")];
-        let outcomes = session.batch(&calls.map(|(id, name, label)| Call::new(id, name, format!(r#"{{"label":"{label}"}}"#)))).await;
-        assert_eq!(outcomes[..5].iter().map(|outcome| outcome.to_text()).collect::<String>(), "abcde");
-        assert_eq!((outcomes.len(), code(&outcomes[5])), (6, "unknown_tool"));
+        let session = catalog![state: Ran; read, write]
+            .unwrap()
+            .bind(ran.clone())
+            .session();
+        let calls = [
+            ("", "read", "a"),
+            ("", "read", "b"),
+            ("1", "write", "c"),
+            ("1", "write", "d"),
+            ("1", "read", "e"),
+            ("2", "erase", "f"),
+        ];
+        let calls =
+            calls.map(|(id, name, label)| Call::new(id, name, format!(r#"{{"label":"{label}"}}"#)));
+        let outcomes = session.batch(&calls).await;
+        let texts: String = outcomes[..5]
+            .iter()
+            .map(|outcome| outcome.to_text())
+            .collect();
+        assert_eq!(texts, "abcde");
+        assert_eq!(outcomes.len(), 6);
+        assert_eq!(code(&outcomes[5]), "unknown_tool");
         assert_eq!(ran.all().concat(), "+a+b-a-b+c-c+d-d+e-e");
     }
 
     async fn at_most_32_reads_overlap() {
         let ran = Ran::default();
-        let session = catalog![state: Ran; read].unwrap().bind(ran.clone()).session();
-        session.batch(&vec![Call::new("", "read", r#"{"label":""}"#); 33]).await;
+        let session = catalog![state: Ran; read]
+            .unwrap()
+            .bind(ran.clone())
+            .session();
+        let calls = vec![Call::new("", "read", r#"{"label":""}"#); 33];
+        session.batch(&calls).await;
         assert_eq!(ran.all().concat(), "+".repeat(32) + &"-".repeat(32) + "+-");
     }
-}
+);

@@ -1,3 +1,5 @@
+//! Prerequisites on tools that are added at run time.
+
 use std::time::Duration;
 
 use serde_json::json;
@@ -20,29 +22,44 @@ fn guarded(prerequisite: Prerequisite) -> Result<Catalog, String> {
         .map_err(|error| error.to_string())
 }
 
-on_both! {
+on_both!(
     async fn each_option_of_a_prerequisite_is_enforced() {
-        let prerequisite = Prerequisite::new("look").once().within(Duration::from_secs(60));
-        let (catalog, clock) = (guarded(prerequisite.with_error("unseen").with_message("Look.")), Clock::default());
-        let session = catalog.unwrap().bind(()).with_clock(clock.reader()).session();
-        assert!(session.call("look", "{}").await.is_ok() && session.call("act", "{}").await.is_ok());
-        assert_eq!(session.call("act", "{}").await.error().unwrap().to_string(), "unseen: Look.");
+        let prerequisite = Prerequisite::new("look")
+            .once()
+            .within(Duration::from_secs(60))
+            .with_error("unseen")
+            .with_message("Look.");
+        let catalog = guarded(prerequisite).unwrap();
+        let clock = Clock::default();
+        let session = catalog.bind(()).with_clock(clock.reader()).session();
+        assert!(session.call("look", "{}").await.is_ok());
+        assert!(session.call("act", "{}").await.is_ok());
+        let outcome = session.call("act", "{}").await;
+        assert_eq!(outcome.error().unwrap().to_string(), "unseen: Look.");
         assert!(session.call("look", "{}").await.is_ok());
         clock.advance(61);
         assert_eq!(code(&session.call("act", "{}").await), "unseen");
     }
 
     async fn a_key_that_is_left_out_asks_for_a_lookup_without_it() {
-        let session = guarded(Prerequisite::new("look").with_key("id", "id")).unwrap().bind(()).session();
-        assert!(session.call("act", "{}").await.to_text().contains("Call look with no id first"));
+        let catalog = guarded(Prerequisite::new("look").with_key("id", "id")).unwrap();
+        let session = catalog.bind(()).session();
+        let outcome = session.call("act", "{}").await;
+        assert!(outcome.to_text().contains("Call look with no id first"));
     }
 
     async fn a_key_must_be_on_both_tools_with_one_type() {
         for (prerequisite, reason) in [
-            (Prerequisite::new("look").with_key("id", "x"), "it has no parameter `x`"),
-            (Prerequisite::new("name").with_key("id", "id"), "have different types"),
+            (
+                Prerequisite::new("look").with_key("id", "x"),
+                "it has no parameter `x`",
+            ),
+            (
+                Prerequisite::new("name").with_key("id", "id"),
+                "have different types",
+            ),
         ] {
             assert!(guarded(prerequisite).unwrap_err().contains(reason));
         }
     }
-}
+);

@@ -1,3 +1,5 @@
+//! Limits on calls, time and output, and cancellation.
+
 use std::future::pending;
 use std::time::Duration;
 
@@ -37,37 +39,65 @@ fn create() -> Vec<u8> {
     vec![0; 9]
 }
 
-on_both! {
+on_both!(
     async fn max_calls_holds_under_a_race() {
-        assert_rules(&shop::catalog(), "ping", &["At most 3 calls in one conversation."]);
+        assert_rules(
+            &shop::catalog(),
+            "ping",
+            &["At most 3 calls in one conversation."],
+        );
         let (dispatcher, ran) = shop();
         let session = dispatcher.session();
-        assert_eq!(code(&session.call("ping", r#"{"x":1}"#).await), "invalid_arguments", "a refused call does not count");
-        assert_eq!((race(&session, "ping", ""), ran.all().len()), (3, 3));
+        assert_eq!(
+            code(&session.call("ping", r#"{"x":1}"#).await),
+            "invalid_arguments",
+            "a refused call does not count"
+        );
+        assert_eq!(race(&session, "ping", ""), 3);
+        assert_eq!(ran.all().len(), 3);
         assert_eq!(code(&session.call("ping", "").await), "limit_reached");
         assert!(dispatcher.session().call("ping", "").await.is_ok());
     }
 
     async fn a_timeout_says_whether_the_outcome_is_known() {
         let catalog = catalog![pay, watch].unwrap();
-        assert_rules(&catalog, "pay", &["The call is stopped after 20 milliseconds."]);
-        let session = catalog.bind(()).with_timeout(Duration::from_millis(10)).session();
+        assert_rules(
+            &catalog,
+            "pay",
+            &["The call is stopped after 20 milliseconds."],
+        );
+        let session = catalog
+            .bind(())
+            .with_timeout(Duration::from_millis(10))
+            .session();
         let error = session.call("pay", "").await.into_result().unwrap_err();
-        assert!(error.code() == "timeout" && !error.is_retryable() && error.message().contains("20 milliseconds, and its outcome is unknown"));
+        assert_eq!(error.code(), "timeout");
+        assert!(!error.is_retryable());
+        assert!(
+            error
+                .message()
+                .contains("20 milliseconds, and its outcome is unknown")
+        );
         let error = session.call("watch", "").await.into_result().unwrap_err();
-        assert!(error.code() == "timeout" && error.is_retryable());
+        assert_eq!(error.code(), "timeout");
+        assert!(error.is_retryable());
     }
 
     async fn cancellation_stops_a_running_call_and_the_next() {
         let cancellation = Cancellation::new();
-        let session = catalog![pay, watch].unwrap().bind(()).session().with_cancellation(cancellation.clone());
+        let session = catalog![pay, watch]
+            .unwrap()
+            .bind(())
+            .session()
+            .with_cancellation(cancellation.clone());
         let session = session.with_progress(move |_| {
             let cancellation = cancellation.clone();
             std::thread::spawn(move || cancellation.cancel());
         });
         assert_eq!(code(&session.call("watch", "").await), "cancelled");
         let error = session.call("pay", "").await.into_result().unwrap_err();
-        assert!(error.is_retryable() && error.message().contains("before it ran"));
+        assert!(error.is_retryable());
+        assert!(error.message().contains("before it ran"));
     }
 
     async fn a_cancelled_call_that_is_not_idempotent_has_an_unknown_outcome() {
@@ -78,36 +108,61 @@ on_both! {
             pending().await
         }
         let cancellation = Cancellation::new();
-        let session = catalog![state: Cancellation; send].unwrap().bind(cancellation.clone()).session().with_cancellation(cancellation);
+        let session = catalog![state: Cancellation; send]
+            .unwrap()
+            .bind(cancellation.clone())
+            .session()
+            .with_cancellation(cancellation);
         let error = session.call("send", "").await.into_result().unwrap_err();
-        assert!(error.code() == "cancelled" && !error.is_retryable() && error.message().contains("outcome is unknown"));
+        assert_eq!(error.code(), "cancelled");
+        assert!(!error.is_retryable());
+        assert!(error.message().contains("outcome is unknown"));
     }
 
     async fn text_is_cut_on_a_character_and_json_is_never_cut() {
         let catalog = catalog![text, list, create].unwrap();
         assert_rules(&catalog, "text", &["The result is limited to 5 bytes."]);
         let session = catalog.bind(()).with_max_output(10).session();
-        assert_eq!(session.call("text", r#"{"text":"abcde"}"#).await.to_text(), "abcde");
-        assert!(session.call("text", r#"{"text":"abcdé"}"#).await.to_text().starts_with("abcd\n[Cut: 2 of 6 bytes are missing."));
-        assert_eq!(session.call("list", r#"{"count":2}"#).await.to_text(), "[0,1]");
-        let error = session.call("list", r#"{"count":3}"#).await.into_result().unwrap_err();
-        assert!(error.code() == "output_too_large" && error.is_retryable() && error.message().contains("narrower"));
+        let outcome = session.call("text", r#"{"text":"abcde"}"#).await;
+        assert_eq!(outcome.to_text(), "abcde");
+        let outcome = session.call("text", r#"{"text":"abcdé"}"#).await;
+        assert!(
+            outcome
+                .to_text()
+                .starts_with("abcd\n[Cut: 2 of 6 bytes are missing.")
+        );
+        let outcome = session.call("list", r#"{"count":2}"#).await;
+        assert_eq!(outcome.to_text(), "[0,1]");
+        let error = session
+            .call("list", r#"{"count":3}"#)
+            .await
+            .into_result()
+            .unwrap_err();
+        assert_eq!(error.code(), "output_too_large");
+        assert!(error.is_retryable());
+        assert!(error.message().contains("narrower"));
         let error = session.call("create", "").await.into_result().unwrap_err();
-        assert!(!error.is_retryable() && error.message().contains("did take effect"));
+        assert!(!error.is_retryable());
+        assert!(error.message().contains("did take effect"));
     }
 
     async fn a_default_limit_applies_where_none_is_declared() {
         let session = shop().0.with_max_calls(1).session();
         assert!(session.call("get_order", A).await.is_ok());
         assert_eq!(code(&session.call("get_order", A).await), "limit_reached");
-        assert!(session.call("ping", "").await.is_ok() && session.call("ping", "").await.is_ok());
+        assert!(session.call("ping", "").await.is_ok());
+        assert!(session.call("ping", "").await.is_ok());
     }
 
     async fn a_body_does_not_start_after_cancellation() {
         let cancellation = Cancellation::new();
-        let session = catalog![create].unwrap().bind(()).session().with_cancellation(cancellation.clone());
+        let session = catalog![create]
+            .unwrap()
+            .bind(())
+            .session()
+            .with_cancellation(cancellation.clone());
         assert!(session.call("create", "{}").await.is_ok());
         cancellation.cancel();
         assert_eq!(code(&session.call("create", "{}").await), "cancelled");
     }
-}
+);

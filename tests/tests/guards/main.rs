@@ -1,6 +1,8 @@
 //! Each guard writes its sentence and enforces it, on tokio and on pollster.
 
 /// Defines an async test once and runs it on both executors.
+///
+/// Invoke it with parentheses: rustfmt formats what is inside those, and skips braces.
 macro_rules! on_both {
     ($(async fn $name:ident() $body:block)*) => {$(
         mod $name {

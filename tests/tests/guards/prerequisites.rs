@@ -1,3 +1,5 @@
+//! `requires`: a call is refused until the lookup that it depends on has succeeded.
+
 use tool_runtime::{Call, catalog, tool};
 use tool_tests::{Clock, code};
 
@@ -34,14 +36,25 @@ fn unlock(#[doc = "PIN."] pin: &str) {
     let _ = pin;
 }
 
-on_both! {
+on_both!(
     async fn the_refusal_names_the_call_to_make() {
-        assert_rules(&shop::catalog(), "refund", &["Refused unless get_order has succeeded first with the same order_id; each such lookup allows one call."]);
+        assert_rules(
+            &shop::catalog(),
+            "refund",
+            &[
+                "Refused unless get_order has succeeded first with the same order_id; \
+                 each such lookup allows one call.",
+            ],
+        );
         let (dispatcher, ran) = shop();
         let outcome = dispatcher.session().call("refund", A).await;
         assert_eq!(
             outcome.to_text(),
-            r#"{"error":"order_not_checked","message":"Call get_order with order_id \"A\" first and read its result, then call refund again. Each lookup allows one call.","retryable":true}"#
+            concat!(
+                r#"{"error":"order_not_checked","message":"Call get_order with order_id \"A\" "#,
+                r#"first and read its result, then call refund again. "#,
+                r#"Each lookup allows one call.","retryable":true}"#
+            )
         );
         assert!(ran.all().is_empty());
     }
@@ -51,18 +64,24 @@ on_both! {
         let session = dispatcher.session();
         assert!(dispatcher.session().call("get_order", A).await.is_ok());
         assert!(session.call("get_order", B).await.is_ok());
-        assert!(!session.call("get_order", r#"{"order_id":"missing"}"#).await.is_ok());
-        assert!(!session.call("get_order", r#"{"order_id":"A","x":1}"#).await.is_ok());
+        let outcome = session.call("get_order", r#"{"order_id":"missing"}"#).await;
+        assert!(!outcome.is_ok());
+        let outcome = session.call("get_order", r#"{"order_id":"A","x":1}"#).await;
+        assert!(!outcome.is_ok());
         assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
-        assert_eq!(code(&session.call("refund", r#"{"order_id":"missing"}"#).await), "order_not_checked");
-        assert!(session.call("refund", r#"{"orderId":"\u0042"}"#).await.is_ok(), "values are compared, not their spelling");
+        let outcome = session.call("refund", r#"{"order_id":"missing"}"#).await;
+        assert_eq!(code(&outcome), "order_not_checked");
+        let outcome = session.call("refund", r#"{"orderId":"\u0042"}"#).await;
+        assert!(outcome.is_ok(), "values are compared, not their spelling");
         assert_eq!(ran.all(), ["refund B"]);
     }
 
     async fn a_lookup_in_the_same_batch_does_not_count_until_the_next_turn() {
         let session = shop().0.session();
-        let outcomes = session.batch(&[Call::new("1", "get_order", A), Call::new("2", "refund", A)]).await;
-        assert_eq!(outcomes.iter().map(code).collect::<Vec<_>>(), ["ok", "order_not_checked"]);
+        let calls = [Call::new("1", "get_order", A), Call::new("2", "refund", A)];
+        let outcomes = session.batch(&calls).await;
+        let codes: Vec<&str> = outcomes.iter().map(code).collect();
+        assert_eq!(codes, ["ok", "order_not_checked"]);
         assert!(session.call("refund", A).await.is_ok());
     }
 
@@ -82,26 +101,49 @@ on_both! {
         clock.advance(600);
         assert!(session.call("credit", credit).await.is_ok());
         clock.advance(1);
-        assert!(session.call("credit", credit).await.to_text().contains("A lookup counts for 10 minutes."));
+        let outcome = session.call("credit", credit).await;
+        assert!(
+            outcome
+                .to_text()
+                .contains("A lookup counts for 10 minutes.")
+        );
         clock.advance(24 * 3600);
         assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
     }
 
     async fn several_prerequisites_must_all_hold() {
         let catalog = catalog![state: Ran; sign_in, get_order, transfer].unwrap();
-        assert_rules(&catalog, "transfer", &[
-            "Refused unless sign_in has succeeded first.",
-            "Refused unless get_order has succeeded first with order_id set to this call's from.",
-            "Refused unless get_order has succeeded first with order_id set to this call's target.",
-        ]);
+        assert_rules(
+            &catalog,
+            "transfer",
+            &[
+                "Refused unless sign_in has succeeded first.",
+                "Refused unless get_order has succeeded first with order_id set to \
+                 this call's from.",
+                "Refused unless get_order has succeeded first with order_id set to \
+                 this call's target.",
+            ],
+        );
         let session = catalog.bind(Ran::default()).session();
-        for (message, lookup, arguments) in [("Sign in first.", "sign_in", ""), (r#"order_id "A""#, "get_order", A), (r#"order_id "B""#, "get_order", B)] {
-            let outcome = session.call("transfer", r#"{"from":"A","target":"B"}"#).await;
-            assert!(code(&outcome) == "precondition_failed" && outcome.error().unwrap().message().contains(message), "{outcome:?}");
+        for (message, lookup, arguments) in [
+            ("Sign in first.", "sign_in", ""),
+            (r#"order_id "A""#, "get_order", A),
+            (r#"order_id "B""#, "get_order", B),
+        ] {
+            let outcome = session
+                .call("transfer", r#"{"from":"A","target":"B"}"#)
+                .await;
+            assert_eq!(code(&outcome), "precondition_failed", "{outcome:?}");
+            let error = outcome.error().unwrap();
+            assert!(error.message().contains(message), "{outcome:?}");
             assert!(session.call(lookup, arguments).await.is_ok());
         }
-        assert!(session.call("transfer", r#"{"from":"A","target":"B"}"#).await.is_ok());
-        assert!(!session.call("transfer", r#"{"from":"A"}"#).await.is_ok(), "an absent key matches no value");
+        let outcome = session
+            .call("transfer", r#"{"from":"A","target":"B"}"#)
+            .await;
+        assert!(outcome.is_ok());
+        let outcome = session.call("transfer", r#"{"from":"A"}"#).await;
+        assert!(!outcome.is_ok(), "an absent key matches no value");
     }
 
     async fn a_default_is_the_keys_value_and_a_sensitive_key_is_not_repeated() {
@@ -109,6 +151,7 @@ on_both! {
         assert!(session.call("sign_in", "").await.is_ok());
         assert!(session.call("unlock", r#"{"pin":"0000"}"#).await.is_ok());
         let refusal = session.call("unlock", r#"{"pin":"4321"}"#).await.to_text();
-        assert!(refusal.contains("this call's pin") && !refusal.contains("4321"), "{refusal}");
+        assert!(refusal.contains("this call's pin"), "{refusal}");
+        assert!(!refusal.contains("4321"), "{refusal}");
     }
-}
+);

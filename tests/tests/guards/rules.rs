@@ -1,3 +1,5 @@
+//! Rules: functions that check arguments after the schema has passed them.
+
 use std::sync::{Arc, Mutex};
 
 use tool_runtime::{Context, Progress, ToolError, catalog, rule, tool};
@@ -66,50 +68,99 @@ fn show(
     account.to_owned()
 }
 
-on_both! {
+on_both!(
     async fn rules_are_described_and_enforced() {
-        let (catalog, ran) = (catalog![state: Ran; book].unwrap(), Ran::default());
-        assert_rules(&catalog, "book", &["start: It must be even.", "end: It must be even.", "The start must come before the end."]);
-        let session = catalog.bind(ran.clone()).session();
-        assert_eq!(
-            session.call("book", r#"{"start":1,"end":4}"#).await.to_text(),
-            r#"{"error":"odd","message":"Send 2.","retryable":true,"problems":[{"path":"start","message":"Send 2."}]}"#
+        let catalog = catalog![state: Ran; book].unwrap();
+        let ran = Ran::default();
+        assert_rules(
+            &catalog,
+            "book",
+            &[
+                "start: It must be even.",
+                "end: It must be even.",
+                "The start must come before the end.",
+            ],
         );
-        assert_eq!(problems(&session.call("book", r#"{"start":5,"end":3}"#).await), ["start Send 6.", "end Send 4."]);
-        assert_eq!(session.call("book", r#"{"start":4,"end":2}"#).await.error().unwrap().message(), "Swap them.");
-        assert!(session.call("book", r#"{"start":4}"#).await.is_ok(), "an absent argument skips its rules");
+        let session = catalog.bind(ran.clone()).session();
+        let outcome = session.call("book", r#"{"start":1,"end":4}"#).await;
+        assert_eq!(
+            outcome.to_text(),
+            concat!(
+                r#"{"error":"odd","message":"Send 2.","retryable":true,"#,
+                r#""problems":[{"path":"start","message":"Send 2."}]}"#
+            )
+        );
+        let outcome = session.call("book", r#"{"start":5,"end":3}"#).await;
+        assert_eq!(problems(&outcome), ["start Send 6.", "end Send 4."]);
+        let outcome = session.call("book", r#"{"start":4,"end":2}"#).await;
+        assert_eq!(outcome.error().unwrap().message(), "Swap them.");
+        let outcome = session.call("book", r#"{"start":4}"#).await;
+        assert!(outcome.is_ok(), "an absent argument skips its rules");
         assert_eq!(ran.all(), ["book 4 None"]);
     }
 
     async fn an_async_rule_sees_state_and_the_hosts_values() {
         let ran = Ran::default();
-        let anonymous = catalog![state: Ran; show].unwrap().bind(ran.clone()).session();
-        let session = anonymous.clone().with_value(Customer("old")).with_value(Customer("ana"));
-        assert_eq!(session.call("show", r#"{"account":"ana"}"#).await.to_text(), "ana");
-        assert_eq!(code(&session.call("show", r#"{"account":"old"}"#).await), "not_yours");
-        assert_eq!(code(&session.call("show", r#"{"account":"panic"}"#).await), "internal_error");
-        assert_eq!(code(&anonymous.call("show", r#"{"account":"ana"}"#).await), "internal_error");
-        assert_eq!(code(&session.call("show", r#"{"account":[]}"#).await), "invalid_arguments");
-        assert_eq!(ran.all().len(), 4, "a rule sees only arguments that passed the schema");
+        let anonymous = catalog![state: Ran; show]
+            .unwrap()
+            .bind(ran.clone())
+            .session();
+        let session = anonymous
+            .clone()
+            .with_value(Customer("old"))
+            .with_value(Customer("ana"));
+        let outcome = session.call("show", r#"{"account":"ana"}"#).await;
+        assert_eq!(outcome.to_text(), "ana");
+        let outcome = session.call("show", r#"{"account":"old"}"#).await;
+        assert_eq!(code(&outcome), "not_yours");
+        let outcome = session.call("show", r#"{"account":"panic"}"#).await;
+        assert_eq!(code(&outcome), "internal_error");
+        let outcome = anonymous.call("show", r#"{"account":"ana"}"#).await;
+        assert_eq!(code(&outcome), "internal_error");
+        let outcome = session.call("show", r#"{"account":[]}"#).await;
+        assert_eq!(code(&outcome), "invalid_arguments");
+        assert_eq!(
+            ran.all().len(),
+            4,
+            "a rule sees only arguments that passed the schema"
+        );
     }
 
     async fn progress_reaches_the_host() {
         let heard = Arc::new(Mutex::new(Vec::new()));
         let sink = heard.clone();
-        let session = catalog![state: Ran; show].unwrap().bind(Ran::default()).session().with_value(Customer("ana"));
-        let session = session.with_progress(move |progress| sink.lock().unwrap().push(progress.clone()));
+        let session = catalog![state: Ran; show]
+            .unwrap()
+            .bind(Ran::default())
+            .session()
+            .with_value(Customer("ana"));
+        let session =
+            session.with_progress(move |progress| sink.lock().unwrap().push(progress.clone()));
         assert!(session.call("show", r#"{"account":"ana"}"#).await.is_ok());
-        assert_eq!(*heard.lock().unwrap(), [Progress::new(1).of(2).with_message("half")]);
+        assert_eq!(
+            *heard.lock().unwrap(),
+            [Progress::new(1).of(2).with_message("half")]
+        );
     }
 
     async fn a_rule_that_breaks_is_no_fault_of_the_arguments() {
         /// Needs a customer.
         #[tool]
-        fn merge(#[doc = "One."] #[arg(rule(own))] from: &str, #[doc = "Other."] #[arg(rule(own))] to: &str) -> bool {
+        fn merge(
+            #[doc = "One."]
+            #[arg(rule(own))]
+            from: &str,
+            #[doc = "Other."]
+            #[arg(rule(own))]
+            to: &str,
+        ) -> bool {
             from == to
         }
-        let anonymous = catalog![state: Ran; merge].unwrap().bind(Ran::default()).session();
-        let error = anonymous.call("merge", r#"{"from":"a","to":"b"}"#).await.into_result().unwrap_err();
-        assert!(error.code() == "internal_error" && error.problems().is_empty());
+        let catalog = catalog![state: Ran; merge].unwrap();
+        let anonymous = catalog.bind(Ran::default()).session();
+        let outcome = anonymous.call("merge", r#"{"from":"a","to":"b"}"#).await;
+        let error = outcome.into_result().unwrap_err();
+        assert_eq!(error.code(), "internal_error");
+        assert!(error.problems().is_empty());
     }
-}
+);

@@ -20,15 +20,16 @@ impl Ran {
     }
 }
 
+/// Gives way once, so that other calls can run in the middle of a body.
 pub async fn yield_now() {
     let mut yielded = false;
     poll_fn(|cx| {
         cx.waker().wake_by_ref();
-        if std::mem::replace(&mut yielded, true) {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
+        if yielded {
+            return Poll::Ready(());
         }
+        yielded = true;
+        Poll::Pending
     })
     .await;
 }
@@ -64,7 +65,11 @@ fn small(amount: u32) -> Result<(), String> {
 }
 
 /// Credits.
-#[tool(requires(get_order(order_id), within = "10m"), approval(unless = small(amount)), max_calls = 2)]
+#[tool(
+    requires(get_order(order_id), within = "10m"),
+    approval(unless = small(amount)),
+    max_calls = 2
+)]
 pub fn credit(
     #[state] ran: &Ran,
     #[doc = "The order."] order_id: &str,
@@ -95,21 +100,11 @@ pub const B: &str = r#"{"order_id":"B"}"#;
 #[track_caller]
 pub fn assert_rules<S>(catalog: &Catalog<S>, tool: &str, rules: &[&str]) {
     let exported = tool_runtime::provider::to_mcp(catalog);
-    let tool = exported["tools"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|one| one["name"] == tool)
-        .unwrap();
-    assert_eq!(
-        tool["description"]
-            .as_str()
-            .unwrap()
-            .split_once("Rules:\n- ")
-            .unwrap()
-            .1,
-        rules.join("\n- ")
-    );
+    let tools = exported["tools"].as_array().unwrap();
+    let entry = tools.iter().find(|entry| entry["name"] == tool).unwrap();
+    let description = entry["description"].as_str().unwrap();
+    let (_, described) = description.split_once("Rules:\n- ").unwrap();
+    assert_eq!(described, rules.join("\n- "));
 }
 
 /// Makes the same call from 100 threads at once, and counts the successes.
@@ -127,7 +122,8 @@ pub fn race(session: &tool_runtime::Session, name: &str, arguments: &str) -> usi
         let threads: Vec<_> = (0..100).map(|_| scope.spawn(call)).collect();
         threads
             .into_iter()
-            .map(|thread| usize::from(thread.join().unwrap().is_ok()))
-            .sum()
+            .map(|thread| thread.join().unwrap())
+            .filter(|outcome| outcome.is_ok())
+            .count()
     })
 }
