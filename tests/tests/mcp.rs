@@ -1,4 +1,5 @@
-//! MCP over HTTP on loopback, revision 2026-07-28. `interop/` has the official clients and the older revisions.
+//! MCP over HTTP on loopback, revision 2026-07-28. `interop/` has the official clients and the
+//! older revisions.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,14 +49,17 @@ fn dispatcher() -> Dispatcher {
 fn with_tokens(dispatcher: Dispatcher) -> Server {
     Server::new(dispatcher).with_callers(|request| {
         let mut words = request.bearer_token()?.split(' ');
-        let (id, role) = words.next().zip(words.next())?;
-        Some(words.fold(
-            Caller::new(id).with_role(role).with_value(id.to_owned()),
-            Caller::with_conversation,
-        ))
+        let id = words.next()?;
+        let role = words.next()?;
+        let mut caller = Caller::new(id).with_role(role).with_value(id.to_owned());
+        if let Some(conversation) = words.next() {
+            caller = caller.with_conversation(conversation);
+        }
+        Some(caller)
     })
 }
 
+/// A client of a server that it has started itself.
 struct Client {
     url: String,
     stop: oneshot::Sender<()>,
@@ -64,69 +68,59 @@ struct Client {
 impl Client {
     async fn start(server: Server) -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let (url, (stop, stopped)) = (
-            format!("http://{}/mcp", listener.local_addr().unwrap()),
-            oneshot::channel(),
-        );
-        tokio::spawn(server.build().unwrap().serve_http(
-            listener,
-            HttpOptions::new().with_max_body_bytes(2000),
-            async { _ = stopped.await },
-        ));
+        let url = format!("http://{}/mcp", listener.local_addr().unwrap());
+        let (stop, stopped) = oneshot::channel();
+        let options = HttpOptions::new().with_max_body_bytes(2000);
+        let shutdown = async { _ = stopped.await };
+        let server = server.build().unwrap();
+        tokio::spawn(server.serve_http(listener, options, shutdown));
         Self { url, stop }
     }
 
     fn request(&self, token: &str, method: &str, mut params: Value) -> reqwest::RequestBuilder {
-        params["_meta"] = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}}});
-        let headers = [
-            ("content-type", "application/json"),
-            ("accept", "application/json, text/event-stream"),
-            ("mcp-protocol-version", "2026-07-28"),
-            ("mcp-method", method),
-        ];
-        let headers = headers
-            .into_iter()
-            .chain(params["name"].as_str().map(|name| ("mcp-name", name)));
-        let request = headers.fold(
-            reqwest::Client::new().post(&self.url).bearer_auth(token),
-            |request, (name, value)| request.header(name, value),
-        );
-        request.body(
-            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string(),
-        )
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}}
+        });
+        let mut request = reqwest::Client::new()
+            .post(&self.url)
+            .bearer_auth(token)
+            .header("content-type", "application/json")
+            .header("accept", "application/json, text/event-stream")
+            .header("mcp-protocol-version", "2026-07-28")
+            .header("mcp-method", method);
+        if let Some(name) = params["name"].as_str() {
+            request = request.header("mcp-name", name);
+        }
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        request.body(body.to_string())
     }
 
     async fn send(&self, token: &str, method: &str, params: Value) -> Value {
-        let text = self
-            .request(token, method, params)
-            .send()
-            .await
-            .unwrap()
-            .text()
-            .await
-            .unwrap();
-        serde_json::from_str(
-            text.lines()
-                .rfind(|line| line.contains("jsonrpc"))
-                .unwrap()
-                .trim_start_matches("data:"),
-        )
-        .unwrap()
+        let response = self.request(token, method, params).send().await.unwrap();
+        let body = response.text().await.unwrap();
+        // The body is JSON, or a stream of events whose last message is the response.
+        let message = body.lines().rfind(|line| line.contains("jsonrpc")).unwrap();
+        serde_json::from_str(message.trim_start_matches("data:")).unwrap()
     }
 
     async fn call(&self, token: &str, name: &str, arguments: Value) -> Value {
-        self.send(
-            token,
-            "tools/call",
-            json!({"name": name, "arguments": arguments}),
-        )
-        .await["result"]
-            .clone()
+        let params = json!({"name": name, "arguments": arguments});
+        let response = self.send(token, "tools/call", params).await;
+        response["result"].clone()
     }
 }
 
 fn text(result: &Value) -> &str {
     result["content"][0]["text"].as_str().unwrap()
+}
+
+/// Asserts that a refund was refused for want of a valid receipt.
+#[track_caller]
+fn assert_asks_for_a_receipt(result: &Value) {
+    assert_eq!(result["isError"], true, "{result}");
+    assert!(text(result).contains("Call get_order with id"), "{result}");
+    assert!(text(result).contains("Send the receipt"), "{result}");
 }
 
 #[tokio::test]
@@ -140,91 +134,56 @@ async fn a_receipt_is_bound_to_its_values_its_caller_its_time_and_one_use() {
     );
 
     let look_up = async || {
-        client
-            .call("ana clerk", "get_order", json!({"id": "A"}))
-            .await["structuredContent"]
-            .clone()
+        let arguments = json!({"id": "A"});
+        let result = client.call("ana clerk", "get_order", arguments).await;
+        result["structuredContent"].clone()
     };
-    let (first, second) = (look_up().await, look_up().await);
-    assert!(
-        first["result"] == json!(["A"])
-            && jsonschema::is_valid(&listed["result"]["tools"][0]["outputSchema"], &first)
-    );
-    let (first, second) = (&first["get_order_receipt"], &second["get_order_receipt"]);
-    let refused = async |token: &str, id: &str, receipt: &Value| {
-        let result = client
-            .call(
-                token,
-                "refund",
-                json!({"id": id, "get_order_receipt": receipt}),
-            )
-            .await;
-        result["isError"] == true
-            && text(&result).contains("Call get_order with id")
-            && text(&result).contains("Send the receipt")
+    let first = look_up().await;
+    let second = look_up().await;
+    let output_schema = &listed["result"]["tools"][0]["outputSchema"];
+    assert_eq!(first["result"], json!(["A"]));
+    assert!(jsonschema::is_valid(output_schema, &first));
+
+    let first_receipt = &first["get_order_receipt"];
+    let second_receipt = &second["get_order_receipt"];
+    let refund = async |token: &str, id: &str, receipt: &Value| {
+        let arguments = json!({"id": id, "get_order_receipt": receipt});
+        client.call(token, "refund", arguments).await
     };
-    assert!(
-        refused("ana clerk", "A", &json!("r0123456789abcdef")).await
-            && refused("ana clerk", "A", &Value::Null).await
-    );
-    assert!(refused("ana clerk", "B", first).await && refused("bia clerk", "A", first).await);
-    assert_eq!(
-        text(
-            &client
-                .call(
-                    "ana clerk",
-                    "refund",
-                    json!({"id": "A", "get_order_receipt": first})
-                )
-                .await
-        ),
-        "A"
-    );
-    assert!(refused("ana clerk", "A", first).await);
+    assert_asks_for_a_receipt(&refund("ana clerk", "A", &json!("r0123456789abcdef")).await);
+    assert_asks_for_a_receipt(&refund("ana clerk", "A", &Value::Null).await);
+    assert_asks_for_a_receipt(&refund("ana clerk", "B", first_receipt).await);
+    assert_asks_for_a_receipt(&refund("bia clerk", "A", first_receipt).await);
+    assert_eq!(text(&refund("ana clerk", "A", first_receipt).await), "A");
+    assert_asks_for_a_receipt(&refund("ana clerk", "A", first_receipt).await);
     clock.advance(601);
-    assert!(refused("ana clerk", "A", second).await);
+    assert_asks_for_a_receipt(&refund("ana clerk", "A", second_receipt).await);
 }
 
 #[tokio::test]
 async fn a_conversation_key_takes_the_place_of_receipts() {
-    let client =
-        Client::start(with_tokens(dispatcher().with_max_calls(1)).with_conversations()).await;
-    assert!(
-        !client
-            .send("ana clerk 1", "tools/list", json!({}))
-            .await
-            .to_string()
-            .contains("receipt")
-    );
-    client
-        .call("ana clerk 1", "get_order", json!({"id": "A"}))
-        .await;
-    for (token, expected) in [
+    let server = with_tokens(dispatcher().with_max_calls(1)).with_conversations();
+    let client = Client::start(server).await;
+    let listed = client.send("ana clerk 1", "tools/list", json!({})).await;
+    assert!(!listed.to_string().contains("receipt"));
+
+    let order = json!({"id": "A"});
+    client.call("ana clerk 1", "get_order", order.clone()).await;
+    for (token, is_refused) in [
         ("ana clerk 2", true),
         ("bia clerk 1", true),
         ("ana clerk 1", false),
     ] {
-        assert_eq!(
-            client.call(token, "refund", json!({"id": "A"})).await["isError"],
-            expected
-        );
+        let result = client.call(token, "refund", order.clone()).await;
+        assert_eq!(result["isError"], is_refused);
     }
-    assert!(
-        text(
-            &client
-                .call("ana clerk 1", "get_order", json!({"id": "A"}))
-                .await
-        )
-        .contains("limit_reached")
-    );
-    assert!(
-        client
-            .send("ana clerk", "tools/call", json!({"name": "refund"}))
-            .await["error"]["message"]
-            .as_str()
-            .unwrap()
-            .contains("no conversation")
-    );
+    let result = client.call("ana clerk 1", "get_order", order).await;
+    assert!(text(&result).contains("limit_reached"));
+
+    let params = json!({"name": "refund"});
+    let response = client.send("ana clerk", "tools/call", params).await;
+    let message = response["error"]["message"].as_str().unwrap();
+    assert!(message.contains("no conversation"));
 }
 
 #[test]
@@ -235,42 +194,28 @@ fn a_guard_that_cannot_be_enforced_stops_the_server_at_start() {
         get_order_receipt
     }
     let reason = |server: Server| server.build().unwrap_err().to_string();
-    assert!(
-        reason(Server::new(dispatcher().with_max_calls(1)))
-            .contains("`max_calls` counts within a conversation")
-    );
-    assert!(
-        reason(Server::new(dispatcher()).with_conversations()).contains("needs `with_callers`")
-    );
-    assert!(
-        reason(Server::new(catalog![get_order, clash].unwrap().bind(())))
-            .contains("rename the parameter")
-    );
+    let counting = Server::new(dispatcher().with_max_calls(1));
+    assert!(reason(counting).contains("`max_calls` counts within a conversation"));
+    let anonymous = Server::new(dispatcher()).with_conversations();
+    assert!(reason(anonymous).contains("needs `with_callers`"));
+    let clashing = Server::new(catalog![get_order, clash].unwrap().bind(()));
+    assert!(reason(clashing).contains("rename the parameter"));
 }
 
 #[tokio::test]
 async fn a_caller_lists_and_calls_only_its_role() {
     let client = Client::start(with_tokens(dispatcher())).await;
+    let listed = client.send("ana guest", "tools/list", json!({})).await;
+    assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 1);
+    let result = client.call("ana guest", "whoami", json!({})).await;
+    assert_eq!(text(&result), "ana");
+
+    let params = json!({"name": "refund"});
+    let error = &client.send("ana guest", "tools/call", params).await["error"];
+    assert_eq!(error["code"], json!(-32602));
     assert_eq!(
-        client.send("ana guest", "tools/list", json!({})).await["result"]["tools"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
-    assert_eq!(
-        text(&client.call("ana guest", "whoami", json!({})).await),
-        "ana"
-    );
-    let error = &client
-        .send("ana guest", "tools/call", json!({"name": "refund"}))
-        .await["error"];
-    assert_eq!(
-        (&error["code"], &error["message"]),
-        (
-            &json!(-32602),
-            &json!(r#"There is no tool called "refund". Use one of: whoami."#)
-        )
+        error["message"],
+        json!(r#"There is no tool called "refund". Use one of: whoami."#)
     );
     assert!(client.send("ana boss", "tools/list", json!({})).await["error"].is_object());
 }
@@ -286,49 +231,30 @@ async fn an_approval_is_bound_to_the_call_and_the_caller_and_works_once() {
     );
     let retry = async |token: &str, arguments: &Value, state: &Value, action: &str| {
         let answer = json!({"approve": {"action": action, "content": {"approve": true}}});
-        text(
-            &client
-                .send(
-                    token,
-                    "tools/call",
-                    json!({"name": "erase", "arguments": arguments, "requestState": state, "inputResponses": answer}),
-                )
-                .await["result"],
-        )
-        .to_owned()
+        let params = json!({
+            "name": "erase",
+            "arguments": arguments,
+            "requestState": state,
+            "inputResponses": answer
+        });
+        let response = client.send(token, "tools/call", params).await;
+        text(&response["result"]).to_owned()
     };
     let state = &asked["requestState"];
-    assert!(
-        retry("ana clerk", &json!({"what": "all"}), state, "accept")
-            .await
-            .contains("approval_denied")
-    );
-    assert!(
-        retry("bia clerk", &arguments, state, "accept")
-            .await
-            .contains("approval_denied")
-    );
-    assert!(
-        retry("ana clerk", &arguments, &json!("made up"), "accept")
-            .await
-            .contains("approval_denied")
-    );
-    assert_eq!(
-        retry("ana clerk", &arguments, state, "accept").await,
-        "drafts true"
-    );
-    assert!(
-        retry("ana clerk", &arguments, state, "accept")
-            .await
-            .contains("approval_denied")
-    );
+    let other_call = retry("ana clerk", &json!({"what": "all"}), state, "accept").await;
+    assert!(other_call.contains("approval_denied"));
+    let other_caller = retry("bia clerk", &arguments, state, "accept").await;
+    assert!(other_caller.contains("approval_denied"));
+    let other_state = retry("ana clerk", &arguments, &json!("made up"), "accept").await;
+    assert!(other_state.contains("approval_denied"));
+    let approved = retry("ana clerk", &arguments, state, "accept").await;
+    assert_eq!(approved, "drafts true");
+    let repeated = retry("ana clerk", &arguments, state, "accept").await;
+    assert!(repeated.contains("approval_denied"));
 
     let asked = client.call("ana clerk", "erase", arguments.clone()).await;
-    assert!(
-        retry("ana clerk", &arguments, &asked["requestState"], "decline")
-            .await
-            .contains("A person denied")
-    );
+    let declined = retry("ana clerk", &arguments, &asked["requestState"], "decline").await;
+    assert!(declined.contains("A person denied"));
 }
 
 #[tokio::test]
@@ -352,6 +278,7 @@ async fn http_refuses_strangers_other_hosts_other_origins_and_large_bodies() {
     }
 }
 
+/// Holds a call in its body until the test lets it go.
 #[derive(Default)]
 struct Gate {
     entered: Notify,
@@ -367,20 +294,14 @@ async fn wait(#[state] gate: &Arc<Gate>) {
 
 #[tokio::test]
 async fn a_running_call_is_cancelled_with_its_request_and_outlives_a_shutdown() {
-    let (gate, audit) = (Arc::<Gate>::default(), Buffer::default());
-    let client = Client::start(Server::new(
-        catalog![state: Arc<Gate>; wait]
-            .unwrap()
-            .bind(gate.clone())
-            .with_audit(audit.clone()),
-    ))
-    .await;
+    let gate = Arc::<Gate>::default();
+    let audit = Buffer::default();
+    let catalog = catalog![state: Arc<Gate>; wait].unwrap();
+    let dispatcher = catalog.bind(gate.clone()).with_audit(audit.clone());
+    let client = Client::start(Server::new(dispatcher)).await;
     let start = || {
-        tokio::spawn(
-            client
-                .request("", "tools/call", json!({"name": "wait"}))
-                .send(),
-        )
+        let request = client.request("", "tools/call", json!({"name": "wait"}));
+        tokio::spawn(request.send())
     };
 
     let abandoned = start();
@@ -401,16 +322,9 @@ async fn a_running_call_is_cancelled_with_its_request_and_outlives_a_shutdown() 
     let running = start();
     gate.entered.notified().await;
     client.stop.send(()).unwrap();
+    // The shutdown must have begun before the call is let go.
     tokio::time::sleep(Duration::from_millis(50)).await;
     gate.open.notify_one();
-    assert!(
-        running
-            .await
-            .unwrap()
-            .unwrap()
-            .text()
-            .await
-            .unwrap()
-            .contains("Done.")
-    );
+    let response = running.await.unwrap().unwrap();
+    assert!(response.text().await.unwrap().contains("Done."));
 }
