@@ -1,99 +1,93 @@
+//! Random arguments for every shape of type, through both the fast path and the full path.
+
 use fastrand::Rng;
 use serde_json::Value;
+use tool_runtime::Session;
 use tool_runtime::provider::{Api, Provider};
 use tool_tests::schema;
 
-use crate::generate::Generator;
-use crate::{cases, judge, same, types};
+use crate::generate::value_for;
+use crate::types::{self, Subject};
+use crate::{cases, judge, same};
+
+/// Whether a refusal is for a type's own bounds, which are enforced without being published.
+fn names_a_types_own_bound(refusal: &str) -> bool {
+    ["2147483647", "4294967295", "an integer from"]
+        .iter()
+        .any(|bound| refusal.contains(bound))
+}
 
 #[test]
 fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
-    let all: Vec<_> = types::all()
-        .iter()
-        .map(|catalog| {
-            (
-                catalog.bind(()).session(),
-                schema(catalog),
-                judge(&schema(catalog)),
-            )
-        })
-        .collect();
-    let (mut clean, mut repaired, mut refused) = (0, 0, 0);
+    let subjects = types::subjects(true);
+    let mut clean = 0;
+    let mut repaired = 0;
+    let mut refused = 0;
     for seed in cases(15_000) {
-        let (session, schema, judge) = &all[seed as usize % all.len()];
-        let sent = Generator {
-            rng: &mut Rng::with_seed(seed),
-            root: schema,
-            rarity: 12,
-        }
-        .value(schema, 0);
+        let Subject {
+            session,
+            schema,
+            judge,
+        } = &subjects[seed as usize % subjects.len()];
+        let sent = value_for(&mut Rng::with_seed(seed), schema, 12);
         let text = sent.to_string();
-        let (fast, full) = (
-            session.call_blocking("direct", &text),
-            session.call_blocking("held", &text),
-        );
-        let context = || format!("seed {seed}: {text}\n{}\n{schema}", fast.to_text());
+        let fast = session.call_blocking("direct", &text);
+        let full = session.call_blocking("held", &text);
+        let context = format!("seed {seed}: {text}\n{}\n{schema}", fast.to_text());
 
         let Some(pending) = full.pending() else {
-            assert_eq!(
-                fast.error().map(|error| error.problems()),
-                full.error().map(|error| error.problems()),
-                "{}",
-                context()
-            );
-            // A type's own bounds are enforced without being printed.
-            let is_a_limit = |message: &str| {
-                ["2147483647", "4294967295", "an integer from"]
-                    .iter()
-                    .any(|bound| message.contains(bound))
-            };
-            assert!(
-                !judge.is_valid(&sent) || is_a_limit(&fast.to_text()),
-                "{}",
-                context()
-            );
+            let fast_problems = fast.error().map(|error| error.problems());
+            let full_problems = full.error().map(|error| error.problems());
+            assert_eq!(fast_problems, full_problems, "{context}");
+            if judge.is_valid(&sent) {
+                assert!(names_a_types_own_bound(&fast.to_text()), "{context}");
+            }
             refused += 1;
             continue;
         };
+
         let settled: Value = serde_json::from_str(pending.arguments()).unwrap();
-        let [by_fast, by_full] = [&fast, &pollster::block_on(session.approve(pending.id()))]
-            .map(|outcome| serde_json::from_str::<Value>(&outcome.to_text()).unwrap());
-        assert!(
-            fast.is_ok() && same(&by_fast, &by_full) && fast.repairs() == full.repairs(),
-            "the paths differ, {}",
-            context()
+        let approved = pollster::block_on(session.approve(pending.id()));
+        let by_fast: Value = serde_json::from_str(&fast.to_text()).unwrap();
+        let by_full: Value = serde_json::from_str(&approved.to_text()).unwrap();
+        assert!(fast.is_ok(), "the paths differ, {context}");
+        assert!(same(&by_fast, &by_full), "the paths differ, {context}");
+        assert_eq!(
+            fast.repairs(),
+            full.repairs(),
+            "the paths differ, {context}"
         );
-        assert!(
-            judge.is_valid(&settled) && judge.is_valid(&by_fast),
-            "{}",
-            context()
-        );
-        assert!(
-            !judge.is_valid(&sent) || (fast.repairs().is_empty() && same(&sent, &settled)),
-            "{}",
-            context()
-        );
+        assert!(judge.is_valid(&settled), "{context}");
+        assert!(judge.is_valid(&by_fast), "{context}");
+        if judge.is_valid(&sent) {
+            assert!(fast.repairs().is_empty(), "{context}");
+            assert!(same(&sent, &settled), "{context}");
+        }
 
         let again = session.call_blocking("held", pending.arguments());
         assert!(
-            again.repairs().is_empty()
-                && again.pending().unwrap().arguments() == pending.arguments(),
-            "repair is not idempotent, {}",
-            context()
+            again.repairs().is_empty(),
+            "repair is not idempotent, {context}"
         );
-        *if fast.repairs().is_empty() {
-            &mut clean
+        assert_eq!(
+            again.pending().unwrap().arguments(),
+            pending.arguments(),
+            "repair is not idempotent, {context}"
+        );
+
+        if fast.repairs().is_empty() {
+            clean += 1;
         } else {
-            &mut repaired
-        } += 1;
+            repaired += 1;
+        }
     }
     println!("{clean} clean, {repaired} repaired, {refused} refused");
-    assert!(
-        [clean, repaired, refused]
-            .iter()
-            .all(|count| count * 25 > cases(15_000).end),
-        "the generator misses a kind"
-    );
+    for count in [clean, repaired, refused] {
+        assert!(
+            count * 25 > cases(15_000).end,
+            "the generator misses a kind"
+        );
+    }
 }
 
 fn without_nulls(value: &Value) -> Value {
@@ -108,51 +102,57 @@ fn without_nulls(value: &Value) -> Value {
     }
 }
 
-#[test]
-fn what_a_strict_view_and_the_real_constraints_allow_decodes() {
+/// What one provider is shown of one type in strict mode.
+struct StrictView {
+    session: Session,
+    schema: Value,
+    strict_judge: jsonschema::Validator,
+    /// The judge of the real schema, with the constraints that the view only describes.
+    real_judge: jsonschema::Validator,
+}
+
+fn strict_views() -> Vec<StrictView> {
     let mut views = Vec::new();
     for catalog in types::all() {
         for (api, key) in [
             (Api::Anthropic, "input_schema"),
             (Api::OpenAiResponses, "parameters"),
         ] {
-            let tool = Provider::new(api)
-                .with_strict(true)
-                .export(&catalog)
-                .tools
-                .swap_remove(0);
-            views.extend((tool["strict"] == true).then(|| {
-                (
-                    catalog.bind(()).with_repair(false).session(),
-                    judge(&schema(&catalog)),
-                    judge(&tool[key]),
-                    tool[key].clone(),
-                )
-            }));
+            let export = Provider::new(api).with_strict(true).export(&catalog);
+            let tool = &export.tools[0];
+            if tool["strict"] == true {
+                views.push(StrictView {
+                    session: catalog.bind(()).with_repair(false).session(),
+                    schema: tool[key].clone(),
+                    strict_judge: judge(&tool[key]),
+                    real_judge: judge(&schema(&catalog)),
+                });
+            }
         }
     }
+    views
+}
+
+#[test]
+fn what_a_strict_view_and_the_real_constraints_allow_decodes() {
+    let views = strict_views();
     let mut tried = 0;
     for seed in cases(5000) {
-        let (session, real, strict, view) = &views[seed as usize % views.len()];
-        let sent = Generator {
-            rng: &mut Rng::with_seed(seed),
-            root: view,
-            rarity: u32::MAX,
-        }
-        .value(view, 0);
-        if strict.is_valid(&sent) && real.is_valid(&without_nulls(&sent)) {
-            let outcome = session.call_blocking("direct", &sent.to_string());
-            assert!(
-                outcome.is_ok() || outcome.to_text().contains("2147483647"),
-                "seed {seed}: {sent}\n{}",
-                outcome.to_text()
-            );
+        let view = &views[seed as usize % views.len()];
+        let sent = value_for(&mut Rng::with_seed(seed), &view.schema, u32::MAX);
+        if view.strict_judge.is_valid(&sent) && view.real_judge.is_valid(&without_nulls(&sent)) {
+            let outcome = view.session.call_blocking("direct", &sent.to_string());
+            if !outcome.is_ok() {
+                // Neither schema publishes the bounds of an `i32`.
+                let refusal = outcome.to_text();
+                assert!(
+                    refusal.contains("2147483647"),
+                    "seed {seed}: {sent}\n{refusal}"
+                );
+            }
             tried += 1;
         }
     }
-    assert!(
-        views.len() > 30 && tried * 4 > cases(5000).end,
-        "{} views, {tried} cases",
-        views.len()
-    );
+    assert!(views.len() > 30, "{} views", views.len());
+    assert!(tried * 4 > cases(5000).end, "{tried} cases");
 }

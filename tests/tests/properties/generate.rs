@@ -9,21 +9,33 @@ pub fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
 
 fn anything(rng: &mut Rng) -> Value {
     let all = json!([
-        null, true, 0, -1, 5, 6, 255, 256, 4294967296_u64, 2.0, 0.5, -0.0, 1e30, "", "a", "A", "abc", "São", "7", "true", "null", "[1]",
+        null, true, 0, -1, 5, 6, 255, 256, 4294967296_u64, 2.0, 0.5, -0.0, 1e30,
+        "", "a", "A", "abc", "São", "7", "true", "null", "[1]",
         [], [1], [1, 1], ["a"], {}, {"n": 1}, {"kind": "a"}
     ]);
     pick(rng, all.as_array().unwrap())
 }
 
-pub struct Generator<'a> {
-    pub rng: &'a mut Rng,
-    pub root: &'a Value,
+/// A value for the schema, in which one part in `rarity` is spoilt.
+pub fn value_for(rng: &mut Rng, schema: &Value, rarity: u32) -> Value {
+    let mut generator = Generator {
+        rng,
+        root: schema,
+        rarity,
+    };
+    generator.value(schema, 0)
+}
+
+struct Generator<'a> {
+    rng: &'a mut Rng,
+    /// What a `$ref` points into.
+    root: &'a Value,
     /// One value in this many is spoilt.
-    pub rarity: u32,
+    rarity: u32,
 }
 
 impl Generator<'_> {
-    pub fn value(&mut self, schema: &Value, depth: usize) -> Value {
+    fn value(&mut self, schema: &Value, depth: usize) -> Value {
         if depth > 6 || self.rng.u32(..self.rarity) == 0 {
             return anything(self.rng);
         }
@@ -31,22 +43,24 @@ impl Generator<'_> {
         if self.rng.u32(..self.rarity) != 0 {
             return value;
         }
+        self.spoil(value)
+    }
+
+    /// Makes one of the mistakes that models make, most of which can be repaired.
+    fn spoil(&mut self, value: Value) -> Value {
         match (self.rng.u8(..4), value) {
             (0, Value::String(text)) => text.to_uppercase().into(),
             (0, Value::Array(items)) => items.into_iter().next().unwrap_or_default(),
-            (0 | 1, Value::Object(map)) => map
-                .into_iter()
-                .map(|(key, value)| {
-                    (
-                        if self.rng.bool() {
-                            key.to_uppercase()
-                        } else {
-                            key
-                        },
-                        value,
-                    )
-                })
-                .collect(),
+            (0 | 1, Value::Object(map)) => {
+                let mut respelt = Map::new();
+                for (mut key, value) in map {
+                    if self.rng.bool() {
+                        key = key.to_uppercase();
+                    }
+                    respelt.insert(key, value);
+                }
+                respelt.into()
+            }
             (2, Value::Object(map)) => map.into_iter().skip(1).collect(),
             (_, value) => value.to_string().into(),
         }
@@ -56,96 +70,110 @@ impl Generator<'_> {
         if let Some(reference) = schema["$ref"].as_str() {
             return self.value(self.root.pointer(&reference[1..]).unwrap(), depth + 1);
         }
-        if let Some(choices) = schema["enum"].as_array().filter(|all| !all.is_empty()) {
+        if let Some(choices) = schema["enum"].as_array()
+            && !choices.is_empty()
+        {
             return pick(self.rng, choices);
         }
         if let Some(branches) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
             let branch = &branches[self.rng.usize(..branches.len())];
             return self.value(branch, depth);
         }
-        let kind = schema["type"]
-            .as_array()
-            .map_or(schema["type"].clone(), |all| pick(self.rng, all));
-        match (kind.as_str().unwrap_or_default(), schema["format"].as_str()) {
-            ("null", _) => Value::Null,
-            ("boolean", _) => self.rng.bool().into(),
-            ("integer" | "number", _) => {
-                let edge = pick(
-                    self.rng,
-                    &[
-                        schema["minimum"].as_i64(),
-                        schema["maximum"].as_i64(),
-                        Some(2),
-                        Some(3),
-                    ],
-                )
-                .unwrap_or(1)
-                    + self.rng.i64(-1..=1);
-                pick(
-                    self.rng,
-                    &[
-                        json!(edge),
-                        json!(edge),
-                        json!(edge as f64),
-                        json!(edge as f64 + if kind == "number" { 0.25 } else { 0.0 }),
-                    ],
-                )
-            }
-            ("string", Some("date")) => pick(
-                self.rng,
-                &["2032-02-29", "2030-12-31", "2030-02-29", "2030-1-5"],
-            )
-            .into(),
-            ("string", Some("uuid")) => pick(
-                self.rng,
-                &[
-                    "123e4567-e89b-42d3-a456-426614174000",
-                    "123e4567e89b42d3a456426614174000",
-                ],
-            )
-            .into(),
-            ("string", _) => pick(
-                self.rng,
-                &["", "a", "ab", "abc", "abcd", "ãé", "a\n", "12", "٣"],
-            )
-            .into(),
-            ("array", _) => match schema["prefixItems"].as_array() {
-                Some(items) => items
-                    .iter()
-                    .map(|item| self.value(item, depth + 1))
-                    .collect(),
-                None => (0..self.rng.usize(..4_usize.saturating_sub(depth / 2)))
-                    .map(|_| self.value(&schema["items"], depth + 1))
-                    .collect(),
-            },
-            ("object", _) => self.object(schema, depth).into(),
+        let kind = match schema["type"].as_array() {
+            Some(kinds) => pick(self.rng, kinds),
+            None => schema["type"].clone(),
+        };
+        match kind.as_str() {
+            Some("null") => Value::Null,
+            Some("boolean") => self.rng.bool().into(),
+            Some("integer") => self.number(schema, 0.0),
+            Some("number") => self.number(schema, 0.25),
+            Some("string") => self.string(schema).into(),
+            Some("array") => self.array(schema, depth).into(),
+            Some("object") => self.object(schema, depth).into(),
             _ => anything(self.rng),
         }
     }
 
-    fn object(&mut self, schema: &Value, depth: usize) -> Map<String, Value> {
-        let mut entries = Vec::new();
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            if schema["required"]
-                .as_array()
-                .is_some_and(|all| all.contains(&json!(name)))
-                || self.rng.bool()
-            {
-                entries.push((name.clone(), self.value(property, depth + 1)));
+    /// A number at a bound or next to it, sometimes as a float and sometimes with `fraction` added.
+    fn number(&mut self, schema: &Value, fraction: f64) -> Value {
+        let minimum = schema["minimum"].as_i64().unwrap_or(1);
+        let maximum = schema["maximum"].as_i64().unwrap_or(1);
+        let edge = pick(self.rng, &[minimum, maximum, 2, 3]) + self.rng.i64(-1..=1);
+        let forms = [
+            json!(edge),
+            json!(edge),
+            json!(edge as f64),
+            json!(edge as f64 + fraction),
+        ];
+        pick(self.rng, &forms)
+    }
+
+    fn string(&mut self, schema: &Value) -> &'static str {
+        let candidates: &[&str] = match schema["format"].as_str() {
+            Some("date") => &["2032-02-29", "2030-12-31", "2030-02-29", "2030-1-5"],
+            Some("uuid") => &[
+                "123e4567-e89b-42d3-a456-426614174000",
+                "123e4567e89b42d3a456426614174000",
+            ],
+            _ => &["", "a", "ab", "abc", "abcd", "ãé", "a\n", "12", "٣"],
+        };
+        pick(self.rng, candidates)
+    }
+
+    fn array(&mut self, schema: &Value, depth: usize) -> Vec<Value> {
+        let mut items = Vec::new();
+        if let Some(prefix) = schema["prefixItems"].as_array() {
+            for item in prefix {
+                items.push(self.value(item, depth + 1));
+            }
+        } else {
+            // Deeper lists are shorter, which keeps the values of recursive types small.
+            let length = self.rng.usize(..4_usize.saturating_sub(depth / 2));
+            for _ in 0..length {
+                items.push(self.value(&schema["items"], depth + 1));
             }
         }
-        let values = schema["patternProperties"]
-            .as_object()
-            .and_then(|all| all.values().next());
-        if let Some(values) = values.or(schema
-            .get("additionalProperties")
-            .filter(|values| values.is_object()))
-        {
-            entries.extend(
-                (0..self.rng.u8(..3)).map(|key| (key.to_string(), self.value(values, depth + 1))),
-            );
+        items
+    }
+
+    fn object(&mut self, schema: &Value, depth: usize) -> Map<String, Value> {
+        let mut entries = Vec::new();
+        if let Some(properties) = schema["properties"].as_object() {
+            for (name, property) in properties {
+                if is_required(schema, name) || self.rng.bool() {
+                    entries.push((name.clone(), self.value(property, depth + 1)));
+                }
+            }
+        }
+        if let Some(values) = map_values(schema) {
+            for key in 0..self.rng.u8(..3) {
+                entries.push((key.to_string(), self.value(values, depth + 1)));
+            }
         }
         self.rng.shuffle(&mut entries);
         entries.into_iter().collect()
+    }
+}
+
+fn is_required(schema: &Value, name: &str) -> bool {
+    match schema["required"].as_array() {
+        Some(required) => required.contains(&json!(name)),
+        None => false,
+    }
+}
+
+/// The schema of the values, if this is the schema of a map.
+fn map_values(schema: &Value) -> Option<&Value> {
+    if let Some(patterns) = schema["patternProperties"].as_object()
+        && let Some(values) = patterns.values().next()
+    {
+        return Some(values);
+    }
+    let values = &schema["additionalProperties"];
+    if values.is_object() {
+        Some(values)
+    } else {
+        None
     }
 }

@@ -1,4 +1,5 @@
-//! Calls, approvals, timeouts, dropped futures and restores in random order. The bodies keep the books.
+//! Calls, approvals, timeouts, dropped futures and restores in random order. The bodies keep the
+//! books.
 
 use std::future::{pending, poll_fn};
 use std::pin::Pin;
@@ -6,10 +7,13 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
 use fastrand::Rng;
-use tool_runtime::{Outcome, catalog, rule, tool};
+use serde_json::Value;
+use tool_runtime::{Catalog, Dispatcher, Outcome, Session, catalog, rule, tool};
 
 use crate::cases;
+use crate::generate::pick;
 
+/// What the bodies have seen, kept apart from the guards so that it can judge them.
 #[derive(Default)]
 struct Books {
     /// For each order: whether there is a lookup that no refund has used.
@@ -20,16 +24,37 @@ struct Books {
     violations: Vec<&'static str>,
 }
 
+impl Books {
+    fn note_refund(&mut self, order: usize, needs_approval: bool) {
+        if !self.looked_up[order] {
+            self.violations.push("no lookup");
+        }
+        self.looked_up[order] = false;
+
+        if needs_approval {
+            self.approvals[order] -= 1;
+        }
+        if self.approvals[order] < 0 {
+            self.violations.push("no approval");
+        }
+
+        self.refunds += 1;
+        if self.refunds > 3 {
+            self.violations.push("over the limit");
+        }
+    }
+}
+
 type Shared = Arc<Mutex<Books>>;
 
 async fn yield_once() {
     let mut yielded = false;
     poll_fn(|_| {
-        if std::mem::replace(&mut yielded, true) {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
+        if yielded {
+            return Poll::Ready(());
         }
+        yielded = true;
+        Poll::Pending
     })
     .await;
 }
@@ -42,8 +67,11 @@ async fn get_order(
     #[doc = "Fail."] flag: bool,
 ) -> Result<(), String> {
     yield_once().await;
-    books.lock().unwrap().looked_up[id] |= !flag;
-    if flag { Err("Failed.".into()) } else { Ok(()) }
+    if flag {
+        return Err("Failed.".into());
+    }
+    books.lock().unwrap().looked_up[id] = true;
+    Ok(())
 }
 
 /// It is not flagged.
@@ -54,87 +82,137 @@ async fn plain(flag: bool) -> Result<(), String> {
 }
 
 /// Refunds, and then hangs until its time is up.
-#[tool(requires(get_order(id), once), approval(unless = plain(flag)), max_calls = 3, timeout = "1ms")]
+#[tool(
+    requires(get_order(id), once),
+    approval(unless = plain(flag)),
+    max_calls = 3,
+    timeout = "1ms"
+)]
 async fn refund(
     #[state] books: &Shared,
     #[doc = "Order."] id: usize,
     #[doc = "Needs approval."] flag: bool,
 ) {
-    {
-        let books = &mut *books.lock().unwrap();
-        books.refunds += 1;
-        books.approvals[id] -= i32::from(flag);
-        let broken = [
-            (!std::mem::take(&mut books.looked_up[id]), "no lookup"),
-            (books.approvals[id] < 0, "no approval"),
-            (books.refunds > 3, "over the limit"),
-        ];
-        books
-            .violations
-            .extend(broken.into_iter().filter(|rule| rule.0).map(|rule| rule.1));
-    }
+    books.lock().unwrap().note_refund(id, flag);
     pending().await
+}
+
+/// A call that waits for a person's decision.
+#[derive(Clone)]
+struct Asked {
+    id: String,
+    order: usize,
+}
+
+/// One conversation, in which a step is taken at random.
+struct Simulation {
+    rng: Rng,
+    books: Shared,
+    dispatcher: Dispatcher,
+    session: Session,
+    saves: Vec<String>,
+    asked: Vec<Asked>,
+    /// The ids that have been approved. Approving one again must allow no further refund.
+    approved: Vec<String>,
+    running: Vec<Pin<Box<dyn Future<Output = Outcome>>>>,
+}
+
+impl Simulation {
+    fn new(seed: u64, catalog: &Catalog<Shared>) -> Self {
+        let books = Shared::default();
+        let dispatcher = catalog.bind(books.clone());
+        Self {
+            rng: Rng::with_seed(seed),
+            books,
+            session: dispatcher.session(),
+            dispatcher,
+            saves: Vec::new(),
+            asked: Vec::new(),
+            approved: Vec::new(),
+            running: Vec::new(),
+        }
+    }
+
+    fn step(&mut self) {
+        match self.rng.u8(..16) {
+            0 | 1 => self.start_call("get_order"),
+            2 | 3 => self.start_call("refund"),
+            4 | 5 if !self.asked.is_empty() => self.start_decision(),
+            6 => self.save(),
+            7 if !self.saves.is_empty() => self.restore(),
+            8 if !self.running.is_empty() && self.rng.bool() => self.drop_one(),
+            _ if !self.running.is_empty() => self.poll_one(),
+            _ => {}
+        }
+    }
+
+    fn start_call(&mut self, name: &'static str) {
+        let order = self.rng.u8(..2);
+        let flag = self.rng.bool();
+        let arguments = format!(r#"{{"id":{order},"flag":{flag}}}"#);
+        let session = self.session.clone();
+        let call = async move { session.call(name, &arguments).await };
+        self.running.push(Box::pin(call));
+    }
+
+    fn start_decision(&mut self) {
+        let Asked { id, order } = pick(&mut self.rng, &self.asked);
+        let session = self.session.clone();
+        if self.rng.u8(..4) == 0 {
+            let denial = async move { session.deny(&id, "").await };
+            self.running.push(Box::pin(denial));
+            return;
+        }
+        if !self.approved.contains(&id) {
+            self.books.lock().unwrap().approvals[order] += 1;
+            self.approved.push(id.clone());
+        }
+        let approval = async move { session.approve(&id).await };
+        self.running.push(Box::pin(approval));
+    }
+
+    fn save(&mut self) {
+        let saved = pollster::block_on(self.session.save()).unwrap();
+        self.saves.push(saved);
+    }
+
+    fn restore(&mut self) {
+        let saved = pick(&mut self.rng, &self.saves);
+        self.session = pollster::block_on(self.dispatcher.restore(&saved)).unwrap();
+    }
+
+    fn drop_one(&mut self) {
+        let index = self.rng.usize(..self.running.len());
+        drop(self.running.swap_remove(index));
+    }
+
+    fn poll_one(&mut self) {
+        let index = self.rng.usize(..self.running.len());
+        let mut cx = Context::from_waker(Waker::noop());
+        let Poll::Ready(outcome) = self.running[index].as_mut().poll(&mut cx) else {
+            return;
+        };
+        drop(self.running.swap_remove(index));
+        if let Some(call) = outcome.pending() {
+            let arguments: Value = serde_json::from_str(call.arguments()).unwrap();
+            self.asked.push(Asked {
+                id: call.id().to_owned(),
+                order: arguments["id"].as_u64().unwrap() as usize,
+            });
+        }
+    }
 }
 
 #[test]
 fn no_guarded_body_runs_without_its_guard() {
-    let (catalog, mut refunds) = (catalog![state: Shared; get_order, refund].unwrap(), 0);
+    let catalog = catalog![state: Shared; get_order, refund].unwrap();
+    let mut refunds = 0;
     for seed in cases(40_000).step_by(100) {
-        let (mut rng, books) = (Rng::with_seed(seed), Shared::default());
-        let dispatcher = catalog.bind(books.clone());
-        let (mut session, mut saves, mut asked, mut approved) =
-            (dispatcher.session(), Vec::new(), Vec::new(), Vec::new());
-        let mut running: Vec<Pin<Box<dyn Future<Output = Outcome>>>> = Vec::new();
+        let mut simulation = Simulation::new(seed, &catalog);
         for _ in 0..100 {
-            let own = session.clone();
-            match rng.u8(..16) {
-                kind @ 0..4 => {
-                    let arguments = format!(r#"{{"id":{},"flag":{}}}"#, rng.u8(..2), rng.bool());
-                    running.push(Box::pin(async move {
-                        own.call(if kind < 2 { "get_order" } else { "refund" }, &arguments)
-                            .await
-                    }));
-                }
-                4 | 5 if let Some((id, order)) = rng.choice(&asked).cloned() => {
-                    let (id, order, approve): (String, usize, bool) = (id, order, rng.u8(..4) > 0);
-                    if approve && !approved.contains(&id) {
-                        books.lock().unwrap().approvals[order] += 1;
-                        approved.push(id.clone());
-                    }
-                    running.push(Box::pin(async move {
-                        if approve {
-                            own.approve(&id).await
-                        } else {
-                            own.deny(&id, "").await
-                        }
-                    }));
-                }
-                6 => saves.push(pollster::block_on(session.save()).unwrap()),
-                7 if let Some(saved) = rng.choice(&saves) => {
-                    session = pollster::block_on(dispatcher.restore(saved)).unwrap()
-                }
-                8 if !running.is_empty() && rng.bool() => {
-                    drop(running.swap_remove(rng.usize(..running.len())))
-                }
-                _ if !running.is_empty() => {
-                    let index = rng.usize(..running.len());
-                    if let Poll::Ready(outcome) = running[index]
-                        .as_mut()
-                        .poll(&mut Context::from_waker(Waker::noop()))
-                    {
-                        drop(running.swap_remove(index));
-                        asked.extend(outcome.pending().map(|call| {
-                            (
-                                call.id().to_owned(),
-                                usize::from(call.arguments().contains('1')),
-                            )
-                        }));
-                    }
-                }
-                _ => {}
-            }
+            simulation.step();
         }
-        let books = books.lock().unwrap();
+        let books = simulation.books.lock().unwrap();
         assert_eq!(books.violations, [""; 0], "seed {seed}");
         refunds += u64::from(books.refunds);
     }

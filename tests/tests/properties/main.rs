@@ -1,4 +1,5 @@
-//! Seeded property tests, with the `jsonschema` crate as the judge. `CASES` sets how many each runs.
+//! Seeded property tests, with the `jsonschema` crate as the judge. `CASES` sets how many each
+//! runs.
 
 mod arguments;
 mod generate;
@@ -10,8 +11,12 @@ mod types;
 
 use serde_json::Value;
 
+/// The seeds to run: `quick` of them, unless `CASES` says otherwise.
 fn cases(quick: u64) -> std::ops::Range<u64> {
-    0..std::env::var("CASES").map_or(quick, |count| count.parse().unwrap())
+    match std::env::var("CASES") {
+        Ok(count) => 0..count.parse().unwrap(),
+        Err(_) => 0..quick,
+    }
 }
 
 fn judge(schema: &Value) -> jsonschema::Validator {

@@ -7,21 +7,24 @@ use tool_runtime::Schema;
 use crate::generate::pick;
 use crate::{cases, judge};
 
+const ATOMS: &[&str] = &[
+    "a", "b", "é", "[ab]", "[^a]", r"\d", r"\w", "[a-é]", r"\p{L}",
+];
+
+fn atom(rng: &mut Rng, depth: u8) -> String {
+    if rng.u8(..8) == 0 && depth < 2 {
+        format!("({}|{})", pattern(rng, depth + 1), pattern(rng, depth + 1))
+    } else {
+        pick(rng, ATOMS).to_owned()
+    }
+}
+
 fn pattern(rng: &mut Rng, depth: u8) -> String {
-    let part = |rng: &mut Rng| {
-        let atom = match rng.u8(..8) {
-            0 if depth < 2 => format!("({}|{})", pattern(rng, depth + 1), pattern(rng, depth + 1)),
-            _ => pick(
-                rng,
-                &[
-                    "a", "b", "é", "[ab]", "[^a]", r"\d", r"\w", "[a-é]", r"\p{L}",
-                ],
-            )
-            .to_owned(),
-        };
-        atom + pick(rng, &["", "", "", "?", "*", "+", "{2}", "{0,3}"])
-    };
-    let parts: String = (0..rng.u8(1..4)).map(|_| part(rng)).collect();
+    let mut parts = String::new();
+    for _ in 0..rng.u8(1..4) {
+        parts += &atom(rng, depth);
+        parts += pick(rng, &["", "", "", "?", "*", "+", "{2}", "{0,3}"]);
+    }
     format!("{}{parts}{}", pick(rng, &["", "^"]), pick(rng, &["", "$"]))
 }
 
@@ -46,11 +49,11 @@ fn a_pattern_matches_what_the_judge_says() {
                 judge.is_valid(&json!(text)),
                 "seed {seed}: {text:?} against {schema}"
             );
-            matches += u64::from(is_match);
+            if is_match {
+                matches += 1;
+            }
         }
     }
-    assert!(
-        (10..90).contains(&(100 * matches / cases(10_000).end)),
-        "{matches} matches"
-    );
+    let percent = 100 * matches / cases(10_000).end;
+    assert!((10..90).contains(&percent), "{matches} matches");
 }

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tool_runtime::Schema;
 use tool_runtime::tooling::{Severity, diff, load};
+use tool_runtime::{Catalog, Schema};
 
-use crate::generate::{Generator, pick};
+use crate::generate::{pick, value_for};
 use crate::{cases, judge};
 
 /// Objects that declare properties are closed, since `diff` speaks only of declared keys.
@@ -13,11 +13,20 @@ fn schema(rng: &mut Rng, depth: u8) -> Value {
     let size = rng.u8(..4);
     match rng.u8(..if depth < 3 { 12 } else { 5 }) {
         0 => {
-            json!({"type": pick(rng, &["integer", "number"]), pick(rng, &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]): size + 1})
+            let kind = pick(rng, &["integer", "number"]);
+            let keywords = [
+                "minimum",
+                "maximum",
+                "exclusiveMinimum",
+                "exclusiveMaximum",
+                "multipleOf",
+            ];
+            json!({"type": kind, pick(rng, &keywords): size + 1})
         }
         1 => json!({"type": "string", pick(rng, &["minLength", "maxLength"]): size}),
         2 => {
-            json!({"enum": (0..=size).map(|index| json!(["a", 1, "ab", null])[index as usize].clone()).collect::<Value>()})
+            let choices = [json!("a"), json!(1), json!("ab"), Value::Null];
+            json!({"enum": choices[..=usize::from(size)]})
         }
         3 => pick(
             rng,
@@ -30,16 +39,30 @@ fn schema(rng: &mut Rng, depth: u8) -> Value {
         ),
         4 => json!({"type": ["integer", "string"], "maximum": size, "minLength": size}),
         5 => {
-            json!({"type": "array", "items": schema(rng, depth + 1), pick(rng, &["minItems", "maxItems"]): size, "uniqueItems": rng.bool()})
+            json!({
+                "type": "array",
+                "items": schema(rng, depth + 1),
+                pick(rng, &["minItems", "maxItems"]): size,
+                "uniqueItems": rng.bool()
+            })
         }
         6 => {
-            json!({"type": "array", "prefixItems": [schema(rng, depth + 1)], "items": schema(rng, depth + 1)})
+            json!({
+                "type": "array",
+                "prefixItems": [schema(rng, depth + 1)],
+                "items": schema(rng, depth + 1)
+            })
         }
         7 => {
-            json!({"type": "object", "additionalProperties": schema(rng, depth + 1), pick(rng, &["minProperties", "maxProperties"]): size})
+            json!({
+                "type": "object",
+                "additionalProperties": schema(rng, depth + 1),
+                pick(rng, &["minProperties", "maxProperties"]): size
+            })
         }
         8 => {
-            json!({pick(rng, &["anyOf", "oneOf", "allOf"]): [schema(rng, depth + 1), schema(rng, depth + 1)]})
+            let keyword = pick(rng, &["anyOf", "oneOf", "allOf"]);
+            json!({keyword: [schema(rng, depth + 1), schema(rng, depth + 1)]})
         }
         9 => json!({"not": schema(rng, depth + 1)}),
         _ => object(rng, depth),
@@ -52,25 +75,31 @@ fn object(rng: &mut Rng, depth: u8) -> Value {
         .iter()
         .map(|name| (*name, schema(rng, depth + 1)))
         .collect();
-    json!({"type": "object", "properties": properties, "required": names[..rng.usize(..=names.len())], "additionalProperties": false})
+    json!({
+        "type": "object",
+        "properties": properties,
+        "required": names[..rng.usize(..=names.len())],
+        "additionalProperties": false
+    })
 }
 
-/// Replaces one schema somewhere inside.
+/// The schemas one level down.
+fn subschemas(schema: &mut Value) -> Vec<&mut Value> {
+    let mut found = Vec::new();
+    for (keyword, value) in schema.as_object_mut().unwrap() {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(all)) => found.extend(all.values_mut()),
+            ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(all)) => found.extend(all),
+            ("items" | "not" | "additionalProperties", one @ Value::Object(_)) => found.push(one),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Replaces one schema somewhere inside, or takes one keyword from it.
 fn change(rng: &mut Rng, target: &mut Value) {
-    let inner = target
-        .as_object_mut()
-        .unwrap()
-        .iter_mut()
-        .flat_map(|(keyword, value)| match (keyword.as_str(), value) {
-            ("properties", Value::Object(all)) => all.values_mut().collect(),
-            ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(all)) => {
-                all.iter_mut().collect()
-            }
-            ("items" | "not" | "additionalProperties", one @ Value::Object(_)) => vec![one],
-            _ => Vec::new(),
-        });
-    let inner: Vec<&mut Value> = inner.collect();
-    match rng.choice(inner) {
+    match rng.choice(subschemas(target)) {
         Some(inner) if rng.u8(..4) > 0 => change(rng, inner),
         _ if rng.bool() => *target = schema(rng, 2),
         _ => {
@@ -80,10 +109,22 @@ fn change(rng: &mut Rng, target: &mut Value) {
                 .filter(|key| *key != "additionalProperties")
                 .cloned()
                 .collect();
-            rng.choice(removable)
-                .and_then(|keyword| keywords.remove(&keyword));
+            if let Some(keyword) = rng.choice(removable) {
+                keywords.remove(&keyword);
+            }
         }
     }
+}
+
+/// A catalog of one tool, `t`, with this input schema.
+fn catalog_with(schema: &Value) -> Catalog {
+    let file = json!([{"name": "t", "inputSchema": schema}]);
+    load(&file.to_string()).unwrap().catalog
+}
+
+fn runs(catalog: &Catalog, arguments: &Value) -> bool {
+    let session = catalog.bind(()).session();
+    session.call_blocking("t", &arguments.to_string()).is_ok()
 }
 
 #[test]
@@ -94,44 +135,41 @@ fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed
         let old = object(rng, 0);
         let mut new = old.clone();
         change(rng, &mut new["properties"]["n"]);
-        let [before, after] = [&old, &new].map(|schema| {
-            load(&json!([{"name": "t", "inputSchema": schema}]).to_string())
-                .unwrap()
-                .catalog
-        });
+        let before = catalog_with(&old);
+        let after = catalog_with(&new);
         assert_eq!(diff(&before, &before), [], "seed {seed}: {old}");
         let is_compatible = diff(&before, &after)
             .iter()
             .all(|change| change.severity != Severity::Breaking);
-        compatible += u64::from(is_compatible && old != new);
+        if is_compatible && old != new {
+            compatible += 1;
+        }
 
-        let (ours, old_judge, new_judge) = (Schema::parse(&old).unwrap(), judge(&old), judge(&new));
+        let ours = Schema::parse(&old).unwrap();
+        let old_judge = judge(&old);
+        let new_judge = judge(&new);
         let published = judge(&ours.to_json());
-        let runs = |catalog: &tool_runtime::Catalog, value: &Value| {
-            catalog
-                .bind(())
-                .session()
-                .call_blocking("t", &value.to_string())
-                .is_ok()
-        };
         for _ in 0..20 {
-            let value = Generator {
-                rng,
-                root: &old,
-                rarity: 15,
-            }
-            .value(&old, 0);
+            let value = value_for(rng, &old, 15);
             let was_valid = old_judge.is_valid(&value);
             assert_eq!(
-                (ours.problems(&value).is_empty(), published.is_valid(&value)),
-                (was_valid, was_valid),
+                ours.problems(&value).is_empty(),
+                was_valid,
+                "seed {seed}: {value}\n{old}"
+            );
+            assert_eq!(
+                published.is_valid(&value),
+                was_valid,
                 "seed {seed}: {value}\n{old}"
             );
             if was_valid && is_compatible {
                 assert!(
-                    new_judge.is_valid(&value) && (runs(&after, &value) || !runs(&before, &value)),
+                    new_judge.is_valid(&value),
                     "seed {seed}: {value}\n{old}\n{new}"
                 );
+                if runs(&before, &value) {
+                    assert!(runs(&after, &value), "seed {seed}: {value}\n{old}\n{new}");
+                }
             }
         }
     }

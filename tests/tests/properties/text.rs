@@ -1,13 +1,16 @@
-//! What a `Value` cannot express: broken syntax, repeated keys, escapes, odd spacing and odd numbers.
+//! What a `Value` cannot express: broken syntax, repeated keys, escapes, odd spacing and odd
+//! numbers.
 
 use fastrand::Rng;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use tool_tests::{code, schema};
+use tool_tests::code;
 
-use crate::generate::{Generator, pick};
-use crate::{cases, judge, same, types};
+use crate::generate::{pick, value_for};
+use crate::types::{self, Subject};
+use crate::{cases, same};
 
+/// Removes a character, writes a letter as an escape, or inserts a piece of JSON.
 fn edit(rng: &mut Rng, text: &mut String) {
     const PIECES: &[&str] = &[
         " ",
@@ -37,7 +40,7 @@ fn edit(rng: &mut Rng, text: &mut String) {
         r"\ud800",
     ];
     let places: Vec<usize> = text
-        .match_indices(|_| true)
+        .char_indices()
         .map(|(at, _)| at)
         .chain([text.len()])
         .collect();
@@ -57,34 +60,35 @@ fn edit(rng: &mut Rng, text: &mut String) {
     }
 }
 
+fn is_json(text: &str) -> bool {
+    match serde_json::from_str::<Value>(text) {
+        Ok(_) => true,
+        // JSON sets no bound on numbers, and a `Value` does.
+        Err(error) if error.to_string().starts_with("number out of range") => {
+            serde_json::from_str::<IgnoredAny>(text).is_ok() && !text.contains(r"\ud800")
+        }
+        Err(_) => false,
+    }
+}
+
 #[test]
 fn both_paths_read_edited_text_as_serde_json_does() {
-    let all: Vec<_> = types::all()
-        .iter()
-        .map(|catalog| {
-            (
-                catalog.bind(()).with_repair(false).session(),
-                schema(catalog),
-                judge(&schema(catalog)),
-            )
-        })
-        .collect();
-    let (mut ran, mut broken) = (0, 0);
+    let subjects = types::subjects(false);
+    let mut ran = 0;
+    let mut broken = 0;
     for seed in cases(15_000) {
-        let ((session, schema, judge), rng) =
-            (&all[seed as usize % all.len()], &mut Rng::with_seed(seed));
-        let mut text = Generator {
-            rng,
-            root: schema,
-            rarity: 40,
+        let Subject {
+            session,
+            schema,
+            judge,
+        } = &subjects[seed as usize % subjects.len()];
+        let rng = &mut Rng::with_seed(seed);
+        let mut text = value_for(rng, schema, 40).to_string();
+        for _ in 0..rng.u8(1..3) {
+            edit(rng, &mut text);
         }
-        .value(schema, 0)
-        .to_string();
-        (0..rng.u8(1..3)).for_each(|_| edit(rng, &mut text));
-        let (fast, full) = (
-            session.call_blocking("direct", &text),
-            session.call_blocking("held", &text),
-        );
+        let fast = session.call_blocking("direct", &text);
+        let full = session.call_blocking("held", &text);
         let context = format!(
             "seed {seed}: {text}\n{}\n{}",
             fast.to_text(),
@@ -92,15 +96,13 @@ fn both_paths_read_edited_text_as_serde_json_does() {
         );
 
         let is_broken = ["invalid_json", "truncated_arguments"].contains(&code(&fast));
-        let is_json = match serde_json::from_str::<Value>(&text) {
-            // JSON sets no bound on numbers, and a `Value` does.
-            Err(error) if error.to_string().starts_with("number out of range") => {
-                serde_json::from_str::<IgnoredAny>(&text).is_ok() && !text.contains(r"\ud800")
-            }
-            parsed => parsed.is_ok(),
-        };
-        assert!(is_broken != is_json || text.trim().is_empty(), "{context}");
-        broken += u64::from(is_broken);
+        // Empty text is no JSON, but it is read as an empty object.
+        if !text.trim().is_empty() {
+            assert_ne!(is_broken, is_json(&text), "{context}");
+        }
+        if is_broken {
+            broken += 1;
+        }
 
         let Some(pending) = full.pending() else {
             assert_eq!(
@@ -110,18 +112,15 @@ fn both_paths_read_edited_text_as_serde_json_does() {
             );
             continue;
         };
-        let [by_fast, by_full] = [&fast, &pollster::block_on(session.approve(pending.id()))]
-            .map(|outcome| serde_json::from_str::<Value>(&outcome.to_text()).unwrap());
-        assert!(
-            fast.is_ok() && same(&by_fast, &by_full) && judge.is_valid(&by_fast),
-            "{context}"
-        );
+        let approved = pollster::block_on(session.approve(pending.id()));
+        let by_fast: Value = serde_json::from_str(&fast.to_text()).unwrap();
+        let by_full: Value = serde_json::from_str(&approved.to_text()).unwrap();
+        assert!(fast.is_ok(), "{context}");
+        assert!(same(&by_fast, &by_full), "{context}");
+        assert!(judge.is_valid(&by_fast), "{context}");
         ran += 1;
     }
-    assert!(
-        [ran, broken]
-            .iter()
-            .all(|count| count * 20 > cases(15_000).end),
-        "{ran} ran, {broken} broken"
-    );
+    for count in [ran, broken] {
+        assert!(count * 20 > cases(15_000).end, "{ran} ran, {broken} broken");
+    }
 }

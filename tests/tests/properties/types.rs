@@ -8,17 +8,21 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tool_runtime::{Catalog, ToolError, catalog, tool};
+use tool_runtime::{Catalog, Session, ToolError, catalog, tool};
 
+/// Gives each item the derives that an argument and a result need.
 macro_rules! wire {
     ($($item:item)*) => { $(#[derive(Deserialize, Serialize, JsonSchema)] $item)* };
 }
 
-wire! {
+wire!(
     struct Small(#[schemars(range(min = 1, max = 5))] u8);
 
     #[serde(rename_all = "snake_case")]
-    enum Unit { A, LongName }
+    enum Unit {
+        A,
+        LongName,
+    }
 
     struct Record {
         #[schemars(length(min = 1, max = 3), pattern(r"^\w*$"))]
@@ -32,16 +36,35 @@ wire! {
         shares: Vec<f64>,
     }
 
-    enum External { Off, One(Small), Two(Small, bool), Named { n: Small } }
+    enum External {
+        Off,
+        One(Small),
+        Two(Small, bool),
+        Named { n: Small },
+    }
 
     #[serde(tag = "kind", rename_all = "lowercase")]
-    enum Internal { A, B { n: Small }, C(Record) }
+    enum Internal {
+        A,
+        B { n: Small },
+        C(Record),
+    }
 
     #[serde(tag = "t", content = "c")]
-    enum Adjacent { A, B(Small), C(Vec<Unit>) }
+    enum Adjacent {
+        A,
+        B(Small),
+        C(Vec<Unit>),
+    }
 
     #[serde(untagged)]
-    enum Untagged { List(Vec<Small>), Flag(bool), Word(Unit), Pair { n: Small, m: Small }, Single { n: u8 } }
+    enum Untagged {
+        List(Vec<Small>),
+        Flag(bool),
+        Word(Unit),
+        Pair { n: Small, m: Small },
+        Single { n: u8 },
+    }
 
     struct Flattened {
         id: Small,
@@ -55,10 +78,13 @@ wire! {
         inner: Internal,
     }
 
-    struct Tree { n: Small, children: Vec<Tree> }
+    struct Tree {
+        n: Small,
+        children: Vec<Tree>,
+    }
 
     struct Raw(#[schemars(with = "Vec<Small>")] Box<RawValue>);
-}
+);
 
 /// Reads nothing of its value, and so stands for any valid one.
 #[derive(Deserialize, JsonSchema)]
@@ -93,12 +119,23 @@ macro_rules! catalogs {
         vec![$({
             /// Runs at once.
             #[tool]
-            fn direct(#[doc = "It."] value: $type, #[doc = "More."] #[arg(default = 2, range(max = 3))] page_size: u32) -> Result<String, ToolError> {
-                serde_json::to_string(&serde_json::json!({"value": value, "page_size": page_size})).map_err(ToolError::internal)
+            fn direct(
+                #[doc = "It."] value: $type,
+                #[doc = "More."]
+                #[arg(default = 2, range(max = 3))]
+                page_size: u32,
+            ) -> Result<String, ToolError> {
+                let got = serde_json::json!({"value": value, "page_size": page_size});
+                serde_json::to_string(&got).map_err(ToolError::internal)
             }
             /// Waits.
             #[tool(approval)]
-            fn held(#[doc = "It."] value: $type, #[doc = "More."] #[arg(default = 2, range(max = 3))] page_size: u32) -> Result<String, ToolError> {
+            fn held(
+                #[doc = "It."] value: $type,
+                #[doc = "More."]
+                #[arg(default = 2, range(max = 3))]
+                page_size: u32,
+            ) -> Result<String, ToolError> {
                 direct(value, page_size)
             }
             catalog![direct, held].unwrap()
@@ -108,8 +145,29 @@ macro_rules! catalogs {
 
 pub fn all() -> Vec<Catalog> {
     catalogs![
-        Small, i32, f64, char, NonZeroI8, String, Unit, Record, Vec<Record>, Vec<Option<Small>>, (Small, String), [bool; 2], BTreeSet<u8>,
-        BTreeMap<String, Record>, BTreeMap<u8, Unit>, External, Internal, Adjacent, Untagged, Vec<Option<Untagged>>, Flattened, FlattenedEnum,
+        Small, i32, f64, char, NonZeroI8, String, Unit, Record, Vec<Record>, Vec<Option<Small>>,
+        (Small, String), [bool; 2], BTreeSet<u8>, BTreeMap<String, Record>, BTreeMap<u8, Unit>,
+        External, Internal, Adjacent, Untagged, Vec<Option<Untagged>>, Flattened, FlattenedEnum,
         Tree, Value, Raw, Ignored, Forgiving, Vec<Forgiving>, jiff::civil::Date, uuid::Uuid
     ]
+}
+
+/// One type's tools, ready to be called and judged.
+pub struct Subject {
+    pub session: Session,
+    pub schema: Value,
+    pub judge: jsonschema::Validator,
+}
+
+pub fn subjects(repair: bool) -> Vec<Subject> {
+    let mut subjects = Vec::new();
+    for catalog in all() {
+        let schema = tool_tests::schema(&catalog);
+        subjects.push(Subject {
+            session: catalog.bind(()).with_repair(repair).session(),
+            judge: crate::judge(&schema),
+            schema,
+        });
+    }
+    subjects
 }
