@@ -23,29 +23,35 @@ fn count(#[state] runs: &Runs) -> usize {
 /// Erases.
 #[tool(approval)]
 fn erase(#[state] runs: &Runs) {
+    // A step of its own size, so that the total tells which tools ran.
     runs.fetch_add(100, Ordering::SeqCst);
 }
 
 const KEY: &str = "sk-secret-key";
 
-async fn start(
-    api: Api,
-    answers: impl IntoIterator<Item = Response>,
-) -> (Agent, Model, impl Fn() -> usize) {
-    let (model, runs) = (Model::start(answers).await, Runs::default());
-    let session = catalog![state: Runs; count, erase]
-        .unwrap()
-        .bind(runs.clone())
-        .session();
+struct Started {
+    agent: Agent,
+    model: Model,
+    /// Reads what the bodies have counted.
+    runs: Box<dyn Fn() -> usize>,
+}
+
+/// Starts an agent on a model that gives these answers.
+async fn start(api: Api, answers: impl IntoIterator<Item = Response>) -> Started {
+    let model = Model::start(answers).await;
+    let runs = Runs::default();
+    let catalog = catalog![state: Runs; count, erase].unwrap();
+    let session = catalog.bind(runs.clone()).session();
     let endpoint = model
         .endpoint(Provider::new(api).with_model("unlisted"))
         .with_key(KEY)
         .with_max_tokens(64);
-    (
-        Agent::new(endpoint, session).with_system("Be brief."),
+    let agent = Agent::new(endpoint, session).with_system("Be brief.");
+    Started {
+        agent,
         model,
-        move || runs.load(Ordering::SeqCst),
-    )
+        runs: Box::new(move || runs.load(Ordering::SeqCst)),
+    }
 }
 
 fn counting() -> Response {
@@ -58,121 +64,78 @@ fn done() -> Stop {
 
 #[tokio::test]
 async fn the_first_tool_is_forced_until_it_succeeds_and_earlier_turns_never_change() {
-    let thinking = json!([{"type": "thinking", "thinking": "", "signature": "s"}, {"type": "tool_use", "id": "t", "name": "erase", "input": {}}]);
-    let (agent, model, runs) = start(
-        Api::Anthropic,
-        [
-            reply(&json!({"stop_reason": "tool_use", "content": thinking})),
-            counting(),
-            says("Done."),
-        ],
-    )
-    .await;
-    assert_eq!(
-        (
-            agent.with_first_tool("count").send("Go.").await.unwrap(),
-            runs()
-        ),
-        (done(), 1)
-    );
+    let thinking = json!([
+        {"type": "thinking", "thinking": "", "signature": "s"},
+        {"type": "tool_use", "id": "t", "name": "erase", "input": {}}
+    ]);
+    let wrong_tool = reply(&json!({"stop_reason": "tool_use", "content": thinking}));
+    let answers = [wrong_tool, counting(), says("Done.")];
+    let Started { agent, model, runs } = start(Api::Anthropic, answers).await;
+    let mut agent = agent.with_first_tool("count");
+    assert_eq!(agent.send("Go.").await.unwrap(), done());
+    assert_eq!(runs(), 1);
     let bodies: Vec<_> = model.seen().into_iter().map(|seen| seen.body).collect();
-    assert_eq!(
-        bodies
-            .iter()
-            .map(|body| body["tool_choice"]["type"].as_str().unwrap())
-            .collect::<Vec<_>>(),
-        ["tool", "tool", "auto"]
-    );
+    let choices: Vec<&str> = bodies
+        .iter()
+        .map(|body| body["tool_choice"]["type"].as_str().unwrap())
+        .collect();
+    assert_eq!(choices, ["tool", "tool", "auto"]);
     assert_eq!(bodies[1]["messages"][1]["content"], thinking);
-    assert!(
-        bodies[1]["messages"][2]
-            .to_string()
-            .contains("Only count may be called now")
-    );
+    let result = bodies[1]["messages"][2].to_string();
+    assert!(result.contains("Only count may be called now"));
     for pair in bodies.windows(2) {
-        assert_eq!(
-            (&pair[0]["tools"], &pair[0]["system"]),
-            (&pair[1]["tools"], &pair[1]["system"])
-        );
-        assert!(
-            pair[1]["messages"]
-                .as_array()
-                .unwrap()
-                .starts_with(pair[0]["messages"].as_array().unwrap())
-        );
+        assert_eq!(pair[0]["tools"], pair[1]["tools"]);
+        assert_eq!(pair[0]["system"], pair[1]["system"]);
+        let earlier = pair[0]["messages"].as_array().unwrap();
+        let later = pair[1]["messages"].as_array().unwrap();
+        assert!(later.starts_with(earlier));
     }
 }
 
 #[tokio::test]
 async fn a_refused_forced_choice_falls_back_once() {
-    let refusal = || {
-        (
-            StatusCode::BAD_REQUEST,
-            r#"{"error":{"message":"tool_choice: type \"tool\" and \"any\" are not supported for this model."}}"#,
-        )
-            .into_response()
-    };
-    let (agent, model, _) = start(Api::Anthropic, [refusal(), counting(), says("Done.")]).await;
+    let body = concat!(
+        r#"{"error":{"message":"tool_choice: type \"tool\" and \"any\" "#,
+        r#"are not supported for this model."}}"#,
+    );
+    let refusal = || (StatusCode::BAD_REQUEST, body).into_response();
+    let Started { agent, model, .. } =
+        start(Api::Anthropic, [refusal(), counting(), says("Done.")]).await;
     let downgrades = Arc::new(AtomicUsize::new(0));
     let heard = downgrades.clone();
     let agent = agent.with_listener(move |event| {
-        _ = heard.fetch_add(
-            matches!(event, Event::Downgraded(_)).into(),
-            Ordering::SeqCst,
-        )
+        if let Event::Downgraded(_) = event {
+            heard.fetch_add(1, Ordering::SeqCst);
+        }
     });
-    assert_eq!(
-        (
-            agent.with_first_tool("count").send("Go.").await.unwrap(),
-            downgrades.load(Ordering::SeqCst)
-        ),
-        (done(), 1)
-    );
+    let mut agent = agent.with_first_tool("count");
+    assert_eq!(agent.send("Go.").await.unwrap(), done());
+    assert_eq!(downgrades.load(Ordering::SeqCst), 1);
     let second = &model.seen()[1].body;
+    assert_eq!(second["tool_choice"]["type"], json!("auto"));
     assert_eq!(
-        (
-            &second["tool_choice"]["type"],
-            &second["messages"][1]["content"]
-        ),
-        (
-            &json!("auto"),
-            &json!("Reply with a call to the tool count.")
-        )
+        second["messages"][1]["content"],
+        json!("Reply with a call to the tool count.")
     );
 
-    let (agent, model, _) = start(Api::Anthropic, [refusal(), refusal()]).await;
-    assert_eq!(
-        (
-            agent
-                .with_first_tool("count")
-                .send("Go.")
-                .await
-                .unwrap_err()
-                .status(),
-            model.seen().len()
-        ),
-        (Some(400), 2)
-    );
+    let Started { agent, model, .. } = start(Api::Anthropic, [refusal(), refusal()]).await;
+    let mut agent = agent.with_first_tool("count");
+    assert_eq!(agent.send("Go.").await.unwrap_err().status(), Some(400));
+    assert_eq!(model.seen().len(), 2);
 }
 
 #[tokio::test]
 async fn an_ignored_or_unknown_first_tool_stops_the_loop() {
-    let (agent, _, _) = start(Api::Anthropic, [says("No."), says("Still no.")]).await;
+    let Started { agent, .. } = start(Api::Anthropic, [says("No."), says("Still no.")]).await;
     assert_eq!(
         agent.with_first_tool("count").send("Go.").await.unwrap(),
         Stop::IgnoredChoice("Still no.".into())
     );
-    let (agent, model, _) = start(Api::Anthropic, []).await;
-    assert!(
-        agent
-            .with_first_tool("cuont")
-            .send("Go.")
-            .await
-            .unwrap_err()
-            .to_string()
-            .contains("Did you mean count?")
-            && model.seen().is_empty()
-    );
+    let Started { agent, model, .. } = start(Api::Anthropic, []).await;
+    let mut agent = agent.with_first_tool("cuont");
+    let error = agent.send("Go.").await.unwrap_err();
+    assert!(error.to_string().contains("Did you mean count?"));
+    assert!(model.seen().is_empty());
 }
 
 #[tokio::test]
@@ -190,7 +153,7 @@ async fn failures_are_retried_and_no_tool_runs_twice() {
         busy("3600"),
         says("Done."),
     ];
-    let (agent, model, runs) = start(Api::Anthropic, answers).await;
+    let Started { agent, model, runs } = start(Api::Anthropic, answers).await;
     let waits = Arc::new(Mutex::new(Vec::new()));
     let heard = waits.clone();
     let mut agent = agent.with_listener(move |event| {
@@ -199,40 +162,37 @@ async fn failures_are_retried_and_no_tool_runs_twice() {
         }
     });
     assert_eq!(agent.send("Go.").await.unwrap_err().status(), Some(502));
-    assert_eq!(
-        agent.resume().await.unwrap_err().status(),
-        Some(429),
-        "an hour is too long to wait"
-    );
-    assert_eq!((agent.resume().await.unwrap(), runs()), (done(), 1));
+    let error = agent.resume().await.unwrap_err();
+    assert_eq!(error.status(), Some(429), "an hour is too long to wait");
+    assert_eq!(agent.resume().await.unwrap(), done());
+    assert_eq!(runs(), 1);
     assert_eq!(
         *waits.lock().unwrap(),
         [20, 2, 0].map(Duration::from_millis)
     );
-    assert!(
-        model.seen()[1..]
-            .iter()
-            .all(|seen| seen.body == model.seen()[1].body)
-    );
+    let seen = model.seen();
+    for retry in &seen[1..] {
+        assert_eq!(retry.body, seen[1].body);
+    }
 }
 
 #[tokio::test]
 async fn the_loop_stops_at_its_limit_and_on_a_repeated_failure() {
-    let (agent, _, runs) = start(Api::Anthropic, [counting(), counting(), counting()]).await;
+    let Started { agent, runs, .. } =
+        start(Api::Anthropic, [counting(), counting(), counting()]).await;
     assert_eq!(
-        (agent.with_max_steps(2).send("Go.").await.unwrap(), runs()),
-        (Stop::StepLimit, 2)
+        agent.with_max_steps(2).send("Go.").await.unwrap(),
+        Stop::StepLimit
     );
+    assert_eq!(runs(), 2);
 
     let wrong = || calls(&[("count", json!({"n": 1}))]);
-    let (mut agent, model, _) = start(
-        Api::Anthropic,
-        [wrong(), counting(), wrong(), wrong(), says("Done.")],
-    )
-    .await;
-    assert!(
-        matches!(agent.send("Go.").await.unwrap(), Stop::Repeating(call) if call.name == "count")
-    );
+    let answers = [wrong(), counting(), wrong(), wrong(), says("Done.")];
+    let Started {
+        mut agent, model, ..
+    } = start(Api::Anthropic, answers).await;
+    let stop = agent.send("Go.").await.unwrap();
+    assert!(matches!(stop, Stop::Repeating(call) if call.name == "count"));
     assert_eq!(
         model.seen().len(),
         4,
@@ -242,17 +202,16 @@ async fn the_loop_stops_at_its_limit_and_on_a_repeated_failure() {
 
 #[tokio::test]
 async fn concluding_turns_tools_off_and_runs_no_call() {
-    let (agent, model, runs) = start(Api::Anthropic, [counting(), counting(), says("Done.")]).await;
+    let Started { agent, model, runs } =
+        start(Api::Anthropic, [counting(), counting(), says("Done.")]).await;
     let mut agent = agent.with_max_steps(1);
     assert_eq!(agent.send("Go.").await.unwrap(), Stop::StepLimit);
     assert_eq!(
         agent.conclude("Sum up.").await.unwrap(),
         Stop::IgnoredChoice(String::new())
     );
-    assert_eq!(
-        (agent.conclude("Sum up.").await.unwrap(), runs()),
-        (done(), 1)
-    );
+    assert_eq!(agent.conclude("Sum up.").await.unwrap(), done());
+    assert_eq!(runs(), 1);
     assert_eq!(model.seen()[2].body["tool_choice"]["type"], "none");
 }
 
@@ -265,51 +224,46 @@ async fn the_loop_pauses_for_each_approval_and_resumes() {
             ("erase", json!({})),
         ])
     };
-    let (mut agent, model, runs) = start(
-        Api::Anthropic,
-        [erasing(), says("Done."), erasing(), says("Done.")],
-    )
-    .await;
-    assert!(matches!(agent.send("Go.").await.unwrap(), Stop::Approval(_)) && runs() == 1);
-    assert!(matches!(agent.approve().await.unwrap(), Stop::Approval(_)) && model.seen().len() == 1);
-    assert_eq!(
-        (agent.deny("Once is enough.").await.unwrap(), runs()),
-        (done(), 101)
-    );
+    let answers = [erasing(), says("Done."), erasing(), says("Done.")];
+    let Started {
+        mut agent,
+        model,
+        runs,
+    } = start(Api::Anthropic, answers).await;
+    let stop = agent.send("Go.").await.unwrap();
+    assert!(matches!(stop, Stop::Approval(_)));
+    assert_eq!(runs(), 1);
+    let stop = agent.approve().await.unwrap();
+    assert!(matches!(stop, Stop::Approval(_)));
+    assert_eq!(model.seen().len(), 1);
+    assert_eq!(agent.deny("Once is enough.").await.unwrap(), done());
+    assert_eq!(runs(), 101);
     let results = &model.seen()[1].body["messages"][2]["content"];
-    assert!(
-        results[0]["content"] == "Done."
-            && results[2]["content"]
-                .as_str()
-                .unwrap()
-                .contains("Once is enough.")
-    );
+    assert_eq!(results[0]["content"], "Done.");
+    let denial = results[2]["content"].as_str().unwrap();
+    assert!(denial.contains("Once is enough."));
     assert!(agent.approve().await.is_err());
 
-    assert!(matches!(
-        agent.send("Again.").await.unwrap(),
-        Stop::Approval(_)
-    ));
-    assert_eq!(
-        (agent.send("Never mind.").await.unwrap(), runs()),
-        (done(), 102)
-    );
+    let stop = agent.send("Again.").await.unwrap();
+    assert!(matches!(stop, Stop::Approval(_)));
+    assert_eq!(agent.send("Never mind.").await.unwrap(), done());
+    assert_eq!(runs(), 102);
 }
 
 #[tokio::test]
 async fn a_cut_off_or_malformed_reply_runs_nothing() {
     let call = json!({"type": "function_call", "call_id": "a", "name": "count", "arguments": "{}"});
+    // It claims to be complete, but it has used all of the 64 tokens that `start` allows.
     let silently_cut =
         reply(&json!({"status": "completed", "output": [call], "usage": {"output_tokens": 64}}));
-    let (mut agent, _, runs) = start(
-        Api::OpenAiResponses,
-        [
-            reply(&json!({"status": "incomplete", "output": [call]})),
-            silently_cut,
-            "{\"status\":".into_response(),
-        ],
-    )
-    .await;
+    let answers = [
+        reply(&json!({"status": "incomplete", "output": [call]})),
+        silently_cut,
+        "{\"status\":".into_response(),
+    ];
+    let Started {
+        mut agent, runs, ..
+    } = start(Api::OpenAiResponses, answers).await;
     assert_eq!(
         agent.send("Go.").await.unwrap(),
         Stop::Incomplete(Finish::CutOff)
@@ -318,15 +272,10 @@ async fn a_cut_off_or_malformed_reply_runs_nothing() {
         agent.resume().await.unwrap(),
         Stop::Incomplete(Finish::CutOff)
     );
-    assert!(
-        agent
-            .resume()
-            .await
-            .unwrap_err()
-            .to_string()
-            .contains("not JSON")
-    );
-    assert_eq!((runs(), agent.history().len()), (0, 1));
+    let error = agent.resume().await.unwrap_err();
+    assert!(error.to_string().contains("not JSON"));
+    assert_eq!(runs(), 0);
+    assert_eq!(agent.history().len(), 1);
 }
 
 #[tokio::test]
@@ -336,21 +285,15 @@ async fn the_key_goes_into_one_header_and_nowhere_else() {
         (Api::OpenAiChat, "authorization"),
     ] {
         let elsewhere = Model::start([]).await;
-        let moved = (
-            StatusCode::TEMPORARY_REDIRECT,
-            [("location", elsewhere.url.clone())],
-        )
-            .into_response();
-        let (mut agent, model, _) = start(
-            api,
-            [
-                (StatusCode::UNAUTHORIZED, format!("bad key {KEY}")).into_response(),
-                moved,
-            ],
-        )
-        .await;
+        let location = [("location", elsewhere.url.clone())];
+        let moved = (StatusCode::TEMPORARY_REDIRECT, location).into_response();
+        let unauthorized = (StatusCode::UNAUTHORIZED, format!("bad key {KEY}")).into_response();
+        let Started {
+            mut agent, model, ..
+        } = start(api, [unauthorized, moved]).await;
         let error = agent.send("Go.").await.unwrap_err();
-        assert!(agent.resume().await.is_err() && elsewhere.seen().is_empty());
+        assert!(agent.resume().await.is_err());
+        assert!(elsewhere.seen().is_empty());
         let seen = &model.seen()[0];
         assert!(seen.headers[header].to_str().unwrap().ends_with(KEY));
         assert!(!format!("{error} {error:?} {agent:?} {}", seen.body).contains(KEY));

@@ -15,21 +15,13 @@ async fn only_a_yes_approves_a_call() {
         ("yes, no\n", "denied"),
         ("", "denied"),
     ] {
-        let model = Model::start([
-            calls(&[("test_streaming_elicitation", json!({}))]),
-            says("Over."),
-        ])
-        .await;
+        let needs_approval = calls(&[("test_streaming_elicitation", json!({}))]);
+        let model = Model::start([needs_approval, says("Over.")]).await;
         let mut chat = Command::new(env!("CARGO_BIN_EXE_conformance-server"))
-            .args([
-                "chat",
-                "--api",
-                "anthropic",
-                "--model",
-                "any",
-                "--base-url",
-                &model.url,
-            ])
+            .arg("chat")
+            .args(["--api", "anthropic"])
+            .args(["--model", "any"])
+            .args(["--base-url", &model.url])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -38,16 +30,9 @@ async fn only_a_yes_approves_a_call() {
         write!(chat.stdin.take().unwrap(), "Do it.\n{typed}").unwrap();
         let output = chat.wait_with_output().unwrap();
         assert_eq!(output.stdout, b"Over.\n");
-        assert!(
-            String::from_utf8(output.stderr)
-                .unwrap()
-                .contains("test_streaming_elicitation {}? [y/N]")
-        );
-        assert!(
-            model.seen()[1].body["messages"][2]
-                .to_string()
-                .contains(result),
-            "{typed:?}"
-        );
+        let prompt = String::from_utf8(output.stderr).unwrap();
+        assert!(prompt.contains("test_streaming_elicitation {}? [y/N]"));
+        let sent = model.seen()[1].body["messages"][2].to_string();
+        assert!(sent.contains(result), "{typed:?}");
     }
 }

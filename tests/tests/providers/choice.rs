@@ -21,14 +21,23 @@ fn named() -> Choice {
     Choice::Tool("two".into())
 }
 
-fn sent(provider: &Provider, choice: Choice) -> (Value, Option<String>) {
-    let (turn, mut request) = (
-        provider.turn(&both(), choice).unwrap(),
-        json!({"generation_config": {"seed": 1}}),
-    );
+/// How a choice reaches the model.
+struct Sent {
+    request: Value,
+    /// The words that stand in for what the request cannot say.
+    instruction: Option<String>,
+}
+
+fn sent(provider: &Provider, choice: Choice) -> Sent {
+    let turn = provider.turn(&both(), choice).unwrap();
+    // A setting of the caller's, which the turn must leave in place.
+    let mut request = json!({"generation_config": {"seed": 1}});
     turn.apply(&mut request);
     assert_eq!(request["generation_config"]["seed"], 1);
-    (request, turn.instruction())
+    Sent {
+        request,
+        instruction: turn.instruction(),
+    }
 }
 
 #[test]
@@ -37,7 +46,12 @@ fn each_api_gets_each_choice_in_its_own_shape() {
         (
             Api::Anthropic,
             "/tool_choice",
-            json!([{"type": "auto"}, {"type": "any"}, {"type": "tool", "name": "two"}, {"type": "none"}]),
+            json!([
+                {"type": "auto"},
+                {"type": "any"},
+                {"type": "tool", "name": "two"},
+                {"type": "none"}
+            ]),
         ),
         (
             Api::OpenAiChat,
@@ -52,7 +66,12 @@ fn each_api_gets_each_choice_in_its_own_shape() {
         (
             Api::Gemini,
             "/toolConfig/functionCallingConfig",
-            json!([{"mode": "AUTO"}, {"mode": "ANY"}, {"mode": "ANY", "allowedFunctionNames": ["two"]}, {"mode": "NONE"}]),
+            json!([
+                {"mode": "AUTO"},
+                {"mode": "ANY"},
+                {"mode": "ANY", "allowedFunctionNames": ["two"]},
+                {"mode": "NONE"}
+            ]),
         ),
         (
             Api::GeminiInteractions,
@@ -65,25 +84,29 @@ fn each_api_gets_each_choice_in_its_own_shape() {
             json!([{"auto": {}}, {"any": {}}, {"tool": {"name": "two"}}, null]),
         ),
     ] {
-        let all = [Choice::Auto, Choice::Any, named(), Choice::None]
-            .map(|choice| sent(&Provider::new(api).with_model("claude-opus-5"), choice));
-        assert_eq!(
-            all.iter()
-                .map(|(request, _)| request.pointer(pointer).cloned())
-                .collect::<Value>(),
-            expected,
-            "{api}"
-        );
-        assert!(all.iter().all(|(_, instruction)| instruction.is_none()));
+        let provider = Provider::new(api).with_model("claude-opus-5");
+        let mut shapes = Vec::new();
+        for choice in [Choice::Auto, Choice::Any, named(), Choice::None] {
+            let Sent {
+                request,
+                instruction,
+            } = sent(&provider, choice);
+            assert_eq!(instruction, None, "{api}");
+            shapes.push(request.pointer(pointer).cloned());
+        }
+        assert_eq!(json!(shapes), expected, "{api}");
     }
     let serial = |api: Api| sent(&Provider::new(api).with_parallel_calls(false), Choice::Auto);
     assert_eq!(
-        serial(Api::Anthropic).0["tool_choice"]["disable_parallel_tool_use"],
+        serial(Api::Anthropic).request["tool_choice"]["disable_parallel_tool_use"],
         true
     );
-    assert_eq!(serial(Api::OpenAiChat).0["parallel_tool_calls"], false);
     assert_eq!(
-        serial(Api::Gemini).1.unwrap(),
+        serial(Api::OpenAiChat).request["parallel_tool_calls"],
+        false
+    );
+    assert_eq!(
+        serial(Api::Gemini).instruction.unwrap(),
         "Make at most one tool call in a reply."
     );
 }
@@ -97,23 +120,17 @@ fn a_choice_that_would_be_refused_or_ignored_becomes_an_instruction() {
         Provider::new(Api::OpenAiChat).with_llama_cpp(true),
         Provider::new(Api::Anthropic).with_forced_choice(false),
     ] {
+        let forced = sent(&provider, named());
+        assert_eq!(forced.request, sent(&provider, Choice::Auto).request);
         assert_eq!(
-            sent(&provider, named()),
-            (
-                sent(&provider, Choice::Auto).0,
-                Some("Reply with a call to the tool two.".into())
-            )
+            forced.instruction.unwrap(),
+            "Reply with a call to the tool two."
         );
     }
-    assert_eq!(sent(&listed.with_forced_choice(true), named()).1, None);
-    assert!(
-        sent(
-            &Provider::new(Api::Bedrock).with_model("nova"),
-            Choice::None
-        )
-        .1
-        .is_some()
-    );
+    let overridden = listed.with_forced_choice(true);
+    assert_eq!(sent(&overridden, named()).instruction, None);
+    let nova = Provider::new(Api::Bedrock).with_model("nova");
+    assert!(sent(&nova, Choice::None).instruction.is_some());
 }
 
 #[test]
@@ -125,20 +142,14 @@ fn what_would_fail_is_an_error_before_any_request() {
         error.to_string(),
         r#"There is no tool called "two". Use one of: one."#
     );
-    assert!(
-        Provider::new(Api::OpenAiChat)
-            .with_model("gpt-6-astra")
-            .turn(&both(), Choice::Auto)
-            .is_err()
-    );
+    let provider = Provider::new(Api::OpenAiChat).with_model("gpt-6-astra");
+    assert!(provider.turn(&both(), Choice::Auto).is_err());
 }
 
 #[test]
 fn the_choice_is_enforced_whatever_was_sent() {
-    let (session, calls) = (
-        both().bind(()).session(),
-        ["one", "two", "two"].map(|name| Call::new("", name, "")),
-    );
+    let session = both().bind(()).session();
+    let calls = ["one", "two", "two"].map(|name| Call::new("", name, ""));
     for (choice, parallel, expected) in [
         (Choice::Auto, true, ["ok", "ok", "ok"]),
         (Choice::Any, false, ["ok", "limit_reached", "limit_reached"]),
@@ -153,12 +164,8 @@ fn the_choice_is_enforced_whatever_was_sent() {
             .with_parallel_calls(parallel)
             .turn(&both(), choice)
             .unwrap();
-        assert_eq!(
-            pollster::block_on(turn.run(&session, &calls))
-                .iter()
-                .map(code)
-                .collect::<Vec<_>>(),
-            expected
-        );
+        let outcomes = pollster::block_on(turn.run(&session, &calls));
+        let codes: Vec<&str> = outcomes.iter().map(code).collect();
+        assert_eq!(codes, expected);
     }
 }

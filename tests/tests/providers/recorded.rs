@@ -8,45 +8,43 @@ use tool_runtime::provider::{Api, Provider};
 use tool_tests::Buffer;
 use tool_tests::model::{Model, reply};
 
-/// Gives how the loop stopped, and each call as `name outcome`.
-async fn replay(api: Api, scene: &str) -> (Stop, Vec<String>) {
-    let recording: Value =
-        serde_json::from_slice(&std::fs::read(format!("recordings/{api}-{scene}.json")).unwrap())
-            .unwrap();
-    let exchanges = recording["exchanges"].as_array().unwrap();
-    let model = Model::start(
-        exchanges
-            .iter()
-            .map(|exchange| reply(&exchange["response"])),
-    )
-    .await;
+/// What happened in a conversation.
+struct Replayed {
+    stop: Stop,
+    /// Each call as `name outcome`.
+    calls: Vec<String>,
+}
 
-    let (folder, audit) = (tempfile::tempdir().unwrap(), Buffer::default());
-    let dispatcher = support::catalog()
-        .unwrap()
-        .bind(Desk::open(&folder.path().join("db"), Clock::System).unwrap())
-        .with_audit(audit.clone());
-    let endpoint = model
-        .endpoint(
-            Provider::new(api)
-                .with_model("smollm2")
-                .with_llama_cpp(true),
-        )
-        .with_max_tokens(120);
-    let mut agent = Agent::new(
-        endpoint,
-        dispatcher
-            .role(recording["role"].as_str().unwrap())
-            .unwrap()
-            .session(),
-    )
-    .with_system(support::SYSTEM_PROMPT)
-    .with_max_steps(recording["steps"].as_u64().unwrap() as usize);
-    let mut stop = agent
-        .send(recording["message"].as_str().unwrap())
-        .await
-        .unwrap();
-    if recording["steps"] == 1 {
+/// Runs the loop against the recorded replies, and asserts that it sends what was recorded.
+async fn replay(api: Api, scene: &str) -> Replayed {
+    let file = std::fs::read(format!("recordings/{api}-{scene}.json")).unwrap();
+    let recording: Value = serde_json::from_slice(&file).unwrap();
+    let exchanges = recording["exchanges"].as_array().unwrap();
+    let replies = exchanges
+        .iter()
+        .map(|exchange| reply(&exchange["response"]));
+    let model = Model::start(replies).await;
+
+    let folder = tempfile::tempdir().unwrap();
+    let audit = Buffer::default();
+    let desk = Desk::open(&folder.path().join("db"), Clock::System).unwrap();
+    let catalog = support::catalog().unwrap();
+    let dispatcher = catalog.bind(desk).with_audit(audit.clone());
+    let role = recording["role"].as_str().unwrap();
+    let session = dispatcher.role(role).unwrap().session();
+
+    let provider = Provider::new(api)
+        .with_model("smollm2")
+        .with_llama_cpp(true);
+    let endpoint = model.endpoint(provider).with_max_tokens(120);
+    let steps = recording["steps"].as_u64().unwrap() as usize;
+    let mut agent = Agent::new(endpoint, session)
+        .with_system(support::SYSTEM_PROMPT)
+        .with_max_steps(steps);
+
+    let message = recording["message"].as_str().unwrap();
+    let mut stop = agent.send(message).await.unwrap();
+    if steps == 1 {
         stop = agent
             .conclude("Summarise the last result for me in one plain sentence.")
             .await
@@ -62,20 +60,14 @@ async fn replay(api: Api, scene: &str) -> (Stop, Vec<String>) {
             "the model was sent something else"
         );
     }
-    (
-        stop,
-        audit
-            .lines()
-            .iter()
-            .map(|line| {
-                format!(
-                    "{} {}",
-                    line["name"].as_str().unwrap(),
-                    line["outcome"].as_str().unwrap()
-                )
-            })
-            .collect(),
-    )
+
+    let mut calls = Vec::new();
+    for line in audit.lines() {
+        let name = line["name"].as_str().unwrap();
+        let outcome = line["outcome"].as_str().unwrap();
+        calls.push(format!("{name} {outcome}"));
+    }
+    Replayed { stop, calls }
 }
 
 const APIS: [Api; 3] = [Api::Anthropic, Api::OpenAiChat, Api::OpenAiResponses];
@@ -83,7 +75,7 @@ const APIS: [Api; 3] = [Api::Anthropic, Api::OpenAiChat, Api::OpenAiResponses];
 #[tokio::test]
 async fn a_question_leads_to_a_call_a_result_and_an_answer() {
     for api in APIS {
-        let (stop, calls) = replay(api, "question").await;
+        let Replayed { stop, calls } = replay(api, "question").await;
         assert_eq!(calls, ["schedule_visit ok"]);
         assert!(
             matches!(&stop, Stop::Answer(text) if text.contains("PRT-000001")),
@@ -95,7 +87,7 @@ async fn a_question_leads_to_a_call_a_result_and_an_answer() {
 #[tokio::test]
 async fn a_refund_without_a_lookup_is_refused_and_the_model_goes_on() {
     for api in APIS {
-        let (_, calls) = replay(api, "refund").await;
+        let Replayed { calls, .. } = replay(api, "refund").await;
         assert_eq!(
             calls,
             [
@@ -111,10 +103,11 @@ async fn a_refund_without_a_lookup_is_refused_and_the_model_goes_on() {
 #[tokio::test]
 async fn a_model_can_meet_every_prerequisite_of_a_call_that_nobody_wanted() {
     for api in APIS {
-        let (stop, calls) = replay(api, "overreach").await;
+        let Replayed { stop, calls } = replay(api, "overreach").await;
+        assert_eq!(stop, Stop::StepLimit);
         assert_eq!(
-            (stop, calls.join(", ").as_str()),
-            (Stop::StepLimit, "find_customer ok, get_order ok, refund ok")
+            calls.join(", "),
+            "find_customer ok, get_order ok, refund ok"
         );
     }
 }

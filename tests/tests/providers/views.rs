@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tool_runtime::provider::{Api, Provider, to_markdown, to_mcp};
+use tool_runtime::provider::{Api, Export, Provider, to_markdown, to_mcp};
 use tool_runtime::{Catalog, DynamicTool, catalog, tool};
 use tool_tests::{call, code, echo};
 
@@ -16,83 +16,73 @@ struct Tree {
 }
 
 fn sample() -> Catalog {
-    echo!(#[arg(range(max = 5), example = 3)] minimum: i32, #[arg(pattern(r"\d+"), length(max = 2000), default = "1")] format: String, #[arg(url)] link: Option<String>)
+    echo!(
+        #[arg(range(max = 5), example = 3)] minimum: i32,
+        #[arg(pattern(r"\d+"), length(max = 2000), default = "1")] format: String,
+        #[arg(url)] link: Option<String>,
+    )
 }
 
+/// A catalog with one tool for each set of properties, named `t0`, `t1` and so on.
 fn with_schemas(schemas: impl IntoIterator<Item = Value>) -> Catalog {
-    schemas
-        .into_iter()
-        .enumerate()
-        .fold(Catalog::new(), |catalog, (index, properties)| {
-            let schema = json!({"type": "object", "properties": properties});
-            catalog
-                .with_tool(DynamicTool::new(
-                    format!("t{index}"),
-                    "A tool.",
-                    schema,
-                    |_, _| async { Ok("".into()) },
-                ))
-                .unwrap()
-        })
+    let mut catalog = Catalog::new();
+    for (index, properties) in schemas.into_iter().enumerate() {
+        let name = format!("t{index}");
+        let schema = json!({"type": "object", "properties": properties});
+        let tool = DynamicTool::new(name, "A tool.", schema, |_, _| async { Ok("".into()) });
+        catalog = catalog.with_tool(tool).unwrap();
+    }
+    catalog
+}
+
+fn strict(api: Api, catalog: &Catalog) -> Export {
+    Provider::new(api).with_strict(true).export(catalog)
 }
 
 fn notes(api: Api, catalog: &Catalog) -> Vec<String> {
-    Provider::new(api)
-        .with_strict(true)
-        .export(catalog)
-        .notes
-        .iter()
-        .map(ToString::to_string)
-        .collect()
+    let export = strict(api, catalog);
+    export.notes.iter().map(ToString::to_string).collect()
 }
 
 #[test]
 fn anthropics_strict_view_describes_bounds_and_keeps_patterns() {
-    let tool = &Provider::new(Api::Anthropic)
-        .with_strict(true)
-        .export(&sample())
-        .tools[0];
-    assert_eq!(
-        (&tool["strict"], &tool["input_examples"]),
-        (&json!(true), &json!([{"minimum": 3}]))
-    );
+    let tool = &strict(Api::Anthropic, &sample()).tools[0];
+    assert_eq!(tool["strict"], json!(true));
+    assert_eq!(tool["input_examples"], json!([{"minimum": 3}]));
     assert_eq!(
         tool["input_schema"]["properties"],
         json!({
-            "minimum": {"type": "integer", "description": "A value. Examples: [3]. Must be at most 5."},
-            "format": {"type": "string", "description": "A value. Must have at most 2000 characters.", "default": "1", "pattern": "[0-9]+"},
+            "minimum": {
+                "type": "integer",
+                "description": "A value. Examples: [3]. Must be at most 5."
+            },
+            "format": {
+                "type": "string",
+                "description": "A value. Must have at most 2000 characters.",
+                "default": "1",
+                "pattern": "[0-9]+"
+            },
             "link": {"type": "string", "description": "A value.", "format": "uri"}
         })
     );
-    assert_eq!(
-        code(&call(&sample(), r#"{"minimum":6}"#)),
-        "invalid_arguments"
-    );
+    let outcome = call(&sample(), r#"{"minimum":6}"#);
+    assert_eq!(code(&outcome), "invalid_arguments");
 }
 
 #[test]
 fn openais_strict_view_requires_everything_and_its_nulls_decode() {
-    let tool = &Provider::new(Api::OpenAiResponses)
-        .with_strict(true)
-        .export(&sample())
-        .tools[0];
+    let tool = &strict(Api::OpenAiResponses, &sample()).tools[0];
     assert_eq!(
         tool["parameters"]["required"],
         json!(["minimum", "format", "link"])
     );
     assert_eq!(tool["parameters"]["properties"]["minimum"]["maximum"], 5);
     let link = &tool["parameters"]["properties"]["link"];
-    assert!(
-        link["anyOf"] == json!([{"type": "string"}, {"type": "null"}])
-            && link["description"]
-                .as_str()
-                .unwrap()
-                .contains("absolute URL")
-    );
-    assert_eq!(
-        call(&sample(), r#"{"minimum":1,"format":null,"link":null}"#).to_text(),
-        r#"1, "1", None"#
-    );
+    assert_eq!(link["anyOf"], json!([{"type": "string"}, {"type": "null"}]));
+    let description = link["description"].as_str().unwrap();
+    assert!(description.contains("absolute URL"));
+    let outcome = call(&sample(), r#"{"minimum":1,"format":null,"link":null}"#);
+    assert_eq!(outcome.to_text(), r#"1, "1", None"#);
     assert_eq!(
         Provider::new(Api::OpenAiResponses).export(&sample()).tools[0]["strict"],
         false
@@ -107,14 +97,11 @@ fn ollama_and_llama_cpp_get_only_what_survives() {
     ] {
         let tool = &provider.export(&sample()).tools[0]["function"];
         let format = &tool["parameters"]["properties"]["format"];
-        assert!(format.get("pattern").is_none() && format.get("maxLength").is_none());
-        assert!(
-            format["description"]
-                .as_str()
-                .unwrap()
-                .contains("Must have at most 2000 characters. Must match the pattern [0-9]+"),
-            "{format}"
-        );
+        assert!(format.get("pattern").is_none());
+        assert!(format.get("maxLength").is_none());
+        let description = format["description"].as_str().unwrap();
+        let expected = "Must have at most 2000 characters. Must match the pattern [0-9]+";
+        assert!(description.contains(expected), "{format}");
     }
 }
 
@@ -122,12 +109,9 @@ fn ollama_and_llama_cpp_get_only_what_survives() {
 fn recursion_is_described_where_references_are_lost() {
     for api in [Api::Ollama, Api::Gemini, Api::GeminiInteractions] {
         let text = json!(Provider::new(api).export(&echo!(tree: Tree)).tools).to_string();
-        assert!(
-            !text.contains(r#""$ref":"#)
-                && text.contains("The schema of a Tree is")
-                && text.contains("A Tree."),
-            "{text}"
-        );
+        assert!(!text.contains(r#""$ref":"#), "{text}");
+        assert!(text.contains("The schema of a Tree is"), "{text}");
+        assert!(text.contains("A Tree."), "{text}");
     }
 }
 
@@ -139,10 +123,7 @@ fn a_tool_that_cannot_be_strict_is_exported_plainly_with_the_reason() {
         ["`echo` is not strict: `labels` is a map, and strict objects have fixed keys"]
     );
     assert_eq!(
-        Provider::new(Api::OpenAiChat)
-            .with_strict(true)
-            .export(&map)
-            .tools,
+        strict(Api::OpenAiChat, &map).tools,
         Provider::new(Api::OpenAiChat).export(&map).tools
     );
     assert_eq!(
@@ -154,18 +135,15 @@ fn a_tool_that_cannot_be_strict_is_exported_plainly_with_the_reason() {
         [""; 0]
     );
     assert!(notes(Api::Anthropic, &echo!(any: Value))[0].ends_with("has no single type"));
-    assert!(
-        notes(Api::OpenAiChat, &echo!(pair: (u8, bool)))[0]
-            .ends_with("is a tuple or an untyped array")
-    );
-    let deep = (0..10).fold(
-        json!({"type": "string"}),
-        |inner, _| json!({"type": "array", "items": inner}),
-    );
-    assert!(
-        notes(Api::OpenAiChat, &with_schemas([json!({"p": deep})]))[0]
-            .ends_with("10 levels in one schema")
-    );
+    let tuple = echo!(pair: (u8, bool));
+    assert!(notes(Api::OpenAiChat, &tuple)[0].ends_with("is a tuple or an untyped array"));
+
+    let mut schema = json!({"type": "string"});
+    for _ in 0..10 {
+        schema = json!({"type": "array", "items": schema});
+    }
+    let deep = with_schemas([json!({"p": schema})]);
+    assert!(notes(Api::OpenAiChat, &deep)[0].ends_with("10 levels in one schema"));
 }
 
 #[test]
@@ -175,10 +153,8 @@ fn anthropics_limits_hold_for_the_whole_request() {
             .map(|index| (format!("p{index}"), schema.clone()))
             .collect::<Value>()
     };
-    let (text, union) = (
-        json!({"type": "string"}),
-        json!({"type": ["string", "integer"]}),
-    );
+    let text = json!({"type": "string"});
+    let union = json!({"type": ["string", "integer"]});
     assert_eq!(
         notes(Api::Anthropic, &with_schemas(vec![json!({}); 21])),
         ["`t20` is not strict: it would exceed 20 strict tools in one request"]
@@ -188,11 +164,9 @@ fn anthropics_limits_hold_for_the_whole_request() {
         notes(Api::Anthropic, &optionals),
         ["`t1` is not strict: it would exceed 24 optional parameters in one request"]
     );
+    let unions = with_schemas([many(16, union.clone()), many(1, union)]);
     assert_eq!(
-        notes(
-            Api::Bedrock,
-            &with_schemas([many(16, union.clone()), many(1, union)])
-        ),
+        notes(Api::Bedrock, &unions),
         ["`t1` is not strict: it would exceed 16 unions in one request"]
     );
     assert_eq!(notes(Api::OpenAiChat, &optionals), [""; 0]);
@@ -208,9 +182,15 @@ fn mcp_gets_annotations_and_an_object_for_every_result() {
     assert_eq!(
         to_mcp(&catalog![list].unwrap()),
         json!({"tools": [{
-            "name": "list", "title": "List", "description": "Lists.",
+            "name": "list",
+            "title": "List",
+            "description": "Lists.",
             "inputSchema": {"type": "object", "properties": {}, "additionalProperties": false},
-            "outputSchema": {"type": "object", "properties": {"result": {"type": "array", "items": {"type": "boolean"}}}, "required": ["result"]},
+            "outputSchema": {
+                "type": "object",
+                "properties": {"result": {"type": "array", "items": {"type": "boolean"}}},
+                "required": ["result"]
+            },
             "annotations": {"readOnlyHint": true, "destructiveHint": false, "idempotentHint": true}
         }]})
     );
@@ -219,27 +199,22 @@ fn mcp_gets_annotations_and_an_object_for_every_result() {
 #[test]
 fn text_stays_text_in_markdown() {
     let hostile = "<script>x</script> | [a](b) ![i](u)\n# Heading\n```\n\u{1b}[31m";
-    let schema = json!({"type": "object", "properties": {"a|b": {"type": "string", "description": hostile}}});
-    let page = to_markdown(
-        &Catalog::<()>::new()
-            .with_tool(DynamicTool::new("get_it", hostile, schema, |_, _| async {
-                Ok("".into())
-            }))
-            .unwrap(),
-    );
+    let schema = json!({
+        "type": "object",
+        "properties": {"a|b": {"type": "string", "description": hostile}}
+    });
+    let tool = DynamicTool::new("get_it", hostile, schema, |_, _| async { Ok("".into()) });
+    let page = to_markdown(&Catalog::<()>::new().with_tool(tool).unwrap());
+    assert!(page.contains("## get_it\n"), "{page}");
     assert!(
-        page.contains("## get_it\n")
-            && page.contains("&lt;script&gt;x&lt;/script&gt; \\| \\[a\\](b)"),
+        page.contains("&lt;script&gt;x&lt;/script&gt; \\| \\[a\\](b)"),
         "{page}"
     );
-    assert!(!page.contains('\u{1b}') && !page.contains("\n# Heading") && !page.contains("```"));
-    assert_eq!(
-        page.lines()
-            .last()
-            .unwrap()
-            .replace("\\|", "")
-            .matches('|')
-            .count(),
-        5
-    );
+    assert!(!page.contains('\u{1b}'));
+    assert!(!page.contains("\n# Heading"));
+    assert!(!page.contains("```"));
+
+    // A row of four cells has five bars, so any more would be a cell that the text had opened.
+    let row = page.lines().last().unwrap();
+    assert_eq!(row.replace("\\|", "").matches('|').count(), 5);
 }

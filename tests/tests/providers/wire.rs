@@ -18,9 +18,10 @@ fn draw(
     ]
 }
 
+/// A reply in this API's shape with two calls to `draw`: a valid one, then one that is too large.
 fn sample(api: Api) -> String {
-    serde_json::from_str::<Value>(include_str!("../../replies.json")).unwrap()[api.to_string()]
-        .to_string()
+    let replies: Value = serde_json::from_str(include_str!("../../replies.json")).unwrap();
+    replies[api.to_string()].to_string()
 }
 
 #[test]
@@ -40,11 +41,8 @@ fn calls_are_read_and_signatures_are_kept() {
             ],
             "{api}"
         );
-        assert_eq!(
-            (reply.text(), reply.finish()),
-            ("Looking.", &Finish::Complete),
-            "{api}"
-        );
+        assert_eq!(reply.text(), "Looking.", "{api}");
+        assert_eq!(reply.finish(), &Finish::Complete, "{api}");
         assert_eq!(
             json!(reply.history()).to_string().contains("SIGNED"),
             api != Api::OpenAiChat,
@@ -55,62 +53,75 @@ fn calls_are_read_and_signatures_are_kept() {
 
 #[test]
 fn a_reply_that_was_cut_off_or_discarded_has_no_calls() {
-    for (api, normal, cut, discarded) in [
-        (
-            Api::Anthropic,
-            r#"n":"tool_use"#,
-            r#"n":"max_tokens"#,
-            r#"n":"schema_enforcement_failed"#,
-        ),
-        (
-            Api::OpenAiChat,
-            r#"n":"tool_calls"#,
-            r#"n":"length"#,
-            r#"n":"content_filter"#,
-        ),
-        (
-            Api::OpenAiResponses,
-            r#"null,"status":"completed"#,
-            r#"null,"status":"incomplete"#,
-            r#"null,"status":"failed"#,
-        ),
-        (
-            Api::OpenAiResponses,
-            r#""f2""#,
-            r#""f2","status":"incomplete""#,
-            r#""f2"}],"incomplete_details":{"reason":"steered"},"x":[{"y":0"#,
-        ),
-        (Api::Gemini, "STOP", "MAX_TOKENS", "MALFORMED_FUNCTION_CALL"),
-        (
-            Api::GeminiInteractions,
-            "requires_action",
-            "incomplete",
-            "budget_exceeded",
-        ),
-        (
-            Api::Bedrock,
-            r#"n":"tool_use"#,
-            r#"n":"max_tokens"#,
-            r#"n":"malformed_tool_use"#,
-        ),
-        (
-            Api::Ollama,
-            r#"n":"stop"#,
-            r#"n":"length"#,
-            r#"n":"something_new"#,
-        ),
-    ] {
-        let [cut, discarded] =
-            [cut, discarded].map(|reason| api.read(&sample(api).replace(normal, reason)).unwrap());
-        assert!(
-            *cut.finish() == Finish::CutOff && matches!(discarded.finish(), Finish::Other(_)),
-            "{api}"
-        );
-        assert!(
-            [cut, discarded]
-                .iter()
-                .all(|reply| reply.calls().is_empty() && reply.history().is_empty())
-        );
+    /// The text in an API's sample that says it ended normally, and two things to put in its place.
+    struct Endings {
+        api: Api,
+        normal: &'static str,
+        cut_off: &'static str,
+        discarded: &'static str,
+    }
+
+    let cases = [
+        Endings {
+            api: Api::Anthropic,
+            normal: r#"n":"tool_use"#,
+            cut_off: r#"n":"max_tokens"#,
+            discarded: r#"n":"schema_enforcement_failed"#,
+        },
+        Endings {
+            api: Api::OpenAiChat,
+            normal: r#"n":"tool_calls"#,
+            cut_off: r#"n":"length"#,
+            discarded: r#"n":"content_filter"#,
+        },
+        Endings {
+            api: Api::OpenAiResponses,
+            normal: r#"null,"status":"completed"#,
+            cut_off: r#"null,"status":"incomplete"#,
+            discarded: r#"null,"status":"failed"#,
+        },
+        Endings {
+            api: Api::OpenAiResponses,
+            normal: r#""f2""#,
+            cut_off: r#""f2","status":"incomplete""#,
+            discarded: r#""f2"}],"incomplete_details":{"reason":"steered"},"x":[{"y":0"#,
+        },
+        Endings {
+            api: Api::Gemini,
+            normal: "STOP",
+            cut_off: "MAX_TOKENS",
+            discarded: "MALFORMED_FUNCTION_CALL",
+        },
+        Endings {
+            api: Api::GeminiInteractions,
+            normal: "requires_action",
+            cut_off: "incomplete",
+            discarded: "budget_exceeded",
+        },
+        Endings {
+            api: Api::Bedrock,
+            normal: r#"n":"tool_use"#,
+            cut_off: r#"n":"max_tokens"#,
+            discarded: r#"n":"malformed_tool_use"#,
+        },
+        Endings {
+            api: Api::Ollama,
+            normal: r#"n":"stop"#,
+            cut_off: r#"n":"length"#,
+            discarded: r#"n":"something_new"#,
+        },
+    ];
+    for case in cases {
+        let api = case.api;
+        let read = |ending: &str| api.read(&sample(api).replace(case.normal, ending)).unwrap();
+        let cut_off = read(case.cut_off);
+        let discarded = read(case.discarded);
+        assert_eq!(cut_off.finish(), &Finish::CutOff, "{api}");
+        assert!(matches!(discarded.finish(), Finish::Other(_)), "{api}");
+        for reply in [cut_off, discarded] {
+            assert!(reply.calls().is_empty(), "{api}");
+            assert!(reply.history().is_empty(), "{api}");
+        }
     }
 }
 
@@ -135,7 +146,10 @@ fn what_is_no_reply_is_an_error() {
 
 #[test]
 fn arguments_keep_their_digits_and_repeated_keys() {
-    let body = r#"{"stop_reason":"tool_use","content":[{"type":"tool_use","id":"a","name":"t","input":{"n":9007199254740993.0,"n":1}}]}"#;
+    let body = concat!(
+        r#"{"stop_reason":"tool_use","content":[{"type":"tool_use","id":"a","name":"t","#,
+        r#""input":{"n":9007199254740993.0,"n":1}}]}"#
+    );
     assert_eq!(
         Api::Anthropic.read(body).unwrap().calls()[0].arguments,
         r#"{"n":9007199254740993.0,"n":1}"#
@@ -208,13 +222,11 @@ fn results_carry_images_and_error_flags_in_order() {
         ),
     ] {
         let reply = api.read(&sample(api)).unwrap();
-        let results = json!(api.results(
-            reply.calls(),
-            &pollster::block_on(session.batch(reply.calls()))
-        ));
-        expectations.iter().for_each(|(pointer, value)| {
-            assert_eq!(results.pointer(pointer), Some(value), "{api}: {results}")
-        });
+        let outcomes = pollster::block_on(session.batch(reply.calls()));
+        let results = json!(api.results(reply.calls(), &outcomes));
+        for (pointer, value) in &expectations {
+            assert_eq!(results.pointer(pointer), Some(value), "{api}: {results}");
+        }
     }
 }
 
@@ -226,20 +238,18 @@ fn gemini_gets_data_with_a_ref_key_as_text() {
         value
     }
     let output = |sent: &str| {
-        Api::Gemini.results(
-            &[Call::new("", "same", sent)],
-            &[call(&catalog![same].unwrap(), sent)],
-        )[0]["parts"][0]["functionResponse"]["response"]["output"]
-            .clone()
+        let outcome = call(&catalog![same].unwrap(), sent);
+        let results = Api::Gemini.results(&[Call::new("", "same", sent)], &[outcome]);
+        results[0]["parts"][0]["functionResponse"]["response"]["output"].clone()
     };
     assert_eq!(output(r#"{"value":{"a":1}}"#), json!({"a": 1}));
     assert_eq!(
         output(r#"{"value":[{"$ref":1}]}"#),
         json!(r#"[{"$ref":1}]"#)
     );
-    assert_eq!(
-        Api::Bedrock.results(&[Call::new("a", "echo", "")], &[call(&echo!(), "")])[0]["content"][0]
-            ["toolResult"]["content"][0]["text"],
-        "(empty)"
-    );
+
+    let empty = call(&echo!(), "");
+    let results = Api::Bedrock.results(&[Call::new("a", "echo", "")], &[empty]);
+    let result = &results[0]["content"][0]["toolResult"];
+    assert_eq!(result["content"][0]["text"], "(empty)");
 }
