@@ -1,3 +1,5 @@
+//! Checking logged calls against a catalog, without running them.
+
 use tool_runtime::provider::to_mcp;
 use tool_runtime::tooling::Checker;
 use tool_tests::{Buffer, code, echo};
@@ -6,10 +8,11 @@ use crate::catalog_of;
 
 #[test]
 fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
-    let (catalog, log) = (
-        echo!(#[arg(range(max = 5))] n: u8, #[arg(sensitive, pattern("^[0-9]+$"))] pin: &str),
-        Buffer::default(),
+    let catalog = echo!(
+        #[arg(range(max = 5))] n: u8,
+        #[arg(sensitive, pattern("^[0-9]+$"))] pin: &str,
     );
+    let log = Buffer::default();
     let session = catalog.bind(()).with_audit(log.clone()).session();
     let calls = [
         ("echo", r#"{"n":"1","pin":"1"}"#),
@@ -18,19 +21,19 @@ fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
         ("echo", r#"{"pin":"1"}"#),
         ("other", "{}"),
     ];
-    let live: Vec<String> = calls
-        .iter()
-        .map(|(name, arguments)| code(&session.call_blocking(name, arguments)).to_owned())
-        .collect();
+    let mut live = Vec::new();
+    for (name, arguments) in calls {
+        let outcome = session.call_blocking(name, arguments);
+        live.push(code(&outcome).to_owned());
+    }
 
     let mut checker = Checker::new(&catalog_of(to_mcp(&catalog)));
-    assert_eq!(
-        log.text()
-            .lines()
-            .map(|line| code(&checker.check(line).unwrap()).to_owned())
-            .collect::<Vec<_>>(),
-        live
-    );
+    let mut checked = Vec::new();
+    for line in log.text().lines() {
+        let outcome = checker.check(line).unwrap();
+        checked.push(code(&outcome).to_owned());
+    }
+    assert_eq!(checked, live);
     let expected = [
         ("echo", "maximum", 2),
         ("echo", "missing", 1),
@@ -42,7 +45,10 @@ fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
 
 #[test]
 fn a_repair_is_counted_or_refused() {
-    let line = r#"{"version":1,"time_ms":1,"session":"s","name":"echo","arguments":"{\"n\":\"1\"}","outcome":"ok","repairs":[],"duration_ms":0}"#;
+    let line = concat!(
+        r#"{"version":1,"time_ms":1,"session":"s","name":"echo","#,
+        r#""arguments":"{\"n\":\"1\"}","outcome":"ok","repairs":[],"duration_ms":0}"#
+    );
     let mut checker = Checker::new(&echo!(n: u8));
     assert_eq!(checker.check(line).unwrap().to_text(), r#"{"n":1}"#);
     assert_eq!(

@@ -1,11 +1,14 @@
+//! Comparing two catalogs: which changes break a caller, and how each is worded.
+
 use serde_json::{Value, json};
 use tool_runtime::tooling::diff;
 
 use crate::catalog_of;
 
+/// The changes when this key of one tool goes from `old` to `new`, without the tool's name.
 fn changes(key: &str, old: Value, new: Value) -> Vec<String> {
-    let [old, new] = [old, new].map(|value| catalog_of(json!([{"name": "t", key: value}])));
-    diff(&old, &new)
+    let catalog = |value: Value| catalog_of(json!([{"name": "t", key: value}]));
+    diff(&catalog(old), &catalog(new))
         .iter()
         .map(|change| change.to_string().replace(" t ", " ").replace(" t:", ""))
         .collect()
@@ -13,14 +16,22 @@ fn changes(key: &str, old: Value, new: Value) -> Vec<String> {
 
 /// The schema stands two levels down, at `a[].b`.
 fn nested(old: Value, new: Value) -> Vec<String> {
-    let [old, new] = [old, new]
-        .map(|b| json!({"properties": {"a": {"type": "array", "items": {"type": "object", "properties": {"b": b}}}}}));
-    changes("inputSchema", old, new)
+    let around = |b: Value| {
+        let item = json!({"type": "object", "properties": {"b": b}});
+        json!({"properties": {"a": {"type": "array", "items": item}}})
+    };
+    changes("inputSchema", around(old), around(new))
 }
 
 #[test]
 fn narrowing_breaks_and_widening_does_not_at_any_depth() {
-    let variant = |tag: &str| json!({"type": "object", "properties": {"kind": {"const": tag}}, "required": ["kind"]});
+    let variant = |tag: &str| {
+        json!({
+            "type": "object",
+            "properties": {"kind": {"const": tag}},
+            "required": ["kind"]
+        })
+    };
     for (wide, narrow, message) in [
         (
             json!({"type": "number"}),
@@ -68,17 +79,21 @@ fn narrowing_breaks_and_widening_does_not_at_any_depth() {
             [format!("breaking: a[].b: {message}")]
         );
         let back = nested(narrow, wide);
-        assert!(
-            back.len() == 1 && back[0].starts_with("compatible: a[].b"),
-            "{back:?}"
-        );
+        assert_eq!(back.len(), 1, "{back:?}");
+        assert!(back[0].starts_with("compatible: a[].b"), "{back:?}");
     }
 }
 
 #[test]
-fn parameters_tools_and_words() {
-    let old = json!({"properties": {"gone": {}, "kept": {"description": "Old."}, "freed": {}}, "required": ["freed"]});
-    let new = json!({"properties": {"kept": {"description": "New."}, "freed": {}, "extra": {}, "needed": {}}, "required": ["kept", "needed"]});
+fn each_change_to_a_parameter_or_a_tool_has_its_severity() {
+    let old = json!({
+        "properties": {"gone": {}, "kept": {"description": "Old."}, "freed": {}},
+        "required": ["freed"]
+    });
+    let new = json!({
+        "properties": {"kept": {"description": "New."}, "freed": {}, "extra": {}, "needed": {}},
+        "required": ["kept", "needed"]
+    });
     assert_eq!(
         changes("inputSchema", old, new),
         [
@@ -105,7 +120,12 @@ fn parameters_tools_and_words() {
 
 #[test]
 fn a_recursive_schema_is_compared_to_its_end() {
-    let tree = |max: u8| json!({"type": "object", "properties": {"n": {"type": "integer", "maximum": max}, "next": {"$ref": "#"}}});
+    let tree = |max: u8| {
+        json!({
+            "type": "object",
+            "properties": {"n": {"type": "integer", "maximum": max}, "next": {"$ref": "#"}}
+        })
+    };
     assert_eq!(changes("inputSchema", tree(9), tree(9)), [""; 0]);
     assert_eq!(
         changes("inputSchema", tree(9), tree(5))[0],
@@ -132,13 +152,15 @@ fn a_new_guard_or_a_lost_output_field_breaks() {
         ),
         (json!({"max_calls": 5}), json!({"max_calls": 4})),
     ] {
-        assert!(
-            changes("_meta", guards(loose.clone()), guards(strict.clone()))[0]
-                .starts_with("breaking")
-        );
-        assert!(changes("_meta", guards(strict), guards(loose))[0].starts_with("compatible"));
+        let tightened = changes("_meta", guards(loose.clone()), guards(strict.clone()));
+        assert!(tightened[0].starts_with("breaking"));
+        let loosened = changes("_meta", guards(strict), guards(loose));
+        assert!(loosened[0].starts_with("compatible"));
     }
-    let result = |field: &str| json!({"type": "object", "properties": {"rows": {"type": "array", "items": {"type": "object", "properties": {field: {"type": "string"}}}}}});
+    let result = |field: &str| {
+        let row = json!({"type": "object", "properties": {field: {"type": "string"}}});
+        json!({"type": "object", "properties": {"rows": {"type": "array", "items": row}}})
+    };
     assert_eq!(
         changes("outputSchema", result("a"), result("b")),
         [
@@ -151,11 +173,17 @@ fn a_new_guard_or_a_lost_output_field_breaks() {
 #[test]
 fn schemas_that_are_too_intricate_to_compare_break_only_if_they_differ() {
     let catalog = |most: usize| {
-        let branch = |n: usize| json!({"items": {"items": {"$ref": "#/$defs/it"}}, "minItems": n, "maxItems": most});
+        let branch = |n: usize| {
+            json!({
+                "items": {"items": {"$ref": "#/$defs/it"}},
+                "minItems": n,
+                "maxItems": most
+            })
+        };
         let it = json!({"anyOf": (0..3000).map(branch).collect::<Vec<_>>()});
-        catalog_of(
-            json!([{"name": "t", "parameters": {"properties": {"p": {"items": {"$ref": "#/$defs/it"}}}, "$defs": {"it": it}}}]),
-        )
+        let parameters =
+            json!({"properties": {"p": {"items": {"$ref": "#/$defs/it"}}}, "$defs": {"it": it}});
+        catalog_of(json!([{"name": "t", "parameters": parameters}]))
     };
     assert_eq!(diff(&catalog(5000), &catalog(5000)), []);
     let changes: Vec<String> = diff(&catalog(5000), &catalog(6000))
@@ -182,7 +210,7 @@ fn a_breaking_change_is_not_hidden_by_a_compatible_one_in_the_same_words() {
 
 #[test]
 fn whatever_loosens_a_schema_under_not_is_breaking() {
-    let catalog = |barred: &serde_json::Value| {
+    let catalog = |barred: &Value| {
         catalog_of(json!([{"name": "t", "parameters": {"properties": {"n": {"not": barred}}}}]))
     };
     for (old, new) in [

@@ -1,3 +1,5 @@
+//! Evals against scripted replies: verdicts, resuming a run, and the statistics.
+
 use serde_json::json;
 use tool_runtime::provider::{Api, Provider};
 use tool_runtime::tooling::eval::{Case, Eval, Report, Verdict};
@@ -22,16 +24,13 @@ fn tools() -> Catalog {
     catalog![add, clear].unwrap()
 }
 
+/// One case that wants no call, and then cases that want `add`, in a file as Windows saves it.
 fn cases(count: usize) -> Vec<Case> {
-    let line = "{\"request\":\"Add 2.\",\"tool\":\"add\",\"arguments\":{\"n\":{\"any_of\":[2,3]}}}\r\n\r\n";
-    Case::read(
-        format!(
-            "\u{feff}{{\"request\":\"Hi.\",\"tool\":null}}\n{}",
-            line.repeat(count - 1)
-        )
-        .as_bytes(),
-    )
-    .unwrap()
+    let greeting = "\u{feff}{\"request\":\"Hi.\",\"tool\":null}\n";
+    let addition = "{\"request\":\"Add 2.\",\"tool\":\"add\",\
+                    \"arguments\":{\"n\":{\"any_of\":[2,3]}}}\r\n\r\n";
+    let file = format!("{greeting}{}", addition.repeat(count - 1));
+    Case::read(file.as_bytes()).unwrap()
 }
 
 fn eval(model: &Model) -> Eval {
@@ -65,82 +64,52 @@ async fn each_kind_of_miss_is_counted_and_no_body_runs() {
         (WrongValues, None),
         (MissingCall, None),
     ];
-    assert_eq!(
-        report
-            .trials
-            .iter()
-            .map(|trial| (trial.verdict, trial.recovered))
-            .collect::<Vec<_>>(),
-        expected
-    );
-    assert!(
-        report.trials[1].trace.is_empty()
-            && json!(report.trials[3].trace)
-                .to_string()
-                .contains("must be at most 9")
-    );
+    let verdicts: Vec<_> = report
+        .trials
+        .iter()
+        .map(|trial| (trial.verdict, trial.recovered))
+        .collect();
+    assert_eq!(verdicts, expected);
+    assert!(report.trials[1].trace.is_empty());
+    let trace = json!(report.trials[3].trace).to_string();
+    assert!(trace.contains("must be at most 9"));
 
     let model = Model::start([adding(1), says("Sorry.")]).await;
     let with_bodies = Eval::with_bodies(
         model.endpoint(Provider::new(Api::Anthropic).with_model("m")),
         tools().bind(()),
     );
-    let report = with_bodies
-        .run(
-            &cases(1),
-            tempfile::NamedTempFile::new().unwrap(),
-            |_, _| {},
-        )
-        .await
-        .unwrap();
-    assert!(
-        json!(report.trials[0].trace)
-            .to_string()
-            .contains("internal_error")
-    );
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let report = with_bodies.run(&cases(1), file, |_, _| {}).await.unwrap();
+    let trace = json!(report.trials[0].trace).to_string();
+    assert!(trace.contains("internal_error"));
 }
 
 #[tokio::test]
 async fn an_interrupted_run_resumes_and_another_run_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    assert!(
-        eval(&Model::start([says("Hello.")]).await)
-            .run(&cases(3), &file, |_, _| {})
-            .await
-            .is_err()
-    );
-    std::fs::write(
-        &file,
-        std::fs::read_to_string(&file).unwrap() + r#"{"version":1,"finger"#,
-    )
-    .unwrap();
+    // The model has one answer for three cases, so the run stops at the second.
+    let model = Model::start([says("Hello.")]).await;
+    assert!(eval(&model).run(&cases(3), &file, |_, _| {}).await.is_err());
+    // A process that is killed may leave half a line.
+    let written = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, written + r#"{"version":1,"finger"#).unwrap();
 
-    let (model, mut progress) = (Model::start([says("No."), says("No.")]).await, Vec::new());
+    let model = Model::start([says("No."), says("No.")]).await;
+    let mut progress = Vec::new();
     let report = eval(&model)
         .run(&cases(3), &file, |_, done| progress.push(done))
         .await
         .unwrap();
-    assert_eq!(
-        (
-            report.count(Verdict::Correct),
-            report.count(Verdict::MissingCall),
-            progress
-        ),
-        (1, 2, vec![2, 3])
-    );
-    assert_eq!(
-        Report::read(file.reopen().unwrap()).unwrap().trials.len(),
-        3
-    );
-    assert!(
-        eval(&model)
-            .with_system("New.")
-            .run(&cases(3), &file, |_, _| {})
-            .await
-            .unwrap_err()
-            .to_string()
-            .contains("use another file")
-    );
+    assert_eq!(report.count(Verdict::Correct), 1);
+    assert_eq!(report.count(Verdict::MissingCall), 2);
+    assert_eq!(progress, vec![2, 3]);
+    let stored = Report::read(file.reopen().unwrap()).unwrap();
+    assert_eq!(stored.trials.len(), 3);
+
+    let changed = eval(&model).with_system("New.");
+    let error = changed.run(&cases(3), &file, |_, _| {}).await.unwrap_err();
+    assert!(error.to_string().contains("use another file"));
 }
 
 #[test]
@@ -152,26 +121,26 @@ fn a_faulty_case_is_named_by_its_line() {
         r#"{"id":"1","request":"Hi.","tool":null}"#,
     ] {
         let text = format!("{{\"request\":\"Hi.\",\"tool\":null}}\n\n{line}");
-        assert!(
-            Case::read(text.as_bytes())
-                .unwrap_err()
-                .to_string()
-                .starts_with("line 3")
-        );
+        let error = Case::read(text.as_bytes()).unwrap_err();
+        assert!(error.to_string().starts_with("line 3"));
     }
 }
 
 #[test]
 fn intervals_are_wilsons_and_agresti_mins() {
     let run = |correct: std::ops::Range<usize>| {
-        let line = |id: usize| json!({"version": 1, "fingerprint": "", "id": id.to_string(), "verdict": if correct.contains(&id) { "correct" } else { "wrong_tool" }});
-        Report::read(
-            (0..20)
-                .map(|id| format!("{}\n", line(id)))
-                .collect::<String>()
-                .as_bytes(),
-        )
-        .unwrap()
+        let mut file = String::new();
+        for id in 0..20 {
+            let verdict = if correct.contains(&id) {
+                "correct"
+            } else {
+                "wrong_tool"
+            };
+            let line =
+                json!({"version": 1, "fingerprint": "", "id": id.to_string(), "verdict": verdict});
+            file += &format!("{line}\n");
+        }
+        Report::read(file.as_bytes()).unwrap()
     };
     assert_eq!(
         run(0..10).share(Verdict::Correct).to_string(),
@@ -182,25 +151,18 @@ fn intervals_are_wilsons_and_agresti_mins() {
         "0% (0 to 16)"
     );
     // 8 gained and 2 lost: 6/22 ± 1.96 × √(11 − 36/22) / 22.
-    assert_eq!(
-        run(0..10)
-            .compare(&run(2..18))
-            .change(Verdict::Correct)
-            .to_string(),
-        "30% (0 to 55)"
-    );
+    let change = run(0..10).compare(&run(2..18)).change(Verdict::Correct);
+    assert_eq!(change.to_string(), "30% (0 to 55)");
 }
 
 #[test]
 fn the_manuals_table_is_the_comparison_of_the_stored_runs() {
-    let [vague, finished] = ["vague", "finished"].map(|name| {
-        Report::read(
-            std::fs::File::open(format!("../examples/support/eval/{name}-results.jsonl")).unwrap(),
-        )
-        .unwrap()
-    });
-    assert!(
-        include_str!("../../../docs/tooling.md")
-            .contains(&format!("```text\n{}```", vague.compare(&finished)))
-    );
+    let stored = |name: &str| {
+        let path = format!("../examples/support/eval/{name}-results.jsonl");
+        Report::read(std::fs::File::open(path).unwrap()).unwrap()
+    };
+    let vague = stored("vague");
+    let finished = stored("finished");
+    let table = format!("```text\n{}```", vague.compare(&finished));
+    assert!(include_str!("../../../docs/tooling.md").contains(&table));
 }

@@ -1,3 +1,5 @@
+//! Each lint rule, on a tool that breaks it and on a near miss that does not.
+
 use serde_json::{Value, json};
 use tool_runtime::provider::{Api, Provider};
 use tool_runtime::tooling::Lint;
@@ -7,6 +9,7 @@ use crate::catalog_of;
 
 const CLEAR: &str = "Returns tomorrow's forecast for one city.";
 
+/// The rules that these tools break.
 fn rules(tools: Value) -> Vec<&'static str> {
     Lint::new()
         .with_provider(Provider::new(Api::Anthropic))
@@ -22,9 +25,8 @@ fn described(name: &str, description: &str) -> Value {
 }
 
 fn with_parameter(description: &str, name: &str, schema: Value) -> Vec<&'static str> {
-    rules(
-        json!([{"name": "weather", "description": description, "inputSchema": {"properties": {name: schema}}}]),
-    )
+    let schema = json!({"properties": {name: schema}});
+    rules(json!([{"name": "weather", "description": description, "inputSchema": schema}]))
 }
 
 fn text(description: &str) -> Value {
@@ -32,7 +34,7 @@ fn text(description: &str) -> Value {
 }
 
 #[test]
-fn names_and_descriptions() {
+fn a_poor_name_or_description_is_found() {
     assert_eq!(rules(json!([described("weather", CLEAR)])), [""; 0]);
     assert_eq!(
         rules(json!([described("process_data", CLEAR)])),
@@ -55,9 +57,9 @@ fn names_and_descriptions() {
         ["provider-rejects"]
     );
     let hinted = |hint: &str, description: &str| {
-        rules(
-            json!([{"name": "ledger", "description": description, "annotations": {hint: true}, "_meta": {"tool-runtime/guards": {}}}]),
-        )
+        let mut tool = described("ledger", description);
+        tool["annotations"] = json!({hint: true});
+        rules(json!([tool]))
     };
     assert_eq!(
         hinted("destructiveHint", "Erases every booked entry."),
@@ -81,7 +83,7 @@ fn names_and_descriptions() {
 }
 
 #[test]
-fn parameters() {
+fn a_poor_parameter_is_found() {
     assert_eq!(
         with_parameter(CLEAR, "city", json!({})),
         ["untyped-parameter", "undescribed-parameter"]
@@ -90,14 +92,8 @@ fn parameters() {
         with_parameter(CLEAR, "data", text("The data.")),
         ["vague-name"]
     );
-    assert_eq!(
-        with_parameter(
-            CLEAR,
-            "days",
-            json!({"type": "integer", "description": "Days.", "minimum": 1, "default": 0})
-        ),
-        ["bad-default"]
-    );
+    let days = json!({"type": "integer", "description": "Days.", "minimum": 1, "default": 0});
+    assert_eq!(with_parameter(CLEAR, "days", days), ["bad-default"]);
     for prose in [
         "The unit. Must be 'metric' or 'imperial'.",
         "One of: open, closed, all",
@@ -130,19 +126,13 @@ fn parameters() {
             with_parameter(description, name, text("What to use.")),
             ["catch-all"]
         );
-        assert_eq!(
-            with_parameter(
-                description,
-                name,
-                json!({"type": "string", "description": "What to use.", "pattern": "^a$"})
-            ),
-            [""; 0]
-        );
+        let narrowed = json!({"type": "string", "description": "What to use.", "pattern": "^a$"});
+        assert_eq!(with_parameter(description, name, narrowed), [""; 0]);
     }
 }
 
 #[test]
-fn tools_in_company() {
+fn a_tool_is_judged_beside_the_others() {
     let beside_weather = |description: &str| {
         rules(json!([
             described("weather_report", CLEAR),
@@ -166,7 +156,10 @@ fn tools_in_company() {
         ["unknown-tool"]
     );
     assert_eq!(beside_weather(CLEAR), ["too-alike"]);
-    let unknown_guards = json!([{"name": "a_b", "description": CLEAR}, {"name": "book", "description": "Books flights. You must call a_b first."}]);
+    let unknown_guards = json!([
+        {"name": "a_b", "description": CLEAR},
+        {"name": "book", "description": "Books flights. You must call a_b first."}
+    ]);
     assert_eq!(rules(unknown_guards), [""; 0]);
     let variants = json!([
         described("mute_alerts", "Silences noisy pager alerts overnight."),
@@ -176,7 +169,7 @@ fn tools_in_company() {
 }
 
 #[test]
-fn roles_prompts_and_allowances() {
+fn roles_and_the_prompt_are_linted_and_a_finding_can_be_allowed() {
     /// Shows the state of a purchase.
     #[tool(read_only)]
     fn get_order() {}
@@ -184,7 +177,8 @@ fn roles_prompts_and_allowances() {
     #[tool]
     fn refund() {}
     let catalog = catalog![reader: [get_order], clerk: [refund]].unwrap();
-    let prompt = "Be kind. A refund takes a week.\r\n\r\nAlways call get_order\r\nbefore `refund`. Say goodbye.";
+    let prompt = "Be kind. A refund takes a week.\r\n\r\n\
+                  Always call get_order\r\nbefore `refund`. Say goodbye.";
     let lint = Lint::new()
         .with_prompt(prompt)
         .with_max_tools(0)
@@ -202,29 +196,14 @@ fn roles_prompts_and_allowances() {
             "refund|line 3|\"Always call get_order before `refund`.\" belongs in this tool",
         ]
     );
-    assert_eq!(
-        lint.clone()
-            .allow_for("unknown-tool", "refund")
-            .unwrap()
-            .run(&catalog)
-            .len(),
-        1
-    );
-    assert_eq!(
-        lint.allow_for("unknown-tool", "get_order")
-            .unwrap()
-            .run(&catalog)
-            .len(),
-        2
-    );
-    assert_eq!(
-        Lint::new()
-            .with_max_tools(0)
-            .run(&catalog)
-            .iter()
-            .filter(|one| one.rule == "too-many-tools")
-            .count(),
-        2
-    );
+
+    let allowed = lint.clone().allow_for("unknown-tool", "refund").unwrap();
+    assert_eq!(allowed.run(&catalog).len(), 1);
+    let allowed_elsewhere = lint.allow_for("unknown-tool", "get_order").unwrap();
+    assert_eq!(allowed_elsewhere.run(&catalog).len(), 2);
+
+    let findings = Lint::new().with_max_tools(0).run(&catalog);
+    let too_many = findings.iter().filter(|one| one.rule == "too-many-tools");
+    assert_eq!(too_many.count(), 2);
     assert!(Lint::new().allow("no-such-rule").is_err());
 }

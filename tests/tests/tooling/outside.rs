@@ -8,9 +8,8 @@ use tool_tests::outside_data;
 use crate::catalog_of;
 
 fn read(name: &str) -> Catalog {
-    let loaded =
-        load(&std::fs::read_to_string(outside_data(&format!("catalogs/{name}.json"))).unwrap())
-            .unwrap();
+    let path = outside_data(&format!("catalogs/{name}.json"));
+    let loaded = load(&std::fs::read_to_string(path).unwrap()).unwrap();
     assert_eq!(loaded.skipped, []);
     loaded.catalog
 }
@@ -27,24 +26,17 @@ fn every_catalog_loads_lints_and_exports_to_each_format() {
         ("tau-bench/retail-tools", 16),
     ] {
         let catalog = read(name);
-        assert!(
-            Lint::new()
-                .run(&catalog)
-                .iter()
-                .any(|finding| finding.rule == "too-many-tools")
-        );
+        let findings = Lint::new().run(&catalog);
+        let rules: Vec<&str> = findings.iter().map(|finding| finding.rule).collect();
+        assert!(rules.contains(&"too-many-tools"));
         assert_eq!(diff(&catalog, &catalog_of(to_mcp(&catalog))), []);
         assert_eq!(to_markdown(&catalog).matches("\n## ").count(), count);
-        for (&api, strict) in Api::ALL.iter().flat_map(|api| [(api, false), (api, true)]) {
-            let tools = Provider::new(api)
-                .with_strict(strict)
-                .export(&catalog)
-                .tools;
-            assert_eq!(
-                catalog_of(tools.into()).tools().len(),
-                count,
-                "{name} as {api}"
-            );
+        for &api in Api::ALL {
+            for strict in [false, true] {
+                let export = Provider::new(api).with_strict(strict).export(&catalog);
+                let reloaded = catalog_of(export.tools.into());
+                assert_eq!(reloaded.tools().len(), count, "{name} as {api}");
+            }
         }
     }
 }
@@ -63,13 +55,8 @@ fn the_github_diff_finds_the_known_changes() {
             .map(|change| format!("{}.{}", change.tool, change.path))
             .collect::<Vec<_>>()
     };
-    assert_eq!(
-        (
-            with("the tool was added").len(),
-            with("the tool was removed").len()
-        ),
-        (37, 0)
-    );
+    assert_eq!(with("the tool was added").len(), 37);
+    assert_eq!(with("the tool was removed").len(), 0);
     assert_eq!(
         with("the parameter was removed"),
         [
