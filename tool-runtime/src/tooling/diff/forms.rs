@@ -1,4 +1,4 @@
-//! Takes unions apart into the forms that a value can have, and tells which forms exclude each other.
+//! Takes unions apart into the forms that a value can have, and tells which exclude each other.
 
 use std::cell::Cell;
 
@@ -7,8 +7,53 @@ use crate::schema::constraint::{Subject, show};
 use crate::schema::node::{Node, Types};
 use crate::text::list;
 
+/// A union that is nested deeper than this is not taken apart, and counts as one node.
+const MAX_UNION_LEVELS: usize = 4;
+/// Each pair of branches is compared, so a larger `oneOf` is assumed to overlap.
+const MAX_EXCLUSIVE_BRANCHES: usize = 256;
+
 /// A node, narrowed to one of its types.
-pub(super) type Form<'s> = (&'s Node, Types);
+#[derive(Clone, Copy)]
+pub(super) struct Form<'s> {
+    pub node: &'s Node,
+    pub types: Types,
+}
+
+impl Form<'_> {
+    /// How a message names the form. An object goes by its required keys and its tags.
+    pub(super) fn label(self) -> String {
+        let mut keys = Vec::new();
+        for property in &self.node.properties {
+            if !property.required {
+                continue;
+            }
+            match property.node.choices() {
+                Some([tag]) => keys.push(format!("{}: {}", property.name, show(tag))),
+                _ => keys.push(property.name.clone()),
+            }
+        }
+        let keys = list(keys);
+        if self.types == Types::OBJECT && !keys.is_empty() {
+            format!("an object with {keys}")
+        } else {
+            format!("the type {}", self.type_name())
+        }
+    }
+
+    pub(super) fn type_name(self) -> &'static str {
+        match self.types.each().next() {
+            Some((_, name)) => name,
+            None => "nothing",
+        }
+    }
+}
+
+/// The ways to satisfy a node.
+pub(super) struct Forms<'s> {
+    pub all: Vec<Form<'s>>,
+    /// Whether the node has a `oneOf` in which one value may fit two branches.
+    pub may_overlap: bool,
+}
 
 /// The steps that a comparison has left. Unions can otherwise take exponential time.
 pub(super) struct Steps(pub Cell<usize>);
@@ -20,69 +65,88 @@ impl Steps {
         self.0.get() > 0
     }
 
-    /// The ways to satisfy `node`. `exclusive` turns false on a `oneOf` whose branches may overlap.
-    pub(super) fn forms<'s>(
+    pub(super) fn forms<'s>(&self, schema: &'s Schema, node: &'s Node) -> Forms<'s> {
+        let mut forms = Forms {
+            all: Vec::new(),
+            may_overlap: false,
+        };
+        self.add_forms(schema, node, MAX_UNION_LEVELS, &mut forms);
+        forms
+    }
+
+    fn add_forms<'s>(
         &self,
         schema: &'s Schema,
         node: &'s Node,
-        levels: usize,
-        exclusive: &mut bool,
-    ) -> Vec<Form<'s>> {
+        levels_left: usize,
+        forms: &mut Forms<'s>,
+    ) {
         let node = schema.resolve(node);
         if !self.spend(1 + breadth(node)) {
-            return Vec::new();
+            return;
         }
-        if !is_only_a_union(node) || levels == 0 {
-            let is_possible = |one: Types| {
-                node.choices()
-                    .is_none_or(|all| all.iter().any(|choice| one.has(Types::of(&choice.into()))))
-            };
-            return node
-                .types
-                .each()
-                .filter(|&(one, _)| is_possible(one))
-                .map(|(one, _)| (node, one))
-                .collect();
+        if !is_only_a_union(node) || levels_left == 0 {
+            for (types, _) in node.types.each() {
+                if choices_allow(node, types) {
+                    forms.all.push(Form { node, types });
+                }
+            }
+            return;
         }
-        let branches = &node.one_of;
-        *exclusive &= branches.len() <= 256
-            && branches
-                .iter()
-                .enumerate()
-                .all(|(index, a)| branches[..index].iter().all(|b| self.are_disjoint(a, b)));
-        union_of(node)
-            .iter()
-            .flat_map(|branch| self.forms(schema, branch, levels - 1, exclusive))
-            .collect()
+        if !self.are_exclusive(&node.one_of) {
+            forms.may_overlap = true;
+        }
+        for branch in union_of(node) {
+            self.add_forms(schema, branch, levels_left - 1, forms);
+        }
+    }
+
+    /// Whether it can be shown that no value satisfies two of the branches.
+    fn are_exclusive(&self, branches: &[Node]) -> bool {
+        if branches.len() > MAX_EXCLUSIVE_BRANCHES {
+            return false;
+        }
+        for (index, branch) in branches.iter().enumerate() {
+            for earlier in &branches[..index] {
+                if !self.are_disjoint(branch, earlier) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// Whether it can be shown that no value satisfies both.
     pub(super) fn are_disjoint(&self, a: &Node, b: &Node) -> bool {
-        let lacks = |a: &Node, b: &Node| {
-            a.properties
-                .iter()
-                .filter(|property| property.required)
-                .any(|property| match b.property(&property.name) {
-                    Some(other) => self.are_disjoint(&property.node, &other.node),
-                    None => b.is_closed() && b.pattern_properties.is_empty(),
-                })
-        };
-        let shares_no_choice = |all: &[serde_json::Value]| {
-            b.choices().is_some() && !all.iter().any(|one| b.lists(Subject::of(&one.into())))
-        };
-        self.spend(1 + breadth(a) + breadth(b))
-            && (!a.types.overlaps(b.types)
-                || a.choices().is_some_and(shares_no_choice)
-                || ((a.types == Types::OBJECT || b.types == Types::OBJECT)
-                    && (lacks(a, b) || lacks(b, a))))
+        if !self.spend(1 + breadth(a) + breadth(b)) {
+            return false;
+        }
+        if !a.types.overlaps(b.types) || share_no_choice(a, b) {
+            return true;
+        }
+        // Keys tell two nodes apart only if every value that they could share is an object.
+        let share_only_objects = a.types == Types::OBJECT || b.types == Types::OBJECT;
+        share_only_objects
+            && (self.requires_a_refused_key(a, b) || self.requires_a_refused_key(b, a))
+    }
+
+    /// Whether `node` requires a key that `other` refuses, or takes only with other values.
+    fn requires_a_refused_key(&self, node: &Node, other: &Node) -> bool {
+        let mut required = node.properties.iter().filter(|property| property.required);
+        required.any(|property| match other.property(&property.name) {
+            Some(counterpart) => self.are_disjoint(&property.node, &counterpart.node),
+            None => other.is_closed() && other.pattern_properties.is_empty(),
+        })
     }
 }
 
 /// The steps that one look at `node` counts for, beyond the first.
 pub(super) fn breadth(node: &Node) -> usize {
-    (node.choices().map_or(0, <[_]>::len) + node.properties.len() + node.required.len()) / 4
+    let choices = node.choices().unwrap_or_default();
+    (choices.len() + node.properties.len() + node.required.len()) / 4
 }
 
+/// The branches of the node's `oneOf`, or else of its `anyOf`.
 pub(super) fn union_of(node: &Node) -> &[Node] {
     if node.one_of.is_empty() {
         &node.any_of
@@ -91,6 +155,29 @@ pub(super) fn union_of(node: &Node) -> &[Node] {
     }
 }
 
+/// Whether the node's `enum`, if it has one, lists a value of this type.
+fn choices_allow(node: &Node, types: Types) -> bool {
+    match node.choices() {
+        Some(choices) => choices
+            .iter()
+            .any(|choice| types.has(Types::of(&choice.into()))),
+        None => true,
+    }
+}
+
+/// Whether both nodes have an `enum`, and no value is in both.
+fn share_no_choice(a: &Node, b: &Node) -> bool {
+    let Some(choices) = a.choices() else {
+        return false;
+    };
+    b.choices().is_some()
+        && !choices
+            .iter()
+            .any(|choice| b.lists(Subject::of(&choice.into())))
+}
+
+/// Whether the node is one `anyOf` or one `oneOf` and nothing else, so that its branches can stand
+/// for it.
 fn is_only_a_union(node: &Node) -> bool {
     node.types == Types::ANY
         && node.constraints.is_empty()
@@ -106,24 +193,6 @@ fn has_structure(node: &Node) -> bool {
         || !node.pattern_properties.is_empty()
         || node.additional.is_some()
         || node.property_names.is_some();
-    for_objects || node.items.is_some() || !node.prefix_items.is_empty() || node.unique_items
-}
-
-pub(super) fn name(types: Types) -> &'static str {
-    types.each().next().map_or("nothing", |(_, name)| name)
-}
-
-pub(super) fn label((node, types): Form<'_>) -> String {
-    let tags = node
-        .properties
-        .iter()
-        .filter(|property| property.required)
-        .map(|property| match property.node.choices() {
-            Some([tag]) => format!("{}: {}", property.name, show(tag)),
-            _ => property.name.clone(),
-        });
-    match list(tags) {
-        tags if tags.is_empty() || types != Types::OBJECT => format!("the type {}", name(types)),
-        tags => format!("an object with {tags}"),
-    }
+    let for_arrays = node.items.is_some() || !node.prefix_items.is_empty() || node.unique_items;
+    for_objects || for_arrays
 }

@@ -1,6 +1,6 @@
 //! Guards that came, went, tightened or loosened.
 
-use super::Found;
+use super::found::Found;
 use crate::catalog::guard::{Guards, Prerequisite, Rule};
 use crate::text::list;
 

@@ -1,451 +1,410 @@
-//! Whether a new schema accepts everything that an old one did, and where it does not.
+//! Finds whether a new schema accepts everything that an old one did, and where it does not.
 
 use std::collections::HashSet;
+use std::ptr;
 use std::sync::LazyLock;
 
-use serde_json::Value;
-
-use super::forms::{Steps, breadth, label, name, union_of};
-use super::{Found, Severity};
+use super::change::Severity;
+use super::choices::{self, Enumerated};
+use super::constraints::{self, NewWidths};
+use super::forms::{Form, Steps, breadth, union_of};
+use super::found::Found;
 use crate::json::Json;
-use crate::schema::constraint::{Constraint, Subject, show};
+use crate::schema::constraint::show;
 use crate::schema::node::{Node, Types};
-use crate::schema::{Schema, Walk, path};
-use crate::text::list;
+use crate::schema::{Schema, path};
+
+/// A deeper comparison is given up, so that it cannot overflow the stack.
+const MAX_DEPTH: usize = 100;
 
 static ANYTHING: LazyLock<Node> = LazyLock::new(Node::default);
 
-/// Each schema brings steps in proportion to its size. A comparison may also use up what `steps` holds.
+/// Each schema brings steps in proportion to its size. A comparison may also use up what `steps`
+/// holds.
 pub(super) fn compare(
     old: &Schema,
     new: &Schema,
-    ignore_new_widths: bool,
+    new_widths: NewWidths,
     steps: &Steps,
     found: &mut Found,
 ) {
     steps.0.update(|left| left + 16 * (old.size() + new.size()));
-    let mut changes = Found::default();
-    Comparison {
+    let mut comparer = Comparer {
         old,
         new,
-        ignore_new_widths,
-        assumed: Vec::new(),
+        new_widths,
+        in_progress: Vec::new(),
         steps,
-    }
-    .node(old.root(), new.root(), "", &mut changes);
-    if steps.spend(0) {
-        found.0.extend(changes.0);
+    };
+    let mut differences = Found::default();
+    comparer.node(old.root(), new.root(), "", &mut differences);
+
+    // A comparison that ran out of steps may have missed a break, so its differences are dropped.
+    let is_complete = steps.spend(0);
+    if is_complete {
+        found.append(differences);
     } else if old.to_exact_json() != new.to_exact_json() {
-        found.judge(
-            true,
-            "",
-            "the schemas differ, and are too intricate to compare",
-        );
+        found.breaking("", "the schemas differ, and are too intricate to compare");
     }
 }
 
-struct Comparison<'s> {
+/// Walks two schemas side by side. Each method compares the part that it is named after.
+struct Comparer<'s> {
     old: &'s Schema,
     new: &'s Schema,
-    ignore_new_widths: bool,
+    new_widths: NewWidths,
     /// The pairs being compared further up, which a recursive type comes back to.
-    assumed: Vec<(*const Node, *const Node)>,
+    in_progress: Vec<Pair>,
     steps: &'s Steps,
 }
 
-impl<'s> Comparison<'s> {
+/// Two nodes, known by their addresses.
+#[derive(PartialEq)]
+struct Pair {
+    old: *const Node,
+    new: *const Node,
+}
+
+/// A new form that could stand for an old one.
+struct Candidate {
+    /// Its position among the new forms.
+    index: usize,
+    differences: Found,
+}
+
+impl<'s> Comparer<'s> {
     fn node(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
-        let too_deep = if self.assumed.len() == 100 {
+        let is_too_deep = self.in_progress.len() == MAX_DEPTH;
+        let cost = if is_too_deep {
             usize::MAX
         } else {
-            0
+            1 + place.len() / 64
         };
-        if !self.steps.spend(too_deep.max(1 + place.len() / 64)) {
+        if !self.steps.spend(cost) {
             return;
         }
-        if (&old.description, &old.examples, old.deprecated)
-            != (&new.description, &new.examples, new.deprecated)
-        {
-            found.add(Severity::Wording, place, "the description changed");
-        }
-        let [was, is] = [old, new].map(|node| {
-            node.default
-                .as_ref()
-                .map(|value| Json::from(value).canonical())
-        });
-        if was != is {
-            found.judge(
-                was.is_some(),
-                place,
-                format!(
-                    "the default went from {} to {}",
-                    old.default.as_ref().map_or("none".into(), show),
-                    new.default.as_ref().map_or("none".into(), show)
-                ),
-            );
-        }
-        let pair = (
-            std::ptr::from_ref(self.old.resolve(old)),
-            std::ptr::from_ref(self.new.resolve(new)),
-        );
-        if !self.assumed.contains(&pair) {
-            self.assumed.push(pair);
-            self.alternatives(self.old.resolve(old), self.new.resolve(new), place, found);
-            self.assumed.pop();
+        // A reference has annotations of its own, so they are compared before it is followed.
+        compare_annotations(old, new, place, found);
+
+        let old = self.old.resolve(old);
+        let new = self.new.resolve(new);
+        let pair = Pair { old, new };
+        if !self.in_progress.contains(&pair) {
+            self.in_progress.push(pair);
+            self.forms(old, new, place, found);
+            self.in_progress.pop();
         }
     }
 
-    fn alternatives(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
-        let (steps, mut was_exclusive, mut is_exclusive) = (self.steps, true, true);
-        let before = steps.forms(self.old, old, 4, &mut was_exclusive);
-        let after = steps.forms(self.new, new, 4, &mut is_exclusive);
-        if !steps.spend(before.len() * after.len() / 16) {
-            return;
-        }
-        // A loosening must be reported too, since under `not` or in a `oneOf` it refuses more.
-        if !(was_exclusive && is_exclusive)
-            && (old.one_of.len() != new.one_of.len()
-                || !self.all_same(union_of(old), union_of(new)))
-        {
-            let effect = if is_exclusive { "no longer" } else { "now" };
-            found.judge(
-                !is_exclusive,
-                place,
-                format!("its `oneOf` changed, and a value may {effect} fit two branches"),
-            );
-        }
-        let mut used = vec![false; after.len()];
-        for &(form, types) in &before {
-            let candidates = after
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, other))| other.overlaps(types));
-            let mut trials: Vec<(usize, Found)> = Vec::new();
-            for (index, &(other, other_types)) in candidates.filter(|(_, (other, _))| {
-                (before.len(), after.len()) == (1, 1)
-                    || types != Types::OBJECT
-                    || !steps.are_disjoint(form, other)
-            }) {
-                if !steps.spend(1 + breadth(form) + breadth(other)) {
-                    return;
-                }
-                let mut trial = Found::default();
-                if types != other_types {
-                    trial.judge(
-                        !other_types.has(types),
-                        place,
-                        format!(
-                            "the type went from {} to {}",
-                            name(types),
-                            name(other_types)
-                        ),
-                    );
-                }
-                if !std::ptr::eq(form, old)
-                    && !std::ptr::eq(other, new)
-                    && form.description != other.description
-                {
-                    trial.add(Severity::Wording, place, "the description changed");
-                }
-                self.form(form, other, types, place, &mut trial);
-                used[index] |= trial.0.is_empty();
-                trials.push((index, trial));
-            }
-            match trials
-                .into_iter()
-                .min_by_key(|(_, trial)| (trial.breaks(), trial.0.len()))
-            {
-                Some((index, trial)) => {
-                    used[index] = true;
-                    found.0.extend(trial.0);
-                }
-                None => found.judge(
-                    true,
-                    place,
-                    format!("it no longer takes {}", label((form, types))),
-                ),
-            }
-        }
-        after
-            .iter()
-            .zip(used)
-            .filter(|(_, used)| !used)
-            .for_each(|(form, _)| {
-                found.judge(false, place, format!("it now also takes {}", label(*form)))
-            });
-    }
-
-    /// Whether the nodes are pairwise the same but for their wording.
-    fn all_same(
-        &mut self,
-        old: impl IntoIterator<Item = &'s Node>,
-        new: impl IntoIterator<Item = &'s Node>,
-    ) -> bool {
-        let (old, new): (Vec<&Node>, Vec<&Node>) =
-            (old.into_iter().collect(), new.into_iter().collect());
-        let mut trial = Found::default();
-        old.iter()
-            .zip(&new)
-            .for_each(|(old, new)| self.node(old, new, "", &mut trial));
-        old.len() == new.len()
-            && trial
-                .0
-                .iter()
-                .all(|(severity, ..)| *severity == Severity::Wording)
-    }
-
-    fn form(&mut self, old: &'s Node, new: &'s Node, types: Types, place: &str, found: &mut Found) {
-        self.constraints(old, new, types, place, found);
-        let parts = |node: &'s Node| {
-            [
-                ("anyOf", &node.any_of[..]),
-                ("oneOf", &node.one_of),
-                ("allOf", &node.all_of),
-                ("not", node.not.as_deref().map_or(&[], std::slice::from_ref)),
-            ]
-        };
-        for ((keyword, was), (_, is)) in parts(old).into_iter().zip(parts(new)) {
-            if !self.all_same(was, is) {
-                found.judge(!is.is_empty(), place, format!("its `{keyword}` changed"));
-            }
-        }
-        if types == Types::ARRAY {
-            if old.unique_items != new.unique_items {
-                found.judge(
-                    new.unique_items,
-                    place,
-                    format!(
-                        "its items {} be unique",
-                        if new.unique_items {
-                            "must now"
-                        } else {
-                            "need no longer"
-                        }
-                    ),
-                );
-            }
-            for index in 0..=old.prefix_items.len().max(new.prefix_items.len()) {
-                self.child(
-                    old.for_item(index),
-                    new.for_item(index),
-                    &format!("{place}[]"),
-                    found,
-                );
-            }
-        } else if types == Types::OBJECT {
-            self.object(old, new, place, found);
-        }
-    }
-
-    fn child(
+    /// For a part that either schema may leave out, which then allows anything.
+    fn optional_node(
         &mut self,
         old: Option<&'s Node>,
         new: Option<&'s Node>,
         place: &str,
         found: &mut Found,
     ) {
-        if old.is_some() || new.is_some() {
-            self.node(
-                old.unwrap_or(&ANYTHING),
-                new.unwrap_or(&ANYTHING),
-                place,
-                found,
-            );
+        if old.is_none() && new.is_none() {
+            return;
         }
+        let old = old.unwrap_or(&ANYTHING);
+        let new = new.unwrap_or(&ANYTHING);
+        self.node(old, new, place, found);
     }
 
-    fn object(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
-        for was in &old.properties {
-            match new.property(&was.name) {
-                Some(is) => self.node(&was.node, &is.node, &path::join(place, &was.name), found),
-                None => found.judge(
-                    true,
-                    &path::join(place, &was.name),
-                    "the parameter was removed",
-                ),
+    /// Pairs each form of `old` with the closest form of `new`, and reports how the two differ.
+    fn forms(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
+        let before = self.steps.forms(self.old, old);
+        let after = self.steps.forms(self.new, new);
+        if !self.steps.spend(before.all.len() * after.all.len() / 16) {
+            return;
+        }
+        // A `oneOf` refuses a value that fits two branches, so even a looser branch can break it.
+        // A loosening must be reported too, since under `not` or in a `oneOf` it refuses more.
+        if (before.may_overlap || after.may_overlap) && !self.is_same_union(old, new) {
+            if after.may_overlap {
+                found.breaking(
+                    place,
+                    "its `oneOf` changed, and a value may now fit two branches",
+                );
+            } else {
+                found.compatible(
+                    place,
+                    "its `oneOf` changed, and a value may no longer fit two branches",
+                );
             }
         }
-        for is in new
-            .properties
-            .iter()
-            .filter(|is| old.property(&is.name).is_none() && !is.required)
-        {
-            // In a map, the key was in use before it was declared.
-            let mut trial = Found::default();
-            old.for_key(&is.name)
-                .filter(|was| was.types != Types::NONE)
-                .for_each(|was| self.node(was, &is.node, "", &mut trial));
-            found.judge(
-                trial.breaks(),
-                &path::join(place, &is.name),
-                "an optional parameter was added",
-            );
-        }
-        let [needed, needs]: [HashSet<&String>; 2] =
-            [old, new].map(|node| node.required.iter().collect());
-        for name in new.required.iter().filter(|name| !needed.contains(name)) {
-            found.judge(
-                true,
-                &path::join(place, name),
-                if old.property(name).is_some() {
-                    "it is now required"
-                } else {
-                    "a required parameter was added"
-                },
-            );
-        }
-        for name in old
-            .required
-            .iter()
-            .filter(|name| !needs.contains(name) && new.property(name).is_some())
-        {
-            found.judge(false, &path::join(place, name), "it is now optional");
-        }
 
-        let any_key = path::join(place, "*");
-        match (old.is_closed(), new.is_closed()) {
-            (false, false) => self.child(
-                old.additional.as_deref(),
-                new.additional.as_deref(),
-                &any_key,
-                found,
-            ),
-            (was, is) if was != is => found.judge(
-                is,
-                place,
-                format!(
-                    "it {} unknown keys",
-                    if is { "now refuses" } else { "now allows" }
-                ),
-            ),
-            _ => {}
+        let is_the_only_pair = before.all.len() == 1 && after.all.len() == 1;
+        let mut is_paired = vec![false; after.all.len()];
+        for &old_form in &before.all {
+            let mut candidates = Vec::new();
+            for (index, &new_form) in after.all.iter().enumerate() {
+                if !new_form.types.overlaps(old_form.types) {
+                    continue;
+                }
+                // Where there is no other form, a list of differences says more than "it is gone".
+                if !is_the_only_pair && self.are_other_variants(old_form, new_form) {
+                    continue;
+                }
+                if !self
+                    .steps
+                    .spend(1 + breadth(old_form.node) + breadth(new_form.node))
+                {
+                    return;
+                }
+                let mut differences = Found::default();
+                compare_types(old_form, new_form, place, &mut differences);
+                // The description of the node itself is compared with its other annotations.
+                let are_branches = !ptr::eq(old_form.node, old) && !ptr::eq(new_form.node, new);
+                if are_branches && old_form.node.description != new_form.node.description {
+                    differences.wording(place, "the description changed");
+                }
+                self.keywords(
+                    old_form.node,
+                    new_form.node,
+                    old_form.types,
+                    place,
+                    &mut differences,
+                );
+                // An exact copy of an old form is no new form, even if another copy is chosen.
+                if differences.is_empty() {
+                    is_paired[index] = true;
+                }
+                candidates.push(Candidate { index, differences });
+            }
+            match closest(candidates) {
+                Some(candidate) => {
+                    is_paired[candidate.index] = true;
+                    found.append(candidate.differences);
+                }
+                None => found.breaking(place, format!("it no longer takes {}", old_form.label())),
+            }
         }
-        let patterns = |node: &'s Node| {
-            node.pattern_properties
-                .iter()
-                .map(|(pattern, _)| pattern.as_str())
-        };
-        if patterns(old).eq(patterns(new)) {
-            old.pattern_properties
-                .iter()
-                .zip(&new.pattern_properties)
-                .for_each(|((_, was), (_, is))| self.node(was, is, &any_key, found));
-        } else {
-            found.judge(true, place, "the patterns of its keys changed");
+        for (index, new_form) in after.all.iter().enumerate() {
+            if !is_paired[index] {
+                found.compatible(place, format!("it now also takes {}", new_form.label()));
+            }
         }
-        self.child(
-            old.property_names.as_deref(),
-            new.property_names.as_deref(),
-            &any_key,
-            found,
-        );
     }
 
-    fn constraints(
-        &self,
+    /// Objects that share no value, such as two variants of an enum, are not versions of one form.
+    fn are_other_variants(&self, old: Form<'s>, new: Form<'s>) -> bool {
+        old.types == Types::OBJECT && self.steps.are_disjoint(old.node, new.node)
+    }
+
+    fn is_same_union(&mut self, old: &'s Node, new: &'s Node) -> bool {
+        old.one_of.len() == new.one_of.len() && self.are_same(union_of(old), union_of(new))
+    }
+
+    /// Whether the nodes are pairwise the same but for their wording.
+    fn are_same(&mut self, old: &'s [Node], new: &'s [Node]) -> bool {
+        let mut differences = Found::default();
+        for (old, new) in old.iter().zip(new) {
+            self.node(old, new, "", &mut differences);
+        }
+        old.len() == new.len() && differences.is_only_wording()
+    }
+
+    /// Everything that the two nodes say about values of `types`.
+    fn keywords(
+        &mut self,
         old: &'s Node,
         new: &'s Node,
         types: Types,
         place: &str,
         found: &mut Found,
     ) {
-        let own = |node: &'s Node, count: usize| {
-            node.constraints[..count]
-                .iter()
-                .filter(|one| one.applies_to().overlaps(types))
-                .collect::<Vec<_>>()
-        };
-        let was = own(old, old.constraints.len());
-        let is = own(
-            new,
-            if self.ignore_new_widths && old.width.is_none() {
-                new.published
-            } else {
-                new.constraints.len()
-            },
-        );
-        let choices = |node: &'s Node| {
-            node.choices().map(|all| {
-                all.iter()
-                    .filter(|choice| types.has(Types::of(&(*choice).into())))
-                    .collect::<Vec<&Value>>()
-            })
-        };
-
-        if let (Some(before), Some(after)) = (choices(old), choices(new)) {
-            let accepts = |schema: &Schema, node: &Node, choice: &Value| {
-                let mut walk = Walk::with_steps(schema, self.steps.0.get());
-                let verdict = walk.accepts(node, &choice.into());
-                self.steps.0.set(walk.steps_left());
-                verdict
-            };
-            let lost: Vec<String> = before
-                .into_iter()
-                .filter(|choice| accepts(self.old, old, choice) && !accepts(self.new, new, choice))
-                .map(show)
-                .collect();
-            let gained: Vec<String> = after
-                .into_iter()
-                .filter(|choice| accepts(self.new, new, choice) && !accepts(self.old, old, choice))
-                .map(show)
-                .collect();
-            for (values, is_breaking, what) in
-                [(lost, true, "no longer"), (gained, false, "now also")]
-                    .into_iter()
-                    .filter(|(values, ..)| !values.is_empty())
-            {
-                found.judge(
-                    is_breaking,
-                    place,
-                    format!("it {what} takes {}", list(values)),
-                );
-            }
-            return;
+        if let Some(before) = Enumerated::of(self.old, old, types)
+            && let Some(after) = Enumerated::of(self.new, new, types)
+        {
+            choices::compare(&before, &after, self.steps, place, found);
+        } else {
+            constraints::compare(old, new, types, self.new_widths, place, found);
         }
-        let listed = choices(old);
-        let is_implied = |rule: &Constraint| match &listed {
-            Some(all) => all
-                .iter()
-                .all(|&choice| rule.holds(Subject::of(&choice.into()))),
-            None => was.iter().any(|old| implies(old, rule)),
-        };
-        let tighter: Vec<&Constraint> = is
-            .iter()
-            .copied()
-            .filter(|rule| !is_implied(rule))
-            .collect();
-        tighter
-            .iter()
-            .for_each(|rule| found.judge(true, place, format!("it must now {rule}")));
-        let is_replaced = |rule: &Constraint| {
-            tighter.iter().any(|new| new.name() == rule.name())
-                || is.iter().any(|new| implies(new, rule))
-        };
-        was.iter()
-            .filter(|rule| !is_replaced(rule))
-            .for_each(|rule| found.judge(false, place, format!("it need no longer {rule}")));
+
+        self.combinator("anyOf", &old.any_of, &new.any_of, place, found);
+        self.combinator("oneOf", &old.one_of, &new.one_of, place, found);
+        self.combinator("allOf", &old.all_of, &new.all_of, place, found);
+        self.combinator("not", negated(old), negated(new), place, found);
+
+        if types == Types::ARRAY {
+            self.items(old, new, place, found);
+        } else if types == Types::OBJECT {
+            self.properties(old, new, place, found);
+            compare_required(old, new, place, found);
+            self.undeclared_keys(old, new, place, found);
+        }
+    }
+
+    /// For a keyword that was not taken apart into forms. Only dropping it is known to be safe.
+    fn combinator(
+        &mut self,
+        keyword: &str,
+        old: &'s [Node],
+        new: &'s [Node],
+        place: &str,
+        found: &mut Found,
+    ) {
+        if !self.are_same(old, new) {
+            let severity = Severity::breaking_if(!new.is_empty());
+            found.add(severity, place, format!("its `{keyword}` changed"));
+        }
+    }
+
+    fn items(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
+        if !old.unique_items && new.unique_items {
+            found.breaking(place, "its items must now be unique");
+        } else if old.unique_items && !new.unique_items {
+            found.compatible(place, "its items need no longer be unique");
+        }
+        let any_item = format!("{place}[]");
+        let longest_prefix = old.prefix_items.len().max(new.prefix_items.len());
+        // The index just past the prefixes stands for all the later items.
+        for index in 0..=longest_prefix {
+            self.optional_node(old.for_item(index), new.for_item(index), &any_item, found);
+        }
+    }
+
+    fn properties(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
+        for before in &old.properties {
+            let place = path::join(place, &before.name);
+            match new.property(&before.name) {
+                Some(after) => self.node(&before.node, &after.node, &place, found),
+                None => found.breaking(&place, "the parameter was removed"),
+            }
+        }
+        for after in &new.properties {
+            // A new parameter that is required is reported with the other required keys.
+            if old.property(&after.name).is_some() || after.required {
+                continue;
+            }
+            // In a map, the key was in use before it was declared.
+            let mut differences = Found::default();
+            for before in old.for_key(&after.name) {
+                if before.types != Types::NONE {
+                    self.node(before, &after.node, "", &mut differences);
+                }
+            }
+            let severity = Severity::breaking_if(differences.breaks());
+            let place = path::join(place, &after.name);
+            found.add(severity, &place, "an optional parameter was added");
+        }
+    }
+
+    fn undeclared_keys(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
+        let any_key = path::join(place, "*");
+        if !old.is_closed() && !new.is_closed() {
+            self.optional_node(
+                old.additional.as_deref(),
+                new.additional.as_deref(),
+                &any_key,
+                found,
+            );
+        } else if !old.is_closed() {
+            found.breaking(place, "it now refuses unknown keys");
+        } else if !new.is_closed() {
+            found.compatible(place, "it now allows unknown keys");
+        }
+
+        if key_patterns(old).eq(key_patterns(new)) {
+            let pairs = old.pattern_properties.iter().zip(&new.pattern_properties);
+            for ((_, before), (_, after)) in pairs {
+                self.node(before, after, &any_key, found);
+            }
+        } else {
+            found.breaking(place, "the patterns of its keys changed");
+        }
+
+        self.optional_node(
+            old.property_names.as_deref(),
+            new.property_names.as_deref(),
+            &any_key,
+            found,
+        );
     }
 }
 
-/// Whether whatever satisfies `known` satisfies `rule`.
-fn implies(known: &Constraint, rule: &Constraint) -> bool {
-    use Constraint::*;
-    match (known, rule) {
-        (Minimum(known), Minimum(rule)) | (Above(known), Minimum(rule) | Above(rule)) => {
-            known >= rule
-        }
-        (Maximum(known), Maximum(rule)) | (Below(known), Maximum(rule) | Below(rule)) => {
-            known <= rule
-        }
-        (Minimum(known), Above(rule)) => known > rule,
-        (Maximum(known), Below(rule)) => known < rule,
-        (MultipleOf(known), MultipleOf(rule)) => known.is_multiple_of(*rule),
-        (MinLength(known), MinLength(rule))
-        | (MinItems(known), MinItems(rule))
-        | (MinKeys(known), MinKeys(rule)) => known >= rule,
-        (MaxLength(known), MaxLength(rule))
-        | (MaxItems(known), MaxItems(rule))
-        | (MaxKeys(known), MaxKeys(rule)) => known <= rule,
-        _ => known.name() == rule.name() && known.value() == rule.value(),
+/// A candidate that breaks nothing wins, and then the one with the fewest differences.
+fn closest(candidates: Vec<Candidate>) -> Option<Candidate> {
+    candidates
+        .into_iter()
+        .min_by_key(|candidate| (candidate.differences.breaks(), candidate.differences.len()))
+}
+
+fn compare_annotations(old: &Node, new: &Node, place: &str, found: &mut Found) {
+    if old.description != new.description
+        || old.examples != new.examples
+        || old.deprecated != new.deprecated
+    {
+        found.wording(place, "the description changed");
     }
+    let canonical_default = |node: &Node| Some(Json::from(node.default.as_ref()?).canonical());
+    if canonical_default(old) != canonical_default(new) {
+        // A call that relied on the old default now means something else.
+        let severity = Severity::breaking_if(old.default.is_some());
+        let before = shown_default(old);
+        let after = shown_default(new);
+        found.add(
+            severity,
+            place,
+            format!("the default went from {before} to {after}"),
+        );
+    }
+}
+
+fn shown_default(node: &Node) -> String {
+    match &node.default {
+        Some(default) => show(default),
+        None => "none".to_owned(),
+    }
+}
+
+fn compare_types(old: Form<'_>, new: Form<'_>, place: &str, found: &mut Found) {
+    if old.types != new.types {
+        let severity = Severity::breaking_if(!new.types.has(old.types));
+        let before = old.type_name();
+        let after = new.type_name();
+        found.add(
+            severity,
+            place,
+            format!("the type went from {before} to {after}"),
+        );
+    }
+}
+
+fn compare_required(old: &Node, new: &Node, place: &str, found: &mut Found) {
+    let required_before: HashSet<&String> = old.required.iter().collect();
+    for name in &new.required {
+        if required_before.contains(name) {
+            continue;
+        }
+        let place = path::join(place, name);
+        if old.property(name).is_some() {
+            found.breaking(&place, "it is now required");
+        } else {
+            found.breaking(&place, "a required parameter was added");
+        }
+    }
+
+    let required_after: HashSet<&String> = new.required.iter().collect();
+    for name in &old.required {
+        if !required_after.contains(name) && new.property(name).is_some() {
+            found.compatible(&path::join(place, name), "it is now optional");
+        }
+    }
+}
+
+/// The node's `not`, as a list like the other combinators.
+fn negated(node: &Node) -> &[Node] {
+    match &node.not {
+        Some(negated) => std::slice::from_ref(negated),
+        None => &[],
+    }
+}
+
+fn key_patterns(node: &Node) -> impl Iterator<Item = &str> {
+    node.pattern_properties
+        .iter()
+        .map(|(pattern, _)| pattern.as_str())
 }

@@ -1,0 +1,70 @@
+//! Compares two nodes that both list their values, by trying each value on both.
+
+use serde_json::Value;
+
+use super::forms::Steps;
+use super::found::Found;
+use crate::schema::constraint::show;
+use crate::schema::node::{Node, Types};
+use crate::schema::{Schema, Walk};
+use crate::text::list;
+
+/// A node with an `enum`, and those of its choices that have the type being compared.
+pub(super) struct Enumerated<'s> {
+    schema: &'s Schema,
+    node: &'s Node,
+    choices: Vec<&'s Value>,
+}
+
+impl<'s> Enumerated<'s> {
+    pub(super) fn of(schema: &'s Schema, node: &'s Node, types: Types) -> Option<Self> {
+        let choices = choices_of_type(node, types)?;
+        Some(Self {
+            schema,
+            node,
+            choices,
+        })
+    }
+
+    /// Being listed is not enough, since the node's other constraints may refuse a choice.
+    fn accepts(&self, choice: &Value, steps: &Steps) -> bool {
+        let mut walk = Walk::with_steps(self.schema, steps.0.get());
+        let is_accepted = walk.accepts(self.node, &choice.into());
+        steps.0.set(walk.steps_left());
+        is_accepted
+    }
+
+    /// The choices that this node accepts and `other` does not, as a message shows them.
+    fn refused_by(&self, other: &Self, steps: &Steps) -> Vec<String> {
+        let mut refused = Vec::new();
+        for choice in &self.choices {
+            if self.accepts(choice, steps) && !other.accepts(choice, steps) {
+                refused.push(show(choice));
+            }
+        }
+        refused
+    }
+}
+
+pub(super) fn compare<'s>(
+    old: &Enumerated<'s>,
+    new: &Enumerated<'s>,
+    steps: &Steps,
+    place: &str,
+    found: &mut Found,
+) {
+    let lost = old.refused_by(new, steps);
+    if !lost.is_empty() {
+        found.breaking(place, format!("it no longer takes {}", list(lost)));
+    }
+    let gained = new.refused_by(old, steps);
+    if !gained.is_empty() {
+        found.compatible(place, format!("it now also takes {}", list(gained)));
+    }
+}
+
+/// The values in the node's `enum` that have one of `types`, or `None` if it has no `enum`.
+pub(super) fn choices_of_type(node: &Node, types: Types) -> Option<Vec<&Value>> {
+    let has_the_type = |choice: &&Value| types.has(Types::of(&(*choice).into()));
+    Some(node.choices()?.iter().filter(has_the_type).collect())
+}
