@@ -1,20 +1,21 @@
-//! The commands of an application that has its own catalog.
+//! Parses and runs the commands of an application that has its own catalog.
 
 use std::fmt::{self, Debug, Display};
-use std::fs::File;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-use super::{Failure, Verdict, calls, exit, files, inspect, terminal};
+use super::dispatcher::DispatcherFlags;
+use super::status::{Failure, Status, finish};
+use super::{calls, diff, export, input, lint, runtime};
 use crate::catalog::Catalog;
 use crate::dispatch::Dispatcher;
 use crate::tooling::Lint;
 
 #[derive(Parser)]
 #[command(about = "Export, call, check and serve this application's tools", long_about = None)]
-struct Line {
+struct CommandLine {
     /// Use only this role's tools
     #[arg(long, global = true)]
     role: Option<String>,
@@ -25,7 +26,7 @@ struct Line {
 #[derive(Subcommand)]
 enum Command {
     /// Print the tool definitions
-    Export(inspect::Export),
+    Export(export::Options),
     /// Make one call
     Call {
         /// The tool
@@ -37,7 +38,7 @@ enum Command {
         #[arg(long)]
         approve: bool,
         #[command(flatten)]
-        running: Running,
+        flags: DispatcherFlags,
     },
     /// Run JSON Lines of {"name", "arguments", "session"?}
     Replay {
@@ -48,10 +49,10 @@ enum Command {
         #[arg(long)]
         approve: bool,
         #[command(flatten)]
-        running: Running,
+        flags: DispatcherFlags,
     },
     /// Find what makes a model choose or call wrongly
-    Lint(inspect::LintOptions),
+    Lint(lint::Options),
     /// Compare an earlier export or snapshot with this catalog
     Diff {
         /// The earlier catalog
@@ -62,14 +63,14 @@ enum Command {
     },
     /// Estimate the tokens that the definitions cost
     #[cfg(feature = "tokenizer")]
-    Cost(inspect::CostOptions),
+    Cost(super::cost::Options),
     /// Talk to a model that has these tools
     #[cfg(feature = "agent")]
     Chat {
         #[command(flatten)]
         options: super::chat::Options,
         #[command(flatten)]
-        running: Running,
+        flags: DispatcherFlags,
     },
     /// Measure how well a model chooses and calls these tools
     #[cfg(feature = "agent")]
@@ -89,37 +90,24 @@ enum Command {
         #[command(flatten)]
         options: super::serve::Options,
         #[command(flatten)]
-        running: Running,
+        flags: DispatcherFlags,
     },
 }
 
-#[derive(Args, Default)]
-struct Running {
-    /// Refuse what would be repaired
-    #[arg(long)]
-    exact: bool,
-    /// Append a line of JSON to this file for every call
-    #[arg(long, value_name = "FILE")]
-    audit: Option<PathBuf>,
-    /// Keep lookups, counts and approvals on this Redis server
-    #[cfg(feature = "redis")]
-    #[arg(long, value_name = "URL")]
-    redis: Option<String>,
-}
+/// The application's own step in setting something up.
+type Configure<'a, T> = Box<dyn FnOnce(T) -> T + 'a>;
 
-type Change<'a, T> = Box<dyn FnOnce(T) -> T + 'a>;
-
-/// The command line, with more settings than [`run`](super::run) has.
+/// The command line, with more settings than [`run`](crate::cli::run) has.
 #[must_use]
 pub struct App<'a, S> {
     catalog: Catalog<S>,
     state: Box<dyn FnOnce() -> Result<S, String> + 'a>,
-    dispatcher: Change<'a, Dispatcher>,
+    dispatcher: Configure<'a, Dispatcher>,
     lint: Lint,
     system: String,
     first_tool: Option<String>,
     #[cfg(feature = "mcp")]
-    server: Change<'a, crate::mcp::Server>,
+    server: Configure<'a, crate::mcp::Server>,
 }
 
 impl<'a, S: Send + Sync + 'static> App<'a, S> {
@@ -180,94 +168,90 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
 
     /// Reads the process's arguments and runs the command.
     pub fn run(self) -> ExitCode {
-        exit(self.execute(Line::parse()))
+        finish(self.execute(CommandLine::parse()))
     }
 
-    fn execute(self, Line { role, command }: Line) -> Verdict {
-        if let Some(name) = self
-            .first_tool
-            .as_ref()
-            .filter(|name| self.catalog.tool(name).is_none())
+    fn execute(self, command_line: CommandLine) -> Result<Status, Failure> {
+        let role = command_line.role.as_deref();
+        if let Some(name) = &self.first_tool
+            && self.catalog.tool(name).is_none()
         {
             return Err(self.catalog.tools.explain_unknown(name).into());
         }
-        let catalog = role
-            .as_ref()
-            .map_or(Ok(self.catalog.clone()), |role| self.catalog.role(role))?;
-        let runtime = super::runtime()?;
-        let bind = |running: Running| -> Result<Dispatcher, Failure> {
-            let _in_runtime = runtime.enter();
-            let dispatcher =
-                running.apply((self.dispatcher)(self.catalog.bind((self.state)()?)))?;
-            Ok(role
-                .as_ref()
-                .map_or(Ok(dispatcher.clone()), |role| dispatcher.role(role))?)
+        let catalog = match role {
+            Some(role) => self.catalog.role(role)?,
+            None => self.catalog.clone(),
         };
-        let verdict = match command {
+        let runtime = runtime::start()?;
+
+        // Only the commands that run tools call this, so the others need no state.
+        let bind = |flags: DispatcherFlags| -> Result<Dispatcher, Failure> {
+            // Building the state may need a runtime, as a pool of connections does.
+            let _in_runtime = runtime.enter();
+            let state = (self.state)()?;
+            let dispatcher = (self.dispatcher)(self.catalog.bind(state));
+            let dispatcher = flags.apply(dispatcher)?;
+            match role {
+                Some(role) => Ok(dispatcher.role(role)?),
+                None => Ok(dispatcher),
+            }
+        };
+
+        let result = match command_line.command {
             Command::Export(options) => options.run(&catalog),
             Command::Call {
                 name,
                 arguments,
                 approve,
-                running,
-            } => runtime.block_on(calls::call(&bind(running)?, &name, &arguments, approve)),
+                flags,
+            } => {
+                let dispatcher = bind(flags)?;
+                runtime.block_on(calls::call(&dispatcher, &name, &arguments, approve))
+            }
             Command::Replay {
                 file,
                 approve,
-                running,
-            } => calls::replay(terminal::open(&file)?, &bind(running)?, approve, &runtime),
+                flags,
+            } => {
+                let reader = input::open(&file)?;
+                let dispatcher = bind(flags)?;
+                calls::replay(reader, &dispatcher, approve, &runtime)
+            }
             Command::Lint(options) => options.run(&catalog, self.lint.with_prompt(self.system)),
             Command::Diff { old, json } => {
-                inspect::diff(&files::load(&old, role.as_deref())?, &catalog, json)
+                let old = input::load_catalog(&old, role)?;
+                diff::run(&old, &catalog, json)
             }
             #[cfg(feature = "tokenizer")]
             Command::Cost(options) => options.run(&catalog),
             #[cfg(feature = "agent")]
-            Command::Chat { options, running } => options.run(
-                &bind(running)?,
-                self.system,
-                self.first_tool.filter(|name| catalog.tool(name).is_some()),
-                &runtime,
-            ),
+            Command::Chat { options, flags } => {
+                let dispatcher = bind(flags)?;
+                // The chosen role may lack the tool.
+                let first_tool = self.first_tool.filter(|name| catalog.tool(name).is_some());
+                options.run(&dispatcher, self.system, first_tool, &runtime)
+            }
             #[cfg(feature = "agent")]
-            Command::Eval { options, run_tools } => options.run(
-                &catalog,
-                run_tools.then(|| bind(Running::default())).transpose()?,
-                self.system,
-                &runtime,
-            ),
+            Command::Eval { options, run_tools } => {
+                let bodies = if run_tools {
+                    Some(bind(DispatcherFlags::default())?)
+                } else {
+                    None
+                };
+                options.run(&catalog, bodies, self.system, &runtime)
+            }
             #[cfg(feature = "agent")]
             Command::Compare(runs) => runs.compare(),
             #[cfg(feature = "mcp")]
-            Command::Serve { options, running } => runtime.block_on(
-                options.run((self.server)(crate::mcp::Server::new(bind(running)?)).build()?),
-            ),
+            Command::Serve { options, flags } => {
+                let server = crate::mcp::Server::new(bind(flags)?);
+                let handler = (self.server)(server).build()?;
+                runtime.block_on(options.run(handler))
+            }
         };
         // A read of stdin may still be blocking one of its threads.
         runtime.shutdown_background();
-        verdict
-    }
-}
-
-impl Running {
-    fn apply(self, mut dispatcher: Dispatcher) -> Result<Dispatcher, Failure> {
-        if self.exact {
-            dispatcher = dispatcher.with_repair(false);
-        }
-        if let Some(path) = &self.audit {
-            dispatcher = dispatcher.with_audit(
-                File::options()
-                    .create(true)
-                    .append(true)
-                    .open(path)
-                    .map_err(|error| terminal::about(path, error))?,
-            );
-        }
-        #[cfg(feature = "redis")]
-        if let Some(url) = &self.redis {
-            dispatcher = dispatcher.with_store(crate::dispatch::Store::redis(url)?);
-        }
-        Ok(dispatcher)
+        result
     }
 }
 

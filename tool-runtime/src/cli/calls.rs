@@ -1,120 +1,148 @@
-//! `call`, `replay` and `check`.
+//! The `call`, `replay` and `check` commands print the outcome of each call that they are given.
 
 use std::io::{self, BufRead, IsTerminal};
 
 use tokio::runtime::Runtime;
 
-use super::Verdict;
-use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, show, show_json, tell};
+use super::status::{Failure, Status};
+use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
 use crate::dispatch::{Dispatcher, Outcome, Session, shown};
 use crate::error::ToolError;
 use crate::text::shorten;
-use crate::tooling::lines::lines;
+use crate::tooling::lines::{Line, lines};
 use crate::tooling::{Checker, Recorded};
-
-async fn run(session: &Session, name: &str, arguments: &str, approve: bool) -> Outcome {
-    let outcome = session.call(name, arguments).await;
-    match outcome.pending().filter(|_| approve) {
-        Some(pending) => Outcome {
-            repairs: outcome.repairs().to_vec(),
-            ..session.approve(pending.id()).await
-        },
-        None => outcome,
-    }
-}
-
-/// For a person on a terminal, and otherwise one line of JSON.
-fn answer(heading: impl FnOnce() -> String, outcome: &Outcome) -> io::Result<()> {
-    if io::stdout().is_terminal() {
-        show(format_args!("{}\n{}", heading(), describe(outcome)))
-    } else {
-        show_json(serde_json::to_string(outcome)?)
-    }
-}
-
-fn heading(dispatcher: &Dispatcher, name: &str, arguments: &str) -> String {
-    format!(
-        "{} {}",
-        paint(BOLD, inline(shorten(name, 128))),
-        paint(DIM, shorten(&shown(dispatcher, name, arguments), 200))
-    )
-}
-
-fn bad_line(number: usize, why: &str) -> Outcome {
-    ToolError::new("invalid_json", format!("line {number}: {why}")).into()
-}
 
 pub(super) async fn call(
     dispatcher: &Dispatcher,
     name: &str,
     arguments: &str,
     approve: bool,
-) -> Verdict {
-    let outcome = run(&dispatcher.session(), name, arguments, approve).await;
-    answer(|| heading(dispatcher, name, arguments), &outcome)?;
-    Ok(outcome.is_ok())
+) -> Result<Status, Failure> {
+    let outcome = run_call(&dispatcher.session(), name, arguments, approve).await;
+    print_outcome(&outcome, || call_heading(dispatcher, name, arguments))?;
+    if outcome.is_ok() {
+        Ok(Status::Success)
+    } else {
+        Ok(Status::Objection)
+    }
 }
 
+/// Succeeds once every line is answered, even if some of the calls were refused.
 pub(super) fn replay(
-    input: impl BufRead,
+    reader: impl BufRead,
     dispatcher: &Dispatcher,
     approve: bool,
     runtime: &Runtime,
-) -> Verdict {
-    for line in lines(input) {
-        let (number, text) = line?;
-        match text.and_then(|text| Recorded::parse(&text)) {
-            Err(why) => answer(|| paint(DIM, number), &bad_line(number, &why))?,
-            Ok(recorded) => {
-                let session = recorded
-                    .session()
-                    .map_or_else(|| dispatcher.session(), |key| dispatcher.conversation(key));
-                let arguments = recorded.arguments();
-                let outcome = runtime.block_on(run(&session, &recorded.name, &arguments, approve));
-                answer(
-                    || {
-                        format!(
-                            "{} {}",
-                            paint(DIM, number),
-                            heading(dispatcher, &recorded.name, &arguments)
-                        )
-                    },
-                    &outcome,
-                )?;
+) -> Result<Status, Failure> {
+    for line in lines(reader) {
+        let Line { number, text } = line?;
+        let recorded = match text.and_then(|text| Recorded::parse(&text)) {
+            Ok(recorded) => recorded,
+            Err(why) => {
+                print_outcome(&bad_line(number, &why), || paint(DIM, number))?;
+                continue;
             }
-        }
+        };
+        let session = match recorded.session() {
+            Some(key) => dispatcher.conversation(key),
+            None => dispatcher.session(),
+        };
+        let arguments = recorded.arguments();
+        let outcome = runtime.block_on(run_call(&session, &recorded.name, &arguments, approve));
+        print_outcome(&outcome, || {
+            let call = call_heading(dispatcher, &recorded.name, &arguments);
+            format!("{} {call}", paint(DIM, number))
+        })?;
     }
-    Ok(true)
+    Ok(Status::Success)
 }
 
 /// Like `replay`, it succeeds once every line is answered.
-pub(super) fn check(input: impl BufRead, catalog: &Catalog, exact: bool) -> Verdict {
-    let (mut checker, dispatcher) = (Checker::new(catalog).with_repair(!exact), catalog.bind(()));
-    let (mut total, mut refused) = (0, 0);
-    for line in lines(input) {
-        let (number, text) = line?;
-        let outcome = text
-            .clone()
-            .and_then(|text| checker.check(&text).map_err(|error| error.to_string()))
-            .unwrap_or_else(|why| bad_line(number, &why));
-        let call = || {
-            text.and_then(|text| Recorded::parse(&text))
-                .map(|call| heading(&dispatcher, &call.name, &call.arguments()))
-        };
-        answer(
-            || format!("{} {}", paint(DIM, number), call().unwrap_or_default()),
-            &outcome,
-        )?;
-        (total, refused) = (total + 1, refused + usize::from(!outcome.is_ok()));
+pub(super) fn check(
+    reader: impl BufRead,
+    catalog: &Catalog,
+    exact: bool,
+) -> Result<Status, Failure> {
+    let mut checker = Checker::new(catalog).with_repair(!exact);
+    // Nothing runs on this dispatcher. The headings need it to hide sensitive arguments.
+    let dispatcher = catalog.bind(());
+    let mut total = 0;
+    let mut refused = 0;
+    for line in lines(reader) {
+        let line = line?;
+        let outcome = check_line(&mut checker, &line);
+        print_outcome(&outcome, || line_heading(&dispatcher, &line))?;
+        total += 1;
+        if !outcome.is_ok() {
+            refused += 1;
+        }
     }
     tell(
         BOLD,
         "checked",
         format_args!("{total} calls, {refused} refused"),
     );
-    checker.faults().for_each(|(tool, kind, count)| {
-        tell(YELLOW, &inline(tool), format_args!("{count} {kind}"))
-    });
-    Ok(true)
+    for (tool, kind, count) in checker.faults() {
+        tell(YELLOW, &inline(tool), format_args!("{count} {kind}"));
+    }
+    Ok(Status::Success)
+}
+
+async fn run_call(session: &Session, name: &str, arguments: &str, approve: bool) -> Outcome {
+    let outcome = session.call(name, arguments).await;
+    if approve && let Some(pending) = outcome.pending() {
+        let mut approved = session.approve(pending.id()).await;
+        // The repairs were made before the call was held, so only the first outcome has them.
+        approved.repairs = outcome.repairs().to_vec();
+        return approved;
+    }
+    outcome
+}
+
+fn check_line(checker: &mut Checker, line: &Line) -> Outcome {
+    let text = match &line.text {
+        Ok(text) => text,
+        Err(why) => return bad_line(line.number, why),
+    };
+    match checker.check(text) {
+        Ok(outcome) => outcome,
+        Err(error) => bad_line(line.number, &error.to_string()),
+    }
+}
+
+/// A line that is no call gets an outcome too, so that the output stays in step with the input.
+fn bad_line(number: usize, why: &str) -> Outcome {
+    ToolError::new("invalid_json", format!("line {number}: {why}")).into()
+}
+
+/// Prints for a person on a terminal, and otherwise one line of JSON, which needs no heading.
+fn print_outcome(outcome: &Outcome, heading: impl FnOnce() -> String) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        print_line(format_args!("{}\n{}", heading(), describe(outcome)))
+    } else {
+        print_json(serde_json::to_string(outcome)?)
+    }
+}
+
+fn call_heading(dispatcher: &Dispatcher, name: &str, arguments: &str) -> String {
+    let arguments = shown(dispatcher, name, arguments);
+    let arguments = paint(DIM, shorten(&arguments, 200));
+    let name = paint(BOLD, inline(shorten(name, 128)));
+    format!("{name} {arguments}")
+}
+
+/// The line's number, and its call if it holds one.
+fn line_heading(dispatcher: &Dispatcher, line: &Line) -> String {
+    let mut heading = format!("{} ", paint(DIM, line.number));
+    if let Ok(text) = &line.text
+        && let Ok(recorded) = Recorded::parse(text)
+    {
+        heading.push_str(&call_heading(
+            dispatcher,
+            &recorded.name,
+            &recorded.arguments(),
+        ));
+    }
+    heading
 }

@@ -1,15 +1,15 @@
-//! `chat`: each line of stdin is a message, and each answer goes to stdout.
+//! The `chat` command sends each line of stdin to a model, and prints each answer to stdout.
 
 use std::io::{self, IsTerminal, Write};
 
 use clap::Args;
 use tokio::runtime::Runtime;
 
-use super::Verdict;
 use super::model::Model;
-use super::terminal::{BOLD, DIM, RED, YELLOW, describe, inline, paint, show, tell};
+use super::status::{Failure, Status};
+use super::terminal::{BOLD, DIM, RED, YELLOW, describe, inline, paint, print_line, tell};
 use crate::agent::{Agent, Event, Stop};
-use crate::dispatch::{Dispatcher, shown};
+use crate::dispatch::{Dispatcher, Pending, shown};
 use crate::text::printable;
 
 #[derive(Args)]
@@ -29,113 +29,129 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// `system` and `first_tool` are the application's defaults, which the flags override.
     pub(super) fn run(
         self,
         dispatcher: &Dispatcher,
         system: String,
         first_tool: Option<String>,
         runtime: &Runtime,
-    ) -> Verdict {
-        let listening = dispatcher.clone();
-        let agent = Agent::new(self.model.endpoint()?, dispatcher.session())
-            .with_system(self.model.system(system)?)
-            .with_max_steps(self.max_steps);
-        let mut agent = self
-            .first_tool
-            .or(first_tool)
-            .into_iter()
-            .fold(agent, Agent::with_first_tool)
-            .with_listener(move |event| report(&listening, event));
-        let mut all_answered = true;
+    ) -> Result<Status, Failure> {
+        let mut agent = self.agent(dispatcher, system, first_tool)?;
+        let mut status = Status::Success;
         while let Some(message) = ask("> ")? {
             if message.is_empty() {
                 continue;
             }
-            let mut stop = runtime.block_on(agent.send(&message))?;
-            while let Stop::Approval(pending) = &stop {
-                tell(
-                    YELLOW,
-                    "approve",
-                    format_args!(
-                        "{} {}? [y/N]",
-                        pending.tool(),
-                        shown(dispatcher, pending.tool(), pending.arguments())
-                    ),
-                );
-                let is_yes = ask("")?
-                    .is_some_and(|answer| matches!(answer.to_lowercase().as_str(), "y" | "yes"));
-                stop = if is_yes {
-                    runtime.block_on(agent.approve())
-                } else {
-                    runtime.block_on(agent.deny(""))
-                }?;
+            let stop = self.converse(&mut agent, &message, dispatcher, runtime)?;
+            if !matches!(stop, Stop::Answer(_)) {
+                status = Status::Objection;
             }
-            if let (Some(message), Stop::StepLimit | Stop::Repeating(_)) = (&self.conclude, &stop) {
-                stop = runtime.block_on(agent.conclude(message))?;
-            }
-            all_answered &= matches!(stop, Stop::Answer(_));
-            match stop {
-                Stop::Answer(text) => show(printable(&text))?,
-                Stop::Repeating(call) => tell(
-                    RED,
-                    "stopped",
-                    format_args!("the model repeated a failing call of {}", inline(call.name)),
-                ),
-                Stop::Incomplete(finish) => tell(
-                    RED,
-                    "stopped",
-                    format_args!("the reply was not complete ({finish:?}), so no call ran"),
-                ),
-                Stop::IgnoredChoice(text) => tell(
-                    RED,
-                    "stopped",
-                    format_args!("the model ignored the tool choice, and said: {text}"),
-                ),
-                Stop::StepLimit | Stop::Approval(_) => tell(
-                    RED,
-                    "stopped",
-                    format_args!("no answer after {} replies", self.max_steps),
-                ),
-            }
+            self.print_stop(stop)?;
         }
-        Ok(all_answered)
+        Ok(status)
+    }
+
+    fn agent(
+        &self,
+        dispatcher: &Dispatcher,
+        system: String,
+        first_tool: Option<String>,
+    ) -> Result<Agent, Failure> {
+        let mut agent = Agent::new(self.model.endpoint()?, dispatcher.session())
+            .with_system(self.model.system(system)?)
+            .with_max_steps(self.max_steps);
+        if let Some(name) = self.first_tool.clone().or(first_tool) {
+            agent = agent.with_first_tool(name);
+        }
+        let dispatcher = dispatcher.clone();
+        Ok(agent.with_listener(move |event| tell_event(&dispatcher, event)))
+    }
+
+    /// Sends one message, and goes on through approvals and `--conclude` until the agent stops.
+    fn converse(
+        &self,
+        agent: &mut Agent,
+        message: &str,
+        dispatcher: &Dispatcher,
+        runtime: &Runtime,
+    ) -> Result<Stop, Failure> {
+        let mut stop = runtime.block_on(agent.send(message))?;
+        while let Stop::Approval(pending) = &stop {
+            stop = if ask_approval(dispatcher, pending)? {
+                runtime.block_on(agent.approve())?
+            } else {
+                runtime.block_on(agent.deny(""))?
+            };
+        }
+        let is_stuck = matches!(stop, Stop::StepLimit | Stop::Repeating(_));
+        if is_stuck && let Some(conclusion) = &self.conclude {
+            stop = runtime.block_on(agent.conclude(conclusion))?;
+        }
+        Ok(stop)
+    }
+
+    /// Prints the answer, or tells the user why there is none.
+    fn print_stop(&self, stop: Stop) -> io::Result<()> {
+        let reason = match stop {
+            Stop::Answer(text) => return print_line(printable(&text)),
+            Stop::Repeating(call) => {
+                format!("the model repeated a failing call of {}", inline(call.name))
+            }
+            Stop::Incomplete(finish) => {
+                format!("the reply was not complete ({finish:?}), so no call ran")
+            }
+            Stop::IgnoredChoice(text) => {
+                format!("the model ignored the tool choice, and said: {text}")
+            }
+            Stop::StepLimit | Stop::Approval(_) => {
+                format!("no answer after {} replies", self.max_steps)
+            }
+        };
+        tell(RED, "stopped", reason);
+        Ok(())
     }
 }
 
+/// The next line of stdin, or `None` at its end. Only a person at a terminal sees the prompt.
 fn ask(prompt: &str) -> io::Result<Option<String>> {
     if io::stdin().is_terminal() {
         write!(anstream::stderr(), "{}", paint(BOLD, prompt))?;
     }
-    Ok(io::stdin()
-        .lines()
-        .next()
-        .transpose()?
-        .map(|line| line.trim().to_owned()))
+    match io::stdin().lines().next() {
+        Some(line) => Ok(Some(line?.trim().to_owned())),
+        None => Ok(None),
+    }
 }
 
-fn report(dispatcher: &Dispatcher, event: Event<'_>) {
+/// Anything but a yes denies the call, and so does the end of the input.
+fn ask_approval(dispatcher: &Dispatcher, pending: &Pending) -> io::Result<bool> {
+    let tool = pending.tool();
+    let arguments = shown(dispatcher, tool, pending.arguments());
+    tell(YELLOW, "approve", format_args!("{tool} {arguments}? [y/N]"));
+    let answer = ask("")?.unwrap_or_default();
+    Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
+}
+
+fn tell_event(dispatcher: &Dispatcher, event: Event<'_>) {
     match event {
         Event::Note(note) => tell(YELLOW, "note", note),
-        Event::Downgraded(instruction) => tell(
-            YELLOW,
-            "note",
-            format_args!("the tool choice goes as an instruction: {instruction}"),
-        ),
-        Event::Retrying(wait) => tell(
-            YELLOW,
-            "note",
-            format_args!("the request failed; trying again in {wait:?}"),
-        ),
+        Event::Downgraded(instruction) => {
+            let note = format!("the tool choice goes as an instruction: {instruction}");
+            tell(YELLOW, "note", note);
+        }
+        Event::Retrying(wait) => {
+            let note = format!("the request failed; trying again in {wait:?}");
+            tell(YELLOW, "note", note);
+        }
         Event::Said(text) => tell(DIM, "model", text),
-        Event::Called(call) => tell(
-            BOLD,
-            "call",
-            format_args!(
-                "{} {}",
-                inline(&call.name),
-                shown(dispatcher, &call.name, &call.arguments)
-            ),
-        ),
-        Event::Finished(_, outcome) => _ = writeln!(anstream::stderr(), "{}", describe(outcome)),
+        Event::Called(call) => {
+            let name = inline(&call.name);
+            let arguments = shown(dispatcher, &call.name, &call.arguments);
+            tell(BOLD, "call", format_args!("{name} {arguments}"));
+        }
+        Event::Finished(_, outcome) => {
+            _ = writeln!(anstream::stderr(), "{}", describe(outcome));
+        }
     }
 }

@@ -1,19 +1,18 @@
-//! The `tool-catalog` binary: the same commands, for a catalog file from any source.
+//! Parses and runs the commands of the `tool-catalog` binary, for a catalog file from any source.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::terminal::{self, YELLOW, inline, tell};
-use super::{Failure, Verdict, calls, exit, inspect};
-use crate::catalog::Catalog;
-use crate::tooling::{self, Lint};
+use super::status::{Failure, Status, finish};
+use super::{calls, diff, export, input, lint};
+use crate::tooling::Lint;
 
 /// Lint, compare, export and check a catalog of tools, in MCP's format or a provider's
 #[derive(Parser)]
 #[command(name = "tool-catalog", version)]
-struct Line {
+struct CommandLine {
     /// Use only this role's tools, of a snapshot
     #[arg(long, global = true)]
     role: Option<String>,
@@ -28,7 +27,7 @@ enum Command {
         /// The catalog
         file: PathBuf,
         #[command(flatten)]
-        options: inspect::LintOptions,
+        options: lint::Options,
     },
     /// Compare two catalogs
     Diff {
@@ -45,7 +44,7 @@ enum Command {
         /// The catalog
         file: PathBuf,
         #[command(flatten)]
-        options: inspect::Export,
+        options: export::Options,
     },
     /// Judge recorded calls or an audit log, without running anything
     Check {
@@ -64,7 +63,7 @@ enum Command {
         /// The catalog
         file: PathBuf,
         #[command(flatten)]
-        options: inspect::CostOptions,
+        options: super::cost::Options,
     },
     /// Measure how well a model chooses and calls the tools
     #[cfg(feature = "agent")]
@@ -81,39 +80,31 @@ enum Command {
 
 /// The `main` of `tool-catalog`.
 pub fn run_for_files() -> ExitCode {
-    exit(execute(Line::parse()))
+    finish(execute(CommandLine::parse()))
 }
 
-fn execute(Line { role, command }: Line) -> Verdict {
-    let load = |path: PathBuf| load(&path, role.as_deref());
-    match command {
+fn execute(command_line: CommandLine) -> Result<Status, Failure> {
+    let role = command_line.role.as_deref();
+    let load = |path: PathBuf| input::load_catalog(&path, role);
+    match command_line.command {
         Command::Lint { file, options } => options.run(&load(file)?, Lint::new()),
-        Command::Diff { old, new, json } => inspect::diff(&load(old)?, &load(new)?, json),
+        Command::Diff { old, new, json } => diff::run(&load(old)?, &load(new)?, json),
         Command::Export { file, options } => options.run(&load(file)?),
         Command::Check { file, calls, exact } => {
             let catalog = load(file)?;
-            calls::check(terminal::open(&calls)?, &catalog, exact)
+            let reader = input::open(&calls)?;
+            calls::check(reader, &catalog, exact)
         }
         #[cfg(feature = "tokenizer")]
         Command::Cost { file, options } => options.run(&load(file)?),
         #[cfg(feature = "agent")]
         Command::Eval { file, options } => {
-            options.run(&load(file)?, None, String::new(), &super::runtime()?)
+            let catalog = load(file)?;
+            let runtime = super::runtime::start()?;
+            // A file has no bodies to run and no system prompt of its own.
+            options.run(&catalog, None, String::new(), &runtime)
         }
         #[cfg(feature = "agent")]
         Command::Compare(runs) => runs.compare(),
     }
-}
-
-/// A file without roles is taken to be an export of the role that is asked for.
-pub(super) fn load(path: &Path, role: Option<&str>) -> Result<Catalog, Failure> {
-    let loaded =
-        tooling::load(&terminal::read(path)?).map_err(|error| terminal::about(path, error))?;
-    loaded
-        .skipped
-        .iter()
-        .for_each(|reason| tell(YELLOW, "skipped", inline(terminal::about(path, reason))));
-    Ok(role
-        .filter(|_| loaded.catalog.roles().len() > 0)
-        .map_or(Ok(loaded.catalog.clone()), |role| loaded.catalog.role(role))?)
 }

@@ -10,27 +10,35 @@
 //! }
 //! ```
 //!
-//! Data goes to stdout and everything else to stderr. The exit code is 0 for success, 1 for a refusal
-//! or a finding, and 2 for a usage or I/O error. Tools run on a tokio runtime.
+//! Data goes to stdout and everything else to stderr. The exit code is 0 for success, 1 for a
+//! refusal or a finding, and 2 for a usage or I/O error. Tools run on a tokio runtime.
 
 mod app;
 mod calls;
 #[cfg(feature = "agent")]
 mod chat;
+#[cfg(feature = "tokenizer")]
+mod cost;
+mod diff;
+mod dispatcher;
 #[cfg(feature = "agent")]
 mod eval;
+mod export;
 mod files;
-mod inspect;
+#[cfg(feature = "mcp-http")]
+mod http;
+mod input;
+mod lint;
 #[cfg(feature = "agent")]
 mod model;
+mod runtime;
 #[cfg(feature = "mcp")]
 mod serve;
+mod status;
 mod terminal;
 
 use std::convert::Infallible;
-use std::error::Error;
 use std::fmt::Display;
-use std::io;
 use std::process::ExitCode;
 
 pub use self::app::App;
@@ -49,32 +57,4 @@ pub fn run_with<S: Send + Sync + 'static, E: Display>(
     state: impl FnOnce() -> Result<S, E>,
 ) -> ExitCode {
     App::new(catalog, state).run()
-}
-
-type Failure = Box<dyn Error>;
-
-/// `Ok(false)` is a refusal or a finding.
-type Verdict = Result<bool, Failure>;
-
-fn exit(verdict: Verdict) -> ExitCode {
-    match verdict {
-        Ok(passed) => ExitCode::from(u8::from(!passed)),
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::from(2)
-        }
-        Err(error) => {
-            terminal::tell(terminal::RED, "error", error);
-            ExitCode::from(2)
-        }
-    }
-}
-
-fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_multi_thread()
-        .enable_all()
-        .build()
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::Value;
 
-use super::{Failure, terminal};
+use super::input;
+use super::status::Failure;
 use crate::agent::Endpoint;
 use crate::provider::{Api, Provider};
 
@@ -59,37 +60,47 @@ impl Model {
         let mut endpoint = Endpoint::new(provider)?
             .with_max_tokens(self.max_tokens)
             .with_timeout(Duration::from_secs(self.timeout));
-        endpoint = self.base_url.iter().fold(endpoint, Endpoint::with_base_url);
-        // A vendor's key is never sent to another server unasked.
-        let vendors = self
-            .base_url
-            .is_none()
-            .then_some(if self.api == Api::Anthropic {
-                "ANTHROPIC_API_KEY"
-            } else {
-                "OPENAI_API_KEY"
-            });
-        if let Some(variable) = self.key_env.as_deref().or(vendors) {
-            endpoint = endpoint.with_key(
-                std::env::var(variable)
-                    .map_err(|_| format!("set {variable} to the API key"))?
-                    .trim(),
-            );
+        if let Some(base_url) = &self.base_url {
+            endpoint = endpoint.with_base_url(base_url);
+        }
+        if let Some(variable) = self.key_variable() {
+            let key =
+                std::env::var(variable).map_err(|_| format!("set {variable} to the API key"))?;
+            endpoint = endpoint.with_key(key.trim());
         }
         for field in &self.set {
-            let (name, value) = field
-                .split_once('=')
-                .ok_or("--set takes NAME=JSON, such as temperature=0")?;
-            endpoint = endpoint.with_field(
-                name,
-                serde_json::from_str(value).unwrap_or_else(|_| Value::from(value)),
-            );
+            let Some((name, text)) = field.split_once('=') else {
+                return Err("--set takes NAME=JSON, such as temperature=0".into());
+            };
+            // Text that is not JSON is a string, so that a word needs no quotes in a shell.
+            let value = serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+            endpoint = endpoint.with_field(name, value);
         }
         Ok(endpoint)
     }
 
+    /// The environment variable that holds the key, if a key is to be sent.
+    fn key_variable(&self) -> Option<&str> {
+        if let Some(variable) = &self.key_env {
+            return Some(variable);
+        }
+        // A vendor's key is never sent to another server unasked.
+        if self.base_url.is_some() {
+            return None;
+        }
+        if self.api == Api::Anthropic {
+            Some("ANTHROPIC_API_KEY")
+        } else {
+            Some("OPENAI_API_KEY")
+        }
+    }
+
+    /// The system prompt: the file of `--prompt`, or else `default`.
     pub(super) fn system(&self, default: String) -> Result<String, Failure> {
-        let text = self.prompt.as_deref().map_or(Ok(default), terminal::read)?;
+        let text = match &self.prompt {
+            Some(path) => input::read(path)?,
+            None => default,
+        };
         Ok(text.trim_start_matches('\u{feff}').trim().to_owned())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::FileError;
+use super::error::FileError;
 use crate::catalog::{Catalog, Reading, Tools, invalid_arguments};
 use crate::dispatch::Outcome;
 use crate::error::{Problem, Repair, ToolError};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::FileError;
+use super::error::FileError;
 use crate::catalog::dynamic::{Untyped, check_root};
 use crate::catalog::guard::Guards;
 use crate::catalog::tool::{Effects, Origin};

@@ -5,39 +5,59 @@ use std::io::{self, BufRead, Read};
 
 const MAX_LINE_BYTES: u64 = 32 << 20;
 
-/// Each line that is not blank, with its number: its text, or what is wrong with it.
-pub(crate) fn lines(
-    mut reader: impl BufRead,
-) -> impl Iterator<Item = io::Result<(usize, Result<String, String>)>> {
-    let mut number = 0;
-    let mut next = move || loop {
-        let mut bytes = Vec::new();
-        if reader
-            .by_ref()
-            .take(MAX_LINE_BYTES)
-            .read_until(b'\n', &mut bytes)?
-            == 0
-        {
-            return Ok(None);
-        }
-        number += 1;
-        if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
-            reader.skip_until(b'\n')?;
-            return Ok(Some((number, Err("it is longer than 32 MiB".to_owned()))));
-        }
-        match String::from_utf8(bytes)
-            .as_deref()
-            .map(|text| text.trim_start_matches('\u{feff}').trim())
-        {
-            Ok("") => {}
-            Ok(text) => return Ok(Some((number, Ok(text.to_owned())))),
-            Err(_) => {
-                return Ok(Some((
-                    number,
-                    Err("it is not UTF-8; save the file as UTF-8".to_owned()),
-                )));
+/// A line that is not blank.
+pub(crate) struct Line {
+    /// It counts from 1, and blank lines count too.
+    pub number: usize,
+    /// The trimmed text, or why the line cannot be read.
+    pub text: Result<String, String>,
+}
+
+/// Each line of `reader` that is not blank.
+pub(crate) fn lines(reader: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
+    let mut lines = LineReader { reader, number: 0 };
+    std::iter::from_fn(move || lines.next_line().transpose())
+}
+
+struct LineReader<R> {
+    reader: R,
+    /// The number of the line that was read last.
+    number: usize,
+}
+
+impl<R: BufRead> LineReader<R> {
+    fn next_line(&mut self) -> io::Result<Option<Line>> {
+        loop {
+            let mut bytes = Vec::new();
+            let mut capped = self.reader.by_ref().take(MAX_LINE_BYTES);
+            if capped.read_until(b'\n', &mut bytes)? == 0 {
+                return Ok(None);
+            }
+            self.number += 1;
+
+            let is_too_long = bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n");
+            let text = if is_too_long {
+                // The rest must not be taken for the next line.
+                self.reader.skip_until(b'\n')?;
+                Err("it is longer than 32 MiB".to_owned())
+            } else {
+                decode(&bytes)
+            };
+            let is_blank = text.as_ref().is_ok_and(String::is_empty);
+            if !is_blank {
+                return Ok(Some(Line {
+                    number: self.number,
+                    text,
+                }));
             }
         }
-    };
-    std::iter::from_fn(move || next().transpose())
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    match std::str::from_utf8(bytes) {
+        // Some editors on Windows start a file with a byte order mark.
+        Ok(text) => Ok(text.trim_start_matches('\u{feff}').trim().to_owned()),
+        Err(_) => Err("it is not UTF-8; save the file as UTF-8".to_owned()),
+    }
 }

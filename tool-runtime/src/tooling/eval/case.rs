@@ -1,4 +1,4 @@
-//! A request, and the call that should answer it.
+//! Reads the cases of an eval: each is a request, and the call that should answer it.
 
 use std::collections::HashSet;
 use std::io::BufRead;
@@ -7,13 +7,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::json::Json;
-use crate::tooling::FileError;
-use crate::tooling::lines::lines;
+use crate::tooling::error::FileError;
+use crate::tooling::lines::{Line, lines};
 
-/// One line of a cases file:
+/// One line of a cases file, wrapped here to fit:
 ///
 /// ```json
-/// {"id": "late", "request": "Where is ORD-000017?", "tool": "get_order", "arguments": {"order_id": "ORD-000017"}}
+/// {"id": "late", "request": "Where is ORD-000017?", "tool": "get_order",
+///  "arguments": {"order_id": "ORD-000017"}}
 /// ```
 ///
 /// `"tool": null` expects no call. Only the listed arguments are compared; `{"any_of": [..]}` lists
@@ -36,6 +37,7 @@ pub struct Case {
     pub(super) tools: Option<Value>,
 }
 
+/// A call that the model is told it has already made, with its result.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Earlier {
@@ -45,19 +47,16 @@ pub(super) struct Earlier {
 }
 
 impl Case {
-    /// Reads JSON Lines. A case without an id gets its place among the cases.
+    /// Reads JSON Lines. A case without an id gets its number among the cases.
     ///
     /// # Errors
     /// With the line's number, if one is no case or repeats an id.
     pub fn read(reader: impl BufRead) -> Result<Vec<Self>, FileError> {
-        let (mut cases, mut ids) = (Vec::new(), HashSet::new());
+        let mut cases = Vec::new();
+        let mut ids = HashSet::new();
         for line in lines(reader) {
-            let (number, text) = line.map_err(FileError::new)?;
-            let case = text.and_then(|text| {
-                serde_json::from_str::<Self>(&text)
-                    .map_err(|error| error.to_string().replace("line 1 ", ""))
-            });
-            let mut case = case.map_err(|why| {
+            let Line { number, text } = line.map_err(FileError::new)?;
+            let mut case = text.and_then(|text| Self::parse(&text)).map_err(|why| {
                 FileError::new(format_args!("line {number} is not a case: {why}"))
             })?;
             if case.id.is_empty() {
@@ -73,26 +72,40 @@ impl Case {
         }
         Ok(cases)
     }
+
+    fn parse(line: &str) -> Result<Self, String> {
+        // The parser sees one line at a time, so its own line number would mislead.
+        serde_json::from_str(line).map_err(|error| error.to_string().replace("line 1 ", ""))
+    }
 }
 
+/// Whether `sent` is what a case expects. Keys that the case does not list are not compared.
 pub(super) fn matches(expected: &Value, sent: Option<&Json<'_>>) -> bool {
+    if let Some(alternatives) = any_of(expected) {
+        return alternatives.iter().any(|expected| matches(expected, sent));
+    }
+    // A case writes `null` for an argument that is left out.
+    let sent = sent.unwrap_or(&Json::Null);
     match (expected, sent) {
-        (Value::Object(one), _)
-            if one.len() == 1
-                && let Some(Value::Array(all)) = one.get("any_of") =>
-        {
-            all.iter().any(|expected| matches(expected, sent))
-        }
-        (Value::Object(fields), Some(sent @ Json::Object(_))) => fields
+        (Value::Object(fields), Json::Object(_)) => fields
             .iter()
             .all(|(key, expected)| matches(expected, sent.get(key))),
-        (Value::Array(all), Some(Json::Array(sent))) => {
-            all.len() == sent.len()
-                && all
+        (Value::Array(items), Json::Array(sent_items)) => {
+            items.len() == sent_items.len()
+                && items
                     .iter()
-                    .zip(sent)
+                    .zip(sent_items)
                     .all(|(expected, sent)| matches(expected, Some(sent)))
         }
-        (_, sent) => Json::from(expected).canonical() == sent.unwrap_or(&Json::Null).canonical(),
+        _ => Json::from(expected).canonical() == sent.canonical(),
     }
+}
+
+/// The values of `{"any_of": [..]}`. An object with further keys is an ordinary expected value.
+fn any_of(expected: &Value) -> Option<&Vec<Value>> {
+    let fields = expected.as_object()?;
+    if fields.len() != 1 {
+        return None;
+    }
+    fields.get("any_of")?.as_array()
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::case::{Case, Earlier, matches};
-use super::{Eval, Trial, VERSION, Verdict};
+use super::results::{Trial, VERSION};
+use super::settings::Eval;
+use super::verdict::Verdict;
 use crate::catalog::guard::Guards;
 use crate::catalog::tool::Origin;
 use crate::catalog::{Catalog, Entry, Tool, Tools};

@@ -1,7 +1,6 @@
 //! The words that the rules look for, in English and Portuguese.
 
-use std::collections::BTreeSet;
-
+/// Words that carry no meaning of their own.
 pub(super) const FILLER: &[&str] = &[
     "a",
     "an",
@@ -46,6 +45,8 @@ pub(super) const FILLER: &[&str] = &[
     "esta",
     "ferramenta",
 ];
+
+/// Verbs that would fit any tool.
 pub(super) const VAGUE_VERBS: &[&str] = &[
     "process",
     "handle",
@@ -71,6 +72,8 @@ pub(super) const VAGUE_VERBS: &[&str] = &[
     "gerenciar",
     "gerencia",
 ];
+
+/// Nouns that would fit any value.
 pub(super) const VAGUE_NOUNS: &[&str] = &[
     "data",
     "stuff",
@@ -90,6 +93,8 @@ pub(super) const VAGUE_NOUNS: &[&str] = &[
     "entrada",
     "algo",
 ];
+
+/// Signs that a description says when to use the tool.
 pub(super) const WHEN: &[&str] = &[
     "when",
     "whenever",
@@ -113,6 +118,8 @@ pub(super) const WHEN: &[&str] = &[
     "use para",
     "deve",
 ];
+
+/// Signs that a description says when not to use the tool.
 pub(super) const WHEN_NOT: &[&str] = &[
     "do not use",
     "don't use",
@@ -132,16 +139,22 @@ pub(super) const WHEN_NOT: &[&str] = &[
     "somente",
     "apenas",
 ];
-/// Stems, so that "returns" and "retorna" match too.
+
+/// Signs that a description says what comes back. They are stems, so that "returns" and "retorna"
+/// match too.
 pub(super) const RETURNS: &[&str] = &[
     "return", "result", "get", "give", "list", "search", "find", "read", "show", "fetch",
     "retriev", "echo", "look", "output", "view", "download", "retorn", "devolv", "obt", "busc",
     "mostr", "consult", "lê", "procur", "exib",
 ];
+
+/// Verbs that stand before a tool's name.
 pub(super) const CALL: &[&str] = &[
     "use", "using", "call", "calling", "invoke", "see", "chame", "chamar", "usar", "utilize",
     "veja",
 ];
+
+/// Signs that a sentence is a demand.
 pub(super) const DEMAND: &[&str] = &[
     "must",
     "always",
@@ -156,6 +169,8 @@ pub(super) const DEMAND: &[&str] = &[
     "nunca",
     "recusa",
 ];
+
+/// Signs that a sentence is about the order of calls.
 pub(super) const ORDER: &[&str] = &[
     "first",
     "before",
@@ -169,6 +184,11 @@ pub(super) const ORDER: &[&str] = &[
     "após",
     "sem",
 ];
+
+/// The words of [`ORDER`] that are a demand by themselves, as in "Call `get_order` first."
+pub(super) const DEMANDED_ORDER: &[&str] = &["first", "primeiro", "antes", "before"];
+
+/// Phrases that introduce a complete list of values.
 pub(super) const CHOICES: &[&str] = &[
     "one of",
     "either",
@@ -189,6 +209,8 @@ pub(super) const CHOICES: &[&str] = &[
     "valores aceitos",
     "opções",
 ];
+
+/// Signs that a list of values is not complete.
 pub(super) const EXAMPLE: &[&str] = &[
     "e g",
     "such as",
@@ -203,111 +225,29 @@ pub(super) const EXAMPLE: &[&str] = &[
     "any",
 ];
 
-/// Lower-case words, split at `_` and at capitals too.
-pub(super) fn words(text: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for c in text.chars() {
-        spaced.extend((after_lower && c.is_uppercase()).then_some(' '));
-        spaced.extend(c.to_lowercase());
-        after_lower = c.is_lowercase();
-    }
-    spaced
-        .split(|c: char| !c.is_alphanumeric() && c != '\'')
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
-}
+/// Names of a parameter that holds SQL, if the text around it speaks of SQL.
+pub(super) const QUERY_NAMES: &[&str] = &["query", "statement", "consulta"];
 
-/// The words that carry meaning, without a plural's or a verb's `s`.
-pub(super) fn content(text: &str) -> BTreeSet<String> {
-    words(text)
-        .into_iter()
-        .filter(|word| !FILLER.contains(&word.as_str()))
-        .map(|word| word.trim_end_matches(['s', '\'']).to_owned())
-        .collect()
-}
+/// Names of a parameter that holds a command, if the text around it has one of [`RUNS`].
+pub(super) const COMMAND_NAMES: &[&str] = &["command", "cmd", "script", "comando"];
 
-pub(super) fn has_any(text: &str, phrases: &[&str]) -> bool {
-    let text = format!(" {} ", words(text).join(" "));
-    phrases
-        .iter()
-        .any(|phrase| text.contains(&format!(" {phrase} ")))
-}
+/// Signs that a tool runs the command that it is given.
+pub(super) const RUNS: &[&str] = &[
+    "shell", "bash", "terminal", "exec", "execute", "executes", "run", "runs", "executa",
+];
 
-/// Sentences and list items, each with the number of the line where it starts.
-pub(super) fn sentences(text: &str) -> Vec<(usize, String)> {
-    let (mut all, mut is_open): (Vec<(usize, String)>, bool) = (Vec::new(), false);
-    for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-        let item = tool_syntax::prose::list_item(line.trim());
-        is_open &= item.is_none() && !line.trim().is_empty() && !line.starts_with('#');
-        for word in item.unwrap_or(line).split_whitespace() {
-            match all.last_mut().filter(|_| is_open) {
-                Some((_, sentence)) => sentence.extend([" ", word]),
-                None => all.push((index + 1, word.to_owned())),
-            }
-            is_open = !word.ends_with(['.', '!', '?'])
-                || matches!(word.trim_start_matches('('), "e.g." | "i.e." | "ex.");
-        }
-        is_open &= !line.starts_with('#');
-    }
-    all
-}
-
-/// A word that could be a tool's name, and what stands round it.
-pub(super) struct Mention<'t> {
-    pub name: &'t str,
-    /// In backticks or quotes, or with parentheses after it.
-    is_marked: bool,
-    before: String,
-    after: String,
-}
-
-impl Mention<'_> {
-    /// Whether it is more than the ordinary word: `search` may be just that, `search_code` is not.
-    pub(super) fn is_code(&self) -> bool {
-        self.is_marked
-            || self.is_called_a_tool()
-            || self.name.contains(['_', '-'])
-            || self.name.chars().skip(1).any(char::is_uppercase)
-            || matches!(&*self.before, "call" | "chame")
-    }
-
-    pub(super) fn is_called_a_tool(&self) -> bool {
-        self.after == "tool" || matches!(&*self.before, "tool" | "ferramenta")
-    }
-
-    pub(super) fn follows_a_call(&self) -> bool {
-        CALL.contains(&self.before.as_str())
-    }
-}
-
-pub(super) fn mentions(sentence: &str) -> Vec<Mention<'_>> {
-    let tokens: Vec<&str> = sentence.split_whitespace().collect();
-    let plain = |index: usize| {
-        tokens
-            .get(index)
-            .map(|token| {
-                token
-                    .trim_matches(|c: char| !c.is_alphanumeric())
-                    .to_lowercase()
-            })
-            .unwrap_or_default()
-    };
-    let mut all = Vec::new();
-    for (index, token) in tokens.iter().enumerate() {
-        let is_marked = token.contains(['`', '"'])
-            || token.starts_with('\'')
-            || token.trim_start_matches('(').contains('(');
-        let names = token
-            .split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-'))
-            .filter(|name| !name.is_empty());
-        all.extend(names.map(|name| Mention {
-            name,
-            is_marked,
-            before: plain(index.wrapping_sub(1)),
-            after: plain(index + 1),
-        }));
-    }
-    all
-}
+/// Signs that a tool requests the URL that it is given.
+pub(super) const FETCHES: &[&str] = &[
+    "fetch",
+    "fetches",
+    "download",
+    "downloads",
+    "http request",
+    "any url",
+    "load",
+    "loads",
+    "file content",
+    "baixa",
+    "acessa",
+    "qualquer url",
+];

@@ -1,4 +1,7 @@
-//! The rules, worst first.
+//! Lists the lint's rules, worst first.
+
+use crate::catalog::CatalogError;
+use crate::text::{list, quote};
 
 /// One of the lint's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +15,26 @@ pub struct LintRule {
     pub mend: &'static str,
 }
 
+impl LintRule {
+    /// The rule with this id, or an error that lists the ids.
+    pub(crate) fn find(id: &str) -> Result<&'static Self, CatalogError> {
+        if let Some(rule) = Self::ALL.iter().find(|rule| rule.id == id) {
+            return Ok(rule);
+        }
+        let ids = list(Self::ALL.iter().map(|rule| rule.id));
+        Err(CatalogError::new(format!(
+            "there is no lint rule {}; the rules are {ids}",
+            quote(id)
+        )))
+    }
+}
+
+/// Declares a constant for each rule and `LintRule::ALL` together, so that none can be left out.
 macro_rules! rules {
     ($($name:ident $id:literal $reason:literal $mend:literal)*) => {
-        $(pub(super) const $name: &LintRule = &LintRule { id: $id, reason: $reason, mend: $mend };)*
+        $(
+            pub(super) const $name: &LintRule = &LintRule { id: $id, reason: $reason, mend: $mend };
+        )*
 
         impl LintRule {
             /// Every rule, worst first.
@@ -49,7 +69,8 @@ rules! {
         "The model chooses by the description, and these say nearly the same."
         "Merge the tools, or say in each when to use the other."
     PROMPT_RULE "prompt-rule"
-        "A rule in the prompt drifts from the tool, is lost when the tool moves, and is not enforced."
+        "A rule in the prompt drifts from the tool, is lost when the tool moves, \
+         and is not enforced."
         "Move the sentence into the tool's description, or make it a guard."
     VAGUE_NAME "vague-name"
         "The name is the first thing that the model matches a request against."

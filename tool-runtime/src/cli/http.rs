@@ -1,0 +1,78 @@
+//! Serves MCP over HTTP for `serve --http`, until the process is told to stop.
+
+use std::io;
+
+use clap::Args;
+use tokio::net::TcpListener;
+
+use super::status::{Failure, Status};
+use super::terminal::{BOLD, tell};
+use crate::mcp::{Handler, HttpOptions};
+
+#[derive(Args)]
+#[group(id = "over-http")]
+pub(super) struct Options {
+    /// Serve over HTTP at /mcp; a port alone is on loopback
+    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "8080")]
+    http: Option<String>,
+    /// Accept this Host besides loopback's
+    #[arg(long, value_name = "HOST", requires = "http")]
+    allow_host: Vec<String>,
+    /// Accept this Origin besides loopback's
+    #[arg(long, value_name = "ORIGIN", requires = "http")]
+    allow_origin: Vec<String>,
+    /// Keep no sessions for clients from before 2026-07-28, so that any replica can answer
+    /// them
+    #[arg(long, requires = "http")]
+    no_legacy_sessions: bool,
+}
+
+impl Options {
+    /// The address to listen on, or `None` without `--http`.
+    pub(super) fn address(&self) -> Option<String> {
+        let given = self.http.as_ref()?;
+        // A port alone is on loopback, so that the tools are not exposed by accident.
+        match given.trim_start_matches(':').parse::<u16>() {
+            Ok(port) => Some(format!("127.0.0.1:{port}")),
+            Err(_) => Some(given.clone()),
+        }
+    }
+
+    pub(super) async fn serve(self, address: &str, handler: Handler) -> Result<Status, Failure> {
+        let listener = TcpListener::bind(address)
+            .await
+            .map_err(|error| format!("cannot listen on {address}: {error}"))?;
+        let mut options = HttpOptions::new().with_legacy_sessions(!self.no_legacy_sessions);
+        for host in self.allow_host {
+            options = options.allow_host(host);
+        }
+        for origin in self.allow_origin {
+            options = options.allow_origin(origin);
+        }
+        // Whoever reads the address may signal at once, so the handlers are set before it is told.
+        let shutdown = shutdown_signal()?;
+        let url = format!("http://{}/mcp", listener.local_addr()?);
+        tell(BOLD, "serving", url);
+        handler.serve_http(listener, options, shutdown).await?;
+        Ok(Status::Success)
+    }
+}
+
+#[cfg(unix)]
+fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

@@ -1,0 +1,55 @@
+//! Reads the files that the user names on the command line.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use super::status::Failure;
+use super::terminal::{YELLOW, inline, tell};
+use crate::catalog::Catalog;
+use crate::tooling::{self, MAX_FILE_BYTES};
+
+/// A failure that names the file.
+pub(super) fn in_file(path: &Path, cause: impl Display) -> Failure {
+    format!("{}: {cause}", path.display()).into()
+}
+
+/// A file, or stdin for `-`.
+pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, Failure> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = File::open(path).map_err(|error| in_file(path, error))?;
+    Ok(Box::new(BufReader::new(file)))
+}
+
+/// The whole text of a file, or of stdin for `-`.
+pub(super) fn read(path: &Path) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    // One byte more than the maximum shows that a file is too large, without reading it all.
+    open(path)?
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| in_file(path, error))?;
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(in_file(path, "it is larger than 16 MiB"));
+    }
+    String::from_utf8(bytes).map_err(|_| in_file(path, "it is not UTF-8; save it as UTF-8"))
+}
+
+/// Reads a catalog file, and tells the user which of its tools were skipped.
+pub(super) fn load_catalog(path: &Path, role: Option<&str>) -> Result<Catalog, Failure> {
+    let text = read(path)?;
+    let loaded = tooling::load(&text).map_err(|error| in_file(path, error))?;
+    for reason in &loaded.skipped {
+        tell(YELLOW, "skipped", inline(in_file(path, reason)));
+    }
+    // A file without roles is taken to be an export of the role that is asked for.
+    if let Some(role) = role
+        && loaded.catalog.roles().len() > 0
+    {
+        return Ok(loaded.catalog.role(role)?);
+    }
+    Ok(loaded.catalog)
+}

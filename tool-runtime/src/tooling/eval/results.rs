@@ -1,0 +1,117 @@
+//! Reads and writes the results file, from which an interrupted run goes on.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::verdict::Verdict;
+use crate::tooling::error::FileError;
+use crate::tooling::lines::{Line, lines};
+
+/// The format of a line of the results file.
+pub(super) const VERSION: u32 = 1;
+
+/// The result of one case. It is also one line of a results file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trial {
+    pub(super) version: u32,
+    /// A digest of the request and the expected answer, so that a resumed run is the same run.
+    pub(super) fingerprint: String,
+    /// The case's id.
+    pub id: String,
+    /// What the first reply was.
+    pub verdict: Verdict,
+    /// If a wrong first call got an error: whether the reply to that error was correct.
+    pub recovered: Option<bool>,
+    /// The conversation, unless the verdict is `Correct`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<Value>,
+}
+
+/// An open results file. Its errors name its path.
+pub(super) struct ResultsFile<'p> {
+    path: &'p Path,
+    file: File,
+}
+
+impl<'p> ResultsFile<'p> {
+    /// Creates the file if there is none.
+    pub(super) fn open(path: &'p Path) -> Result<Self, FileError> {
+        let file = File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(path)
+            .map_err(|error| in_file(path, error))?;
+        Ok(Self { path, file })
+    }
+
+    pub(super) fn read(&mut self) -> Result<Vec<Trial>, FileError> {
+        read_trials(&mut self.file).map_err(|error| self.error(error))
+    }
+
+    /// Ends a line that an interruption cut short, so that the next trial is not joined to it.
+    pub(super) fn end_last_line(&mut self) -> Result<(), FileError> {
+        add_missing_newline(&mut self.file).map_err(|error| self.error(error))
+    }
+
+    pub(super) fn append(&mut self, trial: &Trial) -> Result<(), FileError> {
+        let line = format!("{}\n", json!(trial));
+        self.file
+            .write_all(line.as_bytes())
+            .map_err(|error| self.error(error))
+    }
+
+    pub(super) fn error(&self, cause: impl Display) -> FileError {
+        in_file(self.path, cause)
+    }
+}
+
+fn in_file(path: &Path, cause: impl Display) -> FileError {
+    FileError::new(format_args!("{}: {cause}", path.display()))
+}
+
+fn add_missing_newline(file: &mut File) -> io::Result<()> {
+    // An empty file has no last byte to seek to.
+    if file.seek(SeekFrom::End(-1)).is_err() {
+        return Ok(());
+    }
+    let mut last = [0];
+    file.read_exact(&mut last)?;
+    if last != [b'\n'] {
+        file.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+/// A line that an interruption cut short is passed over, so that its case runs again.
+pub(super) fn read_trials(reader: impl Read) -> Result<Vec<Trial>, FileError> {
+    let mut trials = Vec::new();
+    for line in lines(BufReader::new(reader)) {
+        let Line { number, text } = line.map_err(FileError::new)?;
+        // A cut in the middle of a character leaves a line that is not UTF-8.
+        let Ok(text) = text else { continue };
+        let trial: Trial = match serde_json::from_str(&text) {
+            Ok(trial) => trial,
+            Err(error) if error.is_eof() => continue,
+            Err(error) => {
+                return Err(FileError::new(format_args!(
+                    "line {number} is not an eval's result: {error}"
+                )));
+            }
+        };
+        if trial.version != VERSION {
+            return Err(FileError::new(format_args!(
+                "line {number} is in format {}, and this release reads format {VERSION}",
+                trial.version
+            )));
+        }
+        trials.push(trial);
+    }
+    Ok(trials)
+}

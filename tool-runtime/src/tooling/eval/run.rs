@@ -1,0 +1,95 @@
+//! Sets an eval up and runs its cases, going on from what the results file already holds.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::path::Path;
+
+use super::case::Case;
+use super::report::Report;
+use super::results::{ResultsFile, Trial};
+use super::settings::Eval;
+use super::trial;
+use crate::agent::Endpoint;
+use crate::catalog::Catalog;
+use crate::dispatch::Dispatcher;
+use crate::tooling::error::FileError;
+
+impl Eval {
+    /// An eval in which no body and no rule runs. Schemas and prerequisites are enforced.
+    pub fn new<S>(endpoint: Endpoint, catalog: &Catalog<S>) -> Self {
+        Self::with_bodies(endpoint, trial::without_bodies(&catalog.tools))
+    }
+
+    /// An eval in which calls really run, so that the model also meets rules and the tools'
+    /// own errors.
+    pub fn with_bodies(endpoint: Endpoint, dispatcher: Dispatcher) -> Self {
+        Self {
+            endpoint,
+            dispatcher,
+            system: String::new(),
+        }
+    }
+
+    /// The system prompt.
+    pub fn with_system(self, system: impl Into<String>) -> Self {
+        Self {
+            system: system.into(),
+            ..self
+        }
+    }
+
+    /// Runs the cases in order, and adds a line to the file `results` after each. Cases that the
+    /// file already holds are not run again. `progress` hears each new trial and how many are done.
+    ///
+    /// # Errors
+    /// If a case is faulty, a request fails for good, or the file belongs to another run.
+    pub async fn run(
+        &self,
+        cases: &[Case],
+        results: impl AsRef<Path>,
+        mut progress: impl FnMut(&Trial, usize),
+    ) -> Result<Report, FileError> {
+        let mut file = ResultsFile::open(results.as_ref())?;
+        let mut done = HashMap::new();
+        for trial in file.read()? {
+            done.insert(trial.id.clone(), trial);
+        }
+
+        // Every case is prepared first, so that a fault shows before any request is paid for.
+        let mut prepared = Vec::new();
+        for case in cases {
+            let ready = self.prepare(case).map_err(|error| in_case(case, error))?;
+            if let Some(earlier) = done.get(&case.id)
+                && earlier.fingerprint != ready.fingerprint
+            {
+                return Err(file.error(format_args!(
+                    "its result for case {} is from other tools, settings or cases; \
+                     use another file",
+                    case.id
+                )));
+            }
+            prepared.push(ready);
+        }
+        file.end_last_line()?;
+
+        let mut trials = Vec::new();
+        for (case, ready) in cases.iter().zip(prepared) {
+            if let Some(trial) = done.remove(&case.id) {
+                trials.push(trial);
+                continue;
+            }
+            let trial = self
+                .try_case(case, ready)
+                .await
+                .map_err(|error| in_case(case, error))?;
+            file.append(&trial)?;
+            progress(&trial, trials.len() + 1);
+            trials.push(trial);
+        }
+        Ok(Report { trials })
+    }
+}
+
+fn in_case(case: &Case, cause: impl Display) -> FileError {
+    FileError::new(format_args!("case {}: {cause}", case.id))
+}

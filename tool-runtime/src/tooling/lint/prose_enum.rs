@@ -1,0 +1,76 @@
+//! Recognises a description that lists every value of a parameter.
+
+use super::phrases::{CHOICES, EXAMPLE};
+use super::prose;
+
+const QUOTES: [char; 3] = ['\'', '"', '`'];
+
+/// The values of the first sentence like "Must be 'open' or 'closed'." or "One of: open, closed".
+pub(super) fn listed_choices(description: &str) -> Option<Vec<String>> {
+    prose::sentences(description)
+        .iter()
+        .find_map(|sentence| choices_in(&sentence.text))
+}
+
+fn choices_in(sentence: &str) -> Option<Vec<String>> {
+    if prose::has_any(sentence, EXAMPLE) {
+        return None;
+    }
+    let sentence = sentence.to_lowercase();
+    let after_cue = end_of_last_cue(&sentence);
+    // The list starts after whichever comes later. `None` is less than any position.
+    let start = after_cue.max(start_of_alternatives(&sentence))?;
+    let items = split_items(&sentence[start..]);
+
+    let is_a_list = match items.len() {
+        0 | 1 => false,
+        // "Owner (user or organization)" names two kinds of value, not two values.
+        2 => after_cue.is_some() || items.iter().all(|item| is_quoted(item)),
+        _ => true,
+    };
+    if !is_a_list || !items.iter().all(|item| is_value(item)) {
+        return None;
+    }
+    Some(items)
+}
+
+/// Where the last phrase like "one of" ends.
+fn end_of_last_cue(sentence: &str) -> Option<usize> {
+    CHOICES
+        .iter()
+        .filter_map(|cue| Some(sentence.rfind(cue)? + cue.len()))
+        .max()
+}
+
+/// Where the text after the last colon or opening parenthesis starts, in a sentence with an "or".
+fn start_of_alternatives(sentence: &str) -> Option<usize> {
+    if !sentence.contains(" or ") && !sentence.contains(" ou ") {
+        return None;
+    }
+    Some(sentence.rfind([':', '('])? + 1)
+}
+
+fn split_items(text: &str) -> Vec<String> {
+    let with_commas = text
+        .replace(" or ", ",")
+        .replace(" ou ", ",")
+        .replace('|', ",");
+    with_commas
+        .split(',')
+        .map(|item| item.trim_matches([' ', ':', '.', ')']))
+        .filter(|item| !item.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+fn is_quoted(item: &str) -> bool {
+    item.starts_with(QUOTES) && item.ends_with(QUOTES)
+}
+
+/// Several words without quotes are more likely an explanation than a value.
+fn is_value(item: &str) -> bool {
+    is_quoted(item)
+        || item
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+}
