@@ -1,13 +1,14 @@
-//! `#[derive(ToolError)]`: an enum's variants as error codes.
+//! Expands `#[derive(ToolError)]`, which makes an enum's variants into error codes.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput};
 
+use crate::doc_lines::DocLines;
 use crate::errors::Errors;
-use crate::function::{DocLines, allow_lints};
 use crate::options::Options;
+use crate::tokens::allow_lints;
 
 pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let errors = Errors::default();
@@ -16,55 +17,52 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     options.finish();
 
     let ident = &input.ident;
-    let (mut arms, mut codes) = (Vec::new(), Vec::new());
     let Data::Enum(data) = &input.data else {
-        return syn::Error::new_spanned(
-            ident,
-            "`ToolError` is derived for an enum, with a variant for each code",
-        )
-        .into_compile_error();
+        let message = "`ToolError` is derived for an enum, with a variant for each code";
+        return syn::Error::new_spanned(ident, message).into_compile_error();
     };
+    let mut arms = Vec::new();
+    let mut codes = Vec::new();
     for variant in &data.variants {
         let mut options = Options::of(&variant.attrs, "tool", &errors);
-        let (retryable, internal) = (options.flag("retryable"), options.flag("internal"));
+        let is_retryable = options.flag("retryable").is_some();
+        let is_internal = options.flag("internal").is_some();
         options.finish();
-        let (name, docs, code) = (
-            &variant.ident,
-            DocLines::of(&variant.attrs),
-            snake_case(&variant.ident.unraw().to_string()),
-        );
-        let retry = retryable.map(|_| quote!(.retryable()));
-        if internal.is_some() {
-            arms.push(
-                quote!(Self::#name { .. } => #runtime::ToolError::internal(__message) #retry),
-            );
+
+        let name = &variant.ident;
+        let mut error = if is_internal {
+            quote!(#runtime::ToolError::internal(__message))
         } else {
-            arms.push(
-                quote!(Self::#name { .. } => #runtime::ToolError::new(#code, __message) #retry),
-            );
+            let code = snake_case(&name.unraw().to_string());
+            let docs = DocLines::of(&variant.attrs);
             codes.push(quote!((#code, #docs)));
+            quote!(#runtime::ToolError::new(#code, __message))
+        };
+        if is_retryable {
+            error.extend(quote!(.retryable()));
         }
+        arms.push(quote!(Self::#name { .. } => #error));
     }
 
-    let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let (allow, display) = (
-        allow_lints(),
-        quote_spanned!(ident.span()=> <#ident #arguments as ::std::string::ToString>::to_string),
-    );
+    let allow = allow_lints();
+    let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
+    let this = quote!(#ident #type_generics);
+    // A missing `Display` is shown at the enum's name.
+    let to_string = quote_spanned!(ident.span()=> <#this as ::std::string::ToString>::to_string);
     quote! {
         #allow
-        impl #generics #runtime::__private::Teaches for #ident #arguments #bounds {
+        impl #impl_generics #runtime::__private::Teaches for #this #where_clause {
             const CODES: &'static [(&'static str, &'static [&'static str])] = &[#(#codes),*];
 
             fn teach(self) -> #runtime::ToolError {
-                let __message = #display(&self);
+                let __message = #to_string(&self);
                 match self { #(#arms,)* }
             }
         }
 
         #allow
-        impl #generics ::core::convert::From<#ident #arguments> for #runtime::ToolError #bounds {
-            fn from(error: #ident #arguments) -> Self {
+        impl #impl_generics ::core::convert::From<#this> for #runtime::ToolError #where_clause {
+            fn from(error: #this) -> Self {
                 #runtime::__private::Teaches::teach(error)
             }
         }
@@ -76,19 +74,27 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
 /// `CEPOutsideCity` gives `cep_outside_city`.
 fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
-    let mut out = String::new();
+    let mut snake = String::new();
     for (index, letter) in letters.iter().enumerate() {
-        let before = index.checked_sub(1).map(|before| letters[before]);
-        let ends_an_acronym = letters
-            .get(index + 1)
-            .is_some_and(|next| next.is_lowercase());
-        if letter.is_uppercase()
-            && before
-                .is_some_and(|before| before != '_' && (!before.is_uppercase() || ends_an_acronym))
-        {
-            out.push('_');
+        if needs_underscore(&letters, index) {
+            snake.push('_');
         }
-        out.extend(letter.to_lowercase());
+        snake.extend(letter.to_lowercase());
     }
-    out
+    snake
+}
+
+/// Whether the letter at `index` starts a word that nothing separates from the one before.
+fn needs_underscore(letters: &[char], index: usize) -> bool {
+    if index == 0 || !letters[index].is_uppercase() {
+        return false;
+    }
+    let before = letters[index - 1];
+    if before.is_uppercase() {
+        // In a run of capitals, the last one belongs to the next word.
+        let after = letters.get(index + 1);
+        after.is_some_and(|after| after.is_lowercase())
+    } else {
+        before != '_'
+    }
 }

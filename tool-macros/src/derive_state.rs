@@ -1,12 +1,12 @@
-//! `#[derive(State)]`: a struct that provides each of its fields by type.
+//! Expands `#[derive(State)]`, which lets a struct provide each of its fields by type.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Data, DeriveInput};
 
 use crate::errors::Errors;
-use crate::function::allow_lints;
 use crate::options::Options;
+use crate::tokens::allow_lints;
 
 pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let errors = Errors::default();
@@ -16,31 +16,38 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
 
     let ident = &input.ident;
     let Data::Struct(data) = &input.data else {
-        return syn::Error::new_spanned(
-            ident,
-            "`State` is derived for a struct, with a field for each thing that tools need",
-        )
-        .into_compile_error();
+        let message =
+            "`State` is derived for a struct, with a field for each thing that tools need";
+        return syn::Error::new_spanned(ident, message).into_compile_error();
     };
-    let (allow, (generics, arguments, bounds)) = (allow_lints(), input.generics.split_for_impl());
-    let (mut provided, mut impls) = (Vec::new(), Vec::new());
+    let allow = allow_lints();
+    let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
+    let mut provided = Vec::new();
+    let mut impls = Vec::new();
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
         let mut options = Options::of(&field.attrs, "state", &errors);
-        let skip = options.flag("skip");
+        let is_skipped = options.flag("skip").is_some();
         options.finish();
-        let (ty, spelling) = (&field.ty, field.ty.to_token_stream().to_string());
-        if skip.is_some() {
+        if is_skipped {
             continue;
         }
+
+        // One type under two spellings gets past this, and rustc reports the conflicting impls.
+        let ty = &field.ty;
+        let spelling = ty.to_token_stream().to_string();
         if provided.contains(&spelling) {
-            errors.at(ty, "state is found by its type, and an earlier field has this one; wrap one in a newtype or mark it `#[state(skip)]`");
+            errors.at(
+                ty,
+                "state is found by its type, and an earlier field has this one; \
+                 wrap one in a newtype or mark it `#[state(skip)]`",
+            );
             continue;
         }
         provided.push(spelling);
         impls.push(quote! {
             #allow
             #[diagnostic::do_not_recommend]
-            impl #generics #runtime::Provides<#ty> for #ident #arguments #bounds {
+            impl #impl_generics #runtime::Provides<#ty> for #ident #type_generics #where_clause {
                 fn provide(&self) -> &#ty {
                     &self.#member
                 }

@@ -1,14 +1,19 @@
 //! The macros of `tool-runtime`. Depend on that crate, which re-exports them.
 //!
 //! Each macro parses, checks and then emits a few calls into the runtime, where the logic lives.
+//! The entry points are in this file because rustc wants them at the root of the crate.
 
 mod catalog;
 mod derive_error;
 mod derive_state;
+mod doc_lines;
 mod errors;
 mod function;
+mod literal;
+mod opt;
 mod options;
 mod rule;
+mod tokens;
 mod tool;
 
 use proc_macro::TokenStream;
@@ -17,21 +22,36 @@ use proc_macro::TokenStream;
 ///
 /// The doc comment is the description. Its summary and a doc for each parameter are mandatory.
 ///
-/// | Where | Options |
-/// |---|---|
-/// | `#[tool(..)]` | `name = ".."`, `title = ".."`, `read_only`, `idempotent`, `destructive`, `handle = Name`, `crate = path` |
-/// | guards, in `#[tool(..)]` | `requires(TOOL(param, theirs = mine), once, within = "10m", error = "..", message = "..")`, `rule(RULE(param, ..))`, `approval`, `approval(unless = RULE(param, ..))`, `max_calls = N`, `timeout = "5s"`, `max_output = BYTES` |
-/// | `#[arg(..)]` | `range(min = A, max = B)`, `length(min = A, max = B)`, `pattern("..")`, `email`, `url`, `format = ".."`, `inner(..)`, `default`, `default = EXPR`, `example = EXPR`, `rename = ".."`, `rule(RULE)`, `sensitive` |
-/// | hidden from the model | `#[state] db: &Db`, `#[context] cx: &Context` |
+/// The options of `#[tool(..)]`:
+///
+/// - `name = ".."`, `title = ".."`, `handle = Name`, `crate = path`
+/// - `read_only`, `idempotent`, `destructive`
+///
+/// The guards, also in `#[tool(..)]`:
+///
+/// - `requires(TOOL(param, theirs = mine), once, within = "10m", error = "..", message = "..")`
+/// - `rule(RULE(param, ..))`
+/// - `approval`, `approval(unless = RULE(param, ..))`
+/// - `max_calls = N`, `timeout = "5s"`, `max_output = BYTES`
+///
+/// The options of `#[arg(..)]`, on a parameter:
+///
+/// - `range(min = A, max = B)`, `length(min = A, max = B)`, `inner(..)`
+/// - `pattern("..")`, `email`, `url`, `format = ".."`
+/// - `default`, `default = EXPR`, `example = EXPR`
+/// - `rename = ".."`, `rule(RULE)`, `sensitive`
+///
+/// The parameters `#[state] db: &Db` and `#[context] cx: &Context` are hidden from the model.
 #[proc_macro_attribute]
 pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
     tool::expand(options.into(), item.into()).into()
 }
 
-/// Makes a function that returns `Result<(), E>` into a rule for `rule(..)` and `approval(unless = ..)`.
+/// Makes a function into a rule for `rule(..)` and `approval(unless = ..)`.
 ///
-/// Its doc comment is the sentence that the model reads. It may be async, and may take `#[state]`
-/// and `#[context]`. The options are `handle = Name` and `crate = path`.
+/// The function returns `Result<(), E>`, and its doc comment is the sentence that the model reads.
+/// It may be async, and may take `#[state]` and `#[context]`. The options are `handle = Name` and
+/// `crate = path`.
 #[proc_macro_attribute]
 pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
     rule::expand(options.into(), item.into()).into()

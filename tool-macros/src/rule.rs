@@ -1,16 +1,21 @@
-//! `#[rule]`: a function whose doc comment is a sentence of a description, and whose body enforces it.
+//! Expands `#[rule]`: a function whose doc comment states a condition, and whose body enforces it.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::Path;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Path, Type};
 
+use crate::doc_lines::DocLines;
 use crate::errors::Errors;
-use crate::function::{
-    DocLines, Function, Parameter, Passing, Source, allow_lints, nested, respan, state_bounds,
-};
-use crate::options::{Options, parse_list};
+use crate::function::decoded::{Decoded, Passing};
+use crate::function::item::Function;
+use crate::function::kind::Kind;
+use crate::function::parameter::{Origin, Parameter};
+use crate::function::{call, signature};
+use crate::opt::parse_list;
+use crate::options::Options;
+use crate::tokens::{allow_lints, nested, respan};
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let errors = Errors::default();
@@ -19,12 +24,11 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     };
     let ident = &function.signature.ident;
     let mut options = Options::new(parse_list(options), &errors);
-    let (handle, runtime) = (options.handle(ident), options.runtime());
+    let handle = options.handle(ident);
+    let runtime = options.runtime();
     options.finish();
-    let (parameters, docs) = (
-        function.parameters("rule", &errors),
-        DocLines::of(&function.attributes),
-    );
+    let parameters = signature::parameters(&function.signature, Kind::Rule, &errors);
+    let docs = DocLines::of(&function.attributes);
     if docs.lack_a_summary() {
         errors.at(
             ident,
@@ -32,29 +36,13 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         );
     }
 
-    let (private, allow, visibility, name) = (
-        quote!(#runtime::__private),
-        allow_lints(),
-        &function.visibility,
-        ident.unraw().to_string(),
-    );
-    let subjects = || {
-        parameters
-            .iter()
-            .filter_map(|parameter| match &parameter.source {
-                Source::Model(owned, _) => Some(owned),
-                _ => None,
-            })
-    };
-    let types = nested(
-        Span::call_site(),
-        subjects().map(|owned| quote!(#private::Param<#owned>)),
-    );
-    let values = nested(
-        Span::call_site(),
-        subjects().map(|_| quote!(#private::Param::new(""))),
-    );
-    let bounds = state_bounds(&parameters, &runtime);
+    let private = quote!(#runtime::__private);
+    let allow = allow_lints();
+    let visibility = &function.visibility;
+    let name = ident.unraw().to_string();
+    let subjects = subjects(&parameters, &private);
+    let state_predicate = call::state_predicate(&parameters, &runtime);
+    // After a mistake the handle stays, so that the tools which name it do not complain too.
     let body = if errors.is_empty() {
         body(&function, &parameters, &runtime)
     } else {
@@ -70,15 +58,18 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         #allow
         const _: () = {
             impl #handle {
-                #[doc(hidden)]
-                pub const SUBJECTS: #types = #values;
+                #subjects
             }
 
-            impl<__S> #private::Rule<__S> for #handle where #bounds {
+            impl<__S> #private::Rule<__S> for #handle where #state_predicate {
                 const NAME: &'static str = #name;
                 const DOCS: &'static [&'static str] = #docs;
 
-                fn check<'a>(__state: &'a __S, __context: &'a #runtime::Context, __subjects: #private::Subjects<'a>) -> #private::RuleFuture<'a> {
+                fn check<'a>(
+                    __state: &'a __S,
+                    __context: &'a #runtime::Context,
+                    __subjects: #private::Subjects<'a>
+                ) -> #private::RuleFuture<'a> {
                     #body
                 }
             }
@@ -88,25 +79,48 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     }
 }
 
+/// A constant with the types of the rule's subjects, which are the values that a tool hands it.
+///
+/// Each tool that uses the rule has rustc compare these types with those of its own parameters.
+fn subjects(parameters: &[Parameter], private: &TokenStream) -> TokenStream {
+    let mut types = Vec::new();
+    let mut values = Vec::new();
+    for parameter in parameters {
+        if let Origin::Model(decoded) = &parameter.origin {
+            let owned = &decoded.owned;
+            types.push(quote!(#private::Param<#owned>));
+            values.push(quote!(#private::Param::new("")));
+        }
+    }
+    let types = nested(Span::call_site(), types.iter());
+    let values = nested(Span::call_site(), values.iter());
+    quote! {
+        #[doc(hidden)]
+        pub const SUBJECTS: #types = #values;
+    }
+}
+
 fn body(function: &Function, parameters: &[Parameter], runtime: &Path) -> TokenStream {
-    let call = function.call(
-        parameters,
-        runtime,
-        |index: usize, owned: &Type, passing: Passing| {
-            let lent = quote!(__subjects.get::<#owned>(#index)?);
-            match passing {
-                Passing::Value => {
-                    quote_spanned!(owned.span()=> <#owned as ::core::clone::Clone>::clone(#lent))
-                }
-                Passing::Reference => lent,
-                Passing::OptionDeref | Passing::OptionReference => passing.lend(&lent),
-            }
-        },
-    );
-    let span = function.returned().span();
+    let call = call::expression(function, parameters, runtime, subject);
+    // A wrong return type is shown where the user wrote it.
+    let span = function.return_type().span();
     let at_result = respan(runtime, span);
-    function.boxed(
-        runtime,
-        &quote_spanned!(span=> let __returned = #call; #at_result::__private::verdict(__returned)),
-    )
+    let verdict = quote_spanned! {span=>
+        let __returned = #call;
+        #at_result::__private::verdict(__returned)
+    };
+    call::boxed(function, runtime, &verdict)
+}
+
+/// The expression that passes one subject. Subjects are only lent, since the tool needs them next.
+fn subject(index: usize, decoded: &Decoded) -> TokenStream {
+    let owned = &decoded.owned;
+    let lent = quote!(__subjects.get::<#owned>(#index)?);
+    match decoded.passing {
+        Passing::Value => {
+            quote_spanned!(owned.span()=> <#owned as ::core::clone::Clone>::clone(#lent))
+        }
+        Passing::Reference => lent,
+        Passing::OptionDeref | Passing::OptionReference => decoded.passing.pass(&lent),
+    }
 }

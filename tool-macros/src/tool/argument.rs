@@ -4,9 +4,11 @@ use proc_macro2::Span;
 use syn::{Expr, Ident, LitStr, Path, Type};
 
 use super::limits::Limits;
+use crate::doc_lines::DocLines;
 use crate::errors::Errors;
-use crate::function::{DocLines, Parameter, Source};
-use crate::options::{Opt, Options};
+use crate::function::parameter::{Origin, Parameter};
+use crate::opt::Opt;
+use crate::options::Options;
 
 pub(super) struct Argument {
     pub ident: Ident,
@@ -26,7 +28,7 @@ pub(super) struct Argument {
 impl Argument {
     /// `None` for `#[state]` and `#[context]`.
     pub(super) fn parse(parameter: &Parameter, errors: &Errors) -> Option<Self> {
-        let Source::Model(owned, _) = &parameter.source else {
+        let Origin::Model(decoded) = &parameter.origin else {
             return None;
         };
         let mut options = Options::of(&parameter.attributes, "arg", errors);
@@ -34,7 +36,7 @@ impl Argument {
             ident: parameter.ident.clone(),
             docs: DocLines::of(&parameter.attributes),
             declared: parameter.declared.clone(),
-            owned: (**owned).clone(),
+            owned: decoded.owned.clone(),
             limits: Limits::parse(&mut options),
             default: options.one("default", |option| {
                 Ok((

@@ -6,7 +6,7 @@ use tool_syntax::name;
 
 use super::model::Tool;
 use crate::errors::{Errors, suggest};
-use crate::options;
+use crate::literal;
 
 pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {
     summary(tool, errors);
@@ -37,14 +37,18 @@ fn parameter_docs(tool: &Tool<'_>, errors: &Errors) {
     };
     let line_of = |name: &str| {
         let lists = |line: &&Expr| {
-            let text = options::string(line)
+            let text = literal::string(line)
                 .map(|text| text.value())
                 .unwrap_or_default();
             text.lines()
                 .filter_map(|line| tool_syntax::prose::list_item(line.trim()))
                 .any(|item| item.trim_start_matches(['`', '*']).starts_with(name))
         };
-        tool.docs.0.iter().rfind(lists).or(tool.docs.0.first())
+        tool.docs
+            .lines
+            .iter()
+            .rfind(lists)
+            .or(tool.docs.lines.first())
     };
     let mut undocumented: Vec<(String, &Ident)> = Vec::new();
     for argument in &tool.arguments {

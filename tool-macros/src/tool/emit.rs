@@ -7,9 +7,10 @@ use syn::spanned::Spanned;
 use syn::{Expr, Ident, Path};
 
 use super::argument::Argument;
-use super::limits::{is_literal, optional, widened};
 use super::model::{Requires, Tool};
-use crate::function::{Source, allow_lints, nested, respan, state_bounds};
+use crate::function::call;
+use crate::literal::{is_literal, widened};
+use crate::tokens::{allow_lints, nested, optional, respan};
 
 /// An unsound tool gets its handle and nothing else.
 pub(super) fn emit(tool: &Tool<'_>, is_sound: bool) -> TokenStream {
@@ -173,7 +174,7 @@ impl Emitter<'_> {
     fn bounds(&self) -> TokenStream {
         let (private, state) = (
             self.private,
-            state_bounds(&self.tool.parameters, &self.tool.runtime),
+            call::state_predicate(&self.tool.parameters, &self.tool.runtime),
         );
         let rules = self.all_rules().map(|(rule, ..)| rule);
         quote!(#state #(#rules: #private::Rule<__S>,)*)
@@ -195,18 +196,20 @@ impl Emitter<'_> {
         let hidden = tool
             .parameters
             .iter()
-            .filter(|parameter| !matches!(parameter.source, Source::Model(..)))
+            .filter(|parameter| parameter.origin.is_hidden())
             .map(|parameter| parameter.name());
 
-        let returned = tool.function.returned();
+        let returned = tool.function.return_type();
         let at_result = self.private_at(returned.span());
         let encoder = quote_spanned!(returned.span()=> #at_result::Returns::<#returned>::new().split().encoder());
-        let call = tool
-            .function
-            .call(&tool.parameters, &tool.runtime, |index, _, passing| {
-                passing.lend(&values[index].to_token_stream())
-            });
-        let body = tool.function.boxed(
+        let call = call::expression(
+            tool.function,
+            &tool.parameters,
+            &tool.runtime,
+            |index, decoded| decoded.passing.pass(&values[index].to_token_stream()),
+        );
+        let body = call::boxed(
+            tool.function,
             &tool.runtime,
             &quote!(let __returned = #call; #encoder.encode(__returned)),
         );

@@ -1,14 +1,17 @@
 //! The constraints of `#[arg(..)]`: parsed, checked against the type, and handed to the runtime.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Expr, Lit, LitStr, Path, UnOp};
+use syn::{Expr, Lit, LitStr, Path};
 use tool_syntax::format::Format;
 use tool_syntax::pattern::Pattern;
 
-use crate::errors::{Errors, deferred, suggest};
-use crate::options::{self, Opt, Options, parse_list, ungroup};
+use crate::errors::{Errors, suggest};
+use crate::literal::{self, is_literal, ungroup, widened};
+use crate::opt::{Opt, parse_list};
+use crate::options::Options;
+use crate::tokens::{assertion, optional};
 
 #[derive(Default)]
 pub(super) struct Limits {
@@ -32,7 +35,7 @@ impl Limits {
         let length = options.one("length", |option| Bounds::parse(option, errors));
         let pattern = options.one("pattern", |option| {
             let source: Expr = option.list_as()?;
-            let compiled = options::string(&source).map(|text| {
+            let compiled = literal::string(&source).map(|text| {
                 Pattern::new(&text.value()).map_err(|why| syn::Error::new_spanned(text, why))
             });
             Ok((option.span(), source, compiled.transpose()?))
@@ -82,7 +85,7 @@ impl Limits {
                 .iter()
                 .for_each(|item| inner.check_sample(item, errors));
         }
-        let Some(text) = options::string(sample) else {
+        let Some(text) = literal::string(sample) else {
             return;
         };
         if self
@@ -122,7 +125,7 @@ impl Limits {
             checks.extend(
                 bounds
                     .iter()
-                    .map(|bounds| deferred(bounds.span, &quote!(#shape.#method(#ends)))),
+                    .map(|bounds| assertion(bounds.span, &quote!(#shape.#method(#ends)))),
             );
         }
         let for_text = self
@@ -130,9 +133,9 @@ impl Limits {
             .iter()
             .map(|(span, ..)| *span)
             .chain(self.format.map(|(span, _)| span));
-        checks.extend(for_text.map(|span| deferred(span, &quote!(#shape.text()))));
+        checks.extend(for_text.map(|span| assertion(span, &quote!(#shape.text()))));
         if let Some((span, inner)) = &self.inner {
-            checks.extend(deferred(*span, &quote!(#shape.collection())));
+            checks.extend(assertion(*span, &quote!(#shape.collection())));
             checks.extend(inner.deferred_checks(
                 private,
                 inner_shape,
@@ -149,7 +152,7 @@ impl Limits {
         sample: &Expr,
     ) -> Option<TokenStream> {
         let size = |size: usize| bound(&syn::parse_quote!(#size), private);
-        let (kind, value) = match ungroup(sample.clone()) {
+        let (kind, value) = match ungroup(sample) {
             _ if !is_literal(sample) => return None,
             Expr::Array(array) => (quote!(List), Some(size(array.elems.len()))),
             Expr::Lit(syn::ExprLit {
@@ -162,14 +165,14 @@ impl Limits {
             Expr::Lit(syn::ExprLit {
                 lit: Lit::Bool(_), ..
             }) => (quote!(Bool), None),
-            number => (quote!(Number), Some(bound(&number, private))),
+            number => (quote!(Number), Some(bound(number, private))),
         };
         let value = value.map(|value| quote!((#value)));
         let (range, length) = (
             Bounds::ends(self.range.as_ref(), private),
             Bounds::ends(self.length.as_ref(), private),
         );
-        Some(deferred(
+        Some(assertion(
             sample.span(),
             &quote!(#shape.literal(#private::Literal::#kind #value, [#range], [#length])),
         ))
@@ -265,52 +268,7 @@ impl Bounds {
     }
 }
 
-pub(super) fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or_else(
-        || quote!(::core::option::Option::None),
-        |value| quote!(::core::option::Option::Some(#value)),
-    )
-}
-
 fn bound(number: &Expr, private: &TokenStream) -> TokenStream {
     let number = widened(number);
     quote!(#private::Bound((#number) as i128, (#number) as f64))
-}
-
-/// Whether `expr` is JSON as it stands, so that it needs no Rust type.
-pub(super) fn is_literal(expr: &Expr) -> bool {
-    match ungroup(expr.clone()) {
-        Expr::Lit(literal) => {
-            matches!(
-                literal.lit,
-                Lit::Str(_) | Lit::Char(_) | Lit::Bool(_) | Lit::Int(_) | Lit::Float(_)
-            )
-        }
-        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)) && is_literal(&unary.expr),
-        Expr::Array(array) => array.elems.iter().all(is_literal),
-        _ => false,
-    }
-}
-
-/// Gives literals a type that holds them, since rustc would take `5_000_000_000` for an `i32`.
-pub(super) fn widened(expr: &Expr) -> TokenStream {
-    match ungroup(expr.clone()) {
-        Expr::Lit(syn::ExprLit {
-            lit: Lit::Int(int), ..
-        }) if int.suffix().is_empty()
-            && let Ok(value) = int.base10_parse() =>
-        {
-            Literal::i128_suffixed(value).into_token_stream()
-        }
-        Expr::Unary(unary) if is_literal(expr) => {
-            let operand = widened(&unary.expr);
-            quote!(-#operand)
-        }
-        Expr::Array(array) if array.elems.is_empty() => quote!([(); 0]),
-        Expr::Array(array) => {
-            let items = array.elems.iter().map(widened);
-            quote!([#(#items),*])
-        }
-        other => other.into_token_stream(),
-    }
 }

@@ -5,9 +5,14 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident, LitStr, Path};
 
 use super::argument::Argument;
+use crate::doc_lines::DocLines;
 use crate::errors::Errors;
-use crate::function::{DocLines, Function, Parameter};
-use crate::options::{Opt, Options, parse_list};
+use crate::function::item::Function;
+use crate::function::kind::Kind;
+use crate::function::parameter::Parameter;
+use crate::function::signature;
+use crate::opt::{Opt, parse_list};
+use crate::options::Options;
 
 pub(super) struct Tool<'f> {
     pub function: &'f Function,
@@ -50,7 +55,7 @@ pub(super) struct RuleUse {
 impl<'f> Tool<'f> {
     pub(super) fn parse(options: TokenStream, function: &'f Function, errors: &Errors) -> Self {
         let ident = &function.signature.ident;
-        let parameters = function.parameters("tool", errors);
+        let parameters = signature::parameters(&function.signature, Kind::Tool, errors);
         let mut options = Options::new(parse_list(options), errors);
         let tool = Self {
             function,

@@ -1,0 +1,69 @@
+//! Generates the call to the user's function.
+//!
+//! The code around the call must provide the state's type as `__S`, the state as `__state` and the
+//! context as `__context`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, Path};
+
+use super::decoded::Decoded;
+use super::item::Function;
+use super::parameter::{Origin, Parameter};
+use crate::tokens::respan;
+
+/// An expression that calls `function`, and awaits it if it is async.
+///
+/// `from_model` gives the expression for each value of the model's, by its index among those.
+pub(crate) fn expression(
+    function: &Function,
+    parameters: &[Parameter],
+    runtime: &Path,
+    from_model: impl Fn(usize, &Decoded) -> TokenStream,
+) -> TokenStream {
+    let mut values = Vec::new();
+    let mut index = 0;
+    for parameter in parameters {
+        match &parameter.origin {
+            Origin::Model(decoded) => {
+                values.push(from_model(index, decoded));
+                index += 1;
+            }
+            Origin::State(lent) => {
+                values.push(quote!(<__S as #runtime::Provides<#lent>>::provide(__state)));
+            }
+            Origin::Context => {
+                // The name resolves in the generated code, but a wrong type is shown at the user's.
+                let span = Span::call_site().located_at(parameter.declared.span());
+                values.push(Ident::new("__context", span).into_token_stream());
+            }
+        }
+    }
+
+    let name = &function.signature.ident;
+    let call = quote!(#name(#(#values),*));
+    if function.signature.asyncness.is_some() {
+        quote!(#call.await)
+    } else {
+        call
+    }
+}
+
+/// Boxes `body` as a future, with the function's name as the place of a "not `Send`" error.
+pub(crate) fn boxed(function: &Function, runtime: &Path, body: &TokenStream) -> TokenStream {
+    let span = function.signature.ident.span();
+    let runtime = respan(runtime, span);
+    quote_spanned!(span=> #runtime::__private::boxed(async move { #body }))
+}
+
+/// The `where` predicate that makes the state provide what `parameters` take.
+pub(crate) fn state_predicate(parameters: &[Parameter], runtime: &Path) -> TokenStream {
+    let mut provides = Vec::new();
+    for parameter in parameters {
+        if let Origin::State(lent) = &parameter.origin {
+            provides.push(quote!(#runtime::Provides<#lent>));
+        }
+    }
+    quote!(__S: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #provides)*,)
+}

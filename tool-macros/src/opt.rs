@@ -1,0 +1,120 @@
+//! Parses one option, such as `read_only`, `timeout = "5s"` or `requires(..)`, and reads its value.
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Expr, LitStr, Path, Token};
+
+use crate::errors::refuse;
+use crate::literal;
+
+/// `name`, `name = value` or `name(list)`.
+pub(crate) struct Opt {
+    /// The name. It is a whole path because `requires(..)` and `rule(..)` name items this way.
+    pub path: Path,
+    form: Form,
+}
+
+/// What follows an option's name.
+enum Form {
+    Bare,
+    Value(Box<Expr>),
+    List(TokenStream),
+}
+
+impl Parse for Opt {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let path = input.parse()?;
+        let form = if input.peek(Token![=]) {
+            input.parse::<Token![=]>()?;
+            let value: Expr = input.parse()?;
+            Form::Value(Box::new(literal::ungroup(&value).clone()))
+        } else if input.peek(syn::token::Paren) {
+            let list;
+            syn::parenthesized!(list in input);
+            Form::List(list.parse()?)
+        } else {
+            Form::Bare
+        };
+        Ok(Self { path, form })
+    }
+}
+
+impl Opt {
+    pub(crate) fn name(&self) -> String {
+        self.path.to_token_stream().to_string()
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.path.span()
+    }
+
+    pub(crate) fn is_bare(&self) -> bool {
+        matches!(self.form, Form::Bare)
+    }
+
+    /// The name, which must stand alone.
+    pub(crate) fn bare(&self) -> syn::Result<Path> {
+        if self.is_bare() {
+            return Ok(self.path.clone());
+        }
+        let name = self.name();
+        let message = format!("write `{name}` alone, with no `= ..` or `(..)`");
+        refuse(&self.path, message)
+    }
+
+    /// The value of `name = value`.
+    pub(crate) fn expr(&self) -> syn::Result<Expr> {
+        match &self.form {
+            Form::Value(value) => Ok(Expr::clone(value)),
+            _ => refuse(&self.path, format!("write `{} = ..`", self.name())),
+        }
+    }
+
+    /// The text of `name = "text"`.
+    pub(crate) fn string(&self) -> syn::Result<LitStr> {
+        if let Form::Value(value) = &self.form
+            && let Some(text) = literal::string(value)
+        {
+            return Ok(text.clone());
+        }
+        refuse(&self.path, format!("write `{} = \"..\"`", self.name()))
+    }
+
+    pub(crate) fn value_as<T: Parse>(&self) -> syn::Result<T> {
+        syn::parse2(self.expr()?.to_token_stream())
+    }
+
+    /// The tokens inside `name(..)`, of which there must be some.
+    pub(crate) fn list(&self) -> syn::Result<TokenStream> {
+        match &self.form {
+            Form::List(list) if !list.is_empty() => Ok(list.clone()),
+            _ => self.refuse_for_lack_of_a_list(),
+        }
+    }
+
+    pub(crate) fn list_as<T: Parse>(&self) -> syn::Result<T> {
+        syn::parse2(self.list()?)
+    }
+
+    /// The options inside `name(..)`, and none for a bare `name`.
+    pub(crate) fn nested(&self) -> syn::Result<Vec<Opt>> {
+        match &self.form {
+            Form::Bare => Ok(Vec::new()),
+            Form::List(list) => parse_list(list.clone()),
+            Form::Value(_) => self.refuse_for_lack_of_a_list(),
+        }
+    }
+
+    fn refuse_for_lack_of_a_list<T>(&self) -> syn::Result<T> {
+        refuse(&self.path, format!("write `{}(..)`", self.name()))
+    }
+}
+
+/// Parses options with commas between them.
+pub(crate) fn parse_list(tokens: TokenStream) -> syn::Result<Vec<Opt>> {
+    let list = Punctuated::<Opt, Token![,]>::parse_terminated.parse2(tokens)?;
+    Ok(list.into_iter().collect())
+}
