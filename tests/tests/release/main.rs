@@ -1,0 +1,11 @@
+//! What a release promises beyond its signatures: that the files and entries which it stored can
+//! still be read, and that its types and futures can still cross threads.
+//!
+//! The samples in `v1/` were written by the code of commit 11f6bd6, with the tools in `shop.rs`.
+//! Never write them again with newer code: a new format gets a new folder.
+
+mod conversation;
+mod files;
+mod mcp_client;
+mod redis;
+mod shop;

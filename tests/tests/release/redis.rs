@@ -1,0 +1,184 @@
+//! The entries that the release left in Redis, put back into a real server.
+//!
+//! `v1/redis.json` holds every key after three pieces of work:
+//!
+//! - The calls that `conversation.rs` lists.
+//! - Over MCP with receipts, `ana` looked up orders A, B and C, refunded C, and was asked to
+//!   approve a credit of 500 for B. `v1/mcp-client.json` holds what her client was given.
+//! - Over MCP with conversations, `ana` looked up order A and sent three codes in `chat-2`.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tool_runtime::{Dispatcher, Store};
+use tool_tests::code;
+use tool_tests::redis::Redis;
+
+use crate::conversation::{self, SAVED, WHEN_A_IS_STALE};
+use crate::mcp_client::McpClient;
+use crate::shop::{self, A_MINUTE};
+
+/// One key of the dump. A hash has fields, and a sorted set has members.
+#[derive(Deserialize)]
+struct Entry {
+    key: String,
+    #[serde(default)]
+    fields: BTreeMap<String, String>,
+    #[serde(default)]
+    members: Vec<Member>,
+}
+
+#[derive(Deserialize)]
+struct Member {
+    member: String,
+    score: u64,
+}
+
+/// A server with the entries exactly as they were written, which is how a restart leaves them.
+fn restarted_server() -> Redis {
+    let redis = Redis::start();
+    for entry in entries() {
+        for (field, value) in &entry.fields {
+            assert_eq!(redis.command(&["HSET", &entry.key, field, value]), "1");
+        }
+        for Member { member, score } in &entry.members {
+            let score = score.to_string();
+            assert_eq!(redis.command(&["ZADD", &entry.key, &score, member]), "1");
+        }
+        assert_eq!(redis.command(&["EXPIRE", &entry.key, "86400"]), "1");
+    }
+    redis
+}
+
+/// A server that has been up since the entries were written.
+fn running_server() -> Redis {
+    let redis = restarted_server();
+    // The store tells a restart by the id of the server's run, so the entries need this run's id.
+    let info = redis.command(&["INFO", "server"]);
+    let run_id = info.lines().find_map(|line| line.strip_prefix("run_id:"));
+    for entry in entries() {
+        if entry.fields.contains_key("server") {
+            redis.command(&["HSET", &entry.key, "server", run_id.unwrap()]);
+        }
+    }
+    redis
+}
+
+fn entries() -> Vec<Entry> {
+    serde_json::from_str(include_str!("v1/redis.json")).unwrap()
+}
+
+fn replica(redis: &Redis, elapsed: Duration) -> Dispatcher {
+    shop::dispatcher(elapsed).with_store(Store::redis(&redis.url()).unwrap())
+}
+
+fn held_by_the_client() -> Value {
+    serde_json::from_str(include_str!("v1/mcp-client.json")).unwrap()
+}
+
+/// The error's code in an MCP result, or `ok`.
+fn mcp_code(result: &Value) -> String {
+    if result["isError"] == false {
+        return "ok".to_owned();
+    }
+    let text = result["content"][0]["text"].as_str().unwrap();
+    let error: Value = serde_json::from_str(text).unwrap();
+    error["error"].as_str().unwrap().to_owned()
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_conversation_has_its_lookups_counts_and_pending_calls() {
+    let redis = running_server();
+    conversation::assert_whole(&replica(&redis, A_MINUTE).conversation("chat-1")).await;
+    conversation::assert_used_up(&replica(&redis, A_MINUTE).conversation("chat-1")).await;
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn lookups_keep_their_age() {
+    let redis = running_server();
+    let session = replica(&redis, WHEN_A_IS_STALE).conversation("chat-1");
+    conversation::assert_only_a_is_stale(&session).await;
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_restart_forgets_lookups_and_pending_calls_but_no_count() {
+    let redis = restarted_server();
+    let session = replica(&redis, A_MINUTE).conversation("chat-1");
+    assert_eq!(code(&session.call("send_code", "{}").await), "ok");
+    conversation::assert_used_up(&session).await;
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_saved_session_opens_in_an_empty_server() {
+    let redis = Redis::start();
+    let session = replica(&redis, A_MINUTE).restore(SAVED).await.unwrap();
+    conversation::assert_whole(&session).await;
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_saved_session_does_not_replace_later_entries() {
+    let redis = running_server();
+    let dispatcher = replica(&redis, A_MINUTE);
+    conversation::assert_whole(&dispatcher.conversation("chat-1")).await;
+    conversation::assert_used_up(&dispatcher.restore(SAVED).await.unwrap()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_receipt_works_once_for_its_own_caller_and_order() {
+    let redis = running_server();
+    let client = McpClient::start(shop::server_with_receipts(&replica(&redis, A_MINUTE))).await;
+    let receipts = &held_by_the_client()["receipts"];
+    let refund = async |caller: &str, order: &str, receipt: &Value| {
+        let arguments = json!({"order_id": order, "get_order_receipt": receipt});
+        mcp_code(&client.call(caller, "refund", &arguments).await)
+    };
+    let refused = "order_not_checked";
+    assert_eq!(refund("bia", "A", &receipts["A"]).await, refused);
+    assert_eq!(refund("ana", "A", &receipts["B"]).await, refused);
+    assert_eq!(refund("ana", "C", &receipts["C"]).await, refused);
+    assert_eq!(refund("ana", "A", &receipts["A"]).await, "ok");
+    assert_eq!(refund("ana", "A", &receipts["A"]).await, refused);
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_question_that_an_mcp_client_was_asked_is_answered_once() {
+    let redis = running_server();
+    let client = McpClient::start(shop::server_with_receipts(&replica(&redis, A_MINUTE))).await;
+    let held = held_by_the_client();
+    let arguments = json!({
+        "order": "B",
+        "amount": 500,
+        "get_order_receipt": held["receipts"]["B"],
+    });
+    let state = &held["request_state"];
+
+    let first = client.approve("ana", "credit", &arguments, state).await;
+    assert_eq!(first["content"][0]["text"], "Credited 500 for B.");
+    let second = client.approve("ana", "credit", &arguments, state).await;
+    assert_eq!(mcp_code(&second), "approval_denied");
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn an_mcp_callers_conversation_has_its_lookup_and_count() {
+    let redis = running_server();
+    let server = shop::server_with_conversations(&replica(&redis, A_MINUTE));
+    let client = McpClient::start(server).await;
+    let order = json!({"order_id": "A"});
+
+    let by_another = client.call("bia/chat-2", "refund", &order).await;
+    assert_eq!(mcp_code(&by_another), "order_not_checked");
+    let refund = client.call("ana/chat-2", "refund", &order).await;
+    assert_eq!(mcp_code(&refund), "ok");
+    let fourth_code = client.call("ana/chat-2", "send_code", &json!({})).await;
+    assert_eq!(mcp_code(&fourth_code), "limit_reached");
+}
