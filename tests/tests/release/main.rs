@@ -4,6 +4,7 @@
 //! The samples in `v1/` were written by the code of commit 11f6bd6, with the tools in `shop.rs`.
 //! Never write them again with newer code: a new format gets a new folder.
 
+mod auto_traits;
 mod conversation;
 mod files;
 mod mcp_client;
