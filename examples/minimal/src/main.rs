@@ -19,11 +19,7 @@ fn main() -> Result<(), CatalogError> {
     }
 
     let session = catalog.bind(()).session();
-    println!(
-        "{}",
-        session
-            .call_blocking("book_table", r#"{"guests": 12}"#)
-            .to_text()
-    );
+    let outcome = session.call_blocking("book_table", r#"{"guests": 12}"#);
+    println!("{}", outcome.to_text());
     Ok(())
 }
