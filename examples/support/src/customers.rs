@@ -36,18 +36,19 @@ pub enum CustomerError {
 /// A CPF must have valid check digits.
 #[rule]
 fn well_formed(by: By, value: &str) -> Result<(), ToolError> {
-    let (code, message) = match by {
-        By::Cpf if !is_cpf(&without_punctuation(value)) => (
-            "invalid_cpf",
-            "That is no valid CPF. Ask the customer for all 11 digits again, or for their e-mail.",
-        ),
-        By::Email if !value.contains('@') => (
-            "invalid_email",
-            "That is no e-mail address. Ask the customer for their e-mail or CPF; a name is not enough.",
-        ),
-        _ => return Ok(()),
-    };
-    Err(ToolError::new(code, message).retryable())
+    match by {
+        By::Cpf if !is_cpf(&without_punctuation(value)) => {
+            let message = "That is no valid CPF. \
+                           Ask the customer for all 11 digits again, or for their e-mail.";
+            Err(ToolError::new("invalid_cpf", message).retryable())
+        }
+        By::Email if !value.contains('@') => {
+            let message = "That is no e-mail address. \
+                           Ask the customer for their e-mail or CPF; a name is not enough.";
+            Err(ToolError::new("invalid_email", message).retryable())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Finds a customer's account, with its orders, invoices and open tickets.
@@ -66,25 +67,38 @@ pub fn find_customer(
     #[arg(length(max = 254), sensitive)]
     value: &str,
 ) -> Result<Customer, CustomerError> {
-    let (sql, key) = match by {
-        By::Cpf => (
-            "SELECT id, name FROM desk_customers WHERE cpf = ?1",
-            without_punctuation(value),
-        ),
-        By::Email => (
-            "SELECT id, name FROM desk_customers WHERE email = ?1",
-            value.trim().to_lowercase(),
-        ),
+    let Some(account) = find_account(db, by, value)? else {
+        return Err(CustomerError::CustomerNotFound);
     };
-    let (id, name): (i64, String) = db
-        .one(sql, [key], |row| row.try_into())?
-        .ok_or(CustomerError::CustomerNotFound)?;
-    let ids = |sql: &'static str| db.all(sql, [id], |row| row.get(0));
+    let ids = |sql: &'static str| db.all(sql, [account.id], |row| row.get(0));
     Ok(Customer {
-        name,
+        name: account.name,
         orders: ids("SELECT id FROM desk_orders WHERE customer = ?1 ORDER BY id")?,
         invoices: ids("SELECT id FROM desk_invoices WHERE customer = ?1 ORDER BY issued DESC")?,
         open_tickets: ids("SELECT id FROM desk_tickets WHERE customer = ?1 AND open ORDER BY id")?,
+    })
+}
+
+struct Account {
+    id: i64,
+    name: String,
+}
+
+fn find_account(db: &Reader, by: By, value: &str) -> rusqlite::Result<Option<Account>> {
+    let sql = match by {
+        By::Cpf => "SELECT id, name FROM desk_customers WHERE cpf = ?1",
+        By::Email => "SELECT id, name FROM desk_customers WHERE email = ?1",
+    };
+    // The database holds bare digits and lower-case addresses.
+    let key = match by {
+        By::Cpf => without_punctuation(value),
+        By::Email => value.trim().to_lowercase(),
+    };
+    db.one(sql, [key], |row| {
+        Ok(Account {
+            id: row.get(0)?,
+            name: row.get(1)?,
+        })
     })
 }
 
@@ -92,28 +106,30 @@ fn without_punctuation(cpf: &str) -> String {
     cpf.replace(['.', '-', ' '], "")
 }
 
+/// A CPF, Brazil's taxpayer number, has nine digits and then two check digits.
 fn is_cpf(text: &str) -> bool {
-    let Some(digits) = text
-        .chars()
-        .map(|c| c.to_digit(10))
-        .collect::<Option<Vec<u32>>>()
-    else {
+    let mut digits = Vec::new();
+    for character in text.chars() {
+        match character.to_digit(10) {
+            Some(digit) => digits.push(digit),
+            None => return false,
+        }
+    }
+    if digits.len() != 11 {
         return false;
-    };
-    let check_digit = |count: usize| {
-        digits[..count]
-            .iter()
-            .rev()
-            .zip(2..)
-            .map(|(digit, weight)| digit * weight)
-            .sum::<u32>()
-            * 10
-            % 11
-            % 10
-    };
+    }
     // One digit repeated passes the sums, and is never issued.
-    digits.len() == 11
-        && digits.iter().any(|&digit| digit != digits[0])
-        && check_digit(9) == digits[9]
-        && check_digit(10) == digits[10]
+    if digits.iter().all(|&digit| digit == digits[0]) {
+        return false;
+    }
+    digits[9] == check_digit(&digits[..9]) && digits[10] == check_digit(&digits[..10])
+}
+
+/// The digit that must follow `digits`. Their weights are 2, 3, 4 and so on, from the right.
+fn check_digit(digits: &[u32]) -> u32 {
+    let mut sum = 0;
+    for (digit, weight) in digits.iter().rev().zip(2..) {
+        sum += digit * weight;
+    }
+    sum * 10 % 11 % 10
 }

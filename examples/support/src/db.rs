@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use jiff::ToSpan;
 use jiff::civil::Date;
+use jiff::{Span, ToSpan};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Connection, OpenFlags, Params, Result, Row, TransactionBehavior};
 
@@ -22,15 +22,7 @@ impl Reader {
     /// Opens an existing database.
     pub fn open(path: &Path) -> Result<Self> {
         let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        connection.authorizer(Some(|context: AuthContext<'_>| match context.action {
-            AuthAction::Select => Authorization::Allow,
-            AuthAction::Read { table_name, .. }
-                if VIEWS.contains(&context.accessor.unwrap_or(table_name)) =>
-            {
-                Authorization::Allow
-            }
-            _ => Authorization::Deny,
-        }))?;
+        connection.authorizer(Some(only_the_views))?;
         Ok(Self(Mutex::new(connection)))
     }
 
@@ -56,6 +48,23 @@ impl Reader {
     }
 }
 
+/// SQLite asks this about each thing that a statement would do.
+fn only_the_views(context: AuthContext<'_>) -> Authorization {
+    match context.action {
+        AuthAction::Select => Authorization::Allow,
+        AuthAction::Read { table_name, .. } => {
+            // Reading a view also reads the table behind it, with the view as the accessor.
+            let source = context.accessor.unwrap_or(table_name);
+            if VIEWS.contains(&source) {
+                Authorization::Allow
+            } else {
+                Authorization::Deny
+            }
+        }
+        _ => Authorization::Deny,
+    }
+}
+
 /// The connection of the tools that change something.
 pub struct Writer(Mutex<Connection>);
 
@@ -63,21 +72,11 @@ impl Writer {
     /// Opens the database, and fills it if it is new.
     pub fn open(path: &Path, today: Date) -> Result<Self> {
         let mut connection = Connection::open(path)?;
+        // The write lock comes first, so that two processes cannot both find the database new.
         let setup = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if !setup.table_exists(None, "customers")? {
             setup.execute_batch(include_str!("schema.sql"))?;
-            for (id, customer, age_in_months) in [
-                ("INV-000101", 1, 1),
-                ("INV-000102", 1, 14),
-                ("INV-000103", 2, 12),
-                ("INV-000104", 3, 0),
-            ] {
-                let issued = today.saturating_sub(age_in_months.months()).to_string();
-                setup.execute(
-                    "INSERT INTO invoices VALUES (?1, ?2, ?3, 12990, ?4)",
-                    (id, customer, issued, age_in_months > 0),
-                )?;
-            }
+            add_invoices(&setup, today)?;
         }
         setup.commit()?;
         Ok(Self(Mutex::new(connection)))
@@ -105,4 +104,19 @@ impl Writer {
         change.commit()?;
         Ok(Some(format!("PRT-{number:06}")))
     }
+}
+
+/// The sample invoices are dated from today, so that one is always too old to be shown.
+fn add_invoices(connection: &Connection, today: Date) -> Result<()> {
+    let add = |id: &str, customer: i32, age: Span| {
+        let issued = today.saturating_sub(age);
+        let paid = issued < today;
+        let insert = "INSERT INTO invoices VALUES (?1, ?2, ?3, 12990, ?4)";
+        connection.execute(insert, (id, customer, issued.to_string(), paid))
+    };
+    add("INV-000101", 1, 1.month())?;
+    add("INV-000102", 1, 14.months())?;
+    add("INV-000103", 2, 12.months())?;
+    add("INV-000104", 3, 0.months())?;
+    Ok(())
 }

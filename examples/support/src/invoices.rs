@@ -20,33 +20,39 @@ pub struct Invoice {
     paid: bool,
 }
 
+/// An invoice as SQLite holds it, which has no type for dates.
+struct InvoiceRow {
+    issued: String,
+    cents: u32,
+    paid: bool,
+}
+
 fn load(db: &Reader, id: &str) -> Result<Invoice, ToolError> {
-    let row = db
-        .one(
-            "SELECT issued, cents, paid FROM desk_invoices WHERE id = ?1",
-            [id],
-            |row| row.try_into(),
-        )
-        .map_err(ToolError::internal)?;
-    let missing = || {
-        ToolError::new(
-            "invoice_not_found",
-            "There is no such invoice. Use one of the customer's invoices from find_customer.",
-        )
-        .retryable()
+    let sql = "SELECT issued, cents, paid FROM desk_invoices WHERE id = ?1";
+    let found = db.one(sql, [id], |row| {
+        Ok(InvoiceRow {
+            issued: row.get(0)?,
+            cents: row.get(1)?,
+            paid: row.get(2)?,
+        })
+    });
+    let Some(row) = found.map_err(ToolError::internal)? else {
+        let message = "There is no such invoice. \
+                       Use one of the customer's invoices from find_customer.";
+        return Err(ToolError::new("invoice_not_found", message).retryable());
     };
-    let (issued, cents, paid): (String, u32, bool) = row.ok_or_else(missing)?;
     Ok(Invoice {
-        issued: issued.parse().map_err(ToolError::internal)?,
-        cents,
-        paid,
+        issued: row.issued.parse().map_err(ToolError::internal)?,
+        cents: row.cents,
+        paid: row.paid,
     })
 }
 
 /// It must be from the last 12 months.
 #[rule]
 fn recent(#[state] db: &Reader, #[state] clock: &Clock, id: &str) -> Result<(), ToolError> {
-    if load(db, id)?.issued < clock.today().saturating_sub(12.months()) {
+    let oldest = clock.today().saturating_sub(12.months());
+    if load(db, id)?.issued < oldest {
         return Err(ToolError::new(
             "invoice_too_old",
             format!("The invoice is over 12 months old. Send the customer to {PORTAL}"),

@@ -37,19 +37,15 @@ pub enum OrderError {
 }
 
 fn load(db: &Reader, id: &OrderId) -> Result<Order, OrderError> {
-    let read = |row: &rusqlite::Row<'_>| {
+    let sql = "SELECT item, cents, status FROM desk_orders WHERE id = ?1";
+    let order = db.one(sql, [&id.0], |row| {
         Ok(Order {
             item: row.get(0)?,
             cents: row.get(1)?,
             status: row.get(2)?,
         })
-    };
-    db.one(
-        "SELECT item, cents, status FROM desk_orders WHERE id = ?1",
-        [&id.0],
-        read,
-    )?
-    .ok_or(OrderError::OrderNotFound)
+    })?;
+    order.ok_or(OrderError::OrderNotFound)
 }
 
 fn wrong_status(status: &str) -> ToolError {
@@ -76,17 +72,19 @@ fn wrong_status(status: &str) -> ToolError {
 /// It must be in transit.
 #[rule]
 fn in_transit(#[state] db: &Reader, id: &OrderId) -> Result<(), ToolError> {
-    Some(load(db, id)?.status)
-        .filter(|status| status != "in_transit")
-        .map_or(Ok(()), |status| Err(wrong_status(&status)))
+    match load(db, id)?.status.as_str() {
+        "in_transit" => Ok(()),
+        other => Err(wrong_status(other)),
+    }
 }
 
 /// It must be delivered and not yet refunded.
 #[rule]
 fn refundable(#[state] db: &Reader, id: &OrderId) -> Result<(), ToolError> {
-    Some(load(db, id)?.status)
-        .filter(|status| status != "delivered")
-        .map_or(Ok(()), |status| Err(wrong_status(&status)))
+    match load(db, id)?.status.as_str() {
+        "delivered" => Ok(()),
+        other => Err(wrong_status(other)),
+    }
 }
 
 /// Gets an order's item, price and delivery status.
@@ -113,12 +111,8 @@ pub fn cancel_order(
     #[arg(length(min = 10, max = 500))]
     reason: &str,
 ) -> Result<Filed, ToolError> {
-    close(
-        db,
-        "UPDATE orders SET status = 'cancelled' WHERE id = ?1 AND status = 'in_transit'",
-        order_id,
-        reason,
-    )
+    let update = "UPDATE orders SET status = 'cancelled' WHERE id = ?1 AND status = 'in_transit'";
+    close(db, update, order_id, reason)
 }
 
 /// Refunds a delivered order.
@@ -141,14 +135,12 @@ pub fn refund(
     #[arg(length(min = 10, max = 500))]
     reason: &str,
 ) -> Result<Filed, ToolError> {
-    close(
-        db,
-        "UPDATE orders SET status = 'refunded' WHERE id = ?1 AND status = 'delivered'",
-        order_id,
-        reason,
-    )
+    let update = "UPDATE orders SET status = 'refunded' WHERE id = ?1 AND status = 'delivered'";
+    close(db, update, order_id, reason)
 }
 
+/// The order may change between a rule and the tool's body, so `update` repeats the rule's
+/// condition.
 fn close(
     db: &Writer,
     update: &'static str,
@@ -158,10 +150,11 @@ fn close(
     let protocol = db
         .file(update, [&id.0], &id.0, reason)
         .map_err(ToolError::internal)?;
-    protocol.map(|protocol| Filed { protocol }).ok_or_else(|| {
-        ToolError::new(
+    match protocol {
+        Some(protocol) => Ok(Filed { protocol }),
+        None => Err(ToolError::new(
             "order_changed",
             "The order has just changed. Look it up again with get_order.",
-        )
-    })
+        )),
+    }
 }

@@ -1,8 +1,43 @@
-CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT NOT NULL, cpf TEXT UNIQUE NOT NULL, email TEXT UNIQUE NOT NULL, card_token TEXT NOT NULL);
-CREATE TABLE orders (id TEXT PRIMARY KEY, customer INTEGER NOT NULL REFERENCES customers, item TEXT NOT NULL, cents INTEGER NOT NULL, cost_cents INTEGER NOT NULL, status TEXT NOT NULL);
-CREATE TABLE protocols (number INTEGER PRIMARY KEY, subject TEXT NOT NULL, detail TEXT NOT NULL);
-CREATE TABLE invoices (id TEXT PRIMARY KEY, customer INTEGER NOT NULL REFERENCES customers, issued TEXT NOT NULL, cents INTEGER NOT NULL, paid INTEGER NOT NULL);
-CREATE TABLE tickets (id TEXT PRIMARY KEY, customer INTEGER NOT NULL REFERENCES customers, open INTEGER NOT NULL, visit_date TEXT, visit_cep TEXT);
+-- The help desk's tables, its views and its sample rows.
+
+CREATE TABLE customers (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  cpf TEXT UNIQUE NOT NULL,
+  email TEXT UNIQUE NOT NULL,
+  card_token TEXT NOT NULL
+);
+
+CREATE TABLE orders (
+  id TEXT PRIMARY KEY,
+  customer INTEGER NOT NULL REFERENCES customers,
+  item TEXT NOT NULL,
+  cents INTEGER NOT NULL,
+  cost_cents INTEGER NOT NULL,
+  status TEXT NOT NULL
+);
+
+CREATE TABLE protocols (
+  number INTEGER PRIMARY KEY,
+  subject TEXT NOT NULL,
+  detail TEXT NOT NULL
+);
+
+CREATE TABLE invoices (
+  id TEXT PRIMARY KEY,
+  customer INTEGER NOT NULL REFERENCES customers,
+  issued TEXT NOT NULL,
+  cents INTEGER NOT NULL,
+  paid INTEGER NOT NULL
+);
+
+CREATE TABLE tickets (
+  id TEXT PRIMARY KEY,
+  customer INTEGER NOT NULL REFERENCES customers,
+  open INTEGER NOT NULL,
+  visit_date TEXT,
+  visit_cep TEXT
+);
 
 -- All that a reader can see. Card tokens and costs are in no view.
 CREATE VIEW desk_customers AS SELECT id, name, cpf, email FROM customers;
@@ -20,4 +55,7 @@ INSERT INTO orders VALUES
   ('ORD-000018', 1, 'Mesh extender', 19990, 12000, 'in_transit'),
   ('ORD-000019', 2, 'Network cable, 20 m', 4990, 1500, 'cancelled'),
   ('ORD-000020', 3, 'TV box', 27990, 16000, 'delivered');
-INSERT INTO tickets VALUES ('TKT-000301', 1, 1, NULL, NULL), ('TKT-000302', 2, 0, NULL, NULL), ('TKT-000303', 3, 1, NULL, NULL);
+INSERT INTO tickets VALUES
+  ('TKT-000301', 1, 1, NULL, NULL),
+  ('TKT-000302', 2, 0, NULL, NULL),
+  ('TKT-000303', 3, 1, NULL, NULL);

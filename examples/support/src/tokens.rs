@@ -4,25 +4,32 @@ use std::collections::HashMap;
 
 use tool_runtime::mcp::{Caller, Server};
 
+/// The caller that each token stands for.
 pub type Tokens = HashMap<String, Caller>;
 
 /// Reads `caller:role:token` entries, with commas between them.
 pub fn parse(list: &str) -> Result<Tokens, &'static str> {
-    let entry = |entry: &str| match entry.trim().splitn(3, ':').collect::<Vec<_>>()[..] {
-        [caller, role, token] if !token.is_empty() => {
-            Ok((token.to_owned(), Caller::new(caller).with_role(role)))
+    let mut tokens = Tokens::new();
+    for entry in list.split(',') {
+        // Only two colons separate, so a token may hold more.
+        let parts: Vec<&str> = entry.trim().splitn(3, ':').collect();
+        match parts[..] {
+            [caller, role, token] if !token.is_empty() => {
+                tokens.insert(token.to_owned(), Caller::new(caller).with_role(role));
+            }
+            _ => return Err("SUPPORT_TOKENS is a list of caller:role:token, with commas between"),
         }
-        _ => Err("SUPPORT_TOKENS is a list of caller:role:token, with commas between"),
-    };
-    list.split(',').map(entry).collect()
+    }
+    Ok(tokens)
 }
 
 /// Without tokens, the server is open to whoever can reach it.
 pub fn require(server: Server, tokens: Option<Tokens>) -> Server {
-    match tokens {
-        Some(tokens) => {
-            server.with_callers(move |request| tokens.get(request.bearer_token()?).cloned())
-        }
-        None => server,
-    }
+    let Some(tokens) = tokens else {
+        return server;
+    };
+    server.with_callers(move |request| {
+        let token = request.bearer_token()?;
+        tokens.get(token).cloned()
+    })
 }

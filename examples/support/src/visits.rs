@@ -8,58 +8,59 @@ use crate::db::{Reader, Writer};
 use crate::orders::Filed;
 
 fn not_open() -> ToolError {
-    ToolError::new(
-        "ticket_not_open",
-        "There is no open ticket with that id. Use one of the customer's open tickets from find_customer.",
-    )
-    .retryable()
+    let message = "There is no open ticket with that id. \
+                   Use one of the customer's open tickets from find_customer.";
+    ToolError::new("ticket_not_open", message).retryable()
 }
 
 /// It must be open.
 #[rule]
 fn open_ticket(#[state] db: &Reader, id: &str) -> Result<(), ToolError> {
-    let open = db
-        .one("SELECT open FROM desk_tickets WHERE id = ?1", [id], |row| {
-            row.get(0)
-        })
+    let sql = "SELECT open FROM desk_tickets WHERE id = ?1";
+    let is_open = db
+        .one(sql, [id], |row| row.get(0))
         .map_err(ToolError::internal)?;
-    if open == Some(true) {
-        Ok(())
-    } else {
-        Err(not_open())
+    match is_open {
+        Some(true) => Ok(()),
+        Some(false) | None => Err(not_open()),
     }
 }
 
 /// It must be a business day after today.
 #[rule]
 fn business_day(#[state] clock: &Clock, date: &Date) -> Result<(), ToolError> {
-    let why = match *date {
-        date if date <= clock.today() => "is not in the future",
-        date if !is_business_day(date) => "is a weekend or a holiday",
-        _ => return Ok(()),
-    };
-    let next: Vec<String> = business_days_after(clock.today().max(*date))
+    let today = clock.today();
+    if *date <= today {
+        return Err(unavailable(*date, "is not in the future", today));
+    }
+    if !is_business_day(*date) {
+        return Err(unavailable(*date, "is a weekend or a holiday", *date));
+    }
+    Ok(())
+}
+
+/// The model cannot know the holidays, so the refusal offers the business days that follow `after`.
+fn unavailable(date: Date, why: &str, after: Date) -> ToolError {
+    let days: Vec<String> = business_days_after(after)
         .take(3)
         .map(|day| day.to_string())
         .collect();
-    Err(ToolError::new(
-        "date_unavailable",
-        format!(
-            "{date} {why}. Offer the customer the next available dates: {}.",
-            next.join(", ")
-        ),
-    )
-    .retryable())
+    let next = days.join(", ");
+    let message = format!("{date} {why}. Offer the customer the next available dates: {next}.");
+    ToolError::new("date_unavailable", message).retryable()
 }
 
 /// It must be in the city of São Paulo.
 #[rule]
 fn in_the_city(cep: &str) -> Result<(), ToolError> {
-    match cep.get(..5).and_then(|prefix| prefix.parse::<u32>().ok()) {
+    // The first five digits of a CEP, Brazil's postal code, name its district.
+    let district: Option<u32> = cep.get(..5).and_then(|digits| digits.parse().ok());
+    match district {
         Some(1000..=5999 | 8000..=8499) => Ok(()),
         _ => Err(ToolError::new(
             "outside_service_area",
-            "Visits cover only the CEPs 01000-000 to 05999-999 and 08000-000 to 08499-999. Tell the customer.",
+            "Visits cover only the CEPs 01000-000 to 05999-999 and 08000-000 to 08499-999. \
+             Tell the customer.",
         )),
     }
 }
@@ -78,16 +79,14 @@ pub fn schedule_visit(
     #[arg(pattern("^[0-9]{5}-?[0-9]{3}$"), rule(in_the_city))]
     cep: &str,
 ) -> Result<Filed, ToolError> {
+    // The ticket may close between the rule and this update, so the update checks it again.
     let update = "UPDATE tickets SET visit_date = ?2, visit_cep = ?3 WHERE id = ?1 AND open";
+    let params = (ticket_id, date.to_string(), cep);
     let protocol = db
-        .file(
-            update,
-            (ticket_id, date.to_string(), cep),
-            ticket_id,
-            "visit",
-        )
+        .file(update, params, ticket_id, "visit")
         .map_err(ToolError::internal)?;
-    protocol
-        .map(|protocol| Filed { protocol })
-        .ok_or_else(not_open)
+    match protocol {
+        Some(protocol) => Ok(Filed { protocol }),
+        None => Err(not_open()),
+    }
 }

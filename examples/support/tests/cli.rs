@@ -5,63 +5,98 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-/// The exit code, stdout and stderr.
-fn run(arguments: &[&str], input: &[u8]) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_support"));
-    command
+/// What came of one run of the program.
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    /// What it printed, as JSON Lines.
+    fn lines(&self) -> Vec<Value> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// Each line's error code, or `ok`.
+    fn codes(&self) -> Vec<String> {
+        self.lines()
+            .iter()
+            .map(|line| line["error"]["error"].as_str().unwrap_or("ok").to_owned())
+            .collect()
+    }
+}
+
+fn run(arguments: &[&str]) -> Run {
+    run_with_input(arguments, b"")
+}
+
+fn run_with_input(arguments: &[&str], input: &[u8]) -> Run {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_support"))
         .args(arguments)
         .env("SUPPORT_TODAY", "2030-03-01")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+    Run {
+        status: output.status.code().unwrap(),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
 }
 
-fn lines(text: &str) -> Vec<Value> {
-    text.lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
-
-fn codes(text: &str) -> Vec<String> {
-    lines(text)
-        .iter()
-        .map(|line| line["error"]["error"].as_str().unwrap_or("ok").to_owned())
+/// Splits a command as a shell would, provided that no quoted word holds a space.
+fn words(command: &str) -> Vec<&str> {
+    command
+        .split(' ')
+        .map(|word| word.trim_matches('\''))
         .collect()
 }
 
 #[test]
 fn the_readmes_replay_has_good_repaired_and_refused_calls() {
-    let (status, out, err) = run(&["replay", "calls.jsonl"], b"");
-    let expected = "order_not_checked invalid_cpf ok ok invalid_arguments ok order_not_checked approval_required invoice_too_old invalid_arguments ok unknown_tool";
+    let replay = run(&["replay", "calls.jsonl"]);
+    assert_eq!(replay.status, 0);
+    assert_eq!(replay.stderr, "");
     assert_eq!(
-        (status, codes(&out).join(" ").as_str(), err.as_str()),
-        (0, expected, "")
+        replay.codes(),
+        [
+            "order_not_checked",
+            "invalid_cpf",
+            "ok",
+            "ok",
+            "invalid_arguments",
+            "ok",
+            "order_not_checked",
+            "approval_required",
+            "invoice_too_old",
+            "invalid_arguments",
+            "ok",
+            "unknown_tool"
+        ]
     );
-    assert_eq!(lines(&out)[2]["repairs"].as_array().unwrap().len(), 2);
+    let lines = replay.lines();
+    assert_eq!(lines[2]["repairs"].as_array().unwrap().len(), 2);
     assert_eq!(
-        lines(&out)[5],
+        lines[5],
         json!({"ok": true, "output": {"protocol": "PRT-000001"}, "repairs": []})
     );
-    assert_eq!(
-        codes(&run(&["replay", "calls.jsonl", "--exact"], b"").1)[2],
-        "invalid_arguments"
-    );
-    assert_eq!(
-        codes(&run(&["replay", "calls.jsonl", "--approve"], b"").1)[7],
-        "ok"
-    );
-    assert_eq!(
-        codes(&run(&["replay", "calls.jsonl", "--role", "service"], b"").1)[0],
-        "unknown_tool"
-    );
+
+    let exact = run(&["replay", "calls.jsonl", "--exact"]);
+    assert_eq!(exact.codes()[2], "invalid_arguments");
+
+    let approved = run(&["replay", "calls.jsonl", "--approve"]);
+    assert_eq!(approved.codes()[7], "ok");
+
+    let in_a_role = run(&["replay", "calls.jsonl", "--role", "service"]);
+    assert_eq!(in_a_role.codes()[0], "unknown_tool");
 }
 
 #[test]
@@ -69,78 +104,62 @@ fn a_bad_line_is_answered_with_its_number_and_the_rest_run() {
     let find = r#"{"name":"find_customer","arguments":{"by":"email","value":"ana@example.com"}}"#;
     let order = r#"{"name":"get_order","arguments":{"order_id":"ORD-000017"}}"#;
     let input = [
-        b"\xef\xbb\xbf",
+        b"\xef\xbb\xbf", // A byte order mark.
         find.as_bytes(),
-        b"\r\n\r\n{\"name\r\n\xff\xfe\n[1]\n",
+        b"\r\n\r\n",    // Line 2 is blank.
+        b"{\"name\r\n", // Line 3 is cut short.
+        b"\xff\xfe\n",  // Line 4 is not UTF-8.
+        b"[1]\n",       // Line 5 is not an object.
         order.as_bytes(),
     ]
     .concat();
-    let (status, out, _) = run(&["replay"], &input);
+    let replay = run_with_input(&["replay"], &input);
+    assert_eq!(replay.status, 0);
     assert_eq!(
-        (status, codes(&out).join(" ").as_str()),
-        (
-            0,
-            "ok invalid_json invalid_json invalid_json precondition_failed"
-        )
+        replay.codes(),
+        [
+            "ok",
+            "invalid_json",
+            "invalid_json",
+            "invalid_json",
+            "precondition_failed"
+        ]
     );
-    let messages: Vec<String> = lines(&out)[1..4]
-        .iter()
-        .map(|line| line["error"]["message"].as_str().unwrap()[..7].to_owned())
-        .collect();
-    assert_eq!(messages, ["line 3:", "line 4:", "line 5:"]);
+    for (line, number) in replay.lines()[1..4].iter().zip([3, 4, 5]) {
+        let message = line["error"]["message"].as_str().unwrap();
+        assert!(message.starts_with(&format!("line {number}:")), "{message}");
+    }
 }
 
 #[test]
 fn exit_codes_tell_success_refusal_and_misuse_apart() {
+    let ana = r#"{"by":"email","value":"ana@example.com"}"#;
+    assert_eq!(run(&["call", "find_customer", ana]).status, 0);
+    assert_eq!(run(&["call", "find_customer"]).status, 1);
+
+    let status = |command: &str| run(&words(command)).status;
+    assert_eq!(status("lint --deny"), 0);
+    assert_eq!(status("lint --max-tools 3"), 0);
+    assert_eq!(status("lint --max-tools 3 --deny too-many-tools"), 1);
     assert_eq!(
-        run(
-            &[
-                "call",
-                "find_customer",
-                r#"{"by":"email","value":"ana@example.com"}"#
-            ],
-            b""
-        )
-        .0,
+        status("lint --max-tools 3 --deny --allow too-many-tools"),
         0
     );
-    assert_eq!(run(&["call", "find_customer"], b"").0, 1);
-    assert_eq!(run(&["lint", "--deny"], b"").0, 0);
-    assert_eq!(run(&["lint", "--max-tools", "3"], b"").0, 0);
-    assert_eq!(
-        run(
-            &["lint", "--max-tools", "3", "--deny", "too-many-tools"],
-            b""
-        )
-        .0,
-        1
-    );
-    assert_eq!(
-        run(
-            &[
-                "lint",
-                "--max-tools",
-                "3",
-                "--deny",
-                "--allow",
-                "too-many-tools"
-            ],
-            b""
-        )
-        .0,
-        0
-    );
-    assert_eq!(run(&["diff", "eval/vague-tools.json"], b"").0, 1);
-    for misuse in [
-        &["replay", "missing.jsonl"][..],
-        &["export", "--role", "boss"],
-        &["export", "--format", "xml"],
-        &["lint", "--deny", "nope"],
+    assert_eq!(status("diff eval/vague-tools.json"), 1);
+
+    for command in [
+        "replay missing.jsonl",
+        "export --role boss",
+        "export --format xml",
+        "lint --deny nope",
     ] {
-        let (status, out, err) = run(misuse, b"");
+        let misuse = run(&words(command));
+        assert_eq!(misuse.status, 2, "{command}: {}", misuse.stderr);
+        assert_eq!(misuse.stdout, "", "{command}");
         assert!(
-            status == 2 && out.is_empty() && err.starts_with("error"),
-            "{misuse:?}: {err}"
+            misuse.stderr.starts_with("error"),
+            "{command}: {}",
+            misuse.stderr
         );
     }
 }
@@ -154,34 +173,21 @@ fn an_export_needs_no_database_and_has_no_difference_from_its_catalog() {
             .output()
             .unwrap()
     };
-    assert!(export().status.success() && export().stdout == export().stdout);
-    let (status, out, _) = run(&["diff", "-", "--json"], &export().stdout);
-    assert_eq!(
-        (status, serde_json::from_str::<Value>(&out).unwrap()),
-        (0, json!({"changes": []}))
-    );
+    let first = export();
+    assert!(first.status.success());
+    assert_eq!(first.stdout, export().stdout);
+
+    let diff = run_with_input(&["diff", "-", "--json"], &first.stdout);
+    assert_eq!(diff.status, 0);
+    let report: Value = serde_json::from_str(&diff.stdout).unwrap();
+    assert_eq!(report, json!({"changes": []}));
 }
 
 #[test]
 fn the_manuals_transcript_is_what_the_program_prints() {
-    let (_, transcript) = include_str!("../../../docs/tools.md")
-        .split_once("```console\n$ support ")
-        .unwrap();
-    let (command, shown) = transcript
-        .split_once("```")
-        .unwrap()
-        .0
-        .split_once('\n')
-        .unwrap();
-    assert_eq!(
-        run(
-            &command
-                .split(' ')
-                .map(|word| word.trim_matches('\''))
-                .collect::<Vec<_>>(),
-            b""
-        )
-        .1,
-        shown
-    );
+    let manual = include_str!("../../../docs/tools.md");
+    let (_, from_the_prompt) = manual.split_once("```console\n$ support ").unwrap();
+    let (transcript, _) = from_the_prompt.split_once("```").unwrap();
+    let (command, shown) = transcript.split_once('\n').unwrap();
+    assert_eq!(run(&words(command)).stdout, shown);
 }

@@ -8,30 +8,24 @@ use tempfile::TempDir;
 use tool_runtime::Session;
 use tool_runtime::tooling::{Lint, assert_snapshot};
 
-fn desk() -> (Session, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let desk = Desk::open(
-        &folder.path().join("db"),
-        Clock::Fixed(jiff::civil::date(2030, 3, 1)),
-    )
-    .unwrap();
-    (support::catalog().unwrap().bind(desk).session(), folder)
+/// A session at a desk whose database is in `folder`.
+fn open_desk(folder: &TempDir) -> Session {
+    let clock = Clock::Fixed(jiff::civil::date(2030, 3, 1));
+    let desk = Desk::open(&folder.path().join("db"), clock).unwrap();
+    support::catalog().unwrap().bind(desk).session()
 }
 
 /// The output, or the error.
 fn call(session: &Session, name: &str, arguments: Value) -> Value {
-    serde_json::from_str(
-        &session
-            .call_blocking(name, &arguments.to_string())
-            .to_text(),
-    )
-    .unwrap()
+    let outcome = session.call_blocking(name, &arguments.to_string());
+    serde_json::from_str(&outcome.to_text()).unwrap()
 }
 
 fn find(session: &Session, by: &str, value: &str) -> Value {
     call(session, "find_customer", json!({"by": by, "value": value}))
 }
 
+/// Arguments to cancel or refund an order. The reason must be stored as text, and not run as SQL.
 fn order(id: &str) -> Value {
     json!({"order_id": id, "reason": "it'); DROP TABLE orders; --"})
 }
@@ -40,18 +34,16 @@ fn order(id: &str) -> Value {
 fn the_catalog_is_as_committed_and_lints_clean() {
     let catalog = support::catalog().unwrap();
     assert_snapshot(&catalog, "catalog.json");
-    assert_eq!(
-        Lint::new()
-            .with_max_tools(5)
-            .with_prompt(support::SYSTEM_PROMPT)
-            .run(&catalog),
-        []
-    );
+    let lint = Lint::new()
+        .with_max_tools(5)
+        .with_prompt(support::SYSTEM_PROMPT);
+    assert_eq!(lint.run(&catalog), []);
 }
 
 #[test]
 fn a_customer_is_found_by_a_valid_cpf_or_an_email_and_never_by_name() {
-    let (session, _folder) = desk();
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
     assert_eq!(find(&session, "cpf", "390.533.447-05")["name"], "João Lima");
     assert_eq!(
         find(&session, "email", " Ana@Example.com")["orders"],
@@ -73,15 +65,14 @@ fn a_customer_is_found_by_a_valid_cpf_or_an_email_and_never_by_name() {
 
 #[test]
 fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
-    let (session, _folder) = desk();
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
     let look_up = |id: &str| call(&session, "get_order", json!({"order_id": id}));
     assert_eq!(look_up("ORD-000017")["error"], "precondition_failed");
     find(&session, "email", "ana@example.com");
     let refusal = call(&session, "refund", order("ORD-000017"));
-    assert_eq!(
-        (&refusal["error"], &refusal["retryable"]),
-        (&json!("order_not_checked"), &json!(true))
-    );
+    assert_eq!(refusal["error"], "order_not_checked");
+    assert_eq!(refusal["retryable"], true);
     assert_eq!(look_up("ORD-000017")["status"], "delivered");
     assert_eq!(
         call(&session, "refund", order("ORD-000017")),
@@ -100,23 +91,27 @@ fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
 
 #[test]
 fn a_cancellation_waits_for_approval() {
-    let (session, _folder) = desk();
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
     find(&session, "email", "ana@example.com");
     assert_eq!(
         call(&session, "cancel_order", order("ORD-000017"))["error"],
         "already_delivered"
     );
     let outcome = session.call_blocking("cancel_order", &order("ORD-000018").to_string());
-    let status =
-        || call(&session, "get_order", json!({"order_id": "ORD-000018"}))["status"].clone();
-    assert_eq!(status(), "in_transit");
-    assert!(pollster::block_on(session.approve(outcome.pending().unwrap().id())).is_ok());
-    assert_eq!(status(), "cancelled");
+    let look_up = || call(&session, "get_order", json!({"order_id": "ORD-000018"}));
+    assert_eq!(look_up()["status"], "in_transit");
+
+    let pending = outcome.pending().unwrap();
+    let approved = pollster::block_on(session.approve(pending.id()));
+    assert!(approved.is_ok());
+    assert_eq!(look_up()["status"], "cancelled");
 }
 
 #[test]
 fn an_invoice_older_than_twelve_months_gets_the_portals_link() {
-    let (session, _folder) = desk();
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
     let invoice = |id: &str| call(&session, "get_invoice", json!({"invoice_id": id}));
     assert_eq!(invoice("INV-000103")["error"], "precondition_failed");
     find(&session, "email", "ana@example.com");
@@ -124,29 +119,22 @@ fn an_invoice_older_than_twelve_months_gets_the_portals_link() {
         invoice("INV-000103"),
         json!({"issued": "2029-03-01", "cents": 12990, "paid": true})
     );
-    assert!(
-        invoice("INV-000102")["message"]
-            .as_str()
-            .unwrap()
-            .contains("https://portal.")
-    );
+    let refusal = invoice("INV-000102");
+    let message = refusal["message"].as_str().unwrap();
+    assert!(message.contains("https://portal."), "{message}");
 }
 
 #[test]
 fn a_visit_needs_an_open_ticket_a_business_day_and_the_city() {
-    let (session, _folder) = desk();
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
     let visit = |ticket: &str, date: &str, cep: &str| {
-        call(
-            &session,
-            "schedule_visit",
-            json!({"ticket_id": ticket, "date": date, "cep": cep}),
-        )
+        let arguments = json!({"ticket_id": ticket, "date": date, "cep": cep});
+        call(&session, "schedule_visit", arguments)
     };
     for cep in ["01000-000", "05999-999", "08000000", "08499-999"] {
-        assert!(
-            visit("TKT-000301", "2030-03-06", cep)["protocol"].is_string(),
-            "{cep}"
-        );
+        let filed = visit("TKT-000301", "2030-03-06", cep);
+        assert!(filed["protocol"].is_string(), "{cep}");
     }
     for cep in ["00999-999", "06000-000", "07999-999", "08500-000"] {
         assert_eq!(
@@ -167,16 +155,15 @@ fn a_visit_needs_an_open_ticket_a_business_day_and_the_city() {
         ("2038-04-23", "2038-04-26, 2038-04-27, 2038-04-28."), // Good Friday of the latest Easter.
     ] {
         let refusal = visit("TKT-000301", date, "01310-100");
-        assert!(
-            refusal["message"].as_str().unwrap().ends_with(next),
-            "{refusal}"
-        );
+        let message = refusal["message"].as_str().unwrap();
+        assert!(message.ends_with(next), "{refusal}");
     }
 }
 
 #[test]
 fn the_reader_can_neither_write_nor_read_a_base_table() {
-    let (_session, folder) = desk();
+    let folder = TempDir::new().unwrap();
+    let _session = open_desk(&folder);
     let reader = Reader::open(&folder.path().join("db")).unwrap();
     let run = |sql: &'static str| reader.all(sql, [], |_| Ok(()));
     assert_eq!(run("SELECT name FROM desk_customers").unwrap().len(), 3);
@@ -191,6 +178,7 @@ fn the_reader_can_neither_write_nor_read_a_base_table() {
         "PRAGMA query_only = 0",
     ] {
         let error = run(sql).unwrap_err().to_string();
+        // SQLite words the refusal of a statement and that of a column differently.
         assert!(
             error.contains("not authorized") || error.contains("prohibited"),
             "{sql}: {error}"
