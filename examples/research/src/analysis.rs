@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tool_runtime::{ToolError, tool};
 
-use crate::library::{Library, in_library, sentences, title, words};
+use crate::library::{Library, in_library};
+use crate::text::{field, sentences, title, words};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Metadata {
@@ -27,14 +28,10 @@ pub fn extract_metadata(
     file: &Path,
 ) -> Result<Metadata, ToolError> {
     let text = library.read(file)?;
-    let field = |key: &str| {
-        text.lines()
-            .find_map(|line| Some(line.strip_prefix(key)?.trim().to_owned()))
-    };
     Ok(Metadata {
         title: title(&text).to_owned(),
-        author: field("Author:"),
-        date: field("Date:"),
+        author: field(&text, "Author:"),
+        date: field(&text, "Date:"),
         words: words(&text).count(),
     })
 }
@@ -55,29 +52,34 @@ pub fn enrich_entities(
     #[arg(rule(in_library))]
     file: &Path,
 ) -> Result<Vec<Entity>, ToolError> {
+    let text = library.read(file)?;
     let mut entities: BTreeMap<String, Entity> = BTreeMap::new();
-    for sentence in sentences(&library.read(file)?) {
-        let tokens: Vec<&str> = sentence
-            .split(' ')
-            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-            .collect();
-        // A name is two or more capitalised words in a row.
-        for name in tokens
-            .split(|word| !word.starts_with(char::is_uppercase) || *word == "The")
-            .filter(|run| run.len() > 1)
-            .map(|run| run.join(" "))
-        {
-            entities
-                .entry(name.clone())
-                .or_insert_with(|| Entity {
-                    name,
-                    mentions: 0,
-                    context: sentence.clone(),
-                })
-                .mentions += 1;
+    for sentence in sentences(&text) {
+        for name in names(&sentence) {
+            let entity = entities.entry(name.clone()).or_insert_with(|| Entity {
+                name,
+                mentions: 0,
+                context: sentence.clone(),
+            });
+            entity.mentions += 1;
         }
     }
     Ok(entities.into_values().collect())
+}
+
+/// A name is two or more capitalised words in a row.
+fn names(sentence: &str) -> Vec<String> {
+    let tokens: Vec<&str> = sentence
+        .split(' ')
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+        .collect();
+    // "The" has its capital from opening a sentence.
+    let is_in_a_name = |word: &str| word.starts_with(char::is_uppercase) && word != "The";
+    tokens
+        .split(|word| !is_in_a_name(word))
+        .filter(|run| run.len() > 1)
+        .map(|run| run.join(" "))
+        .collect()
 }
 
 /// Returns a summary, made of a document's most typical sentences.
@@ -92,23 +94,34 @@ pub fn summarize_content(
     length: usize,
 ) -> Result<String, ToolError> {
     let text = library.read(file)?;
-    let mut frequency: HashMap<String, usize> = HashMap::new();
-    words(&text)
-        .filter(|word| word.len() > 3)
-        .for_each(|word| *frequency.entry(word).or_default() += 1);
-    let mut ranked: Vec<(usize, String)> = sentences(&text).into_iter().enumerate().collect();
-    ranked.sort_by_cached_key(|(_, sentence)| {
-        Reverse(
-            words(sentence)
-                .filter_map(|word| frequency.get(&word))
-                .sum::<usize>(),
-        )
-    });
-    ranked.truncate(length);
-    ranked.sort();
-    Ok(ranked
-        .into_iter()
-        .map(|(_, sentence)| sentence)
-        .collect::<Vec<_>>()
-        .join(" "))
+    let frequency = word_frequency(&text);
+    let score = |sentence: &str| -> usize {
+        words(sentence)
+            .filter_map(|word| frequency.get(&word))
+            .sum()
+    };
+
+    let sentences = sentences(&text);
+    let mut positions: Vec<usize> = (0..sentences.len()).collect();
+    positions.sort_by_cached_key(|&position| Reverse(score(&sentences[position])));
+    positions.truncate(length);
+    // The summary reads best in the document's own order.
+    positions.sort();
+
+    let kept: Vec<&str> = positions
+        .iter()
+        .map(|&position| sentences[position].as_str())
+        .collect();
+    Ok(kept.join(" "))
+}
+
+fn word_frequency(text: &str) -> HashMap<String, usize> {
+    let mut frequency = HashMap::new();
+    for word in words(text) {
+        // Short words such as "the" are frequent everywhere, and say nothing of the subject.
+        if word.len() > 3 {
+            *frequency.entry(word).or_default() += 1;
+        }
+    }
+    frequency
 }

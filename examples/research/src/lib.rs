@@ -1,9 +1,11 @@
-//! A research assistant over a folder of documents, in three roles that each get only what they need.
+//! A research assistant over a folder of documents, in three roles that each get only what they
+//! need.
 
 mod analysis;
 mod library;
 mod research;
 mod synthesis;
+mod text;
 
 use tool_runtime::{Catalog, CatalogError, catalog};
 
@@ -17,7 +19,11 @@ pub fn catalog() -> Result<Catalog<Library>, CatalogError> {
     catalog![
         state: Library;
         research: [research::search, research::load_document],
-        analysis: [analysis::extract_metadata, analysis::enrich_entities, analysis::summarize_content],
+        analysis: [
+            analysis::extract_metadata,
+            analysis::enrich_entities,
+            analysis::summarize_content,
+        ],
         synthesis: [synthesis::compose_report, synthesis::verify_fact],
     ]
 }

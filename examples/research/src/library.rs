@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use reqwest::Response;
 use reqwest::redirect::Policy;
 use tool_runtime::{ToolError, rule};
 use url::{Origin, Url};
@@ -33,115 +34,80 @@ impl Library {
         })
     }
 
-    /// A missing file and a forbidden one get the same answer, which so tells nothing of the disk.
+    /// The real path of a file in the library. A missing file and a forbidden one get the same
+    /// answer, so that the answer tells nothing about the rest of the disk.
     fn locate(&self, file: &Path) -> Result<PathBuf, ToolError> {
-        let real = file
-            .canonicalize()
-            .ok()
-            .filter(|real| file.is_absolute() && real.starts_with(&self.root) && real.is_file());
-        real.ok_or_else(|| {
-            ToolError::new(
-                "not_in_library",
-                format!(
-                    "Send the absolute path of a file under {}.",
-                    self.root.display()
-                ),
-            )
-            .retryable()
-        })
+        // Links and `..` are resolved before the comparison, so that neither leads out of the root.
+        if file.is_absolute()
+            && let Ok(real) = file.canonicalize()
+            && real.starts_with(&self.root)
+            && real.is_file()
+        {
+            return Ok(real);
+        }
+        let root = self.root.display();
+        let message = format!("Send the absolute path of a file under {root}.");
+        Err(ToolError::new("not_in_library", message).retryable())
     }
 
     pub(crate) fn read(&self, file: &Path) -> Result<String, ToolError> {
-        let mut bytes = Vec::new();
         let opened = File::open(self.locate(file)?).map_err(ToolError::internal)?;
+        let mut bytes = Vec::new();
+        // One byte more than the limit is enough to tell that a file is too large.
         opened
             .take(MAX_DOCUMENT_BYTES as u64 + 1)
             .read_to_end(&mut bytes)
             .map_err(ToolError::internal)?;
-        text(bytes)
+        decode(bytes)
     }
 
     /// Every file under the root, in order. Links are not followed.
     pub(crate) fn files(&self) -> io::Result<Vec<PathBuf>> {
-        let (mut files, mut folders) = (Vec::new(), vec![self.root.clone()]);
+        let mut files = Vec::new();
+        let mut folders = vec![self.root.clone()];
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(folder)? {
                 let entry = entry?;
                 if entry.file_type()?.is_dir() {
-                    &mut folders
+                    folders.push(entry.path());
                 } else {
-                    &mut files
+                    files.push(entry.path());
                 }
-                .push(entry.path());
             }
         }
         files.sort();
         Ok(files)
     }
 
+    /// Refuses a URL that is on another site, or that would send credentials.
     fn judge(&self, url: &Url) -> Result<(), ToolError> {
-        if self.sites.contains(&url.origin())
-            && url.username().is_empty()
-            && url.password().is_none()
-        {
+        let has_credentials = !url.username().is_empty() || url.password().is_some();
+        if self.sites.contains(&url.origin()) && !has_credentials {
             return Ok(());
         }
-        let sites: String = self
-            .sites
-            .iter()
-            .map(|site| format!(" or one on {}", site.ascii_serialization()))
-            .collect();
-        Err(ToolError::new(
-            "url_not_allowed",
-            format!("That URL, or one that it redirects to, is not allowed. Send a URL from search{sites}."),
-        )
-        .retryable())
+        let mut sites = String::new();
+        for site in &self.sites {
+            sites += &format!(" or one on {}", site.ascii_serialization());
+        }
+        let message = format!(
+            "That URL, or one that it redirects to, is not allowed. Send a URL from search{sites}."
+        );
+        Err(ToolError::new("url_not_allowed", message).retryable())
     }
 
     pub(crate) async fn fetch(&self, url: &Url) -> Result<String, ToolError> {
         if let Some(file) = as_file(url) {
             return self.read(&file);
         }
-        let unreachable = |_: reqwest::Error| {
-            ToolError::new(
-                "site_unreachable",
-                "The site did not answer. Try later, or use another source.",
-            )
-            .retryable()
-        };
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
             self.judge(&url)?;
-            let mut response = self
-                .client
-                .get(url.clone())
-                .send()
-                .await
-                .map_err(unreachable)?;
-            let location = response
-                .headers()
-                .get("location")
-                .and_then(|location| url.join(location.to_str().ok()?).ok());
-            if let Some(next) = location.filter(|_| response.status().is_redirection()) {
-                url = next;
-                continue;
+            let request = self.client.get(url.clone());
+            let response = request.send().await.map_err(site_unreachable)?;
+            match redirect_target(&url, &response) {
+                Some(target) => url = target,
+                None => return read_page(response).await,
             }
-            if !response.status().is_success() {
-                return Err(ToolError::new(
-                    "page_unavailable",
-                    format!(
-                        "The site answered {}. Use another source.",
-                        response.status()
-                    ),
-                ));
-            }
-            let mut bytes = Vec::new();
-            while bytes.len() <= MAX_DOCUMENT_BYTES
-                && let Some(chunk) = response.chunk().await.map_err(unreachable)?
-            {
-                bytes.extend_from_slice(&chunk);
-            }
-            return text(bytes);
         }
         Err(ToolError::new(
             "page_unavailable",
@@ -151,62 +117,68 @@ impl Library {
 }
 
 fn as_file(url: &Url) -> Option<PathBuf> {
-    url.to_file_path().ok().filter(|_| url.scheme() == "file")
+    // `to_file_path` does not look at the scheme.
+    if url.scheme() != "file" {
+        return None;
+    }
+    url.to_file_path().ok()
 }
 
-fn text(bytes: Vec<u8>) -> Result<String, ToolError> {
-    let text = String::from_utf8(bytes)
-        .ok()
-        .filter(|text| text.len() <= MAX_DOCUMENT_BYTES);
-    let text = text.ok_or_else(|| {
-        ToolError::new(
+fn redirect_target(url: &Url, response: &Response) -> Option<Url> {
+    if !response.status().is_redirection() {
+        return None;
+    }
+    let location = response.headers().get("location")?.to_str().ok()?;
+    url.join(location).ok()
+}
+
+async fn read_page(mut response: Response) -> Result<String, ToolError> {
+    let status = response.status();
+    if !status.is_success() {
+        let message = format!("The site answered {status}. Use another source.");
+        return Err(ToolError::new("page_unavailable", message));
+    }
+    // Reading in chunks keeps an endless page from filling the memory.
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(site_unreachable)? {
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > MAX_DOCUMENT_BYTES {
+            break;
+        }
+    }
+    decode(bytes)
+}
+
+fn site_unreachable(_: reqwest::Error) -> ToolError {
+    let message = "The site did not answer. Try later, or use another source.";
+    ToolError::new("site_unreachable", message).retryable()
+}
+
+/// A document's text, without the byte order mark that some editors put first.
+fn decode(bytes: Vec<u8>) -> Result<String, ToolError> {
+    match String::from_utf8(bytes) {
+        Ok(text) if text.len() <= MAX_DOCUMENT_BYTES => {
+            Ok(text.trim_start_matches('\u{feff}').to_owned())
+        }
+        _ => Err(ToolError::new(
             "unreadable_document",
             "The document is over 1 MiB or is not UTF-8 text. Use another.",
-        )
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+        )),
+    }
 }
 
 /// It must be the absolute path of a file in the library.
 #[rule]
 pub(crate) fn in_library(#[state] library: &Library, file: &Path) -> Result<(), ToolError> {
-    library.locate(file).map(drop)
+    library.locate(file)?;
+    Ok(())
 }
 
 /// It must be a library file's URL, or on an allowed site.
 #[rule]
 pub(crate) fn allowed_url(#[state] library: &Library, url: &Url) -> Result<(), ToolError> {
-    as_file(url).map_or_else(
-        || library.judge(url),
-        |file| library.locate(&file).map(drop),
-    )
-}
-
-pub(crate) fn title(text: &str) -> &str {
-    text.lines()
-        .find(|line| !line.trim().is_empty())
-        .unwrap_or_default()
-        .trim_matches(['#', ' '])
-}
-
-pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-}
-
-/// The sentences of the body, which leaves out headings and `Key: value` lines.
-pub(crate) fn sentences(text: &str) -> Vec<String> {
-    let is_field = |line: &str| {
-        line.split_once(": ")
-            .is_some_and(|(key, _)| !key.contains(' '))
-    };
-    let body: Vec<&str> = text
-        .lines()
-        .filter(|line| !line.starts_with('#') && !is_field(line))
-        .flat_map(str::split_whitespace)
-        .collect();
-    body.split_inclusive(|word| word.ends_with(['.', '!', '?']))
-        .map(|sentence| sentence.join(" "))
-        .collect()
+    match as_file(url) {
+        Some(file) => in_library(library, &file),
+        None => library.judge(url),
+    }
 }

@@ -9,7 +9,8 @@ use serde::Serialize;
 use tool_runtime::{ToolError, tool};
 use url::Url;
 
-use crate::library::{Library, allowed_url, sentences, title, words};
+use crate::library::{Library, allowed_url};
+use crate::text::{sentences, title, words};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Hit {
@@ -18,6 +19,11 @@ pub struct Hit {
     url: Url,
     /// The sentence that matches best.
     excerpt: String,
+}
+
+struct ScoredHit {
+    score: usize,
+    hit: Hit,
 }
 
 /// Searches the library for documents that contain some words, best match first.
@@ -35,32 +41,41 @@ pub fn search(
     limit: usize,
 ) -> Result<Vec<Hit>, ToolError> {
     let wanted: HashSet<String> = words(query).collect();
-    let score = |text: &str| words(text).filter(|word| wanted.contains(word)).count();
-    let hit = |file: PathBuf| {
-        let text = library.read(&file).ok()?;
-        let excerpt = sentences(&text)
-            .into_iter()
-            .min_by_key(|sentence| Reverse(score(sentence)))
-            .unwrap_or_default();
-        Some((
-            score(&text),
-            Hit {
+    let mut found = Vec::new();
+    for file in library.files().map_err(ToolError::internal)? {
+        // One file that cannot be read must not fail the whole search.
+        let Ok(text) = library.read(&file) else {
+            continue;
+        };
+        let Ok(url) = Url::from_file_path(&file) else {
+            continue;
+        };
+        let score = count_matches(&text, &wanted);
+        if score > 0 {
+            let hit = Hit {
                 title: title(&text).to_owned(),
-                url: Url::from_file_path(&file).ok()?,
                 file,
-                excerpt,
-            },
-        ))
-    };
-    let mut hits: Vec<(usize, Hit)> = library
-        .files()
-        .map_err(ToolError::internal)?
+                url,
+                excerpt: best_sentence(&text, &wanted),
+            };
+            found.push(ScoredHit { score, hit });
+        }
+    }
+    found.sort_by_key(|scored| Reverse(scored.score));
+    found.truncate(limit);
+    Ok(found.into_iter().map(|scored| scored.hit).collect())
+}
+
+fn count_matches(text: &str, wanted: &HashSet<String>) -> usize {
+    words(text).filter(|word| wanted.contains(word)).count()
+}
+
+fn best_sentence(text: &str, wanted: &HashSet<String>) -> String {
+    // Among equals this gives the first, where `max_by_key` would give the last.
+    sentences(text)
         .into_iter()
-        .filter_map(hit)
-        .filter(|hit| hit.0 > 0)
-        .collect();
-    hits.sort_by_key(|hit| Reverse(hit.0));
-    Ok(hits.into_iter().take(limit).map(|(_, hit)| hit).collect())
+        .min_by_key(|sentence| Reverse(count_matches(sentence, wanted)))
+        .unwrap_or_default()
 }
 
 /// Returns the whole text of one document.

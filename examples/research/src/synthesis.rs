@@ -6,7 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tool_runtime::{ToolError, rule, tool};
 
-use crate::library::{Library, in_library, sentences, title, words};
+use crate::library::{Library, in_library};
+use crate::text::{sentences, title, words};
+
+/// The characters that Markdown may read as markup within a line.
+const MARKUP: &str = r"\`*_[]<>#&|~";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Finding {
@@ -20,9 +24,10 @@ pub struct Finding {
 /// Every source must be a file in the library.
 #[rule]
 fn sourced(#[state] library: &Library, findings: &[Finding]) -> Result<(), ToolError> {
-    findings
-        .iter()
-        .try_for_each(|finding| in_library(library, &finding.source))
+    for finding in findings {
+        in_library(library, &finding.source)?;
+    }
+    Ok(())
 }
 
 /// Returns a report in Markdown, with the source of each finding.
@@ -37,12 +42,11 @@ pub fn compose_report(
     findings: &[Finding],
 ) -> Result<String, ToolError> {
     let mut report = format!("# {}\n", as_text(heading));
-    for Finding { statement, source } in findings {
-        report += &format!(
-            "\n- {} (*{}*)",
-            as_text(statement),
-            as_text(title(&library.read(source)?))
-        );
+    for finding in findings {
+        let document = library.read(&finding.source)?;
+        let statement = as_text(&finding.statement);
+        let source = as_text(title(&document));
+        report += &format!("\n- {statement} (*{source}*)");
     }
     Ok(report)
 }
@@ -50,15 +54,14 @@ pub fn compose_report(
 /// One line, in which nothing is markup.
 fn as_text(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.chars()
-        .flat_map(|c| {
-            "\\`*_[]<>#&|~"
-                .contains(c)
-                .then_some('\\')
-                .into_iter()
-                .chain([c])
-        })
-        .collect()
+    let mut escaped = String::new();
+    for character in line.chars() {
+        if MARKUP.contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 /// Checks whether one document contains a quotation, and returns the sentence that does.
@@ -75,17 +78,21 @@ pub fn verify_fact(
     #[arg(length(max = 300), pattern(r"\S+\s+\S+\s+\S+"))]
     quotation: &str,
 ) -> Result<String, ToolError> {
+    let text = library.read(file)?;
     let wanted: Vec<String> = words(quotation).collect();
-    let holds_it = |sentence: &String| {
-        wanted.len() >= 3
-            && words(sentence)
-                .collect::<Vec<_>>()
-                .windows(wanted.len())
-                .any(|run| run == wanted)
-    };
-    let found = sentences(&library.read(file)?).into_iter().find(holds_it);
-    Ok(found.map_or_else(
-        || "Not confirmed: the document does not contain those words.".to_owned(),
-        |sentence| format!("Confirmed: {sentence}"),
-    ))
+    for sentence in sentences(&text) {
+        if has_in_a_row(&sentence, &wanted) {
+            return Ok(format!("Confirmed: {sentence}"));
+        }
+    }
+    Ok("Not confirmed: the document does not contain those words.".to_owned())
+}
+
+fn has_in_a_row(sentence: &str, wanted: &[String]) -> bool {
+    // The quotation's pattern takes punctuation for a word, so it can let fewer than three through.
+    if wanted.len() < 3 {
+        return false;
+    }
+    let present: Vec<String> = words(sentence).collect();
+    present.windows(wanted.len()).any(|run| run == wanted)
 }
