@@ -37,6 +37,7 @@ pub fn short(text: &str) -> Result<(), String> {
     }
 }
 
+// Generated code must not rely on any of these names meaning what it usually does.
 #[allow(dead_code, unused_macros)]
 mod shadowed {
     struct Option;
@@ -64,7 +65,11 @@ mod shadowed {
     /// It is any.
     #[tool_runtime::rule]
     fn any(count: u8) -> ::std::result::Result<(), &'static str> {
-        (count < 200).then_some(()).ok_or("Less.")
+        if count < 200 {
+            ::std::result::Result::Ok(())
+        } else {
+            ::std::result::Result::Err("Less.")
+        }
     }
 
     /// Counts.
@@ -112,9 +117,10 @@ fn aliases(
     #[arg(range(min = -5_000_000_000, max = i64::MAX), default = i64::from(MOST))]
     large: i64,
 ) -> Fallible<String> {
-    number
-        .map(|number| format!("{number}{digits}{large}"))
-        .ok_or_else(|| "None.".to_owned())
+    match number {
+        Some(number) => Ok(format!("{number}{digits}{large}")),
+        None => Err("None.".to_owned()),
+    }
 }
 
 /// Is never built.

@@ -22,13 +22,11 @@ fn each_runs_with_its_checks() {
         ("takes_private", r#"{"options":{"flag":true}}"#, "true"),
     ] {
         let outcome = session.call_blocking(name, arguments);
-        assert_eq!(
-            outcome
-                .error()
-                .map_or(outcome.to_text(), |error| error.code().to_owned()),
-            expected,
-            "{name} {arguments}"
-        );
+        let answer = match outcome.error() {
+            Some(error) => error.code().to_owned(),
+            None => outcome.to_text(),
+        };
+        assert_eq!(answer, expected, "{name} {arguments}");
     }
 }
 
@@ -46,8 +44,6 @@ fn every_way_to_write_docs_is_read() {
     ] {
         assert_eq!(catalog.tool(name).unwrap().description(), description);
     }
-    assert_eq!(
-        catalog.tool("included").unwrap().input_schema().to_json()["properties"]["amount"]["description"],
-        "How much."
-    );
+    let schema = catalog.tool("included").unwrap().input_schema().to_json();
+    assert_eq!(schema["properties"]["amount"]["description"], "How much.");
 }

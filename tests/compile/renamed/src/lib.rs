@@ -29,11 +29,18 @@ impl fmt::Display for Failure {
 /// It is within the limit.
 #[rule(crate = kit)]
 fn within(#[state] limit: &usize, text: &str) -> Result<(), Failure> {
-    (text.len() <= *limit).then_some(()).ok_or(Failure::TooLong)
+    if text.len() > *limit {
+        return Err(Failure::TooLong);
+    }
+    Ok(())
 }
 
 /// Ships.
-#[tool(crate = kit, requires(compile_library::get_order(id = order)), rule(compile_library::short(order)))]
+#[tool(
+    crate = kit,
+    requires(compile_library::get_order(id = order)),
+    rule(compile_library::short(order))
+)]
 async fn ship(
     #[doc = "The order."]
     #[arg(rule(within), length(min = 1))]
@@ -44,31 +51,25 @@ async fn ship(
 
 #[test]
 fn it_runs_with_its_guards() {
-    let catalog = catalog![state: App; compile_library::get_order, compile_library::Refund, compile_library::takes_private, ship];
-    let session = catalog
-        .unwrap()
-        .bind(App {
-            limit: 1,
-            _other: 0,
-        })
-        .session();
-    let code = |name: &str, arguments: &str| {
-        session
-            .call_blocking(name, arguments)
-            .error()
-            .map(|error| error.code().to_owned())
+    let catalog = catalog![
+        state: App;
+        compile_library::get_order,
+        compile_library::Refund,
+        compile_library::takes_private,
+        ship,
+    ];
+    let app = App {
+        limit: 1,
+        _other: 0,
     };
-    assert_eq!(
-        code("ship", r#"{"order":"A"}"#).unwrap(),
-        "precondition_failed"
-    );
-    assert_eq!(
-        [
-            code("get_order", r#"{"id":"A"}"#),
-            code("get_order", r#"{"id":"AB"}"#),
-            code("ship", r#"{"order":"A"}"#)
-        ],
-        [None, None, None]
-    );
-    assert_eq!(code("ship", r#"{"order":"AB"}"#).unwrap(), "too_long");
+    let session = catalog.unwrap().bind(app).session();
+    let code = |name: &str, arguments: &str| match session.call_blocking(name, arguments).error() {
+        Some(error) => error.code().to_owned(),
+        None => "ok".to_owned(),
+    };
+    assert_eq!(code("ship", r#"{"order":"A"}"#), "precondition_failed");
+    assert_eq!(code("get_order", r#"{"id":"A"}"#), "ok");
+    assert_eq!(code("get_order", r#"{"id":"AB"}"#), "ok");
+    assert_eq!(code("ship", r#"{"order":"A"}"#), "ok");
+    assert_eq!(code("ship", r#"{"order":"AB"}"#), "too_long");
 }
