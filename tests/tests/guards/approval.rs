@@ -77,7 +77,7 @@ on_both!(
     }
 
     async fn only_a_rule_that_passes_waives_approval_and_a_spent_limit_asks_nobody() {
-        let session = shop().0.session();
+        let session = shop::dispatcher().session();
         let id = ask(&session).await;
         assert_eq!(code(&session.call("credit", A).await), "approval_required");
         for _ in 0..2 {
@@ -92,7 +92,7 @@ on_both!(
 
     async fn guards_are_checked_again_and_a_pending_call_expires() {
         let clock = Clock::default();
-        let session = shop().0.with_clock(clock.reader()).session();
+        let session = shop::dispatcher().with_clock(clock.reader()).session();
         let first = ask(&session).await;
         let second = ask(&session).await;
         clock.advance(601);
@@ -104,7 +104,7 @@ on_both!(
     }
 
     async fn a_saved_session_is_approved_elsewhere_and_only_once() {
-        let session = shop().0.session();
+        let session = shop::dispatcher().session();
         let id = ask(&session).await;
         let saved = session.save().await.unwrap();
 
@@ -120,7 +120,7 @@ on_both!(
     }
 
     async fn a_restored_copy_and_its_original_share_one_decision() {
-        let dispatcher = shop().0;
+        let dispatcher = shop::dispatcher();
         let session = dispatcher.session();
         let id = ask(&session).await;
         let saved = session.save().await.unwrap();
@@ -130,8 +130,8 @@ on_both!(
     }
 
     async fn a_later_save_replaces_an_earlier_state() {
-        let here = shop().0;
-        let there = shop().0;
+        let here = shop::dispatcher();
+        let there = shop::dispatcher();
         let earlier = here.session().save().await.unwrap();
         let away = there.restore(&earlier).await.unwrap();
         let id = ask(&away).await;
@@ -154,7 +154,7 @@ on_both!(
     }
 
     async fn text_that_is_no_saved_session_is_refused() {
-        let dispatcher = shop().0;
+        let dispatcher = shop::dispatcher();
         let error = dispatcher.restore(r#"{"version":2}"#).await.unwrap_err();
         assert!(error.to_string().contains("format 2"));
         let error = dispatcher
@@ -165,7 +165,7 @@ on_both!(
     }
 
     async fn an_older_save_never_replaces_a_restored_state() {
-        let session = shop().0.session();
+        let session = shop::dispatcher().session();
         let id = ask(&session).await;
         let older = session.save().await.unwrap();
         assert!(session.approve(&id).await.is_ok());
@@ -179,8 +179,8 @@ on_both!(
     }
 
     async fn a_save_of_the_same_revision_does_not_undo_a_decision() {
-        let here = shop().0;
-        let there = shop().0;
+        let here = shop::dispatcher();
+        let there = shop::dispatcher();
         let session = here.session();
         let id = ask(&session).await;
         let away = there.restore(&session.save().await.unwrap()).await.unwrap();
@@ -192,7 +192,7 @@ on_both!(
     }
 
     async fn debug_output_names_a_pending_call_without_its_arguments() {
-        let session = shop().0.session();
+        let session = shop::dispatcher().session();
         let id = ask(&session).await;
         assert_eq!(
             format!("{:?}", session.pending().await.unwrap()[0]),

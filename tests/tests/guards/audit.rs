@@ -5,13 +5,12 @@ use std::task::{Context, Waker};
 use serde_json::{Value, json};
 use tool_tests::{Buffer, Clock, echo, logged};
 
-use crate::shop::{A, shop};
+use crate::shop::{self, A};
 
 on_both!(
     async fn every_call_leaves_a_line_even_if_its_future_is_dropped() {
         let log = Buffer::default();
-        let (dispatcher, _) = shop();
-        let session = dispatcher
+        let session = shop::dispatcher()
             .with_audit(log.clone())
             .with_clock(Clock::default().reader())
             .conversation("c1");
@@ -81,8 +80,7 @@ on_both!(
 #[test]
 fn each_call_has_a_span_without_its_arguments() {
     let log = logged(|| {
-        let (dispatcher, _) = shop();
-        let session = dispatcher.conversation("c1");
+        let session = shop::dispatcher().conversation("c1");
         let _ = session.call_blocking("refund", r#"{"order_id":"private"}"#);
     });
     assert!(

@@ -147,7 +147,7 @@ on_both!(
     }
 
     async fn a_default_limit_applies_where_none_is_declared() {
-        let session = shop().0.with_max_calls(1).session();
+        let session = shop::dispatcher().with_max_calls(1).session();
         assert!(session.call("get_order", A).await.is_ok());
         assert_eq!(code(&session.call("get_order", A).await), "limit_reached");
         assert!(session.call("ping", "").await.is_ok());

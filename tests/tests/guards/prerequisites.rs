@@ -77,7 +77,7 @@ on_both!(
     }
 
     async fn a_lookup_in_the_same_batch_does_not_count_until_the_next_turn() {
-        let session = shop().0.session();
+        let session = shop::dispatcher().session();
         let calls = [Call::new("1", "get_order", A), Call::new("2", "refund", A)];
         let outcomes = session.batch(&calls).await;
         let codes: Vec<&str> = outcomes.iter().map(code).collect();
@@ -95,7 +95,7 @@ on_both!(
 
     async fn within_and_the_retention_age_a_lookup() {
         let clock = Clock::default();
-        let session = shop().0.with_clock(clock.reader()).session();
+        let session = shop::dispatcher().with_clock(clock.reader()).session();
         let credit = r#"{"order_id":"A","amount":1}"#;
         assert!(session.call("get_order", A).await.is_ok());
         clock.advance(600);

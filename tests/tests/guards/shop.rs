@@ -88,6 +88,12 @@ pub fn catalog() -> Catalog<Ran> {
     catalog![state: Ran; get_order, refund, credit, ping].unwrap()
 }
 
+/// A new shop, for a test that does not ask which bodies ran.
+pub fn dispatcher() -> Dispatcher {
+    catalog().bind(Ran::default())
+}
+
+/// A new shop, and the notes of the bodies that run in it.
 pub fn shop() -> (Dispatcher, Ran) {
     let ran = Ran::default();
     (catalog().bind(ran.clone()), ran)
