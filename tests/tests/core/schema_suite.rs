@@ -141,6 +141,9 @@ fn every_case_gets_the_right_verdict_or_its_schema_is_refused_by_name() {
         tally.right, tally.different, tally.refused
     );
     assert!(tally.wrong.is_empty(), "{:#?}", tally.wrong);
-    assert!(tally.right > 1000);
-    assert!(tally.different > 0);
+    // The counts are exact, so that a case which slips from right to refused fails.
+    // `docs/checks.md` gives the same figures.
+    assert_eq!(tally.right, 1246);
+    assert_eq!(tally.refused, 756);
+    assert_eq!(tally.different, 23);
 }
