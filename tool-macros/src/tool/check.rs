@@ -1,23 +1,26 @@
-//! The mistakes that show in a tool's own tokens, with one function for each kind.
+//! Finds the mistakes that show in a tool's own tokens, with one function for each kind.
 
 use syn::ext::IdentExt;
-use syn::{Expr, Ident, LitStr};
+use syn::{Expr, LitStr};
 use tool_syntax::name;
 
+use super::argument::{self, Argument};
+use super::constraints::Constraints;
 use super::model::Tool;
+use super::parameter_docs;
 use crate::errors::{Errors, suggest};
 use crate::literal;
 
 pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {
+    let signature = &tool.function.signature;
     summary(tool, errors);
     names(tool, errors);
     effects(tool, errors);
     samples(tool, errors);
-    limits(tool, errors);
-    prerequisites(tool, errors);
+    tool.guards.check(signature, &tool.handle, errors);
     // A parameter that was refused would be missed here, and so reported twice.
-    if tool.parameters.len() == tool.function.signature.inputs.len() {
-        parameter_docs(tool, errors);
+    if tool.parameters.len() == signature.inputs.len() {
+        parameter_docs::check(tool, errors);
         guard_parameters(tool, errors);
     }
 }
@@ -26,100 +29,43 @@ fn summary(tool: &Tool<'_>, errors: &Errors) {
     if tool.docs.lack_a_summary() {
         errors.at(
             &tool.function.signature.ident,
-            "a tool needs a doc comment that starts by saying what it does; the model chooses by it",
+            "a tool needs a doc comment that starts by saying what it does; \
+             the model chooses by it",
         );
-    }
-}
-
-fn parameter_docs(tool: &Tool<'_>, errors: &Errors) {
-    let Some(docs) = tool.docs.parse() else {
-        return;
-    };
-    let line_of = |name: &str| {
-        let lists = |line: &&Expr| {
-            let text = literal::string(line)
-                .map(|text| text.value())
-                .unwrap_or_default();
-            text.lines()
-                .filter_map(|line| tool_syntax::prose::list_item(line.trim()))
-                .any(|item| item.trim_start_matches(['`', '*']).starts_with(name))
-        };
-        tool.docs
-            .lines
-            .iter()
-            .rfind(lists)
-            .or(tool.docs.lines.first())
-    };
-    let mut undocumented: Vec<(String, &Ident)> = Vec::new();
-    for argument in &tool.arguments {
-        let name = argument.ident.unraw().to_string();
-        let listed = docs.arguments.iter().filter(|(listed, text)| {
-            (*listed == name || *listed == argument.name.value()) && !text.is_empty()
-        });
-        match listed.count() + usize::from(!argument.docs.lack_a_summary()) {
-            0 => undocumented.push((name, &argument.ident)),
-            1 => {}
-            _ => errors.at(
-                &argument.ident,
-                format!("`{name}` is documented twice; keep the doc on the parameter or one entry in `# Arguments`"),
-            ),
-        }
-    }
-    let known: Vec<String> = tool
-        .parameters
-        .iter()
-        .map(|one| one.name())
-        .chain(tool.arguments.iter().map(|one| one.name.value()))
-        .collect();
-    for (listed, _) in docs
-        .arguments
-        .iter()
-        .filter(|(listed, _)| !known.contains(listed))
-    {
-        let hint = suggest(listed, undocumented.iter().map(|(name, _)| name.as_str()));
-        errors.at(
-            line_of(listed),
-            format!("`# Arguments` lists `{listed}`, which is no parameter; {hint}"),
-        );
-        undocumented.retain(|(name, _)| name::nearest(listed, [name.as_str()]).is_none());
-    }
-    for (name, ident) in undocumented {
-        errors.at(ident, format!("`{name}` needs a doc comment, on the parameter or in an `# Arguments` list; the model fills it in by that"));
     }
 }
 
 fn names(tool: &Tool<'_>, errors: &Errors) {
-    let check = |name: &LitStr, mend: &str| {
-        if !name::is_valid(&name.value()) {
+    portable_name(&tool.name, "#[tool(name = \"..\")]", errors);
+    let mut seen = Vec::new();
+    for argument in &tool.arguments {
+        portable_name(&argument.wire_name, "#[arg(rename = \"..\")]", errors);
+        let name = argument.wire_name.value();
+        if seen.contains(&name) {
             errors.at(
-                name,
-                format!(
-                    "providers accept only names that match {}; set one with `{mend}`",
-                    name::RULE
-                ),
+                &argument.wire_name,
+                format!("two parameters are both called `{name}` to the model; rename one"),
             );
         }
-    };
-    check(&tool.name, "#[tool(name = \"..\")]");
-    for (index, argument) in tool.arguments.iter().enumerate() {
-        check(&argument.name, "#[arg(rename = \"..\")]");
-        if tool.arguments[..index]
-            .iter()
-            .any(|earlier| earlier.name.value() == argument.name.value())
-        {
-            errors.at(
-                &argument.name,
-                format!(
-                    "two parameters are both called `{}` to the model; rename one",
-                    argument.name.value()
-                ),
-            );
-        }
+        seen.push(name);
+    }
+}
+
+/// `attribute` is what the user can write to choose another name.
+fn portable_name(given: &LitStr, attribute: &str, errors: &Errors) {
+    if !name::is_valid(&given.value()) {
+        let form = name::RULE;
+        errors.at(
+            given,
+            format!("providers accept only names that match {form}; set one with `{attribute}`"),
+        );
     }
 }
 
 fn effects(tool: &Tool<'_>, errors: &Errors) {
-    if let (Some(_), Some(destructive)) = (&tool.read_only, &tool.destructive) {
+    if tool.effects.read_only.is_some()
+        && let Some(destructive) = &tool.effects.destructive
+    {
         errors.at(
             destructive,
             "a tool cannot be both `read_only` and `destructive`; remove one",
@@ -129,81 +75,56 @@ fn effects(tool: &Tool<'_>, errors: &Errors) {
 
 fn samples(tool: &Tool<'_>, errors: &Errors) {
     for argument in &tool.arguments {
-        argument
-            .samples()
-            .for_each(|sample| argument.limits.check_sample(sample, errors));
+        for sample in argument.samples() {
+            sample_text(sample, &argument.constraints, errors);
+        }
     }
 }
 
-fn limits(tool: &Tool<'_>, errors: &Errors) {
-    if let (Some((timeout, _)), None) = (&tool.timeout, tool.function.signature.asyncness) {
+/// Holds the strings in a default or an example to their pattern and format.
+///
+/// Ranges and lengths are left to `assertions`, since their ends may be constants.
+fn sample_text(sample: &Expr, constraints: &Constraints, errors: &Errors) {
+    if let Expr::Array(array) = sample
+        && let Some(inner) = &constraints.inner
+    {
+        for item in &array.elems {
+            sample_text(item, &inner.constraints, errors);
+        }
+    }
+    let Some(text) = literal::string(sample) else {
+        return;
+    };
+    let text = text.value();
+    if let Some(constraint) = &constraints.pattern
+        && let Some(pattern) = &constraint.compiled
+        && !pattern.is_match(&text)
+    {
         errors.at(
-            timeout,
-            "a timeout cannot stop a sync body; make the function `async` or remove `timeout`",
+            sample,
+            "this value does not match the parameter's own `pattern`",
         );
-    }
-    for limit in tool.max_calls.iter().chain(&tool.max_output) {
-        if matches!(limit, Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(int), .. }) if int.base10_digits() == "0")
-        {
-            errors.at(
-                limit,
-                "a limit of 0 lets nothing through; raise it, or leave the tool out of the catalog",
-            );
-        }
-    }
-}
-
-fn prerequisites(tool: &Tool<'_>, errors: &Errors) {
-    for requires in &tool.requires {
-        if requires.tool.is_ident(&tool.handle) {
-            errors.at(
-                &requires.tool,
-                "a tool cannot require itself, or it could never run",
-            );
-        }
-        for (index, (theirs, _)) in requires.keys.iter().enumerate() {
-            if requires.keys[..index]
-                .iter()
-                .any(|(earlier, _)| earlier == theirs)
-            {
-                errors.at(
-                    theirs,
-                    format!("the key `{theirs}` is given twice; use a second `requires` for a second lookup"),
-                );
-            }
-        }
-        if let Some(code) = requires
-            .error
-            .as_ref()
-            .filter(|code| !name::is_valid(&code.value()))
-        {
-            errors.at(code, "`error` is a short code such as \"order_not_checked\"; put the sentence in `message`");
-        }
+    } else if let Some(constraint) = &constraints.format
+        && !constraint.format.accepts(&text)
+    {
+        let form = constraint.format.form;
+        errors.at(
+            sample,
+            format!("by the parameter's own format, this value must be {form}"),
+        );
     }
 }
 
 fn guard_parameters(tool: &Tool<'_>, errors: &Errors) {
-    let known: Vec<String> = tool
-        .arguments
-        .iter()
-        .map(|argument| argument.ident.unraw().to_string())
-        .collect();
-    let keys = tool
-        .requires
-        .iter()
-        .flat_map(|requires| &requires.keys)
-        .map(|(_, mine)| mine);
-    for ident in keys
-        .chain(tool.rule_uses().flat_map(|rule| &rule.parameters))
-        .filter(|ident| tool.argument(ident).is_none())
-    {
-        let name = ident.unraw().to_string();
-        errors.at(
-            ident,
-            format!(
-                "this tool has no parameter `{name}` that the model fills in; {}",
-                suggest(&name, known.iter().map(String::as_str))
-            ),
-        );
+    let known: Vec<String> = tool.arguments.iter().map(Argument::rust_name).collect();
+    for ident in tool.guards.parameters() {
+        if argument::find(&tool.arguments, ident).is_none() {
+            let name = ident.unraw().to_string();
+            let hint = suggest(&name, known.iter().map(String::as_str));
+            errors.at(
+                ident,
+                format!("this tool has no parameter `{name}` that the model fills in; {hint}"),
+            );
+        }
     }
 }

@@ -1,0 +1,24 @@
+//! Generates what stands in for a tool with a mistake, so that one mistake gives one error.
+//!
+//! Without a handle, each `catalog!` and `requires(..)` that names the tool would fail too.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::handle::{self, Contents};
+use super::model::Tool;
+
+pub(super) fn fallback(tool: &Tool<'_>) -> TokenStream {
+    // Inside an `impl`, no struct can stand beside a method.
+    if tool.function.signature.receiver().is_some() {
+        return TokenStream::new();
+    }
+    let contents = Contents {
+        needs: Vec::new(),
+        predicates: TokenStream::new(),
+        // The mistake stops the build, so this never runs.
+        build: quote!(::core::unreachable!()),
+        assertions: TokenStream::new(),
+    };
+    handle::define(tool, contents)
+}

@@ -1,0 +1,121 @@
+//! Lists the kinds of guard, and takes a tool's guards through each stage of the macro.
+
+use proc_macro2::TokenStream;
+use syn::{Ident, Signature};
+
+use super::approval::Approval;
+use super::max_calls::MaxCalls;
+use super::max_output::MaxOutput;
+use super::requires::Requires;
+use super::rule::{RuleGuard, RuleUse};
+use super::timeout::Timeout;
+use crate::errors::Errors;
+use crate::options::Options;
+use crate::tool::argument::Argument;
+use crate::tool::scope::Scope;
+
+pub(in crate::tool) struct Guards {
+    requires: Vec<Requires>,
+    rules: Vec<RuleGuard>,
+    approval: Option<Approval>,
+    max_calls: Option<MaxCalls>,
+    timeout: Option<Timeout>,
+    max_output: Option<MaxOutput>,
+}
+
+impl Guards {
+    pub fn parse(options: &mut Options<'_>) -> Self {
+        let errors = options.errors;
+        Self {
+            requires: options.all("requires", |option| Requires::parse(option, errors)),
+            rules: options.all("rule", RuleGuard::parse),
+            approval: options.one("approval", |option| Ok(Approval::parse(option, errors))),
+            max_calls: options.one("max_calls", MaxCalls::parse),
+            timeout: options.one("timeout", Timeout::parse),
+            max_output: options.one("max_output", MaxOutput::parse),
+        }
+    }
+
+    /// Adds the rules from `#[arg(rule(..))]`, which run before those on the whole tool.
+    pub fn add_rules_of(&mut self, arguments: &[Argument]) {
+        let mut rules = Vec::new();
+        for argument in arguments {
+            for rule in &argument.rules {
+                rules.push(RuleGuard::on_argument(rule, &argument.ident));
+            }
+        }
+        rules.append(&mut self.rules);
+        self.rules = rules;
+    }
+
+    /// Reports the mistakes that show in the guards of the tool with this signature and handle.
+    pub fn check(&self, signature: &Signature, handle: &Ident, errors: &Errors) {
+        if let Some(timeout) = &self.timeout {
+            timeout.check(signature, errors);
+        }
+        if let Some(max_calls) = &self.max_calls {
+            max_calls.check(errors);
+        }
+        if let Some(max_output) = &self.max_output {
+            max_output.check(errors);
+        }
+        for requires in &self.requires {
+            requires.check(handle, errors);
+        }
+    }
+
+    /// Each mention of one of the tool's own parameters, which must be an argument.
+    pub fn parameters(&self) -> Vec<&Ident> {
+        let mut parameters = Vec::new();
+        for requires in &self.requires {
+            parameters.extend(requires.parameters());
+        }
+        for used in self.rule_uses() {
+            parameters.extend(&used.parameters);
+        }
+        parameters
+    }
+
+    /// Each `#[rule]` that a guard calls, which must fit the tool's arguments and its state.
+    pub fn rule_uses(&self) -> Vec<&RuleUse> {
+        let mut uses = Vec::new();
+        for rule in &self.rules {
+            uses.push(&rule.used);
+        }
+        if let Some(approval) = &self.approval
+            && let Some(unless) = &approval.unless
+        {
+            uses.push(unless);
+        }
+        uses
+    }
+
+    /// The prerequisites. They are constants, so that `catalog!` can check them at compile time.
+    pub fn needs(&self, scope: &Scope<'_>) -> Vec<TokenStream> {
+        self.requires
+            .iter()
+            .map(|requires| requires.needs(scope))
+            .collect()
+    }
+
+    /// The method calls that put every other kind of guard on the runtime's `Draft`.
+    pub fn draft_calls(&self, scope: &Scope<'_>) -> TokenStream {
+        let mut calls = TokenStream::new();
+        for rule in &self.rules {
+            calls.extend(rule.draft_call(scope));
+        }
+        if let Some(approval) = &self.approval {
+            calls.extend(approval.draft_call(scope));
+        }
+        if let Some(max_calls) = &self.max_calls {
+            calls.extend(max_calls.draft_call());
+        }
+        if let Some(timeout) = &self.timeout {
+            calls.extend(timeout.draft_call());
+        }
+        if let Some(max_output) = &self.max_output {
+            calls.extend(max_output.draft_call());
+        }
+        calls
+    }
+}

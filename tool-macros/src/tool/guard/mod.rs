@@ -1,0 +1,15 @@
+//! The guards in `#[tool(..)]`, with one file for each kind.
+//!
+//! A kind's file parses its option, checks it and emits it. To add a kind, write such a file and
+//! give it a field in `Guards`, in `all.rs`. Nothing outside this folder lists the kinds.
+
+mod all;
+mod approval;
+mod max_calls;
+mod max_output;
+mod quantity;
+mod requires;
+mod rule;
+mod timeout;
+
+pub(super) use all::Guards;
