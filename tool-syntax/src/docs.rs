@@ -1,6 +1,12 @@
 //! Splits a doc comment into the parts that describe a tool.
 
-use crate::prose::{Fence, Line, list_item, plain};
+use crate::fence::{Fence, LineKind};
+use crate::margin::unindent;
+use crate::prose::{list_item, plain};
+
+/// The titles of the sections that are for programmers, and that a model does not read.
+const HIDDEN_TITLES: &[&str] = &["example", "examples", "panics", "safety"];
+const ARGUMENTS_TITLES: &[&str] = &["arguments", "parameters"];
 
 /// A doc comment as plain prose, without the sections that are for programmers.
 #[derive(Debug, Default)]
@@ -17,35 +23,17 @@ impl Docs {
     /// Parses the values of an item's `#[doc]` attributes.
     pub fn parse<T: AsRef<str>>(attributes: &[T]) -> Self {
         let text = unindent(attributes);
-        let mut parts: Vec<(&str, String)> = vec![("", String::new())];
-        let mut fence = Fence::default();
-        let mut hidden_level: Option<usize> = None;
-        for line in text.lines() {
-            let is_prose = fence.classify(line) == Line::Prose;
-            match heading(line).filter(|_| is_prose) {
-                Some((level, _)) if hidden_level.is_some_and(|hidden| level > hidden) => {}
-                Some((level, title)) => {
-                    hidden_level = is_any(title, &["example", "examples", "panics", "safety"])
-                        .then_some(level);
-                    parts.push((title, String::new()));
-                }
-                None if hidden_level.is_some() => {}
-                None => parts
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(_, body)| body.extend([line, "\n"])),
-            }
-        }
-
-        let mut docs = Self::default();
-        for (index, (title, body)) in parts.into_iter().enumerate() {
-            let body = plain(&body);
-            if index == 0 {
-                docs.summary = body;
-            } else if is_any(title, &["arguments", "parameters"]) {
+        let outline = Outline::of(&text);
+        let mut docs = Self {
+            summary: plain(&outline.summary),
+            ..Self::default()
+        };
+        for section in outline.sections {
+            let body = plain(&section.body);
+            if is_any(section.title, ARGUMENTS_TITLES) {
                 docs.add_arguments(&body);
             } else if !body.is_empty() {
-                docs.sections.push((title.to_owned(), body));
+                docs.sections.push((section.title.to_owned(), body));
             }
         }
         docs
@@ -55,13 +43,7 @@ impl Docs {
     pub fn render(&self) -> String {
         let mut text = self.summary.clone();
         for (title, body) in &self.sections {
-            let gap = if list_item(body).is_some()
-                || body.starts_with(['`', '|']) && body.contains('\n')
-            {
-                '\n'
-            } else {
-                ' '
-            };
+            let gap = if starts_with_a_block(body) { '\n' } else { ' ' };
             text += &format!("\n\n{title}:{gap}{body}");
         }
         text.trim_start().to_owned()
@@ -69,81 +51,105 @@ impl Docs {
 
     fn add_arguments(&mut self, body: &str) {
         for line in body.lines() {
-            match (list_item(line), self.arguments.last_mut()) {
-                (Some(item), _) => {
-                    let item = item.trim_start_matches(['`', '*']);
-                    let (name, text) = item.split_once(['`', '*', ':', ' ']).unwrap_or((item, ""));
-                    let text = text.trim_start_matches(['`', '*']).trim_start();
-                    let text = text.strip_prefix([':', '-', '–', '—']).unwrap_or(text);
-                    self.arguments.push((
-                        name.trim_start_matches("r#").to_owned(),
-                        text.trim().to_owned(),
-                    ));
-                }
-                (None, Some((_, text))) if line.starts_with(' ') => text.extend(["\n", line]),
-                (None, _) => {}
+            if let Some(item) = list_item(line) {
+                self.add_argument(item);
+            } else if line.starts_with(' ')
+                && let Some((_, text)) = self.arguments.last_mut()
+            {
+                // An indented line, such as a nested item, belongs to the entry above it.
+                text.push('\n');
+                text.push_str(line);
             }
         }
     }
-}
 
-fn is_any(title: &str, names: &[&str]) -> bool {
-    names.iter().any(|name| title.eq_ignore_ascii_case(name))
-}
-
-fn heading(line: &str) -> Option<(usize, &str)> {
-    let rest = line.trim_start_matches('#');
-    let title = rest.strip_prefix(' ')?.trim().trim_end_matches(':');
-    (rest.len() < line.len()).then_some((line.len() - rest.len(), title))
-}
-
-/// Joins the attributes, without the margin and the stars of a block comment.
-fn unindent<T: AsRef<str>>(attributes: &[T]) -> String {
-    let mut lines: Vec<&str> = Vec::new();
-    for attribute in attributes {
-        let mut own = attribute
-            .as_ref()
-            .trim_start_matches('\u{feff}')
-            .split('\n');
-        let first = own.next().unwrap_or_default();
-        let rest: Vec<&str> = own.collect();
-        let written = || rest.iter().filter(|line| !line.trim().is_empty());
-        let starred = written()
-            .all(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('*'));
-        let rest: Vec<&str> = rest
-            .iter()
-            .map(|line| {
-                if starred {
-                    line.trim_start().get(1..).unwrap_or("")
-                } else {
-                    line
-                }
-            })
-            .collect();
-        lines.push(first);
-        lines.extend(without_margin(
-            &rest,
-            first.is_empty() || first.starts_with(' '),
-        ));
+    /// Reads an item such as `name: text`, `**name** text` or `` `name` - text ``.
+    fn add_argument(&mut self, item: &str) {
+        let item = item.trim_start_matches(['`', '*']);
+        let (name, text) = item.split_once(['`', '*', ':', ' ']).unwrap_or((item, ""));
+        let name = name.trim_start_matches("r#");
+        let text = text.trim_start_matches(['`', '*']).trim_start();
+        let text = text.strip_prefix([':', '-', '–', '—']).unwrap_or(text);
+        let text = text.trim();
+        self.arguments.push((name.to_owned(), text.to_owned()));
     }
-    // `///` leaves one space, which an included file or a `#[doc]` attribute lacks.
-    let lines: Vec<&str> = lines
-        .iter()
-        .map(|line| line.strip_prefix(' ').unwrap_or(line))
-        .collect();
-    without_margin(&lines, true).join("\n")
 }
 
-fn without_margin<'a>(lines: &[&'a str], wanted: bool) -> Vec<&'a str> {
-    let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let margin = lines
-        .iter()
-        .filter(|line| wanted && !line.trim().is_empty())
-        .map(indent)
-        .min()
-        .unwrap_or(0);
-    lines
-        .iter()
-        .map(|line| line.get(margin..).unwrap_or(""))
-        .collect()
+/// A doc comment cut at its headings, without the hidden sections. The text is still Markdown.
+#[derive(Default)]
+struct Outline<'a> {
+    summary: String,
+    sections: Vec<Section<'a>>,
+}
+
+struct Section<'a> {
+    title: &'a str,
+    body: String,
+}
+
+impl<'a> Outline<'a> {
+    fn of(text: &'a str) -> Self {
+        let mut outline = Self::default();
+        let mut fence = Fence::default();
+        // The level of the hidden section that the line is in, if it is in one.
+        let mut hidden_level = None;
+        for line in text.lines() {
+            // In a code block, `# ` starts a comment or a hidden line of an example.
+            if fence.classify(line) == LineKind::Prose
+                && let Some(Heading { level, title }) = Heading::parse(line)
+            {
+                if hidden_level.is_some_and(|hidden| level > hidden) {
+                    // A subsection of a hidden section is hidden too.
+                    continue;
+                }
+                if is_any(title, HIDDEN_TITLES) {
+                    hidden_level = Some(level);
+                } else {
+                    hidden_level = None;
+                    let body = String::new();
+                    outline.sections.push(Section { title, body });
+                }
+            } else if hidden_level.is_none() {
+                outline.add_line(line);
+            }
+        }
+        outline
+    }
+
+    fn add_line(&mut self, line: &str) {
+        let text = match self.sections.last_mut() {
+            Some(section) => &mut section.body,
+            None => &mut self.summary,
+        };
+        text.push_str(line);
+        text.push('\n');
+    }
+}
+
+struct Heading<'a> {
+    /// The number of `#` signs.
+    level: usize,
+    title: &'a str,
+}
+
+impl<'a> Heading<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let rest = line.trim_start_matches('#');
+        let level = line.len() - rest.len();
+        if level == 0 {
+            return None;
+        }
+        // `render` adds a colon of its own.
+        let title = rest.strip_prefix(' ')?.trim().trim_end_matches(':');
+        Some(Self { level, title })
+    }
+}
+
+/// Whether `body` starts with a list, a code block or a table, which needs a line of its own.
+fn starts_with_a_block(body: &str) -> bool {
+    list_item(body).is_some() || (body.starts_with(['`', '|']) && body.contains('\n'))
+}
+
+fn is_any(title: &str, titles: &[&str]) -> bool {
+    titles.iter().any(|known| title.eq_ignore_ascii_case(known))
 }

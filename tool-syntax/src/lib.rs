@@ -2,7 +2,10 @@
 //! run-time check cannot disagree. This crate is no part of the public API.
 
 pub mod docs;
+mod fence;
 pub mod format;
+mod links;
+mod margin;
 mod matcher;
 pub mod name;
 pub mod pattern;

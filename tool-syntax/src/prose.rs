@@ -1,155 +1,120 @@
 //! Turns rustdoc's Markdown into the plain prose that a model reads.
 
-/// Tracks whether a line is inside a fenced code block.
-#[derive(Default)]
-pub(crate) struct Fence {
-    open: Option<(String, bool)>,
-}
-
-/// What a line is to a [`Fence`].
-#[derive(PartialEq)]
-pub(crate) enum Line {
-    Prose,
-    Rust,
-    OtherCode,
-}
-
-impl Fence {
-    pub(crate) fn classify(&mut self, line: &str) -> Line {
-        let line = line.trim();
-        let code = |rust: bool| if rust { Line::Rust } else { Line::OtherCode };
-        if let Some((marker, rust)) = self.open.take() {
-            if !line.starts_with(&marker) {
-                self.open = Some((marker, rust));
-            }
-            return code(rust);
-        }
-        if !line.starts_with("```") && !line.starts_with("~~~") {
-            return Line::Prose;
-        }
-        let info = line.trim_start_matches(['`', '~']);
-        let rust = info.split([',', ' ']).all(|word| {
-            matches!(
-                word,
-                "" | "rust"
-                    | "rs"
-                    | "no_run"
-                    | "should_panic"
-                    | "compile_fail"
-                    | "standalone_crate"
-            ) || word.starts_with("edition")
-                || word.starts_with("ignore")
-        });
-        self.open = Some((line[..line.len() - info.len()].to_owned(), rust));
-        code(rust)
-    }
-}
+use crate::fence::{Fence, LineKind};
+use crate::links::{is_link_definition, unlink};
 
 /// Joins wrapped lines, keeps lists, drops Rust code and turns intra-doc links into names.
 pub fn plain(markdown: &str) -> String {
-    let mut lines: Vec<(String, bool)> = Vec::new();
     let mut fence = Fence::default();
-    let (mut joinable, mut gap, mut in_list) = (false, false, false);
+    let mut writer = Writer::default();
     for raw in markdown.lines() {
-        let line = raw.trim();
-        let kind = fence.classify(line);
-        let indented_code = !joinable && !in_list && raw.starts_with("    ");
-        if kind == Line::Rust
-            || (kind == Line::Prose && (line.is_empty() || indented_code || is_link_target(line)))
-        {
-            (joinable, gap) = (false, !lines.is_empty());
-            continue;
+        match fence.classify(raw) {
+            LineKind::Prose => writer.add_prose(raw),
+            LineKind::Rust => writer.drop_line(),
+            LineKind::OtherCode => writer.add_code(raw),
         }
-        let is_item = kind == Line::Prose && list_item(line).is_some();
-        let own_line = kind == Line::OtherCode || is_item || line.starts_with('|');
-        match lines.last_mut() {
-            Some((last, _)) if joinable && !own_line => *last = format!("{last} {line}"),
-            _ => {
-                if gap && !is_item {
-                    lines.push((String::new(), false));
-                }
-                in_list = is_item || (in_list && raw.starts_with(' '));
-                lines.push((
-                    if own_line { raw.trim_end() } else { line }.to_owned(),
-                    kind == Line::Prose,
-                ));
-            }
-        }
-        (joinable, gap) = (kind == Line::Prose, false);
     }
-    let lines: Vec<String> = lines
-        .into_iter()
-        .map(|(line, prose)| if prose { unlink(&line) } else { line })
-        .collect();
-    lines.join("\n")
+    writer.finish()
 }
 
 /// The text of a list item, if `line` starts one.
 pub fn list_item(line: &str) -> Option<&str> {
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = if after_number.len() < line.len() {
-        after_number.strip_prefix(['.', ')'])
+    let after_marker = if after_number.len() < line.len() {
+        after_number.strip_prefix(['.', ')'])?
     } else {
-        line.strip_prefix(['-', '*', '+'])
+        line.strip_prefix(['-', '*', '+'])?
     };
-    rest?.strip_prefix(' ').map(str::trim)
+    let text = after_marker.strip_prefix(' ')?;
+    Some(text.trim())
 }
 
-fn is_link_target(line: &str) -> bool {
-    line.starts_with('[')
-        && line
-            .split_once("]: ")
-            .is_some_and(|(_, target)| item_name(target).is_some())
+/// Collects the lines of the plain text.
+#[derive(Default)]
+struct Writer {
+    lines: Vec<Line>,
+    previous: Previous,
+    /// Whether a list is open, in which indented text belongs to an item and is not code.
+    in_list: bool,
 }
 
-/// The last segment of a Rust path as rustdoc's links write it.
-fn item_name(link: &str) -> Option<&str> {
-    let path = link.trim_matches('`');
-    let path = path
-        .rsplit('@')
-        .next()?
-        .trim_end_matches("()")
-        .trim_end_matches('!');
-    let is_word = |word: &str| {
-        word.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && word.chars().all(|c| c.is_alphanumeric() || c == '_')
-    };
-    path.split("::")
-        .all(is_word)
-        .then(|| path.rsplit("::").next())?
+enum Line {
+    Prose(String),
+    Code(String),
+    Blank,
 }
 
-fn unlink(line: &str) -> String {
-    let mut out = String::new();
-    let mut rest = line;
-    while let Some(start) = rest.find(['[', '`']) {
-        out.push_str(&rest[..start]);
-        rest = &rest[start..];
-        let indexes = out.ends_with(|c: char| c.is_alphanumeric() || c == ']');
-        match link(rest).filter(|_| !indexes) {
-            Some((text, after)) => {
-                out.push_str(text);
-                rest = after;
-            }
-            None => {
-                let code_span = rest.strip_prefix('`').and_then(|code| code.find('`'));
-                let end = code_span.map_or(1, |end| end + 2);
-                out.push_str(&rest[..end]);
-                rest = &rest[end..];
-            }
+/// What became of the previous line of Markdown.
+#[derive(Default, PartialEq)]
+enum Previous {
+    #[default]
+    Dropped,
+    Prose,
+    Code,
+}
+
+impl Writer {
+    fn add_prose(&mut self, raw: &str) {
+        let text = raw.trim();
+        if text.is_empty() || self.is_indented_code(raw) || is_link_definition(text) {
+            self.drop_line();
+            return;
         }
-    }
-    out + rest
-}
 
-/// Splits an intra-doc link off the start of `text`, as its plain form and what follows.
-fn link(text: &str) -> Option<(&str, &str)> {
-    let (label, after) = text.strip_prefix('[')?.split_once(']')?;
-    let target = after
-        .strip_prefix('(')
-        .and_then(|rest| rest.split_once(')'));
-    match target.or_else(|| after.strip_prefix('[')?.split_once(']')) {
-        Some((target, after)) => item_name(target).map(|_| (label.trim_matches('`'), after)),
-        None => Some((item_name(label)?, after)),
+        let is_table_row = text.starts_with('|');
+        if list_item(text).is_some() {
+            // An item gets no blank line before it, and keeps the indentation that nests it.
+            self.lines.push(Line::Prose(raw.trim_end().to_owned()));
+            self.in_list = true;
+        } else if is_table_row {
+            self.start_line(raw, Line::Prose(raw.trim_end().to_owned()));
+        } else if self.previous == Previous::Prose
+            && let Some(Line::Prose(wrapped)) = self.lines.last_mut()
+        {
+            wrapped.push(' ');
+            wrapped.push_str(text);
+        } else {
+            self.start_line(raw, Line::Prose(text.to_owned()));
+        }
+        self.previous = Previous::Prose;
+    }
+
+    fn add_code(&mut self, raw: &str) {
+        self.start_line(raw, Line::Code(raw.trim_end().to_owned()));
+        self.previous = Previous::Code;
+    }
+
+    fn drop_line(&mut self) {
+        self.previous = Previous::Dropped;
+    }
+
+    /// Whether `raw` is in an indented code block, which rustdoc takes for Rust.
+    fn is_indented_code(&self, raw: &str) -> bool {
+        raw.starts_with("    ") && self.previous != Previous::Prose && !self.in_list
+    }
+
+    /// Adds a `line` that is no list item, and that was `raw` in the Markdown.
+    fn start_line(&mut self, raw: &str, line: Line) {
+        // However many lines were dropped, one blank line stands for them.
+        if self.previous == Previous::Dropped && !self.lines.is_empty() {
+            self.lines.push(Line::Blank);
+        }
+        if !raw.starts_with(' ') {
+            self.in_list = false;
+        }
+        self.lines.push(line);
+    }
+
+    fn finish(self) -> String {
+        let mut texts = Vec::new();
+        for line in self.lines {
+            texts.push(match line {
+                // Links are read last, because one may be wrapped over two lines.
+                Line::Prose(text) => unlink(&text),
+                Line::Code(text) => text,
+                Line::Blank => String::new(),
+            });
+        }
+        texts.join("\n")
     }
 }
