@@ -10,3 +10,5 @@ mod matcher;
 pub mod name;
 pub mod pattern;
 pub mod prose;
+mod table;
+mod translate;

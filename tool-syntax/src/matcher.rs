@@ -8,8 +8,9 @@ use std::sync::OnceLock;
 use regex_automata::Input;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{NFA, WhichCaptures};
-use regex_automata::util::alphabet::ByteClasses;
 use regex_automata::util::pool::Pool;
+
+use crate::table::Table;
 
 const MAX_COMPILED_BYTES: usize = 2 << 20;
 /// Any text can grow a cache to megabytes, which a schema of many patterns cannot afford to keep.
@@ -19,25 +20,33 @@ type NewCache = Box<dyn Fn() -> Cache + Send + Sync + UnwindSafe + RefUnwindSafe
 
 pub(crate) struct Matcher {
     dfa: DFA,
+    /// A search needs a cache to itself, and building one for each search would be slow.
     caches: Pool<Cache, NewCache>,
+    /// Built on first use, so that a pattern which is only published does not pay for it.
+    /// It holds `None` if the DFA is too large for a table.
     table: OnceLock<Option<Table>>,
 }
 
 impl Matcher {
-    /// `source` is in the syntax of Rust's regex crates, and must not match inside a character.
+    /// `regex` is in the syntax of Rust's regex crates, and must not match inside a character.
     /// The bytes that compiling it takes are added to `spent`.
-    pub(crate) fn new(source: &str, spent: &mut usize) -> Result<Self, &'static str> {
+    pub(crate) fn new(regex: &str, spent: &mut usize) -> Result<Self, &'static str> {
         const TOO_LARGE: &str = "the pattern is too large; lower its counts or use a length limit";
         let config = NFA::config()
             .which_captures(WhichCaptures::None)
             .nfa_size_limit(Some(MAX_COMPILED_BYTES));
-        let nfa = NFA::compiler().configure(config).build(source);
-        *spent +=
-            2 * size_of::<Self>() + nfa.as_ref().map_or(MAX_COMPILED_BYTES, NFA::memory_usage);
+        let nfa = NFA::compiler().configure(config).build(regex);
+        let nfa_bytes = match &nfa {
+            Ok(nfa) => nfa.memory_usage(),
+            // A failure may have used all that it was allowed.
+            Err(_) => MAX_COMPILED_BYTES,
+        };
+        *spent += 2 * size_of::<Self>() + nfa_bytes;
         let nfa = nfa.map_err(|error| match error.size_limit() {
             Some(_) => TOO_LARGE,
             None => "the pattern names an unknown Unicode class",
         })?;
+        // A large pattern then gets the smallest cache that works, instead of an error.
         let config = DFA::config().skip_cache_capacity_check(true);
         let dfa = DFA::builder()
             .configure(config)
@@ -69,56 +78,5 @@ impl Matcher {
 impl Debug for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Matcher").finish_non_exhaustive()
-    }
-}
-
-/// All the moves of a small DFA, which most patterns are. It needs no cache, so threads share it freely.
-struct Table {
-    /// A row for each state and a column for each class of bytes. Each cell is where the next row starts.
-    moves: Vec<u16>,
-}
-
-impl Table {
-    const MAX_CELLS: usize = 2048;
-
-    fn of(dfa: &DFA) -> Option<Self> {
-        let (cache, classes) = (&mut dfa.create_cache(), dfa.byte_classes());
-        let width = classes.alphabet_len();
-        let (mut states, mut moves) = (
-            vec![dfa.start_state_forward(cache, &Input::new("")).ok()?],
-            Vec::new(),
-        );
-        while let Some(&state) = states.get(moves.len() / width) {
-            for class in classes.representatives(..) {
-                let next = match class.as_u8() {
-                    // A match stands, whatever follows.
-                    _ if state.is_match() => state,
-                    Some(byte) => dfa.next_state(cache, state, byte).ok()?,
-                    None => dfa.next_eoi_state(cache, state).ok()?,
-                };
-                if moves.len() == Self::MAX_CELLS || cache.clear_count() > 0 {
-                    return None;
-                }
-                // The last column is the verdict for a text that ends here.
-                let cell = if class.is_eoi() {
-                    usize::from(next.is_match())
-                } else {
-                    let row = states
-                        .iter()
-                        .position(|&known| known == next)
-                        .unwrap_or(states.len());
-                    states.extend((row == states.len()).then_some(next));
-                    row * width
-                };
-                moves.push(u16::try_from(cell).ok()?);
-            }
-        }
-        Some(Self { moves })
-    }
-
-    fn is_match(&self, classes: &ByteClasses, text: &str) -> bool {
-        let step =
-            |row: usize, byte: u8| usize::from(self.moves[row + usize::from(classes.get(byte))]);
-        self.moves[text.bytes().fold(0, step) + classes.eoi().as_usize()] == 1
     }
 }
