@@ -1,4 +1,4 @@
-//! Which names every provider accepts, and which name a misspelt one was meant to be.
+//! Says which names every provider accepts, and which name a misspelt one was meant to be.
 
 /// The rule that [`is_valid`] applies, for messages.
 pub const RULE: &str = "[a-zA-Z_][a-zA-Z0-9_-]{0,63}";
@@ -28,22 +28,33 @@ pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -
         return None;
     }
     let given = fold(given);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len() <= LONGEST)
-        .filter_map(|candidate| Some((distance(&given, &fold(candidate))?, candidate)))
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, candidate)| candidate)
+    let mut best = None;
+    let mut best_distance = usize::MAX;
+    for candidate in candidates {
+        if candidate.len() <= LONGEST
+            && let Some(distance) = distance(&given, &fold(candidate))
+            && distance < best_distance
+        {
+            best = Some(candidate);
+            best_distance = distance;
+        }
+    }
+    best
 }
 
+/// How many edits apart two names are, or `None` if one is unlikely to be a slip for the other.
 fn distance(a: &str, b: &str) -> Option<usize> {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
     let missing = long.len() - short.len();
+    // A part of a name, such as `order` for `orderid`, is close however much is missing.
     if short.len() >= 3 && long.contains(short) {
         return Some(missing);
     }
     let allowed = long.len() / 3;
-    (missing <= allowed)
-        .then(|| strsim::osa_distance(a, b))
-        .filter(|&edits| edits <= allowed)
+    // Each missing letter is an edit, so these are too far apart without counting the rest.
+    if missing > allowed {
+        return None;
+    }
+    let edits = strsim::osa_distance(a, b);
+    if edits <= allowed { Some(edits) } else { None }
 }
