@@ -1,7 +1,7 @@
 //! The guards in `#[tool(..)]`, with one file for each kind.
 //!
-//! A kind's file parses its option, checks it and emits it. To add a kind, write such a file and
-//! give it a field in `Guards`, in `all.rs`. Nothing outside this folder lists the kinds.
+//! A kind's file parses its option, checks it and emits it. To add a kind, write such a file,
+//! give it a field in `Guards`, in `all.rs`, and list it in the docs of `#[tool]`, in `lib.rs`.
 
 mod all;
 mod approval;
