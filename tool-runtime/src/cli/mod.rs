@@ -31,30 +31,14 @@ mod input;
 mod lint;
 #[cfg(feature = "agent")]
 mod model;
+mod run;
 mod runtime;
 #[cfg(feature = "mcp")]
 mod serve;
 mod status;
 mod terminal;
 
-use std::convert::Infallible;
-use std::fmt::Display;
-use std::process::ExitCode;
-
 pub use self::app::App;
 #[doc(hidden)]
 pub use self::files::run_for_files;
-use crate::catalog::Catalog;
-
-/// Runs the command line for a catalog without state.
-pub fn run(catalog: Catalog) -> ExitCode {
-    run_with(catalog, || Ok::<(), Infallible>(()))
-}
-
-/// Runs the command line. `state` is called only for a command that runs tools.
-pub fn run_with<S: Send + Sync + 'static, E: Display>(
-    catalog: Catalog<S>,
-    state: impl FnOnce() -> Result<S, E>,
-) -> ExitCode {
-    App::new(catalog, state).run()
-}
+pub use self::run::{run, run_with};
