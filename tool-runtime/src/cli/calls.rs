@@ -48,7 +48,7 @@ pub(super) fn replay(
             Some(key) => dispatcher.conversation(key),
             None => dispatcher.session(),
         };
-        let arguments = recorded.arguments();
+        let arguments = recorded.arguments_text();
         let outcome = runtime.block_on(run_call(&session, &recorded.name, &arguments, approve));
         print_outcome(&outcome, || {
             let call = call_heading(dispatcher, &recorded.name, &arguments);
@@ -141,7 +141,7 @@ fn line_heading(dispatcher: &Dispatcher, line: &Line) -> String {
         heading.push_str(&call_heading(
             dispatcher,
             &recorded.name,
-            &recorded.arguments(),
+            &recorded.arguments_text(),
         ));
     }
     heading

@@ -2,63 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::error::FileError;
-use crate::catalog::{Catalog, Reading, Tools, invalid_arguments};
+use super::recorded::Recorded;
+use crate::catalog::{Catalog, Reading, invalid_arguments};
 use crate::dispatch::Outcome;
-use crate::error::{Problem, Repair, ToolError};
+use crate::error::{Repair, ToolError};
 use crate::output::Output;
 use crate::schema::Problems;
 use crate::text::shorten;
-
-/// One line of a calls file or of an audit log.
-#[derive(Deserialize)]
-pub(crate) struct Recorded {
-    pub name: String,
-    arguments: Option<Box<RawValue>>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    session: Option<Box<RawValue>>,
-    #[serde(default)]
-    redacted: Vec<String>,
-}
-
-impl Recorded {
-    pub(crate) fn parse(line: &str) -> Result<Self, String> {
-        let expected = r#"expected {"name": "..", "arguments": {..}} on one line"#;
-        if !line.trim_start().starts_with('{') {
-            return Err(expected.to_owned());
-        }
-        serde_json::from_str(line).map_err(|error| {
-            format!(
-                "{expected}: {}",
-                shorten(&error.to_string().replace("line 1 ", ""), 200)
-            )
-        })
-    }
-
-    /// A string is the raw text, as OpenAI sends it.
-    pub(crate) fn arguments(&self) -> String {
-        self.arguments.as_deref().map(unquoted).unwrap_or_default()
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn session(&self) -> Option<String> {
-        self.session.as_deref().map(unquoted)
-    }
-}
-
-fn unquoted(value: &RawValue) -> String {
-    serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().to_owned())
-}
 
 /// Judges calls by a catalog's schemas, and counts the faults. It runs no guard and no body.
 #[derive(Debug)]
 pub struct Checker<S = ()> {
     catalog: Catalog<S>,
     repair: bool,
-    faults: BTreeMap<(String, String), usize>,
+    faults: BTreeMap<Fault, usize>,
+}
+
+/// What is counted. The order of the fields is the order in which faults are listed.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Fault {
+    tool: String,
+    kind: String,
 }
 
 impl<S> Checker<S> {
@@ -85,21 +52,16 @@ impl<S> Checker<S> {
     pub fn check(&mut self, line: &str) -> Result<Outcome, FileError> {
         let recorded = Recorded::parse(line).map_err(FileError::new)?;
         let mut repairs = Vec::new();
-        let result = judge(&self.catalog.tools, &recorded, self.repair, &mut repairs);
-        let kinds: Vec<&str> = match &result {
-            Ok(_) => repairs.first().map(|_| "repaired").into_iter().collect(),
-            Err(error) if error.problems().is_empty() => vec![error.code()],
-            Err(error) => error
-                .problems()
-                .iter()
-                .map(|problem| problem.kind)
-                .collect(),
-        };
-        for kind in kinds {
-            *self
-                .faults
-                .entry((shorten(&recorded.name, 128).into_owned(), kind.to_owned()))
-                .or_default() += 1;
+        let result = self.judge(&recorded, &mut repairs);
+        match &result {
+            Ok(_) if repairs.is_empty() => {}
+            Ok(_) => self.count(&recorded.name, "repaired"),
+            Err(error) if error.problems().is_empty() => self.count(&recorded.name, error.code()),
+            Err(error) => {
+                for problem in error.problems() {
+                    self.count(&recorded.name, problem.kind);
+                }
+            }
         }
         Ok(Outcome {
             result: result.map_err(ToolError::shortened),
@@ -113,55 +75,46 @@ impl<S> Checker<S> {
     pub fn faults(&self) -> impl Iterator<Item = (&str, &str, usize)> {
         self.faults
             .iter()
-            .map(|((tool, kind), &count)| (tool.as_str(), kind.as_str(), count))
+            .map(|(fault, &count)| (fault.tool.as_str(), fault.kind.as_str(), count))
+    }
+
+    fn count(&mut self, tool: &str, kind: &str) {
+        let fault = Fault {
+            // The name comes from the file, and can have any length.
+            tool: shorten(tool, 128).into_owned(),
+            kind: kind.to_owned(),
+        };
+        *self.faults.entry(fault).or_default() += 1;
+    }
+
+    fn judge(&self, recorded: &Recorded, repairs: &mut Vec<Repair>) -> Result<Output, ToolError> {
+        let tools = &self.catalog.tools;
+        let tool = &tools.resolve(&recorded.name, self.repair, repairs)?.tool;
+        let text = recorded.arguments_text();
+        let reading = Reading {
+            repair: self.repair,
+            ..Reading::default()
+        };
+        match tool.read(&text, &reading, repairs) {
+            Ok((_, arguments)) => Output::json(&RawValue::from_string(arguments.to_string()).ok()),
+            Err(error) => excuse_redacted(recorded, &tool.name, error),
+        }
     }
 }
 
-fn judge(
-    tools: &Tools,
-    recorded: &Recorded,
-    repair: bool,
-    repairs: &mut Vec<Repair>,
-) -> Result<Output, ToolError> {
-    let tool = &tools.resolve(&recorded.name, repair, repairs)?.tool;
-    let text = recorded.arguments();
-    let is_withheld = |problem: &&Problem| {
-        recorded.redacted.iter().any(|key| {
-            key.is_empty()
-                || (problem.kind != "unknown_key"
-                    && tool_syntax::name::fold(
-                        problem.path().split(['.', '[']).next().unwrap_or_default(),
-                    ) == tool_syntax::name::fold(key))
-        })
-    };
-    match tool.read(
-        &text,
-        &Reading {
-            repair,
-            ..Reading::default()
-        },
-        repairs,
-    ) {
-        Ok((_, json)) => Output::json(&RawValue::from_string(json.to_string()).ok()),
-        Err(error) if error.problems().iter().any(|problem| is_withheld(&problem)) => {
-            let listed: Vec<Problem> = error
-                .problems()
-                .iter()
-                .filter(|problem| !is_withheld(problem))
-                .cloned()
-                .collect();
-            if listed.is_empty() {
-                Output::json(&recorded.arguments)
-            } else {
-                Err(invalid_arguments(
-                    &tool.name,
-                    Problems {
-                        listed,
-                        unlisted: 0,
-                    },
-                ))
-            }
-        }
-        Err(error) => Err(error),
+/// Takes the problems with redacted values out of a refusal. The call passes if no other is left.
+fn excuse_redacted(recorded: &Recorded, tool: &str, error: ToolError) -> Result<Output, ToolError> {
+    let mut listed = error.problems().to_vec();
+    listed.retain(|problem| !recorded.hides(problem));
+    if listed.len() == error.problems().len() {
+        return Err(error);
     }
+    if listed.is_empty() {
+        return Output::json(&recorded.arguments);
+    }
+    let problems = Problems {
+        listed,
+        unlisted: 0,
+    };
+    Err(invalid_arguments(tool, problems))
 }

@@ -1,10 +1,13 @@
-//! What a catalog costs in every request.
+//! Counts the tokens that a catalog costs in every request.
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::catalog::{Catalog, Tools};
 use crate::provider::Provider;
+
+/// Text is counted in pieces, because the tokenizer is quadratic in the length of one word.
+const MAX_PIECE_BYTES: usize = 8192;
 
 /// Tokens, counted with OpenAI's `o200k_base` on the definitions' compact JSON.
 ///
@@ -23,45 +26,59 @@ pub struct Cost {
 
 /// Counts the tokens of the catalog as `provider` takes it.
 pub fn cost<S>(catalog: &Catalog<S>, provider: &Provider) -> Cost {
-    let by_tool = |tools: &Tools| -> Vec<(String, usize)> {
-        let export = provider.export_tools(tools).tools;
-        let definitions = export
-            .first()
-            .and_then(|group| group["functionDeclarations"].as_array())
-            .unwrap_or(&export);
-        let name = |one: &Value| {
-            [&one["function"], &one["toolSpec"], one]
-                .into_iter()
-                .find_map(|inner| inner["name"].as_str().map(str::to_owned))
-        };
-        definitions
-            .iter()
-            .map(|one| (name(one).unwrap_or_default(), tokens(&one.to_string())))
-            .collect()
-    };
-    let sum = |tools: &[(String, usize)]| tools.iter().map(|(_, tokens)| tokens).sum();
-    let tools = by_tool(&catalog.tools);
+    let tools = tokens_by_tool(&catalog.tools, provider);
+    let mut roles = Vec::new();
+    for (name, role) in &catalog.tools.roles {
+        roles.push((name.clone(), total(&tokens_by_tool(role, provider))));
+    }
     Cost {
-        total: sum(&tools),
-        roles: catalog
-            .tools
-            .roles
-            .iter()
-            .map(|(name, role)| (name.clone(), sum(&by_tool(role))))
-            .collect(),
+        total: total(&tools),
         tools,
+        roles,
     }
 }
 
-/// In pieces, because the tokenizer is quadratic in the length of one word.
-fn tokens(mut text: &str) -> usize {
-    let mut total = 0;
+fn tokens_by_tool(tools: &Tools, provider: &Provider) -> Vec<(String, usize)> {
+    let export = provider.export_tools(tools).tools;
+    let mut rows = Vec::new();
+    for definition in definitions(&export) {
+        let name = name_of(definition).to_owned();
+        rows.push((name, count_tokens(&definition.to_string())));
+    }
+    rows
+}
+
+fn total(rows: &[(String, usize)]) -> usize {
+    rows.iter().map(|(_, tokens)| tokens).sum()
+}
+
+/// One definition for each tool. Gemini's export holds them all in a single group.
+fn definitions(export: &[Value]) -> &[Value] {
+    if let Some(group) = export.first()
+        && let Some(declarations) = group["functionDeclarations"].as_array()
+    {
+        return declarations;
+    }
+    export
+}
+
+/// OpenAI's Chat Completions and Bedrock each wrap the definition in a key of their own.
+fn name_of(definition: &Value) -> &str {
+    for inner in [&definition["function"], &definition["toolSpec"], definition] {
+        if let Some(name) = inner["name"].as_str() {
+            return name;
+        }
+    }
+    ""
+}
+
+fn count_tokens(mut text: &str) -> usize {
+    let tokenizer = tiktoken_rs::o200k_base_singleton();
+    let mut tokens = 0;
     while !text.is_empty() {
-        let (piece, rest) = text.split_at(text.floor_char_boundary(8192));
-        total += tiktoken_rs::o200k_base_singleton()
-            .encode_ordinary(piece)
-            .len();
+        let (piece, rest) = text.split_at(text.floor_char_boundary(MAX_PIECE_BYTES));
+        tokens += tokenizer.encode_ordinary(piece).len();
         text = rest;
     }
-    total
+    tokens
 }

@@ -5,17 +5,17 @@ mod check;
 #[cfg(feature = "tokenizer")]
 mod cost;
 mod diff;
+mod echo;
 mod error;
 #[cfg(feature = "agent")]
 pub mod eval;
 mod file;
 pub(crate) mod lines;
 mod lint;
+mod recorded;
 mod snapshot;
 
 pub use self::check::Checker;
-#[cfg(feature = "cli")]
-pub(crate) use self::check::Recorded;
 #[cfg(feature = "tokenizer")]
 pub use self::cost::{Cost, cost};
 pub use self::diff::{Change, Severity, diff};
@@ -24,4 +24,6 @@ pub use self::error::FileError;
 pub(crate) use self::file::MAX_FILE_BYTES;
 pub use self::file::{Loaded, load};
 pub use self::lint::{Finding, Lint, LintRule};
+#[cfg(feature = "cli")]
+pub(crate) use self::recorded::Recorded;
 pub use self::snapshot::{assert_snapshot, snapshot};

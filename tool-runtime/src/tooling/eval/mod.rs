@@ -1,7 +1,10 @@
 //! Measures how often a model picks the right tool and the right arguments.
 
+mod bodiless;
 mod case;
+mod history;
 mod interval;
+mod judge;
 mod report;
 mod results;
 mod run;

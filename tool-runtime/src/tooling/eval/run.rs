@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
+use super::bodiless;
 use super::case::Case;
 use super::report::Report;
 use super::results::{ResultsFile, Trial};
 use super::settings::Eval;
-use super::trial;
 use crate::agent::Endpoint;
 use crate::catalog::Catalog;
 use crate::dispatch::Dispatcher;
@@ -17,7 +17,7 @@ use crate::tooling::error::FileError;
 impl Eval {
     /// An eval in which no body and no rule runs. Schemas and prerequisites are enforced.
     pub fn new<S>(endpoint: Endpoint, catalog: &Catalog<S>) -> Self {
-        Self::with_bodies(endpoint, trial::without_bodies(&catalog.tools))
+        Self::with_bodies(endpoint, bodiless::dispatcher(&catalog.tools))
     }
 
     /// An eval in which calls really run, so that the model also meets rules and the tools'

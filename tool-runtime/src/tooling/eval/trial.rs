@@ -1,59 +1,22 @@
-//! Puts one case to the model and judges the reply.
+//! Puts one case to the model, and gives it a second try if its call gets an error.
 
 use std::error::Error;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::case::{Case, Earlier, matches};
+use super::case::Case;
+use super::history;
+use super::judge::judge;
 use super::results::{Trial, VERSION};
 use super::settings::Eval;
 use super::verdict::Verdict;
-use crate::catalog::guard::Guards;
-use crate::catalog::tool::Origin;
-use crate::catalog::{Catalog, Entry, Tool, Tools};
-use crate::dispatch::{Call, Dispatcher, Outcome, Session, digest};
-use crate::json::Json;
-use crate::output::Output;
-use crate::provider::{Api, Choice, Finish, Reply, Turn};
+use crate::dispatch::{Dispatcher, Session, digest};
+use crate::provider::{Choice, Finish, Reply, Turn};
 use crate::tooling::file;
 
 type Failure = Box<dyn Error + Send + Sync>;
 
-pub(super) fn without_bodies(tools: &Tools) -> Dispatcher {
-    let hollow = |entry: &Entry| {
-        let Tool {
-            name,
-            title,
-            description,
-            input,
-            output,
-            effects,
-            guards,
-            ..
-        } = &*entry.tool;
-        let tool = Tool {
-            name: name.clone(),
-            title: title.clone(),
-            description: description.clone(),
-            input: input.clone(),
-            output: output.clone(),
-            effects: *effects,
-            guards: Guards {
-                requires: guards.requires.clone(),
-                ..Guards::default()
-            },
-            origin: Origin::Closure,
-            handler: Box::new(file::without_a_body()),
-        };
-        Entry {
-            tool: Arc::new(tool),
-            key_sets: entry.key_sets.clone(),
-        }
-    };
-    Catalog::<()>::of(Arc::new(tools.entries.iter().map(hollow).collect())).bind(())
-}
-
+/// All that the first request of a case needs.
 pub(super) struct Prepared {
     dispatcher: Dispatcher,
     turn: Turn,
@@ -64,41 +27,21 @@ pub(super) struct Prepared {
 impl Eval {
     /// Finds a case's faults before any request is paid for.
     pub(super) fn prepare(&self, case: &Case) -> Result<Prepared, Failure> {
-        let dispatcher = match case.tools.as_ref().map(file::from_value).transpose()? {
-            Some(own) => own
-                .skipped
-                .into_iter()
-                .next()
-                .map_or(Ok(own.catalog.bind(())), Err)?,
-            None => self.dispatcher.clone(),
-        };
-        if let Some(name) = case
-            .tool
-            .iter()
-            .chain(case.earlier.iter().map(|call| &call.name))
-            .find(|name| dispatcher.tools.get(name).is_none())
-        {
-            return Err(dispatcher.tools.explain_unknown(name).into());
+        let dispatcher = self.dispatcher_for(case)?;
+        let earlier_tools = case.earlier.iter().map(|call| &call.name);
+        for name in case.tool.iter().chain(earlier_tools) {
+            if dispatcher.tools.get(name).is_none() {
+                return Err(dispatcher.tools.explain_unknown(name).into());
+            }
         }
-        let (api, turn) = (
-            self.endpoint.provider.api,
-            self.endpoint
-                .provider
-                .turn_with(&dispatcher.tools, Choice::Auto)?,
-        );
-        let mut history = vec![api.user_message(&case.request)];
-        history.extend(
-            case.earlier
-                .iter()
-                .enumerate()
-                .flat_map(|(index, earlier)| exchange(api, &format!("call_{index}"), earlier)),
-        );
-        let fingerprint = digest([
-            self.endpoint
-                .body(&self.system, &history, &turn)
-                .to_string(),
-            json!([case.tool, case.arguments]).to_string(),
-        ]);
+        let provider = &self.endpoint.provider;
+        let turn = provider.turn_with(&dispatcher.tools, Choice::Auto)?;
+        let history = history::opening(provider.api, case);
+
+        // Results files hold this digest, so both texts must stay the same to the byte.
+        let body = self.endpoint.body(&self.system, &history, &turn);
+        let expected = json!([case.tool, case.arguments]);
+        let fingerprint = digest([body.to_string(), expected.to_string()]);
         Ok(Prepared {
             dispatcher,
             turn,
@@ -107,44 +50,43 @@ impl Eval {
         })
     }
 
-    pub(super) async fn try_case(
-        &self,
-        case: &Case,
-        Prepared {
+    /// A case may bring tools of its own, which replace the catalog.
+    fn dispatcher_for(&self, case: &Case) -> Result<Dispatcher, Failure> {
+        let Some(tools) = &case.tools else {
+            return Ok(self.dispatcher.clone());
+        };
+        let loaded = file::from_value(tools)?;
+        // With a tool missing, the model would face another choice than the case describes.
+        if let Some(reason) = loaded.skipped.into_iter().next() {
+            return Err(reason.into());
+        }
+        Ok(loaded.catalog.bind(()))
+    }
+
+    pub(super) async fn try_case(&self, case: &Case, prepared: Prepared) -> Result<Trial, Failure> {
+        let Prepared {
             dispatcher,
             turn,
             mut history,
             fingerprint,
-        }: Prepared,
-    ) -> Result<Trial, Failure> {
+        } = prepared;
         let session = dispatcher.session();
-        for Earlier {
-            name, arguments, ..
-        } in &case.earlier
-        {
-            session
-                .call(name, &arguments.to_string())
-                .await
-                .into_result()
-                .map_err(|error| format!("its earlier call of {name} fails: {error}"))?;
-        }
+        make_earlier_calls(case, &session).await?;
+
         let reply = self.ask(&mut history, &turn).await?;
-        let (verdict, mut recovered) = (judge(case, &reply, &session), None);
+        let verdict = judge(case, &reply, &dispatcher);
+        let mut recovered = None;
+        let mut trace = Vec::new();
         if verdict != Verdict::Correct {
             let outcomes = turn.run(&session, reply.calls()).await;
+            // Only an error tells the model that it should try again.
             if outcomes.iter().any(|outcome| !outcome.is_ok()) {
                 history.extend(self.endpoint.provider.api.results(reply.calls(), &outcomes));
-                recovered = Some(
-                    judge(case, &self.ask(&mut history, &turn).await?, &session)
-                        == Verdict::Correct,
-                );
+                let second_reply = self.ask(&mut history, &turn).await?;
+                recovered = Some(judge(case, &second_reply, &dispatcher) == Verdict::Correct);
             }
+            trace = history;
         }
-        let trace = if verdict == Verdict::Correct {
-            Vec::new()
-        } else {
-            history
-        };
         Ok(Trial {
             version: VERSION,
             fingerprint,
@@ -155,96 +97,27 @@ impl Eval {
         })
     }
 
+    /// Gets the model's next reply, and adds it to `history`.
     async fn ask(&self, history: &mut Vec<Value>, turn: &Turn) -> Result<Reply, Failure> {
-        let reply = self
-            .endpoint
-            .complete(
-                &self.endpoint.body(&self.system, history, turn),
-                &mut |_| {},
-            )
-            .await?;
+        let body = self.endpoint.body(&self.system, history, turn);
+        let reply = self.endpoint.complete(&body, &mut |_| {}).await?;
         history.extend_from_slice(reply.history());
-        history.extend(
-            (*reply.finish() != Finish::Complete).then(|| json!({"incomplete": reply.text()})),
-        );
+        // The trace should show what the model said before it was cut off.
+        if *reply.finish() != Finish::Complete {
+            history.push(json!({"incomplete": reply.text()}));
+        }
         Ok(reply)
     }
 }
 
-fn judge(case: &Case, reply: &Reply, session: &Session) -> Verdict {
-    let (expected, call) = match (&case.tool, reply.calls().first()) {
-        _ if *reply.finish() != Finish::Complete => return Verdict::Incomplete,
-        (None, None) => return Verdict::Correct,
-        (None, Some(_)) => return Verdict::NeedlessCall,
-        (Some(_), None) => return Verdict::MissingCall,
-        (Some(expected), Some(call)) => (expected, call),
-    };
-    let Some(Entry { tool, .. }) = session
-        .dispatcher
-        .tools
-        .meant(&call.name)
-        .filter(|entry| entry.tool.name == *expected)
-    else {
-        return Verdict::WrongTool;
-    };
-    let read = tool.read(
-        &call.arguments,
-        &session.dispatcher.settings.reading,
-        &mut Vec::new(),
-    );
-    let Ok((_, sent)) = read else {
-        return Verdict::InvalidArguments;
-    };
-    let is_right = |(name, expected): (&String, &Value)| {
-        let default = tool
-            .input
-            .root()
-            .property(name)
-            .and_then(|property| property.node.default.as_ref())
-            .map(Json::from);
-        matches(expected, sent.get(name)) || matches(expected, sent.get(name).or(default.as_ref()))
-    };
-    match (case.arguments.iter().all(is_right), reply.calls().len()) {
-        (false, _) => Verdict::WrongValues,
-        (true, 1) => Verdict::Correct,
-        (true, _) => Verdict::NeedlessCall,
+/// The session must see the earlier calls too, so that they count as prerequisites.
+async fn make_earlier_calls(case: &Case, session: &Session) -> Result<(), Failure> {
+    for earlier in &case.earlier {
+        let name = &earlier.name;
+        let outcome = session.call(name, &earlier.arguments.to_string()).await;
+        if let Err(error) = outcome.into_result() {
+            return Err(format!("its earlier call of {name} fails: {error}").into());
+        }
     }
-}
-
-/// An earlier call and its result, as if the model had made it.
-fn exchange(
-    api: Api,
-    id: &str,
-    Earlier {
-        name,
-        arguments,
-        result,
-    }: &Earlier,
-) -> Vec<Value> {
-    let text = arguments.to_string();
-    let made = match api {
-        Api::Anthropic => {
-            json!({"role": "assistant", "content": [{"type": "tool_use", "id": id, "name": name, "input": arguments}]})
-        }
-        Api::OpenAiResponses => {
-            json!({"type": "function_call", "call_id": id, "name": name, "arguments": text})
-        }
-        _ => {
-            json!({"role": "assistant", "tool_calls": [{"type": "function", "id": id, "function": {"name": name, "arguments": text}}]})
-        }
-    };
-    let output = Output::from(
-        result
-            .as_str()
-            .map_or_else(|| result.to_string(), str::to_owned),
-    );
-    let outcome = Outcome {
-        result: Ok(output),
-        repairs: Vec::new(),
-        pending: None,
-    };
-    [made]
-        .into_iter()
-        .chain(api.results(&[Call::new(id, name, text)], &[outcome]))
-        .collect()
+    Ok(())
 }

@@ -1,0 +1,58 @@
+//! Judges a model's reply against what a case expects.
+
+use super::case::{Case, matches};
+use super::verdict::Verdict;
+use crate::catalog::Tool;
+use crate::dispatch::{Call, Dispatcher};
+use crate::json::Json;
+use crate::provider::{Finish, Reply};
+
+pub(super) fn judge(case: &Case, reply: &Reply, dispatcher: &Dispatcher) -> Verdict {
+    if *reply.finish() != Finish::Complete {
+        return Verdict::Incomplete;
+    }
+    let calls = reply.calls();
+    let Some(expected_tool) = &case.tool else {
+        if calls.is_empty() {
+            return Verdict::Correct;
+        }
+        return Verdict::NeedlessCall;
+    };
+    let Some(first) = calls.first() else {
+        return Verdict::MissingCall;
+    };
+    let verdict = judge_call(case, expected_tool, first, dispatcher);
+    if verdict == Verdict::Correct && calls.len() > 1 {
+        return Verdict::NeedlessCall;
+    }
+    verdict
+}
+
+fn judge_call(case: &Case, expected_tool: &str, call: &Call, dispatcher: &Dispatcher) -> Verdict {
+    let tool = match dispatcher.tools.meant(&call.name) {
+        Some(entry) if entry.tool.name == expected_tool => &entry.tool,
+        _ => return Verdict::WrongTool,
+    };
+    let reading = &dispatcher.settings.reading;
+    // A call that needed repairs is as correct as one that did not.
+    let mut repairs = Vec::new();
+    let Ok((_, sent)) = tool.read(&call.arguments, reading, &mut repairs) else {
+        return Verdict::InvalidArguments;
+    };
+    for (name, expected) in &case.arguments {
+        let is_right = match sent.get(name) {
+            Some(value) => matches(expected, Some(value)),
+            // Leaving an argument out is also right if its default is the expected value.
+            None => matches(expected, None) || matches(expected, default_of(tool, name).as_ref()),
+        };
+        if !is_right {
+            return Verdict::WrongValues;
+        }
+    }
+    Verdict::Correct
+}
+
+fn default_of<'t>(tool: &'t Tool, parameter: &str) -> Option<Json<'t>> {
+    let property = tool.input.root().property(parameter)?;
+    property.node.default.as_ref().map(Json::from)
+}

@@ -1,0 +1,114 @@
+//! Builds a catalog from a file, skipping the tools that cannot be converted.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::bounds::{MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_VALUES, spend};
+use super::snapshot_meta::SnapshotMeta;
+use super::{definition, shapes};
+use crate::catalog::{Catalog, CatalogError, Member, Tool, Tools};
+use crate::json::outline;
+use crate::tooling::error::FileError;
+
+/// What a catalog file held.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// Its tools. They have no bodies and run no guards: a call that passes gives back its
+    /// arguments.
+    pub catalog: Catalog,
+    /// What could not be converted, and why.
+    pub skipped: Vec<CatalogError>,
+}
+
+/// Reads MCP's `tools/list` result, a provider's `tools` array or a whole request, or a snapshot.
+///
+/// # Errors
+/// If the text is not JSON, holds no list of tools, or is over 16 MiB, 500,000 JSON values, 400,000
+/// schema nodes or 1,000 roles.
+pub fn load(text: &str) -> Result<Loaded, FileError> {
+    if text.len() > MAX_FILE_BYTES {
+        return Err(FileError::new("the catalog is larger than 16 MiB"));
+    }
+    if outline::count_values(text) > MAX_VALUES {
+        return Err(FileError::new(format_args!(
+            "the catalog holds more than {MAX_VALUES} JSON values"
+        )));
+    }
+    // Some editors on Windows start a file with a byte order mark.
+    let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| FileError::new(format_args!("the catalog is not JSON: {error}")))?;
+    from_value(&document)
+}
+
+/// Like [`load`], for a document that is parsed already.
+pub(in crate::tooling) fn from_value(document: &Value) -> Result<Loaded, FileError> {
+    let document = shapes::unwrap_response(document)?;
+    let snapshot = SnapshotMeta::of(document)?;
+    let definitions = shapes::definitions(document)?;
+
+    let mut reader = ToolReader {
+        // If the file states guards at all, a tool without the key is known to have none.
+        guards_are_known: snapshot.is_some()
+            || definitions.iter().copied().any(definition::states_guards),
+        names: HashSet::new(),
+        spent: 0,
+    };
+    let mut members: Vec<Member> = Vec::new();
+    let mut skipped = Vec::new();
+    for (index, definition) in definitions.into_iter().enumerate() {
+        match reader.read(index + 1, definition) {
+            Ok(tool) => members.push((None, Arc::new(tool))),
+            Err(reason) => skipped.push(reason),
+        }
+        // A skipped tool counts too, since its reason is kept.
+        spend(&mut reader.spent, 1)?;
+    }
+    if document["nextCursor"].is_string() {
+        skipped.push(CatalogError::new(
+            "the list has a `nextCursor`, so the tools of its later pages are missing",
+        ));
+    }
+
+    if let Some(snapshot) = snapshot {
+        let tools = Tools::build(members.clone()).map_err(FileError::new)?;
+        members.extend(snapshot.role_members(&tools, &mut reader.spent)?);
+    }
+    let tools = Tools::build(members).map_err(FileError::new)?;
+    Ok(Loaded {
+        catalog: Catalog::of(tools),
+        skipped,
+    })
+}
+
+/// Reads the definitions of one file in turn.
+struct ToolReader<'d> {
+    guards_are_known: bool,
+    /// The names so far, including those of tools that could not be converted.
+    names: HashSet<&'d str>,
+    /// The schema nodes so far.
+    spent: usize,
+}
+
+impl<'d> ToolReader<'d> {
+    /// `number` counts from 1, and stands for a definition that has no name.
+    fn read(&mut self, number: usize, definition: &'d Value) -> Result<Tool, CatalogError> {
+        let Some(name) = definition["name"].as_str() else {
+            return Err(CatalogError::new(format!(
+                "entry {number} has no `name`, so it is no function tool"
+            )));
+        };
+        if name.len() > MAX_NAME_BYTES {
+            let reason = format!("its name is over {MAX_NAME_BYTES} bytes");
+            return Err(CatalogError::in_tool(name, reason));
+        }
+        if !self.names.insert(name) {
+            let reason = "an earlier tool has the same name";
+            return Err(CatalogError::in_tool(name, reason));
+        }
+        definition::to_tool(name, definition, self.guards_are_known, &mut self.spent)
+            .map_err(|reason| CatalogError::in_tool(name, reason))
+    }
+}
