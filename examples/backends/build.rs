@@ -2,6 +2,8 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=proto");
+    let descriptors = protox::compile(["shipping.proto"], ["proto"])?;
+    // A tool's arguments and results need serde and a schema, and a `.proto` cannot state limits.
     tonic_prost_build::configure()
         .type_attribute(
             ".",
@@ -9,6 +11,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         )
         .field_attribute("Parcel.cep", r#"#[schemars(pattern("^[0-9]{8}$"))]"#)
         .field_attribute("Parcel.grams", "#[schemars(range(min = 1, max = 30_000))]")
-        .compile_fds(protox::compile(["shipping.proto"], ["proto"])?)?;
+        .compile_fds(descriptors)?;
     Ok(())
 }

@@ -1,18 +1,8 @@
-//! Tools as envelopes round what already exists. Each module has a wrapper and, but for Redis, its server.
+//! Tools as envelopes round what already exists. Each public module has a wrapper and, but for
+//! Redis, its server.
 
 pub mod graphql;
 pub mod grpc;
+mod loopback;
 pub mod rest;
 pub mod stock;
-
-use std::net::SocketAddr;
-
-use tokio::net::TcpListener;
-
-/// Serves `router` on a free port of loopback, for as long as the runtime lives.
-async fn serve(router: axum::Router) -> std::io::Result<SocketAddr> {
-    let listener = TcpListener::bind("127.0.0.1:0").await?;
-    let address = listener.local_addr()?;
-    tokio::spawn(axum::serve(listener, router).into_future());
-    Ok(address)
-}

@@ -18,17 +18,15 @@ pub async fn get_stock(
     #[arg(pattern("^SKU-[0-9]{5}$"))]
     sku: &str,
 ) -> Result<u32, ToolError> {
-    let units: Option<u32> = stock
-        .0
-        .clone()
-        .get(format!("stock:{sku}"))
-        .await
-        .map_err(ToolError::internal)?;
-    units.ok_or_else(|| {
-        ToolError::new(
-            "unknown_sku",
-            "The warehouse has no such product. Check the code.",
-        )
-        .retryable()
-    })
+    // A command needs `&mut`, and clones share one connection.
+    let mut connection = stock.0.clone();
+    let key = format!("stock:{sku}");
+    let units: Option<u32> = connection.get(key).await.map_err(ToolError::internal)?;
+    match units {
+        Some(units) => Ok(units),
+        None => {
+            let message = "The warehouse has no such product. Check the code.";
+            Err(ToolError::new("unknown_sku", message).retryable())
+        }
+    }
 }

@@ -1,29 +1,34 @@
 //! Each wrapper against a real server on loopback.
 
+use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use backends::{graphql, grpc, rest, stock};
-use redis::AsyncCommands;
+use redis::aio::MultiplexedConnection;
+use redis::{AsyncCommands, RedisResult};
 use serde_json::{Value, json};
 use tool_runtime::provider::to_mcp;
-use tool_runtime::{Session, catalog};
+use tool_runtime::{Dispatcher, Session, catalog};
 
 const TOKEN: &str = "t0p-s3cret";
 
+/// The output, or the error.
 async fn call(session: &Session, name: &str, arguments: Value) -> Value {
     let outcome = session.call(name, &arguments.to_string()).await;
-    outcome
-        .into_result()
-        .map_or_else(|error| json!(error), |output| output.to_json())
+    match outcome.into_result() {
+        Ok(output) => output.to_json(),
+        Err(error) => json!(error),
+    }
 }
 
-async fn crm(token: &str) -> tool_runtime::Dispatcher {
-    let crm = rest::Crm::new(rest::server::start(TOKEN).await.unwrap(), token).unwrap();
-    catalog![state: rest::Crm; rest::get_account, rest::add_note]
-        .unwrap()
-        .bind(crm)
+/// The CRM's tools, which send `token` to a server that expects [`TOKEN`].
+async fn crm(token: &str) -> Dispatcher {
+    let address = rest::server::start(TOKEN).await.unwrap();
+    let crm = rest::Crm::new(address, token).unwrap();
+    let catalog = catalog![state: rest::Crm; rest::get_account, rest::add_note].unwrap();
+    catalog.bind(crm)
 }
 
 #[tokio::test]
@@ -61,29 +66,17 @@ async fn rest_replies_are_reduced_and_failures_teach() {
         assert_eq!(get(id).await["error"], "account_not_found", "{id}");
     }
     let note = async |id: &str| {
-        call(
-            &session,
-            "add_note",
-            json!({"id": id, "text": "Called back."}),
-        )
-        .await
+        let arguments = json!({"id": id, "text": "Called back."});
+        call(&session, "add_note", arguments).await
     };
     assert_eq!(note("42").await, "Done.");
+
+    // A write that timed out may have happened, so only the read is safe to repeat.
     let (read, write) = tokio::join!(get("slow"), note("slow"));
-    assert_eq!(
-        [
-            &read["error"],
-            &read["retryable"],
-            &write["error"],
-            &write["retryable"]
-        ],
-        [
-            &json!("timeout"),
-            &json!(true),
-            &json!("timeout"),
-            &json!(false)
-        ]
-    );
+    assert_eq!(read["error"], "timeout");
+    assert_eq!(read["retryable"], true);
+    assert_eq!(write["error"], "timeout");
+    assert_eq!(write["retryable"], false);
 }
 
 #[tokio::test]
@@ -94,50 +87,31 @@ async fn the_token_reaches_neither_the_model_nor_a_log() {
         .with_max_level(tracing::Level::TRACE)
         .with_writer(Mutex::new(append()))
         .init();
+    // The wrong token holds the right one, so one search finds a leak of either.
     let session = crm("wrong-t0p-s3cret").await.with_audit(append()).session();
     let refusal = call(&session, "get_account", json!({"id": "42"})).await;
     let logged = std::fs::read_to_string(&log).unwrap();
-    assert!(
-        refusal["error"] == "internal_error" && logged.contains("401"),
-        "{logged}"
-    );
-    assert!(!format!("{refusal} {logged}").contains(TOKEN));
+    assert_eq!(refusal["error"], "internal_error", "{logged}");
+    assert!(logged.contains("401"), "{logged}");
+    assert!(!refusal.to_string().contains(TOKEN));
+    assert!(!logged.contains(TOKEN));
 }
 
 #[tokio::test]
 async fn graphql_takes_only_variables() {
     let shop = graphql::Shop::new(graphql::server::start().await.unwrap());
-    let session = catalog![state: graphql::Shop; graphql::find_products]
-        .unwrap()
-        .bind(shop)
-        .session();
-    assert_eq!(
-        call(
-            &session,
-            "find_products",
-            json!({"text": "Router", "limit": 1})
-        )
-        .await,
-        json!([{"name": "Wi-Fi 6 router", "cents": 34990}])
-    );
-    assert_eq!(
-        call(
-            &session,
-            "find_products",
-            json!({"text": "r\", first: 9) { supplierCents } } #"})
-        )
-        .await,
-        json!([])
-    );
-    assert_eq!(
-        call(
-            &session,
-            "find_products",
-            json!({"text": "router", "query": "{ __typename }"})
-        )
-        .await["error"],
-        "invalid_arguments"
-    );
+    let catalog = catalog![state: graphql::Shop; graphql::find_products].unwrap();
+    let session = catalog.bind(shop).session();
+    let find = async |arguments: Value| call(&session, "find_products", arguments).await;
+
+    let found = find(json!({"text": "Router", "limit": 1})).await;
+    assert_eq!(found, json!([{"name": "Wi-Fi 6 router", "cents": 34990}]));
+
+    let injected = find(json!({"text": "r\", first: 9) { supplierCents } } #"})).await;
+    assert_eq!(injected, json!([]));
+
+    let own_query = find(json!({"text": "router", "query": "{ __typename }"})).await;
+    assert_eq!(own_query["error"], "invalid_arguments");
 }
 
 #[tokio::test]
@@ -153,105 +127,91 @@ async fn grpc_types_are_described_by_the_proto_and_enforced() {
         "Business days until delivery."
     );
 
-    let session = catalog
-        .bind(
-            grpc::Shipping::connect(grpc::server::start().await.unwrap())
-                .await
-                .unwrap(),
-        )
-        .session();
+    let address = grpc::server::start().await.unwrap();
+    let shipping = grpc::Shipping::connect(address).await.unwrap();
+    let session = catalog.bind(shipping).session();
     let quote =
         async |parcel: Value| call(&session, "quote_shipping", json!({"parcel": parcel})).await;
-    assert_eq!(
-        quote(json!({"cep": "01310100", "grams": 1000})).await,
-        json!({"cents": 2000, "days": 5})
-    );
-    assert_eq!(
-        quote(json!({"cep": "90010000", "grams": 1000, "express": true})).await["error"],
-        "no_express"
-    );
-    assert_eq!(
-        quote(json!({"cep": "01310100", "grams": 0})).await["problems"][0]["path"],
-        "parcel.grams"
-    );
+
+    let price = quote(json!({"cep": "01310100", "grams": 1000})).await;
+    assert_eq!(price, json!({"cents": 2000, "days": 5}));
+
+    let too_far = quote(json!({"cep": "90010000", "grams": 1000, "express": true})).await;
+    assert_eq!(too_far["error"], "no_express");
+
+    let weightless = quote(json!({"cep": "01310100", "grams": 0})).await;
+    assert_eq!(weightless["problems"][0]["path"], "parcel.grams");
 }
 
-struct Server(Child);
+/// A Redis server on loopback, which ends when dropped.
+struct Redis {
+    process: Child,
+    port: u16,
+}
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+impl Redis {
+    async fn start() -> Self {
+        let port = free_port();
+        let process = Command::new("redis-server")
+            .args(["--bind", "127.0.0.1"])
+            .args(["--port", &port.to_string()])
+            .args(["--save", ""])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let server = Self { process, port };
+        for _ in 0..500 {
+            if server.connect("").await.is_ok() {
+                return server;
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        panic!("Redis did not start");
     }
+
+    /// `login` is `user:password@`, or empty for the administrator.
+    async fn connect(&self, login: &str) -> RedisResult<MultiplexedConnection> {
+        let client = redis::Client::open(format!("redis://{login}127.0.0.1:{}", self.port))?;
+        client.get_multiplexed_async_connection().await
+    }
+}
+
+impl Drop for Redis {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
 }
 
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn the_redis_account_reads_stock_and_nothing_else() {
-    let port = std::net::TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port()
-        .to_string();
-    let _server = Server(
-        Command::new("redis-server")
-            .args(["--bind", "127.0.0.1", "--port", &port, "--save", ""])
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
-    let connect = async |user: &str| {
-        redis::Client::open(format!("redis://{user}127.0.0.1:{port}"))
-            .unwrap()
-            .get_multiplexed_async_connection()
-            .await
-    };
-    for _ in 0..500 {
-        if connect("").await.is_ok() {
-            break;
-        }
-        tokio::time::sleep(Duration::from_millis(20)).await;
-    }
-    let mut admin = connect("").await.unwrap();
+    let server = Redis::start().await;
+    let mut admin = server.connect("").await.unwrap();
     redis::cmd("ACL")
         .arg(&["SETUSER", "tools", ">password"])
         .arg(&stock::READ_ONLY)
         .exec_async(&mut admin)
         .await
         .unwrap();
-    let () = admin
-        .mset(&[("stock:SKU-00001", 12), ("salary:ana", 9000)])
-        .await
-        .unwrap();
+    let entries = [("stock:SKU-00001", 12), ("salary:ana", 9000)];
+    let () = admin.mset(&entries).await.unwrap();
 
-    let mut account = connect("tools:password@").await.unwrap();
-    let session = catalog![state: stock::Stock; stock::get_stock]
-        .unwrap()
-        .bind(stock::Stock(account.clone()))
-        .session();
-    assert!(
-        account
-            .set::<_, _, ()>("stock:SKU-00001", 0)
-            .await
-            .unwrap_err()
-            .to_string()
-            .contains("permissions")
-    );
-    assert!(
-        account
-            .get::<_, u32>("salary:ana")
-            .await
-            .unwrap_err()
-            .to_string()
-            .contains("permissions")
-    );
-    assert_eq!(
-        call(&session, "get_stock", json!({"sku": "SKU-00001"})).await,
-        12
-    );
-    assert_eq!(
-        call(&session, "get_stock", json!({"sku": "SKU-00002"})).await["error"],
-        "unknown_sku"
-    );
+    let mut account = server.connect("tools:password@").await.unwrap();
+    let write: RedisResult<()> = account.set("stock:SKU-00001", 0).await;
+    assert!(write.unwrap_err().to_string().contains("permissions"));
+    let other_key: RedisResult<u32> = account.get("salary:ana").await;
+    assert!(other_key.unwrap_err().to_string().contains("permissions"));
+
+    let catalog = catalog![state: stock::Stock; stock::get_stock].unwrap();
+    let session = catalog.bind(stock::Stock(account)).session();
+    let units = call(&session, "get_stock", json!({"sku": "SKU-00001"})).await;
+    assert_eq!(units, 12);
+    let unknown = call(&session, "get_stock", json!({"sku": "SKU-00002"})).await;
+    assert_eq!(unknown["error"], "unknown_sku");
 }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tool_runtime::{ToolError, tool};
 
-const QUERY: &str = "query($text: String!, $first: Int!) { products(matching: $text, first: $first) { name cents } }";
+const QUERY: &str = "query($text: String!, $first: Int!) \
+                     { products(matching: $text, first: $first) { name cents } }";
 
 /// A client of the shop's API.
 pub struct Shop {
@@ -26,14 +27,8 @@ impl Shop {
     }
 
     async fn post(&self, body: &Value) -> reqwest::Result<Value> {
-        self.client
-            .post(&self.url)
-            .json(body)
-            .send()
-            .await?
-            .error_for_status()?
-            .json()
-            .await
+        let response = self.client.post(&self.url).json(body).send().await?;
+        response.error_for_status()?.json().await
     }
 }
 
@@ -55,10 +50,8 @@ pub async fn find_products(
     #[arg(range(min = 1, max = 20), default = 5)]
     limit: u8,
 ) -> Result<Vec<Product>, ToolError> {
-    let reply = shop
-        .post(&json!({"query": QUERY, "variables": {"text": text, "first": limit}}))
-        .await
-        .map_err(ToolError::internal)?;
+    let request = json!({"query": QUERY, "variables": {"text": text, "first": limit}});
+    let reply = shop.post(&request).await.map_err(ToolError::internal)?;
     // GraphQL reports failures with status 200.
     match reply.get("errors") {
         Some(errors) => Err(ToolError::internal(errors)),

@@ -6,6 +6,8 @@ use async_graphql::{EmptyMutation, EmptySubscription, Object, Request, Schema, S
 use axum::routing::post;
 use axum::{Json, Router};
 
+use crate::loopback;
+
 #[derive(SimpleObject)]
 struct Product {
     name: &'static str,
@@ -13,36 +15,42 @@ struct Product {
     supplier_cents: u32,
 }
 
+const PRODUCTS: [Product; 3] = [
+    Product {
+        name: "Wi-Fi 6 router",
+        cents: 34990,
+        supplier_cents: 21000,
+    },
+    Product {
+        name: "Travel router",
+        cents: 14990,
+        supplier_cents: 8000,
+    },
+    Product {
+        name: "Mesh extender",
+        cents: 19990,
+        supplier_cents: 12000,
+    },
+];
+
 struct Query;
 
 #[Object]
 impl Query {
     async fn products(&self, matching: String, first: usize) -> Vec<Product> {
-        let all = [
-            ("Wi-Fi 6 router", 34990, 21000),
-            ("Travel router", 14990, 8000),
-            ("Mesh extender", 19990, 12000),
-        ];
-        let found = all
+        let wanted = matching.to_lowercase();
+        PRODUCTS
             .into_iter()
-            .filter(|(name, ..)| name.to_lowercase().contains(&matching.to_lowercase()));
-        found
+            .filter(|product| product.name.to_lowercase().contains(&wanted))
             .take(first)
-            .map(|(name, cents, supplier_cents)| Product {
-                name,
-                cents,
-                supplier_cents,
-            })
             .collect()
     }
 }
 
-/// Starts it.
+/// Starts the shop on loopback.
 pub async fn start() -> std::io::Result<SocketAddr> {
     let schema = Schema::new(Query, EmptyMutation, EmptySubscription);
-    crate::serve(Router::new().route(
-        "/graphql",
-        post(async move |Json(request): Json<Request>| Json(schema.execute(request).await)),
-    ))
-    .await
+    let answer = async move |Json(request): Json<Request>| Json(schema.execute(request).await);
+    let router = Router::new().route("/graphql", post(answer));
+    loopback::serve(router).await
 }

@@ -1,8 +1,11 @@
-//! gRPC: the generated types are the argument and result types, so the `.proto`'s comments describe them.
+//! gRPC: the generated types are the argument and result types, so the `.proto`'s comments
+//! describe them.
 
 pub mod server;
 
 mod proto {
+    //! The messages, the client and the server that `build.rs` generates.
+
     tonic::include_proto!("shipping");
 }
 
@@ -20,9 +23,8 @@ pub struct Shipping(ShippingClient<Channel>);
 
 impl Shipping {
     pub async fn connect(address: SocketAddr) -> Result<Self, tonic::transport::Error> {
-        ShippingClient::connect(format!("http://{address}"))
-            .await
-            .map(Self)
+        let client = ShippingClient::connect(format!("http://{address}")).await?;
+        Ok(Self(client))
     }
 }
 
@@ -33,18 +35,14 @@ pub async fn quote_shipping(
     /// What is to be sent.
     parcel: Parcel,
 ) -> Result<Price, ToolError> {
-    shipping
-        .0
-        .clone()
-        .quote(parcel)
-        .await
-        .map(tonic::Response::into_inner)
-        .map_err(|status| match status.code() {
-            Code::FailedPrecondition => ToolError::new(
-                "no_express",
-                "Express does not reach that CEP. Ask again without it.",
-            )
-            .retryable(),
-            _ => ToolError::internal(status),
-        })
+    // A call needs `&mut`, and clones share one connection.
+    let mut client = shipping.0.clone();
+    match client.quote(parcel).await {
+        Ok(response) => Ok(response.into_inner()),
+        Err(status) if status.code() == Code::FailedPrecondition => {
+            let message = "Express does not reach that CEP. Ask again without it.";
+            Err(ToolError::new("no_express", message).retryable())
+        }
+        Err(status) => Err(ToolError::internal(status)),
+    }
 }

@@ -16,24 +16,26 @@ impl Shipping for Carrier {
     async fn quote(&self, request: Request<Parcel>) -> Result<Response<Price>, Status> {
         let parcel = request.into_inner();
         let cents = 1500 + parcel.grams / 2;
-        match (parcel.express(), parcel.cep.starts_with('0')) {
-            (false, _) => Ok(Response::new(Price { cents, days: 5 })),
-            (true, true) => Ok(Response::new(Price {
-                cents: cents.saturating_mul(2),
-                days: 1,
-            })),
-            (true, false) => Err(Status::failed_precondition("no express route")),
+        if !parcel.express() {
+            return Ok(Response::new(Price { cents, days: 5 }));
         }
+        let is_in_greater_sao_paulo = parcel.cep.starts_with('0');
+        if !is_in_greater_sao_paulo {
+            return Err(Status::failed_precondition("no express route"));
+        }
+        Ok(Response::new(Price {
+            cents: cents.saturating_mul(2),
+            days: 1,
+        }))
     }
 }
 
-/// Starts it.
+/// Starts the carrier on loopback.
 pub async fn start() -> std::io::Result<SocketAddr> {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     let address = listener.local_addr()?;
-    tokio::spawn(
-        Server::builder()
-            .serve_with_incoming(ShippingServer::new(Carrier), TcpIncoming::from(listener)),
-    );
+    let service = ShippingServer::new(Carrier);
+    let incoming = TcpIncoming::from(listener);
+    tokio::spawn(Server::builder().serve_with_incoming(service, incoming));
     Ok(address)
 }

@@ -1,4 +1,5 @@
-//! REST: one tool for each endpoint. The token stays in the state, and statuses become next steps.
+//! REST: one tool for each endpoint. The token stays in the state, and statuses become next
+//! steps.
 
 pub mod server;
 
@@ -9,7 +10,11 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, RequestBuilder, Response, StatusCode, Url};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tool_runtime::{ToolError, tool};
+
+/// How long to wait when the CRM is busy and does not say for how long.
+const DEFAULT_WAIT_SECONDS: u32 = 60;
 
 /// A client of the CRM's API.
 pub struct Crm {
@@ -33,6 +38,7 @@ pub enum CrmError {
 impl Crm {
     pub fn new(address: SocketAddr, token: &str) -> Result<Self, Box<dyn Error>> {
         let mut header = HeaderValue::try_from(format!("Bearer {token}"))?;
+        // This keeps the token out of `Debug` output, and so out of logs.
         header.set_sensitive(true);
         let client = Client::builder()
             .default_headers(HeaderMap::from_iter([(AUTHORIZATION, header)]))
@@ -44,11 +50,9 @@ impl Crm {
     }
 
     /// The id is one segment, whatever it holds. URLs have no way to write `.` or `..` as one.
-    fn account(&self, id: &str, rest: &[&str]) -> Result<Url, CrmError> {
-        if id
-            .trim_matches(|c: char| c == '.' || c.is_control())
-            .is_empty()
-        {
+    fn account_url(&self, id: &str, rest: &[&str]) -> Result<Url, CrmError> {
+        // The URL parser drops tabs and newlines, so they could hide a `..`.
+        if id.chars().all(|c| c == '.' || c.is_control()) {
             return Err(CrmError::AccountNotFound);
         }
         let mut url = self.base.clone();
@@ -65,14 +69,16 @@ async fn send(request: RequestBuilder) -> Result<Response, CrmError> {
     match response.status() {
         StatusCode::NOT_FOUND => Err(CrmError::AccountNotFound),
         StatusCode::TOO_MANY_REQUESTS => {
-            let wait = response
-                .headers()
-                .get(RETRY_AFTER)
-                .and_then(|wait| wait.to_str().ok()?.parse().ok());
-            Err(CrmError::RateLimited(wait.unwrap_or(60)))
+            let wait = retry_after(&response).unwrap_or(DEFAULT_WAIT_SECONDS);
+            Err(CrmError::RateLimited(wait))
         }
         _ => Ok(response.error_for_status()?),
     }
+}
+
+fn retry_after(response: &Response) -> Option<u32> {
+    let seconds = response.headers().get(RETRY_AFTER)?.to_str().ok()?;
+    seconds.parse().ok()
 }
 
 /// The three fields, of hundreds, that the model needs. serde skips the rest.
@@ -91,10 +97,9 @@ pub async fn get_account(
     #[arg(length(max = 64))]
     id: &str,
 ) -> Result<Account, CrmError> {
-    Ok(send(crm.client.get(crm.account(id, &[])?))
-        .await?
-        .json()
-        .await?)
+    let url = crm.account_url(id, &[])?;
+    let response = send(crm.client.get(url)).await?;
+    Ok(response.json().await?)
 }
 
 /// Adds a note to a customer account's history, for the next colleague to read.
@@ -108,11 +113,8 @@ pub async fn add_note(
     #[arg(length(min = 5, max = 1000))]
     text: &str,
 ) -> Result<(), CrmError> {
-    send(
-        crm.client
-            .post(crm.account(id, &["notes"])?)
-            .json(&serde_json::json!({"text": text})),
-    )
-    .await
-    .map(drop)
+    let url = crm.account_url(id, &["notes"])?;
+    let note = json!({"text": text});
+    send(crm.client.post(url).json(&note)).await?;
+    Ok(())
 }
