@@ -1,22 +1,34 @@
 //! Each path under divan, for its spread of times and its allocations. `ratios` compares them.
 
+use bench::Work;
+
 #[global_allocator]
 static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
 
-fn members() -> impl Iterator<Item = (String, bench::Work)> {
-    bench::paths().into_iter().flat_map(|group| {
-        group
-            .members
-            .into_iter()
-            .map(move |(name, work)| (format!("{}, {name}", group.name), work))
-    })
+/// A member of a group, under a name that holds the group's too.
+struct Path {
+    name: String,
+    work: Work,
 }
 
-#[divan::bench(args = members().map(|(name, _)| name))]
+fn paths() -> Vec<Path> {
+    let mut paths = Vec::new();
+    for group in bench::paths() {
+        for member in group.members {
+            paths.push(Path {
+                name: format!("{}, {}", group.name, member.name),
+                work: member.work,
+            });
+        }
+    }
+    paths
+}
+
+#[divan::bench(args = paths().into_iter().map(|path| path.name))]
 fn path(bencher: divan::Bencher<'_, '_>, name: &str) {
-    let (_, work) = members().find(|(other, _)| other == name).unwrap();
-    assert!(work());
-    bencher.bench_local(work);
+    let path = paths().into_iter().find(|path| path.name == name).unwrap();
+    assert!((path.work)());
+    bencher.bench_local(path.work);
 }
 
 fn main() {

@@ -9,12 +9,13 @@ use std::task::{Context, Poll, Waker};
 use garde::Validate;
 use rig_agent::tool::ToolSet;
 use rig_core::tool::{Tool, ToolContext};
+use rmcp::handler::server::tool::parse_json_object;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_str};
 use tool_runtime::{Catalog, catalog};
 
-use crate::Group;
 use crate::payloads::{self, Large, Medium, Small};
+use crate::{Group, Member};
 
 struct RigTool<T>(PhantomData<fn(T)>);
 
@@ -55,89 +56,77 @@ fn valid<T: DeserializeOwned + Validate<Context = ()> + Send + Sync + 'static>(
     name: &'static str,
     text: &'static str,
 ) -> Group {
-    let (tool, session, validator) = (
-        catalog.tool(name).unwrap(),
-        catalog.bind(()).session(),
-        validator(catalog, name),
-    );
+    let tool = catalog.tool(name).unwrap();
+    let session = catalog.bind(()).session();
+    let validator = validator(catalog, name);
     let rig = ToolSet::from_tools(vec![RigTool::<T>(PhantomData)]);
-    let bare = move || black_box(from_str::<T>(black_box(text))).is_ok();
+    let members = vec![
+        Member::new("bare from_str", move || {
+            black_box(from_str::<T>(black_box(text))).is_ok()
+        }),
+        Member::new("ours: decode and check", move || {
+            tool_runtime::__private::decodes(tool, text)
+        }),
+        Member::new("ours: Session::call", move || {
+            now(session.call(name, text)).is_ok()
+        }),
+        Member::new("from_str, then garde", move || {
+            from_str::<T>(text).unwrap().validate().is_ok()
+        }),
+        Member::new("jsonschema, then from_value", move || {
+            let value: Value = from_str(text).unwrap();
+            validator.is_valid(&value) && serde_json::from_value::<T>(value).is_ok()
+        }),
+        Member::new("rmcp: decoding alone", move || {
+            let object = from_str(text).unwrap();
+            black_box(parse_json_object::<T>(object)).is_ok()
+        }),
+        Member::new("rig: ToolSet::execute", move || {
+            now(rig.execute("tool", text, &mut ToolContext::default())).is_success()
+        }),
+    ];
     Group {
         name: name.to_owned(),
+        members,
+    }
+}
+
+fn three_faults(catalog: &Catalog) -> Group {
+    let session = catalog.bind(()).session();
+    let validator = validator(catalog, "small");
+    let by_jsonschema = move || {
+        let value: Value = from_str(payloads::THREE_FAULTS).unwrap();
+        // Our refusal has a path and a message for each fault, so the peer must write both too.
+        let faults: Vec<_> = validator
+            .iter_errors(&value)
+            .map(|error| (error.instance_path().to_string(), error.to_string()))
+            .collect();
+        black_box(faults).len() == 3
+    };
+    let by_us = move || {
+        let outcome = now(session.call("small", payloads::THREE_FAULTS));
+        outcome
+            .error()
+            .is_some_and(|error| error.problems().len() == 3)
+    };
+    Group {
+        name: "three faults".to_owned(),
         members: vec![
-            ("bare from_str", Box::new(bare)),
-            (
-                "ours: decode and check",
-                Box::new(move || tool_runtime::__private::decodes(tool, text)),
-            ),
-            (
-                "ours: Session::call",
-                Box::new(move || now(session.call(name, text)).is_ok()),
-            ),
-            (
-                "from_str, then garde",
-                Box::new(move || from_str::<T>(text).unwrap().validate().is_ok()),
-            ),
-            (
-                "jsonschema, then from_value",
-                Box::new(move || {
-                    from_str(text)
-                        .ok()
-                        .filter(|value| validator.is_valid(value))
-                        .is_some_and(|value| serde_json::from_value::<T>(value).is_ok())
-                }),
-            ),
-            (
-                "rmcp: decoding alone",
-                Box::new(move || {
-                    black_box(rmcp::handler::server::tool::parse_json_object::<T>(
-                        from_str(text).unwrap(),
-                    ))
-                    .is_ok()
-                }),
-            ),
-            (
-                "rig: ToolSet::execute",
-                Box::new(move || {
-                    now(rig.execute("tool", text, &mut ToolContext::default())).is_success()
-                }),
-            ),
+            Member::new("jsonschema: iter_errors", by_jsonschema),
+            Member::new("ours: Session::call", by_us),
         ],
     }
 }
 
 /// Valid arguments in three sizes, and a refusal.
 pub fn paths() -> Vec<Group> {
-    let catalog = Box::leak(Box::new(
-        catalog![payloads::small, payloads::medium, payloads::large].unwrap(),
-    ));
-    let (session, validator) = (catalog.bind(()).session(), validator(catalog, "small"));
-    let by_jsonschema = move || {
-        let value: Value = from_str(payloads::THREE_FAULTS).unwrap();
-        black_box(
-            validator
-                .iter_errors(&value)
-                .map(|error| (error.instance_path().to_string(), error.to_string()))
-                .collect::<Vec<_>>(),
-        )
-        .len()
-            == 3
-    };
-    let by_us = move || {
-        now(session.call("small", payloads::THREE_FAULTS))
-            .error()
-            .is_some_and(|error| error.problems().len() == 3)
-    };
+    let catalog = catalog![payloads::small, payloads::medium, payloads::large].unwrap();
+    // The members borrow tools and text, and are kept until the program ends.
+    let catalog = Box::leak(Box::new(catalog));
     vec![
         valid::<Small>(catalog, "small", payloads::SMALL),
         valid::<Medium>(catalog, "medium", payloads::MEDIUM),
         valid::<Large>(catalog, "large", payloads::items(1000, 3).leak()),
-        Group {
-            name: "three faults".to_owned(),
-            members: vec![
-                ("jsonschema: iter_errors", Box::new(by_jsonschema)),
-                ("ours: Session::call", Box::new(by_us)),
-            ],
-        },
+        three_faults(catalog),
     ]
 }

@@ -1,4 +1,5 @@
-//! Three sizes of arguments, each as a struct for the peers and as a tool's parameters, with the same rules.
+//! Three sizes of arguments, each as a struct for the peers and as a tool's parameters, with the
+//! same rules.
 #![allow(dead_code)]
 
 use std::hint::black_box;
@@ -80,7 +81,13 @@ pub struct Medium {
     tags: Vec<String>,
 }
 
-pub const MEDIUM: &str = r#"{"ticket_id":"TKT-000301","title":"No signal since Monday","details":"The router restarts every few minutes and the light stays orange.","priority":"urgent","minutes":90,"discount":0.25,"notify":true,"note":"Ring twice","address":{"street":"Avenida Paulista","number":1578,"cep":"01310-200"},"tags":["router","fibre","repeat"]}"#;
+pub const MEDIUM: &str = concat!(
+    r#"{"ticket_id":"TKT-000301","title":"No signal since Monday","#,
+    r#""details":"The router restarts every few minutes and the light stays orange.","#,
+    r#""priority":"urgent","minutes":90,"discount":0.25,"notify":true,"note":"Ring twice","#,
+    r#""address":{"street":"Avenida Paulista","number":1578,"cep":"01310-200"},"#,
+    r#""tags":["router","fibre","repeat"]}"#,
+);
 
 /// Books.
 #[tool]
@@ -133,7 +140,14 @@ pub struct Large {
 }
 
 pub fn items(count: usize, qty: u32) -> String {
-    let item = |index: usize| json!({"sku": format!("SKU-{index:05}"), "name": format!("Part number {index}"), "qty": qty, "price": 19.9});
+    let item = |index: usize| {
+        json!({
+            "sku": format!("SKU-{index:05}"),
+            "name": format!("Part number {index}"),
+            "qty": qty,
+            "price": 19.9,
+        })
+    };
     json!({"items": (0..count).map(item).collect::<Vec<_>>()}).to_string()
 }
 

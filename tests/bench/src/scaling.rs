@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, catalog, tool};
 
-use crate::{Group, Work, payloads};
+use crate::{Group, Member, Work, payloads};
 
 /// Counts.
 #[tool]
@@ -14,67 +14,70 @@ fn keyed(#[doc = "Labels."] labels: BTreeMap<String, u8>) -> usize {
 }
 
 fn calling(catalog: &Catalog, name: &str, text: String, should_pass: bool) -> Work {
-    let (session, name) = (catalog.bind(()).session(), name.to_owned());
+    let session = catalog.bind(()).session();
+    let name = name.to_owned();
     Box::new(move || session.call_blocking(&name, &text).is_ok() == should_pass)
 }
 
 fn catalog_of(count: usize) -> Catalog {
     let schema = json!({"type": "object", "properties": {"n": {"type": "integer"}}});
     let tool = |index: usize| {
-        DynamicTool::new(
-            format!("tool_{index:05}"),
-            "A tool.",
-            schema.clone(),
-            |_, _| async { Ok("".into()) },
-        )
+        let name = format!("tool_{index:05}");
+        DynamicTool::new(name, "A tool.", schema.clone(), |_, _| async {
+            Ok("".into())
+        })
     };
     Catalog::new().with_tools((0..count).map(tool)).unwrap()
+}
+
+fn keys(count: usize) -> Value {
+    (0..count)
+        .map(|index| (format!("key{index:05}"), 1))
+        .collect()
+}
+
+fn group(name: &str, work: impl Fn(usize) -> Work) -> Group {
+    let small = Member {
+        name: "1,000",
+        work: work(1000),
+    };
+    let large = Member {
+        name: "10,000",
+        work: work(10_000),
+    };
+    Group {
+        name: name.to_owned(),
+        members: vec![small, large],
+    }
 }
 
 /// Items, faults, keys and tools.
 pub fn scaling() -> Vec<Group> {
     let catalog = catalog![payloads::large, keyed].unwrap();
-    let keys = |count: usize| {
-        (0..count)
-            .map(|index| (format!("key{index:05}"), 1))
-            .collect::<Value>()
-    };
-    let group = |name: &str, work: &dyn Fn(usize) -> Work| Group {
-        name: name.to_owned(),
-        members: vec![("1,000", work(1000)), ("10,000", work(10_000))],
-    };
     vec![
-        group("items", &|count| {
+        group("items", |count| {
             calling(&catalog, "large", payloads::items(count, 3), true)
         }),
-        group("items, by a bare from_str", &|count| {
+        group("items, by a bare from_str", |count| {
             let text = payloads::items(count, 3);
             Box::new(move || serde_json::from_str::<payloads::Large>(&text).is_ok())
         }),
-        group("faults", &|count| {
+        group("faults", |count| {
             calling(&catalog, "large", payloads::items(count, 999), false)
         }),
-        group("map keys", &|count| {
-            calling(
-                &catalog,
-                "keyed",
-                json!({"labels": keys(count)}).to_string(),
-                true,
-            )
+        group("map keys", |count| {
+            let text = json!({"labels": keys(count)}).to_string();
+            calling(&catalog, "keyed", text, true)
         }),
-        group("unknown keys", &|count| {
+        group("unknown keys", |count| {
             calling(&catalog, "keyed", keys(count).to_string(), false)
         }),
-        group("tools: building", &|count| {
+        group("tools: building", |count| {
             Box::new(move || catalog_of(count).tools().len() == count)
         }),
-        group("tools: one call", &|count| {
-            calling(
-                &catalog_of(count),
-                &format!("tool_{:05}", count - 1),
-                "{}".to_owned(),
-                true,
-            )
+        group("tools: one call", |count| {
+            let last = format!("tool_{:05}", count - 1);
+            calling(&catalog_of(count), &last, "{}".to_owned(), true)
         }),
     ]
 }

@@ -1,4 +1,5 @@
-//! MCP over loopback HTTP: our server, enforcing its schema, beside the same tool with rmcp's macro.
+//! MCP over loopback HTTP: our server, enforcing its schema, beside the same tool with rmcp's
+//! macro.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -12,11 +13,19 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
 use tool_runtime::mcp::{HttpOptions, Server};
 
 const CONNECTIONS: usize = 8;
 const CALLS: usize = 250;
 const ROUNDS: usize = 15;
+
+const BODY: &str = concat!(
+    r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund","#,
+    r#""arguments":{"order_id":"ORD-000017","reason":"arrived broken","amount":4990},"#,
+    r#""_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","#,
+    r#""io.modelcontextprotocol/clientCapabilities":{}}}}"#,
+);
 
 /// Refunds.
 #[tool_runtime::tool]
@@ -68,32 +77,34 @@ fn runtime() -> tokio::runtime::Runtime {
 }
 
 /// Serves on a thread of its own.
-fn start(router: Router) -> SocketAddr {
+fn serve(router: Router) -> SocketAddr {
     let runtime = runtime();
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap();
-    std::thread::spawn(move || {
-        runtime.block_on(async {
-            axum::serve(
-                listener.tap_io(|stream| _ = stream.set_nodelay(true)),
-                router,
-            )
-            .await
-        })
-    });
+    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+    std::thread::spawn(move || runtime.block_on(async { axum::serve(listener, router).await }));
     address
 }
 
+/// Makes one connection's calls, and gives each call's wait. The client is a bare socket, so that
+/// little of the time is its own.
 async fn connection(address: SocketAddr) -> Vec<Duration> {
-    let body = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund","arguments":{"order_id":"ORD-000017","reason":"arrived broken","amount":4990},"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}"#;
     let request = format!(
-        "POST /mcp HTTP/1.1\r\nhost: {address}\r\ncontent-type: application/json\r\naccept: application/json, text/event-stream\r\n\
-         mcp-protocol-version: 2026-07-28\r\nmcp-method: tools/call\r\nmcp-name: refund\r\ncontent-length: {}\r\n\r\n{body}",
-        body.len()
+        "POST /mcp HTTP/1.1\r\n\
+         host: {address}\r\n\
+         content-type: application/json\r\n\
+         accept: application/json, text/event-stream\r\n\
+         mcp-protocol-version: 2026-07-28\r\n\
+         mcp-method: tools/call\r\n\
+         mcp-name: refund\r\n\
+         content-length: {}\r\n\r\n{BODY}",
+        BODY.len()
     );
-    let (mut stream, mut waits) = (TcpStream::connect(address).await.unwrap(), Vec::new());
+    let mut stream = TcpStream::connect(address).await.unwrap();
+    let mut waits = Vec::new();
     for _ in 0..CALLS {
-        let (start, mut response) = (Instant::now(), Vec::new());
+        let start = Instant::now();
+        let mut response = Vec::new();
         stream.write_all(request.as_bytes()).await.unwrap();
         while !response.ends_with(b"}") {
             assert_ne!(stream.read_buf(&mut response).await.unwrap(), 0);
@@ -104,59 +115,85 @@ async fn connection(address: SocketAddr) -> Vec<Duration> {
     waits
 }
 
-/// Calls a second, and each call's wait.
-async fn round(address: SocketAddr) -> (f64, Vec<Duration>) {
-    let start = Instant::now();
-    let waits = (0..CONNECTIONS)
-        .map(|_| connection(address))
-        .collect::<tokio::task::JoinSet<_>>()
-        .join_all()
-        .await
-        .concat();
-    (waits.len() as f64 / start.elapsed().as_secs_f64(), waits)
+/// A running server, and what has been measured of it.
+struct Contender {
+    name: &'static str,
+    address: SocketAddr,
+    /// Calls a second, in each round.
+    rates: Vec<f64>,
+    waits: Vec<Duration>,
 }
 
-fn main() {
-    let ours = Server::new(tool_runtime::catalog![refund].unwrap().bind(()))
-        .build()
-        .unwrap()
-        .into_service(HttpOptions::new());
+impl Contender {
+    fn start(name: &'static str, router: Router) -> Self {
+        Self {
+            name,
+            address: serve(router),
+            rates: Vec::new(),
+            waits: Vec::new(),
+        }
+    }
+
+    async fn run_round(&mut self) {
+        let start = Instant::now();
+        let mut connections = JoinSet::new();
+        for _ in 0..CONNECTIONS {
+            connections.spawn(connection(self.address));
+        }
+        let waits = connections.join_all().await.concat();
+        self.rates
+            .push(waits.len() as f64 / start.elapsed().as_secs_f64());
+        self.waits.extend(waits);
+    }
+
+    fn median_rate(&self) -> f64 {
+        let mut rates = self.rates.clone();
+        rates.sort_by(f64::total_cmp);
+        rates[rates.len() / 2]
+    }
+
+    fn p99_wait(&self) -> Duration {
+        let mut waits = self.waits.clone();
+        waits.sort();
+        waits[waits.len() * 99 / 100]
+    }
+}
+
+fn our_router() -> Router {
+    let dispatcher = tool_runtime::catalog![refund].unwrap().bind(());
+    let handler = Server::new(dispatcher).build().unwrap();
+    Router::new().route_service("/mcp", handler.into_service(HttpOptions::new()))
+}
+
+fn peers_router() -> Router {
     let peer = Peer(Arc::new(Peer::tool_router()));
     let config = StreamableHttpServerConfig::default()
         .with_json_response(true)
         .enforce_origin_validation();
-    let theirs = StreamableHttpService::new(
-        move || Ok(peer.clone()),
-        Arc::new(LocalSessionManager::default()),
-        config,
-    );
-    let servers = [
-        (
-            "rmcp's macro",
-            start(Router::new().route_service("/mcp", theirs)),
-        ),
-        ("ours", start(Router::new().route_service("/mcp", ours))),
-    ];
+    let sessions = Arc::new(LocalSessionManager::default());
+    let service = StreamableHttpService::new(move || Ok(peer.clone()), sessions, config);
+    Router::new().route_service("/mcp", service)
+}
 
-    let (runtime, mut results) = (
-        runtime(),
-        [(Vec::new(), Vec::new()), (Vec::new(), Vec::new())],
-    );
+fn main() {
+    let mut contenders = [
+        Contender::start("rmcp's macro", peers_router()),
+        Contender::start("ours", our_router()),
+    ];
+    let runtime = runtime();
+    // They take turns, so that a busy spell of the machine slows both.
     for _ in 0..ROUNDS {
-        for ((_, address), (rates, waits)) in servers.iter().zip(&mut results) {
-            let (rate, more) = runtime.block_on(round(*address));
-            rates.push(rate);
-            waits.extend(more);
+        for contender in &mut contenders {
+            runtime.block_on(contender.run_round());
         }
     }
-    let mut baseline = None;
-    for ((name, _), (mut rates, mut waits)) in servers.into_iter().zip(results) {
-        rates.sort_by(f64::total_cmp);
-        waits.sort();
-        let (rate, p99) = (rates[ROUNDS / 2], waits[waits.len() * 99 / 100]);
-        println!(
-            "{name:<14}{:>6.2}x{rate:>9.0} calls/s   p99 {p99:.2?}",
-            rate / *baseline.get_or_insert(rate)
-        );
+
+    let baseline = contenders[0].median_rate();
+    for contender in &contenders {
+        let name = contender.name;
+        let rate = contender.median_rate();
+        let ratio = rate / baseline;
+        let p99 = contender.p99_wait();
+        println!("{name:<14}{ratio:>6.2}x{rate:>9.0} calls/s   p99 {p99:.2?}");
     }
 }

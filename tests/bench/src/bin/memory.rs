@@ -1,7 +1,8 @@
 //! Allocations and peak memory of each path, and what sessions keep over time.
 
 use allocation_counter::measure;
-use tool_runtime::{Store, catalog, tool};
+use bench::Member;
+use tool_runtime::{Session, Store, catalog, tool};
 
 /// Looks up.
 #[tool(read_only)]
@@ -17,19 +18,38 @@ fn refund(#[doc = "The order."] id: u32) -> u32 {
 
 /// Prints the peak of 1,000,000 calls as a multiple of the peak of 100,000.
 fn flatness<F: FnMut(u32)>(name: &str, start: impl Fn() -> F) {
-    let [short, long] =
-        [100_000, 1_000_000].map(|calls| measure(|| (0..calls).for_each(start())).bytes_max);
-    println!(
-        "  {name:<30}{:>7.2}x{long:>14} bytes",
-        long as f64 / short as f64
-    );
+    let peak = |calls: u32| {
+        let used = measure(|| {
+            let mut call = start();
+            for index in 0..calls {
+                call(index);
+            }
+        });
+        used.bytes_max
+    };
+    let short = peak(100_000);
+    let long = peak(1_000_000);
+    let ratio = long as f64 / short as f64;
+    println!("  {name:<30}{ratio:>7.2}x{long:>14} bytes");
+}
+
+/// An even index looks up a new order, and the odd one after it asks for that order's refund.
+fn call(session: &Session, index: u32) {
+    let arguments = format!(r#"{{"id":{}}}"#, index / 2);
+    if index.is_multiple_of(2) {
+        let outcome = session.call_blocking("get_order", &arguments);
+        assert!(outcome.is_ok());
+    } else {
+        let outcome = session.call_blocking("refund", &arguments);
+        assert!(outcome.pending().is_some());
+    }
 }
 
 fn main() {
     for group in bench::paths().into_iter().chain(bench::scaling()) {
         println!("{}", group.name);
         let mut baseline = None;
-        for (name, work) in &group.members {
+        for Member { name, work } in &group.members {
             assert!(work(), "the first run fills the caches");
             let used = measure(|| _ = work());
             let ratio = used.bytes_max as f64 / *baseline.get_or_insert(used.bytes_max) as f64;
@@ -42,17 +62,6 @@ fn main() {
 
     println!("peak of 1,000,000 calls over that of 100,000");
     let catalog = catalog![get_order, refund].unwrap();
-    let call = |session: &tool_runtime::Session, index: u32| {
-        let outcome = session.call_blocking(
-            if index.is_multiple_of(2) {
-                "get_order"
-            } else {
-                "refund"
-            },
-            &format!(r#"{{"id":{}}}"#, index / 2),
-        );
-        assert!(outcome.is_ok() || outcome.pending().is_some());
-    };
     flatness("one session", || {
         let session = catalog.bind(()).session();
         move |index| call(&session, index)

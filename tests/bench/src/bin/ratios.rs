@@ -1,20 +1,18 @@
-//! Time, as a multiple of each group's first member. An argument picks the groups whose names hold it.
+//! Time, as a multiple of each group's first member. An argument picks the groups whose names
+//! hold it.
 
 fn main() {
     let wanted = std::env::args().nth(1).unwrap_or_default();
-    for group in bench::paths()
-        .into_iter()
-        .chain(bench::scaling())
-        .filter(|group| group.name.contains(&wanted))
-    {
+    for group in bench::paths().into_iter().chain(bench::scaling()) {
+        if !group.name.contains(&wanted) {
+            continue;
+        }
         println!("{}", group.name);
         let seconds = group.time();
-        for ((name, _), time) in group.members.iter().zip(&seconds) {
-            println!(
-                "  {name:<30}{:>7.2}x{:>14.0} ns",
-                time / seconds[0],
-                time * 1e9
-            );
+        for (member, time) in group.members.iter().zip(&seconds) {
+            let ratio = time / seconds[0];
+            let nanoseconds = time * 1e9;
+            println!("  {:<30}{ratio:>7.2}x{nanoseconds:>14.0} ns", member.name);
         }
     }
 }

@@ -36,14 +36,16 @@ fn send(text: String) -> Work {
 
 /// Sends `value` for a parameter whose schema is `schema`, which is also `#/$defs/it`.
 fn against(schema: Value, value: String) -> Work {
-    let schema = json!({"type": "object", "properties": {"p": {"$ref": "#/$defs/it"}}, "$defs": {"it": schema}});
+    let schema = json!({
+        "type": "object",
+        "properties": {"p": {"$ref": "#/$defs/it"}},
+        "$defs": {"it": schema},
+    });
     let tool = DynamicTool::new("typed", "A tool.", schema, |_, _| async {
         Ok("It ran.".into())
     });
-    call(
-        Catalog::new().with_tool(tool).unwrap(),
-        format!(r#"{{"p":{value}}}"#),
-    )
+    let catalog = Catalog::new().with_tool(tool).unwrap();
+    call(catalog, format!(r#"{{"p":{value}}}"#))
 }
 
 fn array(item: &str) -> String {
@@ -64,9 +66,12 @@ fn named(count: usize, name: impl Fn(usize) -> String) -> Value {
 
 /// A string of noughts and ones with no short period.
 fn bits(length: usize) -> String {
-    let words = (0..length as u64 / 64)
-        .map(|n| format!("{:064b}", (n * n).wrapping_mul(0x9e37_79b9_7f4a_7c15)));
-    json!(words.collect::<String>()).to_string()
+    let mut text = String::new();
+    for n in 0..length as u64 / 64 {
+        let word = (n * n).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        text += &format!("{word:064b}");
+    }
+    json!(text).to_string()
 }
 
 /// One line of a calls file, of up to 32 MiB.
@@ -76,166 +81,246 @@ fn line(key: &str, item: &str) -> Work {
         fill(32 * MIB, |_| item.to_owned())
     );
     let mut checker = Checker::new(&load(r#"[{"name":"t"}]"#).unwrap().catalog);
-    Box::new(move || {
-        checker
-            .check(&line)
-            .map_or_else(|error| error.to_string(), |outcome| outcome.to_text())
+    Box::new(move || match checker.check(&line) {
+        Ok(outcome) => outcome.to_text(),
+        Err(error) => error.to_string(),
     })
 }
 
 pub const CASES: &[Case] = &[
-    ("call: 200 MiB", TOO_LARGE, || send("[".repeat(200 * MIB))),
-    ("call: four million levels", TOO_LARGE, || {
-        send("[".repeat(4 * MIB))
-    }),
-    ("call: wide at the deepest level", INVALID, || {
-        send(format!(r#"{{"n":{}}}"#, nest(62, "[", &array("0"), "]")))
-    }),
-    ("call: only commas", "invalid_json", || {
-        send(format!("{{{}}}", ",".repeat(4 * MIB - 2)))
-    }),
-    ("call: cut short", "truncated_arguments", || {
-        send(format!(r#"{{"any":[{}"#, array("[]")))
-    }),
-    ("call: two million objects in a row", "invalid_json", || {
-        send("{}".repeat(2 * MIB - 4) + r#"{"n":1}"#)
-    }),
-    ("call: encoded 18 times", INVALID, || {
-        send((0..18).fold(r#"{"n":[]}"#.into(), |text, _| json!(text).to_string()))
-    }),
-    ("call: a million wrong items", INVALID, || {
-        send(format!(r#"{{"list":{}}}"#, array("[0]")))
-    }),
-    ("call: a million repairs and a fault", INVALID, || {
-        send(format!(r#"{{"list":{},"n":-1}}"#, array(r#""1""#)))
-    }),
-    ("call: unknown keys", INVALID, || send(keys("0"))),
-    ("call: wrong values in a map", INVALID, || {
-        send(format!(r#"{{"map":{}}}"#, keys("0")))
-    }),
-    ("call: one key repeated", INVALID, || {
-        send(format!("{{{}}}", fill(4 * MIB, |_| r#""N":1"#.into())))
-    }),
-    ("call: one long key", INVALID, || {
-        send(format!(r#"{{"{}":1}}"#, "é".repeat(2 * MIB - 9)))
-    }),
-    ("call: one long number", INVALID, || {
-        send(format!(r#"{{"n":{}.5}}"#, "9".repeat(4 * MIB - 9)))
-    }),
-    ("call: huge exponents", INVALID, || {
-        send(format!(r#"{{"list":{}}}"#, array("1e999999999")))
-    }),
-    ("call: a pattern that would backtrack", INVALID, || {
-        send(format!(r#"{{"code":"{}b"}}"#, "a".repeat(4 * MIB - 20)))
-    }),
-    (
-        "call: a pattern with too many states to keep",
-        INVALID,
-        || against(json!({"pattern": "0[01]{30}2"}), bits(4 * MIB - 99)),
-    ),
-    (
-        "call: 600 such patterns, with steps to spare",
-        INVALID,
-        || {
+    Case {
+        name: "call: 200 MiB",
+        expected: TOO_LARGE,
+        prepare: || send("[".repeat(200 * MIB)),
+    },
+    Case {
+        name: "call: four million levels",
+        expected: TOO_LARGE,
+        prepare: || send("[".repeat(4 * MIB)),
+    },
+    Case {
+        name: "call: wide at the deepest level",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"n":{}}}"#, nest(62, "[", &array("0"), "]"))),
+    },
+    Case {
+        name: "call: only commas",
+        expected: "invalid_json",
+        prepare: || send(format!("{{{}}}", ",".repeat(4 * MIB - 2))),
+    },
+    Case {
+        name: "call: cut short",
+        expected: "truncated_arguments",
+        prepare: || send(format!(r#"{{"any":[{}"#, array("[]"))),
+    },
+    Case {
+        name: "call: two million objects in a row",
+        expected: "invalid_json",
+        prepare: || send("{}".repeat(2 * MIB - 4) + r#"{"n":1}"#),
+    },
+    Case {
+        name: "call: encoded 18 times",
+        expected: INVALID,
+        prepare: || {
+            let mut text = r#"{"n":[]}"#.to_owned();
+            for _ in 0..18 {
+                text = json!(text).to_string();
+            }
+            send(text)
+        },
+    },
+    Case {
+        name: "call: a million wrong items",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"list":{}}}"#, array("[0]"))),
+    },
+    Case {
+        name: "call: a million repairs and a fault",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"list":{},"n":-1}}"#, array(r#""1""#))),
+    },
+    Case {
+        name: "call: unknown keys",
+        expected: INVALID,
+        prepare: || send(keys("0")),
+    },
+    Case {
+        name: "call: wrong values in a map",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"map":{}}}"#, keys("0"))),
+    },
+    Case {
+        name: "call: one key repeated",
+        expected: INVALID,
+        prepare: || send(format!("{{{}}}", fill(4 * MIB, |_| r#""N":1"#.into()))),
+    },
+    Case {
+        name: "call: one long key",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"{}":1}}"#, "é".repeat(2 * MIB - 9))),
+    },
+    Case {
+        name: "call: one long number",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"n":{}.5}}"#, "9".repeat(4 * MIB - 9))),
+    },
+    Case {
+        name: "call: huge exponents",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"list":{}}}"#, array("1e999999999"))),
+    },
+    Case {
+        name: "call: a pattern that would backtrack",
+        expected: INVALID,
+        prepare: || send(format!(r#"{{"code":"{}b"}}"#, "a".repeat(4 * MIB - 20))),
+    },
+    Case {
+        name: "call: a pattern with too many states to keep",
+        expected: INVALID,
+        prepare: || against(json!({"pattern": "0[01]{30}2"}), bits(4 * MIB - 99)),
+    },
+    Case {
+        name: "call: 600 such patterns, with steps to spare",
+        expected: INVALID,
+        prepare: || {
             against(
                 json!({"allOf": many(600, |_| json!({"pattern": "0[01]{30}2"}))}),
                 bits(14_000) + &" ".repeat(MIB),
             )
         },
-    ),
-    ("call: long keys on every level", INVALID, || {
-        let schema = json!({"type": "object", "additionalProperties": {"$ref": "#/$defs/it"}});
-        let inner = format!("{{{}}}", fill(MIB, |n| format!(r#""k{n}":0"#)));
-        against(
-            schema,
-            nest(
-                60,
-                &format!(r#"{{"{}":"#, "\\u0001".repeat(99)),
-                &inner,
-                "}",
-            ),
-        )
-    }),
-    ("call: small objects for an untyped value", "true", || {
-        send(format!(r#"{{"any":{}}}"#, array(r#"{"":[0]}"#)))
-    }),
-    ("call: small arrays for an untyped value", "true", || {
-        send(format!(r#"{{"any":{}}}"#, array(&nest(60, "[", "0", "]"))))
-    }),
-    ("call: repeats in a deep set", INVALID, || {
-        against(
-            json!({"uniqueItems": true}),
-            array(&nest(60, "[", "0", "]")),
-        )
-    }),
-    ("call: sets within sets", INVALID, || {
-        let long = format!(r#""{}",0,0"#, "a".repeat(4 * MIB - 999));
-        against(
-            json!({"uniqueItems": true, "items": {"$ref": "#/$defs/it"}}),
-            nest(60, "[", &long, "]"),
-        )
-    }),
-    (
-        "call: a union that doubles on each level",
-        TOO_LARGE,
-        || {
-            let branch = |max: u8| json!({"type": "array", "items": {"$ref": "#/$defs/it"}, "maxItems": max});
+    },
+    Case {
+        name: "call: long keys on every level",
+        expected: INVALID,
+        prepare: || {
+            let schema = json!({"type": "object", "additionalProperties": {"$ref": "#/$defs/it"}});
+            let inner = format!("{{{}}}", fill(MIB, |n| format!(r#""k{n}":0"#)));
+            let open = format!(r#"{{"{}":"#, "\\u0001".repeat(99));
+            against(schema, nest(60, &open, &inner, "}"))
+        },
+    },
+    Case {
+        name: "call: small objects for an untyped value",
+        expected: "true",
+        prepare: || send(format!(r#"{{"any":{}}}"#, array(r#"{"":[0]}"#))),
+    },
+    Case {
+        name: "call: small arrays for an untyped value",
+        expected: "true",
+        prepare: || send(format!(r#"{{"any":{}}}"#, array(&nest(60, "[", "0", "]")))),
+    },
+    Case {
+        name: "call: repeats in a deep set",
+        expected: INVALID,
+        prepare: || {
+            against(
+                json!({"uniqueItems": true}),
+                array(&nest(60, "[", "0", "]")),
+            )
+        },
+    },
+    Case {
+        name: "call: sets within sets",
+        expected: INVALID,
+        prepare: || {
+            let long = format!(r#""{}",0,0"#, "a".repeat(4 * MIB - 999));
+            against(
+                json!({"uniqueItems": true, "items": {"$ref": "#/$defs/it"}}),
+                nest(60, "[", &long, "]"),
+            )
+        },
+    },
+    Case {
+        name: "call: a union that doubles on each level",
+        expected: TOO_LARGE,
+        prepare: || {
+            let it = json!({"$ref": "#/$defs/it"});
+            let branch = |max: u8| json!({"type": "array", "items": it, "maxItems": max});
             against(
                 json!({"anyOf": [branch(2), branch(3)]}),
                 nest(60, "[", &array("0"), "]"),
             )
         },
-    ),
-    ("call: a large value for 100 branches", TOO_LARGE, || {
-        against(
-            json!({"anyOf": many(100, |n| json!({"type": "array", "maxItems": n}))}),
-            array("0"),
-        )
-    }),
-    ("call: a long string for 5,000 branches", TOO_LARGE, || {
-        let branches = many(
-            5000,
-            |n| json!({"type": "array", "maxItems": 0, "minItems": 0, "items": {"const": n}}),
-        );
-        against(
-            json!({"anyOf": branches}),
-            format!(r#"["\n{}"]"#, "a".repeat(4 * MIB - 99)),
-        )
-    }),
-    ("call: items for 10,000 branches", TOO_LARGE, || {
-        each(
-            json!({"oneOf": many(10_000, |n| json!({"const": n}))}),
-            "-1",
-        )
-    }),
-    ("call: items for 10,000 choices", INVALID, || {
-        each(json!({"enum": many(10_000, |n| format!("c{n}"))}), r#""x""#)
-    }),
-    ("call: objects for 10,000 properties", INVALID, || {
-        each(
-            json!({"properties": named(10_000, |n| format!("p{n}")), "additionalProperties": false}),
-            r#"{"x":0}"#,
-        )
-    }),
-    ("call: objects for 10,000 required keys", TOO_LARGE, || {
-        each(json!({"required": many(10_000, |n| format!("p{n}"))}), "{}")
-    }),
-    ("call: keys for 1,000 patterns", TOO_LARGE, || {
-        against(
-            json!({"patternProperties": named(1000, |n| format!("p{n}")), "additionalProperties": false}),
-            keys("0"),
-        )
-    }),
-    ("call: multiples of a tiny step", INVALID, || {
-        each(json!({"multipleOf": 7e-300}), "1e300")
-    }),
-    ("call: a long pattern in each problem", INVALID, || {
-        each(json!({"pattern": "a".repeat(9000)}), r#""b""#)
-    }),
-    ("calls file: a huge session", INVALID, || {
-        line("session", "0")
-    }),
-    ("calls file: a huge list of redacted keys", INVALID, || {
-        line("redacted", r#""a""#)
-    }),
+    },
+    Case {
+        name: "call: a large value for 100 branches",
+        expected: TOO_LARGE,
+        prepare: || {
+            against(
+                json!({"anyOf": many(100, |n| json!({"type": "array", "maxItems": n}))}),
+                array("0"),
+            )
+        },
+    },
+    Case {
+        name: "call: a long string for 5,000 branches",
+        expected: TOO_LARGE,
+        prepare: || {
+            let branch =
+                |n| json!({"type": "array", "maxItems": 0, "minItems": 0, "items": {"const": n}});
+            let branches = many(5000, branch);
+            against(
+                json!({"anyOf": branches}),
+                format!(r#"["\n{}"]"#, "a".repeat(4 * MIB - 99)),
+            )
+        },
+    },
+    Case {
+        name: "call: items for 10,000 branches",
+        expected: TOO_LARGE,
+        prepare: || {
+            each(
+                json!({"oneOf": many(10_000, |n| json!({"const": n}))}),
+                "-1",
+            )
+        },
+    },
+    Case {
+        name: "call: items for 10,000 choices",
+        expected: INVALID,
+        prepare: || each(json!({"enum": many(10_000, |n| format!("c{n}"))}), r#""x""#),
+    },
+    Case {
+        name: "call: objects for 10,000 properties",
+        expected: INVALID,
+        prepare: || {
+            let properties = named(10_000, |n| format!("p{n}"));
+            let schema = json!({"properties": properties, "additionalProperties": false});
+            each(schema, r#"{"x":0}"#)
+        },
+    },
+    Case {
+        name: "call: objects for 10,000 required keys",
+        expected: TOO_LARGE,
+        prepare: || each(json!({"required": many(10_000, |n| format!("p{n}"))}), "{}"),
+    },
+    Case {
+        name: "call: keys for 1,000 patterns",
+        expected: TOO_LARGE,
+        prepare: || {
+            let patterns = named(1000, |n| format!("p{n}"));
+            let schema = json!({"patternProperties": patterns, "additionalProperties": false});
+            against(schema, keys("0"))
+        },
+    },
+    Case {
+        name: "call: multiples of a tiny step",
+        expected: INVALID,
+        prepare: || each(json!({"multipleOf": 7e-300}), "1e300"),
+    },
+    Case {
+        name: "call: a long pattern in each problem",
+        expected: INVALID,
+        prepare: || each(json!({"pattern": "a".repeat(9000)}), r#""b""#),
+    },
+    Case {
+        name: "calls file: a huge session",
+        expected: INVALID,
+        prepare: || line("session", "0"),
+    },
+    Case {
+        name: "calls file: a huge list of redacted keys",
+        expected: INVALID,
+        prepare: || line("redacted", r#""a""#),
+    },
 ];

@@ -9,27 +9,34 @@ use crate::{Case, MIB, Work, fill, many, nest};
 const LOADED: &str = "loaded";
 
 fn file(text: String) -> Work {
-    Box::new(move || match load(&text) {
-        Err(error) => error.to_string(),
-        Ok(loaded) => {
-            let catalog = &loaded.catalog;
-            let _ = Lint::new().run(catalog);
-            let edited = load(&text.replace(
-                r#""inputSchema":{""#,
-                r#""inputSchema":{"deprecated":true,""#,
-            ));
-            let _ = edited.map(|edited| diff(catalog, &edited.catalog));
-            to_mcp(catalog);
-            to_markdown(catalog);
-            for api in [Api::Anthropic, Api::OpenAiChat, Api::Ollama] {
-                Provider::new(api).with_strict(true).export(catalog);
-            }
-            loaded
-                .skipped
-                .first()
-                .map_or(LOADED.to_owned(), ToString::to_string)
-        }
-    })
+    Box::new(move || answer(&text))
+}
+
+/// Why the file or its first skipped tool was refused, or [`LOADED`].
+fn answer(text: &str) -> String {
+    let loaded = match load(text) {
+        Ok(loaded) => loaded,
+        Err(error) => return error.to_string(),
+    };
+    let catalog = &loaded.catalog;
+    let _ = Lint::new().run(catalog);
+    // Every schema is edited, so that `diff` cannot pass over any as equal.
+    let edited = load(&text.replace(
+        r#""inputSchema":{""#,
+        r#""inputSchema":{"deprecated":true,""#,
+    ));
+    if let Ok(edited) = edited {
+        let _ = diff(catalog, &edited.catalog);
+    }
+    to_mcp(catalog);
+    to_markdown(catalog);
+    for api in [Api::Anthropic, Api::OpenAiChat, Api::Ollama] {
+        Provider::new(api).with_strict(true).export(catalog);
+    }
+    match loaded.skipped.first() {
+        Some(error) => error.to_string(),
+        None => LOADED.to_owned(),
+    }
 }
 
 fn tools(count: usize, schema: &Value) -> Work {
@@ -85,153 +92,241 @@ fn roles(members: usize) -> Work {
 }
 
 pub const CASES: &[Case] = &[
-    ("file: 200 MiB", "16 MiB", || file("[".repeat(200 * MIB))),
-    ("file: sixteen million levels", "values", || {
-        file("[".repeat(16 * MIB))
-    }),
-    ("file: eight million values", "values", || {
-        default(&fill(16 * MIB, |_| "0".into()))
-    }),
-    ("file: small objects within the limit", "nodes", || {
-        default(&fill(2_450_000, |_| nest(100, r#"{"":"#, "0", "}")))
-    }),
-    ("file: nameless entries", "no `name`", || {
-        file(format!("[{}]", fill(790_000, |_| "0".into())))
-    }),
-    ("file: 100,000 tools", LOADED, || tools(100_000, &json!({}))),
-    ("file: a schema 100 levels deep", "nested", || {
-        parameter((0..100).fold(json!({}), |inner, _| json!({"items": inner})))
-    }),
-    ("file: a reference to itself", "leads back", || {
-        tools(1, &defined(1, to))
-    }),
-    ("file: a cycle of 50,000 references", "nodes", || {
-        tools(1, &defined(50_000, |n| to((n + 1) % 50_000)))
-    }),
-    ("file: a cycle of 50,000 arrays", "nodes", || {
-        tools(
-            1,
-            &defined(50_000, |n| json!({"items": to((n + 1) % 50_000)})),
-        )
-    }),
-    (
-        "file: 300 definitions that all use each other",
-        "nodes",
-        || tools(1, &defined(300, |_| json!({"prefixItems": many(300, to)}))),
-    ),
-    ("file: a recursive union of 1,000 branches", LOADED, || {
-        tools(
-            1,
-            &defined(
+    Case {
+        name: "file: 200 MiB",
+        expected: "16 MiB",
+        prepare: || file("[".repeat(200 * MIB)),
+    },
+    Case {
+        name: "file: sixteen million levels",
+        expected: "values",
+        prepare: || file("[".repeat(16 * MIB)),
+    },
+    Case {
+        name: "file: eight million values",
+        expected: "values",
+        prepare: || default(&fill(16 * MIB, |_| "0".into())),
+    },
+    Case {
+        name: "file: small objects within the limit",
+        expected: "nodes",
+        prepare: || default(&fill(2_450_000, |_| nest(100, r#"{"":"#, "0", "}"))),
+    },
+    Case {
+        name: "file: nameless entries",
+        expected: "no `name`",
+        prepare: || file(format!("[{}]", fill(790_000, |_| "0".into()))),
+    },
+    Case {
+        name: "file: 100,000 tools",
+        expected: LOADED,
+        prepare: || tools(100_000, &json!({})),
+    },
+    Case {
+        name: "file: a schema 100 levels deep",
+        expected: "nested",
+        prepare: || {
+            let mut schema = json!({});
+            for _ in 0..100 {
+                schema = json!({"items": schema});
+            }
+            parameter(schema)
+        },
+    },
+    Case {
+        name: "file: a reference to itself",
+        expected: "leads back",
+        prepare: || tools(1, &defined(1, to)),
+    },
+    Case {
+        name: "file: a cycle of 50,000 references",
+        expected: "nodes",
+        prepare: || tools(1, &defined(50_000, |n| to((n + 1) % 50_000))),
+    },
+    Case {
+        name: "file: a cycle of 50,000 arrays",
+        expected: "nodes",
+        prepare: || {
+            tools(
                 1,
-                |_| json!({"anyOf": many(1000, |n| json!({"type": "array", "items": to(0), "minItems": n}))}),
-            ),
-        )
-    }),
-    ("file: references that double 20 times", "nodes", || {
-        tools(1, &doubling(20, json!({})))
-    }),
-    ("file: 1,000 tools with such references", "nodes", || {
-        tools(1000, &doubling(13, json!({})))
-    }),
-    ("file: 12 such tools, within the limit", LOADED, || {
-        tools(12, &doubling(12, json!({})))
-    }),
-    ("file: a long description that multiplies", "nodes", || {
-        tools(1, &doubling(12, json!({"description": "a".repeat(MIB)})))
-    }),
-    ("file: a long default that multiplies", "nodes", || {
-        tools(
-            50,
-            &doubling(6, json!({"default": many(2000, |_| json!({"": {}}))})),
-        )
-    }),
-    ("file: a long enum that multiplies", "nodes", || {
-        tools(8, &doubling(6, json!({"enum": many(20_000, |n| n)})))
-    }),
-    ("file: a long reference that multiplies", "nodes", || {
-        let name = "a".repeat(MIB);
-        let mut schema = doubling(12, json!({"$ref": format!("#/$defs/{name}")}));
-        schema["$defs"][name] = json!({});
-        tools(1, &schema)
-    }),
-    ("file: a long keyword that multiplies", "nodes", || {
-        tools(1, &doubling(12, json!({"type": many(400_000, |_| "null")})))
-    }),
-    ("file: a large pattern that multiplies", "nodes", || {
-        tools(50, &doubling(12, json!({"pattern": r"\p{L}{50}"})))
-    }),
-    ("file: 2,000 patterns that are too large", "nodes", || {
-        tools(2000, &json!({"pattern": r"\p{L}{5000}"}))
-    }),
-    ("file: a pattern of 8 MiB", "pattern", || {
-        parameter(json!({"pattern": "a".repeat(8 * MIB)}))
-    }),
-    ("file: a pattern of many classes", "pattern", || {
-        parameter(json!({"pattern": r"\p{L}".repeat(MIB)}))
-    }),
-    ("file: long paths to many findings", "nodes", || {
-        let deep = |inner, _| json!({"properties": {"\u{10348}".repeat(64): inner}});
-        tools(
-            50,
-            &(0..40).fold(json!({"properties": named(2000, |_| json!({}))}), deep),
-        )
-    }),
-    ("file: a long name on many findings", "name", || {
-        file(
-            json!([{"name": "a".repeat(MIB), "inputSchema": {"properties": named(40_000, |_| json!({}))}}]).to_string(),
-        )
-    }),
-    ("file: a description of 15 MiB", LOADED, || {
-        file(
-            json!([{"name": "t", "description": "Call get_it first. ".repeat(800_000)}])
-                .to_string(),
-        )
-    }),
-    ("file: 40,000 required parameters", LOADED, || {
-        tools(
-            1,
-            &json!({"properties": named(40_000, |_| json!({})), "required": many(40_000, |n| format!("d{n}"))}),
-        )
-    }),
-    ("file: 10,000 tagged branches", LOADED, || {
-        let branch =
-            |n| json!({"type": "object", "properties": {"tag": {"const": n}}, "required": ["tag"]});
-        parameter(json!({"oneOf": many(10_000, branch)}))
-    }),
-    ("file: 200 branches of 1,000 choices", LOADED, || {
-        parameter(json!({"oneOf": many(200, |n| json!({"enum": many(1000, |m| 1000 * n + m)}))}))
-    }),
-    (
-        "file: 5,000 defaults that are slow to check",
-        LOADED,
-        || {
+                &defined(50_000, |n| json!({"items": to((n + 1) % 50_000)})),
+            )
+        },
+    },
+    Case {
+        name: "file: 300 definitions that all use each other",
+        expected: "nodes",
+        prepare: || tools(1, &defined(300, |_| json!({"prefixItems": many(300, to)}))),
+    },
+    Case {
+        name: "file: a recursive union of 1,000 branches",
+        expected: LOADED,
+        prepare: || {
+            let branch = |n| json!({"type": "array", "items": to(0), "minItems": n});
+            tools(1, &defined(1, |_| json!({"anyOf": many(1000, branch)})))
+        },
+    },
+    Case {
+        name: "file: references that double 20 times",
+        expected: "nodes",
+        prepare: || tools(1, &doubling(20, json!({}))),
+    },
+    Case {
+        name: "file: 1,000 tools with such references",
+        expected: "nodes",
+        prepare: || tools(1000, &doubling(13, json!({}))),
+    },
+    Case {
+        name: "file: 12 such tools, within the limit",
+        expected: LOADED,
+        prepare: || tools(12, &doubling(12, json!({}))),
+    },
+    Case {
+        name: "file: a long description that multiplies",
+        expected: "nodes",
+        prepare: || tools(1, &doubling(12, json!({"description": "a".repeat(MIB)}))),
+    },
+    Case {
+        name: "file: a long default that multiplies",
+        expected: "nodes",
+        prepare: || {
+            tools(
+                50,
+                &doubling(6, json!({"default": many(2000, |_| json!({"": {}}))})),
+            )
+        },
+    },
+    Case {
+        name: "file: a long enum that multiplies",
+        expected: "nodes",
+        prepare: || tools(8, &doubling(6, json!({"enum": many(20_000, |n| n)}))),
+    },
+    Case {
+        name: "file: a long reference that multiplies",
+        expected: "nodes",
+        prepare: || {
+            let name = "a".repeat(MIB);
+            let mut schema = doubling(12, json!({"$ref": format!("#/$defs/{name}")}));
+            schema["$defs"][name] = json!({});
+            tools(1, &schema)
+        },
+    },
+    Case {
+        name: "file: a long keyword that multiplies",
+        expected: "nodes",
+        prepare: || tools(1, &doubling(12, json!({"type": many(400_000, |_| "null")}))),
+    },
+    Case {
+        name: "file: a large pattern that multiplies",
+        expected: "nodes",
+        prepare: || tools(50, &doubling(12, json!({"pattern": r"\p{L}{50}"}))),
+    },
+    Case {
+        name: "file: 2,000 patterns that are too large",
+        expected: "nodes",
+        prepare: || tools(2000, &json!({"pattern": r"\p{L}{5000}"})),
+    },
+    Case {
+        name: "file: a pattern of 8 MiB",
+        expected: "pattern",
+        prepare: || parameter(json!({"pattern": "a".repeat(8 * MIB)})),
+    },
+    Case {
+        name: "file: a pattern of many classes",
+        expected: "pattern",
+        prepare: || parameter(json!({"pattern": r"\p{L}".repeat(MIB)})),
+    },
+    Case {
+        name: "file: long paths to many findings",
+        expected: "nodes",
+        prepare: || {
+            let mut schema = json!({"properties": named(2000, |_| json!({}))});
+            for _ in 0..40 {
+                schema = json!({"properties": {"\u{10348}".repeat(64): schema}});
+            }
+            tools(50, &schema)
+        },
+    },
+    Case {
+        name: "file: a long name on many findings",
+        expected: "name",
+        prepare: || {
+            let schema = json!({"properties": named(40_000, |_| json!({}))});
+            file(json!([{"name": "a".repeat(MIB), "inputSchema": schema}]).to_string())
+        },
+    },
+    Case {
+        name: "file: a description of 15 MiB",
+        expected: LOADED,
+        prepare: || {
+            let description = "Call get_it first. ".repeat(800_000);
+            file(json!([{"name": "t", "description": description}]).to_string())
+        },
+    },
+    Case {
+        name: "file: 40,000 required parameters",
+        expected: LOADED,
+        prepare: || {
+            let properties = named(40_000, |_| json!({}));
+            let required = many(40_000, |n| format!("d{n}"));
+            tools(1, &json!({"properties": properties, "required": required}))
+        },
+    },
+    Case {
+        name: "file: 10,000 tagged branches",
+        expected: LOADED,
+        prepare: || {
+            let branch = |n| {
+                let properties = json!({"tag": {"const": n}});
+                json!({"type": "object", "properties": properties, "required": ["tag"]})
+            };
+            parameter(json!({"oneOf": many(10_000, branch)}))
+        },
+    },
+    Case {
+        name: "file: 200 branches of 1,000 choices",
+        expected: LOADED,
+        prepare: || {
+            let branch = |n: usize| json!({"enum": many(1000, |m| 1000 * n + m)});
+            parameter(json!({"oneOf": many(200, branch)}))
+        },
+    },
+    Case {
+        name: "file: 5,000 defaults that are slow to check",
+        expected: LOADED,
+        prepare: || {
             let branch = |max: u8| json!({"type": "array", "items": to(0), "maxItems": max});
             let slow: Value = serde_json::from_str(&nest(25, "[", "0", "]")).unwrap();
             let properties = named(5000, |_| json!({"items": to(0), "default": slow}));
-            tools(
-                1,
-                &json!({"properties": properties, "$defs": {"d0": {"anyOf": [branch(2), branch(3)]}}}),
-            )
+            let definitions = json!({"d0": {"anyOf": [branch(2), branch(3)]}});
+            tools(1, &json!({"properties": properties, "$defs": definitions}))
         },
-    ),
-    (
-        "file: 5,000 small unions that are slow to compare",
-        LOADED,
-        || {
-            tools(
-                5000,
-                &defined(
-                    1,
-                    |_| json!({"anyOf": many(3, |n| json!({"items": to(0), "prefixItems": [{"items": {"items": to(0)}}], "minItems": n}))}),
-                ),
-            )
+    },
+    Case {
+        name: "file: 5,000 small unions that are slow to compare",
+        expected: LOADED,
+        prepare: || {
+            let first = json!({"items": {"items": to(0)}});
+            let branch = |n| json!({"items": to(0), "prefixItems": [first], "minItems": n});
+            tools(5000, &defined(1, |_| json!({"anyOf": many(3, branch)})))
         },
-    ),
-    ("file: 1,000 roles of 400 tools", "each role", || roles(400)),
-    ("file: 1,000 roles of 70 tools", LOADED, || roles(70)),
-    ("file: 50,000 prerequisites", "guards", || {
-        let guards = json!({"requires": many(50_000, |n| json!({"tool": format!("t{n}")}))});
-        file(json!([{"name": "t", "_meta": {"tool-runtime/guards": guards}}]).to_string())
-    }),
+    },
+    Case {
+        name: "file: 1,000 roles of 400 tools",
+        expected: "each role",
+        prepare: || roles(400),
+    },
+    Case {
+        name: "file: 1,000 roles of 70 tools",
+        expected: LOADED,
+        prepare: || roles(70),
+    },
+    Case {
+        name: "file: 50,000 prerequisites",
+        expected: "guards",
+        prepare: || {
+            let guards = json!({"requires": many(50_000, |n| json!({"tool": format!("t{n}")}))});
+            file(json!([{"name": "t", "_meta": {"tool-runtime/guards": guards}}]).to_string())
+        },
+    },
 ];

@@ -1,7 +1,8 @@
-//! Huge, deep and fault-ridden calls and catalog files, each in a process with 1 GiB of address space.
+//! Huge, deep and fault-ridden calls and catalog files, each in a process with 1 GiB of address
+//! space.
 //!
-//! It fails if one is not answered as it should be, in at most 16 kB. Times are multiples of parsing
-//! 4 MiB of ordinary JSON into a `Value`. An argument picks the cases whose names hold it.
+//! It fails if one is not answered as it should be, in at most 16 kB. Times are multiples of
+//! parsing 4 MiB of ordinary JSON into a `Value`. An argument picks the cases whose names hold it.
 
 mod calls;
 mod files;
@@ -15,8 +16,14 @@ use serde_json::Value;
 const MIB: usize = 1 << 20;
 const LONGEST_ANSWER: usize = 16_000;
 
-/// A name, what the answer must hold, and a function that prepares the input.
-type Case = (&'static str, &'static str, fn() -> Work);
+struct Case {
+    name: &'static str,
+    /// What the answer must hold.
+    expected: &'static str,
+    /// Builds the input, which is not timed.
+    prepare: fn() -> Work,
+}
+
 /// Sends the input and gives the answer.
 type Work = Box<dyn FnOnce() -> String>;
 
@@ -40,45 +47,48 @@ fn nest(levels: usize, open: &str, inner: &str, close: &str) -> String {
     [&open.repeat(levels), inner, &close.repeat(levels)].concat()
 }
 
-fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = work();
-    (start.elapsed().as_secs_f64(), result)
+fn cap(resource: Resource, limit: u64) {
+    let limit = Rlimit {
+        current: Some(limit),
+        maximum: Some(limit),
+    };
+    setrlimit(resource, limit).unwrap();
 }
 
-fn run((name, expected, prepare): &Case) {
-    // The limit on processor time only turns a hang into a failure.
-    for (resource, limit) in [(Resource::As, 1 << 30), (Resource::Cpu, 60)] {
-        setrlimit(
-            resource,
-            Rlimit {
-                current: Some(limit),
-                maximum: Some(limit),
-            },
-        )
-        .unwrap();
+/// Seconds to parse 4 MiB of ordinary JSON: the least of three tries.
+fn baseline(ordinary: &str) -> f64 {
+    let mut least = f64::MAX;
+    for _ in 0..3 {
+        let start = Instant::now();
+        assert!(serde_json::from_str::<Value>(ordinary).is_ok());
+        least = least.min(start.elapsed().as_secs_f64());
     }
-    let ordinary = format!(
-        "[{}]",
-        fill(4 * MIB, |n| format!(
-            r#"{{"sku":"SKU-{n}","name":"Part {n}","qty":3}}"#
-        ))
-    );
-    let parse = || seconds(|| serde_json::from_str::<Value>(&ordinary).is_ok()).0;
-    let baseline = parse().min(parse()).min(parse());
-    let (time, answer) = seconds(prepare());
-    assert!(answer.contains(expected), "{answer:.300}");
+    least
+}
+
+fn run(case: &Case) {
+    cap(Resource::As, 1 << 30);
+    // The limit on processor time only turns a hang into a failure.
+    cap(Resource::Cpu, 60);
+    let part = |n| format!(r#"{{"sku":"SKU-{n}","name":"Part {n}","qty":3}}"#);
+    let ordinary = format!("[{}]", fill(4 * MIB, part));
+    let baseline = baseline(&ordinary);
+
+    let work = (case.prepare)();
+    let start = Instant::now();
+    let answer = work();
+    let seconds = start.elapsed().as_secs_f64();
+
+    let bytes = answer.len();
+    assert!(answer.contains(case.expected), "{answer:.300}");
     assert!(
-        answer.len() <= LONGEST_ANSWER,
-        "the answer has {} bytes: {answer:.300}",
-        answer.len()
+        bytes <= LONGEST_ANSWER,
+        "the answer has {bytes} bytes: {answer:.300}"
     );
-    println!(
-        "{name:<52}{:>7.1}x{:>7.0} ms{:>7} bytes",
-        time / baseline,
-        time * 1e3,
-        answer.len()
-    );
+    let name = case.name;
+    let ratio = seconds / baseline;
+    let milliseconds = seconds * 1e3;
+    println!("{name:<52}{ratio:>7.1}x{milliseconds:>7.0} ms{bytes:>7} bytes");
 }
 
 fn main() -> ExitCode {
@@ -87,21 +97,23 @@ fn main() -> ExitCode {
     if let [_, flag, name] = &arguments[..]
         && flag == "--alone"
     {
-        run(cases.find(|case| case.0 == name).unwrap());
+        run(cases.find(|case| case.name == name).unwrap());
         return ExitCode::SUCCESS;
     }
+
+    let wanted = arguments.get(1).cloned().unwrap_or_default();
     let mut verdict = ExitCode::SUCCESS;
-    for (name, ..) in cases.filter(|case| {
-        arguments
-            .get(1)
-            .is_none_or(|wanted| case.0.contains(wanted))
-    }) {
+    for case in cases {
+        if !case.name.contains(&wanted) {
+            continue;
+        }
+        // Running out of memory aborts a process, so each case has its own.
         let status = Command::new(std::env::current_exe().unwrap())
-            .args(["--alone", name])
+            .args(["--alone", case.name])
             .status()
             .unwrap();
         if !status.success() {
-            println!("{name:<52} FAILED, {status}");
+            println!("{:<52} FAILED, {status}", case.name);
             verdict = ExitCode::FAILURE;
         }
     }
