@@ -1,4 +1,5 @@
-//! No text panics the argument reader, its two paths agree, and what a body gets satisfies the schema.
+//! No text panics the argument reader, its two paths agree, and what a body gets satisfies the
+//! schema.
 #![no_main]
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,7 +47,16 @@ fn echo(
     at: Option<String>,
     #[doc = "H."] tree: Option<Tree>,
 ) -> Value {
-    let mut all = serde_json::json!({"n": n, "text": text, "list": list, "set": set, "map": map, "shape": shape, "at": at, "tree": tree});
+    let mut all = serde_json::json!({
+        "n": n,
+        "text": text,
+        "list": list,
+        "set": set,
+        "map": map,
+        "shape": shape,
+        "at": at,
+        "tree": tree,
+    });
     all.as_object_mut()
         .unwrap()
         .retain(|_, value| !value.is_null());
@@ -63,21 +73,14 @@ static FAST: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo].unwrap().bin
 static FULL: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo, after].unwrap().bind(()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let [outcome, by_full] =
-        [&FAST, &FULL].map(|dispatcher| dispatcher.session().call_blocking("echo", text));
-    assert_eq!(
-        (outcome.to_text(), outcome.repairs()),
-        (by_full.to_text(), by_full.repairs())
-    );
+    let outcome = FAST.session().call_blocking("echo", text);
+    let by_full = FULL.session().call_blocking("echo", text);
+    assert_eq!(outcome.to_text(), by_full.to_text());
+    assert_eq!(outcome.repairs(), by_full.repairs());
+
+    let schema = FAST.tools().next().unwrap().input_schema();
     match outcome.output() {
-        Some(output) => assert_eq!(
-            FAST.tools()
-                .next()
-                .unwrap()
-                .input_schema()
-                .problems(&output.to_json()),
-            []
-        ),
+        Some(output) => assert_eq!(schema.problems(&output.to_json()), []),
         None => assert_ne!(outcome.error().unwrap().code(), "internal_error"),
     }
 });

@@ -7,10 +7,10 @@ use tool_runtime::{Outcome, ToolError};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for api in Api::ALL {
         let Ok(reply) = api.read(text) else { continue };
-        assert!(*reply.finish() == Finish::Complete || reply.calls().is_empty());
-        api.results(
-            reply.calls(),
-            &vec![Outcome::from(ToolError::from("No.")); reply.calls().len()],
-        );
+        if *reply.finish() != Finish::Complete {
+            assert!(reply.calls().is_empty());
+        }
+        let outcomes = vec![Outcome::from(ToolError::from("No.")); reply.calls().len()];
+        api.results(reply.calls(), &outcomes);
     }
 });
