@@ -1,14 +1,11 @@
-//! What a tool gets from the host and never from the model: state, caller values, progress, cancellation.
+//! What a tool gets from the host and never from the model: state, values and signals.
 
 use std::any::{Any, type_name};
-use std::collections::HashMap;
 use std::fmt::{self, Debug};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
-use std::task::{Poll, Waker};
+use std::sync::Arc;
 
+use crate::cancellation::Cancellation;
 use crate::error::ToolError;
-use crate::sync::lock;
 
 pub(crate) type Erased = dyn Any + Send + Sync;
 
@@ -18,7 +15,8 @@ pub(crate) type Erased = dyn Any + Send + Sync;
 #[diagnostic::on_unimplemented(
     message = "the catalog's state, `{Self}`, does not provide `{T}`",
     label = "this tool or one of its rules takes `#[state] _: &{T}`",
-    note = "write `catalog![state: {T}; ..]`, or give the state a field of that type and `#[derive(State)]`"
+    note = "write `catalog![state: {T}; ..]`, or give the state a field of that type and \
+            `#[derive(State)]`"
 )]
 pub trait Provides<T: ?Sized> {
     /// Lends the value.
@@ -32,12 +30,14 @@ impl<T> Provides<T> for T {
     }
 }
 
-/// What a `#[context]` parameter gets: the session's values, and this call's progress and cancellation.
+/// What a `#[context]` parameter gets: the session's values, and this call's progress and
+/// cancellation.
 #[derive(Clone, Default)]
 pub struct Context {
     pub(crate) session: Arc<str>,
     pub(crate) values: Values,
-    pub(crate) control: Control,
+    pub(crate) cancellation: Option<Cancellation>,
+    pub(crate) on_progress: Option<Arc<Listener>>,
 }
 
 impl Context {
@@ -68,17 +68,15 @@ impl Context {
 
     /// Tells the host how far the call has come, if it listens.
     pub fn progress(&self, progress: Progress) {
-        self.control
-            .on_progress
-            .iter()
-            .for_each(|listener| listener(&progress));
+        if let Some(listener) = &self.on_progress {
+            listener(&progress);
+        }
     }
 
     /// Whether the host has cancelled the call. An async body is dropped at its next `.await`
     /// anyway, so this is for long stretches without one.
     pub fn is_cancelled(&self) -> bool {
-        self.control
-            .cancellation
+        self.cancellation
             .as_ref()
             .is_some_and(Cancellation::is_cancelled)
     }
@@ -90,16 +88,16 @@ impl Debug for Context {
     }
 }
 
+/// The values that a host put on a session, at most one of each type.
 #[derive(Clone, Default)]
 pub(crate) struct Values(Arc<[Arc<Erased>]>);
 
 impl Values {
-    pub(crate) fn with(&self, value: Arc<Erased>) -> Self {
-        let others = self
-            .0
-            .iter()
-            .filter(|other| (***other).type_id() != (*value).type_id());
-        Self(others.cloned().chain([value.clone()]).collect())
+    pub(crate) fn with<T: Any + Send + Sync>(&self, value: T) -> Self {
+        let mut values = self.0.to_vec();
+        values.retain(|other| !other.is::<T>());
+        values.push(Arc::new(value));
+        Self(values.into())
     }
 }
 
@@ -145,69 +143,3 @@ impl Progress {
 }
 
 type Listener = dyn Fn(&Progress) + Send + Sync;
-
-/// The host's side of progress and cancellation.
-#[derive(Clone, Default)]
-pub(crate) struct Control {
-    pub cancellation: Option<Cancellation>,
-    pub on_progress: Option<Arc<Listener>>,
-}
-
-/// Cancels calls from elsewhere. See [`Session::with_cancellation`](crate::Session::with_cancellation).
-#[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<Signal>);
-
-#[derive(Debug, Default)]
-struct Signal {
-    cancelled: AtomicBool,
-    next_waiter: AtomicU64,
-    waiters: Mutex<HashMap<u64, Waker>>,
-}
-
-impl Cancellation {
-    /// One that is not cancelled yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Cancels the calls that watch this value or a clone of it, now and from now on.
-    pub fn cancel(&self) {
-        self.0.cancelled.store(true, Ordering::SeqCst);
-        let waiters = std::mem::take(&mut *lock(&self.0.waiters));
-        waiters.into_values().for_each(Waker::wake);
-    }
-
-    /// Whether [`cancel`](Self::cancel) was called.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Ordering::SeqCst)
-    }
-
-    pub(crate) fn waiter(&self) -> Waiter<'_> {
-        Waiter {
-            cancellation: self,
-            id: self.0.next_waiter.fetch_add(1, Ordering::Relaxed),
-        }
-    }
-}
-
-pub(crate) struct Waiter<'a> {
-    cancellation: &'a Cancellation,
-    id: u64,
-}
-
-impl Waiter<'_> {
-    pub(crate) fn poll(&self, waker: &Waker) -> Poll<()> {
-        lock(&self.cancellation.0.waiters).insert(self.id, waker.clone());
-        if self.cancellation.is_cancelled() {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
-        }
-    }
-}
-
-impl Drop for Waiter<'_> {
-    fn drop(&mut self) {
-        lock(&self.cancellation.0.waiters).remove(&self.id);
-    }
-}

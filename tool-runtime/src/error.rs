@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use crate::messages::{Fault, Mended, Refusal};
+
 /// An error that a model can act on: a code, what to do next, and whether to try again.
 ///
 /// It serialises as `{"error", "message", "retryable", "problems"?}`.
@@ -12,12 +14,12 @@ use serde::Serialize;
 /// ```
 /// use tool_runtime::ToolError;
 ///
-/// let error = ToolError::new("closed", "The shop is closed on Sundays; pick Monday.").retryable();
+/// let error = ToolError::new("closed", "The shop is closed today; pick Monday.").retryable();
 /// assert_eq!(error.code(), "closed");
 /// ```
 ///
 /// There is no `From` for other errors, on purpose: `?` would turn a teaching error into an
-/// internal one without a word. Write `.map_err(ToolError::internal)?` where that is what you mean.
+/// internal one without a word. Write `.map_err(ToolError::internal)?` where you mean that.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ToolError {
     #[serde(rename = "error")]
@@ -44,10 +46,12 @@ impl ToolError {
     /// An `internal_error`. The cause goes to the `tracing` log and never to the model.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!(cause = ?format!("{cause:#}"), "a tool failed");
-        Self::new(
-            INTERNAL,
-            "The tool failed for a reason that other arguments will not fix. Do not repeat the call; tell the user.",
-        )
+        Self::refusal(INTERNAL, Refusal::Internal)
+    }
+
+    /// An error in the library's own words.
+    pub(crate) fn refusal(code: &'static str, refusal: Refusal<'_>) -> Self {
+        Self::new(code, refusal.to_string())
     }
 
     /// Marks the error as one that another call, corrected or later, can get past.
@@ -62,18 +66,28 @@ impl ToolError {
         self
     }
 
-    pub(crate) fn with_problems(mut self, problems: Vec<Problem>) -> Self {
-        self.problems = problems;
+    /// Names the arguments that are at fault, in the form that the library's own refusals have.
+    ///
+    /// ```
+    /// use tool_runtime::{Problem, ToolError};
+    ///
+    /// let error = ToolError::new("bad_dates", "Fix the dates and call again.")
+    ///     .with_problems([Problem::new("end", "must be after start")])
+    ///     .retryable();
+    /// assert_eq!(error.problems()[0].path(), "end");
+    /// ```
+    #[must_use]
+    pub fn with_problems(mut self, problems: impl IntoIterator<Item = Problem>) -> Self {
+        self.problems = problems.into_iter().collect();
         self
     }
 
-    /// Bounds the messages, in which a tool may have repeated its input. The first get the most room.
+    /// Bounds the messages, in which a tool may have repeated its input. The first ones get the
+    /// most room.
     pub(crate) fn shortened(mut self) -> Self {
         let mut room: usize = 6000;
-        for message in [&mut self.message]
-            .into_iter()
-            .chain(self.problems.iter_mut().map(|one| &mut one.message))
-        {
+        let of_problems = self.problems.iter_mut().map(|problem| &mut problem.message);
+        for message in std::iter::once(&mut self.message).chain(of_problems) {
             let longest = room.clamp(200, 2000);
             if message.len() > longest {
                 message.replace_range(message.floor_char_boundary(longest).., "…");
@@ -131,19 +145,26 @@ impl From<&str> for ToolError {
 pub struct Problem {
     path: String,
     message: String,
+    /// What `check` counts it under.
     #[serde(skip)]
     pub(crate) kind: &'static str,
 }
 
 impl Problem {
-    pub(crate) fn new(
-        kind: &'static str,
-        path: impl Into<String>,
-        message: impl Into<String>,
-    ) -> Self {
+    /// A fault of the argument at `path`, for [`ToolError::with_problems`]. The message has the
+    /// path as its subject, as in "must be after start".
+    pub fn new(path: impl Into<String>, message: impl Into<String>) -> Self {
         Self {
             path: path.into(),
             message: message.into(),
+            kind: "rule",
+        }
+    }
+
+    pub(crate) fn of_kind(kind: &'static str, path: impl Into<String>, fault: Fault<'_>) -> Self {
+        Self {
+            path: path.into(),
+            message: fault.to_string(),
             kind,
         }
     }
@@ -163,14 +184,14 @@ impl Problem {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Repair {
     path: String,
-    message: Cow<'static, str>,
+    message: String,
 }
 
 impl Repair {
-    pub(crate) fn new(path: impl Into<String>, message: impl Into<Cow<'static, str>>) -> Self {
+    pub(crate) fn new(path: impl Into<String>, what: Mended) -> Self {
         Self {
             path: path.into(),
-            message: message.into(),
+            message: what.to_string(),
         }
     }
 

@@ -17,7 +17,8 @@
 //! }
 //!
 //! let session = catalog![book_table]?.bind(()).session();
-//! assert_eq!(session.call_blocking("book_table", r#"{"guests": "4"}"#).to_text(), "Booked for 4.");
+//! let booked = session.call_blocking("book_table", r#"{"guests": "4"}"#);
+//! assert_eq!(booked.to_text(), "Booked for 4.");
 //!
 //! let refused = session.call_blocking("book_table", r#"{"guests": 12}"#);
 //! assert_eq!(refused.error().unwrap().problems()[0].message(), "must be at most 8; got 12");
@@ -49,20 +50,29 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod arguments;
+mod budget;
+mod cancellation;
 mod catalog;
+mod cause;
 mod context;
 mod dispatch;
 mod error;
 mod json;
+mod messages;
 mod output;
 mod schema;
+mod store;
 mod sync;
 mod text;
+mod time;
+mod token;
 
 #[cfg(feature = "agent")]
 pub mod agent;
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod guard;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 pub mod provider;
@@ -76,12 +86,16 @@ pub mod __private;
 pub use tool_macros::{State, ToolError, rule, tool};
 pub use {schemars, serde, serde_json};
 
-pub use crate::catalog::{Catalog, CatalogError, DynamicTool, Prerequisite, Tool};
-pub use crate::context::{Cancellation, Context, Progress, Provides};
-pub use crate::dispatch::{Call, Dispatcher, Outcome, Pending, Session, Store, StoreError};
+pub use crate::cancellation::Cancellation;
+pub use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, DynamicTool, Tool};
+pub use crate::context::{Context, Progress, Provides};
+pub use crate::dispatch::{Call, Dispatcher, Outcome, Pending, Session};
 pub use crate::error::{Problem, Repair, ToolError};
+#[doc(no_inline)]
+pub use crate::guard::Prerequisite;
 pub use crate::output::{Content, Output};
-pub use crate::schema::{Schema, SchemaError};
+pub use crate::schema::{Schema, SchemaError, SchemaErrorKind};
+pub use crate::store::{Store, StoreError, StoreErrorKind};
 
 /// Lists tools as a [`Catalog`], in order, and gives `Result<Catalog<S>, CatalogError>`.
 ///

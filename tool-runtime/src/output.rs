@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::error::ToolError;
+use crate::messages::Note;
 
 /// The result of a call that ran: text, JSON or media.
 #[derive(Clone, Debug)]
@@ -24,9 +25,8 @@ impl Output {
     /// # Errors
     /// An `internal_error` if `value` cannot be written as JSON.
     pub fn json<T: Serialize + ?Sized>(value: &T) -> Result<Self, ToolError> {
-        serde_json::value::to_raw_value(value)
-            .map(|raw| Self(Repr::Json(raw)))
-            .map_err(ToolError::internal)
+        let raw = serde_json::value::to_raw_value(value).map_err(ToolError::internal)?;
+        Ok(Self(Repr::Json(raw)))
     }
 
     /// The result as the text that a model reads. Media are named, not included.
@@ -56,23 +56,26 @@ impl Output {
         }
     }
 
-    /// Cuts text to `budget` bytes. Anything else that is too large gives its size instead.
-    pub(crate) fn within(mut self, budget: usize) -> Result<Self, usize> {
-        let size = match &mut self.0 {
-            Repr::Text(text) if text.len() > budget => {
-                let (total, kept) = (text.len(), text.floor_char_boundary(budget));
-                text.truncate(kept);
-                *text += &format!(
-                    "\n[Cut: {} of {total} bytes are missing. Make a narrower call for the rest.]",
-                    total - kept
-                );
-                0
-            }
-            Repr::Text(_) => 0,
+    /// In bytes, with media counted before they are encoded.
+    pub(crate) fn size(&self) -> usize {
+        match &self.0 {
+            Repr::Text(text) => text.len(),
             Repr::Json(raw) => raw.get().len(),
             Repr::Content(parts) => parts.iter().map(|part| part.bytes().len()).sum(),
+        }
+    }
+
+    /// The start of a text, with a note on what is missing. JSON and media cannot be cut.
+    pub(crate) fn cut(self, max_bytes: usize) -> Option<Self> {
+        let Repr::Text(text) = self.0 else {
+            return None;
         };
-        if size > budget { Err(size) } else { Ok(self) }
+        let kept = &text[..text.floor_char_boundary(max_bytes)];
+        let note = Note::Cut {
+            missing_bytes: text.len() - kept.len(),
+            total_bytes: text.len(),
+        };
+        Some(format!("{kept}\n{note}").into())
     }
 }
 
@@ -211,10 +214,14 @@ impl Content {
             | Self::Audio { mime_type, data }
             | Self::Resource {
                 mime_type, data, ..
-            } => self.as_text().map_or_else(
-                || format!("[{mime_type}, {} bytes, not shown]", data.len()),
-                str::to_owned,
-            ),
+            } => match self.as_text() {
+                Some(text) => text.to_owned(),
+                None => Note::MediaNotShown {
+                    mime_type,
+                    bytes: data.len(),
+                }
+                .to_string(),
+            },
         }
     }
 
@@ -229,10 +236,12 @@ impl Content {
                 json!({"type": "audio", "mimeType": mime_type, "data": self.base64()})
             }
             Self::Resource { uri, mime_type, .. } => {
-                let (key, body) = self
-                    .as_text()
-                    .map_or_else(|| ("blob", self.base64()), |text| ("text", text.to_owned()));
-                json!({"type": "resource", "resource": {"uri": uri, "mimeType": mime_type, key: body}})
+                let mut resource = json!({"uri": uri, "mimeType": mime_type});
+                match self.as_text() {
+                    Some(text) => resource["text"] = text.into(),
+                    None => resource["blob"] = self.base64().into(),
+                }
+                json!({"type": "resource", "resource": resource})
             }
         }
     }

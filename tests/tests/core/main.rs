@@ -4,6 +4,7 @@ mod budgets;
 mod descriptions;
 mod dispatch;
 mod edges;
+mod error_types;
 mod fast_path;
 mod keywords;
 mod published;

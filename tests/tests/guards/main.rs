@@ -29,7 +29,7 @@ mod batches;
 mod dynamic;
 mod limits;
 mod prerequisites;
+mod reading;
 mod roles;
 mod rules;
 mod shop;
-mod store;

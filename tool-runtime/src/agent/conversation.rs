@@ -4,9 +4,12 @@ use std::fmt::{self, Debug};
 
 use serde_json::Value;
 
-use super::{AgentError, Endpoint, Event, Stop};
+use super::endpoint::Endpoint;
+use super::error::{AgentError, AgentErrorKind};
+use super::event::{Event, Stop};
 use crate::dispatch::{Call, Outcome, Session};
 use crate::json;
+use crate::messages::Note;
 use crate::provider::{Choice, Finish, Reply, Turn};
 
 /// One conversation between a model and a session's tools. The tool list never changes in it.
@@ -21,11 +24,30 @@ pub struct Agent {
     /// Forced until a call of it succeeds.
     first_tool: Option<String>,
     /// A reply's calls whose results have not been sent, because one of them waits for approval.
-    open: Vec<(Call, Outcome)>,
-    /// The calls that failed since the last success, with their errors.
-    failures: Vec<[String; 3]>,
+    open: Vec<Answered>,
+    /// The calls that failed since the last success.
+    failures: Vec<Failure>,
     steps: usize,
     has_started: bool,
+}
+
+struct Answered {
+    call: Call,
+    outcome: Outcome,
+}
+
+/// What must be the same for a failure to count as repeated.
+#[derive(PartialEq)]
+struct Failure {
+    tool: String,
+    canonical_arguments: String,
+    error: String,
+}
+
+#[derive(Clone, Copy)]
+enum Decision<'a> {
+    Approve,
+    Deny { reason: &'a str },
 }
 
 impl Agent {
@@ -83,13 +105,10 @@ impl Agent {
     /// Sends a user's message and runs the loop. Calls that still wait for approval are denied.
     ///
     /// # Errors
-    /// If a request fails for good. Nothing is lost, and [`resume`](Self::resume) runs no tool twice.
+    /// If a request fails for good. Nothing is lost, and [`resume`](Self::resume) runs no tool
+    /// twice.
     pub async fn send(&mut self, message: &str) -> Result<Stop, AgentError> {
-        while self
-            .decide(Some("The user sent a new message instead."))
-            .await
-        {}
-        self.close_calls();
+        self.deny_all(&Note::UserMovedOn.to_string()).await;
         self.failures.clear();
         self.history
             .push(self.endpoint.provider.api.user_message(message));
@@ -111,8 +130,7 @@ impl Agent {
     /// # Errors
     /// As [`send`](Self::send).
     pub async fn conclude(&mut self, message: &str) -> Result<Stop, AgentError> {
-        while self.decide(Some("")).await {}
-        self.close_calls();
+        self.deny_all("").await;
         self.instruct(message);
         let (_, reply) = self.ask(Choice::None).await?;
         Ok(match reply.finish() {
@@ -130,11 +148,8 @@ impl Agent {
     /// # Errors
     /// As [`send`](Self::send), or if no call is waiting.
     pub async fn approve(&mut self) -> Result<Stop, AgentError> {
-        if self.decide(None).await {
-            self.run().await
-        } else {
-            Err(AgentError::new("no call waits for approval"))
-        }
+        self.decide(Decision::Approve).await?;
+        self.run().await
     }
 
     /// Tells the model that the call of the last [`Stop::Approval`] was denied, and goes on.
@@ -142,33 +157,38 @@ impl Agent {
     /// # Errors
     /// As [`approve`](Self::approve).
     pub async fn deny(&mut self, reason: &str) -> Result<Stop, AgentError> {
-        if self.decide(Some(reason)).await {
-            self.run().await
-        } else {
-            Err(AgentError::new("no call waits for approval"))
-        }
+        self.decide(Decision::Deny { reason }).await?;
+        self.run().await
     }
 
-    /// Whether there was a call to decide.
-    async fn decide(&mut self, denial: Option<&str>) -> bool {
-        for (call, outcome) in &mut self.open {
+    async fn deny_all(&mut self, reason: &str) {
+        while self.decide(Decision::Deny { reason }).await.is_ok() {}
+        self.close_calls();
+    }
+
+    /// Decides the first call that waits.
+    async fn decide(&mut self, decision: Decision<'_>) -> Result<(), AgentError> {
+        for Answered { call, outcome } in &mut self.open {
             let Some(pending) = outcome.pending() else {
                 continue;
             };
-            *outcome = match denial {
-                Some(reason) => self.session.deny(pending.id(), reason).await,
-                None => self.session.approve(pending.id()).await,
+            *outcome = match decision {
+                Decision::Approve => self.session.approve(pending.id()).await,
+                Decision::Deny { reason } => self.session.deny(pending.id(), reason).await,
             };
             (self.listener)(Event::Finished(call, outcome));
-            return true;
+            return Ok(());
         }
-        false
+        Err(AgentError::new(
+            AgentErrorKind::NothingPending,
+            "no call waits for approval",
+        ))
     }
 
     async fn run(&mut self) -> Result<Stop, AgentError> {
         let mut has_reminded = false;
         loop {
-            if let Some(pending) = self.open.iter().find_map(|(_, outcome)| outcome.pending()) {
+            if let Some(pending) = self.open.iter().find_map(|open| open.outcome.pending()) {
                 return Ok(Stop::Approval(pending.clone()));
             }
             if let Some(call) = self.close_calls() {
@@ -197,33 +217,42 @@ impl Agent {
                 continue;
             }
 
-            if !reply.text().is_empty() {
-                (self.listener)(Event::Said(reply.text()));
-            }
-            reply
-                .calls()
-                .iter()
-                .for_each(|call| (self.listener)(Event::Called(call)));
-            let outcomes = turn.run(&self.session, reply.calls()).await;
-            self.history.extend_from_slice(reply.history());
-            self.open = reply.calls().iter().cloned().zip(outcomes).collect();
-            self.open
-                .iter()
-                .for_each(|(call, outcome)| (self.listener)(Event::Finished(call, outcome)));
+            self.run_calls(&turn, &reply).await;
+        }
+    }
+
+    async fn run_calls(&mut self, turn: &Turn, reply: &Reply) {
+        if !reply.text().is_empty() {
+            (self.listener)(Event::Said(reply.text()));
+        }
+        for call in reply.calls() {
+            (self.listener)(Event::Called(call));
+        }
+        let outcomes = turn.run(&self.session, reply.calls()).await;
+        self.history.extend_from_slice(reply.history());
+        for (call, outcome) in reply.calls().iter().zip(outcomes) {
+            self.open.push(Answered {
+                call: call.clone(),
+                outcome,
+            });
+        }
+        for Answered { call, outcome } in &self.open {
+            (self.listener)(Event::Finished(call, outcome));
         }
     }
 
     async fn ask(&mut self, choice: Choice) -> Result<(Turn, Reply), AgentError> {
-        let mut turn = self
+        let turn = self
             .endpoint
             .provider
-            .turn_with(&self.session.dispatcher.tools, choice)
-            .map_err(AgentError::new)?;
-        if !std::mem::replace(&mut self.has_started, true) {
-            turn.export()
-                .notes
-                .iter()
-                .for_each(|note| (self.listener)(Event::Note(note)));
+            .turn_with(&self.session.dispatcher.tools, choice);
+        let mut turn =
+            turn.map_err(|error| AgentError::from_source(AgentErrorKind::Configuration, error))?;
+        if !self.has_started {
+            self.has_started = true;
+            for note in &turn.export().notes {
+                (self.listener)(Event::Note(note));
+            }
         }
         loop {
             if let Some(instruction) = turn.instruction() {
@@ -231,18 +260,15 @@ impl Agent {
                 self.instruct(&instruction);
             }
             let body = self.endpoint.body(&self.system, &self.history, &turn);
-            let listener = &mut self.listener;
-            let error = match self
-                .endpoint
-                .complete(&body, &mut |wait| listener(Event::Retrying(wait)))
-                .await
-            {
+            let mut on_retry = |wait| (self.listener)(Event::Retrying(wait));
+            let error = match self.endpoint.complete(&body, &mut on_retry).await {
                 Ok(reply) => return Ok((turn, reply)),
                 Err(error) => error,
             };
             turn = turn
-                .fallback(error.status.unwrap_or(0), &error.message)
+                .fallback(error.status().unwrap_or(0), &error.to_string())
                 .ok_or(error)?;
+            // The model has refused a forced choice, so later requests do not try one.
             self.endpoint.provider = self.endpoint.provider.clone().with_forced_choice(false);
         }
     }
@@ -256,31 +282,50 @@ impl Agent {
 
     /// Adds the open calls' results to the history. Gives one that failed just as it did before.
     fn close_calls(&mut self) -> Option<Call> {
-        let (calls, outcomes): (Vec<Call>, Vec<Outcome>) =
-            std::mem::take(&mut self.open).into_iter().unzip();
+        let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = self
+            .open
+            .drain(..)
+            .map(|open| (open.call, open.outcome))
+            .unzip();
         self.history
             .extend(self.endpoint.provider.api.results(&calls, &outcomes));
-        let (mut repeated, mut failures) = (None, Vec::new());
+
+        let mut repeated = None;
+        // The model had not seen these when it made its calls, so they cannot repeat each other.
+        let mut new_failures = Vec::new();
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             let Some(error) = outcome.error() else {
-                let called = self
-                    .session
-                    .dispatcher
-                    .tools
-                    .meant(&call.name)
-                    .map(|entry| entry.tool.name());
-                self.first_tool.take_if(|first| called == Some(first));
-                self.failures.clear();
+                self.note_success(&call);
                 continue;
             };
-            let arguments = json::read(&call.arguments, 64)
-                .map_or_else(|_| call.arguments.clone(), |json| json.canonical());
-            let failure = [call.name.clone(), arguments, error.to_string()];
-            repeated = repeated.or(self.failures.contains(&failure).then_some(call));
-            failures.push(failure);
+            let failure = Failure {
+                tool: call.name.clone(),
+                canonical_arguments: match json::read(&call.arguments, 64) {
+                    Ok(json) => json.canonical(),
+                    Err(_) => call.arguments.clone(),
+                },
+                error: error.to_string(),
+            };
+            if repeated.is_none() && self.failures.contains(&failure) {
+                repeated = Some(call);
+            }
+            new_failures.push(failure);
         }
-        self.failures.extend(failures);
+        self.failures.extend(new_failures);
         repeated
+    }
+
+    fn note_success(&mut self, call: &Call) {
+        let called = self
+            .session
+            .dispatcher
+            .tools
+            .meant(&call.name)
+            .map(|entry| entry.tool.name());
+        if called == self.first_tool.as_deref() {
+            self.first_tool = None;
+        }
+        self.failures.clear();
     }
 }
 

@@ -3,10 +3,13 @@
 use std::fmt::{self, Debug};
 use std::time::{Duration, SystemTime};
 
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
-use serde_json::{Map, Value, json};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
+use reqwest::{Response, StatusCode};
+use serde_json::{Map, Value};
 
-use super::AgentError;
+use super::error::{AgentError, AgentErrorKind};
+use crate::cause;
+use crate::provider::wire::{Prompt, Route};
 use crate::provider::{Api, Finish, Provider, Reply, Turn};
 use crate::text::shorten;
 
@@ -19,6 +22,7 @@ const MAX_WAIT: Duration = Duration::from_secs(120);
 #[must_use]
 pub struct Endpoint {
     pub(crate) provider: Provider,
+    pub(crate) route: &'static dyn Route,
     client: reqwest::Client,
     base_url: String,
     key: Option<String>,
@@ -35,27 +39,25 @@ impl Endpoint {
     /// # Errors
     /// If no model is set, or the API is not Anthropic, OpenAI Chat or OpenAI Responses.
     pub fn new(provider: Provider) -> Result<Self, AgentError> {
-        let base_url = match provider.api {
-            _ if provider.model.is_empty() => {
-                return Err(AgentError::new("set a model with `Provider::with_model`"));
-            }
-            Api::Anthropic => "https://api.anthropic.com/v1",
-            Api::OpenAiChat | Api::OpenAiResponses => "https://api.openai.com/v1",
-            other => {
-                return Err(AgentError::new(format_args!(
-                    "the loop speaks anthropic, openai-chat and openai-responses, not {other}"
-                )));
-            }
-        };
+        if provider.model.is_empty() {
+            let message = "set a model with `Provider::with_model`";
+            return Err(AgentError::new(AgentErrorKind::Configuration, message));
+        }
+        let route = provider
+            .api
+            .wire()
+            .route()
+            .ok_or_else(|| not_spoken(provider.api))?;
         // A redirect would carry the key to another host.
         let client = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
             .build()
-            .map_err(AgentError::new)?;
+            .map_err(|error| AgentError::from_source(AgentErrorKind::Configuration, error))?;
         Ok(Self {
             provider,
             client,
-            base_url: base_url.to_owned(),
+            route,
+            base_url: route.base_url().to_owned(),
             key: None,
             fields: Map::new(),
             max_tokens: 4096,
@@ -65,17 +67,15 @@ impl Endpoint {
         })
     }
 
-    /// Another server with the same API, such as `http://127.0.0.1:8080/v1`. One with no path gets `/v1`.
+    /// Another server with the same API, such as `http://127.0.0.1:8080/v1`. A URL with no path
+    /// gets `/v1`.
     pub fn with_base_url(self, base_url: impl Into<String>) -> Self {
-        let base_url = base_url.into().trim_end_matches('/').to_owned();
-        Self {
-            base_url: if base_url.matches('/').count() == 2 {
-                base_url + "/v1"
-            } else {
-                base_url
-            },
-            ..self
+        let mut base_url = base_url.into().trim_end_matches('/').to_owned();
+        // The only slashes are those after the scheme.
+        if base_url.matches('/').count() == 2 {
+            base_url += "/v1";
         }
+        Self { base_url, ..self }
     }
 
     /// The API key. It goes into one header and nowhere else.
@@ -113,32 +113,19 @@ impl Endpoint {
     }
 
     pub(crate) fn body(&self, system: &str, history: &[Value], turn: &Turn) -> Value {
-        let Provider { api, model, .. } = &self.provider;
-        let (mut body, system_field) = match api {
-            Api::Anthropic => (
-                json!({"model": model, "max_tokens": self.max_tokens, "messages": history}),
-                Some("system"),
-            ),
-            Api::OpenAiResponses => (
-                json!({"model": model, "max_output_tokens": self.max_tokens, "store": false, "input": history}),
-                Some("instructions"),
-            ),
-            _ => {
-                let first =
-                    (!system.is_empty()).then(|| json!({"role": "system", "content": system}));
-                (
-                    json!({"model": model, "max_completion_tokens": self.max_tokens, "messages": first.iter().chain(history).collect::<Vec<_>>()}),
-                    None,
-                )
-            }
-        };
-        system_field
-            .filter(|_| !system.is_empty())
-            .into_iter()
-            .for_each(|field| body[field] = system.into());
-        self.fields
-            .iter()
-            .for_each(|(name, value)| body[name] = value.clone());
+        let mut body = self.route.body(&Prompt {
+            model: &self.provider.model,
+            max_tokens: self.max_tokens,
+            system: if system.is_empty() {
+                None
+            } else {
+                Some(system)
+            },
+            history,
+        });
+        for (name, value) in &self.fields {
+            body[name] = value.clone();
+        }
         turn.apply(&mut body);
         body
     }
@@ -149,147 +136,170 @@ impl Endpoint {
         body: &Value,
         on_retry: &mut (dyn FnMut(Duration) + Send),
     ) -> Result<Reply, AgentError> {
-        let (mut wait, mut retries) = (self.first_wait, self.retries);
+        let mut backoff = self.first_wait;
+        let mut retries_left = self.retries;
         loop {
-            let (error, asked) = match self.post(body).await {
+            let Failure { error, retry } = match self.post(body).await {
                 Ok(text) => return self.read(&text),
                 Err(failure) => failure,
             };
-            let pause = asked.map(|asked| asked.unwrap_or(wait.min(MAX_WAIT)));
-            let Some(pause) = pause.filter(|&pause| retries > 0 && pause <= MAX_WAIT) else {
-                return Err(error);
+            let wait = match retry {
+                Retry::Never => return Err(error),
+                Retry::WithBackoff => backoff.min(MAX_WAIT),
+                Retry::After(asked) => asked,
             };
-            on_retry(pause);
-            tokio::time::sleep(pause).await;
-            (wait, retries) = (wait.saturating_mul(2), retries - 1);
+            if retries_left == 0 || wait > MAX_WAIT {
+                return Err(error);
+            }
+            on_retry(wait);
+            tokio::time::sleep(wait).await;
+            backoff = backoff.saturating_mul(2);
+            retries_left -= 1;
         }
     }
 
-    /// A failure comes with `Some` if it may be retried, holding the wait that the server asked for.
-    async fn post(&self, body: &Value) -> Result<String, (AgentError, Option<Option<Duration>>)> {
-        let failed = |error: reqwest::Error| {
-            let retry = error.is_connect().then_some(None);
-            let error = error.without_url();
-            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| {
-                error.source()
-            });
-            (
-                AgentError::new(
-                    causes
-                        .map(ToString::to_string)
-                        .collect::<Vec<_>>()
-                        .join(": "),
-                ),
-                retry,
-            )
-        };
-        let path = match self.provider.api {
-            Api::Anthropic => "messages",
-            Api::OpenAiResponses => "responses",
-            _ => "chat/completions",
-        };
+    async fn post(&self, body: &Value) -> Result<String, Failure> {
+        let url = format!("{}/{}", self.base_url, self.route.path());
         let request = self
             .client
-            .post(format!("{}/{path}", self.base_url))
-            .headers(self.headers().map_err(|error| (error, None))?);
-        let mut response = request
-            .timeout(self.timeout)
-            .body(body.to_string())
-            .send()
-            .await
-            .map_err(failed)?;
-        let (status, asked) = (response.status(), retry_after(response.headers()));
-        let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > MAX_RESPONSE_BYTES {
-                return Err((AgentError::new("the response is larger than 32 MiB"), None));
-            }
-        }
-        let text =
-            String::from_utf8(bytes).map_err(|_| AgentError::new("the response is not UTF-8"));
+            .post(url)
+            .headers(self.headers()?)
+            .timeout(self.timeout);
+        let response = request.body(body.to_string()).send().await?;
+        let status = response.status();
+        let asked = retry_after(response.headers());
+        let text = String::from_utf8(bounded_body(response).await?);
         if status.is_success() {
-            return text.map_err(|error| (error, None));
+            // The error's own bytes may quote the key.
+            let not_text =
+                AgentError::new(AgentErrorKind::InvalidReply, "the response is not UTF-8");
+            return text.map_err(|error| not_text.caused_by(error.utf8_error()).into());
         }
-        let message = format!(
-            "the server answered {status}: {}",
-            shorten(&self.without_key(&text.unwrap_or_default()), 1000)
-        );
-        Err((
-            AgentError {
-                message,
-                status: Some(status.as_u16()),
-            },
-            (status.as_u16() == 429 || status.is_server_error()).then_some(asked),
-        ))
+
+        let text = self.without_key(&text.unwrap_or_default());
+        let message = format!("the server answered {status}: {}", shorten(&text, 1000));
+        let retry = if status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error() {
+            asked.map_or(Retry::WithBackoff, Retry::After)
+        } else {
+            Retry::Never
+        };
+        Err(Failure {
+            error: AgentError::of_status(status.as_u16(), message),
+            retry,
+        })
     }
 
     fn headers(&self) -> Result<HeaderMap, AgentError> {
-        let mut headers =
-            HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/json"))]);
-        let is_anthropic = self.provider.api == Api::Anthropic;
-        if is_anthropic {
-            headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
+        let mut headers = HeaderMap::new();
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        for &(name, value) in self.route.headers() {
+            headers.insert(name, HeaderValue::from_static(value));
         }
         if let Some(key) = &self.key {
-            let value = if is_anthropic {
-                key.clone()
-            } else {
-                format!("Bearer {key}")
+            let (name, value) = self.route.key_header(key);
+            let Ok(mut value) = HeaderValue::try_from(value) else {
+                let message = "the API key holds a character that a header cannot";
+                return Err(AgentError::new(AgentErrorKind::Configuration, message));
             };
-            let mut value = HeaderValue::try_from(value).map_err(|_| {
-                AgentError::new("the API key holds a character that a header cannot")
-            })?;
             value.set_sensitive(true);
-            headers.insert(
-                if is_anthropic {
-                    reqwest::header::HeaderName::from_static("x-api-key")
-                } else {
-                    AUTHORIZATION
-                },
-                value,
-            );
+            headers.insert(name, value);
         }
         Ok(headers)
     }
 
     fn read(&self, text: &str) -> Result<Reply, AgentError> {
-        let reply = self
-            .provider
-            .api
-            .read(text)
-            .map_err(|error| AgentError::new(self.without_key(&error.to_string())))?;
-        // llama.cpp's Responses endpoint says `completed` even when it ran out of tokens.
-        let tokens =
-            || serde_json::from_str::<Value>(text).ok()?["usage"]["output_tokens"].as_u64();
-        let is_cut_off =
-            self.provider.api == Api::OpenAiResponses && tokens() == Some(self.max_tokens.into());
-        Ok(if is_cut_off {
-            reply.ended(Finish::CutOff)
-        } else {
-            reply
-        })
+        let reply = self.provider.api.read(text).map_err(|error| {
+            let error = error.with_reason(|reason| self.without_key(reason));
+            AgentError::from_source(AgentErrorKind::InvalidReply, error)
+        })?;
+        if self.route.is_cut_off(text, self.max_tokens) {
+            return Ok(Reply::incomplete(reply.text().to_owned(), Finish::CutOff));
+        }
+        Ok(reply)
     }
 
     /// Servers quote a wrong key back.
     fn without_key(&self, text: &str) -> String {
-        self.key
-            .as_ref()
-            .map_or_else(|| text.to_owned(), |key| text.replace(key, "[key]"))
+        match &self.key {
+            Some(key) => text.replace(key, "[key]"),
+            None => text.to_owned(),
+        }
     }
 }
 
+fn not_spoken(api: Api) -> AgentError {
+    let spoken = Api::ALL.iter().filter(|api| api.wire().route().is_some());
+    let mut names: Vec<&str> = spoken.map(|api| api.name()).collect();
+    let last = names.pop().unwrap_or_default();
+    let message = format!("the loop speaks {} and {last}, not {api}", names.join(", "));
+    AgentError::new(AgentErrorKind::Configuration, message)
+}
+
+struct Failure {
+    error: AgentError,
+    retry: Retry,
+}
+
+enum Retry {
+    Never,
+    WithBackoff,
+    /// The server asked for this wait.
+    After(Duration),
+}
+
+impl From<AgentError> for Failure {
+    fn from(error: AgentError) -> Self {
+        Self {
+            error,
+            retry: Retry::Never,
+        }
+    }
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        // A request that reached the server may have been paid for.
+        let retry = if error.is_connect() {
+            Retry::WithBackoff
+        } else {
+            Retry::Never
+        };
+        let kind = if error.is_timeout() {
+            AgentErrorKind::Timeout
+        } else if error.is_builder() {
+            AgentErrorKind::Configuration
+        } else {
+            AgentErrorKind::Connection
+        };
+        // A URL may hold a password.
+        let error = error.without_url();
+        Self {
+            error: AgentError::new(kind, cause::chain(&error)).caused_by(error),
+            retry,
+        }
+    }
+}
+
+async fn bounded_body(mut response: Response) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > MAX_RESPONSE_BYTES {
+            let message = "the response is larger than 32 MiB";
+            return Err(AgentError::new(AgentErrorKind::InvalidReply, message).into());
+        }
+    }
+    Ok(bytes)
+}
+
+/// The header holds either seconds or a date.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let value = headers.get(RETRY_AFTER)?.to_str().ok()?;
-    match value.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => Some(
-            httpdate::parse_http_date(value)
-                .ok()?
-                .duration_since(SystemTime::now())
-                .unwrap_or_default(),
-        ),
+    if let Ok(seconds) = value.parse() {
+        return Duration::try_from_secs_f64(seconds).ok();
     }
+    let date = httpdate::parse_http_date(value).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
 }
 
 impl Debug for Endpoint {

@@ -7,19 +7,16 @@ use std::time::Duration;
 use serde_json::Value;
 use tool_syntax::docs::Docs;
 
-use super::guard::{Approval, Guards, Prerequisite, millis};
-use super::tool::{Effects, Handler, Origin, Ready, Running, Tool};
-use super::{CatalogError, Member, describe, typed};
-use crate::context::{Context, Erased};
-use crate::error::{Problem, ToolError};
-use crate::json::Json;
+use super::describe;
+use super::error::{CatalogError, CatalogErrorKind};
+use super::tool::{Effects, Origin, Tool, check_root};
+use super::tools::Member;
+use crate::arguments::Untyped;
+use crate::context::Context;
+use crate::error::ToolError;
+use crate::guard::{Approval, Guard, Guards, MaxCalls, MaxOutput, Prerequisite, Timeout};
 use crate::output::Output;
-use crate::schema::node::Types;
-use crate::schema::{Problems, Schema};
-use crate::sync::BoxFuture;
-
-type Closure =
-    dyn Fn(Value, Context) -> BoxFuture<'static, Result<Output, ToolError>> + Send + Sync;
+use crate::schema::{Schema, derive};
 
 /// A tool that is defined at run time, and repaired, checked and guarded like any other.
 ///
@@ -30,7 +27,7 @@ type Closure =
 /// use tool_runtime::{Catalog, DynamicTool};
 ///
 /// let schema = json!({"type": "object", "properties": {"n": {"type": "integer", "maximum": 5}}});
-/// let echo = DynamicTool::new("echo", "Repeats a small number.", schema, |arguments, _| async move {
+/// let echo = DynamicTool::new("echo", "Repeats a number.", schema, |arguments, _| async move {
 ///     Ok(arguments["n"].to_string().into())
 /// });
 /// let session = Catalog::new().with_tool(echo.read_only())?.bind(()).session();
@@ -47,7 +44,7 @@ pub struct DynamicTool {
     effects: Effects,
     guards: Guards,
     roles: Vec<String>,
-    body: Arc<Closure>,
+    body: Untyped,
 }
 
 impl DynamicTool {
@@ -70,7 +67,7 @@ impl DynamicTool {
             effects: Effects::default(),
             guards: Guards::default(),
             roles: Vec::new(),
-            body: Arc::new(move |arguments, context| Box::pin(body(arguments, context))),
+            body: Untyped::new(body),
         }
     }
 
@@ -105,89 +102,95 @@ impl DynamicTool {
     }
 
     /// Another tool of the catalog must have succeeded first.
-    pub fn requires(mut self, prerequisite: Prerequisite) -> Self {
-        self.guards.requires.push(prerequisite);
-        self
+    pub fn requires(self, prerequisite: Prerequisite) -> Self {
+        self.guard(Guard::Requires(prerequisite))
     }
 
     /// A person must approve each call.
-    pub fn approval(mut self) -> Self {
-        self.guards.approval = Some(Approval::default());
-        self
+    pub fn approval(self) -> Self {
+        self.guard(Guard::Approval(Approval::new(None)))
     }
 
     /// Limits the calls in one session.
-    pub fn max_calls(mut self, calls: u32) -> Self {
-        self.guards.max_calls = Some(calls);
-        self
+    pub fn max_calls(self, calls: u32) -> Self {
+        self.guard(Guard::MaxCalls(MaxCalls::new(calls)))
     }
 
     /// Limits the time of one call.
-    pub fn timeout(mut self, limit: Duration) -> Self {
-        self.guards.timeout_ms = Some(millis(limit));
-        self
+    pub fn timeout(self, limit: Duration) -> Self {
+        self.guard(Guard::Timeout(Timeout::new(limit)))
     }
 
     /// Limits the size of a result.
-    pub fn max_output(mut self, bytes: usize) -> Self {
-        self.guards.max_output = Some(bytes);
+    pub fn max_output(self, bytes: usize) -> Self {
+        self.guard(Guard::MaxOutput(MaxOutput::new(bytes)))
+    }
+
+    fn guard(mut self, guard: Guard) -> Self {
+        self.guards.add(guard);
         self
     }
 
     pub(super) fn into_members(self) -> Result<Vec<Member>, CatalogError> {
-        let refuse = |reason: &dyn fmt::Display| CatalogError::in_tool(&self.name, reason);
-        if !tool_syntax::name::is_valid(&self.name) {
-            return Err(refuse(&format_args!(
-                "a name must match {}",
-                tool_syntax::name::RULE
-            )));
+        if let Some(reason) = self.fault() {
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::InvalidTool,
+                &self.name,
+                reason,
+            ));
         }
-        if self.description.trim().is_empty() {
-            return Err(refuse(&"it needs a description"));
-        }
-        if self.effects.read_only && self.effects.destructive {
-            return Err(refuse(&"it cannot be both read-only and destructive"));
-        }
-        let input = Schema::parse(&self.schema).map_err(|error| refuse(&error))?;
-        check_root(&input).map_err(|reason| refuse(&reason))?;
-        if let Some(error) = crate::schema::derive::contradictions(&input).first() {
-            return Err(refuse(error));
-        }
-        let description = describe::description(
-            Docs {
-                summary: self.description,
-                ..Docs::default()
-            },
-            &[],
-            &self.guards,
-        );
-        let Self {
-            name,
-            title,
-            effects,
-            guards,
-            body,
-            ..
-        } = self;
-        let handler = Box::new(Untyped(body));
+        let input = self.input()?;
+        let docs = Docs {
+            summary: self.description,
+            ..Docs::default()
+        };
         let tool = Arc::new(Tool {
-            name,
-            title,
-            description,
+            name: self.name,
+            title: self.title,
+            description: describe::description(docs, &[], &self.guards),
             input,
             output: None,
-            effects,
-            guards,
+            effects: self.effects,
+            guards: self.guards,
             origin: Origin::Closure,
-            handler,
+            handler: Box::new(self.body),
         });
-        Ok(self
-            .roles
-            .into_iter()
-            .map(Some)
-            .chain([None])
-            .map(|role| (role, tool.clone()))
-            .collect())
+        let mut members = Vec::new();
+        for role in self.roles {
+            members.push(Member {
+                role: Some(role),
+                tool: tool.clone(),
+            });
+        }
+        members.push(Member { role: None, tool });
+        Ok(members)
+    }
+
+    fn fault(&self) -> Option<String> {
+        if !tool_syntax::name::is_valid(&self.name) {
+            return Some(format!("a name must match {}", tool_syntax::name::RULE));
+        }
+        if self.description.trim().is_empty() {
+            return Some("it needs a description".to_owned());
+        }
+        if self.effects.read_only && self.effects.destructive {
+            return Some("it cannot be both read-only and destructive".to_owned());
+        }
+        None
+    }
+
+    fn input(&self) -> Result<Schema, CatalogError> {
+        let in_input = |error| CatalogError::in_input(&self.name, error);
+        let input = Schema::parse(&self.schema).map_err(in_input)?;
+        if let Err(reason) = check_root(&input) {
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::InvalidSchema,
+                &self.name,
+                reason,
+            ));
+        }
+        derive::check_consistency(&input).map_err(in_input)?;
+        Ok(input)
     }
 }
 
@@ -196,48 +199,5 @@ impl Debug for DynamicTool {
         f.debug_struct("DynamicTool")
             .field("name", &self.name)
             .finish_non_exhaustive()
-    }
-}
-
-/// Providers fail the whole request over a root that is anything but a plain object.
-pub(crate) fn check_root(input: &Schema) -> Result<(), &'static str> {
-    let is_plain = input.root().types == Types::OBJECT && input.root().in_place().next().is_none();
-    is_plain
-        .then_some(())
-        .ok_or("the schema's root must have `\"type\": \"object\"` and no `anyOf`, `oneOf`, `allOf` or `not`")
-}
-
-pub(crate) struct Untyped(pub Arc<Closure>);
-
-impl Handler for Untyped {
-    fn decode(&self, _: &Schema, arguments: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
-        match typed::from_text(&arguments.to_string()) {
-            Ok(arguments) => Ok(Box::new(Call {
-                arguments,
-                body: self.0.clone(),
-            })),
-            Err(error) => {
-                let listed = vec![Problem::new(
-                    "value",
-                    typed::problem("", false, &error).path(),
-                    "is too large a number; send a smaller one",
-                )];
-                Err(Problems {
-                    listed,
-                    unlisted: 0,
-                })
-            }
-        }
-    }
-}
-
-struct Call {
-    arguments: Value,
-    body: Arc<Closure>,
-}
-
-impl Ready for Call {
-    fn run<'a>(self: Box<Self>, _: &'a Erased, context: &'a Context) -> Running<'a> {
-        (self.body)(self.arguments, context.clone())
     }
 }

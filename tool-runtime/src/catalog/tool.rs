@@ -4,14 +4,10 @@ use std::fmt::{self, Debug};
 
 use serde_json::Value;
 
-use super::guard::Guards;
-use crate::context::{Context, Erased};
-use crate::error::ToolError;
-use crate::json::Json;
-use crate::output::Output;
-use crate::schema::stream::Sent;
-use crate::schema::{Problems, Schema};
-use crate::sync::BoxFuture;
+use crate::arguments::{self, Handler, Reader};
+use crate::guard::{Guard, Guards};
+use crate::schema::Schema;
+use crate::schema::types::Types;
 
 /// A tool as the model is told of it.
 pub struct Tool {
@@ -21,6 +17,7 @@ pub struct Tool {
     pub(crate) input: Schema,
     pub(crate) output: Option<Schema>,
     pub(crate) effects: Effects,
+    /// The guards that run.
     pub(crate) guards: Guards,
     pub(crate) origin: Origin,
     pub(crate) handler: Box<dyn Handler>,
@@ -41,7 +38,7 @@ pub(crate) enum Origin {
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     File {
         annotations: Option<Value>,
-        guards: Option<Box<Guards>>,
+        guards: Option<Guards>,
     },
 }
 
@@ -86,15 +83,34 @@ impl Tool {
         self.effects.destructive
     }
 
+    /// The guards that it declares, in the order that they act. A dispatcher's defaults are not
+    /// among them. For a tool from a catalog file, they are those that the file lists, which do
+    /// not run.
+    pub fn guards(&self) -> impl ExactSizeIterator<Item = &Guard> {
+        self.known_guards().map_or(&[][..], Guards::as_slice).iter()
+    }
+
+    /// Whether both are one tool, which may have been built twice.
     pub(super) fn is(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-            || matches!((&self.origin, &other.origin), (Origin::Function(a), Origin::Function(b)) if a == b)
+        match (&self.origin, &other.origin) {
+            (Origin::Function(a), Origin::Function(b)) => a == b,
+            _ => std::ptr::eq(self, other),
+        }
+    }
+
+    pub(crate) fn reader<'t>(&'t self, options: &'t arguments::Options) -> Reader<'t> {
+        Reader {
+            tool: &self.name,
+            schema: &self.input,
+            handler: &*self.handler,
+            options,
+        }
     }
 
     /// `None` for a tool from a file that does not say.
     pub(crate) fn known_guards(&self) -> Option<&Guards> {
         match &self.origin {
-            Origin::File { guards, .. } => guards.as_deref(),
+            Origin::File { guards, .. } => guards.as_ref(),
             _ => Some(&self.guards),
         }
     }
@@ -116,35 +132,12 @@ impl Debug for Tool {
     }
 }
 
-/// A tool's body. It does nothing until it is polled.
-pub(crate) type Running<'a> = BoxFuture<'a, Result<Output, ToolError>>;
-
-/// Turns arguments into a call that is ready to run.
-pub(crate) trait Handler: Send + Sync {
-    /// Checks and decodes in one pass. `None` hands over to the full check.
-    fn stream(&self, _: Sent<'_>) -> Option<Box<dyn Ready>> {
-        None
+/// Providers fail the whole request over a root that is anything but a plain object.
+pub(crate) fn check_root(input: &Schema) -> Result<(), &'static str> {
+    let root = input.root();
+    if root.types != Types::OBJECT || root.in_place().next().is_some() {
+        return Err("the schema's root must have `\"type\": \"object\"` \
+                    and no `anyOf`, `oneOf`, `allOf` or `not`");
     }
-
-    /// [`stream`](Self::stream) and [`Ready::run`] in one, which saves the box.
-    fn start<'a>(&self, _: Sent<'_>, _state: &'a Erased, _: &'a Context) -> Option<Running<'a>> {
-        None
-    }
-
-    /// [`start`](Self::start) short of the body, for the benchmark.
-    fn accepts(&self, _: Sent<'_>) -> bool {
-        false
-    }
-
-    /// Decodes arguments that have passed the full check.
-    fn decode(&self, schema: &Schema, arguments: &Json<'_>) -> Result<Box<dyn Ready>, Problems>;
-}
-
-pub(crate) trait Ready: Send + Sync {
-    /// The decoded value of a parameter, for a rule.
-    fn argument(&self, _index: usize) -> Option<&Erased> {
-        None
-    }
-
-    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a>;
+    Ok(())
 }

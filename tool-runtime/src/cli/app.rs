@@ -176,7 +176,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
         if let Some(name) = &self.first_tool
             && self.catalog.tool(name).is_none()
         {
-            return Err(self.catalog.tools.explain_unknown(name).into());
+            return Err(self.catalog.tools.unknown(name).to_string().into());
         }
         let catalog = match role {
             Some(role) => self.catalog.role(role)?,

@@ -38,7 +38,7 @@ impl DispatcherFlags {
         }
         #[cfg(feature = "redis")]
         if let Some(url) = &self.redis {
-            dispatcher = dispatcher.with_store(crate::dispatch::Store::redis(url)?);
+            dispatcher = dispatcher.with_store(crate::store::Store::redis(url)?);
         }
         Ok(dispatcher)
     }

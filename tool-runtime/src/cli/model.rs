@@ -63,7 +63,7 @@ impl Model {
         if let Some(base_url) = &self.base_url {
             endpoint = endpoint.with_base_url(base_url);
         }
-        if let Some(variable) = self.key_variable() {
+        if let Some(variable) = self.key_variable(&endpoint) {
             let key =
                 std::env::var(variable).map_err(|_| format!("set {variable} to the API key"))?;
             endpoint = endpoint.with_key(key.trim());
@@ -80,7 +80,7 @@ impl Model {
     }
 
     /// The environment variable that holds the key, if a key is to be sent.
-    fn key_variable(&self) -> Option<&str> {
+    fn key_variable(&self, endpoint: &Endpoint) -> Option<&str> {
         if let Some(variable) = &self.key_env {
             return Some(variable);
         }
@@ -88,11 +88,7 @@ impl Model {
         if self.base_url.is_some() {
             return None;
         }
-        if self.api == Api::Anthropic {
-            Some("ANTHROPIC_API_KEY")
-        } else {
-            Some("OPENAI_API_KEY")
-        }
+        Some(endpoint.route.key_variable())
     }
 
     /// The system prompt: the file of `--prompt`, or else `default`.

@@ -1,8 +1,10 @@
 //! The calls of one model turn.
 
-use super::futures::join_all;
+use futures_util::future::join_all;
+
+use super::attempt::Attempt;
+use super::commit::{Deferred, Timing};
 use super::outcome::Outcome;
-use super::path::Attempt;
 use super::session::Session;
 use crate::error::ToolError;
 
@@ -54,52 +56,68 @@ impl Session {
         calls: &'a [Call],
         refusals: Vec<Option<ToolError>>,
     ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
-        let is_read_only = |call: &Call| {
-            self.dispatcher
-                .tools
-                .meant(&call.name)
-                .is_some_and(|entry| entry.tool.is_read_only())
-        };
-        let attempt = |(call, refusal): (&'a Call, _)| {
-            (
-                is_read_only(call),
-                Attempt::new(self, &call.name, &call.arguments),
+        // The attempts are made now, so that each has an audit line even if it never gets its turn.
+        let mut groups: Vec<Group<'a>> = Vec::new();
+        for (call, refusal) in calls.iter().zip(refusals) {
+            let entry = self.dispatcher.tools.meant(&call.name);
+            let is_read_only = entry.is_some_and(|entry| entry.tool.is_read_only());
+            let queued = Queued {
+                attempt: Attempt::new(self, &call.name, &call.arguments),
                 refusal,
-            )
-        };
-        let attempts: Vec<(bool, Attempt<'a>, Option<ToolError>)> =
-            calls.iter().zip(refusals).map(attempt).collect();
+            };
+            match groups.last_mut() {
+                Some(group) if is_read_only && group.has_room() => group.calls.push(queued),
+                _ => groups.push(Group {
+                    is_read_only,
+                    calls: vec![queued],
+                }),
+            }
+        }
         async move {
-            let (mut outcomes, mut lookups) = (Vec::new(), Vec::new());
-            let mut attempts = attempts.into_iter().peekable();
-            while let Some(first) = attempts.next() {
-                let mut group = vec![first];
-                while group[0].0
-                    && group.len() < MAX_CONCURRENT
-                    && let Some(next) = attempts.next_if(|next| next.0)
-                {
-                    group.push(next);
-                }
-                let runs: Vec<_> = group
+            let deferred = Deferred::default();
+            let mut outcomes = Vec::new();
+            for group in groups {
+                let running: Vec<_> = group
+                    .calls
                     .into_iter()
-                    .map(|(_, attempt, refusal)| run_or_refuse(attempt, refusal))
+                    .map(|call| call.run(&deferred))
                     .collect();
-                for (outcome, made) in join_all(runs).await {
-                    outcomes.push(outcome);
-                    lookups.extend(made);
-                }
+                outcomes.extend(join_all(running).await);
             }
-            if !lookups.is_empty() {
-                self.remember(&lookups).await;
-            }
+            deferred.commit(self).await;
             outcomes
         }
     }
 }
 
-async fn run_or_refuse(attempt: Attempt<'_>, refusal: Option<ToolError>) -> (Outcome, Vec<String>) {
-    match refusal {
-        Some(error) => (attempt.refuse(error), Vec::new()),
-        None => attempt.run().await,
+/// Calls that run at the same time.
+struct Group<'a> {
+    is_read_only: bool,
+    calls: Vec<Queued<'a>>,
+}
+
+impl Group<'_> {
+    fn has_room(&self) -> bool {
+        self.is_read_only && self.calls.len() < MAX_CONCURRENT
+    }
+}
+
+struct Queued<'a> {
+    attempt: Attempt<'a>,
+    refusal: Option<ToolError>,
+}
+
+impl<'a> Queued<'a> {
+    async fn run(self, deferred: &'a Deferred) -> Outcome {
+        let finished = match self.refusal {
+            Some(error) => self.attempt.refuse(error),
+            None => {
+                self.attempt
+                    .with_timing(Timing::AfterTheBatch(deferred))
+                    .run()
+                    .await
+            }
+        };
+        finished.outcome
     }
 }

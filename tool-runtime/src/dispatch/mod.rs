@@ -1,29 +1,33 @@
-//! The one path of a call, and what is remembered between calls.
+//! The stages of a call, which `attempt.rs` shows in order, and the types that users make calls with.
 
+mod admit;
 mod approval;
+mod attempt;
 mod audit;
+mod audit_sink;
 mod batch;
+mod commit;
+mod decode;
 mod dispatcher;
-mod futures;
-mod guards;
+mod execute;
+mod interrupt;
 mod outcome;
-mod path;
+mod pending;
+mod redact;
+mod resolve;
 mod saved;
 mod session;
-mod store;
-mod token;
+mod settings;
+mod terms;
 
-pub use self::approval::Pending;
-#[cfg(any(feature = "mcp", feature = "cli"))]
-pub(crate) use self::audit::shown;
+#[cfg(feature = "mcp")]
+pub(crate) use self::attempt::{Attempt, Finished};
 pub use self::batch::Call;
 pub use self::dispatcher::Dispatcher;
 pub use self::outcome::Outcome;
-#[cfg(feature = "mcp")]
-pub(crate) use self::path::Attempt;
+pub use self::pending::Pending;
+#[cfg(any(feature = "mcp", feature = "cli"))]
+pub(crate) use self::redact::shown;
 pub use self::session::Session;
-pub use self::store::{Store, StoreError};
-#[cfg(any(feature = "mcp", all(feature = "agent", feature = "tooling")))]
-pub(crate) use self::token::digest;
 #[cfg(feature = "mcp")]
-pub(crate) use self::token::random;
+pub(crate) use self::terms::{Consent, Terms};

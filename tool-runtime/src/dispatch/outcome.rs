@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::approval::Pending;
+use super::pending::Pending;
 use crate::error::{Repair, ToolError};
 use crate::output::Output;
 
@@ -43,6 +43,11 @@ impl Outcome {
         self.pending.as_deref()
     }
 
+    /// The error's code, or `ok`.
+    pub(super) fn code(&self) -> &str {
+        self.error().map_or("ok", ToolError::code)
+    }
+
     /// What to send to the model: the result's text, or the error as JSON.
     pub fn to_text(&self) -> String {
         match &self.result {
@@ -76,9 +81,10 @@ impl Serialize for Outcome {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("ok", &self.is_ok())?;
         match &self.result {
-            Ok(output) => map
-                .serialize_entry("output", output)
-                .and_then(|()| map.serialize_entry("repairs", &self.repairs))?,
+            Ok(output) => {
+                map.serialize_entry("output", output)?;
+                map.serialize_entry("repairs", &self.repairs)?;
+            }
             Err(error) => map.serialize_entry("error", error)?,
         }
         map.end()

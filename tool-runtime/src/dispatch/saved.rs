@@ -1,10 +1,14 @@
 //! A session as text, to be taken up later or elsewhere.
 
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::dispatcher::Dispatcher;
+use super::pending::Held;
 use super::session::Session;
-use super::store::{Remembered, StoreError};
+use crate::store::{Contents, Mark, StoreError, StoreErrorKind};
 
 const VERSION: u32 = 1;
 
@@ -15,6 +19,48 @@ struct Saved {
     remembered: Remembered,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Remembered {
+    revision: u64,
+    /// The key and the time of each mark.
+    lookups: Vec<(String, u64)>,
+    counts: BTreeMap<String, u64>,
+    pending: Vec<Held>,
+}
+
+impl Remembered {
+    fn of(contents: Contents) -> Result<Self, StoreError> {
+        let pending = contents
+            .parcels
+            .iter()
+            .map(|parcel| Held::parse(&parcel.value));
+        Ok(Self {
+            revision: contents.revision,
+            lookups: contents
+                .marks
+                .into_iter()
+                .map(|mark| (mark.key, mark.at))
+                .collect(),
+            counts: contents.tallies,
+            pending: pending.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn into_contents(self) -> Contents {
+        Contents {
+            revision: self.revision,
+            marks: self
+                .lookups
+                .into_iter()
+                .map(|(key, at)| Mark { key, at })
+                .collect(),
+            tallies: self.counts,
+            parcels: self.pending.iter().map(Held::to_parcel).collect(),
+        }
+    }
+}
+
+/// The part that every format has.
 #[derive(Deserialize)]
 struct Versioned {
     version: u32,
@@ -34,9 +80,9 @@ impl Session {
         let saved = Saved {
             version: VERSION,
             session: self.id().to_owned(),
-            remembered: ledger.read(self.time()).await?,
+            remembered: Remembered::of(ledger.read(self.time()).await?)?,
         };
-        serde_json::to_string(&saved).map_err(StoreError::new)
+        Ok(serde_json::json!(saved).to_string())
     }
 }
 
@@ -50,21 +96,26 @@ impl Dispatcher {
     /// # Errors
     /// If the text is no saved session, is of a newer format, or the store cannot be reached.
     pub async fn restore(&self, saved: &str) -> Result<Session, StoreError> {
-        let malformed = |error: serde_json::Error| {
-            StoreError::new(format_args!("this is not a saved session: {error}"))
-        };
-        let Versioned { version } = serde_json::from_str(saved).map_err(malformed)?;
+        let Versioned { version } = parse(saved)?;
         if version != VERSION {
-            return Err(StoreError::new(format_args!(
+            let message = format!(
                 "the session was saved in format {version}, and this release reads format {VERSION}"
-            )));
+            );
+            return Err(StoreError::new(StoreErrorKind::UnknownVersion, message));
         }
-        let saved: Saved = serde_json::from_str(saved).map_err(malformed)?;
+        let saved: Saved = parse(saved)?;
         let session = self.conversation(saved.session);
         session
             .ledger()?
-            .load(&saved.remembered, session.time())
+            .load(&saved.remembered.into_contents(), session.time())
             .await?;
         Ok(session)
     }
+}
+
+fn parse<T: DeserializeOwned>(saved: &str) -> Result<T, StoreError> {
+    serde_json::from_str(saved).map_err(|error| {
+        let message = format!("this is not a saved session: {error}");
+        StoreError::new(StoreErrorKind::Malformed, message).caused_by(error)
+    })
 }

@@ -3,13 +3,17 @@
 use std::fmt::{self, Debug};
 use std::sync::{Arc, OnceLock};
 
-use super::dispatcher::{Dispatcher, Settings};
-use super::outcome::Outcome;
-use super::path::Attempt;
-use super::store::{Ledger, Scope, StoreError, Time};
-use crate::context::{Cancellation, Context, Progress};
+use super::dispatcher::Dispatcher;
+use super::settings::Settings;
+use crate::cancellation::Cancellation;
+use crate::context::{Context, Progress};
+use crate::error::{INTERNAL, ToolError};
+use crate::messages::Refusal;
+use crate::store::{Ledger, Scope, StoreError, Time, Transaction, Verdict};
+use crate::token;
 
-/// One conversation: the caller's values, what was looked up, the counts and the pending approvals.
+/// One conversation: the caller's values, what was looked up, the counts and the pending
+/// approvals.
 ///
 /// A clone is the same conversation, and may be used from another task at the same time. What the
 /// `with_` methods set belongs to the clone that they return.
@@ -26,8 +30,27 @@ struct Memory {
     ledger: OnceLock<Box<dyn Ledger>>,
 }
 
+impl Dispatcher {
+    /// Starts a conversation.
+    pub fn session(&self) -> Session {
+        Session::new(self.clone(), Scope::private(token::random::<16>()))
+    }
+
+    /// The conversation that the host calls `key`. All sessions with one key and one store share
+    /// what they remember, so a key must come from the host and never from the model.
+    pub fn conversation(&self, key: impl Into<String>) -> Session {
+        Session::new(self.clone(), Scope::shared(key.into()))
+    }
+
+    /// All that one MCP caller does without a conversation, where receipts tie calls together.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn session_of_caller(&self, caller: String) -> Session {
+        Session::new(self.clone(), Scope::caller(caller))
+    }
+}
+
 impl Session {
-    pub(super) fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
+    fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
         let context = Context {
             session: scope.id.as_str().into(),
             ..Context::default()
@@ -42,12 +65,6 @@ impl Session {
         }
     }
 
-    /// Everything that one MCP caller does without a conversation, where receipts tie calls together.
-    #[cfg(feature = "mcp")]
-    pub(crate) fn of_caller(dispatcher: Dispatcher, caller: &str) -> Self {
-        Self::new(dispatcher, Scope::caller(caller))
-    }
-
     /// The session's name in audit lines and in the store.
     pub fn id(&self) -> &str {
         &self.memory.scope.id
@@ -56,39 +73,22 @@ impl Session {
     /// Puts a value where `#[context]` parameters find it by its type, and the model cannot.
     #[must_use]
     pub fn with_value<T: Send + Sync + 'static>(mut self, value: T) -> Self {
-        self.context.values = self.context.values.with(Arc::new(value));
+        self.context.values = self.context.values.with(value);
         self
     }
 
     /// Stops calls when `cancellation` is cancelled.
     #[must_use]
     pub fn with_cancellation(mut self, cancellation: Cancellation) -> Self {
-        self.context.control.cancellation = Some(cancellation);
+        self.context.cancellation = Some(cancellation);
         self
     }
 
     /// Hears what tools report through [`Context::progress`].
     #[must_use]
     pub fn with_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        self.context.control.on_progress = Some(Arc::new(listener));
+        self.context.on_progress = Some(Arc::new(listener));
         self
-    }
-
-    /// Checks a call and, if it passes, runs it. `arguments` is the JSON text as the model sent it.
-    ///
-    /// Whatever goes wrong, a panic included, is an [`Outcome`].
-    pub fn call<'a>(
-        &'a self,
-        name: &'a str,
-        arguments: &'a str,
-    ) -> impl Future<Output = Outcome> + Send + 'a {
-        Attempt::new(self, name, arguments).run_and_remember()
-    }
-
-    /// [`call`](Self::call) for a program without an executor. It blocks the thread, and a body
-    /// that needs a particular runtime, such as tokio's, does not get one.
-    pub fn call_blocking(&self, name: &str, arguments: &str) -> Outcome {
-        pollster::block_on(self.call(name, arguments))
     }
 
     pub(super) fn settings(&self) -> &Settings {
@@ -98,7 +98,7 @@ impl Session {
     pub(super) fn time(&self) -> Time {
         Time {
             now: self.settings().now(),
-            retention: self.settings().retention_ms,
+            retention_ms: self.settings().retention_ms,
         }
     }
 
@@ -112,6 +112,16 @@ impl Session {
             .open(&self.memory.scope, self.time())?;
         Ok(&**self.memory.ledger.get_or_init(|| opened))
     }
+
+    pub(super) async fn transact(&self, transaction: &Transaction) -> Result<Verdict, StoreError> {
+        self.ledger()?.transact(transaction, self.time()).await
+    }
+}
+
+/// What the model is told when the store fails.
+pub(super) fn unavailable(error: StoreError) -> ToolError {
+    tracing::error!(%error, "a guard could not be checked");
+    ToolError::refusal(INTERNAL, Refusal::StoreUnavailable).retryable()
 }
 
 impl Debug for Session {

@@ -14,26 +14,24 @@ pub(crate) enum Num {
 
 /// Up to here, every whole number is a double of its own.
 const EXACT_IN_A_DOUBLE: u64 = 1 << 53;
+/// From about here, a whole number is held as a float.
+const BEYOND_AN_I128: f64 = 1e38;
 
 impl Num {
     /// Reads a JSON number.
     pub(crate) fn parse(text: &str) -> Self {
-        let whole = || {
-            let (digits, exponent) = decimal(text)?;
-            digits.checked_mul(10_i128.checked_pow(exponent.try_into().ok()?)?)
-        };
+        if let Ok(int) = text.parse() {
+            return Self::Int(int);
+        }
+        if let Some(int) = Decimal::parse(text).and_then(Decimal::to_integer) {
+            return Self::Int(int);
+        }
         // serde_json's reading is the one that the tool gets, so it is the one to judge.
-        let float = || {
-            serde_json::from_str(text).unwrap_or(if text.starts_with('-') {
-                f64::NEG_INFINITY
-            } else {
-                f64::INFINITY
-            })
-        };
-        text.parse()
-            .ok()
-            .or_else(whole)
-            .map_or_else(|| Self::Float(float()), Self::Int)
+        match serde_json::from_str(text) {
+            Ok(float) => Self::Float(float),
+            Err(_) if text.starts_with('-') => Self::Float(f64::NEG_INFINITY),
+            Err(_) => Self::Float(f64::INFINITY),
+        }
     }
 
     pub(crate) fn of(value: &Value) -> Option<Self> {
@@ -42,9 +40,13 @@ impl Num {
             .map(|number| Self::parse(&number.to_string()))
     }
 
+    /// One spelling for each number. Plain digits beyond an `i128` stay as they are, since a
+    /// float would round two such numbers into one.
     pub(crate) fn canonical(text: &str) -> String {
         match Self::parse(text) {
-            Self::Float(float) if float.abs() >= 1e38 && !text.contains(['.', 'e', 'E']) => {
+            Self::Float(float)
+                if float.abs() >= BEYOND_AN_I128 && !text.contains(['.', 'e', 'E']) =>
+            {
                 text.to_owned()
             }
             number => number.to_string(),
@@ -54,7 +56,7 @@ impl Num {
     pub(crate) fn is_integer(self) -> bool {
         match self {
             Self::Int(_) => true,
-            Self::Float(float) => float.abs() >= 1e38,
+            Self::Float(float) => float.abs() >= BEYOND_AN_I128,
         }
     }
 
@@ -69,46 +71,70 @@ impl Num {
 
     /// Exact in decimal, so that 0.3 is a multiple of 0.1.
     pub(crate) fn is_multiple_of(self, step: Self) -> bool {
-        let (Some((digits, exponent)), Some((step, step_exponent))) =
-            (decimal(&self.to_string()), decimal(&step.to_string()))
-        else {
+        let number = Decimal::parse(&self.to_string());
+        let step = Decimal::parse(&step.to_string());
+        let (Some(number), Some(step)) = (number, step) else {
             return false;
         };
-        // More tens than the step has factors change nothing.
-        let tens = (step_exponent..exponent).take(step.checked_ilog2().unwrap_or(0) as usize);
-        let shifted = || {
-            tens.clone()
-                .try_fold(digits, |rest, _| rest.checked_rem(step)?.checked_mul(10))
-        };
-        digits == 0
-            || (exponent >= step_exponent
-                && shifted().and_then(|rest| rest.checked_rem(step)) == Some(0))
+        number.digits == 0 || number.remainder(step) == Some(0)
     }
 
     pub(crate) fn to_value(self) -> Value {
         match self {
-            Self::Int(int) => serde_json::Number::from_i128(int)
-                .map_or_else(|| (int as f64).into(), Value::Number),
+            Self::Int(int) => match serde_json::Number::from_i128(int) {
+                Some(number) => Value::Number(number),
+                None => (int as f64).into(),
+            },
             Self::Float(float) => float.into(),
         }
     }
 }
 
 /// A number as digits with no trailing zero, and a power of ten.
-fn decimal(text: &str) -> Option<(i128, i64)> {
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let all = format!("{whole}{fraction}");
-    let digits = all.trim_end_matches('0');
-    if matches!(digits, "" | "-") {
-        return Some((0, 0));
+#[derive(Clone, Copy)]
+struct Decimal {
+    digits: i128,
+    exponent: i64,
+}
+
+impl Decimal {
+    fn parse(text: &str) -> Option<Self> {
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let all = format!("{whole}{fraction}");
+        let digits = all.trim_end_matches('0');
+        if matches!(digits, "" | "-") {
+            return Some(Self {
+                digits: 0,
+                exponent: 0,
+            });
+        }
+        let zeros = i64::try_from(all.len() - digits.len()).ok()?;
+        let shift = zeros - i64::try_from(fraction.len()).ok()?;
+        Some(Self {
+            digits: digits.parse().ok()?,
+            exponent: exponent.parse::<i64>().ok()?.checked_add(shift)?,
+        })
     }
-    let shift =
-        i64::try_from(all.len() - digits.len()).ok()? - i64::try_from(fraction.len()).ok()?;
-    Some((
-        digits.parse().ok()?,
-        exponent.parse::<i64>().ok()?.checked_add(shift)?,
-    ))
+
+    fn to_integer(self) -> Option<i128> {
+        let power = 10_i128.checked_pow(self.exponent.try_into().ok()?)?;
+        self.digits.checked_mul(power)
+    }
+
+    /// `None` if this number has finer digits than `step`, or the arithmetic overflows.
+    fn remainder(self, step: Self) -> Option<i128> {
+        if self.exponent < step.exponent {
+            return None;
+        }
+        // More tens than the step has factors change nothing.
+        let max_tens = step.digits.checked_ilog2().unwrap_or(0) as usize;
+        let mut rest = self.digits;
+        for _ in (step.exponent..self.exponent).take(max_tens) {
+            rest = rest.checked_rem(step.digits)?.checked_mul(10)?;
+        }
+        rest.checked_rem(step.digits)
+    }
 }
 
 impl PartialEq for Num {

@@ -9,6 +9,7 @@ fn punctuation(text: &str) -> impl Iterator<Item = u8> {
         loop {
             match bytes.next()? {
                 mark @ (b'[' | b'{' | b']' | b'}' | b',') => return Some(mark),
+                // Skips to the end of the string, past each escaped character.
                 b'"' => {
                     while bytes.find(|byte| matches!(byte, b'"' | b'\\'))? == b'\\' {
                         bytes.next();
@@ -32,24 +33,46 @@ pub(crate) fn count_values(text: &str) -> usize {
 pub(super) struct Container {
     /// One more than its commas.
     pub members: usize,
-    /// The container that holds it, and which member of that it is.
-    pub place: (usize, usize),
+    pub position: Position,
+}
+
+/// Where a value is. The root is at the default position.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Position {
+    /// The index of the container that holds it.
+    pub parent: usize,
+    /// Which member of that container it is.
+    pub member: usize,
 }
 
 /// The containers of `text` in the order that they open, unless it is deeper than `max_depth`.
 pub(super) fn containers(text: &str, max_depth: usize) -> Option<Vec<Container>> {
-    let (mut all, mut open, mut depth) = (Vec::<Container>::new(), 0, 0);
+    let mut all: Vec<Container> = Vec::new();
+    let mut open = 0;
+    let mut depth = 0;
     for mark in punctuation(text) {
         match mark {
             b'[' | b'{' if depth == max_depth => return None,
             b'[' | b'{' => {
-                let place = (open, all.get(open).map_or(0, |parent| parent.members - 1));
-                (open, depth) = (all.len(), depth + 1);
-                all.push(Container { members: 1, place });
+                let member = all.get(open).map_or(0, |parent| parent.members - 1);
+                let position = Position {
+                    parent: open,
+                    member,
+                };
+                open = all.len();
+                depth += 1;
+                all.push(Container {
+                    members: 1,
+                    position,
+                });
             }
+            // Only invalid text has these outside a container.
             _ if depth == 0 => {}
             b',' => all[open].members += 1,
-            _ => (open, depth) = (all[open].place.0, depth - 1),
+            _ => {
+                open = all[open].position.parent;
+                depth -= 1;
+            }
         }
     }
     Some(all)

@@ -1,7 +1,7 @@
 //! Reads text into [`Json`]. serde_json does the parsing.
 //!
-//! Only a raw value keeps a number's digits, but taking a container raw would parse it again on each
-//! level. So the outline says which members are containers, and also how much room each needs.
+//! Only a raw value keeps a number's digits, but taking a container raw would parse it again on
+//! each level. So the outline says which members are containers, and how much room each needs.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Json;
-use super::outline::{self, Container};
+use super::outline::{self, Container, Position};
+use super::value::Json;
 
 #[derive(Debug)]
 pub(crate) enum ReadError {
@@ -25,39 +25,52 @@ pub(crate) fn read(text: &str, max_depth: usize) -> Result<Json<'_>, ReadError> 
     let root = Member {
         containers: &containers,
         opened: &Cell::new(0),
-        place: (0, 0),
+        position: Position::default(),
     };
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let value = root
-        .deserialize(&mut deserializer)
-        .and_then(|value| deserializer.end().map(|()| value));
+    let error = match root.deserialize(&mut deserializer) {
+        Ok(value) => match deserializer.end() {
+            Ok(()) => return Ok(value),
+            Err(error) => error,
+        },
+        Err(error) => error,
+    };
     // Invalid text may have misled the outline, and then the error is not the one to report.
-    value.map_err(|error| {
-        ReadError::Syntax(
-            serde_json::from_str::<IgnoredAny>(text)
-                .err()
-                .unwrap_or(error),
-        )
-    })
+    let plain_error = serde_json::from_str::<IgnoredAny>(text).err();
+    Err(ReadError::Syntax(plain_error.unwrap_or(error)))
 }
 
+/// Reads the value at one position.
 #[derive(Clone, Copy)]
 struct Member<'o> {
     containers: &'o [Container],
+    /// How many containers have opened so far.
     opened: &'o Cell<usize>,
-    place: (usize, usize),
+    position: Position,
 }
 
 impl Member<'_> {
-    /// The index of the container that this is, and the room that it needs.
-    fn open(self) -> (usize, usize) {
-        let index = self.opened.replace(self.opened.get() + 1);
-        (
-            index,
-            self.containers
-                .get(index)
-                .map_or(0, |container| container.members),
-        )
+    fn is_container(self) -> bool {
+        let next = self.containers.get(self.opened.get());
+        next.is_some_and(|next| next.position == self.position)
+    }
+
+    /// Gives the index of the container that this is.
+    fn open(self) -> usize {
+        self.opened.replace(self.opened.get() + 1)
+    }
+
+    fn members_of(self, index: usize) -> usize {
+        self.containers
+            .get(index)
+            .map_or(0, |container| container.members)
+    }
+
+    fn at(self, parent: usize, member: usize) -> Self {
+        Self {
+            position: Position { parent, member },
+            ..self
+        }
     }
 }
 
@@ -65,11 +78,7 @@ impl<'de> DeserializeSeed<'de> for Member<'_> {
     type Value = Json<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
-        if self
-            .containers
-            .get(self.opened.get())
-            .is_some_and(|next| next.place == self.place)
-        {
+        if self.is_container() {
             return deserializer.deserialize_any(self);
         }
         let text = <&RawValue>::deserialize(deserializer)?.get();
@@ -100,28 +109,20 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Json<'de>, A::Error> {
-        let (index, members) = self.open();
-        let mut items = Vec::with_capacity(members);
-        while let Some(item) = seq.next_element_seed(Self {
-            place: (index, items.len()),
-            ..self
-        })? {
+        let index = self.open();
+        let mut items = Vec::with_capacity(self.members_of(index));
+        while let Some(item) = seq.next_element_seed(self.at(index, items.len()))? {
             items.push(item);
         }
         Ok(Json::Array(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
-        let (index, members) = self.open();
-        let mut entries = Vec::with_capacity(members);
+        let index = self.open();
+        let mut entries = Vec::with_capacity(self.members_of(index));
         while let Some(Key(key)) = map.next_key()? {
-            entries.push((
-                key,
-                map.next_value_seed(Self {
-                    place: (index, entries.len()),
-                    ..self
-                })?,
-            ));
+            let value = map.next_value_seed(self.at(index, entries.len()))?;
+            entries.push((key, value));
         }
         Ok(Json::Object(entries))
     }

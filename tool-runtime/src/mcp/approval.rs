@@ -9,8 +9,9 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, RoleServer};
 use serde_json::{Value, json};
 
-use crate::dispatch::{Pending, Session, digest, shown};
+use crate::dispatch::{Pending, Session, shown};
 use crate::json::Json;
+use crate::token::digest;
 
 const KEY: &str = "approve";
 /// How long an older client's user has to answer.
@@ -31,7 +32,11 @@ pub(super) fn can_ask(context: &RequestContext<RoleServer>) -> bool {
 }
 
 fn question(session: &Session, pending: &Pending) -> Option<ElicitRequestParams> {
-    let form = json!({"type": "object", "properties": {KEY: {"type": "boolean", "title": "Run this call"}}, "required": [KEY]});
+    let form = json!({
+        "type": "object",
+        "properties": {KEY: {"type": "boolean", "title": "Run this call"}},
+        "required": [KEY],
+    });
     let requested_schema: ElicitationSchema = serde_json::from_value(form).ok()?;
     let message = format!(
         "Allow {} with {}?",
@@ -81,13 +86,11 @@ pub(super) async fn elicit(
     let Some(question) = question(session, pending) else {
         return false;
     };
-    let answer = context
-        .ct
-        .run_until_cancelled(
-            context
-                .peer
-                .create_elicitation_with_timeout(question, Some(PATIENCE)),
-        )
-        .await;
-    answer.is_some_and(|answer| answer.is_ok_and(|answer| is_yes(&json!(answer))))
+    let asking = context
+        .peer
+        .create_elicitation_with_timeout(question, Some(PATIENCE));
+    match context.ct.run_until_cancelled(asking).await {
+        Some(Ok(answer)) => is_yes(&json!(answer)),
+        _ => false,
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use crate::context::Values;
 
@@ -24,11 +23,11 @@ impl<'a> Request<'a> {
     /// A header's value, if it was sent exactly once.
     pub fn header(&self, name: &str) -> Option<&'a str> {
         let mut values = self.http?.headers.get_all(name).into_iter();
-        values
-            .next()
-            .filter(|_| values.next().is_none())?
-            .to_str()
-            .ok()
+        let only = values.next()?;
+        if values.next().is_some() {
+            return None;
+        }
+        only.to_str().ok()
     }
 
     /// The token of `Authorization: Bearer ..`.
@@ -78,7 +77,8 @@ impl Caller {
         }
     }
 
-    /// The conversation that the request belongs to, on a server [that has them](super::Server::with_conversations).
+    /// The conversation that the request belongs to, on a server
+    /// [that has them](super::Server::with_conversations).
     pub fn with_conversation(self, key: impl Into<String>) -> Self {
         Self {
             conversation: Some(key.into()),
@@ -89,7 +89,7 @@ impl Caller {
     /// A value for `#[context]` parameters.
     pub fn with_value<T: Send + Sync + 'static>(self, value: T) -> Self {
         Self {
-            values: self.values.with(Arc::new(value)),
+            values: self.values.with(value),
             ..self
         }
     }
@@ -103,3 +103,8 @@ impl Debug for Caller {
             .finish_non_exhaustive()
     }
 }
+
+/// A caller whom the host has named, kept with the HTTP request.
+#[cfg(feature = "mcp-http")]
+#[derive(Clone)]
+pub(super) struct Identified(pub Caller);

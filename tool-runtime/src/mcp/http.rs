@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::request::Parts;
+
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, any};
@@ -14,7 +14,8 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
 
-use super::{Caller, Handler, Request};
+use super::caller::{Identified, Request};
+use super::handler::Handler;
 
 /// What an HTTP server lets in. By default: loopback's `Host` and `Origin`, and 4 MiB in a body.
 #[derive(Clone, Debug)]
@@ -60,8 +61,9 @@ impl HttpOptions {
         self
     }
 
-    /// Whether clients from before 2026-07-28 get sessions, which live in one process. On by default.
-    /// Without them any replica can answer such a client, but none can ask it for an approval.
+    /// Whether clients from before 2026-07-28 get sessions, which live in one process. On by
+    /// default. Without them any replica can answer such a client, but none can ask it for an
+    /// approval.
     pub fn with_legacy_sessions(mut self, sessions: bool) -> Self {
         self.config.legacy_session_mode = sessions;
         self
@@ -100,7 +102,10 @@ impl Handler {
     fn authenticate(&self, request: axum::extract::Request) -> Option<axum::extract::Request> {
         let (mut parts, body) = request.into_parts();
         if self.0.server.identify.is_some() {
-            let caller = self.identify_over_http(Some(&parts))?;
+            let caller = self.0.server.caller_of(&Request {
+                http: Some(&parts),
+                ..Request::default()
+            })?;
             parts.extensions.insert(Identified(caller));
         }
         Some(axum::extract::Request::from_parts(parts, body))
@@ -118,7 +123,8 @@ impl Handler {
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
         options.config.cancellation_token = options.config.cancellation_token.child_token();
-        let (grace, streams) = (options.grace, options.config.cancellation_token.clone());
+        let grace = options.grace;
+        let streams = options.config.cancellation_token.clone();
         let stop = streams.child_token();
         let router = Router::new().route_service("/mcp", self.into_service(options));
         // A streamed reply is several small writes, which Nagle's algorithm would hold back.
@@ -136,17 +142,4 @@ impl Handler {
             () = deadline => Ok(()),
         }
     }
-
-    pub(super) fn identify_over_http(&self, http: Option<&Parts>) -> Option<Caller> {
-        let known = http.and_then(|parts| parts.extensions.get::<Identified>());
-        known.map(|known| known.0.clone()).or_else(|| {
-            self.identify(&Request {
-                http,
-                ..Request::default()
-            })
-        })
-    }
 }
-
-#[derive(Clone)]
-struct Identified(Caller);

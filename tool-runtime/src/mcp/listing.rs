@@ -6,92 +6,95 @@ use rmcp::model;
 use serde_json::{Map, Value, json};
 use tool_syntax::name::fold;
 
-use crate::catalog::{CatalogError, Entry, Tool};
+use crate::catalog::{CatalogError, CatalogErrorKind, Entry, Tool};
 use crate::dispatch::Dispatcher;
+use crate::guard::Kind;
+use crate::messages::Description;
 use crate::provider::mcp::definition;
+
+/// Longer keys and receipts are not ours, so no time is spent on them.
+const MAX_KEY_BYTES: usize = 128;
+const MAX_RECEIPT_BYTES: usize = 64;
 
 pub(super) struct Listing {
     pub dispatcher: Dispatcher,
     pub tools: Vec<model::Tool>,
-    /// For each tool, the argument that takes the receipt of each prerequisite.
+    pub uses_receipts: bool,
+    /// For each tool, the parameter that takes the receipt of each dependency.
     receipt_keys: HashMap<String, Vec<String>>,
 }
 
-/// The key under which a lookup's result has its receipt.
+/// The key under which a lookup's result has its receipt. It stays within 64 characters.
 pub(super) fn receipt_key(lookup: &str) -> String {
     format!("{lookup:.52}_receipt")
 }
 
 impl Listing {
     pub(super) fn new(dispatcher: Dispatcher, uses_receipts: bool) -> Result<Self, CatalogError> {
-        let (mut tools, mut receipt_keys) = (Vec::new(), HashMap::new());
+        let mut tools = Vec::new();
+        let mut receipt_keys = HashMap::new();
         for entry in &dispatcher.tools.entries {
-            let refuse = |reason: String| CatalogError::in_tool(&entry.tool.name, reason);
-            let mut definition = definition(&entry.tool);
+            let tool = &*entry.tool;
+            let refuse = |reason: String| {
+                CatalogError::in_tool(CatalogErrorKind::Unsupported, &tool.name, reason)
+            };
+            let mut definition = definition(tool);
             if uses_receipts {
-                if dispatcher.settings.limits(&entry.tool).max_calls.is_some() {
-                    return Err(refuse("`max_calls` counts within a conversation, and MCP has none; name conversations with `with_conversations`, or remove the limit".to_owned()));
+                let mut guards = dispatcher.settings.policy(tool).guards();
+                if let Some(guard) = guards.find_map(Kind::needs_a_conversation) {
+                    return Err(refuse(format!(
+                        "`{guard}` counts within a conversation, and MCP has none; \
+                         name conversations with `with_conversations`, or remove the limit"
+                    )));
                 }
-                issue_receipt(entry, &mut definition).map_err(refuse)?;
-                receipt_keys.insert(
-                    entry.tool.name.clone(),
-                    take_receipts(&entry.tool, &mut definition).map_err(refuse)?,
-                );
+                add_receipt_field(entry, &mut definition).map_err(refuse)?;
+                let keys = add_receipt_parameters(tool, &mut definition).map_err(refuse)?;
+                receipt_keys.insert(tool.name.clone(), keys);
             }
-            tools.push(
-                serde_json::from_value(definition).map_err(|error| refuse(error.to_string()))?,
-            );
+            match serde_json::from_value(definition) {
+                Ok(listed) => tools.push(listed),
+                Err(error) => return Err(refuse(error.to_string()).caused_by(error)),
+            }
         }
         Ok(Self {
             dispatcher,
             tools,
+            uses_receipts,
             receipt_keys,
         })
     }
 
     /// Takes the receipts out of a call. One that is missing is empty, and so matches no lookup.
-    pub(super) fn split_receipts(
-        &self,
-        tool: &Tool,
-        arguments: &mut Map<String, Value>,
-    ) -> Option<Vec<String>> {
-        let mut take = |key: &String| {
-            let respelt = || {
-                arguments
-                    .keys()
-                    .find(|sent| sent.len() <= 128 && fold(sent) == fold(key))
-                    .cloned()
-            };
-            let sent = if arguments.contains_key(key) {
-                Some(key.clone())
-            } else {
-                respelt()
-            };
-            let receipt = sent
-                .and_then(|sent| arguments.shift_remove(&sent))
-                .unwrap_or_default();
-            receipt
-                .as_str()
-                .filter(|text| text.len() <= 64)
-                .unwrap_or_default()
-                .trim()
-                .to_owned()
-        };
-        Some(
-            self.receipt_keys
-                .get(tool.name())?
-                .iter()
-                .map(&mut take)
-                .collect(),
-        )
+    pub(super) fn take_receipts(&self, tool: &Tool, arguments: &mut Value) -> Option<Vec<String>> {
+        let arguments = arguments.as_object_mut()?;
+        let mut receipts = Vec::new();
+        for key in self.receipt_keys.get(tool.name())? {
+            receipts.push(match take(arguments, key) {
+                Some(Value::String(text)) if text.len() <= MAX_RECEIPT_BYTES => {
+                    text.trim().to_owned()
+                }
+                _ => String::new(),
+            });
+        }
+        Some(receipts)
     }
 }
 
-fn issue_receipt(entry: &Entry, definition: &mut Value) -> Result<(), String> {
-    let Some(output) = definition
-        .get_mut("outputSchema")
-        .filter(|_| !entry.key_sets.is_empty())
-    else {
+/// Removes `key`, or else another spelling of it.
+fn take(arguments: &mut Map<String, Value>, key: &str) -> Option<Value> {
+    if let Some(value) = arguments.shift_remove(key) {
+        return Some(value);
+    }
+    let is_respelt = |sent: &&String| sent.len() <= MAX_KEY_BYTES && fold(sent) == fold(key);
+    let respelt = arguments.keys().find(is_respelt)?.clone();
+    arguments.shift_remove(&respelt)
+}
+
+fn add_receipt_field(entry: &Entry, definition: &mut Value) -> Result<(), String> {
+    if entry.lookups.is_empty() {
+        return Ok(());
+    }
+    let Some(output) = definition.get_mut("outputSchema") else {
         return Ok(());
     };
     let key = receipt_key(&entry.tool.name);
@@ -100,50 +103,50 @@ fn issue_receipt(entry: &Entry, definition: &mut Value) -> Result<(), String> {
             "its result has a field `{key}`, where its receipt must go; rename the field"
         ));
     }
-    output["properties"][key] = json!({"type": "string", "description": "Proof of this call, for the tools that require it."});
+    output["properties"][key] = text_schema(&Description::ReceiptField);
     Ok(())
 }
 
-fn take_receipts(tool: &Tool, definition: &mut Value) -> Result<Vec<String>, String> {
-    let (schema, mut keys) = (&mut definition["inputSchema"], Vec::new());
-    for (index, prerequisite) in tool.guards.requires.iter().enumerate() {
-        let field = receipt_key(&prerequisite.tool);
-        let key = if keys.contains(&field) {
-            format!("{field}_{}", index + 1)
-        } else {
-            field.clone()
-        };
+/// Gives the names of the new parameters.
+fn add_receipt_parameters(tool: &Tool, definition: &mut Value) -> Result<Vec<String>, String> {
+    let schema = &mut definition["inputSchema"];
+    let mut keys = Vec::new();
+    for dependency in tool.guards.dependencies() {
+        let lookup = dependency.tool;
+        let field = receipt_key(lookup);
+        let mut key = field.clone();
+        // A tool may require one lookup twice, with different values.
+        if keys.contains(&key) {
+            key += &format!("_{}", keys.len() + 1);
+        }
         if tool
             .input
             .root()
             .properties
             .iter()
-            .any(|property| fold(&property.name) == fold(&key))
+            .any(|own| fold(&own.name) == fold(&key))
         {
             return Err(format!(
-                "it has a parameter `{key}`, where the receipt of `{}` must go; rename the parameter",
-                prerequisite.tool
+                "it has a parameter `{key}`, where the receipt of `{lookup}` must go; \
+                 rename the parameter"
             ));
         }
-        let about: Vec<&str> = prerequisite.keys.values().map(String::as_str).collect();
-        let about = if about.is_empty() {
-            String::new()
-        } else {
-            format!(" for this {}", about.join(" and "))
+        let parameters = dependency.keys.values().map(String::as_str).collect();
+        let description = Description::ReceiptParameter {
+            field: &field,
+            lookup,
+            parameters,
         };
-        let description = format!(
-            "The {field} in the result of {}{about}. Copy it exactly; it cannot be made up.",
-            prerequisite.tool
-        );
-        schema["properties"][&key] = json!({"type": "string", "description": description});
-        schema["required"] = schema["required"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .cloned()
-            .chain([key.as_str().into()])
-            .collect();
+        schema["properties"][&key] = text_schema(&description);
+        match &mut schema["required"] {
+            Value::Array(required) => required.push(key.as_str().into()),
+            absent => *absent = json!([key]),
+        }
         keys.push(key);
     }
     Ok(keys)
+}
+
+fn text_schema(description: &Description<'_>) -> Value {
+    json!({"type": "string", "description": description.to_string()})
 }

@@ -20,19 +20,19 @@ pub(super) fn result(
     };
     let Some(schema) = tool.output_schema() else {
         let mut blocks = blocks(output, knows_audio);
-        blocks.extend(
-            receipt.map(|receipt| {
-                ContentBlock::text(format!("{}: {receipt}", receipt_key(tool.name())))
-            }),
-        );
+        if let Some(receipt) = receipt {
+            blocks.push(ContentBlock::text(format!(
+                "{}: {receipt}",
+                receipt_key(tool.name())
+            )));
+        }
         return CallToolResult::success(blocks);
     };
-    let mut structured = if is_wrapped(schema) {
-        json!({"result": output.to_json()})
-    } else {
-        output.to_json()
-    };
-    // Some clients show the model only the text and others only the structure, so the receipt goes into both.
+    let mut structured = output.to_json();
+    if is_wrapped(schema) {
+        structured = json!({"result": structured});
+    }
+    // Some clients show the model only the text, and others only the structure. This goes into both.
     if let (Some(receipt), Value::Object(fields)) = (receipt, &mut structured) {
         fields.insert(receipt_key(tool.name()), receipt.into());
     }
@@ -40,14 +40,16 @@ pub(super) fn result(
 }
 
 fn blocks(output: &Output, knows_audio: bool) -> Vec<ContentBlock> {
-    let block = |part: &Content| {
-        let media = serde_json::from_value(part.to_json())
-            .ok()
-            .filter(|_| knows_audio || !matches!(part, Content::Audio { .. }));
-        media.unwrap_or_else(|| ContentBlock::text(part.to_text()))
-    };
     match output.content() {
         [] => vec![ContentBlock::text(output.to_text())],
-        parts => parts.iter().map(block).collect(),
+        parts => parts.iter().map(|part| block(part, knows_audio)).collect(),
     }
+}
+
+fn block(part: &Content, knows_audio: bool) -> ContentBlock {
+    let is_understood = knows_audio || !matches!(part, Content::Audio { .. });
+    if is_understood && let Ok(block) = serde_json::from_value(part.to_json()) {
+        return block;
+    }
+    ContentBlock::text(part.to_text())
 }

@@ -6,7 +6,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::io::AsyncWrite;
 
-use super::Handler;
+use super::handler::Handler;
 
 impl Handler {
     /// Serves one client on standard input and output, until it closes the input.

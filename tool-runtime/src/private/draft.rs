@@ -1,21 +1,28 @@
 //! Assembles a [`Tool`] from what `#[tool]` saw, and a [`Catalog`] from what `catalog!` listed.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tool_syntax::docs::Docs;
 
-use super::RuleFuture;
 use super::meta::{Declared, Needs};
 use super::param::Spec;
-use super::returns::Codes;
-use crate::catalog::guard::{self, Approval, Guards, Prerequisite, Subjects};
-use crate::catalog::tool::{Effects, Handler, Origin};
-use crate::catalog::typed::{Body, Slots, Typed, state_of};
-use crate::catalog::{Catalog, CatalogError, Tool, Tools, describe};
+use super::returns::Returned;
+use crate::arguments::Handler;
+use crate::arguments::slots::Slots;
+use crate::arguments::typed::{Body, Typed, state_of};
+use crate::catalog::{
+    Catalog, CatalogError, CatalogErrorKind, Effects, Member, Origin, Tool, Tools, describe,
+};
 use crate::context::Context;
-use crate::schema::derive::{self, Field, SchemaFn};
+use crate::guard::{
+    self, Approval, Guard, Guards, Halt, Kind, MaxCalls, MaxOutput, Prerequisite, Subjects, Timeout,
+};
+use crate::schema::derive::{self, Parameter};
 use crate::sync::BoxFuture;
+
+/// What a rule's check returns.
+pub type RuleFuture<'a> = BoxFuture<'a, Result<(), Halt>>;
 
 /// A tool that can run on the state `S`.
 #[diagnostic::on_unimplemented(
@@ -66,10 +73,11 @@ pub struct Draft {
 #[allow(missing_docs, clippy::missing_errors_doc)]
 impl Draft {
     pub fn new<T: Declared>(docs: &[&str], hidden: &'static [&'static str]) -> Self {
-        let guards = Guards {
-            requires: T::NEEDS.iter().map(prerequisite).collect(),
-            ..Guards::default()
-        };
+        let guards = T::NEEDS
+            .iter()
+            .map(prerequisite)
+            .map(Guard::Requires)
+            .collect();
         Self {
             name: T::NAME,
             id: T::ID,
@@ -105,73 +113,111 @@ impl Draft {
         self
     }
 
-    pub fn rule<S: 'static, R: Rule<S>>(mut self, parameters: &[&str], on_argument: bool) -> Self {
-        self.guards
-            .rules
-            .push(rule::<S, R>(parameters, on_argument));
-        self
+    pub fn rule<S: 'static, R: Rule<S>>(self, parameters: &[&str], on_argument: bool) -> Self {
+        let rule = rule::<S, R>(parameters);
+        self.guard(Guard::Rule(if on_argument {
+            rule.on_an_argument()
+        } else {
+            rule
+        }))
     }
 
-    pub fn approval(mut self) -> Self {
-        self.guards.approval = Some(Approval::default());
-        self
+    pub fn approval(self) -> Self {
+        self.guard(Guard::Approval(Approval::new(None)))
     }
 
-    pub fn approval_unless<S: 'static, R: Rule<S>>(mut self, parameters: &[&str]) -> Self {
-        self.guards.approval = Some(Approval {
-            unless: Some(rule::<S, R>(parameters, false)),
-        });
-        self
+    pub fn approval_unless<S: 'static, R: Rule<S>>(self, parameters: &[&str]) -> Self {
+        self.guard(Guard::Approval(Approval::new(Some(rule::<S, R>(
+            parameters,
+        )))))
     }
 
-    pub fn max_calls(mut self, calls: u32) -> Self {
-        self.guards.max_calls = Some(calls);
-        self
+    pub fn max_calls(self, calls: u32) -> Self {
+        self.guard(Guard::MaxCalls(MaxCalls::new(calls)))
     }
 
-    pub fn timeout(mut self, millis: u64) -> Self {
-        self.guards.timeout_ms = Some(millis);
-        self
+    pub fn timeout(self, millis: u64) -> Self {
+        self.guard(Guard::Timeout(Timeout::new(Duration::from_millis(millis))))
     }
 
-    pub fn max_output(mut self, bytes: usize) -> Self {
-        self.guards.max_output = Some(bytes);
+    pub fn max_output(self, bytes: usize) -> Self {
+        self.guard(Guard::MaxOutput(MaxOutput::new(bytes)))
+    }
+
+    fn guard(mut self, guard: Guard) -> Self {
+        self.guards.add(guard);
         self
     }
 
     pub fn finish<S: 'static, P: Slots>(
         self,
         _slots: P,
-        returns: (Option<SchemaFn>, Codes),
+        returned: Returned,
         body: Body<S, P::Values>,
     ) -> Result<Tool, CatalogError> {
-        let default = |spec: &Spec| spec.field.default.clone().unwrap_or_default().to_string();
-        let handler = Typed::<S, P> {
-            defaults: self.params.iter().map(default).collect(),
-            body,
-            slots: PhantomData,
-        };
-        let name = self.name;
-        self.assemble(returns, Box::new(handler))
-            .map_err(|reason| CatalogError::in_tool(name, reason))
+        let handler = Typed::<S, P>::new(self.defaults(), body);
+        self.assemble(returned, Box::new(handler))
     }
 
+    /// The JSON text of each parameter's default, which is `null` where it has none.
+    fn defaults(&self) -> Vec<String> {
+        let defaults = self
+            .params
+            .iter()
+            .map(|spec| spec.parameter.default.clone());
+        defaults
+            .map(|default| default.unwrap_or_default().to_string())
+            .collect()
+    }
+
+    /// It is apart from `finish`, so that it is not compiled again for each tool.
     fn assemble(
         mut self,
-        (output, codes): (Option<SchemaFn>, Codes),
+        returned: Returned,
         handler: Box<dyn Handler>,
-    ) -> Result<Tool, String> {
-        // The macro checks the docs too, but cannot read what `include_str!` brings in.
+    ) -> Result<Tool, CatalogError> {
+        let name = self.name;
+        let invalid = |reason| CatalogError::in_tool(CatalogErrorKind::InvalidTool, name, reason);
+        self.hand_out_docs().map_err(invalid)?;
+        if let Some(fault) = self.guards.kinds().find_map(Kind::fault) {
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::InvalidGuard,
+                name,
+                fault,
+            ));
+        }
+        let mut parameters: Vec<Parameter> = Vec::new();
+        for spec in self.params {
+            parameters.push(spec.finish().map_err(invalid)?);
+        }
+        let input =
+            derive::input(&parameters).map_err(|error| CatalogError::in_input(name, error))?;
+        let output = returned.schema.map(derive::output).transpose();
+        Ok(Tool {
+            name: name.to_owned(),
+            title: self.title,
+            description: describe::description(self.docs, returned.codes, &self.guards),
+            input,
+            output: output.map_err(|error| CatalogError::in_output(name, error))?,
+            effects: self.effects,
+            guards: self.guards,
+            origin: Origin::Function(self.id),
+            handler,
+        })
+    }
+
+    /// Moves each item of `# Arguments` to its parameter. The macro checks the docs too, but cannot
+    /// read what `include_str!` brings in.
+    fn hand_out_docs(&mut self) -> Result<(), String> {
         if self.docs.summary.is_empty() {
             return Err("its doc comment has no summary".to_owned());
         }
         for (name, text) in std::mem::take(&mut self.docs.arguments) {
-            match self
-                .params
-                .iter_mut()
-                .find(|spec| spec.rust_name == name || spec.field.name == name)
-            {
-                Some(spec) if spec.field.description.is_empty() => spec.field.description = text,
+            let is_named = |spec: &&mut Spec| spec.rust_name == name || spec.parameter.name == name;
+            match self.params.iter_mut().find(is_named) {
+                Some(spec) if spec.parameter.description.is_empty() => {
+                    spec.parameter.description = text
+                }
                 Some(_) => return Err(format!("`{name}` is documented twice")),
                 None if self.hidden.contains(&name.as_str()) => {}
                 None => {
@@ -181,95 +227,35 @@ impl Draft {
                 }
             }
         }
-        let unless = self
-            .guards
-            .approval
-            .iter()
-            .flat_map(|approval| &approval.unless);
-        if let Some(rule) = self
-            .guards
-            .rules
-            .iter()
-            .chain(unless)
-            .find(|rule| rule.sentence.is_empty())
-        {
-            return Err(format!("its rule `{}` has no doc comment", rule.name));
-        }
-        let fields: Vec<Field> = self
-            .params
-            .into_iter()
-            .map(field)
-            .collect::<Result<_, _>>()?;
-        Ok(Tool {
-            name: self.name.to_owned(),
-            title: self.title,
-            description: describe::description(self.docs, codes, &self.guards),
-            input: derive::input(&fields).map_err(|error| error.to_string())?,
-            output: output
-                .map(derive::output)
-                .transpose()
-                .map_err(|error| format!("in its result, {error}"))?,
-            effects: self.effects,
-            guards: self.guards,
-            origin: Origin::Function(self.id),
-            handler,
-        })
-    }
-}
-
-fn field(
-    Spec {
-        field,
-        decodes,
-        fault,
-        ..
-    }: Spec,
-) -> Result<Field, String> {
-    let undecodable = field
-        .default
-        .iter()
-        .chain(&field.examples)
-        .find(|value| !decodes(&value.to_string()));
-    let fault = fault
-        .or_else(|| {
-            undecodable
-                .map(|value| format!("the type does not accept the default or example {value}"))
-        })
-        .or_else(|| {
-            field
-                .description
-                .is_empty()
-                .then(|| "it has no doc comment".to_owned())
-        });
-    match fault {
-        Some(fault) => Err(format!("at `{}`: {fault}", field.name)),
-        None => Ok(field),
+        Ok(())
     }
 }
 
 fn prerequisite(needs: &Needs) -> Prerequisite {
-    Prerequisite {
-        tool: needs.name.to_owned(),
-        keys: needs
-            .links
-            .iter()
-            .map(|link| (link.theirs.to_owned(), link.mine.to_owned()))
-            .collect(),
-        once: needs.once,
-        within_ms: needs.within_ms,
-        error: needs.error.map(Into::into),
-        message: needs.message.map(Into::into),
+    let mut prerequisite = Prerequisite::new(needs.name);
+    for link in needs.links {
+        prerequisite = prerequisite.with_key(link.theirs, link.mine);
     }
+    if needs.once {
+        prerequisite = prerequisite.once();
+    }
+    if let Some(age) = needs.within_ms {
+        prerequisite = prerequisite.within(Duration::from_millis(age));
+    }
+    if let Some(code) = needs.error {
+        prerequisite = prerequisite.with_error(code);
+    }
+    if let Some(message) = needs.message {
+        prerequisite = prerequisite.with_message(message);
+    }
+    prerequisite
 }
 
-fn rule<S: 'static, R: Rule<S>>(parameters: &[&str], on_argument: bool) -> guard::Rule {
-    guard::Rule {
-        name: R::NAME.to_owned(),
-        parameters: parameters.iter().map(|&name| name.to_owned()).collect(),
-        sentence: Docs::parse(R::DOCS).summary.replace("\n\n", " "),
-        on_argument,
-        check: Some(|state, context, subjects| R::check(state_of(state), context, subjects)),
-    }
+fn rule<S: 'static, R: Rule<S>>(parameters: &[&str]) -> guard::Rule {
+    let sentence = Docs::parse(R::DOCS).summary.replace("\n\n", " ");
+    guard::Rule::new(R::NAME, parameters, sentence, |state, context, subjects| {
+        R::check(state_of(state), context, subjects)
+    })
 }
 
 /// One entry of `catalog!`: its role, and how to build it.
@@ -280,17 +266,21 @@ type Listed = (Option<&'static str>, fn() -> Result<Tool, CatalogError>);
 /// # Errors
 /// With a line for each tool that cannot be built.
 pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
-    let (mut members, mut errors) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut errors = Vec::new();
     for (role, build) in listed {
-        match build().map_err(|error| error.to_string()) {
-            Ok(tool) => members.push((role.map(str::to_owned), Arc::new(tool))),
+        match build() {
+            Ok(tool) => members.push(Member {
+                role: role.map(str::to_owned),
+                tool: Arc::new(tool),
+            }),
+            // A tool in two roles fails twice.
             Err(error) if errors.contains(&error) => {}
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() {
-        Tools::build(members).map(Catalog::of)
-    } else {
-        Err(CatalogError::new(errors.join("\n")))
+    match errors.into_iter().reduce(CatalogError::and) {
+        Some(error) => Err(error),
+        None => Tools::build(members).map(Catalog::of),
     }
 }

@@ -47,9 +47,11 @@ pub struct Needs {
 
 /// FNV-1a.
 pub const fn hash(text: &str) -> u64 {
-    let (mut hash, mut rest): (u64, &[u8]) = (0xcbf2_9ce4_8422_2325, text.as_bytes());
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    let mut rest = text.as_bytes();
     while let [byte, tail @ ..] = rest {
-        (hash, rest) = ((hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3), tail);
+        hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
+        rest = tail;
     }
     hash
 }
@@ -87,7 +89,8 @@ pub const fn fits<W: Copy, G: Fits<W> + Copy>(_wants: W, _given: G) {}
 
 #[diagnostic::on_unimplemented(
     message = "this rule takes another number of arguments",
-    label = "name one parameter for each of the rule's own, leaving out `#[state]` and `#[context]`"
+    label = "name one parameter for each of the rule's own, \
+             leaving out `#[state]` and `#[context]`"
 )]
 pub trait Fits<Wanted> {}
 impl Fits<()> for () {}
@@ -119,7 +122,8 @@ impl Listing {
         while let [Self(_, other_role, other), rest @ ..] = earlier {
             if other.name == tool.name && other.id != tool.id {
                 return Some(
-                    "another tool in this catalog has the same name; rename one with `#[tool(name = \"..\")]`",
+                    "another tool in this catalog has the same name; \
+                     rename one with `#[tool(name = \"..\")]`",
                 );
             }
             if other.id == tool.id && *other_role == *role {
@@ -136,7 +140,8 @@ impl Listing {
         }
         if Self::starts_a_cycle(all, *role, index, tool.needs, &mut [0; 16]) {
             return Some(
-                "this tool's prerequisites lead back to it, so it could never run; remove one `requires`",
+                "this tool's prerequisites lead back to it, so it could never run; \
+                 remove one `requires`",
             );
         }
         None

@@ -11,20 +11,17 @@ mod returns;
 pub use tool_macros::catalog;
 
 pub use self::checks::{Bound, Literal, Shape};
-pub use self::draft::{Draft, Rule, Runs, boxed, collect};
+pub use self::draft::{Draft, Rule, RuleFuture, Runs, boxed, collect};
 pub use self::meta::{Declared, Link, Listing, Meta, Needs, fits, hash};
 pub use self::param::{Param, sample};
 pub use self::returns::{Returns, Teaches, verdict};
-pub use crate::catalog::guard::{Halt, Subjects};
+pub use crate::guard::{Halt, Subjects};
 pub use crate::schema::derive::Limit;
 
-/// What a rule's check returns.
-pub type RuleFuture<'a> = crate::sync::BoxFuture<'a, Result<(), Halt>>;
-
 /// Whether the fast path takes `arguments`. Nothing runs: the benchmark times this step alone.
-pub fn decodes(tool: &crate::Tool, arguments: &str) -> bool {
-    tool.sent(arguments, &crate::catalog::Reading::default())
-        .is_some_and(|sent| tool.handler.accepts(sent))
+pub fn decodes(tool: &crate::catalog::Tool, arguments: &str) -> bool {
+    tool.reader(&crate::arguments::Options::default())
+        .takes_the_fast_path(arguments)
 }
 
 /// The traits whose items stand in where no inherent one applies.

@@ -10,8 +10,9 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use serde_json::Value;
 use tool_syntax::docs::Docs;
 
-use crate::catalog::typed::{self, Slot};
-use crate::schema::derive::{Field, Limit};
+use crate::arguments::from_text;
+use crate::arguments::slots::Slot;
+use crate::schema::derive::{Limit, Parameter};
 
 /// A parameter whose owned type is `T`.
 pub struct Param<T> {
@@ -40,8 +41,10 @@ impl<T> Param<T> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a tool's argument",
     label = "needs `#[derive(Deserialize, JsonSchema)]`",
-    note = "`JsonSchema` must be that of schemars 1, which `tool_runtime::schemars` re-exports; 0.8's is another trait",
-    note = "for chrono, jiff, url and uuid, turn on tool-runtime's feature of that name and the crate's `serde`",
+    note = "`JsonSchema` must be that of schemars 1, which `tool_runtime::schemars` re-exports; \
+            0.8's is another trait",
+    note = "for chrono, jiff, url and uuid, turn on tool-runtime's feature of that name \
+            and the crate's `serde`",
     note = "a value that the model must not choose is marked `#[state]` or `#[context]`"
 )]
 pub trait Argument: DeserializeOwned + JsonSchema + Send + Sync + 'static {}
@@ -52,21 +55,21 @@ impl<T: DeserializeOwned + JsonSchema + Send + Sync + 'static> Argument for T {}
 impl<T: Argument> Param<T> {
     /// The slot that decodes it, and its description.
     pub fn declare(self, docs: &[&str]) -> (Decoded<T>, Spec) {
-        let field = Field {
+        let parameter = Parameter {
             name: self.name,
             description: Docs::parse(docs).render(),
             schema: SchemaGenerator::subschema_for::<T>,
             optional: is_optional::<T>(),
             sensitive: false,
-            limits: Vec::new(),
+            constraints: Vec::new(),
             default: None,
             examples: Vec::new(),
         };
-        let decodes = |text: &str| typed::from_text::<T>(text).is_ok();
+        let decodes = |text: &str| from_text::<T>(text).is_ok();
         (
             Decoded(PhantomData),
             Spec {
-                field,
+                parameter,
                 rust_name: self.name,
                 decodes,
                 fault: None,
@@ -92,11 +95,11 @@ pub struct Decoded<T>(PhantomData<fn() -> T>);
 
 impl<T: Argument> Slot for Decoded<T> {
     type Value = T;
-    type Wire = T;
+    type Sent = T;
 
     #[inline]
-    fn value(wire: T) -> T {
-        wire
+    fn value(sent: T) -> T {
+        sent
     }
 }
 
@@ -104,7 +107,7 @@ pub struct Unfit<T>(PhantomData<fn() -> T>);
 
 impl<T: Send + Sync + 'static> Slot for Unfit<T> {
     type Value = T;
-    type Wire = ();
+    type Sent = ();
 
     fn value((): ()) -> T {
         unreachable!("a tool with an unfit parameter does not compile")
@@ -138,11 +141,12 @@ impl<'de> Deserializer<'de> for Absent<'_> {
     }
 }
 
+/// What the attributes and the docs say of one parameter.
 pub struct Spec {
-    pub(super) field: Field,
+    pub(super) parameter: Parameter,
     pub(super) rust_name: &'static str,
-    pub(super) decodes: fn(&str) -> bool,
-    pub(super) fault: Option<String>,
+    decodes: fn(&str) -> bool,
+    fault: Option<String>,
 }
 
 #[allow(missing_docs)]
@@ -153,32 +157,64 @@ impl Spec {
     }
 
     pub fn limit(mut self, limit: Limit) -> Self {
-        self.field.limits.push(limit);
+        self.parameter.constraints.push(limit);
         self
     }
 
     pub fn sensitive(mut self) -> Self {
-        self.field.sensitive = true;
+        self.parameter.sensitive = true;
         self
     }
 
     pub fn default(mut self, value: Sample) -> Self {
-        self.field.default = self.keep(value);
+        self.parameter.default = self.keep(value);
         self
     }
 
     pub fn example(mut self, value: Sample) -> Self {
         let value = self.keep(value);
-        self.field.examples.extend(value);
+        self.parameter.examples.extend(value);
         self
     }
 
-    fn keep(&mut self, value: Sample) -> Option<Value> {
-        value
-            .map_err(|error| {
-                self.fault = Some(format!("a default or example is not JSON: {error}"))
-            })
-            .ok()
+    fn keep(&mut self, sample: Sample) -> Option<Value> {
+        match sample {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.fault = Some(format!("a default or example is not JSON: {error}"));
+                None
+            }
+        }
+    }
+
+    /// The finished parameter, or what is wrong with it.
+    pub(super) fn finish(self) -> Result<Parameter, String> {
+        match self.first_fault() {
+            Some(fault) => Err(format!("at `{}`: {fault}", self.parameter.name)),
+            None => Ok(self.parameter),
+        }
+    }
+
+    fn first_fault(&self) -> Option<String> {
+        if self.fault.is_some() {
+            return self.fault.clone();
+        }
+        for value in self
+            .parameter
+            .default
+            .iter()
+            .chain(&self.parameter.examples)
+        {
+            if !(self.decodes)(&value.to_string()) {
+                return Some(format!(
+                    "the type does not accept the default or example {value}"
+                ));
+            }
+        }
+        self.parameter
+            .description
+            .is_empty()
+            .then(|| "it has no doc comment".to_owned())
     }
 }
 
@@ -186,7 +222,8 @@ pub type Sample = serde_json::Result<Value>;
 
 #[diagnostic::on_unimplemented(
     message = "this value cannot be shown to the model, because `{Self}` is not `Serialize`",
-    label = "derive `Serialize` for it, or write the value as a JSON literal such as `\"metric\"`"
+    label = "derive `Serialize` for it, or write the value as a JSON literal \
+             such as `\"metric\"`"
 )]
 pub trait Shown: Serialize {}
 

@@ -11,8 +11,9 @@ use std::ops::Deref;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 
-use crate::catalog::guard::Halt;
 use crate::error::ToolError;
+use crate::guard::Halt;
+use crate::messages::Note;
 use crate::output::{Content, Output};
 use crate::schema::derive::SchemaFn;
 
@@ -75,7 +76,7 @@ not_json! {
     &'a str => Output::from,
     &'a String => |text: &String| Output::from(text.as_str()),
     Cow<'a, str> => |text: Cow<'_, str>| Output::from(text.into_owned()),
-    () => |()| Output::from("Done."),
+    () => |()| Output::from(Note::Done.to_string()),
     Content => Output::from,
     Vec<Content> => Output::from
 }
@@ -104,12 +105,19 @@ impl<R, T> AsJson<R, T> for Split<R, T> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a tool's result",
     label = "needs `#[derive(Serialize, JsonSchema)]`, with schemars 1",
-    note = "a tool may also return `String`, `&str`, `()`, `Content` or `Vec<Content>`, or a `Result` of any of these"
+    note = "a tool may also return `String`, `&str`, `()`, `Content` or `Vec<Content>`, \
+            or a `Result` of any of these"
 )]
 pub trait JsonResult: Serialize + JsonSchema {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + JsonSchema> JsonResult for T {}
+
+/// What the description and the output schema need to know of a return type.
+pub struct Returned {
+    pub(super) schema: Option<SchemaFn>,
+    pub(super) codes: Codes,
+}
 
 pub struct Encoder<R, T> {
     split: Split<R, T>,
@@ -118,8 +126,11 @@ pub struct Encoder<R, T> {
 }
 
 impl<R, T> Encoder<R, T> {
-    pub fn describe(self) -> (Option<SchemaFn>, Codes) {
-        (self.schema, self.split.codes)
+    pub fn describe(self) -> Returned {
+        Returned {
+            schema: self.schema,
+            codes: self.split.codes,
+        }
     }
 
     #[inline]
@@ -146,13 +157,19 @@ macro_rules! teaches {
     )*};
 }
 
-teaches!(ToolError => ToolError::from, String => ToolError::from, &str => ToolError::from, Infallible => |never| match never {});
+teaches! {
+    ToolError => ToolError::from,
+    String => ToolError::from,
+    &str => ToolError::from,
+    Infallible => |never| match never {}
+}
 
 /// `M` only keeps the two implementations apart.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the error of a tool or a rule",
     label = "needs `#[derive(ToolError)]`",
-    note = "`ToolError` and `String` also reach the model; `anyhow::Error` and `Box<dyn Error>` become `internal_error`"
+    note = "`ToolError` and `String` also reach the model; \
+            `anyhow::Error` and `Box<dyn Error>` become `internal_error`"
 )]
 pub trait Fails<M> {
     const CODES: Codes = &[];
@@ -175,13 +192,7 @@ impl<E: Teaches> Fails<Taught> for E {
 #[diagnostic::do_not_recommend]
 impl<E: Deref<Target: AnyError>> Fails<Hidden> for E {
     fn into_error(self) -> ToolError {
-        let causes = std::iter::successors(Some(self.as_error()), |&error| error.source());
-        ToolError::internal(
-            causes
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(": "),
-        )
+        ToolError::internal(crate::cause::chain(self.as_error()))
     }
 }
 

@@ -1,10 +1,11 @@
-//! Every provider limit, as data, with its source. All were read on 2026-12-25, and none was tried
-//! against a hosted API. "Second-hand" marks what the vendor's own SDK, spec or docs do not state.
-
-use super::Api;
+//! What providers' schemas may hold, and what some models refuse. Facts about a single API are in
+//! its file under `wire/`.
+//!
+//! Each fact has its source. All were read on 2026-12-25, and none was tried against a hosted API.
+//! "Second-hand" marks what the vendor's own SDK, spec or docs do not state.
 
 /// What a provider's schemas may hold. Any other keyword moves into the description.
-pub(super) struct Dialect {
+pub(crate) struct Dialect {
     pub keywords: &'static [&'static str],
     pub formats: &'static [&'static str],
     /// The largest `minItems`.
@@ -97,14 +98,6 @@ pub(super) const GEMINI: Dialect = Dialect {
     any_pattern: false,
 };
 
-/// ollama/ollama fb3076099, `api/types.go`: a property is decoded into a fixed struct.
-pub(super) const OLLAMA: Dialect = Dialect {
-    keywords: &[],
-    formats: &[],
-    max_min_items: 0,
-    any_pattern: false,
-};
-
 /// Seen with llama.cpp build 9222. Many patterns and large lengths break its grammar. Those that do not,
 /// and bounds, make it write some other value that fits, where a refusal would have taught the model.
 pub(super) const LLAMA_CPP: Dialect = Dialect {
@@ -124,31 +117,9 @@ pub(super) const MAX_PROPERTIES: usize = 5000;
 pub(super) const MAX_LEVELS: usize = 10;
 pub(super) const MAX_ENUM_VALUES: usize = 1000;
 pub(super) const MAX_CHARACTERS: usize = 120_000;
-/// An enum with more values than the first may have no more characters than the second.
-pub(super) const LARGE_ENUM: (usize, usize) = (250, 15_000);
-
-/// OpenAI Chat: second-hand error reports. Gemini: google-genai 3.12.0, `Tool`.
-pub(super) fn max_tools(api: Api) -> Option<usize> {
-    match api {
-        Api::OpenAiChat => Some(128),
-        Api::Gemini => Some(512),
-        _ => None,
-    }
-}
-
-/// The longest tool name, and what it may hold besides letters, digits, `_` and `-`. From openai 3.76.1,
-/// google-genai 3.12.0 and botocore 1.45.8; Anthropic's is second-hand.
-pub(super) fn names(api: Api) -> Option<(usize, &'static str)> {
-    match api {
-        Api::Anthropic | Api::OpenAiResponses => Some((128, "")),
-        Api::OpenAiChat | Api::Bedrock => Some((64, "")),
-        Api::Gemini | Api::GeminiInteractions => Some((128, ".:")),
-        Api::Ollama => None,
-    }
-}
-
-/// The same for Anthropic's parameter names (second-hand error reports).
-pub(super) const ANTHROPIC_KEYS: (usize, &str) = (64, ".");
+/// An enum with more values than this is a large one.
+pub(super) const LARGE_ENUM_VALUES: usize = 250;
+pub(super) const MAX_LARGE_ENUM_CHARACTERS: usize = 15_000;
 
 /// Models that answer 400 to a forced choice. Anthropic's "what's new" pages, and pydantic-ai 2.82.0;
 /// `claude-sonnet-5-6` is inferred from 5.5.
@@ -162,18 +133,6 @@ pub(super) const NO_FORCED_CHOICE: &[&str] = &[
     "claude-mythos-5-1",
     "claude-mythos-5-2",
 ];
-
-/// Models that cannot turn reasoning off, and so take no tools on Chat (second-hand: pydantic-ai 2.82.0).
-pub(super) const RESPONSES_ONLY: &[&str] = &[
-    "gpt-6-astra",
-    "gpt-6.1-sol",
-    "gpt-6.2-sol",
-    "gpt-6.2-astra",
-    "gpt-6.3-astra",
-];
-
-/// Models without strict mode on Bedrock (second-hand: pydantic-ai 2.82.0).
-pub(super) const NO_STRICT_ON_BEDROCK: &[&str] = &["claude-fable-5"];
 
 /// Hosts put their own prefixes and suffixes round an id.
 pub(super) fn is_listed(model: &str, list: &[&str]) -> bool {

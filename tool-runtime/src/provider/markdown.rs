@@ -2,7 +2,9 @@
 
 use super::view::sentence;
 use crate::catalog::{Catalog, Tool};
-use crate::schema::node::{Node, Types};
+use crate::schema::node::Node;
+use crate::schema::path;
+use crate::schema::types::Types;
 use crate::text::printable;
 
 /// The catalog as Markdown. Descriptions are escaped, so their text stays text.
@@ -10,68 +12,65 @@ pub fn to_markdown<S>(catalog: &Catalog<S>) -> String {
     let mut page = "# Tools\n".to_owned();
     for tool in catalog.tools() {
         page += &format!("\n## {}\n\n", inline(tool.name()));
-        let roles = catalog
-            .tools
-            .roles
-            .iter()
-            .filter(|(_, role)| role.get(tool.name()).is_some())
-            .map(|(name, _)| format!("role {}", inline(name)));
-        let effects = [
-            (tool.is_read_only(), "read-only"),
-            (tool.effects.idempotent, "idempotent"),
-            (tool.is_destructive(), "destructive"),
-        ];
-        let facts: Vec<String> = effects
-            .into_iter()
-            .filter(|effect| effect.0)
-            .map(|effect| effect.1.to_owned())
-            .chain(roles)
-            .collect();
-        if !facts.is_empty() {
-            page += &format!("*{}*\n\n", facts.join(", "));
+
+        let labels = labels(catalog, tool);
+        if !labels.is_empty() {
+            page += &format!("*{}*\n\n", labels.join(", "));
         }
-        page.extend(tool.description().lines().map(
-            |line| match line.trim_start().strip_prefix("- ") {
-                Some(item) => format!("- {}\n", inline(item)),
-                None => inline(line) + "\n",
-            },
-        ));
+        for line in tool.description().lines() {
+            match line.trim_start().strip_prefix("- ") {
+                Some(item) => page += &format!("- {}\n", inline(item)),
+                None => page += &format!("{}\n", inline(line)),
+            }
+        }
         page += &parameters(tool);
     }
     page
+}
+
+/// The tool's effects and its roles.
+fn labels<S>(catalog: &Catalog<S>, tool: &Tool) -> Vec<String> {
+    let mut labels = Vec::new();
+    if tool.effects.read_only {
+        labels.push("read-only".to_owned());
+    }
+    if tool.effects.idempotent {
+        labels.push("idempotent".to_owned());
+    }
+    if tool.effects.destructive {
+        labels.push("destructive".to_owned());
+    }
+    for role in &catalog.tools.roles {
+        if role.tools.get(tool.name()).is_some() {
+            labels.push(format!("role {}", inline(&role.name)));
+        }
+    }
+    labels
 }
 
 fn parameters(tool: &Tool) -> String {
     let mut rows = String::new();
     tool.input.visit(&mut |place, node| {
         for property in &node.properties {
-            let path = crate::schema::path::join(place, &property.name);
+            let name = inline(&path::join(place, &property.name));
+            let kind = kind(&property.node);
             let required = if property.required { "yes" } else { "no" };
-            rows += &format!(
-                "| {} | {} | {required} | {} |\n",
-                inline(&path),
-                kind(&property.node),
-                inline(&about(&property.node))
-            );
+            let about = inline(&about(&property.node));
+            rows += &format!("| {name} | {kind} | {required} | {about} |\n");
         }
     });
     if rows.is_empty() {
-        rows
-    } else {
-        format!("\n| Parameter | Type | Required | Description |\n|---|---|---|---|\n{rows}")
+        return rows;
     }
+    format!("\n| Parameter | Type | Required | Description |\n|---|---|---|---|\n{rows}")
 }
 
 fn kind(node: &Node) -> String {
     let branches: Vec<String> = node.any_of.iter().chain(&node.one_of).map(kind).collect();
     match (node.types, &node.items) {
         (Types::ANY, _) if !branches.is_empty() => branches.join(" or "),
-        (Types::ANY, _) => if node.reference.is_some() {
-            "recursive"
-        } else {
-            "any"
-        }
-        .to_owned(),
+        (Types::ANY, _) if node.reference.is_some() => "recursive".to_owned(),
+        (Types::ANY, _) => "any".to_owned(),
         (Types::ARRAY, Some(items)) => format!("array of {}", kind(items)),
         (types, _) => types
             .each()
@@ -82,27 +81,19 @@ fn kind(node: &Node) -> String {
 }
 
 fn about(node: &Node) -> String {
-    let constraints = node.constraints[..node.published]
-        .iter()
-        .filter_map(|constraint| sentence(constraint.name(), &constraint.value()));
-    let default = node
-        .default
-        .iter()
-        .filter_map(|default| sentence("default", default));
-    let items = node
-        .items
-        .iter()
-        .map(|items| about(items))
-        .filter(|text| !text.is_empty())
-        .map(|text| format!("Each item: {text}"));
-    node.description
-        .clone()
-        .into_iter()
-        .chain(constraints)
-        .chain(items)
-        .chain(default)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let mut sentences = Vec::from_iter(node.description.clone());
+    for constraint in node.published_constraints() {
+        sentences.extend(sentence(constraint.name(), &constraint.value()));
+    }
+    if let Some(items) = node.items.as_deref().map(about)
+        && !items.is_empty()
+    {
+        sentences.push(format!("Each item: {items}"));
+    }
+    if let Some(default) = &node.default {
+        sentences.extend(sentence("default", default));
+    }
+    sentences.join(" ")
 }
 
 /// One line in which nothing is markup.

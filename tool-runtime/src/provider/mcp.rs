@@ -1,11 +1,10 @@
 //! Tool definitions in MCP's shape, which is also that of catalog files.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::catalog::tool::Origin;
-use crate::catalog::{Catalog, Tool};
+use crate::catalog::{Catalog, Origin, Tool};
 use crate::schema::Schema;
-use crate::schema::node::Types;
+use crate::schema::types::Types;
 
 /// The key in a tool's `_meta` under which its guards are listed, for `lint` and `diff`.
 pub(crate) const GUARDS_KEY: &str = "tool-runtime/guards";
@@ -16,35 +15,38 @@ pub fn to_mcp<S>(catalog: &Catalog<S>) -> Value {
 }
 
 pub(crate) fn definition(tool: &Tool) -> Value {
-    let mut fields = Map::new();
-    let mut put =
-        |key: &str, value: Option<Value>| fields.extend(value.map(|value| (key.to_owned(), value)));
-    put("name", Some(tool.name().into()));
-    put("title", tool.title().map(Into::into));
-    put(
-        "description",
-        Some(tool.description())
-            .filter(|text| !text.is_empty())
-            .map(Into::into),
-    );
-    put("inputSchema", Some(tool.input.to_json()));
-    put("outputSchema", tool.output.as_ref().map(output_schema));
-    put(
-        "annotations",
-        match &tool.origin {
-            Origin::File { annotations, .. } => annotations.clone(),
-            // All are written, since MCP takes a tool for destructive unless told otherwise.
-            _ => Some(
-                json!({"readOnlyHint": tool.is_read_only(), "destructiveHint": tool.is_destructive(), "idempotentHint": tool.is_idempotent()}),
-            ),
-        },
-    );
-    let guards = tool
-        .known_guards()
-        .map(|guards| json!(guards))
-        .filter(|guards| *guards != json!({}));
-    put("_meta", guards.map(|guards| json!({GUARDS_KEY: guards})));
-    fields.into()
+    let mut definition = json!({"name": tool.name()});
+    if let Some(title) = tool.title() {
+        definition["title"] = title.into();
+    }
+    if !tool.description().is_empty() {
+        definition["description"] = tool.description().into();
+    }
+    definition["inputSchema"] = tool.input.to_json();
+    if let Some(output) = &tool.output {
+        definition["outputSchema"] = output_schema(output);
+    }
+    if let Some(annotations) = annotations(tool) {
+        definition["annotations"] = annotations;
+    }
+    if let Some(guards) = tool.known_guards()
+        && !guards.as_slice().is_empty()
+    {
+        definition["_meta"] = json!({GUARDS_KEY: guards.to_json()});
+    }
+    definition
+}
+
+fn annotations(tool: &Tool) -> Option<Value> {
+    if let Origin::File { annotations, .. } = &tool.origin {
+        return annotations.clone();
+    }
+    // All are written, since MCP takes a tool for destructive unless told otherwise.
+    Some(json!({
+        "readOnlyHint": tool.is_read_only(),
+        "destructiveHint": tool.is_destructive(),
+        "idempotentHint": tool.is_idempotent(),
+    }))
 }
 
 /// Older clients list no tools at all if a result's root is no object, so it goes under `result`.
@@ -62,8 +64,8 @@ pub(crate) fn output_schema(output: &Schema) -> Value {
         .and_then(|keywords| keywords.shift_remove("$defs"));
     let mut wrapper =
         json!({"type": "object", "properties": {"result": schema}, "required": ["result"]});
-    definitions
-        .into_iter()
-        .for_each(|definitions| wrapper["$defs"] = definitions);
+    if let Some(definitions) = definitions {
+        wrapper["$defs"] = definitions;
+    }
     wrapper
 }

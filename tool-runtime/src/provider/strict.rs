@@ -5,150 +5,117 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::facts::{self, ANTHROPIC_STRICT, OPENAI_STRICT};
-use super::{Api, view};
-use crate::schema::node::{Node, Types};
+use super::view::View;
+use crate::schema::node::Node;
+use crate::schema::types::Types;
 use crate::schema::{Schema, subschemas};
 
+/// Whose rules a strict mode follows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Family {
+    /// No recursion, and limits on a whole request.
+    Anthropic,
+    /// Every property is required, and the limits are on each schema.
+    OpenAi,
+}
+
 /// What the strict tools of one request have used so far.
-#[derive(Default)]
-pub(super) struct Budget {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Quota {
     tools: usize,
     optionals: usize,
     unions: usize,
 }
 
-/// The strict schema and the sentences for the description, or why there is none.
-pub(super) fn view(
-    api: Api,
-    schema: &Schema,
-    budget: &mut Budget,
-) -> Result<(Value, Vec<String>), String> {
-    let is_openai = matches!(api, Api::OpenAiChat | Api::OpenAiResponses);
-    let mut obstacle = None;
-    // `not` and `allOf` move into the description, so what they hold is no obstacle.
-    let mut described: HashSet<*const Node> = HashSet::new();
-    schema.visit(&mut |place, node| {
-        for part in node.all_of.iter().chain(node.not.as_deref()) {
-            part.visit("", &mut |_, inner| _ = described.insert(inner));
-        }
-        let found = obstacle_in(node, is_openai, place.is_empty())
-            .filter(|_| !described.contains(&std::ptr::from_ref(node)));
-        obstacle = obstacle.take().or_else(|| {
-            Some(format!(
-                "{} {}",
-                if place.is_empty() {
-                    "the root".to_owned()
-                } else {
-                    format!("`{place}`")
-                },
-                found?
-            ))
-        });
-    });
-    obstacle.map_or(Ok(()), Err)?;
-
-    let mut json = schema.to_json();
-    let sentences = view::restrict(
-        &mut json,
-        if is_openai {
-            &OPENAI_STRICT
-        } else {
-            &ANTHROPIC_STRICT
-        },
-    );
-    let mut size = Size::default();
-    close(&mut json, is_openai, 0, &mut size);
-    let limits: &[(usize, usize, &str)] = if is_openai {
-        &[
-            (
-                size.properties,
-                facts::MAX_PROPERTIES,
-                "properties in one schema",
-            ),
-            (size.levels, facts::MAX_LEVELS, "levels in one schema"),
-            (
-                size.enum_values,
-                facts::MAX_ENUM_VALUES,
-                "enum values in one schema",
-            ),
-            (
-                size.characters,
-                facts::MAX_CHARACTERS,
-                "characters of names and values in one schema",
-            ),
-            (
-                size.large_enum,
-                facts::LARGE_ENUM.1,
-                "characters in one large enum",
-            ),
-        ]
-    } else {
-        &[
-            (
-                budget.tools + 1,
-                facts::MAX_STRICT_TOOLS,
-                "strict tools in one request",
-            ),
-            (
-                budget.optionals + size.optionals,
-                facts::MAX_STRICT_OPTIONALS,
-                "optional parameters in one request",
-            ),
-            (
-                budget.unions + size.unions,
-                facts::MAX_STRICT_UNIONS,
-                "unions in one request",
-            ),
-        ]
-    };
-    if let Some((_, limit, what)) = limits.iter().find(|(used, limit, _)| used > limit) {
-        return Err(format!("it would exceed {limit} {what}"));
+/// The strict view of a schema, or why there is none.
+pub(super) fn view(family: Family, schema: &Schema, quota: &mut Quota) -> Result<View, String> {
+    if let Some(obstacle) = first_obstacle(family, schema) {
+        return Err(obstacle);
     }
-    *budget = Budget {
-        tools: budget.tools + 1,
-        optionals: budget.optionals + size.optionals,
-        unions: budget.unions + size.unions,
+    let dialect = match family {
+        Family::Anthropic => &ANTHROPIC_STRICT,
+        Family::OpenAi => &OPENAI_STRICT,
     };
-    Ok((json, sentences))
+    let mut view = View::restricted(schema, dialect);
+    let mut size = Size::default();
+    close(&mut view.schema, family, 0, &mut size);
+    let used = Quota {
+        tools: quota.tools + 1,
+        optionals: quota.optionals + size.optionals,
+        unions: quota.unions + size.unions,
+    };
+    match family {
+        Family::Anthropic => used.check()?,
+        Family::OpenAi => size.check()?,
+    }
+    *quota = used;
+    Ok(view)
 }
 
-fn obstacle_in(node: &Node, is_openai: bool, is_root: bool) -> Option<&'static str> {
-    let is_union = !node.any_of.is_empty() || !node.one_of.is_empty();
-    let is_map = !node.pattern_properties.is_empty()
-        || (!node.is_closed()
-            && (node.additional.is_some() || (node.properties.is_empty() && !is_root)));
-    Some(match node.types {
-        _ if node.reference.is_some() => return (!is_openai).then_some("is recursive"),
-        Types::ANY if is_union && node.properties.is_empty() => return None,
-        _ if is_union => "has a union beside other keywords",
-        Types::ANY => "has no single type",
-        _ if node
-            .properties
+fn first_obstacle(family: Family, schema: &Schema) -> Option<String> {
+    // `not` and `allOf` move into the description, so what they hold is no obstacle.
+    let mut described: HashSet<*const Node> = HashSet::new();
+    let mut first = None;
+    schema.visit(&mut |place, node| {
+        for part in node.all_of.iter().chain(node.not.as_deref()) {
+            part.visit("", &mut |_, inner| {
+                described.insert(inner);
+            });
+        }
+        if first.is_some() || described.contains(&std::ptr::from_ref(node)) {
+            return;
+        }
+        first = obstacle(node, family, place).map(|obstacle| match place {
+            "" => format!("the root {obstacle}"),
+            _ => format!("`{place}` {obstacle}"),
+        });
+    });
+    first
+}
+
+fn obstacle(node: &Node, family: Family, place: &str) -> Option<&'static str> {
+    if node.reference.is_some() {
+        return (family == Family::Anthropic).then_some("is recursive");
+    }
+    if !node.branches().is_empty() {
+        let is_bare = node.types == Types::ANY && node.properties.is_empty();
+        return (!is_bare).then_some("has a union beside other keywords");
+    }
+    if node.types == Types::ANY {
+        return Some("has no single type");
+    }
+    if node
+        .properties
+        .iter()
+        .any(|property| property.node.types == Types::NONE)
+    {
+        return Some("forbids a key");
+    }
+    if node.types.has(Types::OBJECT) {
+        if is_map(node, place) {
+            return Some("is a map, and strict objects have fixed keys");
+        }
+        if node
+            .required
             .iter()
-            .any(|property| property.node.types == Types::NONE) =>
+            .any(|name| node.property(name).is_none())
         {
-            "forbids a key"
+            return Some("requires a key that it does not declare");
         }
-        types if types.has(Types::OBJECT) && is_map => {
-            "is a map, and strict objects have fixed keys"
-        }
-        types
-            if types.has(Types::OBJECT)
-                && node
-                    .required
-                    .iter()
-                    .any(|name| node.property(name).is_none()) =>
-        {
-            "requires a key that it does not declare"
-        }
-        types
-            if types.has(Types::ARRAY)
-                && (node.items.is_none() || !node.prefix_items.is_empty()) =>
-        {
-            "is a tuple or an untyped array"
-        }
-        _ => return None,
-    })
+    }
+    if node.types.has(Types::ARRAY) && (node.items.is_none() || !node.prefix_items.is_empty()) {
+        return Some("is a tuple or an untyped array");
+    }
+    None
+}
+
+fn is_map(object: &Node, place: &str) -> bool {
+    if !object.pattern_properties.is_empty() {
+        return true;
+    }
+    // A root without properties is a tool without parameters.
+    let is_shapeless = object.properties.is_empty() && !place.is_empty();
+    !object.is_closed() && (object.additional.is_some() || is_shapeless)
 }
 
 #[derive(Default)]
@@ -159,62 +126,127 @@ struct Size {
     levels: usize,
     enum_values: usize,
     characters: usize,
+    /// The characters of the largest enum that counts as large.
     large_enum: usize,
 }
 
-/// Closes every object. With `all_required`, an optional property becomes a union with `null`.
-fn close(schema: &mut Value, all_required: bool, level: usize, size: &mut Size) {
-    let level = level + usize::from(schema["type"] == "object" || schema["type"] == "array");
-    size.levels = size.levels.max(level);
-    size.unions += usize::from(schema.get("anyOf").is_some());
-    if let Some(choices) = schema["enum"].as_array() {
+impl Size {
+    fn add_enum(&mut self, choices: &[Value]) {
         let characters = choices
             .iter()
             .map(|choice| choice.as_str().map_or(1, str::len))
             .sum();
-        size.enum_values += choices.len();
-        size.characters += characters;
-        size.large_enum = size.large_enum.max(if choices.len() > facts::LARGE_ENUM.0 {
-            characters
-        } else {
-            0
-        });
-    }
-    subschemas(schema)
-        .into_iter()
-        .for_each(|inner| close(inner, all_required, level, size));
-    if schema["type"] != "object" {
-        return;
-    }
-    let required = schema["required"].as_array().cloned().unwrap_or_default();
-    let mut names = Vec::new();
-    for (name, property) in schema["properties"].as_object_mut().into_iter().flatten() {
-        let is_optional = !required.iter().any(|one| one == name);
-        size.properties += 1;
-        size.characters += name.len();
-        size.optionals += usize::from(is_optional);
-        if is_optional && all_required {
-            *property = nullable(property.take());
+        self.enum_values += choices.len();
+        self.characters += characters;
+        if choices.len() > facts::LARGE_ENUM_VALUES {
+            self.large_enum = self.large_enum.max(characters);
         }
-        names.push(name.clone());
     }
-    if all_required {
-        schema["required"] = names.into();
+
+    fn check(&self) -> Result<(), String> {
+        at_most(
+            self.properties,
+            facts::MAX_PROPERTIES,
+            "properties in one schema",
+        )?;
+        at_most(self.levels, facts::MAX_LEVELS, "levels in one schema")?;
+        at_most(
+            self.enum_values,
+            facts::MAX_ENUM_VALUES,
+            "enum values in one schema",
+        )?;
+        at_most(
+            self.characters,
+            facts::MAX_CHARACTERS,
+            "characters of names and values in one schema",
+        )?;
+        at_most(
+            self.large_enum,
+            facts::MAX_LARGE_ENUM_CHARACTERS,
+            "characters in one large enum",
+        )
     }
-    schema["additionalProperties"] = false.into();
 }
 
-fn nullable(mut schema: Value) -> Value {
-    let null = json!({"type": "null"});
-    if schema.get("anyOf").is_none() && schema["type"] != "null" {
-        let description = schema
-            .as_object_mut()
-            .and_then(|keywords| keywords.shift_remove_entry("description"));
-        schema = description
-            .into_iter()
-            .chain([("anyOf".to_owned(), json!([schema]))])
-            .collect();
+impl Quota {
+    fn check(self) -> Result<(), String> {
+        at_most(
+            self.tools,
+            facts::MAX_STRICT_TOOLS,
+            "strict tools in one request",
+        )?;
+        at_most(
+            self.optionals,
+            facts::MAX_STRICT_OPTIONALS,
+            "optional parameters in one request",
+        )?;
+        at_most(
+            self.unions,
+            facts::MAX_STRICT_UNIONS,
+            "unions in one request",
+        )
     }
+}
+
+fn at_most(used: usize, max: usize, what: &str) -> Result<(), String> {
+    if used > max {
+        return Err(format!("it would exceed {max} {what}"));
+    }
+    Ok(())
+}
+
+/// Closes every object, and measures the schema on the way.
+fn close(schema: &mut Value, family: Family, outer_levels: usize, size: &mut Size) {
+    let is_object = schema["type"] == "object";
+    let levels = outer_levels + usize::from(is_object || schema["type"] == "array");
+    size.levels = size.levels.max(levels);
+    size.unions += usize::from(schema.get("anyOf").is_some());
+    if let Some(choices) = schema["enum"].as_array() {
+        size.add_enum(choices);
+    }
+    for inner in subschemas(schema) {
+        close(inner, family, levels, size);
+    }
+    if is_object {
+        close_object(schema, family, size);
+    }
+}
+
+fn close_object(object: &mut Value, family: Family, size: &mut Size) {
+    let required = object["required"].as_array().cloned().unwrap_or_default();
+    let mut names = Vec::new();
+    if let Some(properties) = object["properties"].as_object_mut() {
+        for (name, property) in properties {
+            let is_optional = !required.iter().any(|one| one == name);
+            size.properties += 1;
+            size.characters += name.len();
+            size.optionals += usize::from(is_optional);
+            if is_optional && family == Family::OpenAi {
+                *property = nullable(property.take());
+            }
+            names.push(name.clone());
+        }
+    }
+    if family == Family::OpenAi {
+        object["required"] = names.into();
+    }
+    object["additionalProperties"] = false.into();
+}
+
+/// Where every property is required, `null` stands for one that is left out.
+fn nullable(mut schema: Value) -> Value {
+    if schema.get("anyOf").is_none() && schema["type"] != "null" {
+        let mut union = json!({});
+        if let Some(description) = schema
+            .as_object_mut()
+            .and_then(|own| own.shift_remove("description"))
+        {
+            union["description"] = description;
+        }
+        union["anyOf"] = json!([schema]);
+        schema = union;
+    }
+    let null = json!({"type": "null"});
     if let Some(Value::Array(branches)) = schema.get_mut("anyOf")
         && !branches.contains(&null)
     {

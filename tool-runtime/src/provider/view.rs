@@ -3,26 +3,46 @@
 use serde_json::{Map, Value};
 
 use super::facts::{Dialect, STRUCTURE};
+use crate::budget::Budget;
+use crate::messages::Description;
 use crate::schema::constraint::Constraint;
-use crate::schema::subschemas;
+use crate::schema::{Schema, subschemas};
 
-/// Rewrites `schema` for `dialect`, and gives the sentences that belong to the tool as a whole.
-pub(super) fn restrict(schema: &mut Value, dialect: &Dialect) -> Vec<String> {
-    let definitions = schema["$defs"]
-        .as_object()
-        .filter(|_| !dialect.keywords.contains(&"$ref"))
-        .cloned()
-        .unwrap_or_default();
-    let mut sentences = restrict_node(schema, dialect, &definitions);
-    sentences.extend(
-        definitions
-            .iter()
-            .map(|(name, definition)| format!("The schema of a {name} is {definition}.")),
-    );
-    sentences
+pub(super) struct View {
+    pub schema: Value,
+    /// What the root lost, which belongs to the tool's own description.
+    sentences: Vec<String>,
 }
 
-fn restrict_node(
+impl View {
+    pub(super) fn whole(schema: &Schema) -> Self {
+        Self {
+            schema: schema.to_json(),
+            sentences: Vec::new(),
+        }
+    }
+
+    pub(super) fn restricted(schema: &Schema, dialect: &Dialect) -> Self {
+        let mut schema = schema.to_json();
+        let lost_definitions = match schema["$defs"].as_object() {
+            Some(definitions) if !dialect.keywords.contains(&"$ref") => definitions.clone(),
+            _ => Map::new(),
+        };
+        let mut sentences = restrict(&mut schema, dialect, &lost_definitions);
+        for (name, schema) in &lost_definitions {
+            sentences.push(Description::Definition { name, schema }.to_string());
+        }
+        Self { schema, sentences }
+    }
+
+    /// The tool's description, with what the schema lost.
+    pub(super) fn describe(&self, description: &str) -> String {
+        append(description, &self.sentences)
+    }
+}
+
+/// Gives the sentences for the keywords that `schema` itself lost.
+fn restrict(
     schema: &mut Value,
     dialect: &Dialect,
     definitions: &Map<String, Value>,
@@ -32,101 +52,94 @@ fn restrict_node(
     };
     let mut sentences = Vec::new();
     for (keyword, value) in keywords.clone() {
+        if keeps(dialect, &keyword, &value) {
+            continue;
+        }
+        keywords.shift_remove(&keyword);
         if keyword == "oneOf" && !keywords.contains_key("anyOf") {
-            keywords.shift_remove(&keyword);
             keywords.insert("anyOf".into(), value);
-        } else if !keeps(dialect, &keyword, &value) {
-            keywords.shift_remove(&keyword);
-            let name = value
+        } else if keyword == "$ref"
+            && let Some(name) = value
                 .as_str()
-                .and_then(|reference| reference.strip_prefix("#/$defs/"))
-                .filter(|_| keyword == "$ref");
-            if let Some(name) = name {
-                keywords.insert(
-                    "type".into(),
-                    definitions
-                        .get(name)
-                        .and_then(|found| found.get("type"))
-                        .cloned()
-                        .unwrap_or("object".into()),
-                );
-                sentences.push(format!("A {name}."));
-            } else {
-                sentences.extend(sentence(&keyword, &value));
-            }
+                .and_then(|target| target.strip_prefix("#/$defs/"))
+        {
+            let its_type = definitions
+                .get(name)
+                .and_then(|definition| definition.get("type"));
+            keywords.insert("type".into(), its_type.cloned().unwrap_or("object".into()));
+            sentences.push(Description::Reference { name }.to_string());
+        } else {
+            sentences.extend(sentence(&keyword, &value));
         }
     }
     for inner in subschemas(schema) {
-        let moved = restrict_node(inner, dialect, definitions);
+        let moved = restrict(inner, dialect, definitions);
         if !moved.is_empty() {
-            inner["description"] =
-                append(inner["description"].as_str().unwrap_or_default(), &moved).into();
+            let own = inner["description"].as_str().unwrap_or_default();
+            inner["description"] = append(own, &moved).into();
         }
     }
     sentences
 }
 
-pub(super) fn append(description: &str, sentences: &[String]) -> String {
-    match (description, sentences.join(" ")) {
-        (_, added) if added.is_empty() => description.to_owned(),
-        ("", added) => added,
-        (_, added) => format!(
-            "{description}{}{added}",
-            if description.contains('\n') {
-                "\n"
-            } else {
-                " "
-            }
-        ),
-    }
+fn append(description: &str, sentences: &[String]) -> String {
+    let added = sentences.join(" ");
+    let separator = if description.is_empty() || added.is_empty() {
+        ""
+    } else if description.contains('\n') {
+        // On the same line, they would seem to belong to the last item of a list.
+        "\n"
+    } else {
+        " "
+    };
+    format!("{description}{separator}{added}")
 }
 
 fn keeps(dialect: &Dialect, keyword: &str, value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
-    let has_large_count = |part: &str| {
-        part.split([',', '}'])
-            .take(2)
-            .any(|count| count.len() > 2 && count.parse::<u32>().is_ok())
-    };
+    let is_scalar = |choice: &Value| !choice.is_array() && !choice.is_object();
     match keyword {
-        "enum" => value.as_array().is_some_and(|choices| {
-            choices
-                .iter()
-                .all(|choice| !choice.is_array() && !choice.is_object())
-        }),
+        "enum" => value
+            .as_array()
+            .is_some_and(|choices| choices.iter().all(is_scalar)),
         _ if STRUCTURE.contains(&keyword) => true,
         _ if !dialect.keywords.contains(&keyword) => false,
         "format" => dialect.formats.contains(&text),
         "minItems" => value
             .as_u64()
             .is_some_and(|min| min <= dialect.max_min_items),
-        "pattern" => {
-            dialect.any_pattern
-                || !(text.contains(r"\b")
-                    || text.contains(r"\B")
-                    || text.split('{').skip(1).any(has_large_count))
-        }
+        "pattern" => dialect.any_pattern || is_simple(text),
         _ => true,
     }
 }
 
+/// Whether a pattern has no word boundary, and no count of three digits or more.
+fn is_simple(pattern: &str) -> bool {
+    if pattern.contains(r"\b") || pattern.contains(r"\B") {
+        return false;
+    }
+    let after_braces = pattern.split('{').skip(1);
+    let mut counts = after_braces.flat_map(|rest| rest.split([',', '}']).take(2));
+    !counts.any(|count| count.len() > 2 && count.parse::<u32>().is_ok())
+}
+
+/// What a keyword says, in words.
 pub(super) fn sentence(keyword: &str, value: &Value) -> Option<String> {
-    Some(match (keyword, Constraint::parse(keyword, value, &mut 0)) {
-        ("enum", _) => format!("Must be one of {value}."),
-        // A full stop after a pattern would read as part of it.
-        (_, Some(Ok(constraint @ Constraint::Pattern(_)))) => {
-            format!("Must {constraint} (a regular expression).")
-        }
-        (_, Some(Ok(constraint))) => format!("Must {constraint}."),
+    // The schema has been parsed once already, within its limits.
+    let constraint = Constraint::parse(keyword, value, "", &Budget::new(usize::MAX));
+    let description = match (keyword, &constraint) {
+        ("enum", _) => Description::Choices { choices: value },
+        (_, Ok(Some(constraint))) => Description::Must(constraint.requirement()),
         ("$defs", _) => return None,
         ("additionalProperties", _) if *value == false => return None,
-        ("additionalProperties", _) => format!("Takes any keys, with values that match {value}."),
-        ("default", _) => format!("Default: {value}."),
-        ("examples", _) => format!("Examples: {value}."),
-        ("deprecated", _) => "Deprecated.".to_owned(),
-        ("uniqueItems", _) => "No item may repeat.".to_owned(),
-        ("prefixItems", _) => format!("The items, in order, must match {value}."),
-        ("not", _) => format!("Must not match {value}."),
-        _ => format!("Must also match {{\"{keyword}\":{value}}}."),
-    })
+        ("additionalProperties", _) => Description::AnyKeys { values: value },
+        ("default", _) => Description::Default { value },
+        ("examples", _) => Description::Examples { values: value },
+        ("deprecated", _) => Description::Deprecated,
+        ("uniqueItems", _) => Description::UniqueItems,
+        ("prefixItems", _) => Description::Tuple { items: value },
+        ("not", _) => Description::Not { schema: value },
+        _ => Description::Keyword { keyword, value },
+    };
+    Some(description.to_string())
 }

@@ -5,8 +5,8 @@ use std::ops::Deref;
 
 use serde_json::Value;
 
-use super::constraint::Subject;
 use super::spellings::Spellings;
+use super::subject::Subject;
 use crate::json::Json;
 
 #[derive(Clone, Debug)]
@@ -21,13 +21,10 @@ pub(crate) struct Choices {
 impl Choices {
     /// The strings that differ from `text` at most in case and separators.
     pub(super) fn spelt_like(&self, text: &str) -> impl Iterator<Item = &str> {
-        let texts = self
-            .values
-            .iter()
-            .enumerate()
-            .filter_map(|(position, value)| Some((position, value.as_str()?)));
-        self.spellings
-            .like(text, texts)
+        let values = self.values.iter().enumerate();
+        let texts = values.filter_map(|(position, value)| Some((position, value.as_str()?)));
+        let alike = self.spellings.like(text, texts);
+        alike
             .iter()
             .filter_map(|&position| self.values[position].as_str())
     }
@@ -52,7 +49,7 @@ fn canonical(subject: Subject<'_>) -> Option<String> {
         Subject::Bool(value) => Some(value.to_string()),
         Subject::Number(number) => Some(number.to_string()),
         Subject::Text(_) => None,
-        Subject::Array(_, value) | Subject::Object(_, value) => value.map(Json::canonical),
+        Subject::Array { whole, .. } | Subject::Object { whole, .. } => whole.map(Json::canonical),
     }
 }
 

@@ -1,196 +1,202 @@
-//! The words of a problem: what was expected, what came, and what was probably meant.
-
-use std::fmt::{self, Display};
+//! Finds what a problem must say: what was expected, what came, and what was probably meant.
 
 use serde_json::Value;
 use tool_syntax::name::{fold, nearest};
 
-use super::Schema;
-use super::constraint::{Constraint, show};
-use super::node::{Node, Types};
-use super::path::Path;
+use super::constraint::Constraint;
+use super::node::Node;
+use super::path::ValuePath;
+use super::tree::Schema;
+use super::types::Types;
 use crate::json::{Entry, Json};
-use crate::text::{count, list, quote, sentence, shorten};
+use crate::messages::{Expected, Fault, Got, JsonType, RequiredKey};
 
-/// What to send for `node`, as a noun phrase.
-pub(super) fn expected(schema: &Schema, node: &Node) -> String {
-    describe(schema, node, 2)
+/// How far into unions and lists a message goes.
+const LEVELS: usize = 2;
+const MAX_BRANCHES: usize = 20;
+
+/// What to send for `node`.
+pub(super) fn expected<'s>(schema: &'s Schema, node: &'s Node) -> Expected<'s> {
+    describe(schema, node, LEVELS)
 }
 
-fn describe(schema: &Schema, node: &Node, levels: usize) -> String {
+/// What to send for a union.
+pub(super) fn either<'s>(schema: &'s Schema, branches: &'s [Node]) -> Expected<'s> {
+    describe_each(schema, branches, LEVELS - 1)
+}
+
+fn describe<'s>(schema: &'s Schema, node: &'s Node, levels: usize) -> Expected<'s> {
     let node = schema.resolve(node);
-    let branches = if node.one_of.is_empty() {
-        &node.any_of
-    } else {
-        &node.one_of
-    };
-    if !branches.is_empty() && levels > 0 {
-        return alternatives(schema, branches, levels - 1);
+    if !node.branches().is_empty() && levels > 0 {
+        return describe_each(schema, node.branches(), levels - 1);
     }
-    let published = &node.constraints[..node.published];
-    if let Some(telling) = published
-        .iter()
-        .find(|one| matches!(one, Constraint::Choices(_) | Constraint::Format(_)))
-    {
-        return telling.to_string().split_off("be ".len());
+    // Choices or a format say more than the type does.
+    for constraint in node.published_constraints() {
+        match constraint {
+            Constraint::Choices(choices) => return Expected::OneOf(choices),
+            Constraint::Format(format) => return Expected::Format(format),
+            _ => {}
+        }
     }
     if node.types == Types::ANY {
-        return "a value".to_owned();
+        return Expected::Anything;
     }
-    let nouns = node.types.each().map(|(one, name)| match one {
-        Types::NULL => "null".to_owned(),
-        Types::BOOLEAN => "true or false".to_owned(),
-        Types::STRING | Types::NUMBER => format!("a {name}"),
-        Types::OBJECT if !node.required.is_empty() => {
-            let key = |name: &String| match node
-                .property(name)
-                .and_then(|property| property.node.choices())
-            {
-                Some([tag]) => format!("{}: {}", quote(name), show(tag)),
-                _ => quote(name).to_string(),
-            };
-            format!("an object with {}", list(node.required.iter().map(key)))
-        }
-        Types::ARRAY
-            if levels > 0
-                && let Some(items) = &node.items =>
-        {
-            format!(
-                "an array with each item {}",
-                describe(schema, items, levels - 1)
-            )
-        }
-        _ => format!("an {name}"),
-    });
-    let nouns = nouns.collect::<Vec<_>>().join(" or ");
-    match published
+    let types = node
+        .types
+        .each()
+        .map(|(one, _)| describe_type(schema, node, one, levels));
+    let requirements = node
+        .published_constraints()
         .iter()
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-    {
-        rules if rules.is_empty() => nouns,
-        rules => format!("{nouns} (it must {})", rules.join(" and ")),
+        .map(Constraint::requirement);
+    Expected::Typed {
+        types: types.collect(),
+        requirements: requirements.collect(),
     }
 }
 
-fn alternatives(schema: &Schema, branches: &[Node], levels: usize) -> String {
-    let all: Vec<String> = branches
-        .iter()
-        .take(20)
-        .map(|branch| describe(schema, branch, levels))
-        .collect();
-    shorten(&all.join(", or "), 1000).into_owned()
+fn describe_each<'s>(schema: &'s Schema, branches: &'s [Node], levels: usize) -> Expected<'s> {
+    let shown = branches.iter().take(MAX_BRANCHES);
+    Expected::Either(
+        shown
+            .map(|branch| describe(schema, branch, levels))
+            .collect(),
+    )
 }
 
-pub(super) fn got(value: &Json<'_>, path: &Path<'_>) -> impl Display {
-    fmt::from_fn(move |f| {
-        if path.secret {
-            Ok(())
-        } else {
-            write!(f, "; got {}", value.preview())
+fn describe_type<'s>(
+    schema: &'s Schema,
+    node: &'s Node,
+    one: Types,
+    levels: usize,
+) -> JsonType<'s> {
+    match one {
+        Types::NULL => JsonType::Null,
+        Types::BOOLEAN => JsonType::Boolean,
+        Types::STRING => JsonType::String,
+        Types::NUMBER => JsonType::Number,
+        Types::INTEGER => JsonType::Integer,
+        Types::ARRAY => match &node.items {
+            Some(items) if levels > 0 => JsonType::Array {
+                items: Some(Box::new(describe(schema, items, levels - 1))),
+            },
+            _ => JsonType::Array { items: None },
+        },
+        _ => {
+            let required = node.required.iter().map(|name| RequiredKey {
+                name,
+                tag: node
+                    .property(name)
+                    .and_then(|property| property.node.only_choice()),
+            });
+            JsonType::Object {
+                required: required.collect(),
+            }
         }
-    })
+    }
 }
 
-pub(super) fn wrong_type(
-    schema: &Schema,
-    node: &Node,
-    value: &Json<'_>,
-    path: &Path<'_>,
-) -> String {
-    if node.types == Types::NONE {
-        return "is not allowed here; leave it out".to_owned();
-    }
-    let wants_digits = node.types.overlaps(Types::NUMBER) && value.as_str().is_some();
-    let hint = if wants_digits {
-        ". Write plain digits, with no quotes, units or thousands separators"
+pub(super) fn got<'v>(value: &'v Json<'v>, path: &ValuePath<'_>) -> Got<'v> {
+    if path.secret {
+        Got::Secret
     } else {
-        ""
-    };
-    format!(
-        "must be {}{}{hint}",
-        expected(schema, node),
-        got(value, path)
-    )
-}
-
-pub(super) fn no_branch(
-    schema: &Schema,
-    branches: &[Node],
-    value: &Json<'_>,
-    path: &Path<'_>,
-) -> String {
-    format!(
-        "must be {}{}",
-        alternatives(schema, branches, 1),
-        got(value, path)
-    )
-}
-
-pub(super) fn broken(constraint: &Constraint, value: &Json<'_>, path: &Path<'_>) -> String {
-    let got = fmt::from_fn(|f| match (constraint, value) {
-        _ if path.secret => Ok(()),
-        (Constraint::MinLength(_) | Constraint::MaxLength(_), Json::String(text)) => {
-            write!(
-                f,
-                "; got {} ({})",
-                quote(text),
-                count(text.chars().count(), "character")
-            )
-        }
-        (Constraint::MinKeys(_) | Constraint::MaxKeys(_), Json::Object(entries)) => {
-            write!(f, "; got {}", entries.len())
-        }
-        (Constraint::Choices(choices), Json::String(text))
-            if let Some(near) = nearest(text, choices.iter().filter_map(Value::as_str)) =>
-        {
-            write!(f, "; got {}. Did you mean {}?", quote(text), quote(near))
-        }
-        _ => got(value, path).fmt(f),
-    });
-    sentence(format_args!("must {constraint}{got}"))
-}
-
-pub(super) fn missing(schema: &Schema, node: Option<&Node>) -> String {
-    format!(
-        "is missing; send {}",
-        node.map_or_else(|| "a value".to_owned(), |node| expected(schema, node))
-    )
-}
-
-pub(super) fn unknown_key(node: &Node, key: &str, entries: &[Entry<'_>]) -> String {
-    let names = || {
-        node.properties
-            .iter()
-            .map(|property| property.name.as_str())
-    };
-    if !node.pattern_properties.is_empty() {
-        return format!(
-            "is not an allowed key; keys must match {}",
-            list(
-                node.pattern_properties
-                    .iter()
-                    .map(|(pattern, _)| pattern.as_str())
-            )
-        );
+        Got::Value(value)
     }
-    let Some(near) = nearest(key, names()) else {
-        return match node.properties.len() {
-            0 => "is not a known key; send an empty object".to_owned(),
-            _ => format!(
-                "is not a known key; remove it. The keys are {}",
-                list(names().map(quote))
-            ),
+}
+
+pub(super) fn wrong_type<'a>(
+    schema: &'a Schema,
+    node: &'a Node,
+    value: &'a Json<'a>,
+    path: &ValuePath<'_>,
+) -> Fault<'a> {
+    if node.types == Types::NONE {
+        return Fault::NotAllowed;
+    }
+    let expected = expected(schema, node);
+    let got = got(value, path);
+    if node.types.overlaps(Types::NUMBER) && value.as_str().is_some() {
+        Fault::NotDigits { expected, got }
+    } else {
+        Fault::WrongType { expected, got }
+    }
+}
+
+pub(super) fn unmet<'a>(
+    constraint: &'a Constraint,
+    value: &'a Json<'a>,
+    path: &ValuePath<'_>,
+) -> Fault<'a> {
+    let got = if path.secret {
+        Got::Secret
+    } else {
+        got_for(constraint, value)
+    };
+    Fault::Unmet {
+        requirement: constraint.requirement(),
+        got,
+    }
+}
+
+/// The side of `value` that `constraint` is about.
+fn got_for<'a>(constraint: &'a Constraint, value: &'a Json<'a>) -> Got<'a> {
+    match (constraint, value) {
+        (Constraint::MinLength(_) | Constraint::MaxLength(_), Json::String(text)) => {
+            Got::TextOfLength {
+                text,
+                characters: text.chars().count(),
+            }
+        }
+        (Constraint::MinKeys(_) | Constraint::MaxKeys(_), Json::Object(entries)) => Got::Keys {
+            count: entries.len(),
+        },
+        (Constraint::Choices(choices), Json::String(text)) => {
+            match nearest(text, choices.iter().filter_map(Value::as_str)) {
+                Some(nearest) => Got::Misspelling { text, nearest },
+                None => Got::Value(value),
+            }
+        }
+        _ => Got::Value(value),
+    }
+}
+
+pub(super) fn missing<'s>(schema: &'s Schema, object: &'s Node, name: &str) -> Fault<'s> {
+    let expected = match object.property(name) {
+        Some(property) => expected(schema, &property.node),
+        None => Expected::Anything,
+    };
+    Fault::Missing { expected }
+}
+
+pub(super) fn unknown_key<'s>(node: &'s Node, key: &str, entries: &[Entry<'_>]) -> Fault<'s> {
+    if !node.pattern_properties.is_empty() {
+        let patterns = node
+            .pattern_properties
+            .iter()
+            .map(|one| one.pattern.as_str());
+        return Fault::KeyMatchesNoPattern {
+            patterns: patterns.collect(),
+        };
+    }
+    if node.properties.is_empty() {
+        return Fault::NoKeysAllowed;
+    }
+    let names = node
+        .properties
+        .iter()
+        .map(|property| property.name.as_str());
+    let Some(nearest) = nearest(key, names.clone()) else {
+        return Fault::UnknownKey {
+            known: names.collect(),
         };
     };
-    let folded = fold(near);
-    if entries
+    let folded = fold(nearest);
+    let spellings = entries
         .iter()
-        .filter(|(other, _)| other.len() <= 128 && fold(other) == folded)
-        .count()
-        > 1
-    {
-        return format!("repeats {}; send that key once", quote(near));
+        .filter(|(other, _)| other.len() <= 128 && fold(other) == folded);
+    if spellings.count() > 1 {
+        Fault::RespeltKey { key: nearest }
+    } else {
+        Fault::MisspeltKey { nearest }
     }
-    format!("is not a known key. Did you mean {}?", quote(near))
 }

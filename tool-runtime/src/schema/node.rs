@@ -1,82 +1,18 @@
 //! One node of the tree.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::ops::BitOr;
 
 use serde_json::Value;
 use tool_syntax::pattern::Pattern;
 
 use super::choices::Choices;
-use super::constraint::{Constraint, Subject};
-use super::path;
+use super::constraint::Constraint;
+use super::path::{self, ValuePath};
 use super::spellings::Spellings;
-use crate::json::{Json, Num};
-
-/// A set of JSON types. `NUMBER` includes `INTEGER`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Types(u8);
-
-impl Types {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const STRING: Self = Self(1);
-    pub(crate) const INTEGER: Self = Self(2);
-    pub(crate) const NUMBER: Self = Self(2 | 4);
-    pub(crate) const BOOLEAN: Self = Self(8);
-    pub(crate) const ARRAY: Self = Self(16);
-    pub(crate) const OBJECT: Self = Self(32);
-    pub(crate) const NULL: Self = Self(64);
-    pub(crate) const ANY: Self = Self(127);
-
-    const NAMED: [(Self, &str); 7] = [
-        (Self::STRING, "string"),
-        (Self::NUMBER, "number"),
-        (Self::INTEGER, "integer"),
-        (Self::BOOLEAN, "boolean"),
-        (Self::ARRAY, "array"),
-        (Self::OBJECT, "object"),
-        (Self::NULL, "null"),
-    ];
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::NAMED
-            .iter()
-            .find(|(_, known)| *known == name)
-            .map(|&(types, _)| types)
-    }
-
-    pub(crate) fn of(value: &Json<'_>) -> Self {
-        Subject::of(value).types()
-    }
-
-    pub(crate) fn each(self) -> impl Iterator<Item = (Self, &'static str)> {
-        Self::NAMED.into_iter().filter(move |&(one, _)| {
-            self.has(one) && !(one == Self::INTEGER && self.has(Self::NUMBER))
-        })
-    }
-
-    #[inline]
-    pub(crate) fn has(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    pub(crate) fn overlaps(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl BitOr for Types {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl Default for Types {
-    fn default() -> Self {
-        Self::ANY
-    }
-}
+use super::subject::Subject;
+use super::types::Types;
+use crate::json::Num;
 
 /// The default node accepts anything.
 #[derive(Debug, Default)]
@@ -93,10 +29,11 @@ pub(crate) struct Node {
     pub unique_items: bool,
 
     pub properties: Vec<Property>,
+    /// The position of each property.
     pub index: HashMap<String, usize>,
     pub spellings: Spellings,
     pub required: Vec<String>,
-    pub pattern_properties: Vec<(Pattern, Node)>,
+    pub pattern_properties: Vec<PatternProperty>,
     pub additional: Option<Box<Node>>,
     pub property_names: Option<Box<Node>>,
 
@@ -124,6 +61,19 @@ pub(crate) struct Property {
     pub name: String,
     pub required: bool,
     pub node: Node,
+}
+
+#[derive(Debug)]
+pub(crate) struct PatternProperty {
+    pub pattern: Pattern,
+    pub node: Node,
+}
+
+/// One end of a range.
+#[derive(Clone, Copy)]
+pub(crate) struct Bound {
+    pub number: Num,
+    pub is_exclusive: bool,
 }
 
 impl Property {
@@ -163,19 +113,26 @@ impl Node {
     /// The schemas that the value of `key` must satisfy.
     pub(crate) fn for_key<'s>(&'s self, key: &str) -> impl Iterator<Item = &'s Node> {
         let declared = self.property(key).map(|property| &property.node);
-        let mut matching = self
-            .pattern_properties
-            .iter()
-            .filter(|(pattern, _)| pattern.is_match(key))
-            .peekable();
-        let additional = self
-            .additional
-            .as_deref()
-            .filter(|_| declared.is_none() && matching.peek().is_none());
+        let patterns = self.pattern_properties.iter();
+        let mut matching = patterns.filter(|one| one.pattern.is_match(key)).peekable();
+        let is_additional = declared.is_none() && matching.peek().is_none();
+        let additional = if is_additional {
+            self.additional.as_deref()
+        } else {
+            None
+        };
         declared
             .into_iter()
-            .chain(matching.map(|(_, node)| node))
+            .chain(matching.map(|one| &one.node))
             .chain(additional)
+    }
+
+    /// The path of `key` in an object of this schema, which is at `parent`.
+    pub(super) fn path_of<'p>(&self, key: &'p str, parent: &'p ValuePath<'p>) -> ValuePath<'p> {
+        match self.property(key) {
+            Some(property) => parent.property(key, property.node.sensitive),
+            None => parent.key(key),
+        }
     }
 
     #[inline]
@@ -187,6 +144,36 @@ impl Node {
         self.additional
             .as_ref()
             .is_some_and(|node| node.types == Types::NONE)
+    }
+
+    /// Whether `child` is this node's `additionalProperties: false`.
+    pub(super) fn is_closed_by(&self, child: &Node) -> bool {
+        let is_additional = self
+            .additional
+            .as_deref()
+            .is_some_and(|own| std::ptr::eq(own, child));
+        is_additional && self.is_closed()
+    }
+
+    pub(crate) fn published_constraints(&self) -> &[Constraint] {
+        &self.constraints[..self.published]
+    }
+
+    /// The branches of its `oneOf`, or else of its `anyOf`.
+    pub(crate) fn branches(&self) -> &[Node] {
+        if self.one_of.is_empty() {
+            &self.any_of
+        } else {
+            &self.one_of
+        }
+    }
+
+    /// The one value that it allows, such as the tag of a variant.
+    pub(crate) fn only_choice(&self) -> Option<&Value> {
+        match self.choices()? {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     pub(crate) fn choices(&self) -> Option<&[Value]> {
@@ -209,27 +196,42 @@ impl Node {
             .all(|one| !matches!(one, Constraint::Choices(_)) || one.holds(subject))
     }
 
-    /// The tightest bound on one side, and whether it is exclusive.
-    pub(crate) fn bound(&self, upper: bool) -> Option<(Num, bool)> {
+    /// The tightest lower bound.
+    pub(crate) fn lower_bound(&self) -> Option<Bound> {
         let bounds = self
             .constraints
             .iter()
-            .filter_map(|constraint| match (constraint, upper) {
-                (Constraint::Maximum(bound), true) | (Constraint::Minimum(bound), false) => {
-                    Some((*bound, false))
-                }
-                (Constraint::Below(bound), true) | (Constraint::Above(bound), false) => {
-                    Some((*bound, true))
-                }
+            .filter_map(|constraint| match *constraint {
+                Constraint::Minimum(number) => Some(Bound {
+                    number,
+                    is_exclusive: false,
+                }),
+                Constraint::Above(number) => Some(Bound {
+                    number,
+                    is_exclusive: true,
+                }),
                 _ => None,
             });
-        bounds.reduce(|a, b| {
-            if (a.0 == b.0 && a.1) || (a.0 != b.0 && (a.0 < b.0) == upper) {
-                a
-            } else {
-                b
-            }
-        })
+        tightest(bounds, Ordering::Greater)
+    }
+
+    /// The tightest upper bound.
+    pub(crate) fn upper_bound(&self) -> Option<Bound> {
+        let bounds = self
+            .constraints
+            .iter()
+            .filter_map(|constraint| match *constraint {
+                Constraint::Maximum(number) => Some(Bound {
+                    number,
+                    is_exclusive: false,
+                }),
+                Constraint::Below(number) => Some(Bound {
+                    number,
+                    is_exclusive: true,
+                }),
+                _ => None,
+            });
+        tightest(bounds, Ordering::Less)
     }
 
     /// Whether the type and the constraints allow `subject`. What it holds is not looked at.
@@ -263,14 +265,21 @@ impl Node {
         for node in self.prefix_items.iter().chain(self.items.as_deref()) {
             node.visit(&format!("{place}[]"), visitor);
         }
-        for node in self
-            .pattern_properties
-            .iter()
-            .map(|(_, node)| node)
-            .chain(self.additional.as_deref())
-        {
+        let by_pattern = self.pattern_properties.iter().map(|one| &one.node);
+        for node in by_pattern.chain(self.additional.as_deref()) {
             node.visit(&path::join(place, "*"), visitor);
         }
-        self.in_place().for_each(|node| node.visit(place, visitor));
+        for node in self.in_place() {
+            node.visit(place, visitor);
+        }
     }
+}
+
+/// `tighter` is how the number of a tighter bound compares with that of a looser one.
+fn tightest(bounds: impl Iterator<Item = Bound>, tighter: Ordering) -> Option<Bound> {
+    bounds.reduce(|a, b| match a.number.partial_cmp(&b.number) {
+        Some(Ordering::Equal) if a.is_exclusive => a,
+        Some(order) if order == tighter => a,
+        _ => b,
+    })
 }

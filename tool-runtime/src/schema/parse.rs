@@ -2,13 +2,19 @@
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
 use serde_json::{Map, Value};
-use tool_syntax::pattern::Pattern;
 
-use super::constraint::{Constraint, Subject, Width};
-use super::node::{Node, Property, Types};
+use super::constraint::{Constraint, compile_pattern};
+use super::error::{SchemaError, SchemaErrorKind};
+use super::finish::finish;
+use super::node::{Node, PatternProperty, Property};
+use super::path;
 use super::references::{self, References};
-use super::{SchemaError, Tree, path};
+use super::tree::{Definition, Schema};
+use super::types::Types;
+use super::width::Width;
+use crate::budget::Budget;
 use crate::text::shorten;
 
 /// Marks a parameter whose value is never repeated. It is not published.
@@ -18,7 +24,7 @@ const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 48;
 /// About the size of a node: text and compiled patterns count as one node for each of these.
 const NODE_BYTES: usize = 512;
-pub(super) const MAX_BYTES: usize = MAX_NODES * NODE_BYTES;
+const MAX_BYTES: usize = MAX_NODES * NODE_BYTES;
 
 const IGNORED: &[&str] = &[
     "title",
@@ -44,17 +50,23 @@ const DIALECTS: &[&str] = &[
     "draft-06/schema",
 ];
 
-pub(super) fn parse(document: &Value, spent: &mut usize) -> Result<Tree, SchemaError> {
-    let mut parser = Parser {
-        references: References::new(document),
-        wanted: Vec::new(),
-        indexes: HashMap::new(),
-        spent: 0,
-        depth: 0,
-    };
-    let tree = parser.tree(document);
-    *spent += parser.spent / NODE_BYTES;
-    tree
+impl Schema {
+    /// Reads a schema with JSON Schema's own meaning, except that formats are enforced.
+    ///
+    /// # Errors
+    /// If the schema is malformed, too large, or has a keyword or format that is not enforced.
+    pub fn parse(schema: &Value) -> Result<Self, SchemaError> {
+        Parser::new(schema).document(schema)
+    }
+
+    /// Also charges the work to `nodes`, so that a caller can bound the sum over many schemas.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn parse_within(schema: &Value, nodes: &Budget) -> Result<Self, SchemaError> {
+        let mut parser = Parser::new(schema);
+        let parsed = parser.document(schema);
+        nodes.spend(parser.nodes_spent());
+        parsed
+    }
 }
 
 struct Parser<'v> {
@@ -62,8 +74,8 @@ struct Parser<'v> {
     /// The recursive references met so far, in the order of the tree's definitions.
     wanted: Vec<&'v str>,
     indexes: HashMap<&'v str, usize>,
-    /// The memory taken so far, in bytes. Work that takes none is counted as if it did.
-    spent: usize,
+    /// In bytes of memory. Work that takes none is counted as if it did.
+    budget: Budget,
     depth: usize,
 }
 
@@ -76,49 +88,51 @@ enum Level {
 }
 
 impl<'v> Parser<'v> {
-    fn tree(&mut self, document: &'v Value) -> Result<Tree, SchemaError> {
+    fn new(document: &'v Value) -> Self {
+        Self {
+            references: References::new(document),
+            wanted: Vec::new(),
+            indexes: HashMap::new(),
+            budget: Budget::new(MAX_BYTES),
+            depth: 0,
+        }
+    }
+
+    fn nodes_spent(&self) -> usize {
+        (MAX_BYTES - self.budget.left()) / NODE_BYTES
+    }
+
+    fn spend(&self, bytes: usize, place: &str) -> Result<(), SchemaError> {
+        if self.budget.spend(bytes) {
+            return Ok(());
+        }
+        let reason = format!("the schema exceeds {MAX_NODES} nodes with each `$ref` inlined");
+        Err(SchemaError::new(SchemaErrorKind::TooLarge, place, reason))
+    }
+
+    fn document(&mut self, document: &'v Value) -> Result<Schema, SchemaError> {
         let root = self.node(document, "", Level::Root)?;
-        let mut definitions: Vec<(String, Node)> = Vec::new();
+        let mut definitions: Vec<Definition> = Vec::new();
+        // Parsing one definition may add others to `wanted`.
         while let Some(&reference) = self.wanted.get(definitions.len()) {
-            let mut name: String = reference
-                .rsplit('/')
-                .next()
-                .unwrap_or_default()
-                .chars()
-                .filter(char::is_ascii_alphanumeric)
-                .take(64)
-                .collect();
-            while name.is_empty() || definitions.iter().any(|(taken, _)| *taken == name) {
-                name = format!("{name}Def{}", definitions.len());
-            }
-            let target = self
-                .references
-                .target(reference)
-                .map_err(|why| SchemaError::new(&name, why))?;
+            let name = unused_name(reference, &definitions);
+            let target = self.references.target(reference, &name)?;
             let node = self.node(target, &name, Level::Nested)?;
-            definitions.push((name, node));
+            definitions.push(Definition { name, node });
         }
-        match references::endless(&definitions) {
-            Some(name) => Err(SchemaError::new(
-                name,
-                "its `$ref` leads back to itself without entering a value",
-            )),
-            None => Ok(Tree {
-                root,
-                definitions,
-                size: self.spent / NODE_BYTES,
-            }),
+        if let Some(name) = references::endless(&definitions) {
+            let reason = "its `$ref` leads back to itself without entering a value";
+            return Err(SchemaError::malformed(name, reason));
         }
+        Ok(Schema::new(root, definitions, self.nodes_spent()))
     }
 
     fn node(&mut self, schema: &'v Value, place: &str, level: Level) -> Result<Node, SchemaError> {
         // Whoever reports on the node makes a copy of its place.
         self.spend(NODE_BYTES + place.len(), place)?;
         if self.depth == MAX_DEPTH {
-            return Err(SchemaError::new(
-                place,
-                format!("schemas are nested more than {MAX_DEPTH} deep"),
-            ));
+            let reason = format!("schemas are nested more than {MAX_DEPTH} deep");
+            return Err(SchemaError::new(SchemaErrorKind::TooLarge, place, reason));
         }
         self.depth += 1;
         let node = match schema {
@@ -129,25 +143,12 @@ impl<'v> Parser<'v> {
             },
             Value::Object(keywords) => self.keywords(keywords, place, level)?,
             _ => {
-                return Err(SchemaError::new(
-                    place,
-                    "a schema must be an object or a boolean",
-                ));
+                let reason = "a schema must be an object or a boolean";
+                return Err(SchemaError::malformed(place, reason));
             }
         };
         self.depth -= 1;
         Ok(node)
-    }
-
-    fn spend(&mut self, bytes: usize, place: &str) -> Result<(), SchemaError> {
-        self.spent += bytes;
-        if self.spent > MAX_BYTES {
-            return Err(SchemaError::new(
-                place,
-                format!("the schema exceeds {MAX_NODES} nodes with each `$ref` inlined"),
-            ));
-        }
-        Ok(())
     }
 
     fn keywords(
@@ -156,51 +157,40 @@ impl<'v> Parser<'v> {
         place: &str,
         level: Level,
     ) -> Result<Node, SchemaError> {
-        let is_annotation =
-            |key: &str| IGNORED.contains(&key) || KEPT.contains(&key) || key.starts_with("x-");
-        let only_a_reference = keywords
+        self.spend(keywords.len() * 32, place)?;
+        let is_only_a_reference = keywords
             .keys()
             .all(|key| key == "$ref" || is_annotation(key));
-        self.spend(keywords.len() * 32, place)?;
         let mut node = Node::default();
-        if let Some(reference) = keywords.get("$ref") {
-            let target = self.reference(
-                reference,
-                place,
-                if only_a_reference {
-                    level
-                } else {
-                    Level::Nested
-                },
-            )?;
-            if only_a_reference {
-                node = target
-            } else {
-                node.all_of.push(target)
+        match keywords.get("$ref") {
+            Some(reference) if is_only_a_reference => {
+                node = self.reference(reference, place, level)?
             }
+            Some(reference) => node
+                .all_of
+                .push(self.reference(reference, place, Level::Nested)?),
+            None => {}
         }
         let mut width = None;
         for (keyword, value) in keywords {
+            let is_root_id = keyword == "$id" && self.depth == 1;
             if keyword == "format"
                 && let Some(named) = value.as_str().and_then(Width::named)
             {
                 width = Some(named);
-            } else if let Some(constraint) = Constraint::parse(keyword, value, &mut self.spent) {
-                node.constraints
-                    .push(constraint.map_err(|why| SchemaError::new(place, why))?);
+            } else if let Some(constraint) = Constraint::parse(keyword, value, place, &self.budget)?
+            {
+                node.constraints.push(constraint);
                 self.spend(bytes(value), place)?;
             } else if KEPT.contains(&keyword.as_str()) {
                 self.spend(bytes(value), place)?;
-                annotate(&mut node, keyword, value).map_err(|why| SchemaError::new(place, why))?;
-            } else if !(keyword == "$ref"
-                || is_annotation(keyword)
-                || (keyword == "$id" && self.depth == 1))
-            {
+                annotate(&mut node, keyword, value, place)?;
+            } else if keyword != "$ref" && !is_annotation(keyword) && !is_root_id {
                 self.structure(&mut node, keyword, value, place, level)?;
             }
         }
-        node.sensitive |= keywords.get(SENSITIVE).is_some();
-        if !only_a_reference {
+        node.sensitive |= keywords.contains_key(SENSITIVE);
+        if !is_only_a_reference {
             finish(&mut node, width);
         }
         Ok(node)
@@ -212,38 +202,31 @@ impl<'v> Parser<'v> {
         place: &str,
         level: Level,
     ) -> Result<Node, SchemaError> {
-        let reference = reference
-            .as_str()
-            .ok_or_else(|| SchemaError::new(place, "`$ref` must be a string"))?;
+        let Some(reference) = reference.as_str() else {
+            return Err(SchemaError::wrong_value(place, "$ref", "a string"));
+        };
         self.spend(4 * reference.len(), place)?;
-        let target = self
-            .references
-            .target(reference)
-            .map_err(|why| SchemaError::new(place, why))?;
-        if !self.references.is_recursive(reference, &mut self.spent) {
+        let target = self.references.target(reference, place)?;
+        if !self.references.is_recursive(reference, &self.budget) {
             return self.node(target, place, level);
         }
-        if level != Level::Nested {
-            return self.node(
-                target,
-                place,
-                if level == Level::Root {
-                    level
-                } else {
-                    Level::Nested
-                },
-            );
+        match level {
+            Level::Root => self.node(target, place, Level::Root),
+            Level::Parameter => self.node(target, place, Level::Nested),
+            Level::Nested => {
+                let index = *self.indexes.entry(reference).or_insert(self.wanted.len());
+                if index == self.wanted.len() {
+                    self.wanted.push(reference);
+                }
+                Ok(Node {
+                    reference: Some(index),
+                    ..Node::default()
+                })
+            }
         }
-        let index = *self.indexes.entry(reference).or_insert_with(|| {
-            self.wanted.push(reference);
-            self.wanted.len() - 1
-        });
-        Ok(Node {
-            reference: Some(index),
-            ..Node::default()
-        })
     }
 
+    /// Reads a keyword that is neither a constraint nor an annotation.
     fn structure(
         &mut self,
         node: &mut Node,
@@ -252,82 +235,95 @@ impl<'v> Parser<'v> {
         place: &str,
         level: Level,
     ) -> Result<(), SchemaError> {
-        let malformed =
-            |expected: &str| SchemaError::new(place, format!("`{keyword}` must be {expected}"));
-        let object = || value.as_object().ok_or_else(|| malformed("an object"));
-        let array = || {
-            value
-                .as_array()
-                .filter(|all| !all.is_empty())
-                .ok_or_else(|| malformed("an array of schemas"))
+        let must_be = |expected: &str| SchemaError::wrong_value(place, keyword, expected);
+        let object = || value.as_object().ok_or_else(|| must_be("an object"));
+        let schemas = || match value.as_array() {
+            Some(schemas) if !schemas.is_empty() => Ok(schemas),
+            _ => Err(must_be("an array of schemas")),
         };
-        let (item, any_key) = (format!("{place}[]"), path::join(place, "*"));
+        let item = format!("{place}[]");
+        let any_key = path::join(place, "*");
         match keyword {
             "type" => {
                 self.spend(value.as_array().map_or(0, |names| 16 * names.len()), place)?;
                 node.types = types(value)
-                    .ok_or_else(|| malformed("the name of a JSON type, or a list of them"))?
+                    .ok_or_else(|| must_be("the name of a JSON type, or a list of them"))?;
             }
             "items" if value.is_array() => {
-                return Err(malformed(
-                    "one schema; a tuple is written with `prefixItems`",
-                ));
+                return Err(must_be("one schema; a tuple is written with `prefixItems`"));
             }
             "items" => node.items = Some(self.child(value, &item)?),
-            "prefixItems" => node.prefix_items = self.children(array()?, &item)?,
+            "prefixItems" => node.prefix_items = self.children(schemas()?, &item)?,
             "uniqueItems" => {
-                node.unique_items = value.as_bool().ok_or_else(|| malformed("a boolean"))?
+                node.unique_items = value.as_bool().ok_or_else(|| must_be("a boolean"))?
             }
-            "properties" => {
-                let level = if level == Level::Root {
-                    Level::Parameter
-                } else {
-                    Level::Nested
-                };
-                for (name, schema) in object()? {
-                    self.spend(2 * name.len(), place)?;
-                    let schema = self.node(schema, &path::join(place, name), level)?;
-                    node.properties.push(Property {
-                        name: name.clone(),
-                        required: false,
-                        node: schema,
-                    });
-                }
-            }
+            "properties" => node.properties = self.properties(object()?, place, level)?,
             "required" => {
                 self.spend(bytes(value), place)?;
-                node.required = serde::Deserialize::deserialize(value)
-                    .map_err(|_| malformed("an array of names"))?;
+                node.required = Vec::deserialize(value)
+                    .map_err(|error| must_be("an array of names").caused_by(error))?;
             }
             "patternProperties" => {
-                for (source, schema) in object()? {
-                    let pattern = Pattern::new_counting(source, &mut self.spent)
-                        .map_err(|why| SchemaError::new(place, format!("`{keyword}`: {why}")))?;
-                    if node
-                        .pattern_properties
-                        .iter()
-                        .any(|(other, _)| other.as_str() == pattern.as_str())
-                    {
-                        return Err(malformed("free of two spellings of one pattern"));
-                    }
-                    node.pattern_properties
-                        .push((pattern, *self.child(schema, &any_key)?));
-                }
+                node.pattern_properties = self.pattern_properties(object()?, place)?
             }
             "additionalProperties" => node.additional = Some(self.child(value, &any_key)?),
             "propertyNames" => node.property_names = Some(self.child(value, &any_key)?),
-            "anyOf" => node.any_of = self.children(array()?, place)?,
-            "oneOf" => node.one_of = self.children(array()?, place)?,
-            "allOf" => node.all_of.extend(self.children(array()?, place)?),
+            "anyOf" => node.any_of = self.children(schemas()?, place)?,
+            "oneOf" => node.one_of = self.children(schemas()?, place)?,
+            "allOf" => node.all_of.extend(self.children(schemas()?, place)?),
             "not" => node.not = Some(self.child(value, place)?),
             _ => {
-                return Err(SchemaError::new(
-                    place,
-                    format!("the keyword `{}` is not enforced", shorten(keyword, 40)),
-                ));
+                let reason = format!("the keyword `{}` is not enforced", shorten(keyword, 40));
+                return Err(SchemaError::unsupported(place, reason));
             }
         }
         Ok(())
+    }
+
+    fn properties(
+        &mut self,
+        schemas: &'v Map<String, Value>,
+        place: &str,
+        level: Level,
+    ) -> Result<Vec<Property>, SchemaError> {
+        let level = match level {
+            Level::Root => Level::Parameter,
+            Level::Parameter | Level::Nested => Level::Nested,
+        };
+        let mut properties = Vec::new();
+        for (name, schema) in schemas {
+            self.spend(2 * name.len(), place)?;
+            let node = self.node(schema, &path::join(place, name), level)?;
+            properties.push(Property {
+                name: name.clone(),
+                required: false,
+                node,
+            });
+        }
+        Ok(properties)
+    }
+
+    fn pattern_properties(
+        &mut self,
+        schemas: &'v Map<String, Value>,
+        place: &str,
+    ) -> Result<Vec<PatternProperty>, SchemaError> {
+        const KEYWORD: &str = "patternProperties";
+        let mut all: Vec<PatternProperty> = Vec::new();
+        for (source, schema) in schemas {
+            let pattern = compile_pattern(KEYWORD, source, place, &self.budget)?;
+            // They would be published under one key.
+            if all
+                .iter()
+                .any(|other| other.pattern.as_str() == pattern.as_str())
+            {
+                let expected = "free of two spellings of one pattern";
+                return Err(SchemaError::wrong_value(place, KEYWORD, expected));
+            }
+            let node = self.node(schema, &path::join(place, "*"), Level::Nested)?;
+            all.push(PatternProperty { pattern, node });
+        }
+        Ok(all)
     }
 
     fn child(&mut self, schema: &'v Value, place: &str) -> Result<Box<Node>, SchemaError> {
@@ -342,117 +338,72 @@ impl<'v> Parser<'v> {
     }
 }
 
+fn is_annotation(keyword: &str) -> bool {
+    IGNORED.contains(&keyword) || KEPT.contains(&keyword) || keyword.starts_with("x-")
+}
+
+/// A name for the definition that `reference` points at, which needs no escaping in a `$ref`.
+fn unused_name(reference: &str, definitions: &[Definition]) -> String {
+    let last = reference.rsplit('/').next().unwrap_or_default();
+    let mut name: String = last
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .take(64)
+        .collect();
+    while name.is_empty() || definitions.iter().any(|taken| taken.name == name) {
+        name = format!("{name}Def{}", definitions.len());
+    }
+    name
+}
+
 /// Roughly what a copy of `value` takes in memory.
 fn bytes(value: &Value) -> usize {
-    size_of::<Value>()
-        + match value {
-            Value::String(text) => text.len(),
-            Value::Array(items) => items.iter().map(bytes).sum(),
-            Value::Object(map) => map
-                .iter()
-                .map(|(key, value)| key.len() + bytes(value))
-                .sum(),
-            _ => 0,
-        }
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes).sum(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, value)| key.len() + bytes(value))
+            .sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + inside
 }
 
 fn types(value: &Value) -> Option<Types> {
-    let names = value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice);
-    names.iter().try_fold(Types::NONE, |all, name| {
-        Some(all | Types::named(name.as_str()?)?)
-    })
+    let Value::Array(names) = value else {
+        return Types::named(value.as_str()?);
+    };
+    let mut all = Types::NONE;
+    for name in names {
+        all = all | Types::named(name.as_str()?)?;
+    }
+    Some(all)
 }
 
-fn annotate(node: &mut Node, keyword: &str, value: &Value) -> Result<(), String> {
-    match keyword {
-        "description" => {
-            node.description = value
-                .as_str()
-                .filter(|text| !text.is_empty())
-                .map(str::to_owned)
+/// An annotation beside a `$ref` replaces the target's, even with nothing.
+fn annotate(node: &mut Node, keyword: &str, value: &Value, place: &str) -> Result<(), SchemaError> {
+    match (keyword, value) {
+        ("description", Value::String(text)) if !text.is_empty() => {
+            node.description = Some(text.clone());
         }
-        "default" => node.default = Some(value.clone()).filter(|value| !value.is_null()),
-        "examples" => node.examples = value.as_array().cloned().unwrap_or_default(),
-        "deprecated" => node.deprecated = value == true,
-        _ => {
-            let dialect = value
-                .as_str()
-                .and_then(|uri| uri.split_once("://json-schema.org/"));
-            if !dialect.is_some_and(|(_, path)| DIALECTS.contains(&path.trim_end_matches('#'))) {
-                return Err(
-                    "`$schema` names a dialect that is not enforced; use draft 2020-12".to_owned(),
-                );
-            }
+        ("description", _) => node.description = None,
+        ("default", Value::Null) => node.default = None,
+        ("default", _) => node.default = Some(value.clone()),
+        ("examples", _) => node.examples = value.as_array().cloned().unwrap_or_default(),
+        ("deprecated", _) => node.deprecated = value == true,
+        ("$schema", _) if !value.as_str().is_some_and(is_enforced_dialect) => {
+            let reason = "`$schema` names a dialect that is not enforced; use draft 2020-12";
+            return Err(SchemaError::unsupported(place, reason));
         }
+        _ => {}
     }
     Ok(())
 }
 
-/// Fills in what follows from the keywords together.
-fn finish(node: &mut Node, width: Option<&'static Width>) {
-    // `const` beside `enum` is one list.
-    if let Some(first) = node.choices() {
-        let choices: Vec<Value> = first
-            .iter()
-            .filter(|&choice| node.lists(Subject::of(&choice.into())))
-            .cloned()
-            .collect();
-        node.constraints
-            .retain(|other| !matches!(other, Constraint::Choices(_)));
-        node.constraints
-            .insert(0, Constraint::Choices(choices.into()));
+fn is_enforced_dialect(uri: &str) -> bool {
+    match uri.split_once("://json-schema.org/") {
+        Some((_, dialect)) => DIALECTS.contains(&dialect.trim_end_matches('#')),
+        None => false,
     }
-
-    node.published = node.constraints.len();
-    if let Some(width) = width {
-        node.width = Some(width.name);
-        for constraint in &mut node.constraints {
-            match constraint {
-                Constraint::Minimum(min) | Constraint::Above(min) if *min < width.min => {
-                    *constraint = Constraint::Minimum(width.min)
-                }
-                Constraint::Maximum(max) | Constraint::Below(max) if *max > width.max => {
-                    *constraint = Constraint::Maximum(width.max)
-                }
-                _ => {}
-            }
-        }
-        node.constraints.extend(
-            node.bound(false)
-                .is_none()
-                .then_some(Constraint::Minimum(width.min)),
-        );
-        node.constraints.extend(
-            node.bound(true)
-                .is_none()
-                .then_some(Constraint::Maximum(width.max)),
-        );
-    }
-
-    node.index = node
-        .properties
-        .iter()
-        .enumerate()
-        .map(|(index, property)| (property.name.clone(), index))
-        .collect();
-    for name in &node.required {
-        if let Some(&index) = node.index.get(name) {
-            node.properties[index].required = true;
-            node.required_bits |= 1_u64.checked_shl(index as u32).unwrap_or(0);
-        }
-    }
-
-    let keys_are_known = node.is_closed()
-        && node.properties.len() <= 64
-        && node.pattern_properties.is_empty()
-        && node.property_names.is_none()
-        && node
-            .required
-            .iter()
-            .all(|name| node.index.contains_key(name));
-    node.streams = node.in_place().next().is_none()
-        && !node.unique_items
-        && (keys_are_known || !node.types.has(Types::OBJECT));
 }

@@ -4,10 +4,16 @@ use crate::text::{quote, shorten};
 
 /// A path that lives on the stack and costs nothing until it is shown.
 #[derive(Clone, Copy)]
-pub(crate) struct Path<'a> {
-    last: Option<(&'a Path<'a>, Step<'a>)>,
+pub(crate) struct ValuePath<'a> {
+    last: Option<Link<'a>>,
     /// Inside a `sensitive` parameter.
     pub secret: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Link<'a> {
+    parent: &'a ValuePath<'a>,
+    step: Step<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -16,7 +22,7 @@ enum Step<'a> {
     Index(usize),
 }
 
-impl<'a> Path<'a> {
+impl<'a> ValuePath<'a> {
     pub(crate) const ROOT: Self = Self {
         last: None,
         secret: false,
@@ -25,7 +31,10 @@ impl<'a> Path<'a> {
     /// A key that the schema declares.
     pub(crate) fn property(&'a self, name: &'a str, sensitive: bool) -> Self {
         Self {
-            last: Some((self, Step::Key(name))),
+            last: Some(Link {
+                parent: self,
+                step: Step::Key(name),
+            }),
             secret: self.secret || sensitive,
         }
     }
@@ -37,17 +46,26 @@ impl<'a> Path<'a> {
 
     pub(crate) fn index(&'a self, index: usize) -> Self {
         Self {
-            last: Some((self, Step::Index(index))),
+            last: Some(Link {
+                parent: self,
+                step: Step::Index(index),
+            }),
             secret: self.secret,
         }
     }
 
     pub(crate) fn is_item(&self) -> bool {
-        matches!(self.last, Some((_, Step::Index(_))))
+        matches!(
+            self.last,
+            Some(Link {
+                step: Step::Index(_),
+                ..
+            })
+        )
     }
 
     pub(crate) fn depth(&self) -> usize {
-        self.last.map_or(0, |(parent, _)| parent.depth() + 1)
+        self.last.map_or(0, |link| link.parent.depth() + 1)
     }
 
     pub(crate) fn render(&self) -> String {
@@ -55,10 +73,12 @@ impl<'a> Path<'a> {
     }
 
     fn in_full(&self) -> String {
-        match self.last {
-            None => String::new(),
-            Some((parent, Step::Key(key))) => join(&parent.in_full(), key),
-            Some((parent, Step::Index(index))) => format!("{}[{index}]", parent.in_full()),
+        let Some(Link { parent, step }) = self.last else {
+            return String::new();
+        };
+        match step {
+            Step::Key(key) => join(&parent.in_full(), key),
+            Step::Index(index) => format!("{}[{index}]", parent.in_full()),
         }
     }
 }
@@ -69,22 +89,20 @@ pub(super) fn abridge(path: String) -> String {
     if path.len() <= 2 * END {
         return path;
     }
-    format!(
-        "{}…{}",
-        &path[..path.floor_char_boundary(END)],
-        &path[path.ceil_char_boundary(path.len() - END)..]
-    )
+    let start = &path[..path.floor_char_boundary(END)];
+    let end = &path[path.ceil_char_boundary(path.len() - END)..];
+    format!("{start}…{end}")
 }
 
+/// The path of `key` in `parent`. A key that could be mistaken for more steps is quoted.
 pub(crate) fn join(parent: &str, key: &str) -> String {
     let key = shorten(key, 64);
-    let is_plain = !key.is_empty()
-        && key
-            .chars()
-            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '*' | '…'));
-    match (is_plain, parent) {
-        (false, _) => format!("{parent}[{}]", quote(&key)),
-        (true, "") => key.into_owned(),
-        (true, _) => [parent, ".", &key].concat(),
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '*' | '…');
+    if key.is_empty() || !key.chars().all(is_plain) {
+        format!("{parent}[{}]", quote(&key))
+    } else if parent.is_empty() {
+        key.into_owned()
+    } else {
+        format!("{parent}.{key}")
     }
 }

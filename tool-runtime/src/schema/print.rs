@@ -1,33 +1,51 @@
-//! Prints the tree in the form that clients accept: no bare `true`, no list of types, nothing beside `$ref`.
+//! Prints the tree in the form that clients accept: no bare `true`, no list of types, and nothing
+//! beside `$ref`.
 
 use serde_json::{Map, Value, json};
 
-use super::Schema;
-use super::constraint::Subject;
-use super::node::{Node, Types};
+use super::node::Node;
+use super::tree::Schema;
+use super::types::Types;
 
-pub(super) fn print(schema: &Schema, widths: bool) -> Value {
-    let printer = Printer { schema, widths };
-    let mut root = printer.node(schema.root());
-    if !schema.0.definitions.is_empty() {
-        root["$defs"] = schema
-            .0
-            .definitions
-            .iter()
-            .map(|(name, node)| (name.clone(), printer.node(node)))
-            .collect();
+type Keywords = Map<String, Value>;
+
+impl Schema {
+    /// The published form.
+    pub fn to_json(&self) -> Value {
+        Printer {
+            schema: self,
+            shows_widths: false,
+        }
+        .document()
     }
-    root
+
+    /// The published form, with the width of each number type as its `format`.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn to_exact_json(&self) -> Value {
+        Printer {
+            schema: self,
+            shows_widths: true,
+        }
+        .document()
+    }
 }
 
 struct Printer<'s> {
     schema: &'s Schema,
-    widths: bool,
+    shows_widths: bool,
 }
 
 impl Printer<'_> {
+    fn document(&self) -> Value {
+        let mut root = self.node(self.schema.root());
+        for definition in self.schema.definitions() {
+            root["$defs"][&definition.name] = self.node(&definition.node);
+        }
+        root
+    }
+
     fn node(&self, node: &Node) -> Value {
-        let mut out = Map::new();
+        let mut out = Keywords::new();
         let types: Vec<(Types, &str)> = node.types.each().collect();
         if let [(_, name)] = types[..] {
             out.insert("type".into(), name.into());
@@ -36,8 +54,8 @@ impl Printer<'_> {
 
         let mut all_of = self.each(&node.all_of);
         if let Some(index) = node.reference {
-            let reference =
-                json!({"$ref": format!("#/$defs/{}", self.schema.0.definitions[index].0)});
+            let name = &self.schema.definitions()[index].name;
+            let reference = json!({"$ref": format!("#/$defs/{name}")});
             if out.is_empty() {
                 return reference;
             }
@@ -52,27 +70,21 @@ impl Printer<'_> {
                 .iter()
                 .filter_map(|&(one, name)| self.branch(node, one, name))
                 .collect();
-            match (branches.is_empty(), node.any_of.is_empty()) {
-                (true, _) => all_of.push(json!({"not": {}})),
-                (false, true) => _ = out.insert("anyOf".into(), branches.into()),
-                (false, false) => all_of.push(json!({"anyOf": branches})),
+            if branches.is_empty() {
+                all_of.push(json!({"not": {}}));
+            } else if node.any_of.is_empty() {
+                out.insert("anyOf".into(), branches.into());
+            } else {
+                all_of.push(json!({"anyOf": branches}));
             }
         }
 
-        for (keyword, all) in [
-            ("anyOf", self.each(&node.any_of)),
-            ("oneOf", self.each(&node.one_of)),
-            ("allOf", all_of),
-        ] {
-            if !all.is_empty() {
-                out.insert(keyword.into(), all.into());
-            }
+        insert_list(&mut out, "anyOf", self.each(&node.any_of));
+        insert_list(&mut out, "oneOf", self.each(&node.one_of));
+        insert_list(&mut out, "allOf", all_of);
+        if let Some(not) = &node.not {
+            out.insert("not".into(), self.node(not));
         }
-        out.extend(
-            node.not
-                .as_deref()
-                .map(|not| ("not".into(), self.node(not))),
-        );
         out.into()
     }
 
@@ -82,99 +94,100 @@ impl Printer<'_> {
 
     /// One of the types of a node that allows several, unless its choices rule that type out.
     fn branch(&self, node: &Node, one: Types, name: &str) -> Option<Value> {
-        let mut out = Map::from_iter([("type".into(), name.into())]);
+        let mut out = Keywords::new();
+        out.insert("type".into(), name.into());
         self.keywords(node, one, &mut out);
         if let Some(Value::Array(choices)) = out.get_mut("enum") {
-            choices.retain(|choice| one.has(Subject::of(&choice.into()).types()));
+            choices.retain(|choice| one.has(Types::of(&choice.into())));
             if choices.is_empty() {
                 return None;
             }
         }
-        Some(if one == Types::NULL {
-            json!({"type": "null"})
-        } else {
-            out.into()
-        })
+        if one == Types::NULL {
+            return Some(json!({"type": "null"}));
+        }
+        Some(out.into())
     }
 
-    fn keywords(&self, node: &Node, types: Types, out: &mut Map<String, Value>) {
-        let mut put = |keyword: &str, value: Value| _ = out.insert(keyword.into(), value);
-        let published = node.constraints[..node.published]
-            .iter()
-            .filter(|constraint| constraint.applies_to().overlaps(types));
-        published.for_each(|constraint| put(constraint.name(), constraint.value()));
-        if let Some(width) = node
-            .width
-            .filter(|_| self.widths && types.overlaps(Types::NUMBER))
+    /// The keywords of `node` that say something about `types`.
+    fn keywords(&self, node: &Node, types: Types, out: &mut Keywords) {
+        for constraint in node.published_constraints() {
+            if constraint.applies_to().overlaps(types) {
+                out.insert(constraint.name().into(), constraint.value());
+            }
+        }
+        if self.shows_widths
+            && types.overlaps(Types::NUMBER)
+            && let Some(width) = node.width
         {
-            put("format", width.into());
+            out.insert("format".into(), width.into());
         }
-
         if types.has(Types::ARRAY) {
-            if !node.prefix_items.is_empty() {
-                put("prefixItems", self.each(&node.prefix_items).into());
-            }
-            if let Some(items) = &node.items {
-                put("items", self.node(items));
-            }
-            if node.unique_items {
-                put("uniqueItems", true.into());
-            }
+            self.array_keywords(node, out);
         }
-
         if types.has(Types::OBJECT) {
-            let is_map = node.additional.is_some() && !node.is_closed()
-                || !node.pattern_properties.is_empty();
-            if !node.properties.is_empty()
-                || std::ptr::eq(node, self.schema.root()) && types == Types::OBJECT
-                || types == Types::OBJECT && !is_map
-            {
-                put(
-                    "properties",
-                    node.properties
-                        .iter()
-                        .map(|property| (property.name.clone(), self.node(&property.node)))
-                        .collect(),
-                );
-            }
-            if !node.required.is_empty() {
-                put("required", node.required.clone().into());
-            }
-            if !node.pattern_properties.is_empty() {
-                put(
-                    "patternProperties",
-                    node.pattern_properties
-                        .iter()
-                        .map(|(pattern, node)| (pattern.as_str(), self.node(node)))
-                        .collect(),
-                );
-            }
-            if let Some(names) = &node.property_names {
-                put("propertyNames", self.node(names));
-            }
-            if let Some(additional) = &node.additional {
-                put(
-                    "additionalProperties",
-                    if node.is_closed() {
-                        false.into()
-                    } else {
-                        self.node(additional)
-                    },
-                );
-            }
+            self.object_keywords(node, types, out);
+        }
+    }
+
+    fn array_keywords(&self, node: &Node, out: &mut Keywords) {
+        insert_list(out, "prefixItems", self.each(&node.prefix_items));
+        if let Some(items) = &node.items {
+            out.insert("items".into(), self.node(items));
+        }
+        if node.unique_items {
+            out.insert("uniqueItems".into(), true.into());
+        }
+    }
+
+    fn object_keywords(&self, node: &Node, types: Types, out: &mut Keywords) {
+        let is_open = node.additional.is_some() && !node.is_closed();
+        let is_map = is_open || !node.pattern_properties.is_empty();
+        let is_root = std::ptr::eq(node, self.schema.root());
+        // Some clients reject a struct without `properties`, even if it has none.
+        let needs_properties = types == Types::OBJECT && (is_root || !is_map);
+        if needs_properties || !node.properties.is_empty() {
+            let properties = node
+                .properties
+                .iter()
+                .map(|one| (&one.name, self.node(&one.node)));
+            out.insert("properties".into(), properties.collect());
+        }
+        if !node.required.is_empty() {
+            out.insert("required".into(), node.required.clone().into());
+        }
+        if !node.pattern_properties.is_empty() {
+            let patterns = node.pattern_properties.iter();
+            let patterns = patterns.map(|one| (one.pattern.as_str(), self.node(&one.node)));
+            out.insert("patternProperties".into(), patterns.collect());
+        }
+        if let Some(names) = &node.property_names {
+            out.insert("propertyNames".into(), self.node(names));
+        }
+        if node.is_closed() {
+            out.insert("additionalProperties".into(), false.into());
+        } else if let Some(additional) = &node.additional {
+            out.insert("additionalProperties".into(), self.node(additional));
         }
     }
 }
 
-fn annotations(node: &Node, out: &mut Map<String, Value>) {
-    out.extend(
-        node.description
-            .clone()
-            .map(|text| ("description".into(), text.into())),
-    );
-    out.extend(node.default.clone().map(|value| ("default".into(), value)));
-    out.extend(
-        (!node.examples.is_empty()).then(|| ("examples".into(), node.examples.clone().into())),
-    );
-    out.extend(node.deprecated.then(|| ("deprecated".into(), true.into())));
+fn annotations(node: &Node, out: &mut Keywords) {
+    if let Some(text) = &node.description {
+        out.insert("description".into(), text.as_str().into());
+    }
+    if let Some(value) = &node.default {
+        out.insert("default".into(), value.clone());
+    }
+    insert_list(out, "examples", node.examples.clone());
+    if node.deprecated {
+        out.insert("deprecated".into(), true.into());
+    }
+}
+
+/// An empty list is left out.
+fn insert_list(out: &mut Keywords, keyword: &str, items: Vec<Value>) {
+    if !items.is_empty() {
+        out.insert(keyword.into(), items.into());
+    }
 }

@@ -3,13 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
+use tool_syntax::format::percent_decode;
 
+use super::error::SchemaError;
 use super::node::Node;
-use super::parse::MAX_BYTES;
+use super::tree::Definition;
+use crate::budget::Budget;
 use crate::text::shorten;
 
 pub(super) struct References<'v> {
     document: &'v Value,
+    /// The references in each reference's target.
     inside: HashMap<&'v str, Vec<&'v str>>,
     recursive: HashMap<&'v str, bool>,
 }
@@ -23,87 +27,99 @@ impl<'v> References<'v> {
         }
     }
 
-    pub(super) fn target(&self, reference: &str) -> Result<&'v Value, String> {
+    pub(super) fn target(&self, reference: &str, place: &str) -> Result<&'v Value, SchemaError> {
         let missing = || {
-            format!(
-                "the `$ref` \"{}\" is not a pointer into this schema",
-                shorten(reference, 80)
-            )
+            let reference = shorten(reference, 80);
+            let reason = format!("the `$ref` \"{reference}\" is not a pointer into this schema");
+            SchemaError::unsupported(place, reason)
         };
-        let pointer = reference
-            .strip_prefix('#')
-            .and_then(tool_syntax::format::percent_decode)
-            .ok_or_else(missing)?;
+        let fragment = reference.strip_prefix('#').ok_or_else(missing)?;
+        let pointer = percent_decode(fragment).ok_or_else(missing)?;
         let target = self.document.pointer(&pointer).ok_or_else(missing)?;
         // An `$id` on the way would change what the references below it mean.
-        let mut ancestors = pointer
-            .match_indices('/')
-            .skip(1)
-            .filter_map(|(end, _)| self.document.pointer(&pointer[..end]));
-        if ancestors.any(|ancestor| ancestor.get("$id").is_some_and(Value::is_string)) {
-            return Err("the keyword `$id` is not enforced".to_owned());
+        for (end, _) in pointer.match_indices('/').skip(1) {
+            let ancestor = self.document.pointer(&pointer[..end]);
+            if ancestor.is_some_and(|ancestor| ancestor["$id"].is_string()) {
+                return Err(SchemaError::unsupported(
+                    place,
+                    "the keyword `$id` is not enforced",
+                ));
+            }
         }
         Ok(target)
     }
 
-    /// Adds the work done to `spent`, as the bytes that a parser would have filled in that time.
-    pub(super) fn is_recursive(&mut self, reference: &'v str, spent: &mut usize) -> bool {
+    /// The work is charged to `budget`, as the bytes that a parser would have filled in that time.
+    pub(super) fn is_recursive(&mut self, reference: &'v str, budget: &Budget) -> bool {
         if let Some(&known) = self.recursive.get(reference) {
             return known;
         }
-        let (mut seen, mut queue) = (HashSet::new(), vec![reference]);
-        // Past the limit the parser fails at its next node, so the answer no longer matters.
-        while let Some(next) = queue.pop().filter(|_| *spent <= MAX_BYTES) {
-            if !self.inside.contains_key(next) {
-                let mut found = Vec::new();
-                self.target(next)
-                    .into_iter()
-                    .for_each(|target| collect(target, &mut found, spent));
-                self.inside.insert(next, found);
+        let mut reached = HashSet::new();
+        let mut queue = vec![reference];
+        while let Some(next) = queue.pop() {
+            // The parser then fails at its next node, so the answer no longer matters.
+            if budget.is_spent() {
+                break;
             }
-            *spent += self.inside[next]
-                .iter()
-                .map(|found| 32 + found.len())
-                .sum::<usize>();
-            queue.extend(
-                self.inside[next]
-                    .iter()
-                    .filter(|&&found| seen.insert(found)),
-            );
+            for &found in self.inside(next, budget) {
+                budget.spend(32 + found.len());
+                if reached.insert(found) {
+                    queue.push(found);
+                }
+            }
         }
+        let is_recursive = reached.contains(reference);
+        self.recursive.insert(reference, is_recursive);
+        is_recursive
+    }
 
-        *self
-            .recursive
-            .entry(reference)
-            .or_insert(seen.contains(reference))
+    fn inside(&mut self, reference: &'v str, budget: &Budget) -> &[&'v str] {
+        if !self.inside.contains_key(reference) {
+            let mut found = Vec::new();
+            // A reference that leads nowhere is reported when the parser gets to it.
+            if let Ok(target) = self.target(reference, "") {
+                collect(target, &mut found, budget);
+            }
+            self.inside.insert(reference, found);
+        }
+        &self.inside[reference]
     }
 }
 
-fn collect<'v>(value: &'v Value, found: &mut Vec<&'v str>, spent: &mut usize) {
-    *spent += 4;
+fn collect<'v>(value: &'v Value, found: &mut Vec<&'v str>, budget: &Budget) {
+    budget.spend(4);
     match value {
-        Value::Array(items) => items.iter().for_each(|item| collect(item, found, spent)),
+        Value::Array(items) => {
+            for item in items {
+                collect(item, found, budget);
+            }
+        }
         Value::Object(map) => {
-            found.extend(map.get("$ref").and_then(Value::as_str));
-            map.values().for_each(|value| collect(value, found, spent));
+            if let Some(Value::String(reference)) = map.get("$ref") {
+                found.push(reference);
+            }
+            for value in map.values() {
+                collect(value, found, budget);
+            }
         }
         _ => {}
     }
 }
 
 /// A definition that applies itself to the very same value, so that a check would never end.
-pub(super) fn endless(definitions: &[(String, Node)]) -> Option<&str> {
-    fn applied(node: &Node, found: &mut Vec<usize>) {
-        found.extend(node.reference);
-        node.in_place().for_each(|node| applied(node, found));
-    }
+///
+/// It takes away the definitions that apply no other, then those that applied only such ones, and
+/// so on. Whatever is left is in a cycle, or leads to one.
+pub(super) fn endless(definitions: &[Definition]) -> Option<&str> {
     let mut waiting: Vec<usize> = vec![0; definitions.len()];
     let mut users: Vec<Vec<usize>> = vec![Vec::new(); definitions.len()];
-    for (index, (_, node)) in definitions.iter().enumerate() {
-        let mut found = Vec::new();
-        applied(node, &mut found);
-        waiting[index] = found.len();
-        found.into_iter().for_each(|used| users[used].push(index));
+    for (index, definition) in definitions.iter().enumerate() {
+        let mut applied = Vec::new();
+        collect_applied(&definition.node, &mut applied);
+        waiting[index] = applied.len();
+        for used in applied {
+            users[used].push(index);
+        }
     }
     let mut ended: Vec<usize> = (0..definitions.len())
         .filter(|&index| waiting[index] == 0)
@@ -111,11 +127,20 @@ pub(super) fn endless(definitions: &[(String, Node)]) -> Option<&str> {
     while let Some(index) = ended.pop() {
         for &user in &users[index] {
             waiting[user] -= 1;
-            ended.extend((waiting[user] == 0).then_some(user));
+            if waiting[user] == 0 {
+                ended.push(user);
+            }
         }
     }
-    waiting
-        .iter()
-        .position(|&left| left > 0)
-        .map(|index| definitions[index].0.as_str())
+    let index = waiting.iter().position(|&left| left > 0)?;
+    Some(&definitions[index].name)
+}
+
+fn collect_applied(node: &Node, applied: &mut Vec<usize>) {
+    if let Some(index) = node.reference {
+        applied.push(index);
+    }
+    for part in node.in_place() {
+        collect_applied(part, applied);
+    }
 }

@@ -1,4 +1,4 @@
-//! Finds the names that differ from a given one only in case and separators, without a look at the others.
+//! Finds the names that differ from a given one only in case and separators, without a scan.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -18,7 +18,9 @@ impl Spellings {
     ) -> &[usize] {
         let index = self.0.get_or_init(|| {
             let mut index: HashMap<String, Vec<usize>> = HashMap::new();
-            names.for_each(|(position, name)| index.entry(fold(name)).or_default().push(position));
+            for (position, name) in names {
+                index.entry(fold(name)).or_default().push(position);
+            }
             index
         });
         index.get(&fold(given)).map_or(&[], Vec::as_slice)

@@ -1,10 +1,14 @@
-//! Finds the schemas inside a schema's JSON by position, so that a property called `title` is never a keyword.
+//! Finds the schemas inside a schema's JSON by position, so that a property is never taken for a
+//! keyword of the same name.
 
 use serde_json::Value;
 
 pub(crate) fn subschemas(schema: &mut Value) -> Vec<&mut Value> {
     let mut found = Vec::new();
-    for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
+    let Value::Object(keywords) = schema else {
+        return found;
+    };
+    for (keyword, value) in keywords {
         match (keyword.as_str(), value) {
             ("properties" | "patternProperties" | "$defs" | "definitions", Value::Object(all)) => {
                 found.extend(all.values_mut())

@@ -2,16 +2,17 @@
 
 use serde_json::Value;
 
-use super::Schema;
-use super::constraint::Subject;
-use super::node::{Node, Types};
+use super::node::Node;
+use super::subject::Subject;
+use super::tree::Schema;
+use super::types::Types;
 use crate::json::Json;
 
 pub(super) enum Narrowed<'s> {
     /// Every branch left out is certain to refuse the value.
     Branches(Vec<&'s Node>),
-    /// The branches are told apart by this key, which is missing or has none of these values.
-    BadTag(&'s str, Vec<Value>),
+    /// The branches are told apart by the key `name`, which is missing or has none of the `tags`.
+    BadTag { name: &'s str, tags: Vec<Value> },
 }
 
 pub(super) fn narrow<'s>(
@@ -19,73 +20,79 @@ pub(super) fn narrow<'s>(
     branches: &'s [Node],
     value: &Json<'_>,
 ) -> Narrowed<'s> {
-    let types = Types::of(value);
-    let mut left: Vec<&Node> = branches
-        .iter()
-        .map(|node| schema.resolve(node))
-        .filter(|node| node.types.has(types))
-        .collect();
-    if left.len() > 1 && !matches!(value, Json::Array(_) | Json::Object(_)) {
-        let subject = Subject::of(value);
+    let subject = Subject::of(value);
+    let mut left: Vec<&Node> = branches.iter().map(|node| schema.resolve(node)).collect();
+    left.retain(|node| node.types.has(subject.types()));
+    if left.len() > 1 && !value.is_container() {
         left.retain(|node| node.lists(subject));
     }
-    let Some(&first) = left.first().filter(|_| types == Types::OBJECT) else {
+    if subject.types() == Types::OBJECT {
+        narrow_by_tags(left, value)
+    } else {
+        Narrowed::Branches(left)
+    }
+}
+
+fn narrow_by_tags<'s>(mut left: Vec<&'s Node>, object: &Json<'_>) -> Narrowed<'s> {
+    let Some(&first) = left.first() else {
         return Narrowed::Branches(left);
     };
     for property in &first.properties {
         let name = property.name.as_str();
-        if left.iter().all(|node| tag(node, name).is_some()) {
-            let sent = value.get(name).map(Subject::of);
-            let matches = |node: &&Node| {
-                node.property(name)
-                    .zip(sent)
-                    .is_some_and(|(tag, sent)| tag.node.lists(sent))
-            };
-            if !left.iter().any(matches) {
-                let mut tags: Vec<Value> = left
-                    .iter()
-                    .filter_map(|node| tag(node, name))
-                    .cloned()
-                    .collect();
-                tags.dedup();
-                return Narrowed::BadTag(name, tags);
-            }
-            left.retain(matches);
+        if left.iter().any(|node| tag(node, name).is_none()) {
+            continue;
         }
+        let sent = object.get(name).map(Subject::of);
+        let is_meant = |node: &&Node| match (node.property(name), sent) {
+            (Some(tag), Some(sent)) => tag.node.lists(sent),
+            _ => false,
+        };
+        if !left.iter().any(is_meant) {
+            let mut tags: Vec<Value> = left
+                .iter()
+                .filter_map(|node| tag(node, name))
+                .cloned()
+                .collect();
+            tags.dedup();
+            return Narrowed::BadTag { name, tags };
+        }
+        left.retain(is_meant);
     }
     Narrowed::Branches(left)
 }
 
+/// The one value that a required key may have.
 fn tag<'s>(node: &'s Node, name: &str) -> Option<&'s Value> {
-    match node
-        .property(name)
-        .filter(|property| property.required)?
-        .node
-        .choices()?
-    {
-        [only] => Some(only),
-        _ => None,
+    let property = node.property(name)?;
+    if property.required {
+        property.node.only_choice()
+    } else {
+        None
     }
 }
 
-/// The one branch whose problems will make most sense to the sender of `value`.
+/// The index of the one branch whose problems will make most sense to the sender of `value`.
 pub(super) fn likeliest(branches: &[&Node], value: &Json<'_>) -> Option<usize> {
+    // A single branch is the one, unless it is a struct that may know none of the keys.
+    if let [only] = branches
+        && (!value.is_object() || only.properties.is_empty())
+    {
+        return Some(0);
+    }
     let Json::Object(entries) = value else {
-        return (branches.len() == 1).then_some(0);
+        return None;
     };
-    let known = |node: &&Node| {
+    let known_keys = |node: &&Node| {
         entries
             .iter()
             .filter(|(key, _)| node.property(key).is_some())
             .count()
     };
-    let scores: Vec<usize> = branches.iter().map(known).collect();
+    let scores: Vec<usize> = branches.iter().map(known_keys).collect();
     let best = *scores.iter().max()?;
-    let is_map = branches.len() == 1 && branches[0].properties.is_empty();
-    let is_clear =
-        is_map || (best > 0 && scores.iter().filter(|&&score| score == best).count() == 1);
-    scores
-        .iter()
-        .position(|&score| score == best)
-        .filter(|_| is_clear)
+    let is_tied = scores.iter().filter(|&&score| score == best).count() > 1;
+    if best == 0 || is_tied {
+        return None;
+    }
+    scores.iter().position(|&score| score == best)
 }

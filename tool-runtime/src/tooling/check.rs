@@ -6,7 +6,8 @@ use serde_json::value::RawValue;
 
 use super::error::FileError;
 use super::recorded::Recorded;
-use crate::catalog::{Catalog, Reading, invalid_arguments};
+use crate::arguments::{Options, invalid_arguments};
+use crate::catalog::Catalog;
 use crate::dispatch::Outcome;
 use crate::error::{Repair, ToolError};
 use crate::output::Output;
@@ -50,7 +51,7 @@ impl<S> Checker<S> {
     /// # Errors
     /// If the line is not such an object.
     pub fn check(&mut self, line: &str) -> Result<Outcome, FileError> {
-        let recorded = Recorded::parse(line).map_err(FileError::new)?;
+        let recorded = Recorded::parse(line).map_err(FileError::malformed)?;
         let mut repairs = Vec::new();
         let result = self.judge(&recorded, &mut repairs);
         match &result {
@@ -91,12 +92,12 @@ impl<S> Checker<S> {
         let tools = &self.catalog.tools;
         let tool = &tools.resolve(&recorded.name, self.repair, repairs)?.tool;
         let text = recorded.arguments_text();
-        let reading = Reading {
+        let options = Options {
             repair: self.repair,
-            ..Reading::default()
+            ..Options::default()
         };
-        match tool.read(&text, &reading, repairs) {
-            Ok((_, arguments)) => Output::json(&RawValue::from_string(arguments.to_string()).ok()),
+        match tool.reader(&options).json(&text, repairs) {
+            Ok(json) => Output::json(&RawValue::from_string(json.to_string()).ok()),
             Err(error) => excuse_redacted(recorded, &tool.name, error),
         }
     }

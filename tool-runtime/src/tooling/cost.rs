@@ -1,9 +1,8 @@
 //! Counts the tokens that a catalog costs in every request.
 
 use serde::Serialize;
-use serde_json::Value;
 
-use crate::catalog::{Catalog, Tools};
+use crate::catalog::{Catalog, Role, Tools};
 use crate::provider::Provider;
 
 /// Text is counted in pieces, because the tokenizer is quadratic in the length of one word.
@@ -28,7 +27,7 @@ pub struct Cost {
 pub fn cost<S>(catalog: &Catalog<S>, provider: &Provider) -> Cost {
     let tools = tokens_by_tool(&catalog.tools, provider);
     let mut roles = Vec::new();
-    for (name, role) in &catalog.tools.roles {
+    for Role { name, tools: role } in &catalog.tools.roles {
         roles.push((name.clone(), total(&tokens_by_tool(role, provider))));
     }
     Cost {
@@ -39,37 +38,16 @@ pub fn cost<S>(catalog: &Catalog<S>, provider: &Provider) -> Cost {
 }
 
 fn tokens_by_tool(tools: &Tools, provider: &Provider) -> Vec<(String, usize)> {
-    let export = provider.export_tools(tools).tools;
     let mut rows = Vec::new();
-    for definition in definitions(&export) {
-        let name = name_of(definition).to_owned();
-        rows.push((name, count_tokens(&definition.to_string())));
+    for exported in provider.definitions(tools, &mut Vec::new()) {
+        let tokens = count_tokens(&exported.definition.to_string());
+        rows.push((exported.tool.name().to_owned(), tokens));
     }
     rows
 }
 
 fn total(rows: &[(String, usize)]) -> usize {
     rows.iter().map(|(_, tokens)| tokens).sum()
-}
-
-/// One definition for each tool. Gemini's export holds them all in a single group.
-fn definitions(export: &[Value]) -> &[Value] {
-    if let Some(group) = export.first()
-        && let Some(declarations) = group["functionDeclarations"].as_array()
-    {
-        return declarations;
-    }
-    export
-}
-
-/// OpenAI's Chat Completions and Bedrock each wrap the definition in a key of their own.
-fn name_of(definition: &Value) -> &str {
-    for inner in [&definition["function"], &definition["toolSpec"], definition] {
-        if let Some(name) = inner["name"].as_str() {
-            return name;
-        }
-    }
-    ""
 }
 
 fn count_tokens(mut text: &str) -> usize {

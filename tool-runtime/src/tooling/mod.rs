@@ -5,7 +5,7 @@ mod check;
 #[cfg(feature = "tokenizer")]
 mod cost;
 mod diff;
-mod echo;
+
 mod error;
 #[cfg(feature = "agent")]
 pub mod eval;
@@ -19,7 +19,7 @@ pub use self::check::Checker;
 #[cfg(feature = "tokenizer")]
 pub use self::cost::{Cost, cost};
 pub use self::diff::{Change, Severity, diff};
-pub use self::error::FileError;
+pub use self::error::{FileError, FileErrorKind};
 #[cfg(feature = "cli")]
 pub(crate) use self::file::MAX_FILE_BYTES;
 pub use self::file::{Loaded, load};

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::diff::diff;
 use super::file::{SNAPSHOT_KEY, SNAPSHOT_VERSION, load};
-use crate::catalog::{Catalog, Tool};
+use crate::catalog::{Catalog, Role, Tool};
 use crate::provider::mcp;
 
 const HOW_TO_UPDATE: &str =
@@ -17,7 +17,7 @@ const HOW_TO_UPDATE: &str =
 /// width of each number type, so that `u64` to `u32` shows as a change.
 pub fn snapshot<S>(catalog: &Catalog<S>) -> String {
     let mut roles = Map::new();
-    for (name, role) in &catalog.tools.roles {
+    for Role { name, tools: role } in &catalog.tools.roles {
         roles.insert(name.clone(), role.iter().map(Tool::name).collect());
     }
     let tools: Vec<Value> = catalog.tools().map(exact_definition).collect();

@@ -1,12 +1,11 @@
 //! Turns a struct with flattened enums into a union of whole objects, so that each can be closed.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::has_type;
+use super::keywords::{Keywords, has_type};
+use crate::schema::parse::SENSITIVE;
 
 const MAX_VARIANTS: usize = 256;
-
-type Keywords = Map<String, Value>;
 
 pub(super) fn distribute(schema: &mut Value) -> Result<(), String> {
     if !has_type(schema, "object") {
@@ -25,20 +24,15 @@ pub(super) fn distribute(schema: &mut Value) -> Result<(), String> {
         *keywords = variants(std::mem::take(keywords))?.swap_remove(0);
         return Ok(());
     }
-    let notes: Keywords = [
-        "description",
-        "default",
-        "examples",
-        crate::schema::parse::SENSITIVE,
-    ]
-    .into_iter()
-    .filter_map(|keyword| keywords.shift_remove_entry(keyword))
-    .collect();
-    let union = if keywords.contains_key("oneOf") && !keywords.contains_key("anyOf") {
-        "oneOf"
-    } else {
-        "anyOf"
-    };
+    // These are about the whole value, so they stay outside the variants.
+    let mut notes = Keywords::new();
+    for keyword in ["description", "default", "examples", SENSITIVE] {
+        if let Some(value) = keywords.shift_remove(keyword) {
+            notes.insert(keyword.into(), value);
+        }
+    }
+    let is_exclusive = keywords.contains_key("oneOf") && !keywords.contains_key("anyOf");
+    let union = if is_exclusive { "oneOf" } else { "anyOf" };
     let variants = variants(std::mem::replace(keywords, notes))?;
     keywords.insert(union.into(), variants.into());
     Ok(())
@@ -76,13 +70,17 @@ fn variants(mut base: Keywords) -> Result<Vec<Keywords>, String> {
         }
         if all.len() * parts.len() > MAX_VARIANTS {
             return Err(format!(
-                "the flattened enums have more than {MAX_VARIANTS} combinations; give one a field of its own"
+                "the flattened enums have more than {MAX_VARIANTS} combinations; \
+                 give one a field of its own"
             ));
         }
-        all = all
-            .iter()
-            .flat_map(|base| parts.iter().map(|part| merge(base, part)))
-            .collect::<Result<_, _>>()?;
+        let mut combined = Vec::new();
+        for base in &all {
+            for part in &parts {
+                combined.push(merge(base, part)?);
+            }
+        }
+        all = combined;
     }
     Ok(all)
 }
@@ -102,15 +100,11 @@ fn merge(base: &Keywords, part: &Keywords) -> Result<Keywords, String> {
             ("type", _, _) if value == "null" => {}
             ("type", Some(_), _) if value == "object" => {}
             ("description" | "title", ..) | (_, None, _) => {
-                _ = merged.insert(keyword.clone(), value.clone())
+                merged.insert(keyword.clone(), value.clone());
             }
-            ("additionalProperties", Some(own), _) if *own == false || value == false => {
-                *own = if *own == false {
-                    value.clone()
-                } else {
-                    own.clone()
-                };
-            }
+            // A flattened map opens a struct that would otherwise be closed.
+            ("additionalProperties", Some(own), _) if *own == false => *own = value.clone(),
+            ("additionalProperties", Some(_), _) if value == false => {}
             (_, Some(own), _) if own == value => {}
             _ => return Err(format!("flattened types disagree about `{keyword}`")),
         }

@@ -1,11 +1,15 @@
 //! Rewrites schemars' output so that it says what serde does, in a form that clients accept.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tool_syntax::docs::Docs;
 
-use super::{flatten, has_type, overlap};
-use crate::schema::{SchemaError, path};
+use super::keywords::{Keywords, has_type, items, required};
+use super::{flatten, overlap, samples};
+use crate::messages::{Description, TextForm};
+use crate::schema::error::SchemaError;
+use crate::schema::path;
 
+/// Whether a schema is of what a type reads, or of what it writes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Contract {
     Input,
@@ -17,63 +21,80 @@ pub(super) fn normalise(
     place: &str,
     contract: Contract,
 ) -> Result<(), SchemaError> {
-    let refuse = |why: String| SchemaError::new(place, why);
+    let refuse = |why: String| SchemaError::unsupported(place, why);
     unwrap_bool(schema);
     if !schema.is_object() {
         return Ok(());
     }
     flatten::distribute(schema).map_err(refuse)?;
-    if let Some(branches) = schema["anyOf"]
-        .as_array()
-        .filter(|_| contract == Contract::Input)
-    {
-        overlap::check(branches).map_err(refuse)?;
+    if contract == Contract::Input {
+        overlap::refuse_overlaps(items(schema, "anyOf")).map_err(refuse)?;
     }
     if let Some(text) = schema["description"].as_str() {
         schema["description"] = Docs::parse(&[text]).render().into();
     }
     replace_own_format(schema);
     merge_unit_variants(schema);
-    clean_samples(schema);
+    samples::clean(schema);
+    normalise_children(schema, place, contract)?;
 
+    // serde skips unknown keys, and a model that sends one has made a mistake.
     let is_struct = has_type(schema, "object")
         && schema.get("additionalProperties").is_none()
         && schema.get("patternProperties").is_none();
-    let required = schema["required"].as_array().cloned().unwrap_or_default();
-    let Some(keywords) = schema.as_object_mut() else {
+    if is_struct && contract == Contract::Input {
+        schema["additionalProperties"] = false.into();
+    }
+    Ok(())
+}
+
+fn normalise_children(
+    schema: &mut Value,
+    place: &str,
+    contract: Contract,
+) -> Result<(), SchemaError> {
+    let required: Vec<String> = required(schema).map(str::to_owned).collect();
+    let Value::Object(keywords) = schema else {
         return Ok(());
     };
-    for (keyword, value) in keywords.iter_mut() {
+    let item = format!("{place}[]");
+    let any_key = path::join(place, "*");
+    for (keyword, value) in keywords {
         match (keyword.as_str(), value) {
             ("properties", Value::Object(properties)) => {
                 for (name, property) in properties {
-                    if contract == Contract::Input && !required.iter().any(|one| one == name) {
+                    if contract == Contract::Input && !required.contains(name) {
                         strip_null(property);
                     }
                     normalise(property, &path::join(place, name), contract)?;
                 }
             }
-            ("patternProperties", Value::Object(all)) => all
-                .values_mut()
-                .try_for_each(|one| normalise(one, &path::join(place, "*"), contract))?,
-            ("additionalProperties", one) => normalise(one, &path::join(place, "*"), contract)?,
-            ("items", one) => normalise(one, &format!("{place}[]"), contract)?,
-            ("prefixItems", Value::Array(all)) => all
-                .iter_mut()
-                .try_for_each(|one| normalise(one, &format!("{place}[]"), contract))?,
-            ("anyOf" | "oneOf", Value::Array(all)) => {
-                all.iter_mut()
-                    .try_for_each(|one| normalise(one, place, contract))?;
-                // Nested unions come from `Option` and untagged enums, whose branches cannot overlap in `oneOf`.
-                if keyword == "anyOf" {
-                    *all = all.drain(..).flat_map(spliced).collect();
-                }
+            ("patternProperties", Value::Object(all)) => {
+                normalise_each(all.values_mut(), &any_key, contract)?;
+            }
+            ("additionalProperties", one) => normalise(one, &any_key, contract)?,
+            ("items", one) => normalise(one, &item, contract)?,
+            ("prefixItems", Value::Array(all)) => normalise_each(all, &item, contract)?,
+            ("oneOf", Value::Array(all)) => normalise_each(all, place, contract)?,
+            ("anyOf", Value::Array(all)) => {
+                normalise_each(all.iter_mut(), place, contract)?;
+                // Nested unions come from `Option` and untagged enums. The branches of an inner
+                // `oneOf` cannot overlap, so they mean the same in an `anyOf`.
+                *all = all.drain(..).flat_map(spliced).collect();
             }
             _ => {}
         }
     }
-    if is_struct && contract == Contract::Input {
-        keywords.insert("additionalProperties".into(), false.into());
+    Ok(())
+}
+
+fn normalise_each<'v>(
+    schemas: impl IntoIterator<Item = &'v mut Value>,
+    place: &str,
+    contract: Contract,
+) -> Result<(), SchemaError> {
+    for schema in schemas {
+        normalise(schema, place, contract)?;
     }
     Ok(())
 }
@@ -86,35 +107,32 @@ pub(super) fn unwrap_bool(schema: &mut Value) {
 
 /// Turns the schema of `Option<T>` into that of `T`.
 pub(super) fn strip_null(schema: &mut Value) {
-    let Some(keywords) = schema.as_object_mut() else {
+    let Value::Object(keywords) = schema else {
         return;
     };
-    for (keyword, null) in [
+    let nulls = [
         ("type", json!("null")),
         ("enum", Value::Null),
         ("anyOf", json!({"type": "null"})),
-    ] {
+    ];
+    for (keyword, null) in nulls {
         if let Some(Value::Array(all)) = keywords.get_mut(keyword)
             && all.len() > 1
         {
             all.retain(|one| *one != null);
         }
     }
-    if let Some([only]) = keywords
-        .get("type")
-        .and_then(Value::as_array)
-        .map(Vec::as_slice)
+    if let Some(Value::Array(names)) = keywords.get("type")
+        && let [only] = &names[..]
     {
         keywords.insert("type".into(), only.clone());
     }
     hoist_only_branch(keywords, "anyOf");
 }
 
-fn hoist_only_branch(keywords: &mut Map<String, Value>, union: &str) {
-    if let Some([Value::Object(only)]) = keywords
-        .get(union)
-        .and_then(Value::as_array)
-        .map(Vec::as_slice)
+fn hoist_only_branch(keywords: &mut Keywords, union: &str) {
+    if let Some(Value::Array(branches)) = keywords.get(union)
+        && let [Value::Object(only)] = &branches[..]
     {
         let mut merged = only.clone();
         keywords.shift_remove(union);
@@ -123,9 +141,11 @@ fn hoist_only_branch(keywords: &mut Map<String, Value>, union: &str) {
     }
 }
 
+/// The branches of `branch` if it is nothing but a union, and otherwise itself.
 fn spliced(branch: Value) -> Vec<Value> {
-    let is_only_a_union = branch.as_object().is_some_and(|all| {
-        all.keys()
+    let is_only_a_union = branch.as_object().is_some_and(|keywords| {
+        keywords
+            .keys()
             .all(|key| matches!(key.as_str(), "anyOf" | "oneOf" | "description"))
     });
     match (branch["anyOf"].as_array(), branch["oneOf"].as_array()) {
@@ -139,18 +159,15 @@ fn merge_unit_variants(schema: &mut Value) {
     let Some(Value::Array(branches)) = schema.get_mut("oneOf") else {
         return;
     };
-    let is_unit = |branch: &Value| {
-        branch["type"] == "string" && (branch["const"].is_string() || branch["enum"].is_array())
-    };
-    let (mut names, mut docs) = (Vec::new(), Vec::new());
-    for branch in branches.iter().filter(|branch| is_unit(branch)) {
-        names.extend(
-            branch["enum"]
-                .as_array()
-                .cloned()
-                .unwrap_or_else(|| vec![branch["const"].clone()]),
-        );
-        if let (Some(name), Some(doc)) = (branch["const"].as_str(), branch["description"].as_str())
+    let mut names = Vec::new();
+    let mut docs = Vec::new();
+    for branch in branches.iter().filter(|branch| is_unit_variant(branch)) {
+        match &branch["enum"] {
+            Value::Array(several) => names.extend(several.iter().cloned()),
+            _ => names.push(branch["const"].clone()),
+        }
+        if let Some(name) = branch["const"].as_str()
+            && let Some(doc) = branch["description"].as_str()
         {
             docs.push(format!("- {name}: {}", Docs::parse(&[doc]).summary));
         }
@@ -158,15 +175,18 @@ fn merge_unit_variants(schema: &mut Value) {
     if names.is_empty() {
         return;
     }
-    branches.retain(|branch| !is_unit(branch));
+    branches.retain(|branch| !is_unit_variant(branch));
     branches.insert(0, json!({"type": "string", "enum": names}));
     if !docs.is_empty() {
         append_description(schema, &docs.join("\n"), "\n");
     }
-    schema
-        .as_object_mut()
-        .into_iter()
-        .for_each(|keywords| hoist_only_branch(keywords, "oneOf"));
+    if let Value::Object(keywords) = schema {
+        hoist_only_branch(keywords, "oneOf");
+    }
+}
+
+fn is_unit_variant(branch: &Value) -> bool {
+    branch["type"] == "string" && (branch["const"].is_string() || branch["enum"].is_array())
 }
 
 /// schemars has formats of its own, which no client knows.
@@ -174,80 +194,42 @@ fn replace_own_format(schema: &mut Value) {
     const DATE: &str = "[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
     const TIME: &str = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,9})?";
     const ZONE: &str = r"([+-][0-9]{2}:[0-9]{2})?\[[0-9A-Za-z_/+:-]+\]";
-    let (keyword, value, form) = match schema["format"].as_str() {
-        Some("partial-time") => ("pattern", json!(format!("^{TIME}$")), "HH:MM:SS"),
-        Some("partial-date-time") => (
-            "pattern",
-            json!(format!("^{DATE}T{TIME}$")),
-            "YYYY-MM-DDTHH:MM:SS, with no offset",
-        ),
-        Some("zoned-date-time") => (
-            "pattern",
-            json!(format!("^{DATE}T{TIME}{ZONE}$")),
-            "YYYY-MM-DDTHH:MM:SS[Area/City]",
-        ),
-        Some("ip") => (
-            "anyOf",
-            json!([{"type": "string", "format": "ipv4"}, {"type": "string", "format": "ipv6"}]),
-            "an IP address",
-        ),
+    let form = match schema["format"].as_str() {
+        Some("partial-time") => TextForm::LocalTime,
+        Some("partial-date-time") => TextForm::LocalDateTime,
+        Some("zoned-date-time") => TextForm::ZonedDateTime,
+        Some("ip") => TextForm::IpAddress,
         _ => return,
     };
-    append_description(schema, &format!("Form: {form}."), " ");
-    let Some(keywords) = schema.as_object_mut() else {
+    append_description(schema, &Description::Form(form).to_string(), " ");
+    let Value::Object(keywords) = schema else {
         return;
     };
     keywords.shift_remove("format");
-    if keyword == "anyOf" && keywords.get("type").is_some_and(|name| name == "string") {
+    let pattern = match form {
+        TextForm::LocalTime => format!("^{TIME}$"),
+        TextForm::LocalDateTime => format!("^{DATE}T{TIME}$"),
+        TextForm::ZonedDateTime => format!("^{DATE}T{TIME}{ZONE}$"),
+        TextForm::IpAddress => return allow_either_ip_version(keywords),
+    };
+    // A pattern of the user's own is the narrower one, and the type's parser still runs.
+    keywords.entry("pattern").or_insert(pattern.into());
+}
+
+fn allow_either_ip_version(keywords: &mut Keywords) {
+    if keywords.get("type").is_some_and(|name| name == "string") {
         keywords.shift_remove("type");
     }
-    // A pattern of the user's own is the narrower one, and the type's parser still runs.
-    keywords.entry(keyword).or_insert(value);
+    keywords.entry("anyOf").or_insert(json!([
+        {"type": "string", "format": "ipv4"},
+        {"type": "string", "format": "ipv6"},
+    ]));
 }
 
 fn append_description(schema: &mut Value, text: &str, gap: &str) {
-    schema["description"] = match schema["description"].as_str() {
+    let description = match schema["description"].as_str() {
         Some(own) if !own.is_empty() => format!("{own}{gap}{text}"),
         _ => text.to_owned(),
-    }
-    .into();
-}
-
-/// A serialised default spells out `None` fields, which the published schema leaves out.
-fn clean_samples(schema: &mut Value) {
-    fn drop_nulls(value: &mut Value, schema: &Value) {
-        match value {
-            Value::Array(items) => items
-                .iter_mut()
-                .for_each(|item| drop_nulls(item, &schema["items"])),
-            Value::Object(fields) => fields.retain(|name, field| {
-                let declared = schema["properties"].get(name);
-                drop_nulls(field, declared.unwrap_or(&schema["additionalProperties"]));
-                !field.is_null()
-                    || declared.is_none()
-                    || schema["required"]
-                        .as_array()
-                        .is_some_and(|all| all.iter().any(|one| one == name))
-            }),
-            _ => {}
-        }
-        let branches = ["anyOf", "oneOf"]
-            .into_iter()
-            .filter_map(|union| schema[union].as_array())
-            .flatten();
-        branches.for_each(|branch| drop_nulls(value, branch));
-    }
-    if schema.get("default").is_some() || schema.get("examples").is_some() {
-        let shape = schema.clone();
-        schema
-            .get_mut("default")
-            .into_iter()
-            .for_each(|default| drop_nulls(default, &shape));
-        schema
-            .get_mut("examples")
-            .and_then(Value::as_array_mut)
-            .into_iter()
-            .flatten()
-            .for_each(|example| drop_nulls(example, &shape));
-    }
+    };
+    schema["description"] = description.into();
 }

@@ -5,15 +5,14 @@
 
 use serde_json::Value;
 
-use super::has_type;
-use crate::schema::subschemas;
+use super::keywords::{has_type, required};
+use crate::schema::subschemas::subschemas;
 
-pub(super) fn check(branches: &[Value]) -> Result<(), String> {
+pub(super) fn refuse_overlaps(branches: &[Value]) -> Result<(), String> {
     for (later, checked) in branches.iter().enumerate() {
-        if let Some(earlier) = branches[..later]
-            .iter()
-            .position(|first| holds_a_struct(&mut first.clone()) && may_decode(first, checked))
-        {
+        let takes_it =
+            |first: &Value| holds_a_struct(&mut first.clone()) && may_decode(first, checked);
+        if let Some(earlier) = branches[..later].iter().position(takes_it) {
             return Err(format!(
                 "serde would read input for variant {} of this untagged enum as variant {}; \
                  put the more specific one first, or give the enum a tag",
@@ -36,18 +35,10 @@ fn branches(schema: &Value) -> Option<&Vec<Value>> {
 }
 
 fn choices(schema: &Value) -> Option<&[Value]> {
-    schema
-        .get("const")
-        .map(std::slice::from_ref)
-        .or(schema["enum"].as_array().map(Vec::as_slice))
-}
-
-fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
+    match schema.get("const") {
+        Some(only) => Some(std::slice::from_ref(only)),
+        None => schema["enum"].as_array().map(Vec::as_slice),
+    }
 }
 
 /// Whether serde may decode as `first` some value that satisfies `checked`.
@@ -67,32 +58,46 @@ fn may_decode(first: &Value, checked: &Value) -> bool {
     }
     let both = |name: &str| has_type(first, name) && has_type(checked, name);
     let is_numeric = |schema: &Value| has_type(schema, "integer") || has_type(schema, "number");
-    let first_field = first["properties"]
-        .as_object()
-        .and_then(|all| all.values().next());
     both("string")
         || both("boolean")
         || both("null")
         || (is_numeric(first) && is_numeric(checked))
         || (both("array") && may_decode(&first["items"], &checked["items"]))
         || (both("object") && object_may_decode(first, checked))
-        // serde also reads a struct from an array of its fields.
-        || (has_type(checked, "array")
-            && first_field.is_some_and(|field| may_decode(field, checked["prefixItems"].get(0).unwrap_or(&checked["items"]))))
+        || (has_type(checked, "array") && struct_may_decode_array(first, checked))
+}
+
+/// serde also reads a struct from an array of its fields.
+fn struct_may_decode_array(first: &Value, checked: &Value) -> bool {
+    let Value::Object(fields) = &first["properties"] else {
+        return false;
+    };
+    let Some(first_field) = fields.values().next() else {
+        return false;
+    };
+    let first_item = checked["prefixItems"].get(0).unwrap_or(&checked["items"]);
+    may_decode(first_field, first_item)
 }
 
 fn object_may_decode(first: &Value, checked: &Value) -> bool {
-    fn field<'a>(schema: &'a Value, name: &str) -> Option<&'a Value> {
-        schema["properties"].get(name).or(schema
-            .get("additionalProperties")
-            .filter(|rest| **rest != false))
-    }
     let skips_unknown_keys = first["additionalProperties"] != false;
-    required(first).all(|name| {
-        field(checked, name).is_some_and(|sent| may_decode(&first["properties"][name], sent))
-    }) && required(checked).all(|name| {
-        field(first, name).map_or(skips_unknown_keys, |read| {
-            may_decode(read, &checked["properties"][name])
+    let gets_its_fields = required(first).all(|name| match field(checked, name) {
+        Some(sent) => may_decode(&first["properties"][name], sent),
+        None => false,
+    });
+    gets_its_fields
+        && required(checked).all(|name| match field(first, name) {
+            Some(read) => may_decode(read, &checked["properties"][name]),
+            None => skips_unknown_keys,
         })
-    })
+}
+
+/// The schema of the value under `name`, if the object has a place for it.
+fn field<'a>(schema: &'a Value, name: &str) -> Option<&'a Value> {
+    if let Some(declared) = schema["properties"].get(name) {
+        return Some(declared);
+    }
+    schema
+        .get("additionalProperties")
+        .filter(|rest| **rest != false)
 }

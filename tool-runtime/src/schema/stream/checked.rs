@@ -1,12 +1,12 @@
-//! Stands between serde_json and a type's own `Deserialize`, and sees each value before the type does.
+//! Stands between serde_json and a type's own `Deserialize`, to see each value first.
 
 use std::fmt;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::At;
-use super::containers::{Array, Object};
+use super::cursor::At;
+use super::keys::Keys;
 
 /// A deserializer, a visitor or a seed for the value that `at` describes.
 pub(super) struct Checked<'s, T> {
@@ -26,6 +26,8 @@ impl<'de, T: DeserializeSeed<'de>> DeserializeSeed<'de> for Checked<'_, T> {
     }
 }
 
+/// Each request goes to the widest method of its kind, so that the value is seen before the type
+/// narrows it.
 macro_rules! forward {
     ($($method:ident($($type:ty),*) => $to:ident;)*) => {$(
         #[inline]
@@ -69,11 +71,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, D> {
     }
 
     fn deserialize_bytes<V: Visitor<'de>>(self, _: V) -> Result<V::Value, D::Error> {
-        self.at.hand_over()
+        self.at.give_up()
     }
 
     fn deserialize_byte_buf<V: Visitor<'de>>(self, _: V) -> Result<V::Value, D::Error> {
-        self.at.hand_over()
+        self.at.give_up()
     }
 
     #[inline]
@@ -98,6 +100,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Checked<'_, D> {
     }
 }
 
+/// An enum with data is a union, which does not stream, so any other is read from a string.
 struct UnitVariant<V>(V);
 
 impl<'de, V: Visitor<'de>> Visitor<'de> for UnitVariant<V> {
@@ -154,16 +157,82 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checked<'_, V> {
         self.at.inside(|| {
             let mut array = Array::open(seq, self.at);
             let value = self.inner.visit_seq(&mut array)?;
-            array.close().map(|()| value)
+            array.close()?;
+            Ok(value)
         })
     }
 
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<V::Value, A::Error> {
         self.at.inside(|| {
-            let mut object = Object::open(map, self.at)?;
+            let mut object = Object(Keys::open(map, self.at)?);
             let value = self.inner.visit_map(&mut object)?;
-            object.close().map(|()| value)
+            object.0.close()?;
+            Ok(value)
         })
+    }
+}
+
+/// Checks each item as it goes by, and counts them.
+struct Array<'s, A> {
+    inner: A,
+    at: At<'s>,
+    len: usize,
+}
+
+impl<'de, 's, A: SeqAccess<'de>> Array<'s, A> {
+    #[inline]
+    fn open(inner: A, at: At<'s>) -> Self {
+        Self { inner, at, len: 0 }
+    }
+
+    #[inline]
+    fn close(self) -> Result<(), A::Error> {
+        self.at.require(self.at.admits_items(self.len))
+    }
+}
+
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Array<'_, A> {
+    type Error = A::Error;
+
+    #[inline]
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, A::Error> {
+        let at = self.at.enter(self.at.node.for_item(self.len))?;
+        let item = self
+            .at
+            .watch(self.inner.next_element_seed(Checked { inner: seed, at }))?;
+        self.len += usize::from(item.is_some());
+        Ok(item)
+    }
+}
+
+/// Checks each value of an object as it goes by.
+struct Object<'s, A>(Keys<'s, A>);
+
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Object<'_, A> {
+    type Error = A::Error;
+
+    #[inline]
+    fn next_key_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, A::Error> {
+        let Self(keys) = self;
+        let Some(index) = keys.next_index()? else {
+            return Ok(None);
+        };
+        let name = StrDeserializer::new(&keys.at.node.properties[index].name);
+        keys.at.watch(seed.deserialize(name)).map(Some)
+    }
+
+    #[inline]
+    fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, A::Error> {
+        let Self(keys) = self;
+        let at = keys.at.enter(keys.last().map(|property| &property.node))?;
+        keys.at
+            .watch(keys.map.next_value_seed(Checked { inner: seed, at }))
     }
 }

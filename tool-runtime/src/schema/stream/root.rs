@@ -5,12 +5,37 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
 use super::checked::Checked;
-use super::containers::Object;
-use super::{At, Fields};
+use super::cursor::{At, Pass};
+use super::keys::Keys;
+use crate::schema::tree::Schema;
 
-pub(super) struct Root<'s, F> {
-    pub at: At<'s>,
-    pub fields: &'s mut F,
+/// Takes the values of the root object's properties.
+pub(crate) trait Fields {
+    fn take<'de, D: Deserializer<'de>>(&mut self, index: usize, value: D) -> Result<(), D::Error>;
+}
+
+/// A call's text, and what it must satisfy.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub text: &'a str,
+    pub schema: &'a Schema,
+    pub max_depth: usize,
+}
+
+/// Whether the text is valid, and all its values went to `fields`.
+pub(crate) fn decode(input: Input<'_>, fields: &mut impl Fields) -> bool {
+    let pass = Pass::new(input.schema, input.max_depth);
+    let at = pass.root();
+    let mut deserializer = serde_json::Deserializer::from_str(input.text);
+    at.node.streams
+        && deserializer.deserialize_map(Root { at, fields }).is_ok()
+        && deserializer.end().is_ok()
+        && !pass.gave_up()
+}
+
+struct Root<'s, F> {
+    at: At<'s>,
+    fields: &'s mut F,
 }
 
 impl<'de, F: Fields> Visitor<'de> for Root<'_, F> {
@@ -23,18 +48,18 @@ impl<'de, F: Fields> Visitor<'de> for Root<'_, F> {
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
         self.at.inside(|| {
-            let mut object = Object::open(map, self.at)?;
-            while let Some(index) = object.next_index()? {
+            let mut keys = Keys::open(map, self.at)?;
+            while let Some(index) = keys.next_index()? {
                 let property = &self.at.node.properties[index];
                 let at = self.at.enter(Some(&property.node))?;
-                object.inner.next_value_seed(Parameter {
+                keys.map.next_value_seed(Parameter {
                     at,
                     index,
                     required: property.required,
                     fields: self.fields,
                 })?;
             }
-            object.close()
+            keys.close()
         })
     }
 }

@@ -2,23 +2,23 @@
 
 use super::change::{Change, Severity};
 use super::constraints::NewWidths;
-use super::forms::Steps;
 use super::found::Found;
-use super::{guards, input, output};
-use crate::catalog::tool::Origin;
-use crate::catalog::{Catalog, Tool};
+use super::{input, output};
+use crate::budget::Budget;
+use crate::catalog::{Catalog, Origin, Tool};
+use crate::guard::Guards;
 
 /// Every change from `old` to `new`, at any depth, worst first. What cannot be shown to be
 /// compatible is breaking.
 pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
-    let steps = Steps(2_000_000.into());
+    let budget = Budget::new(2_000_000);
     let mut changes = Vec::new();
     for before in old.tools() {
         let name = before.name();
         let mut found = Found::default();
         match new.tool(name) {
             Some(after) => {
-                compare_tools(before, after, &steps, &mut found);
+                compare_tools(before, after, &budget, &mut found);
                 compare_roles(roles_of(old, before), roles_of(new, after), &mut found);
             }
             None => found.breaking("", "the tool was removed"),
@@ -36,7 +36,7 @@ pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
     changes
 }
 
-fn compare_tools(old: &Tool, new: &Tool, steps: &Steps, found: &mut Found) {
+fn compare_tools(old: &Tool, new: &Tool, budget: &Budget, found: &mut Found) {
     if old.description() != new.description() || old.title() != new.title() {
         found.wording("", "the description changed");
     }
@@ -47,9 +47,9 @@ fn compare_tools(old: &Tool, new: &Tool, steps: &Steps, found: &mut Found) {
     } else {
         NewWidths::Reported
     };
-    input::compare(&old.input, &new.input, new_widths, steps, found);
+    input::compare(&old.input, &new.input, new_widths, budget, found);
     output::compare(old.output.as_ref(), new.output.as_ref(), found);
-    guards::compare(old.known_guards(), new.known_guards(), found);
+    compare_guards(old, new, found);
 }
 
 /// Read-only and idempotent are promises, so losing one breaks a caller. Destructive is a warning,
@@ -101,10 +101,18 @@ fn roles_of<'c, S>(catalog: &'c Catalog<S>, tool: &Tool) -> Option<Vec<&'c str>>
     }
     let having = roles
         .iter()
-        .filter(|(_, role)| role.get(tool.name()).is_some());
-    Some(having.map(|(name, _)| name.as_str()).collect())
+        .filter(|role| role.tools.get(tool.name()).is_some());
+    Some(having.map(|role| role.name.as_str()).collect())
 }
 
 fn is_from_a_file(tool: &Tool) -> bool {
     matches!(tool.origin, Origin::File { .. })
+}
+
+fn compare_guards(old: &Tool, new: &Tool, found: &mut Found) {
+    let none = Guards::default();
+    let [old, new] = [old, new].map(|tool| tool.known_guards().unwrap_or(&none));
+    for difference in Guards::differences(old, new) {
+        found.judge(difference.is_breaking, "", difference.text);
+    }
 }

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use super::forms::Steps;
 use super::found::Found;
-use crate::schema::constraint::show;
-use crate::schema::node::{Node, Types};
+use crate::budget::Budget;
+use crate::json::abridged;
+use crate::schema::node::Node;
+use crate::schema::types::Types;
 use crate::schema::{Schema, Walk};
 use crate::text::list;
 
@@ -27,19 +28,16 @@ impl<'s> Enumerated<'s> {
     }
 
     /// Being listed is not enough, since the node's other constraints may refuse a choice.
-    fn accepts(&self, choice: &Value, steps: &Steps) -> bool {
-        let mut walk = Walk::with_steps(self.schema, steps.0.get());
-        let is_accepted = walk.accepts(self.node, &choice.into());
-        steps.0.set(walk.steps_left());
-        is_accepted
+    fn accepts(&self, choice: &Value, budget: &Budget) -> bool {
+        Walk::new(self.schema, budget).accepts(self.node, &choice.into())
     }
 
     /// The choices that this node accepts and `other` does not, as a message shows them.
-    fn refused_by(&self, other: &Self, steps: &Steps) -> Vec<String> {
+    fn refused_by(&self, other: &Self, budget: &Budget) -> Vec<String> {
         let mut refused = Vec::new();
         for choice in &self.choices {
-            if self.accepts(choice, steps) && !other.accepts(choice, steps) {
-                refused.push(show(choice));
+            if self.accepts(choice, budget) && !other.accepts(choice, budget) {
+                refused.push(abridged(choice));
             }
         }
         refused
@@ -49,15 +47,15 @@ impl<'s> Enumerated<'s> {
 pub(super) fn compare<'s>(
     old: &Enumerated<'s>,
     new: &Enumerated<'s>,
-    steps: &Steps,
+    budget: &Budget,
     place: &str,
     found: &mut Found,
 ) {
-    let lost = old.refused_by(new, steps);
+    let lost = old.refused_by(new, budget);
     if !lost.is_empty() {
         found.breaking(place, format!("it no longer takes {}", list(lost)));
     }
-    let gained = new.refused_by(old, steps);
+    let gained = new.refused_by(old, budget);
     if !gained.is_empty() {
         found.compatible(place, format!("it now also takes {}", list(gained)));
     }

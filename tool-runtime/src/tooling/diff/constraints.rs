@@ -2,8 +2,11 @@
 
 use super::choices::choices_of_type;
 use super::found::Found;
-use crate::schema::constraint::{Constraint, Subject};
-use crate::schema::node::{Node, Types};
+use crate::messages::english::predicate;
+use crate::schema::constraint::Constraint;
+use crate::schema::node::Node;
+use crate::schema::subject::Subject;
+use crate::schema::types::Types;
 
 /// What to make of a number type, such as `uint32`, that only the new schema states.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +45,10 @@ pub(super) fn compare(
     let mut tighter = Vec::new();
     for constraint in &after {
         if !held_already(constraint) {
-            found.breaking(place, format!("it must now {constraint}"));
+            found.breaking(
+                place,
+                format!("it must now {}", predicate(&constraint.requirement())),
+            );
             tighter.push(constraint);
         }
     }
@@ -53,7 +59,10 @@ pub(super) fn compare(
             .any(|other| other.name() == constraint.name());
         let still_holds = after.iter().any(|known| implies(known, constraint));
         if !is_tightened && !still_holds {
-            found.compatible(place, format!("it need no longer {constraint}"));
+            found.compatible(
+                place,
+                format!("it need no longer {}", predicate(&constraint.requirement())),
+            );
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Takes unions apart into the forms that a value can have, and tells which exclude each other.
 
-use std::cell::Cell;
+use crate::budget::Budget;
 
+use crate::json::abridged;
 use crate::schema::Schema;
-use crate::schema::constraint::{Subject, show};
-use crate::schema::node::{Node, Types};
+use crate::schema::node::Node;
+use crate::schema::subject::Subject;
+use crate::schema::types::Types;
 use crate::text::list;
 
 /// A union that is nested deeper than this is not taken apart, and counts as one node.
@@ -28,7 +30,7 @@ impl Form<'_> {
                 continue;
             }
             match property.node.choices() {
-                Some([tag]) => keys.push(format!("{}: {}", property.name, show(tag))),
+                Some([tag]) => keys.push(format!("{}: {}", property.name, abridged(tag))),
                 _ => keys.push(property.name.clone()),
             }
         }
@@ -55,104 +57,84 @@ pub(super) struct Forms<'s> {
     pub may_overlap: bool,
 }
 
-/// The steps that a comparison has left. Unions can otherwise take exponential time.
-pub(super) struct Steps(pub Cell<usize>);
+pub(super) fn forms<'s>(budget: &Budget, schema: &'s Schema, node: &'s Node) -> Forms<'s> {
+    let mut forms = Forms {
+        all: Vec::new(),
+        may_overlap: false,
+    };
+    add_forms(budget, schema, node, MAX_UNION_LEVELS, &mut forms);
+    forms
+}
 
-impl Steps {
-    /// Whether any are left afterwards.
-    pub(super) fn spend(&self, steps: usize) -> bool {
-        self.0.update(|left| left.saturating_sub(steps));
-        self.0.get() > 0
+fn add_forms<'s>(
+    budget: &Budget,
+    schema: &'s Schema,
+    node: &'s Node,
+    levels_left: usize,
+    forms: &mut Forms<'s>,
+) {
+    let node = schema.resolve(node);
+    if !budget.spend(1 + breadth(node)) {
+        return;
     }
-
-    pub(super) fn forms<'s>(&self, schema: &'s Schema, node: &'s Node) -> Forms<'s> {
-        let mut forms = Forms {
-            all: Vec::new(),
-            may_overlap: false,
-        };
-        self.add_forms(schema, node, MAX_UNION_LEVELS, &mut forms);
-        forms
-    }
-
-    fn add_forms<'s>(
-        &self,
-        schema: &'s Schema,
-        node: &'s Node,
-        levels_left: usize,
-        forms: &mut Forms<'s>,
-    ) {
-        let node = schema.resolve(node);
-        if !self.spend(1 + breadth(node)) {
-            return;
-        }
-        if !is_only_a_union(node) || levels_left == 0 {
-            for (types, _) in node.types.each() {
-                if choices_allow(node, types) {
-                    forms.all.push(Form { node, types });
-                }
-            }
-            return;
-        }
-        if !self.are_exclusive(&node.one_of) {
-            forms.may_overlap = true;
-        }
-        for branch in union_of(node) {
-            self.add_forms(schema, branch, levels_left - 1, forms);
-        }
-    }
-
-    /// Whether it can be shown that no value satisfies two of the branches.
-    fn are_exclusive(&self, branches: &[Node]) -> bool {
-        if branches.len() > MAX_EXCLUSIVE_BRANCHES {
-            return false;
-        }
-        for (index, branch) in branches.iter().enumerate() {
-            for earlier in &branches[..index] {
-                if !self.are_disjoint(branch, earlier) {
-                    return false;
-                }
+    if !is_only_a_union(node) || levels_left == 0 {
+        for (types, _) in node.types.each() {
+            if choices_allow(node, types) {
+                forms.all.push(Form { node, types });
             }
         }
-        true
+        return;
     }
+    if !are_exclusive(budget, &node.one_of) {
+        forms.may_overlap = true;
+    }
+    for branch in node.branches() {
+        add_forms(budget, schema, branch, levels_left - 1, forms);
+    }
+}
 
-    /// Whether it can be shown that no value satisfies both.
-    pub(super) fn are_disjoint(&self, a: &Node, b: &Node) -> bool {
-        if !self.spend(1 + breadth(a) + breadth(b)) {
-            return false;
-        }
-        if !a.types.overlaps(b.types) || share_no_choice(a, b) {
-            return true;
-        }
-        // Keys tell two nodes apart only if every value that they could share is an object.
-        let share_only_objects = a.types == Types::OBJECT || b.types == Types::OBJECT;
-        share_only_objects
-            && (self.requires_a_refused_key(a, b) || self.requires_a_refused_key(b, a))
+/// Whether it can be shown that no value satisfies two of the branches.
+fn are_exclusive(budget: &Budget, branches: &[Node]) -> bool {
+    if branches.len() > MAX_EXCLUSIVE_BRANCHES {
+        return false;
     }
+    for (index, branch) in branches.iter().enumerate() {
+        for earlier in &branches[..index] {
+            if !are_disjoint(budget, branch, earlier) {
+                return false;
+            }
+        }
+    }
+    true
+}
 
-    /// Whether `node` requires a key that `other` refuses, or takes only with other values.
-    fn requires_a_refused_key(&self, node: &Node, other: &Node) -> bool {
-        let mut required = node.properties.iter().filter(|property| property.required);
-        required.any(|property| match other.property(&property.name) {
-            Some(counterpart) => self.are_disjoint(&property.node, &counterpart.node),
-            None => other.is_closed() && other.pattern_properties.is_empty(),
-        })
+/// Whether it can be shown that no value satisfies both.
+pub(super) fn are_disjoint(budget: &Budget, a: &Node, b: &Node) -> bool {
+    if !budget.spend(1 + breadth(a) + breadth(b)) {
+        return false;
     }
+    if !a.types.overlaps(b.types) || share_no_choice(a, b) {
+        return true;
+    }
+    // Keys tell two nodes apart only if every value that they could share is an object.
+    let share_only_objects = a.types == Types::OBJECT || b.types == Types::OBJECT;
+    share_only_objects
+        && (requires_a_refused_key(budget, a, b) || requires_a_refused_key(budget, b, a))
+}
+
+/// Whether `node` requires a key that `other` refuses, or takes only with other values.
+fn requires_a_refused_key(budget: &Budget, node: &Node, other: &Node) -> bool {
+    let mut required = node.properties.iter().filter(|property| property.required);
+    required.any(|property| match other.property(&property.name) {
+        Some(counterpart) => are_disjoint(budget, &property.node, &counterpart.node),
+        None => other.is_closed() && other.pattern_properties.is_empty(),
+    })
 }
 
 /// The steps that one look at `node` counts for, beyond the first.
 pub(super) fn breadth(node: &Node) -> usize {
     let choices = node.choices().unwrap_or_default();
     (choices.len() + node.properties.len() + node.required.len()) / 4
-}
-
-/// The branches of the node's `oneOf`, or else of its `anyOf`.
-pub(super) fn union_of(node: &Node) -> &[Node] {
-    if node.one_of.is_empty() {
-        &node.any_of
-    } else {
-        &node.one_of
-    }
 }
 
 /// Whether the node's `enum`, if it has one, lists a value of this type.

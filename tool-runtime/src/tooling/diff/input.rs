@@ -7,11 +7,13 @@ use std::sync::LazyLock;
 use super::change::Severity;
 use super::choices::{self, Enumerated};
 use super::constraints::{self, NewWidths};
-use super::forms::{Form, Steps, breadth, union_of};
+use super::forms::{Form, are_disjoint, breadth, forms};
 use super::found::Found;
+use crate::budget::Budget;
 use crate::json::Json;
-use crate::schema::constraint::show;
-use crate::schema::node::{Node, Types};
+use crate::json::abridged;
+use crate::schema::node::Node;
+use crate::schema::types::Types;
 use crate::schema::{Schema, path};
 
 /// A deeper comparison is given up, so that it cannot overflow the stack.
@@ -19,29 +21,28 @@ const MAX_DEPTH: usize = 100;
 
 static ANYTHING: LazyLock<Node> = LazyLock::new(Node::default);
 
-/// Each schema brings steps in proportion to its size. A comparison may also use up what `steps`
+/// Each schema brings steps in proportion to its size. A comparison may also use up what `budget`
 /// holds.
 pub(super) fn compare(
     old: &Schema,
     new: &Schema,
     new_widths: NewWidths,
-    steps: &Steps,
+    budget: &Budget,
     found: &mut Found,
 ) {
-    steps.0.update(|left| left + 16 * (old.size() + new.size()));
+    budget.grant(16 * (old.size() + new.size()));
     let mut comparer = Comparer {
         old,
         new,
         new_widths,
         in_progress: Vec::new(),
-        steps,
+        budget,
     };
     let mut differences = Found::default();
     comparer.node(old.root(), new.root(), "", &mut differences);
 
     // A comparison that ran out of steps may have missed a break, so its differences are dropped.
-    let is_complete = steps.spend(0);
-    if is_complete {
+    if !budget.is_spent() {
         found.append(differences);
     } else if old.to_exact_json() != new.to_exact_json() {
         found.breaking("", "the schemas differ, and are too intricate to compare");
@@ -55,7 +56,7 @@ struct Comparer<'s> {
     new_widths: NewWidths,
     /// The pairs being compared further up, which a recursive type comes back to.
     in_progress: Vec<Pair>,
-    steps: &'s Steps,
+    budget: &'s Budget,
 }
 
 /// Two nodes, known by their addresses.
@@ -80,7 +81,7 @@ impl<'s> Comparer<'s> {
         } else {
             1 + place.len() / 64
         };
-        if !self.steps.spend(cost) {
+        if !self.budget.spend(cost) {
             return;
         }
         // A reference has annotations of its own, so they are compared before it is followed.
@@ -114,9 +115,9 @@ impl<'s> Comparer<'s> {
 
     /// Pairs each form of `old` with the closest form of `new`, and reports how the two differ.
     fn forms(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
-        let before = self.steps.forms(self.old, old);
-        let after = self.steps.forms(self.new, new);
-        if !self.steps.spend(before.all.len() * after.all.len() / 16) {
+        let before = forms(self.budget, self.old, old);
+        let after = forms(self.budget, self.new, new);
+        if !self.budget.spend(before.all.len() * after.all.len() / 16) {
             return;
         }
         // A `oneOf` refuses a value that fits two branches, so even a looser branch can break it.
@@ -148,7 +149,7 @@ impl<'s> Comparer<'s> {
                     continue;
                 }
                 if !self
-                    .steps
+                    .budget
                     .spend(1 + breadth(old_form.node) + breadth(new_form.node))
                 {
                     return;
@@ -190,11 +191,11 @@ impl<'s> Comparer<'s> {
 
     /// Objects that share no value, such as two variants of an enum, are not versions of one form.
     fn are_other_variants(&self, old: Form<'s>, new: Form<'s>) -> bool {
-        old.types == Types::OBJECT && self.steps.are_disjoint(old.node, new.node)
+        old.types == Types::OBJECT && are_disjoint(self.budget, old.node, new.node)
     }
 
     fn is_same_union(&mut self, old: &'s Node, new: &'s Node) -> bool {
-        old.one_of.len() == new.one_of.len() && self.are_same(union_of(old), union_of(new))
+        old.one_of.len() == new.one_of.len() && self.are_same(old.branches(), new.branches())
     }
 
     /// Whether the nodes are pairwise the same but for their wording.
@@ -218,7 +219,7 @@ impl<'s> Comparer<'s> {
         if let Some(before) = Enumerated::of(self.old, old, types)
             && let Some(after) = Enumerated::of(self.new, new, types)
         {
-            choices::compare(&before, &after, self.steps, place, found);
+            choices::compare(&before, &after, self.budget, place, found);
         } else {
             constraints::compare(old, new, types, self.new_widths, place, found);
         }
@@ -309,8 +310,8 @@ impl<'s> Comparer<'s> {
 
         if key_patterns(old).eq(key_patterns(new)) {
             let pairs = old.pattern_properties.iter().zip(&new.pattern_properties);
-            for ((_, before), (_, after)) in pairs {
-                self.node(before, after, &any_key, found);
+            for (before, after) in pairs {
+                self.node(&before.node, &after.node, &any_key, found);
             }
         } else {
             found.breaking(place, "the patterns of its keys changed");
@@ -355,7 +356,7 @@ fn compare_annotations(old: &Node, new: &Node, place: &str, found: &mut Found) {
 
 fn shown_default(node: &Node) -> String {
     match &node.default {
-        Some(default) => show(default),
+        Some(default) => abridged(default),
         None => "none".to_owned(),
     }
 }
@@ -406,5 +407,5 @@ fn negated(node: &Node) -> &[Node] {
 fn key_patterns(node: &Node) -> impl Iterator<Item = &str> {
     node.pattern_properties
         .iter()
-        .map(|(pattern, _)| pattern.as_str())
+        .map(|one| one.pattern.as_str())
 }

@@ -6,7 +6,7 @@ mod choices;
 mod constraints;
 mod forms;
 mod found;
-mod guards;
+
 mod input;
 mod output;
 

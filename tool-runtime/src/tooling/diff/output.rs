@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::found::Found;
 use crate::provider::mcp;
-use crate::schema::node::Types;
+use crate::schema::types::Types;
 use crate::schema::{Schema, path};
 
 /// What a result's schema says about one place.

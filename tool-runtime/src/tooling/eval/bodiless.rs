@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::catalog::guard::Guards;
-use crate::catalog::tool::Origin;
-use crate::catalog::{Catalog, Entry, Tool, Tools};
+use crate::arguments::Untyped;
+use crate::catalog::{Catalog, Entry, Origin, Tool, Tools};
 use crate::dispatch::Dispatcher;
-use crate::tooling::echo;
+use crate::guard::{Guards, Phase};
 
 /// A dispatcher that enforces the schemas and the prerequisites of `tools`, and nothing else.
 pub(super) fn dispatcher(tools: &Tools) -> Dispatcher {
@@ -23,20 +22,20 @@ fn without_body(entry: &Entry) -> Entry {
         input: tool.input.clone(),
         output: tool.output.clone(),
         effects: tool.effects,
-        guards: only_prerequisites(&tool.guards),
+        guards: only_on_history(&tool.guards),
         origin: Origin::Closure,
-        handler: Box::new(echo::handler()),
+        handler: Box::new(Untyped::echo()),
     };
     Entry {
         tool: Arc::new(copy),
-        key_sets: entry.key_sets.clone(),
+        lookups: entry.lookups.clone(),
     }
 }
 
 /// Prerequisites need neither the application's state nor a person to approve.
-fn only_prerequisites(guards: &Guards) -> Guards {
-    Guards {
-        requires: guards.requires.clone(),
-        ..Guards::default()
-    }
+fn only_on_history(guards: &Guards) -> Guards {
+    let all = guards.as_slice().iter();
+    all.filter(|guard| guard.kind().phase() == Phase::History)
+        .cloned()
+        .collect()
 }

@@ -55,15 +55,15 @@ impl Case {
         let mut cases = Vec::new();
         let mut ids = HashSet::new();
         for line in lines(reader) {
-            let Line { number, text } = line.map_err(FileError::new)?;
+            let Line { number, text } = line.map_err(FileError::io)?;
             let mut case = text.and_then(|text| Self::parse(&text)).map_err(|why| {
-                FileError::new(format_args!("line {number} is not a case: {why}"))
+                FileError::malformed(format_args!("line {number} is not a case: {why}"))
             })?;
             if case.id.is_empty() {
                 case.id = (cases.len() + 1).to_string();
             }
             if !ids.insert(case.id.clone()) {
-                return Err(FileError::new(format_args!(
+                return Err(FileError::malformed(format_args!(
                     "line {number} repeats the id {}",
                     case.id
                 )));

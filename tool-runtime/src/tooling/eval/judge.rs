@@ -33,10 +33,10 @@ fn judge_call(case: &Case, expected_tool: &str, call: &Call, dispatcher: &Dispat
         Some(entry) if entry.tool.name == expected_tool => &entry.tool,
         _ => return Verdict::WrongTool,
     };
-    let reading = &dispatcher.settings.reading;
+    let reader = tool.reader(&dispatcher.settings.arguments);
     // A call that needed repairs is as correct as one that did not.
     let mut repairs = Vec::new();
-    let Ok((_, sent)) = tool.read(&call.arguments, reading, &mut repairs) else {
+    let Ok(sent) = reader.json(&call.arguments, &mut repairs) else {
         return Verdict::InvalidArguments;
     };
     for (name, expected) in &case.arguments {

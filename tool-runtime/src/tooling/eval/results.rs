@@ -1,6 +1,5 @@
 //! Reads and writes the results file, from which an interrupted run goes on.
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::verdict::Verdict;
-use crate::tooling::error::FileError;
+use crate::tooling::error::{FileError, FileErrorKind};
 use crate::tooling::lines::{Line, lines};
 
 /// The format of a line of the results file.
@@ -47,7 +46,7 @@ impl<'p> ResultsFile<'p> {
             .read(true)
             .append(true)
             .open(path)
-            .map_err(|error| in_file(path, error))?;
+            .map_err(|error| FileError::io(error).about(path.display()))?;
         Ok(Self { path, file })
     }
 
@@ -57,23 +56,19 @@ impl<'p> ResultsFile<'p> {
 
     /// Ends a line that an interruption cut short, so that the next trial is not joined to it.
     pub(super) fn end_last_line(&mut self) -> Result<(), FileError> {
-        add_missing_newline(&mut self.file).map_err(|error| self.error(error))
+        add_missing_newline(&mut self.file).map_err(|error| self.error(FileError::io(error)))
     }
 
     pub(super) fn append(&mut self, trial: &Trial) -> Result<(), FileError> {
         let line = format!("{}\n", json!(trial));
         self.file
             .write_all(line.as_bytes())
-            .map_err(|error| self.error(error))
+            .map_err(|error| self.error(FileError::io(error)))
     }
 
-    pub(super) fn error(&self, cause: impl Display) -> FileError {
-        in_file(self.path, cause)
+    pub(super) fn error(&self, error: FileError) -> FileError {
+        error.about(self.path.display())
     }
-}
-
-fn in_file(path: &Path, cause: impl Display) -> FileError {
-    FileError::new(format_args!("{}: {cause}", path.display()))
 }
 
 fn add_missing_newline(file: &mut File) -> io::Result<()> {
@@ -93,23 +88,27 @@ fn add_missing_newline(file: &mut File) -> io::Result<()> {
 pub(super) fn read_trials(reader: impl Read) -> Result<Vec<Trial>, FileError> {
     let mut trials = Vec::new();
     for line in lines(BufReader::new(reader)) {
-        let Line { number, text } = line.map_err(FileError::new)?;
+        let Line { number, text } = line.map_err(FileError::io)?;
         // A cut in the middle of a character leaves a line that is not UTF-8.
         let Ok(text) = text else { continue };
         let trial: Trial = match serde_json::from_str(&text) {
             Ok(trial) => trial,
             Err(error) if error.is_eof() => continue,
             Err(error) => {
-                return Err(FileError::new(format_args!(
+                return Err(FileError::malformed(format_args!(
                     "line {number} is not an eval's result: {error}"
-                )));
+                ))
+                .caused_by(error));
             }
         };
         if trial.version != VERSION {
-            return Err(FileError::new(format_args!(
-                "line {number} is in format {}, and this release reads format {VERSION}",
-                trial.version
-            )));
+            return Err(FileError::new(
+                FileErrorKind::UnknownVersion,
+                format_args!(
+                    "line {number} is in format {}, and this release reads format {VERSION}",
+                    trial.version
+                ),
+            ));
         }
         trials.push(trial);
     }

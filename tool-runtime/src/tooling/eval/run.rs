@@ -1,7 +1,7 @@
 //! Sets an eval up and runs its cases, going on from what the results file already holds.
 
 use std::collections::HashMap;
-use std::fmt::Display;
+
 use std::path::Path;
 
 use super::bodiless;
@@ -12,7 +12,7 @@ use super::settings::Eval;
 use crate::agent::Endpoint;
 use crate::catalog::Catalog;
 use crate::dispatch::Dispatcher;
-use crate::tooling::error::FileError;
+use crate::tooling::error::{FileError, FileErrorKind};
 
 impl Eval {
     /// An eval in which no body and no rule runs. Schemas and prerequisites are enforced.
@@ -62,10 +62,13 @@ impl Eval {
             if let Some(earlier) = done.get(&case.id)
                 && earlier.fingerprint != ready.fingerprint
             {
-                return Err(file.error(format_args!(
-                    "its result for case {} is from other tools, settings or cases; \
+                return Err(file.error(FileError::new(
+                    FileErrorKind::OtherRun,
+                    format_args!(
+                        "its result for case {} is from other tools, settings or cases; \
                      use another file",
-                    case.id
+                        case.id
+                    ),
                 )));
             }
             prepared.push(ready);
@@ -90,6 +93,6 @@ impl Eval {
     }
 }
 
-fn in_case(case: &Case, cause: impl Display) -> FileError {
-    FileError::new(format_args!("case {}: {cause}", case.id))
+fn in_case(case: &Case, error: FileError) -> FileError {
+    error.about(format_args!("case {}", case.id))
 }

@@ -1,7 +1,5 @@
 //! Puts one case to the model, and gives it a second try if its call gets an error.
 
-use std::error::Error;
-
 use serde_json::{Value, json};
 
 use super::case::Case;
@@ -10,11 +8,11 @@ use super::judge::judge;
 use super::results::{Trial, VERSION};
 use super::settings::Eval;
 use super::verdict::Verdict;
-use crate::dispatch::{Dispatcher, Session, digest};
+use crate::dispatch::{Dispatcher, Session};
 use crate::provider::{Choice, Finish, Reply, Turn};
+use crate::token::digest;
+use crate::tooling::error::{FileError, FileErrorKind};
 use crate::tooling::file;
-
-type Failure = Box<dyn Error + Send + Sync>;
 
 /// All that the first request of a case needs.
 pub(super) struct Prepared {
@@ -26,17 +24,19 @@ pub(super) struct Prepared {
 
 impl Eval {
     /// Finds a case's faults before any request is paid for.
-    pub(super) fn prepare(&self, case: &Case) -> Result<Prepared, Failure> {
+    pub(super) fn prepare(&self, case: &Case) -> Result<Prepared, FileError> {
         let dispatcher = self.dispatcher_for(case)?;
         let earlier_tools = case.earlier.iter().map(|call| &call.name);
         for name in case.tool.iter().chain(earlier_tools) {
             if dispatcher.tools.get(name).is_none() {
-                return Err(dispatcher.tools.explain_unknown(name).into());
+                return Err(FileError::malformed(dispatcher.tools.unknown(name)));
             }
         }
         let provider = &self.endpoint.provider;
-        let turn = provider.turn_with(&dispatcher.tools, Choice::Auto)?;
-        let history = history::opening(provider.api, case);
+        let turn = provider
+            .turn_with(&dispatcher.tools, Choice::Auto)
+            .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
+        let history = history::opening(&self.endpoint, case);
 
         // Results files hold this digest, so both texts must stay the same to the byte.
         let body = self.endpoint.body(&self.system, &history, &turn);
@@ -51,19 +51,23 @@ impl Eval {
     }
 
     /// A case may bring tools of its own, which replace the catalog.
-    fn dispatcher_for(&self, case: &Case) -> Result<Dispatcher, Failure> {
+    fn dispatcher_for(&self, case: &Case) -> Result<Dispatcher, FileError> {
         let Some(tools) = &case.tools else {
             return Ok(self.dispatcher.clone());
         };
         let loaded = file::from_value(tools)?;
         // With a tool missing, the model would face another choice than the case describes.
         if let Some(reason) = loaded.skipped.into_iter().next() {
-            return Err(reason.into());
+            return Err(FileError::from_source(FileErrorKind::Malformed, reason));
         }
         Ok(loaded.catalog.bind(()))
     }
 
-    pub(super) async fn try_case(&self, case: &Case, prepared: Prepared) -> Result<Trial, Failure> {
+    pub(super) async fn try_case(
+        &self,
+        case: &Case,
+        prepared: Prepared,
+    ) -> Result<Trial, FileError> {
         let Prepared {
             dispatcher,
             turn,
@@ -98,9 +102,10 @@ impl Eval {
     }
 
     /// Gets the model's next reply, and adds it to `history`.
-    async fn ask(&self, history: &mut Vec<Value>, turn: &Turn) -> Result<Reply, Failure> {
+    async fn ask(&self, history: &mut Vec<Value>, turn: &Turn) -> Result<Reply, FileError> {
         let body = self.endpoint.body(&self.system, history, turn);
-        let reply = self.endpoint.complete(&body, &mut |_| {}).await?;
+        let reply = self.endpoint.complete(&body, &mut |_| {}).await;
+        let reply = reply.map_err(|error| FileError::from_source(FileErrorKind::Request, error))?;
         history.extend_from_slice(reply.history());
         // The trace should show what the model said before it was cut off.
         if *reply.finish() != Finish::Complete {
@@ -111,12 +116,13 @@ impl Eval {
 }
 
 /// The session must see the earlier calls too, so that they count as prerequisites.
-async fn make_earlier_calls(case: &Case, session: &Session) -> Result<(), Failure> {
+async fn make_earlier_calls(case: &Case, session: &Session) -> Result<(), FileError> {
     for earlier in &case.earlier {
         let name = &earlier.name;
         let outcome = session.call(name, &earlier.arguments.to_string()).await;
         if let Err(error) = outcome.into_result() {
-            return Err(format!("its earlier call of {name} fails: {error}").into());
+            let message = format!("its earlier call of {name} fails: {error}");
+            return Err(FileError::malformed(message).caused_by(error));
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! The bounds on a catalog file, which keep one from a stranger from using up memory or time.
 
+use crate::budget::Budget;
 use crate::tooling::error::FileError;
 
 pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
@@ -13,11 +14,14 @@ pub(super) const MAX_GUARDS: usize = 100;
 /// For all the schemas of one file together.
 const MAX_NODES: usize = 400_000;
 
-/// Adds `nodes` to the file's count so far, and fails if that is now too high.
-pub(super) fn spend(spent: &mut usize, nodes: usize) -> Result<(), FileError> {
-    *spent += nodes;
-    if *spent > MAX_NODES {
-        return Err(FileError::new(format_args!(
+/// The nodes that a file may have. A budget is spent when it reaches zero, hence the one more.
+pub(super) fn node_budget() -> Budget {
+    Budget::new(MAX_NODES + 1)
+}
+
+pub(super) fn spend(budget: &Budget, nodes: usize) -> Result<(), FileError> {
+    if !budget.spend(nodes) {
+        return Err(FileError::too_large(format_args!(
             "the catalog's schemas exceed {MAX_NODES} nodes with each `$ref` inlined \
              and each role counted"
         )));

@@ -1,30 +1,28 @@
 //! Converts one definition from a file into a tool that has no body.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::bounds::MAX_GUARDS;
 use super::{openapi, shapes};
-use crate::catalog::Tool;
-use crate::catalog::dynamic::check_root;
-use crate::catalog::guard::Guards;
-use crate::catalog::tool::{Effects, Origin};
+use crate::arguments::Untyped;
+use crate::budget::Budget;
+use crate::catalog::{CatalogError, CatalogErrorKind, Effects, Origin, Tool, check_root};
+use crate::guard::Guards;
 use crate::provider::mcp::GUARDS_KEY;
 use crate::schema::Schema;
 use crate::text::shorten;
-use crate::tooling::echo;
 
-/// Adds the nodes of the tool's schemas to `spent`. An error is the reason to skip the tool.
+/// Spends the nodes of the tool's schemas. An error is the reason to skip the tool.
 pub(super) fn to_tool(
     name: &str,
     definition: &Value,
     guards_are_known: bool,
-    spent: &mut usize,
-) -> Result<Tool, String> {
-    let input = read_input(definition, spent)?;
+    budget: &Budget,
+) -> Result<Tool, CatalogError> {
+    let input = read_input(name, definition, budget)?;
     // Its nodes count even if the guards are faulty, but a fault in the guards is reported first.
-    let output = read_output(definition, spent);
-    let mut guards = read_guards(definition)?;
+    let output = read_output(name, definition, budget);
+    let mut guards = read_guards(name, definition)?;
     if guards.is_none() && guards_are_known {
         guards = Some(Guards::default());
     }
@@ -40,9 +38,9 @@ pub(super) fn to_tool(
         guards: Guards::default(),
         origin: Origin::File {
             annotations: definition.get("annotations").cloned(),
-            guards: guards.map(Box::new),
+            guards,
         },
-        handler: Box::new(echo::handler()),
+        handler: Box::new(Untyped::echo()),
     })
 }
 
@@ -50,7 +48,7 @@ pub(super) fn states_guards(definition: &Value) -> bool {
     definition["_meta"].get(GUARDS_KEY).is_some()
 }
 
-fn read_input(definition: &Value, spent: &mut usize) -> Result<Schema, String> {
+fn read_input(name: &str, definition: &Value, budget: &Budget) -> Result<Schema, CatalogError> {
     let mut schema = match shapes::input_schema(definition) {
         Some(schema) => schema.clone(),
         None => json!({}),
@@ -62,34 +60,47 @@ fn read_input(definition: &Value, spent: &mut usize) -> Result<Schema, String> {
     {
         keywords.entry("type").or_insert("object".into());
     }
-    let input = Schema::parse_counting(&schema, spent).map_err(|error| error.to_string())?;
-    check_root(&input)?;
+    let input = Schema::parse_within(&schema, budget)
+        .map_err(|error| CatalogError::in_input(name, error))?;
+    check_root(&input)
+        .map_err(|reason| CatalogError::in_tool(CatalogErrorKind::InvalidSchema, name, reason))?;
     Ok(input)
 }
 
-fn read_output(definition: &Value, spent: &mut usize) -> Result<Option<Schema>, String> {
+fn read_output(
+    name: &str,
+    definition: &Value,
+    budget: &Budget,
+) -> Result<Option<Schema>, CatalogError> {
     let schema = &definition["outputSchema"];
     if schema.is_null() {
         return Ok(None);
     }
-    match Schema::parse_counting(schema, spent) {
+    match Schema::parse_within(schema, budget) {
         Ok(output) => Ok(Some(output)),
-        Err(error) => Err(format!("in its result, {error}")),
+        Err(error) => Err(CatalogError::in_output(name, error)),
     }
 }
 
-fn read_guards(definition: &Value) -> Result<Option<Guards>, String> {
+fn read_guards(name: &str, definition: &Value) -> Result<Option<Guards>, CatalogError> {
     let Some(stated) = definition["_meta"].get(GUARDS_KEY) else {
         return Ok(None);
     };
-    let guards = Guards::deserialize(stated).map_err(|error| {
-        let why = error.to_string();
-        format!("its guards cannot be read: {}", shorten(&why, 200))
-    })?;
-    if guards.requires.len() + guards.rules.len() > MAX_GUARDS {
-        return Err(format!("it has more than {MAX_GUARDS} guards"));
+    let refuse =
+        |reason: String| CatalogError::in_tool(CatalogErrorKind::InvalidGuard, name, reason);
+    match Guards::from_json(stated) {
+        Ok(guards) if guards.repeated() > MAX_GUARDS => {
+            Err(refuse(format!("it has more than {MAX_GUARDS} guards")))
+        }
+        Ok(guards) => Ok(Some(guards)),
+        Err(error) => {
+            let reason = format!(
+                "its guards cannot be read: {}",
+                shorten(&error.to_string(), 200)
+            );
+            Err(refuse(reason).caused_by(error))
+        }
     }
-    Ok(Some(guards))
 }
 
 fn read_effects(annotations: &Value) -> Effects {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::bounds::{MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_VALUES, spend};
+use super::bounds::{MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_VALUES, node_budget, spend};
 use super::snapshot_meta::SnapshotMeta;
 use super::{definition, shapes};
-use crate::catalog::{Catalog, CatalogError, Member, Tool, Tools};
+use crate::budget::Budget;
+use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Member, Tool, Tools};
 use crate::json::outline;
-use crate::tooling::error::FileError;
+use crate::tooling::error::{FileError, FileErrorKind};
 
 /// What a catalog file held.
 #[derive(Clone, Debug)]
@@ -30,16 +31,18 @@ pub struct Loaded {
 /// schema nodes or 1,000 roles.
 pub fn load(text: &str) -> Result<Loaded, FileError> {
     if text.len() > MAX_FILE_BYTES {
-        return Err(FileError::new("the catalog is larger than 16 MiB"));
+        return Err(FileError::too_large("the catalog is larger than 16 MiB"));
     }
     if outline::count_values(text) > MAX_VALUES {
-        return Err(FileError::new(format_args!(
+        return Err(FileError::too_large(format_args!(
             "the catalog holds more than {MAX_VALUES} JSON values"
         )));
     }
     // Some editors on Windows start a file with a byte order mark.
-    let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| FileError::new(format_args!("the catalog is not JSON: {error}")))?;
+    let document: Value =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            FileError::malformed(format_args!("the catalog is not JSON: {error}")).caused_by(error)
+        })?;
     from_value(&document)
 }
 
@@ -54,29 +57,35 @@ pub(in crate::tooling) fn from_value(document: &Value) -> Result<Loaded, FileErr
         guards_are_known: snapshot.is_some()
             || definitions.iter().copied().any(definition::states_guards),
         names: HashSet::new(),
-        spent: 0,
+        budget: node_budget(),
     };
     let mut members: Vec<Member> = Vec::new();
     let mut skipped = Vec::new();
     for (index, definition) in definitions.into_iter().enumerate() {
         match reader.read(index + 1, definition) {
-            Ok(tool) => members.push((None, Arc::new(tool))),
+            Ok(tool) => members.push(Member {
+                role: None,
+                tool: Arc::new(tool),
+            }),
             Err(reason) => skipped.push(reason),
         }
         // A skipped tool counts too, since its reason is kept.
-        spend(&mut reader.spent, 1)?;
+        spend(&reader.budget, 1)?;
     }
     if document["nextCursor"].is_string() {
         skipped.push(CatalogError::new(
+            CatalogErrorKind::Unsupported,
             "the list has a `nextCursor`, so the tools of its later pages are missing",
         ));
     }
 
     if let Some(snapshot) = snapshot {
-        let tools = Tools::build(members.clone()).map_err(FileError::new)?;
-        members.extend(snapshot.role_members(&tools, &mut reader.spent)?);
+        let tools = Tools::build(members.clone())
+            .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
+        members.extend(snapshot.role_members(&tools, &reader.budget)?);
     }
-    let tools = Tools::build(members).map_err(FileError::new)?;
+    let tools = Tools::build(members)
+        .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
     Ok(Loaded {
         catalog: Catalog::of(tools),
         skipped,
@@ -88,27 +97,34 @@ struct ToolReader<'d> {
     guards_are_known: bool,
     /// The names so far, including those of tools that could not be converted.
     names: HashSet<&'d str>,
-    /// The schema nodes so far.
-    spent: usize,
+    budget: Budget,
 }
 
 impl<'d> ToolReader<'d> {
     /// `number` counts from 1, and stands for a definition that has no name.
     fn read(&mut self, number: usize, definition: &'d Value) -> Result<Tool, CatalogError> {
         let Some(name) = definition["name"].as_str() else {
-            return Err(CatalogError::new(format!(
-                "entry {number} has no `name`, so it is no function tool"
-            )));
+            return Err(CatalogError::new(
+                CatalogErrorKind::InvalidTool,
+                format!("entry {number} has no `name`, so it is no function tool"),
+            ));
         };
         if name.len() > MAX_NAME_BYTES {
             let reason = format!("its name is over {MAX_NAME_BYTES} bytes");
-            return Err(CatalogError::in_tool(name, reason));
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::InvalidTool,
+                name,
+                reason,
+            ));
         }
         if !self.names.insert(name) {
             let reason = "an earlier tool has the same name";
-            return Err(CatalogError::in_tool(name, reason));
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::DuplicateName,
+                name,
+                reason,
+            ));
         }
-        definition::to_tool(name, definition, self.guards_are_known, &mut self.spent)
-            .map_err(|reason| CatalogError::in_tool(name, reason))
+        definition::to_tool(name, definition, self.guards_are_known, &self.budget)
     }
 }

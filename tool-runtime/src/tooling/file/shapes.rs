@@ -20,7 +20,7 @@ const INPUT_SCHEMA_KEYS: [&str; 5] = [
 /// The result of a JSON-RPC response, or the document itself if it is no response.
 pub(super) fn unwrap_response(document: &Value) -> Result<&Value, FileError> {
     if let Some(error) = document.get("error") {
-        return Err(FileError::new(format_args!(
+        return Err(FileError::malformed(format_args!(
             "this is an error response, not a list of tools: {}",
             shorten(&error.to_string(), 200)
         )));
@@ -31,7 +31,7 @@ pub(super) fn unwrap_response(document: &Value) -> Result<&Value, FileError> {
 /// One definition for each tool, out of its group or its wrapper.
 pub(super) fn definitions(document: &Value) -> Result<Vec<&Value>, FileError> {
     let Some(entries) = list_of_tools(document) else {
-        return Err(FileError::new(
+        return Err(FileError::malformed(
             "no tools found: expected an array of tools, or an object with `tools`",
         ));
     };

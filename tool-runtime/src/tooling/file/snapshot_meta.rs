@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::bounds::{MAX_NAME_BYTES, MAX_ROLES, spend};
+use crate::budget::Budget;
 use crate::catalog::{Member, Tool, Tools};
 use crate::text::shorten;
-use crate::tooling::error::FileError;
+use crate::tooling::error::{FileError, FileErrorKind};
 
 /// The key under which a snapshot has its format version and its roles.
 pub(in crate::tooling) const SNAPSHOT_KEY: &str = "tool-runtime/snapshot";
@@ -22,10 +23,13 @@ impl<'d> SnapshotMeta<'d> {
             return Ok(None);
         }
         if meta["version"] != SNAPSHOT_VERSION {
-            return Err(FileError::new(format_args!(
-                "the snapshot is in format {}, and this release reads format {SNAPSHOT_VERSION}",
-                shorten(&meta["version"].to_string(), 40)
-            )));
+            return Err(FileError::new(
+                FileErrorKind::UnknownVersion,
+                format_args!(
+                    "the snapshot is in format {}, and this release reads format {SNAPSHOT_VERSION}",
+                    shorten(&meta["version"].to_string(), 40)
+                ),
+            ));
         }
         Ok(Some(Self(meta)))
     }
@@ -34,7 +38,7 @@ impl<'d> SnapshotMeta<'d> {
     pub(super) fn role_members(
         &self,
         tools: &Tools,
-        spent: &mut usize,
+        budget: &Budget,
     ) -> Result<Vec<Member>, FileError> {
         let mut members = Vec::new();
         let Some(roles) = self.0["roles"].as_object() else {
@@ -42,7 +46,7 @@ impl<'d> SnapshotMeta<'d> {
         };
         for (index, (role, names)) in roles.iter().enumerate() {
             if index == MAX_ROLES || role.len() > MAX_NAME_BYTES {
-                return Err(FileError::new(format_args!(
+                return Err(FileError::too_large(format_args!(
                     "a snapshot may have {MAX_ROLES} roles, \
                      with names of up to {MAX_NAME_BYTES} bytes"
                 )));
@@ -53,8 +57,11 @@ impl<'d> SnapshotMeta<'d> {
             for name in names.iter().filter_map(Value::as_str) {
                 // A role may list a tool that was skipped.
                 if let Some(entry) = tools.get(name) {
-                    spend(spent, nodes_in_a_role(&entry.tool))?;
-                    members.push((Some(role.clone()), entry.tool.clone()));
+                    spend(budget, nodes_in_a_role(&entry.tool))?;
+                    members.push(Member {
+                        role: Some(role.clone()),
+                        tool: entry.tool.clone(),
+                    });
                 }
             }
         }

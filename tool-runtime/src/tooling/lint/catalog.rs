@@ -3,7 +3,7 @@
 use super::finding::Findings;
 use super::likeness::{self, Compared};
 use super::rules::{PROVIDER_REJECTS, TOO_MANY_TOOLS};
-use crate::catalog::Tools;
+use crate::catalog::{Role, Tools};
 use crate::provider::Provider;
 
 /// A model sees one role at a time, so the whole catalog counts only if it has no roles.
@@ -13,7 +13,7 @@ pub(super) fn lint_roles(tools: &Tools, max_tools: usize, findings: &mut Finding
         lint_count("", tools, max_tools, findings);
         likeness::lint(tools, &mut compared, findings);
     }
-    for (name, role) in &tools.roles {
+    for Role { name, tools: role } in &tools.roles {
         lint_count(name, role, max_tools, findings);
         likeness::lint(role, &mut compared, findings);
     }

@@ -6,6 +6,7 @@ use super::finding::Findings;
 use super::phrases::{FILLER, WHEN_NOT};
 use super::prose;
 use super::rules::{MISSING_WHEN_NOT, TOO_ALIKE};
+use crate::catalog::describe::without_rules;
 use crate::catalog::{Tool, Tools};
 use crate::text::shorten;
 
@@ -61,7 +62,7 @@ struct Profile<'t> {
 impl<'t> Profile<'t> {
     fn of(tool: &'t Tool) -> Self {
         let description = shorten(tool.description(), 2000);
-        let own_words = description.split("\n\nRules:\n").next().unwrap_or_default();
+        let own_words = without_rules(&description);
         Self {
             tool,
             name_words: prose::content_words(tool.name()),

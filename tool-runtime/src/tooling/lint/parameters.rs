@@ -6,10 +6,13 @@ use super::rules::{
     BAD_DEFAULT, CATCH_ALL, PROSE_ENUM, UNDESCRIBED_PARAMETER, UNTYPED_PARAMETER, VAGUE_NAME,
 };
 use super::{prose, prose_enum};
+use crate::budget::Budget;
 use crate::catalog::Tool;
 use crate::json::Json;
-use crate::schema::constraint::{Constraint, show};
-use crate::schema::node::{Node, Property, Types};
+use crate::json::abridged;
+use crate::schema::constraint::Constraint;
+use crate::schema::node::{Node, Property};
+use crate::schema::types::Types;
 use crate::schema::{Walk, path};
 use crate::text::list;
 
@@ -47,12 +50,13 @@ fn lint_parameter(tool: &Tool, parameter: &Property, findings: &mut Findings) {
 }
 
 fn lint_defaults(tool: &Tool, findings: &mut Findings) {
-    let mut walk = Walk::with_steps(&tool.input, 64 * tool.input.size());
+    let budget = Budget::new(64 * tool.input.size());
+    let mut walk = Walk::new(&tool.input, &budget);
     tool.input.visit(&mut |place, node| {
         let Some(default) = &node.default else { return };
         // A walk that ran out of steps has not shown that the default is wrong.
-        if !walk.accepts(node, &Json::from(default)) && walk.steps_left() > 0 {
-            let message = format!("its own schema refuses its default, {}", show(default));
+        if !walk.accepts(node, &Json::from(default)) && !budget.is_spent() {
+            let message = format!("its own schema refuses its default, {}", abridged(default));
             findings.add_at(BAD_DEFAULT, tool.name(), place, message);
         }
     });
@@ -113,13 +117,7 @@ fn is_free_text(node: &Node) -> bool {
 /// What the parameter lets a model run or reach without bounds, as a message names it.
 fn unbounded_power(tool: &Tool, parameter: &Property) -> Option<&'static str> {
     let Property { name, node, .. } = parameter;
-    let is_guarded = tool.known_guards().is_some_and(|guards| {
-        guards.approval.is_some()
-            || guards
-                .rules
-                .iter()
-                .any(|rule| rule.parameters.contains(name))
-    });
+    let is_guarded = tool.guards().any(|guard| guard.kind().covers(name));
     if !is_free_text(node) || is_guarded {
         return None;
     }

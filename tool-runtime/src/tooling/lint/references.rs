@@ -7,7 +7,7 @@ use super::mention::{Mention, mentions};
 use super::phrases::{DEMAND, DEMANDED_ORDER, ORDER};
 use super::prose;
 use super::rules::{EMPTY_PROMISE, LintRule, UNKNOWN_TOOL};
-use crate::catalog::{Tool, Tools};
+use crate::catalog::{Role, Tool, Tools};
 use crate::schema::Schema;
 use crate::text::shorten;
 
@@ -100,7 +100,7 @@ impl References<'_> {
 
     /// The first role that has this tool and lacks the `mentioned` one.
     fn role_without(&self, mentioned: &str) -> Option<&str> {
-        for (name, role) in &self.tools.roles {
+        for Role { name, tools: role } in &self.tools.roles {
             if role.get(self.tool.name()).is_some() && role.get(mentioned).is_none() {
                 return Some(name);
             }
@@ -118,7 +118,7 @@ fn demands_an_order(sentence: &str) -> bool {
 fn is_unenforced(tool: &Tool, other: &Tool) -> bool {
     let requires = |a: &Tool, b: &Tool| {
         a.known_guards()
-            .map(|guards| guards.requires.iter().any(|one| one.tool == b.name()))
+            .map(|guards| guards.dependencies().any(|one| one.tool == b.name()))
     };
     requires(tool, other) == Some(false) && requires(other, tool) == Some(false)
 }

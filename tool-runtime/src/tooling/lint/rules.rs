@@ -1,6 +1,6 @@
 //! Lists the lint's rules, worst first.
 
-use crate::catalog::CatalogError;
+use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::text::{list, quote};
 
 /// One of the lint's rules.
@@ -22,10 +22,10 @@ impl LintRule {
             return Ok(rule);
         }
         let ids = list(Self::ALL.iter().map(|rule| rule.id));
-        Err(CatalogError::new(format!(
-            "there is no lint rule {}; the rules are {ids}",
-            quote(id)
-        )))
+        Err(CatalogError::new(
+            CatalogErrorKind::NotFound,
+            format!("there is no lint rule {}; the rules are {ids}", quote(id)),
+        ))
     }
 }
 

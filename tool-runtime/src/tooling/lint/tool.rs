@@ -8,6 +8,8 @@ use super::rules::{
     VAGUE_NAME,
 };
 use crate::catalog::Tool;
+use crate::catalog::describe::without_rules;
+use crate::guard::Kind;
 use crate::text::quote;
 
 pub(super) fn lint(tool: &Tool, max_description: usize, findings: &mut Findings) {
@@ -40,7 +42,7 @@ pub(super) fn lint(tool: &Tool, max_description: usize, findings: &mut Findings)
 fn lint_description(tool: &Tool, findings: &mut Findings) {
     let name = tool.name();
     let description = tool.description();
-    let own_words = description.split("\n\nRules:\n").next().unwrap_or_default();
+    let own_words = without_rules(description);
 
     if adds_nothing_to(name, own_words) {
         let message = if description.is_empty() {
@@ -89,10 +91,6 @@ fn says_what_comes_back(description: &str) -> bool {
 }
 
 fn is_unguarded(tool: &Tool) -> bool {
-    tool.known_guards().is_some_and(|guards| {
-        guards.requires.is_empty()
-            && guards.rules.is_empty()
-            && guards.approval.is_none()
-            && guards.max_calls.is_none()
-    })
+    tool.known_guards()
+        .is_some_and(|guards| !guards.kinds().any(Kind::can_refuse))
 }

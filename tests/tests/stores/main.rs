@@ -1,0 +1,31 @@
+//! One suite for every kind of store, and what is particular to each.
+
+/// Defines an async test once, and runs it on each store. It takes the `Stage` that it runs on.
+macro_rules! on_each_store {
+    ($(async fn $name:ident($stage:ident: &Stage) $body:block)*) => {$(
+        mod $name {
+            use super::*;
+
+            async fn run($stage: &Stage) $body
+
+            #[tokio::test(flavor = "multi_thread")]
+            async fn in_memory() {
+                run(&Stage::in_memory()).await;
+            }
+
+            #[tokio::test(flavor = "multi_thread")]
+            #[ignore = "needs redis-server"]
+            async fn on_redis() {
+                run(&Stage::on_redis()).await;
+            }
+        }
+    )*};
+}
+
+mod memory;
+mod redis;
+#[allow(dead_code)]
+#[path = "../guards/shop.rs"]
+mod shop;
+mod stage;
+mod suite;

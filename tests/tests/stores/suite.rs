@@ -1,0 +1,125 @@
+//! What every store must do.
+
+use tool_tests::code;
+
+use crate::shop::{A, B, race};
+use crate::stage::Stage;
+
+const DAY: u64 = 24 * 3600;
+
+fn order(number: usize) -> String {
+    format!(r#"{{"order_id":"{number}"}}"#)
+}
+
+on_each_store!(
+    async fn replicas_share_a_conversation_and_no_other(stage: &Stage) {
+        let here = stage.replica().conversation("c");
+        assert!(here.call("get_order", A).await.is_ok());
+
+        let other = stage.replica().conversation("other");
+        assert_eq!(code(&other.call("refund", A).await), "order_not_checked");
+        let there = stage.replica().conversation("c");
+        assert_eq!(code(&there.call("refund", B).await), "order_not_checked");
+        assert!(there.call("refund", A).await.is_ok());
+    }
+
+    async fn a_pending_call_is_decided_once(stage: &Stage) {
+        let here = stage.replica().conversation("c");
+        let there = stage.replica().conversation("c");
+        assert!(here.call("get_order", A).await.is_ok());
+        let pending = here.call("credit", A).await.pending().unwrap().clone();
+
+        assert_eq!(
+            there.pending().await.unwrap(),
+            std::slice::from_ref(&pending)
+        );
+        assert!(there.approve(pending.id()).await.is_ok());
+        assert_eq!(code(&here.approve(pending.id()).await), "approval_denied");
+        assert!(here.pending().await.unwrap().is_empty());
+    }
+
+    async fn racing_calls_share_one_lookup_and_one_count(stage: &Stage) {
+        let here = stage.replica().conversation("c");
+        let there = stage.replica().conversation("c");
+        assert!(here.call("get_order", A).await.is_ok());
+        assert_eq!(race(&there, "refund", A), 1);
+        assert_eq!(race(&there, "ping", ""), 3);
+        assert_eq!(code(&here.call("ping", "").await), "limit_reached");
+    }
+
+    async fn a_lookup_counts_to_the_end_of_its_window(stage: &Stage) {
+        let session = stage.replica().conversation("c");
+        assert!(session.call("get_order", A).await.is_ok());
+        stage.clock.advance(600);
+        assert_eq!(code(&session.call("credit", A).await), "approval_required");
+        stage.clock.advance(1);
+        assert_eq!(
+            code(&session.call("credit", A).await),
+            "precondition_failed"
+        );
+    }
+
+    async fn lookups_and_pending_calls_end_with_the_retention(stage: &Stage) {
+        let session = stage.replica().conversation("c");
+        assert!(session.call("get_order", A).await.is_ok());
+        let waiting = session.call("credit", A).await;
+        stage.clock.advance(DAY + 1);
+
+        assert!(session.pending().await.unwrap().is_empty());
+        let id = waiting.pending().unwrap().id();
+        assert_eq!(code(&session.approve(id).await), "approval_denied");
+        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+    }
+
+    async fn a_refused_transaction_changes_nothing(stage: &Stage) {
+        let session = stage.replica().with_max_calls(1).conversation("c");
+        let unlimited = stage.replica().conversation("c");
+        assert!(unlimited.call("get_order", A).await.is_ok());
+        assert!(unlimited.call("get_order", B).await.is_ok());
+        assert!(session.call("refund", A).await.is_ok());
+
+        // Its lookup holds and its count does not, so the lookup must not be used up.
+        let before = session.save().await.unwrap();
+        assert_eq!(code(&session.call("refund", B).await), "limit_reached");
+        assert_eq!(session.save().await.unwrap(), before);
+        assert!(unlimited.call("refund", B).await.is_ok());
+    }
+
+    async fn the_oldest_lookup_is_forgotten_first(stage: &Stage) {
+        let session = stage.replica().session();
+        for number in 0..=1024 {
+            stage.clock.advance(1);
+            assert!(session.call("get_order", &order(number)).await.is_ok());
+        }
+        assert_eq!(
+            code(&session.call("refund", &order(0)).await),
+            "order_not_checked"
+        );
+        assert!(session.call("refund", &order(1)).await.is_ok());
+    }
+
+    async fn the_oldest_pending_call_is_forgotten_first(stage: &Stage) {
+        let session = stage.replica().session();
+        let mut ids = Vec::new();
+        for number in 0..=32 {
+            stage.clock.advance(1);
+            assert!(session.call("get_order", &order(number)).await.is_ok());
+            let waiting = session.call("credit", &order(number)).await;
+            ids.push(waiting.pending().unwrap().id().to_owned());
+        }
+        let pending = session.pending().await.unwrap();
+        let kept: Vec<&str> = pending.iter().map(|call| call.id()).collect();
+        assert_eq!(kept, ids[1..]);
+        assert_eq!(code(&session.approve(&ids[0]).await), "approval_denied");
+    }
+
+    async fn a_saved_session_is_restored_whole_and_used_once(stage: &Stage) {
+        let saved = include_str!("../guards/session-v1.json");
+        let session = stage.replica().restore(saved).await.unwrap();
+        assert_eq!(session.save().await.unwrap(), saved);
+        assert!(session.approve("p1").await.is_ok());
+
+        let again = stage.replica().restore(saved).await.unwrap();
+        assert_eq!(code(&again.approve("p1").await), "approval_denied");
+    }
+);

@@ -1,0 +1,44 @@
+//! What the loop tells its host.
+
+use std::time::Duration;
+
+use crate::dispatch::{Call, Outcome, Pending};
+use crate::provider::{Finish, Note};
+
+/// Why the loop handed control back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The model answered.
+    Answer(String),
+    /// A call waits for [`approve`](super::Agent::approve) or [`deny`](super::Agent::deny).
+    Approval(Pending),
+    /// The steps for one message are used up. [`resume`](super::Agent::resume) grants as many
+    /// again.
+    StepLimit,
+    /// The model made this call a second time, with no success between, and got the same error.
+    Repeating(Call),
+    /// The reply was cut off or discarded, so none of its calls ran.
+    Incomplete(Finish),
+    /// The model answered in words twice where it had to call the first tool, or made a call where
+    /// it had to answer.
+    IgnoredChoice(String),
+}
+
+/// What happens inside the loop, as it happens.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A tool is not exported as strict.
+    Note(&'a Note),
+    /// The choice was sent as auto, with this instruction.
+    Downgraded(&'a str),
+    /// A request failed, and is sent again after this wait.
+    Retrying(Duration),
+    /// The model said this beside its calls.
+    Said(&'a str),
+    /// The model made this call.
+    Called(&'a Call),
+    /// This came of a call.
+    Finished(&'a Call, &'a Outcome),
+}

@@ -1,0 +1,105 @@
+//! The full path: builds the JSON, repairs it, and finds every problem in it.
+
+use super::envelope;
+use super::options::Options;
+use super::rejection::{invalid_arguments, too_large};
+use crate::error::{Problem, Repair, ToolError};
+use crate::json::Json;
+use crate::messages::{Fault, Mended, Refusal};
+use crate::schema::path::ValuePath;
+use crate::schema::{Repairs, Schema, Walk};
+
+/// The keys under which models nest their arguments.
+const WRAPPERS: &[&str] = &["arguments", "args", "parameters", "params", "input"];
+
+pub(super) struct Checked<'a> {
+    pub json: Json<'a>,
+    pub repairs: Vec<Repair>,
+}
+
+pub(super) fn check<'a>(
+    tool: &str,
+    schema: &Schema,
+    options: &Options,
+    text: &'a str,
+) -> Result<Checked<'a>, ToolError> {
+    if text.len() > options.max_bytes {
+        return Err(too_large(Refusal::ArgumentsTooLarge {
+            bytes: text.len(),
+            max_bytes: options.max_bytes,
+        }));
+    }
+    let budget = Walk::budget_for(text.len());
+    let mut walk = Walk::new(schema, &budget);
+    let mut repairs = Repairs::new(options.repair, options.max_depth);
+
+    let mut json = envelope::open(text, options, &mut repairs)?;
+    drop_ignored_keys(schema, options, &mut json, &mut repairs);
+    if options.repair
+        && let Some(inner) = wrapped(tool, schema, &json)
+        && !walk.accepts(schema.root(), &json)
+    {
+        repairs.add(&ValuePath::ROOT, Mended::Wrapper);
+        json = envelope::open(&inner.to_string(), options, &mut repairs)?.into_owned();
+        drop_ignored_keys(schema, options, &mut json, &mut repairs);
+    }
+
+    walk.check_keys(&json, &ValuePath::ROOT);
+    walk.settle(schema.root(), &mut json, &ValuePath::ROOT, &mut repairs);
+    let is_valid = walk.check_root(&json);
+    let Some(mut problems) = walk.finish() else {
+        return Err(too_large(Refusal::ArgumentsTooIntricate));
+    };
+    for path in repairs.inexact() {
+        problems.add(|| Problem::of_kind("type", path, Fault::InexactNumber));
+    }
+    if !is_valid || !problems.listed.is_empty() {
+        return Err(invalid_arguments(tool, problems));
+    }
+    Ok(Checked {
+        json,
+        repairs: repairs.into_list(),
+    })
+}
+
+fn drop_ignored_keys(
+    schema: &Schema,
+    options: &Options,
+    json: &mut Json<'_>,
+    repairs: &mut Repairs,
+) {
+    let Json::Object(entries) = json else { return };
+    entries.retain(|(key, _)| {
+        let is_listed = options.ignored_keys.iter().any(|ignored| ignored == key);
+        if is_listed && schema.parameter(key).is_none() {
+            repairs.add(&ValuePath::ROOT.key(key), Mended::IgnoredKey);
+            return false;
+        }
+        true
+    });
+}
+
+/// The inside of `{"arguments": ..}`, unless the key could be meant for a parameter.
+fn wrapped<'j, 'a>(tool: &str, schema: &Schema, json: &'j Json<'a>) -> Option<&'j Json<'a>> {
+    let Json::Object(entries) = json else {
+        return None;
+    };
+    // Some models send the whole call, with the tool's name beside the arguments.
+    let mut others = entries.iter().filter(|(key, value)| {
+        let names_the_tool = key == "name" && value.as_str() == Some(tool);
+        !names_the_tool || schema.parameter(key).is_some()
+    });
+    let (key, inner) = others.next()?;
+    if others.next().is_some() || !WRAPPERS.contains(&key.as_ref()) {
+        return None;
+    }
+    let mut parameters = schema.root().properties.iter();
+    if parameters.any(|parameter| parameter.name.eq_ignore_ascii_case(key)) {
+        return None;
+    }
+    match inner {
+        Json::Object(_) => Some(inner),
+        Json::String(text) if text.trim_start().starts_with('{') => Some(inner),
+        _ => None,
+    }
+}

@@ -1,0 +1,20 @@
+//! From the text of a call's arguments to the typed values that a body takes.
+//!
+//! There are two paths, and only [`Reader`] knows of them. The fast path checks the text while serde
+//! decodes it, and can only accept. The full path builds the JSON, repairs it and words a refusal.
+
+mod envelope;
+mod full;
+mod handler;
+mod options;
+mod reader;
+mod rejection;
+pub(crate) mod slots;
+pub(crate) mod typed;
+mod untyped;
+
+pub(crate) use self::handler::{Handler, Ready};
+pub(crate) use self::options::Options;
+pub(crate) use self::reader::{Arguments, Reader};
+pub(crate) use self::rejection::{from_text, invalid_arguments};
+pub(crate) use self::untyped::Untyped;

@@ -1,0 +1,21 @@
+//! How a dispatcher reads arguments.
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub max_bytes: usize,
+    pub max_depth: usize,
+    pub repair: bool,
+    /// Top-level keys that a client adds to every call.
+    pub ignored_keys: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            max_bytes: 4 << 20,
+            max_depth: 64,
+            repair: true,
+            ignored_keys: Vec::new(),
+        }
+    }
+}

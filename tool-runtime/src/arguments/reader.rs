@@ -1,0 +1,90 @@
+//! Chooses between the fast and the full path.
+
+use super::full;
+use super::handler::{Handler, Ready};
+use super::options::Options;
+use super::rejection::invalid_arguments;
+use crate::error::{Repair, ToolError};
+use crate::json::Json;
+use crate::schema::Schema;
+use crate::schema::stream::Input;
+
+/// Reads the arguments of one tool.
+pub(crate) struct Reader<'t> {
+    pub tool: &'t str,
+    pub schema: &'t Schema,
+    pub handler: &'t dyn Handler,
+    pub options: &'t Options,
+}
+
+/// Arguments that satisfy their schema.
+pub(crate) struct Arguments<'a> {
+    pub ready: Box<dyn Ready>,
+    /// The same values after repair, if they were [asked for](Reader::read_with_json).
+    pub json: Option<Json<'a>>,
+}
+
+impl Reader<'_> {
+    /// Checks and decodes `text`, and adds what it mended to `repairs`.
+    pub(crate) fn read<'a>(
+        &self,
+        text: &'a str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments<'a>, ToolError> {
+        if let Some(input) = self.for_the_fast_path(text)
+            && let Some(ready) = self.handler.stream(input)
+        {
+            return Ok(Arguments { ready, json: None });
+        }
+        let Arguments { ready, .. } = self.read_with_json(text, repairs)?;
+        Ok(Arguments { ready, json: None })
+    }
+
+    /// Like [`read`](Self::read), for a caller that also needs the values as JSON.
+    pub(crate) fn read_with_json<'a>(
+        &self,
+        text: &'a str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments<'a>, ToolError> {
+        let checked = full::check(self.tool, self.schema, self.options, text)?;
+        let ready = match self.handler.decode(self.schema, &checked.json) {
+            Ok(ready) => ready,
+            Err(problems) => return Err(invalid_arguments(self.tool, problems)),
+        };
+        repairs.extend(checked.repairs);
+        Ok(Arguments {
+            ready,
+            json: Some(checked.json),
+        })
+    }
+
+    /// The values that a body would get, for a caller that runs none.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn json<'a>(
+        &self,
+        text: &'a str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Json<'a>, ToolError> {
+        Ok(self
+            .read_with_json(text, repairs)?
+            .json
+            .unwrap_or(Json::Null))
+    }
+
+    /// For the benchmark, which must know what it is timing.
+    pub(crate) fn takes_the_fast_path(&self, text: &str) -> bool {
+        self.for_the_fast_path(text)
+            .is_some_and(|input| self.handler.accepts(input))
+    }
+
+    fn for_the_fast_path<'a>(&'a self, text: &'a str) -> Option<Input<'a>> {
+        if text.len() > self.options.max_bytes {
+            return None;
+        }
+        Some(Input {
+            text,
+            schema: self.schema,
+            max_depth: self.options.max_depth,
+        })
+    }
+}

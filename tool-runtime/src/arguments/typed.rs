@@ -1,0 +1,110 @@
+//! The handler of a `#[tool]` function: decodes each argument into its parameter's type.
+
+use std::marker::PhantomData;
+
+use serde::Deserializer;
+
+use super::handler::{Handler, Ready, Running};
+use super::slots::{Rest, Slots};
+use crate::context::{Context, Erased};
+use crate::error::ToolError;
+use crate::json::Json;
+use crate::output::Output;
+use crate::schema::stream::{self, Input};
+use crate::schema::{Problems, Schema};
+use crate::sync::BoxFuture;
+
+/// The generated closure that calls the user's function.
+pub type Body<S, V> = for<'a> fn(&'a S, &'a Context, V) -> BoxFuture<'a, Result<Output, ToolError>>;
+
+pub(crate) struct Typed<S, P: Slots> {
+    /// The text to decode for each parameter that is left out.
+    defaults: Vec<String>,
+    body: Body<S, P::Values>,
+    slots: PhantomData<fn(P)>,
+}
+
+impl<S: 'static, P: Slots> Typed<S, P> {
+    pub(crate) fn new(defaults: Vec<String>, body: Body<S, P::Values>) -> Self {
+        Self {
+            defaults,
+            body,
+            slots: PhantomData,
+        }
+    }
+
+    fn rest<'a>(&'a self, schema: &'a Schema, json: Option<&'a Json<'a>>) -> Rest<'a> {
+        Rest {
+            schema,
+            json,
+            defaults: &self.defaults,
+            problems: Problems::default(),
+        }
+    }
+
+    fn streamed_values(&self, input: Input<'_>) -> Option<P::Values> {
+        let mut fields = Streamed::<P>(P::Partial::default());
+        if !stream::decode(input, &mut fields) {
+            return None;
+        }
+        P::fill(&mut fields.0, 0, &mut self.rest(input.schema, None));
+        P::finish(fields.0)
+    }
+
+    fn ready(&self, values: P::Values) -> Box<dyn Ready> {
+        Box::new(ReadyFunction::<S, P> {
+            values,
+            body: self.body,
+        })
+    }
+}
+
+impl<S: 'static, P: Slots> Handler for Typed<S, P> {
+    fn stream(&self, input: Input<'_>) -> Option<Box<dyn Ready>> {
+        self.streamed_values(input).map(|values| self.ready(values))
+    }
+
+    fn accepts(&self, input: Input<'_>) -> bool {
+        std::hint::black_box(self.streamed_values(input)).is_some()
+    }
+
+    fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
+        let mut partial = P::Partial::default();
+        let mut rest = self.rest(schema, Some(json));
+        P::fill(&mut partial, 0, &mut rest);
+        match P::finish(partial) {
+            Some(values) => Ok(self.ready(values)),
+            None => Err(rest.problems),
+        }
+    }
+}
+
+struct Streamed<P: Slots>(P::Partial);
+
+impl<P: Slots> stream::Fields for Streamed<P> {
+    #[inline]
+    fn take<'de, D: Deserializer<'de>>(&mut self, index: usize, value: D) -> Result<(), D::Error> {
+        P::take(&mut self.0, index, value)
+    }
+}
+
+struct ReadyFunction<S, P: Slots> {
+    values: P::Values,
+    body: Body<S, P::Values>,
+}
+
+impl<S: 'static, P: Slots> Ready for ReadyFunction<S, P> {
+    fn value(&self, index: usize) -> Option<&Erased> {
+        P::get(&self.values, index)
+    }
+
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a> {
+        (self.body)(state_of(state), context, self.values)
+    }
+}
+
+pub(crate) fn state_of<S: 'static>(state: &Erased) -> &S {
+    state
+        .downcast_ref()
+        .expect("`Catalog<S>::bind` takes only an `S`")
+}

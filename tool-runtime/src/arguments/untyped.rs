@@ -1,0 +1,66 @@
+//! The handler of a tool that is made at run time: a closure that takes a `Value`.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::handler::{Handler, Ready, Running};
+use super::rejection::{from_text, path_of};
+use crate::context::{Context, Erased};
+use crate::error::{Problem, ToolError};
+use crate::json::Json;
+use crate::messages::Fault;
+use crate::output::Output;
+use crate::schema::{Problems, Schema};
+
+type Closure = dyn Fn(Value, Context) -> Running<'static> + Send + Sync;
+
+pub(crate) struct Untyped(Arc<Closure>);
+
+impl Untyped {
+    pub(crate) fn new<F, R>(body: F) -> Self
+    where
+        F: Fn(Value, Context) -> R + Send + Sync + 'static,
+        R: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    {
+        Self(Arc::new(move |arguments, context| {
+            Box::pin(body(arguments, context))
+        }))
+    }
+
+    /// Stands in for a body that is not at hand, and gives back its arguments.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn echo() -> Self {
+        Self::new(|arguments, _| std::future::ready(Output::json(&arguments)))
+    }
+}
+
+impl Handler for Untyped {
+    fn decode(&self, _: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
+        match from_text(&json.to_string()) {
+            Ok(arguments) => Ok(Box::new(ReadyClosure {
+                arguments,
+                body: self.0.clone(),
+            })),
+            // A `Value` holds any JSON but a number that is beyond a float's range.
+            Err(error) => {
+                let problem = Problem::of_kind("value", path_of("", &error), Fault::NumberTooLarge);
+                Err(Problems {
+                    listed: vec![problem],
+                    unlisted: 0,
+                })
+            }
+        }
+    }
+}
+
+struct ReadyClosure {
+    arguments: Value,
+    body: Arc<Closure>,
+}
+
+impl Ready for ReadyClosure {
+    fn run<'a>(self: Box<Self>, _: &'a Erased, context: &'a Context) -> Running<'a> {
+        (self.body)(self.arguments, context.clone())
+    }
+}

@@ -1,0 +1,110 @@
+//! The catalog as users hold it, with the type of its state.
+
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::dynamic::DynamicTool;
+use super::error::CatalogError;
+use super::tool::Tool;
+use super::tools::Tools;
+
+/// The tools that a model is offered, in order. Made by [`catalog!`](crate::catalog!), and cheap
+/// to clone.
+///
+/// `S` is the state that the tools need. A catalog holds no value of it, so it can be exported and
+/// linted without a database; [`bind`](Self::bind) supplies one.
+pub struct Catalog<S = ()> {
+    pub(crate) tools: Arc<Tools>,
+    state: PhantomData<fn(S)>,
+}
+
+impl<S> Catalog<S> {
+    /// A catalog with no tools, to [add](Self::with_tool) to.
+    pub fn new() -> Self {
+        Self::of(Arc::default())
+    }
+
+    pub(crate) fn of(tools: Arc<Tools>) -> Self {
+        Self {
+            tools,
+            state: PhantomData,
+        }
+    }
+
+    /// The tools, in the order listed.
+    pub fn tools(&self) -> impl ExactSizeIterator<Item = &Tool> {
+        self.tools.iter()
+    }
+
+    /// The tool with exactly this name.
+    pub fn tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.get(name).map(|entry| &*entry.tool)
+    }
+
+    /// The names of the roles, in the order listed.
+    pub fn roles(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.tools.roles.iter().map(|role| role.name.as_str())
+    }
+
+    /// A catalog of just one role's tools. To it, the others do not exist.
+    ///
+    /// # Errors
+    /// If there is no such role.
+    pub fn role(&self, name: &str) -> Result<Self, CatalogError> {
+        self.tools.role(name).map(Self::of)
+    }
+
+    /// The tools and roles of both catalogs. Roles with one name become one role.
+    ///
+    /// # Errors
+    /// If two different tools have one name.
+    pub fn merge(self, other: Self) -> Result<Self, CatalogError> {
+        let mut members = self.tools.members();
+        members.extend(other.tools.members());
+        Tools::build(members).map(Self::of)
+    }
+
+    /// Adds a tool that is defined at run time.
+    ///
+    /// # Errors
+    /// If its name is invalid or taken, its schema cannot be enforced, or a prerequisite is missing.
+    pub fn with_tool(self, tool: DynamicTool) -> Result<Self, CatalogError> {
+        self.with_tools([tool])
+    }
+
+    /// Adds several at once, which may require each other in any order.
+    ///
+    /// # Errors
+    /// As [`with_tool`](Self::with_tool).
+    pub fn with_tools(
+        self,
+        tools: impl IntoIterator<Item = DynamicTool>,
+    ) -> Result<Self, CatalogError> {
+        let mut members = self.tools.members();
+        for tool in tools {
+            members.extend(tool.into_members()?);
+        }
+        Tools::build(members).map(Self::of)
+    }
+}
+
+impl<S> Clone for Catalog<S> {
+    fn clone(&self) -> Self {
+        Self::of(self.tools.clone())
+    }
+}
+
+impl<S> Default for Catalog<S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S> Debug for Catalog<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list()
+            .entries(self.tools().map(Tool::name))
+            .finish()
+    }
+}

@@ -1,0 +1,214 @@
+//! A catalog's tools and roles, without the type of its state.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tool_syntax::name::nearest;
+
+use super::dependencies;
+use super::error::{CatalogError, CatalogErrorKind};
+use super::tool::Tool;
+use crate::error::{Repair, ToolError};
+use crate::guard::{Lookup, Others};
+use crate::messages::{Mended, Refusal};
+use crate::schema::Schema;
+use crate::text::{list, quote};
+
+/// A role is one of these too, so that listing, calling and suggesting names cannot disagree about
+/// what the role holds.
+#[derive(Default)]
+pub(crate) struct Tools {
+    pub entries: Vec<Entry>,
+    index: HashMap<String, usize>,
+    pub roles: Vec<Role>,
+}
+
+pub(crate) struct Role {
+    pub name: String,
+    pub tools: Arc<Tools>,
+}
+
+/// A tool, and what the rest of its catalog needs of it.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub tool: Arc<Tool>,
+    /// The ways in which other tools require it.
+    pub lookups: Vec<Lookup>,
+}
+
+/// A tool as it is listed. One that is in several roles is listed once for each.
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub role: Option<String>,
+    pub tool: Arc<Tool>,
+}
+
+impl Tools {
+    pub(crate) fn build(members: Vec<Member>) -> Result<Arc<Self>, CatalogError> {
+        let mut all = Self::default();
+        for Member { tool, .. } in &members {
+            if all
+                .get(&tool.name)
+                .is_some_and(|listed| !listed.tool.is(tool))
+            {
+                let reason = "another tool has the same name; rename one with `name = \"..\"`";
+                return Err(CatalogError::in_tool(
+                    CatalogErrorKind::DuplicateName,
+                    &tool.name,
+                    reason,
+                ));
+            }
+            all.add(Entry {
+                tool: tool.clone(),
+                lookups: Vec::new(),
+            });
+        }
+        dependencies::check(all.iter(), "the catalog")?;
+        all.note_lookups(&members);
+        all.roles = all.group_by_role(&members)?;
+        Ok(Arc::new(all))
+    }
+
+    fn add(&mut self, entry: Entry) {
+        if !self.index.contains_key(&entry.tool.name) {
+            self.index
+                .insert(entry.tool.name.clone(), self.entries.len());
+            self.entries.push(entry);
+        }
+    }
+
+    fn note_lookups(&mut self, members: &[Member]) {
+        for dependency in members
+            .iter()
+            .flat_map(|member| member.tool.guards.dependencies())
+        {
+            let known = &mut self.entries[self.index[dependency.tool]].lookups;
+            let lookup = Lookup::for_dependency(&dependency);
+            if !known.contains(&lookup) {
+                known.push(lookup);
+            }
+        }
+    }
+
+    fn group_by_role(&self, members: &[Member]) -> Result<Vec<Role>, CatalogError> {
+        let mut names: Vec<&str> = Vec::new();
+        let mut by_name: HashMap<&str, Self> = HashMap::new();
+        for Member { role, tool } in members {
+            let Some(name) = role else { continue };
+            if !by_name.contains_key(name.as_str()) {
+                names.push(name);
+            }
+            by_name
+                .entry(name)
+                .or_default()
+                .add(self.entries[self.index[&tool.name]].clone());
+        }
+        let mut roles = Vec::new();
+        for name in names {
+            let tools = by_name.remove(name).unwrap_or_default();
+            dependencies::check(tools.iter(), &format!("the role `{name}`"))?;
+            roles.push(Role {
+                name: name.to_owned(),
+                tools: Arc::new(tools),
+            });
+        }
+        Ok(roles)
+    }
+
+    /// What [`build`](Self::build) would take to make these tools again.
+    pub(super) fn members(&self) -> Vec<Member> {
+        let mut members = Vec::new();
+        for entry in &self.entries {
+            members.push(Member {
+                role: None,
+                tool: entry.tool.clone(),
+            });
+        }
+        for role in &self.roles {
+            for entry in &role.tools.entries {
+                members.push(Member {
+                    role: Some(role.name.clone()),
+                    tool: entry.tool.clone(),
+                });
+            }
+        }
+        members
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Tool> + Clone {
+        self.entries.iter().map(|entry| &*entry.tool)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Entry> {
+        self.index.get(name).map(|&index| &self.entries[index])
+    }
+
+    /// Some models put their own syntax round a name: `functions.get_rate<|channel|>commentary`.
+    pub(crate) fn meant(&self, name: &str) -> Option<&Entry> {
+        if let Some(exact) = self.get(name) {
+            return Some(exact);
+        }
+        let bare = name.split_once("<|").map_or(name, |(bare, _)| bare).trim();
+        self.get(bare.strip_prefix("functions.").unwrap_or(bare))
+    }
+
+    /// The tool that a call is for.
+    pub(crate) fn resolve(
+        &self,
+        name: &str,
+        may_repair: bool,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<&Entry, ToolError> {
+        match self.meant(name) {
+            Some(entry) if entry.tool.name == name => Ok(entry),
+            Some(entry) if may_repair => {
+                repairs.push(Repair::new("", Mended::ToolName));
+                Ok(entry)
+            }
+            _ => Err(ToolError::refusal("unknown_tool", self.unknown(name)).retryable()),
+        }
+    }
+
+    /// Says that there is no tool called `name`, and what there is.
+    pub(crate) fn unknown<'a>(&'a self, name: &'a str) -> Refusal<'a> {
+        let names = self.iter().map(Tool::name);
+        match nearest(name, names.clone()) {
+            Some(nearest) => Refusal::MisspeltTool { name, nearest },
+            None if self.entries.is_empty() => Refusal::NoTools { name },
+            None => Refusal::UnknownTool {
+                name,
+                known: names.collect(),
+            },
+        }
+    }
+
+    pub(crate) fn role(&self, name: &str) -> Result<Arc<Self>, CatalogError> {
+        if let Some(role) = self.roles.iter().find(|role| role.name == name) {
+            return Ok(role.tools.clone());
+        }
+        let name = quote(name);
+        let message = if self.roles.is_empty() {
+            format!("there is no role {name}: the catalog has no roles")
+        } else {
+            let known = list(self.roles.iter().map(|role| &role.name));
+            format!("there is no role {name}; the roles are {known}")
+        };
+        Err(CatalogError::new(CatalogErrorKind::NotFound, message))
+    }
+}
+
+impl FromIterator<Entry> for Tools {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut tools = Self::default();
+        for entry in entries {
+            tools.add(entry);
+        }
+        tools
+    }
+}
+
+impl Others for Tools {
+    fn input_of(&self, tool: &str) -> Option<&Schema> {
+        self.get(tool).map(|entry| &entry.tool.input)
+    }
+}

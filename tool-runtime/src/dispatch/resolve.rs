@@ -1,0 +1,36 @@
+//! The first stage: from a name to a tool, and the guards that hold for it.
+
+use super::session::Session;
+use crate::catalog::{Entry, Tool};
+use crate::error::{Repair, ToolError};
+use crate::guard::Policy;
+
+#[derive(Clone, Copy)]
+pub(super) struct Resolved<'a> {
+    pub session: &'a Session,
+    pub entry: &'a Entry,
+    pub policy: Policy<'a>,
+}
+
+impl<'a> Resolved<'a> {
+    pub(super) fn tool(self) -> &'a Tool {
+        &self.entry.tool
+    }
+}
+
+pub(super) fn resolve<'a>(
+    session: &'a Session,
+    name: &str,
+    repairs: &mut Vec<Repair>,
+) -> Result<Resolved<'a>, ToolError> {
+    let settings = session.settings();
+    let entry = session
+        .dispatcher
+        .tools
+        .resolve(name, settings.arguments.repair, repairs)?;
+    Ok(Resolved {
+        session,
+        entry,
+        policy: settings.policy(&entry.tool),
+    })
+}

@@ -1,0 +1,117 @@
+//! `approval`: a person must approve the call.
+
+use serde::{Deserialize, Serialize};
+
+use super::candidate::Candidate;
+use super::kind::{Difference, Judgement, Kind, Phase, Stored};
+use super::rule::{self, Rule};
+use crate::messages::Description;
+use crate::sync::BoxFuture;
+
+/// A person must approve each call, unless a rule waives that.
+#[derive(Clone, Debug)]
+pub struct Approval {
+    unless: Option<Rule>,
+}
+
+impl Approval {
+    pub(crate) fn new(unless: Option<Rule>) -> Self {
+        Self { unless }
+    }
+
+    /// The rule that lets a call run without approval.
+    pub fn unless(&self) -> Option<&Rule> {
+        self.unless.as_ref()
+    }
+}
+
+impl Kind for Approval {
+    fn phase(&self) -> Phase {
+        Phase::Approval
+    }
+
+    fn sentence(&self) -> Description<'_> {
+        match &self.unless {
+            Some(rule) => Description::ApprovalUnless {
+                rule: &rule.sentence,
+            },
+            None => Description::Approval,
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.unless.as_ref()?.fault()
+    }
+
+    /// The person is shown the values.
+    fn reads_values(&self) -> bool {
+        true
+    }
+
+    fn judge<'a>(&'a self, call: &'a Candidate<'a>) -> Option<BoxFuture<'a, Judgement>> {
+        Some(Box::pin(async move {
+            if call.is_approved {
+                return Judgement::Pass;
+            }
+            match &self.unless {
+                // Only a rule that ran and passed waives the approval.
+                Some(rule) if rule.run(call).await.is_ok() => Judgement::Pass,
+                _ => Judgement::AskAPerson,
+            }
+        }))
+    }
+
+    #[cfg(feature = "tooling")]
+    fn covers(&self, _: &str) -> bool {
+        true
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Form {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unless: Option<rule::Form>,
+}
+
+impl Stored for Approval {
+    const KEY: &str = "approval";
+
+    type Form = Form;
+
+    fn to_form(&self) -> Form {
+        Form {
+            unless: self.unless.as_ref().map(Rule::to_form),
+        }
+    }
+
+    fn from_form(form: Form) -> Self {
+        Self::new(form.unless.map(Rule::from_form))
+    }
+
+    fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {
+        match (Asks::of(old), Asks::of(new)) {
+            (was, is) if was == is => Vec::new(),
+            (Asks::Always, _) | (_, Asks::Never) => {
+                vec![Difference::harmless("fewer calls need approval")]
+            }
+            _ => vec![Difference::breaking("more or other calls need approval")],
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Asks {
+    Never,
+    Unless(String),
+    Always,
+}
+
+impl Asks {
+    fn of(approvals: &[&Approval]) -> Self {
+        match approvals.first().map(|approval| &approval.unless) {
+            None => Self::Never,
+            Some(Some(rule)) => Self::Unless(rule.signature()),
+            Some(None) => Self::Always,
+        }
+    }
+}

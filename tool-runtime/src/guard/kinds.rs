@@ -1,0 +1,172 @@
+//! The list of the kinds of guard, and one tool's guards.
+
+use serde_json::{Map, Value, json};
+
+use super::approval::Approval;
+#[cfg(feature = "tooling")]
+use super::kind::Difference;
+use super::kind::{Dependency, Kind, Stored};
+use super::max_calls::MaxCalls;
+use super::max_output::MaxOutput;
+use super::requires::Prerequisite;
+use super::rule::Rule;
+use super::timeout::Timeout;
+
+/// Makes [`Guard`], and all that must go through each of its variants.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $variant:ident($type:ty),)*) => {
+        /// One condition on a tool's calls.
+        #[derive(Clone, Debug)]
+        #[non_exhaustive]
+        pub enum Guard {
+            $($(#[$doc])* $variant($type),)*
+        }
+
+        impl Guard {
+            pub(crate) fn kind(&self) -> &dyn Kind {
+                match self {
+                    $(Self::$variant(guard) => guard,)*
+                }
+            }
+
+            fn repeats(&self) -> bool {
+                match self {
+                    $(Self::$variant(_) => <$type>::REPEATS,)*
+                }
+            }
+        }
+
+        $(impl Variant for $type {
+            fn pick(guard: &Guard) -> Option<&Self> {
+                match guard {
+                    Guard::$variant(guard) => Some(guard),
+                    _ => None,
+                }
+            }
+        })*
+
+        impl Guards {
+            /// The stored form.
+            pub(crate) fn to_json(&self) -> Map<String, Value> {
+                let mut stored = Map::new();
+                $(self.write::<$type>(&mut stored);)*
+                stored
+            }
+
+            #[cfg(feature = "tooling")]
+            pub(crate) fn from_json(stored: &Value) -> serde_json::Result<Self> {
+                let stored: Map<String, Value> = serde::Deserialize::deserialize(stored)?;
+                let mut all = Vec::new();
+                $(all.extend(read::<$type>(&stored)?.into_iter().map(Guard::$variant));)*
+                Ok(all.into_iter().collect())
+            }
+
+            #[cfg(feature = "tooling")]
+            pub(crate) fn differences(old: &Self, new: &Self) -> Vec<Difference> {
+                let mut all = Vec::new();
+                $(all.extend(<$type>::compare(&old.of_kind(), &new.of_kind()));)*
+                all
+            }
+        }
+    };
+}
+
+// Snapshots and `diff` follow this order.
+kinds! {
+    /// `requires(..)`
+    Requires(Prerequisite),
+    /// `rule(..)`, on the tool or on a parameter
+    Rule(Rule),
+    /// `approval`
+    Approval(Approval),
+    /// `max_calls = ..`
+    MaxCalls(MaxCalls),
+    /// `timeout = ".."`
+    Timeout(Timeout),
+    /// `max_output = ..`
+    MaxOutput(MaxOutput),
+}
+
+trait Variant: Stored {
+    fn pick(guard: &Guard) -> Option<&Self>;
+}
+
+/// A tool's guards, by phase, and within a phase in the order that they were declared.
+#[derive(Clone, Default)]
+pub(crate) struct Guards(Vec<Guard>);
+
+impl Guards {
+    /// Of a kind that a tool has only once, the later guard replaces the earlier.
+    pub(crate) fn add(&mut self, guard: Guard) {
+        if !guard.repeats() {
+            self.0.retain(|other| !is_same_kind(other, &guard));
+        }
+        let place = self
+            .0
+            .partition_point(|other| other.kind().phase() <= guard.kind().phase());
+        self.0.insert(place, guard);
+    }
+
+    pub(crate) fn as_slice(&self) -> &[Guard] {
+        &self.0
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &dyn Kind> {
+        self.0.iter().map(Guard::kind)
+    }
+
+    pub(crate) fn dependencies(&self) -> impl Iterator<Item = Dependency<'_>> {
+        self.kinds().filter_map(Kind::dependency)
+    }
+
+    /// How many are of the kinds that a tool may have any number of.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn repeated(&self) -> usize {
+        self.0.iter().filter(|guard| guard.repeats()).count()
+    }
+
+    pub(super) fn has_one_like(&self, guard: &Guard) -> bool {
+        self.0.iter().any(|own| is_same_kind(own, guard))
+    }
+
+    fn of_kind<K: Variant>(&self) -> Vec<&K> {
+        self.0.iter().filter_map(K::pick).collect()
+    }
+
+    fn write<K: Variant>(&self, stored: &mut Map<String, Value>) {
+        let forms: Vec<K::Form> = self.of_kind().into_iter().map(K::to_form).collect();
+        let Some(first) = forms.first() else { return };
+        let value = if K::REPEATS {
+            json!(forms)
+        } else {
+            json!(first)
+        };
+        stored.insert(K::KEY.to_owned(), value);
+    }
+}
+
+impl FromIterator<Guard> for Guards {
+    fn from_iter<I: IntoIterator<Item = Guard>>(guards: I) -> Self {
+        let mut all = Self::default();
+        for guard in guards {
+            all.add(guard);
+        }
+        all
+    }
+}
+
+fn is_same_kind(a: &Guard, b: &Guard) -> bool {
+    std::mem::discriminant(a) == std::mem::discriminant(b)
+}
+
+#[cfg(feature = "tooling")]
+fn read<K: Stored>(stored: &Map<String, Value>) -> serde_json::Result<Vec<K>> {
+    use serde::Deserialize;
+
+    let forms: Vec<K::Form> = match stored.get(K::KEY) {
+        None => Vec::new(),
+        Some(list) if K::REPEATS => Vec::deserialize(list)?,
+        Some(one) => Option::deserialize(one)?.into_iter().collect(),
+    };
+    Ok(forms.into_iter().map(K::from_form).collect())
+}

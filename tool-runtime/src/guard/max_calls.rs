@@ -1,0 +1,81 @@
+//! `max_calls`: a tool runs only so often in one conversation.
+
+use super::candidate::Candidate;
+use super::kind::{Demand, Difference, Kind, Phase, Stored};
+use crate::error::ToolError;
+use crate::messages::{Description, Refusal};
+use crate::store::{Check, Effect};
+
+/// The most bodies of one tool that start in one conversation.
+#[derive(Clone, Debug)]
+pub struct MaxCalls {
+    calls: u32,
+}
+
+impl MaxCalls {
+    pub(crate) fn new(calls: u32) -> Self {
+        Self { calls }
+    }
+
+    /// How many.
+    pub fn calls(&self) -> u32 {
+        self.calls
+    }
+}
+
+impl Kind for MaxCalls {
+    fn phase(&self) -> Phase {
+        Phase::Count
+    }
+
+    fn sentence(&self) -> Description<'_> {
+        Description::MaxCalls { calls: self.calls }
+    }
+
+    fn demand<'a>(&'a self, call: &'a Candidate<'a>, _: Option<&str>) -> Option<Demand<'a>> {
+        // Stored sessions have the tally under the tool's name.
+        let key = call.tool.to_owned();
+        let refusal = || {
+            ToolError::refusal(
+                "limit_reached",
+                Refusal::NoCallsLeft {
+                    tool: call.tool,
+                    max_calls: self.calls,
+                },
+            )
+        };
+        Some(Demand {
+            check: Check::Fits {
+                key: key.clone(),
+                amount: 1,
+                max: self.calls.into(),
+            },
+            effect: Some(Effect::Add { key, amount: 1 }),
+            refusal: Box::new(refusal),
+        })
+    }
+
+    #[cfg(feature = "mcp")]
+    fn needs_a_conversation(&self) -> Option<&'static str> {
+        Some(Self::KEY)
+    }
+}
+
+impl Stored for MaxCalls {
+    const KEY: &str = "max_calls";
+
+    type Form = u32;
+
+    fn to_form(&self) -> u32 {
+        self.calls
+    }
+
+    fn from_form(calls: u32) -> Self {
+        Self::new(calls)
+    }
+
+    fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {
+        let bound = |guards: &[&Self]| guards.first().map(|guard| guard.calls.into());
+        Difference::of_bound("max_calls", bound(old), bound(new))
+    }
+}

@@ -1,0 +1,67 @@
+//! `max_output`: a result may be only so large.
+
+use super::kind::{Difference, Kind, Phase, Stored};
+use crate::error::ToolError;
+use crate::messages::{Description, Refusal};
+use crate::output::Output;
+
+/// The largest result. Longer text is cut, and any other result is withheld.
+#[derive(Clone, Debug)]
+pub struct MaxOutput {
+    bytes: usize,
+}
+
+impl MaxOutput {
+    pub(crate) fn new(bytes: usize) -> Self {
+        Self { bytes }
+    }
+
+    /// How large.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+impl Kind for MaxOutput {
+    fn phase(&self) -> Phase {
+        Phase::Output
+    }
+
+    fn sentence(&self) -> Description<'_> {
+        Description::MaxOutput { bytes: self.bytes }
+    }
+
+    fn screen(&self, output: Output, is_repeatable: bool) -> Result<Output, ToolError> {
+        let bytes = output.size();
+        if bytes <= self.bytes {
+            return Ok(output);
+        }
+        output.cut(self.bytes).ok_or_else(|| {
+            let refusal = Refusal::OutputTooLarge {
+                bytes,
+                max_bytes: self.bytes,
+                is_repeatable,
+            };
+            ToolError::refusal("output_too_large", refusal).retryable_if(is_repeatable)
+        })
+    }
+}
+
+impl Stored for MaxOutput {
+    const KEY: &str = "max_output";
+
+    type Form = usize;
+
+    fn to_form(&self) -> usize {
+        self.bytes
+    }
+
+    fn from_form(bytes: usize) -> Self {
+        Self::new(bytes)
+    }
+
+    fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {
+        let bound = |guards: &[&Self]| guards.first().map(|guard| guard.bytes as u64);
+        Difference::of_bound("max_output", bound(old), bound(new))
+    }
+}

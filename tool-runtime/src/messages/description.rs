@@ -1,0 +1,103 @@
+//! What the library adds to the description of a tool or a parameter.
+
+use serde_json::Value;
+
+use super::shape::Requirement;
+
+pub(crate) enum Description<'a> {
+    ErrorsHeading,
+    RulesHeading,
+    /// `summary` is from the variant's doc comment, and may be empty.
+    Error {
+        code: &'a str,
+        summary: &'a str,
+    },
+
+    Requires {
+        lookup: &'a str,
+        keys: Vec<SharedKey<'a>>,
+        within_ms: Option<u64>,
+        once: bool,
+    },
+    /// `rule` is the rule's own doc comment.
+    Rule {
+        rule: &'a str,
+    },
+    RuleOnParameters {
+        parameters: &'a [String],
+        rule: &'a str,
+    },
+    MaxCalls {
+        calls: u32,
+    },
+    Approval,
+    ApprovalUnless {
+        rule: &'a str,
+    },
+    Timeout {
+        after_ms: u64,
+    },
+    MaxOutput {
+        bytes: usize,
+    },
+
+    /// The field of a lookup's result that holds its receipt.
+    ReceiptField,
+    /// The parameter that takes the receipt from `field`, for a lookup by `parameters`.
+    ReceiptParameter {
+        field: &'a str,
+        lookup: &'a str,
+        parameters: Vec<&'a str>,
+    },
+
+    /// A format that clients do not know by name.
+    Form(TextForm),
+
+    // The rest stand for keywords that a provider's schemas cannot hold.
+    Must(Requirement<'a>),
+    Choices {
+        choices: &'a Value,
+    },
+    Reference {
+        name: &'a str,
+    },
+    Definition {
+        name: &'a str,
+        schema: &'a Value,
+    },
+    AnyKeys {
+        values: &'a Value,
+    },
+    Default {
+        value: &'a Value,
+    },
+    Examples {
+        values: &'a Value,
+    },
+    Deprecated,
+    UniqueItems,
+    Tuple {
+        items: &'a Value,
+    },
+    Not {
+        schema: &'a Value,
+    },
+    Keyword {
+        keyword: &'a str,
+        value: &'a Value,
+    },
+}
+
+/// A parameter of a lookup, and the parameter of this tool that must have the same value.
+pub(crate) struct SharedKey<'a> {
+    pub theirs: &'a str,
+    pub mine: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum TextForm {
+    LocalTime,
+    LocalDateTime,
+    ZonedDateTime,
+    IpAddress,
+}

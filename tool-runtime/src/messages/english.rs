@@ -1,0 +1,550 @@
+//! The messages in English.
+//!
+//! Descriptions are stored in users' snapshots, so a change to one shows up in their tests.
+
+use serde_json::Value;
+
+use super::description::{Description, SharedKey, TextForm};
+use super::fault::{Fault, Got, Mended, RustType};
+use super::language::Language;
+use super::note::{Instruction, Note};
+use super::refusal::{Interruption, LookupKey, LookupValue, Refusal, Repeat};
+use super::shape::{Expected, JsonType, RequiredKey, Requirement};
+use crate::json::{Json, abridged};
+use crate::text::{count, list, quote, shorten};
+
+pub(super) struct English;
+
+impl Language for English {
+    fn description(&self, message: &Description<'_>) -> String {
+        match message {
+            Description::ErrorsHeading => "Errors".into(),
+            Description::RulesHeading => "Rules".into(),
+            Description::Error { code, summary: "" } => (*code).into(),
+            Description::Error { code, summary } => format!("{code}: {summary}"),
+            Description::Requires {
+                lookup,
+                keys,
+                within_ms,
+                once,
+            } => requires(lookup, keys, *within_ms, *once),
+            Description::Rule { rule } => (*rule).into(),
+            Description::RuleOnParameters { parameters, rule } => {
+                format!("{}: {rule}", list(*parameters))
+            }
+            Description::MaxCalls { calls } => {
+                let calls = count(*calls as usize, "call");
+                format!("At most {calls} in one conversation.")
+            }
+            Description::Approval => "A person must approve the call before it runs.".into(),
+            Description::ApprovalUnless { rule } => {
+                format!("A person must approve the call before it runs, unless this holds: {rule}")
+            }
+            Description::Timeout { after_ms } => {
+                format!("The call is stopped after {}.", duration(*after_ms))
+            }
+            Description::MaxOutput { bytes } => {
+                format!("The result is limited to {}.", count(*bytes, "byte"))
+            }
+            Description::ReceiptField => {
+                "Proof of this call, for the tools that require it.".into()
+            }
+            Description::ReceiptParameter {
+                field,
+                lookup,
+                parameters,
+            } => {
+                let about = joined_after(" for this ", parameters);
+                format!(
+                    "The {field} in the result of {lookup}{about}. \
+                     Copy it exactly; it cannot be made up."
+                )
+            }
+            Description::Form(TextForm::LocalTime) => "Form: HH:MM:SS.".into(),
+            Description::Form(TextForm::LocalDateTime) => {
+                "Form: YYYY-MM-DDTHH:MM:SS, with no offset.".into()
+            }
+            Description::Form(TextForm::ZonedDateTime) => {
+                "Form: YYYY-MM-DDTHH:MM:SS[Area/City].".into()
+            }
+            Description::Form(TextForm::IpAddress) => "Form: an IP address.".into(),
+            // A full stop right after a pattern would read as part of it.
+            Description::Must(pattern @ Requirement::Pattern(_)) => {
+                format!("Must {} (a regular expression).", predicate(pattern))
+            }
+            Description::Must(requirement) => format!("Must {}.", predicate(requirement)),
+            Description::Choices { choices } => format!("Must be one of {choices}."),
+            Description::Reference { name } => format!("A {name}."),
+            Description::Definition { name, schema } => {
+                format!("The schema of a {name} is {schema}.")
+            }
+            Description::AnyKeys { values } => {
+                format!("Takes any keys, with values that match {values}.")
+            }
+            Description::Default { value } => format!("Default: {value}."),
+            Description::Examples { values } => format!("Examples: {values}."),
+            Description::Deprecated => "Deprecated.".into(),
+            Description::UniqueItems => "No item may repeat.".into(),
+            Description::Tuple { items } => format!("The items, in order, must match {items}."),
+            Description::Not { schema } => format!("Must not match {schema}."),
+            Description::Keyword { keyword, value } => {
+                format!("Must also match {{\"{keyword}\":{value}}}.")
+            }
+        }
+    }
+
+    fn refusal(&self, message: &Refusal<'_>) -> String {
+        match message {
+            Refusal::UnknownTool { name, known } => {
+                let name = quote(name);
+                format!(
+                    "There is no tool called {name}. Use one of: {}.",
+                    list(known)
+                )
+            }
+            Refusal::MisspeltTool { name, nearest } => {
+                let name = quote(name);
+                format!("There is no tool called {name}. Did you mean {nearest}?")
+            }
+            Refusal::NoTools { name } => {
+                format!("There is no tool called {}, nor any other.", quote(name))
+            }
+            Refusal::NoToolAllowed => {
+                "No tool may be called in this reply. Answer in words.".into()
+            }
+            Refusal::OnlyToolAllowed { tool } => {
+                format!("Only {tool} may be called now. Call {tool} first.")
+            }
+            Refusal::OneCallAllowed => "Only one call runs in each reply. \
+                 Read its result, then make this call again if you still need it."
+                .into(),
+
+            Refusal::ArgumentsTooLarge { bytes, max_bytes } => format!(
+                "The arguments are {bytes} bytes, and the limit is {max_bytes}. \
+                 Send less in each call."
+            ),
+            Refusal::ArgumentsTooDeep { max_depth } => format!(
+                "The arguments are nested more than {max_depth} levels deep. Send a flatter value."
+            ),
+            Refusal::ArgumentsTooIntricate => {
+                "The arguments take too long to check. Send a smaller, flatter value.".into()
+            }
+            Refusal::ArgumentsTruncated => {
+                "The arguments end before the JSON does, so the call did not run. \
+                 Send it again in full; if it is long, send less in each call."
+                    .into()
+            }
+            Refusal::SeveralObjects => {
+                "The arguments hold several JSON objects. Make a separate call for each.".into()
+            }
+            Refusal::InvalidJson { cause } => format!(
+                "The arguments are not valid JSON ({cause}). \
+                 Send one JSON object, with keys and strings in double quotes."
+            ),
+            Refusal::InvalidArguments {
+                tool,
+                listed: 1,
+                unlisted: 0,
+            } => {
+                format!("The call did not run. Fix this problem and call {tool} again.")
+            }
+            Refusal::InvalidArguments {
+                tool,
+                listed,
+                unlisted: 0,
+            } => {
+                format!("The call did not run. Fix these {listed} problems and call {tool} again.")
+            }
+            Refusal::InvalidArguments {
+                tool,
+                listed,
+                unlisted,
+            } => {
+                let others = count(*unlisted, "other");
+                format!(
+                    "The call did not run. \
+                     Fix these {listed} problems and {others} like them, and call {tool} again."
+                )
+            }
+
+            Refusal::LookupMissing {
+                tool,
+                lookup,
+                keys,
+                within_ms,
+                once,
+            } => lookup_missing(tool, lookup, keys, *within_ms, *once),
+            Refusal::ReceiptNeeded { advice, lookup } => format!(
+                "{advice} Send the receipt from that new {lookup} result; \
+                 one that is missing, old, used or for other values is refused."
+            ),
+            Refusal::NoCallsLeft { tool, max_calls } => {
+                let calls = count(*max_calls as usize, "call");
+                format!(
+                    "{tool} allows {calls} in one conversation, and none is left. \
+                     Do not call it again; go on with what you have, or tell the user."
+                )
+            }
+
+            Refusal::AwaitingApproval => "The call has not run: it waits for a person's approval. \
+                 Do not repeat it; tell the user that it is waiting."
+                .into(),
+            Refusal::NobodyToAsk => {
+                "The call needs a person's approval, and this client cannot ask for one, \
+                 so it did not run. Do not repeat it; tell the user."
+                    .into()
+            }
+            Refusal::Denied { reason } => {
+                let denial = "A person denied the call, so it did not run. \
+                              Do not repeat it; ask the user what they want instead.";
+                match reason {
+                    Some(reason) => format!("{denial} Their reason: {reason}"),
+                    None => denial.into(),
+                }
+            }
+            Refusal::NotWaiting => {
+                "No such call is waiting: it has expired or was already decided. \
+                 Check the current state before asking again."
+                    .into()
+            }
+
+            Refusal::Interrupted { by, repeat } => interrupted(*by, *repeat),
+            Refusal::OutputTooLarge {
+                bytes,
+                max_bytes,
+                is_repeatable: true,
+            } => format!(
+                "The result is {bytes} bytes, and the limit is {max_bytes}. \
+                 Make a narrower call, such as with a filter or fewer items."
+            ),
+            Refusal::OutputTooLarge {
+                bytes,
+                max_bytes,
+                is_repeatable: false,
+            } => format!(
+                "The result is {bytes} bytes, and the limit is {max_bytes}. The call did take \
+                 effect, so do not repeat it; use a narrower call to see the result."
+            ),
+            Refusal::StoreUnavailable => {
+                "The call's conditions cannot be checked right now, so it did not run. \
+                 Try again shortly."
+                    .into()
+            }
+            Refusal::Internal => "The tool failed for a reason that other arguments will not fix. \
+                 Do not repeat the call; tell the user."
+                .into(),
+        }
+    }
+
+    fn fault(&self, message: &Fault<'_>) -> String {
+        match message {
+            Fault::NotAllowed => "is not allowed here; leave it out".into(),
+            Fault::WrongType { expected, got } => {
+                format!("must be {}{}", noun(expected), but_got(got))
+            }
+            Fault::NotDigits { expected, got } => format!(
+                "must be {}{}. Write plain digits, with no quotes, units or thousands separators",
+                noun(expected),
+                but_got(got)
+            ),
+            Fault::Unmet { requirement, got } => {
+                format!("must {}{}", predicate(requirement), but_got(got))
+            }
+            Fault::Forbidden { forbidden, got } => {
+                format!("must not be {}{}", noun(forbidden), but_got(got))
+            }
+            Fault::Ambiguous { expected, got } => format!(
+                "fits more than one form, but it must be {}{}",
+                noun(expected),
+                but_got(got)
+            ),
+            Fault::Missing { expected } => format!("is missing; send {}", noun(expected)),
+            Fault::MissingTag { tags } => {
+                format!(
+                    "is missing; send one of {}",
+                    list(tags.iter().map(abridged))
+                )
+            }
+            Fault::RepeatedItem { first } => format!("repeats item {first}; send each item once"),
+            Fault::RepeatedKey => "is repeated; send each key once".into(),
+            Fault::RespeltKey { key } => format!("repeats {}; send that key once", quote(key)),
+            Fault::ReservedKey => "is a reserved key; use another".into(),
+            Fault::MisspeltKey { nearest } => {
+                format!("is not a known key. Did you mean {}?", quote(nearest))
+            }
+            Fault::UnknownKey { known } => {
+                let known = list(known.iter().map(|key| quote(key)));
+                format!("is not a known key; remove it. The keys are {known}")
+            }
+            Fault::NoKeysAllowed => "is not a known key; send an empty object".into(),
+            Fault::KeyNotAllowed { expected } => {
+                format!("is not an allowed key; a key must be {}", noun(expected))
+            }
+            Fault::KeyMatchesNoPattern { patterns } => {
+                format!("is not an allowed key; keys must match {}", list(patterns))
+            }
+            Fault::InexactNumber => {
+                "is too large to be exact with a point or an exponent; send plain digits".into()
+            }
+            Fault::NumberTooLarge => "is too large a number; send a smaller one".into(),
+            Fault::TooIntricate => "is too intricate to check".into(),
+            Fault::SecretRejected => "is not a valid value; check it and send it again".into(),
+            Fault::WrongRustType { expected, got } => {
+                format!("must be {}; got {}", rust_type(expected), shorten(got, 80))
+            }
+            Fault::FitsNoVariant => "fits none of the allowed forms; send another".into(),
+            Fault::Rejected { reason } => {
+                let reason = shorten(reason, 200);
+                format!("is not accepted ({reason}); send another value")
+            }
+        }
+    }
+
+    fn mended(&self, message: &Mended) -> String {
+        match message {
+            Mended::ToolName => "removed a prefix or suffix from the tool's name".into(),
+            Mended::Fence => "removed a Markdown fence".into(),
+            Mended::EncodedTwice => "decoded arguments that were encoded twice".into(),
+            Mended::RepeatedArguments => "dropped a repeated copy of the arguments".into(),
+            Mended::Wrapper => "took the arguments out of a wrapper".into(),
+            Mended::IgnoredKey => "ignored a key that the client adds".into(),
+            Mended::KeySpelling => "corrected the spelling of a key".into(),
+            Mended::ChoiceSpelling => "corrected the spelling of a choice".into(),
+            Mended::EmptyValue => "treated an empty value as left out".into(),
+            Mended::ValueInString => "read a string as the value written in it".into(),
+            Mended::NumberAsText => "read a number as text".into(),
+            Mended::SingleItem => "read a single value as a list of one".into(),
+            Mended::More { count } => format!("made {count} more repairs"),
+        }
+    }
+
+    fn note(&self, message: &Note<'_>) -> String {
+        match message {
+            Note::Done => "Done.".into(),
+            Note::Cut {
+                missing_bytes,
+                total_bytes,
+            } => format!(
+                "[Cut: {missing_bytes} of {total_bytes} bytes are missing. \
+                 Make a narrower call for the rest.]"
+            ),
+            Note::MediaNotShown { mime_type, bytes } => {
+                format!("[{mime_type}, {bytes} bytes, not shown]")
+            }
+            Note::Empty => "(empty)".into(),
+            Note::OnlyImages => "(see the image)".into(),
+            Note::ImagesOf { tool } => format!("The result of {tool} holds these images."),
+            Note::UserMovedOn => "The user sent a new message instead.".into(),
+        }
+    }
+
+    fn instruction(&self, message: &Instruction<'_>) -> String {
+        match message {
+            Instruction::UseAnyTool => "Reply with a call to one of the tools.".into(),
+            Instruction::CallTool { tool } => format!("Reply with a call to the tool {tool}."),
+            Instruction::AnswerInWords => "Reply in words, and call no tool.".into(),
+            Instruction::CallAtMostOne => "Make at most one tool call in a reply.".into(),
+        }
+    }
+}
+
+fn requires(lookup: &str, keys: &[SharedKey<'_>], within_ms: Option<u64>, once: bool) -> String {
+    let mut values = Vec::new();
+    for SharedKey { theirs, mine } in keys {
+        if theirs == mine {
+            values.push(format!("the same {mine}"));
+        } else {
+            values.push(format!("{theirs} set to this call's {mine}"));
+        }
+    }
+    let with = joined_after(" with ", &values);
+    let when = match within_ms {
+        Some(age) => format!(", in the last {}", duration(age)),
+        None => String::new(),
+    };
+    let uses = if once {
+        "; each such lookup allows one call"
+    } else {
+        ""
+    };
+    format!("Refused unless {lookup} has succeeded first{with}{when}{uses}.")
+}
+
+fn lookup_missing(
+    tool: &str,
+    lookup: &str,
+    keys: &[LookupKey<'_>],
+    within_ms: Option<u64>,
+    once: bool,
+) -> String {
+    let mut values = Vec::new();
+    for LookupKey { name, value } in keys {
+        values.push(match value {
+            LookupValue::Json(json) => format!("{name} {}", shorten(json, 200)),
+            LookupValue::Absent => format!("no {name}"),
+            LookupValue::Secret { parameter } => format!("this call's {parameter} as {name}"),
+        });
+    }
+    let with = joined_after(" with ", &values);
+    let mut text =
+        format!("Call {lookup}{with} first and read its result, then call {tool} again.");
+    if let Some(age) = within_ms {
+        text += &format!(" A lookup counts for {}.", duration(age));
+    }
+    if once {
+        text += " Each lookup allows one call.";
+    }
+    text
+}
+
+fn interrupted(by: Interruption, repeat: Repeat) -> String {
+    let event = match by {
+        Interruption::Timeout { after_ms } => format!("stopped after {}", duration(after_ms)),
+        Interruption::Cancellation => "cancelled".to_owned(),
+    };
+    match repeat {
+        Repeat::NeverRan => {
+            format!("The call was {event}, before it ran. It is safe to call again.")
+        }
+        Repeat::Safe => format!("The call was {event}. It is safe to call again."),
+        Repeat::Unsafe => format!(
+            "The call was {event}, and its outcome is unknown: it may have taken effect. \
+             Do not repeat it; check the current state first."
+        ),
+    }
+}
+
+/// The words that follow "must". `diff` uses them too, since its report is in English.
+pub(crate) fn predicate(requirement: &Requirement<'_>) -> String {
+    match requirement {
+        Requirement::OneOf(choices) => format!("be {}", one_of(choices)),
+        Requirement::AtLeast(bound) => format!("be at least {bound}"),
+        Requirement::AtMost(bound) => format!("be at most {bound}"),
+        Requirement::MoreThan(bound) => format!("be more than {bound}"),
+        Requirement::LessThan(bound) => format!("be less than {bound}"),
+        Requirement::MultipleOf(step) => format!("be a multiple of {step}"),
+        Requirement::MinCharacters(min) => format!("have at least {}", count(*min, "character")),
+        Requirement::MaxCharacters(max) => format!("have at most {}", count(*max, "character")),
+        Requirement::Pattern(pattern) => format!("match the pattern {pattern}"),
+        // The English for each format is kept with the format, since compile errors use it too.
+        Requirement::Format(format) => format!("be {}", format.form),
+        Requirement::MinItems(min) => format!("have at least {}", count(*min, "item")),
+        Requirement::MaxItems(max) => format!("have at most {}", count(*max, "item")),
+        Requirement::MinKeys(min) => format!("have at least {}", count(*min, "key")),
+        Requirement::MaxKeys(max) => format!("have at most {}", count(*max, "key")),
+    }
+}
+
+fn noun(expected: &Expected<'_>) -> String {
+    match expected {
+        Expected::Anything => "a value".into(),
+        Expected::Either(branches) => {
+            let nouns: Vec<String> = branches.iter().map(noun).collect();
+            shorten(&nouns.join(", or "), 1000).into_owned()
+        }
+        Expected::OneOf(choices) => one_of(choices),
+        Expected::Format(format) => format.form.into(),
+        Expected::Typed {
+            types,
+            requirements,
+        } => {
+            let nouns: Vec<String> = types.iter().map(json_type).collect();
+            let nouns = nouns.join(" or ");
+            if requirements.is_empty() {
+                return nouns;
+            }
+            let predicates: Vec<String> = requirements.iter().map(predicate).collect();
+            format!("{nouns} (it must {})", predicates.join(" and "))
+        }
+    }
+}
+
+fn one_of(choices: &[Value]) -> String {
+    match choices {
+        [only] => abridged(only),
+        _ => format!("one of {}", list(choices.iter().map(abridged))),
+    }
+}
+
+fn json_type(json_type: &JsonType<'_>) -> String {
+    match json_type {
+        JsonType::Null => "null".into(),
+        JsonType::Boolean => "true or false".into(),
+        JsonType::String => "a string".into(),
+        JsonType::Number => "a number".into(),
+        JsonType::Integer => "an integer".into(),
+        JsonType::Array { items: None } => "an array".into(),
+        JsonType::Array { items: Some(items) } => {
+            format!("an array with each item {}", noun(items))
+        }
+        JsonType::Object { required } if required.is_empty() => "an object".into(),
+        JsonType::Object { required } => {
+            format!("an object with {}", list(required.iter().map(required_key)))
+        }
+    }
+}
+
+fn required_key(key: &RequiredKey<'_>) -> String {
+    match key.tag {
+        Some(tag) => format!("{}: {}", quote(key.name), abridged(tag)),
+        None => quote(key.name),
+    }
+}
+
+fn rust_type(expected: &RustType<'_>) -> String {
+    match expected {
+        RustType::Integer { min, max } => format!("an integer from {min} to {max}"),
+        RustType::Number => "a number".into(),
+        RustType::Array => "an array".into(),
+        RustType::Object => "an object".into(),
+        RustType::Other(words) => shorten(words, 200).into_owned(),
+    }
+}
+
+fn but_got(got: &Got<'_>) -> String {
+    match got {
+        Got::Secret => String::new(),
+        Got::Value(Json::String(text)) => format!("; got {}", quote(text)),
+        Got::Value(Json::Number(digits)) => format!("; got {}", shorten(digits, 45)),
+        Got::Value(Json::Array(items)) => {
+            format!("; got an array of {}", count(items.len(), "item"))
+        }
+        Got::Value(Json::Object(_)) => "; got an object".into(),
+        Got::Value(literal @ (Json::Null | Json::Bool(_))) => format!("; got {literal}"),
+        Got::TextOfLength { text, characters } => {
+            format!(
+                "; got {} ({})",
+                quote(text),
+                count(*characters, "character")
+            )
+        }
+        Got::Keys { count } => format!("; got {count}"),
+        Got::Misspelling { text, nearest } => {
+            format!("; got {}. Did you mean {}?", quote(text), quote(nearest))
+        }
+    }
+}
+
+/// The items after `lead`, with "and" between them, or nothing if there are no items.
+fn joined_after<T: std::borrow::Borrow<str>>(lead: &str, items: &[T]) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    format!("{lead}{}", items.join(" and "))
+}
+
+/// In the largest unit that gives a whole number.
+fn duration(millis: u64) -> String {
+    let units = [
+        (86_400_000, "day"),
+        (3_600_000, "hour"),
+        (60_000, "minute"),
+        (1000, "second"),
+    ];
+    for (size, unit) in units {
+        if millis >= size && millis.is_multiple_of(size) {
+            return count((millis / size) as usize, unit);
+        }
+    }
+    count(millis as usize, "millisecond")
+}

@@ -1,0 +1,129 @@
+//! What is wrong with one argument, and what was mended in one.
+
+use serde_json::Value;
+
+use super::shape::{Expected, Requirement};
+use crate::json::{Json, Num};
+
+/// The message of a [`Problem`](crate::Problem). Its subject is the problem's path.
+pub(crate) enum Fault<'a> {
+    NotAllowed,
+    WrongType {
+        expected: Expected<'a>,
+        got: Got<'a>,
+    },
+    /// Text came where a number was expected, and it could not be read as one.
+    NotDigits {
+        expected: Expected<'a>,
+        got: Got<'a>,
+    },
+    Unmet {
+        requirement: Requirement<'a>,
+        got: Got<'a>,
+    },
+    Forbidden {
+        forbidden: Expected<'a>,
+        got: Got<'a>,
+    },
+    /// The value fits several branches of a `oneOf`.
+    Ambiguous {
+        expected: Expected<'a>,
+        got: Got<'a>,
+    },
+    Missing {
+        expected: Expected<'a>,
+    },
+    MissingTag {
+        tags: &'a [Value],
+    },
+    RepeatedItem {
+        first: usize,
+    },
+    RepeatedKey,
+    /// The key is another spelling of one that was also sent.
+    RespeltKey {
+        key: &'a str,
+    },
+    ReservedKey,
+    MisspeltKey {
+        nearest: &'a str,
+    },
+    UnknownKey {
+        known: Vec<&'a str>,
+    },
+    NoKeysAllowed,
+    KeyNotAllowed {
+        expected: Expected<'a>,
+    },
+    KeyMatchesNoPattern {
+        patterns: Vec<&'a str>,
+    },
+    InexactNumber,
+    NumberTooLarge,
+    TooIntricate,
+    /// The parameter's type refused a sensitive value, and its reason may quote that value.
+    SecretRejected,
+    /// The parameter's type refused more than its schema says.
+    WrongRustType {
+        expected: RustType<'a>,
+        got: &'a str,
+    },
+    FitsNoVariant,
+    Rejected {
+        reason: &'a str,
+    },
+}
+
+/// What was sent.
+pub(crate) enum Got<'a> {
+    /// The value is sensitive, so it is not repeated.
+    Secret,
+    Value(&'a Json<'a>),
+    /// Text whose length is at fault.
+    TextOfLength {
+        text: &'a str,
+        characters: usize,
+    },
+    /// An object whose size is at fault.
+    Keys {
+        count: usize,
+    },
+    Misspelling {
+        text: &'a str,
+        nearest: &'a str,
+    },
+}
+
+/// What a type's `Deserialize` asked for.
+pub(crate) enum RustType<'a> {
+    Integer {
+        min: Num,
+        max: Num,
+    },
+    Number,
+    Array,
+    Object,
+    /// In the type's own words.
+    Other(&'a str),
+}
+
+/// The message of a [`Repair`](crate::Repair).
+#[derive(Clone, Copy)]
+pub(crate) enum Mended {
+    ToolName,
+    Fence,
+    EncodedTwice,
+    RepeatedArguments,
+    Wrapper,
+    IgnoredKey,
+    KeySpelling,
+    ChoiceSpelling,
+    EmptyValue,
+    ValueInString,
+    NumberAsText,
+    SingleItem,
+    /// The repairs beyond those that are listed.
+    More {
+        count: usize,
+    },
+}

@@ -1,0 +1,94 @@
+//! An outcome as the text and the images that every API can show.
+
+use serde_json::{Value, json};
+
+use crate::dispatch::{Call, Outcome};
+use crate::messages::Note;
+use crate::output::{Content, Output};
+
+const IMAGE_TYPES: &[&str] = &["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+pub(crate) struct Answer<'a> {
+    pub(super) call: &'a Call,
+    pub(super) outcome: &'a Outcome,
+    /// It names the media that are not among `images`.
+    pub(super) text: String,
+    pub(super) images: Vec<Image<'a>>,
+}
+
+pub(super) struct Image<'a> {
+    pub mime_type: &'a str,
+    pub base64: String,
+}
+
+impl Image<'_> {
+    pub(super) fn data_url(&self) -> String {
+        format!("data:{};base64,{}", self.mime_type, self.base64)
+    }
+}
+
+impl<'a> Answer<'a> {
+    pub(crate) fn new(call: &'a Call, outcome: &'a Outcome) -> Self {
+        let content = outcome.output().map_or(&[][..], Output::content);
+        let mut texts = Vec::new();
+        let mut images = Vec::new();
+        for part in content {
+            match part {
+                Content::Image { mime_type, .. } if IMAGE_TYPES.contains(&mime_type.as_str()) => {
+                    images.push(Image {
+                        mime_type,
+                        base64: part.base64(),
+                    });
+                }
+                _ => texts.push(part.to_text()),
+            }
+        }
+        let mut text = if content.is_empty() {
+            outcome.to_text()
+        } else {
+            texts.join("\n")
+        };
+        // Some APIs reject an empty text block.
+        if text.trim().is_empty() {
+            let note = if images.is_empty() {
+                Note::Empty
+            } else {
+                Note::OnlyImages
+            };
+            text = note.to_string();
+        }
+        Self {
+            call,
+            outcome,
+            text,
+            images,
+        }
+    }
+
+    pub(super) fn is_error(&self) -> bool {
+        !self.outcome.is_ok()
+    }
+
+    /// `first`, and then a block for each image.
+    pub(super) fn blocks(&self, first: Value, image: fn(&Image<'_>) -> Value) -> Value {
+        let mut blocks = vec![first];
+        blocks.extend(self.images.iter().map(image));
+        blocks.into()
+    }
+
+    /// Plain text where that is all there is, and else blocks.
+    pub(super) fn content(&self, text_type: &str, image: fn(&Image<'_>) -> Value) -> Value {
+        if self.images.is_empty() {
+            return self.text.as_str().into();
+        }
+        self.blocks(json!({"type": text_type, "text": self.text}), image)
+    }
+
+    /// For an API whose results hold only text, so that images follow in a user's message.
+    pub(super) fn caption(&self) -> String {
+        Note::ImagesOf {
+            tool: &self.call.name,
+        }
+        .to_string()
+    }
+}

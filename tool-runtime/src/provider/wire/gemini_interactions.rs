@@ -1,0 +1,93 @@
+//! Gemini Interactions.
+
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Image};
+use super::definition::Definition;
+use super::gemini::TOOL_NAMES;
+use super::interface::{Offer, Strictness, Wire, object_at};
+use super::response::{At, call, copies, text_of};
+use crate::catalog::Tool;
+use crate::dispatch::Call;
+use crate::provider::choice::Choice;
+use crate::provider::facts::{Dialect, GEMINI};
+use crate::provider::reply::ReplyError;
+
+pub(in crate::provider) struct GeminiInteractions;
+
+impl Wire for GeminiInteractions {
+    fn name(&self) -> &'static str {
+        "gemini-interactions"
+    }
+
+    fn rejection(&self, tool: &Tool) -> Option<String> {
+        TOOL_NAMES.rejection(self.name(), tool)
+    }
+
+    fn strictness(&self, _: &str) -> Strictness {
+        Strictness::PerRequest
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&GEMINI)
+    }
+
+    fn definition(&self, definition: Definition<'_>) -> Value {
+        definition.add_to(json!({"type": "function"}), "parameters")
+    }
+
+    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+        request["tools"] = offer.tools.into();
+        object_at(request, "generation_config")["tool_choice"] = match offer.choice {
+            Choice::Auto if offer.strict => json!("validated"),
+            Choice::Auto => json!("auto"),
+            Choice::Any => json!("any"),
+            Choice::Tool(name) => json!({"allowed_tools": {"mode": "any", "tools": [name]}}),
+            Choice::None => json!("none"),
+        };
+    }
+
+    fn stop_reason<'j>(&self, response: At<'j>) -> Option<&'j str> {
+        response.get("status").word()
+    }
+
+    fn text(&self, response: At<'_>) -> String {
+        let steps = response.get("steps").items_of_type("model_output");
+        text_of(steps.flat_map(|step| step.get("content").items()))
+    }
+
+    fn calls(&self, response: At<'_>) -> Result<Vec<Call>, ReplyError> {
+        let steps = response.get("steps").items_of_type("function_call");
+        steps
+            .map(|step| call(step.get("id"), step.get("name"), step.get("arguments")))
+            .collect()
+    }
+
+    /// The steps repeat the user's input, which the conversation already has.
+    fn history(&self, response: At<'_>) -> Result<Vec<Value>, ReplyError> {
+        let steps = response.get("steps").items();
+        copies(steps.filter(|step| step.get("type").text() != "user_input"))
+    }
+
+    fn user_message(&self, text: &str) -> Value {
+        json!({"type": "user_input", "content": [{"type": "text", "text": text}]})
+    }
+
+    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+        answers.iter().map(result).collect()
+    }
+}
+
+fn result(answer: &Answer<'_>) -> Value {
+    json!({
+        "type": "function_result",
+        "call_id": answer.call.id,
+        "name": answer.call.name,
+        "result": answer.content("text", image),
+        "is_error": answer.is_error(),
+    })
+}
+
+fn image(image: &Image<'_>) -> Value {
+    json!({"type": "image", "mime_type": image.mime_type, "data": image.base64})
+}

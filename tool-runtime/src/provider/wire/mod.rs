@@ -1,0 +1,23 @@
+//! One file for each API, behind the [`Wire`] trait.
+//!
+//! Each fact has its source, as in `facts.rs`.
+
+mod answer;
+pub(super) mod anthropic;
+pub(super) mod bedrock;
+mod definition;
+pub(super) mod gemini;
+pub(super) mod gemini_interactions;
+mod interface;
+pub(super) mod ollama;
+pub(super) mod openai_chat;
+pub(super) mod openai_responses;
+mod read;
+mod response;
+
+pub(crate) use self::answer::Answer;
+pub(crate) use self::definition::Definition;
+pub(crate) use self::interface::{Offer, Strictness, Wire};
+#[cfg(feature = "agent")]
+pub(crate) use self::interface::{Prompt, Route};
+pub(super) use self::read::read;

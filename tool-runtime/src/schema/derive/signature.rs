@@ -1,0 +1,103 @@
+//! The schemas of a function: one for its parameters, and one for its result.
+
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value, json};
+
+use super::contradictions::check_consistency;
+use super::declared::Limit;
+use super::normalise::{self, Contract, normalise};
+use crate::schema::error::SchemaError;
+use crate::schema::parse::SENSITIVE;
+use crate::schema::tree::Schema;
+
+pub(crate) type SchemaFn = fn(&mut SchemaGenerator) -> schemars::Schema;
+
+/// One parameter of a function.
+pub(crate) struct Parameter {
+    pub name: &'static str,
+    pub description: String,
+    pub schema: SchemaFn,
+    pub optional: bool,
+    pub sensitive: bool,
+    pub constraints: Vec<Limit>,
+    pub default: Option<Value>,
+    pub examples: Vec<Value>,
+}
+
+/// The schema of a function's parameters, as one closed object.
+pub(crate) fn input(parameters: &[Parameter]) -> Result<Schema, SchemaError> {
+    let mut generator = generator(Contract::Input);
+    let mut properties = Map::new();
+    let mut required = Vec::new();
+    for parameter in parameters {
+        properties.insert(parameter.name.into(), property(parameter, &mut generator)?);
+        if !parameter.optional && parameter.default.is_none() {
+            required.push(parameter.name);
+        }
+    }
+    let root = json!({"type": "object", "properties": properties, "required": required});
+    let schema = finish(root, generator, Contract::Input)?;
+    check_consistency(&schema)?;
+    Ok(schema)
+}
+
+fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Value, SchemaError> {
+    let mut schema = (parameter.schema)(generator).to_value();
+    normalise::unwrap_bool(&mut schema);
+    if parameter.optional {
+        normalise::strip_null(&mut schema);
+    }
+    for constraint in &parameter.constraints {
+        constraint
+            .apply(&mut schema)
+            .map_err(|why| SchemaError::unsupported(parameter.name, why))?;
+    }
+    if !schema.is_object() {
+        return Ok(schema);
+    }
+    schema["description"] = parameter.description.as_str().into();
+    if let Some(default) = &parameter.default {
+        schema["default"] = default.clone();
+    }
+    if !parameter.examples.is_empty() {
+        schema["examples"] = parameter.examples.clone().into();
+    }
+    if parameter.sensitive {
+        schema[SENSITIVE] = true.into();
+    }
+    Ok(schema)
+}
+
+/// The schema of a result.
+pub(crate) fn output(schema: SchemaFn) -> Result<Schema, SchemaError> {
+    let mut generator = generator(Contract::Output);
+    let schema = schema(&mut generator).to_value();
+    finish(schema, generator, Contract::Output)
+}
+
+fn generator(contract: Contract) -> SchemaGenerator {
+    let mut settings = SchemaSettings::draft2020_12();
+    // Inlining also lets schemars see through a newtype, whose constraints it would otherwise drop.
+    settings.inline_subschemas = true;
+    match contract {
+        Contract::Input => settings.for_deserialize().into_generator(),
+        Contract::Output => settings.for_serialize().into_generator(),
+    }
+}
+
+fn finish(
+    mut root: Value,
+    mut generator: SchemaGenerator,
+    contract: Contract,
+) -> Result<Schema, SchemaError> {
+    normalise(&mut root, "", contract)?;
+    let mut definitions = generator.take_definitions(false);
+    for (name, definition) in &mut definitions {
+        normalise(definition, name, contract)?;
+    }
+    if let Some(root) = root.as_object_mut() {
+        root.insert("$defs".into(), definitions.into());
+    }
+    Schema::parse(&root)
+}

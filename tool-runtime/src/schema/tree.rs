@@ -1,0 +1,91 @@
+//! A whole schema: its root and its recursive definitions.
+
+use std::sync::Arc;
+
+use super::node::{Node, Property};
+
+/// A JSON Schema of which every keyword is enforced.
+///
+/// ```
+/// use tool_runtime::Schema;
+/// use tool_runtime::serde_json::json;
+///
+/// let schema = Schema::parse(&json!({"type": "integer", "maximum": 5}))?;
+/// assert_eq!(schema.problems(&json!(9))[0].message(), "must be at most 5; got 9");
+/// assert!(Schema::parse(&json!({"if": {}})).is_err());
+/// # Ok::<(), tool_runtime::SchemaError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Schema(Arc<Tree>);
+
+#[derive(Debug)]
+struct Tree {
+    root: Node,
+    definitions: Vec<Definition>,
+    #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
+    size: usize,
+}
+
+/// A recursive definition. All others are inlined.
+#[derive(Debug)]
+pub(super) struct Definition {
+    pub name: String,
+    pub node: Node,
+}
+
+impl Schema {
+    pub(super) fn new(root: Node, definitions: Vec<Definition>, size: usize) -> Self {
+        Self(Arc::new(Tree {
+            root,
+            definitions,
+            size,
+        }))
+    }
+
+    /// In nodes, with text and patterns counted as the nodes that would take their room.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn size(&self) -> usize {
+        self.0.size
+    }
+
+    pub(crate) fn root(&self) -> &Node {
+        &self.0.root
+    }
+
+    /// A property of the root, which for a tool's input is one of its parameters.
+    pub(crate) fn parameter(&self, name: &str) -> Option<&Property> {
+        self.root().property(name)
+    }
+
+    /// Whether the value under this key of the root must not be repeated. An unknown key may be a
+    /// misspelling of a sensitive one.
+    pub(crate) fn may_be_secret(&self, key: &str) -> bool {
+        self.parameter(key)
+            .is_none_or(|parameter| parameter.node.sensitive)
+    }
+
+    pub(super) fn definitions(&self) -> &[Definition] {
+        &self.0.definitions
+    }
+
+    pub(super) fn definition(&self, index: usize) -> &Node {
+        &self.0.definitions[index].node
+    }
+
+    /// The definition that `node` stands for, if it is nothing but a reference.
+    #[inline]
+    pub(crate) fn resolve<'s>(&'s self, node: &'s Node) -> &'s Node {
+        match node.reference {
+            Some(index) => self.definition(index),
+            None => node,
+        }
+    }
+
+    /// Visits every node, with its place in the schema.
+    pub(crate) fn visit<'s>(&'s self, visitor: &mut dyn FnMut(&str, &'s Node)) {
+        self.root().visit("", visitor);
+        for definition in self.definitions() {
+            definition.node.visit(&definition.name, visitor);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Why a store did not do what it was asked.
+
+use std::error::Error;
+
+use crate::cause::Cause;
+
+/// Why a session's memory cannot be reached, saved or restored.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct StoreError {
+    kind: StoreErrorKind,
+    message: String,
+    source: Option<Cause>,
+}
+
+/// The kinds of [`StoreError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StoreErrorKind {
+    /// The store cannot work as it is set up: its URL is wrong, or it needs a tokio runtime.
+    Configuration,
+    /// The store cannot be reached, or it answered with an error. A later try may succeed.
+    Unavailable,
+    /// The store has no room for another conversation.
+    Full,
+    /// The text is no saved session, or an entry of the store cannot be read.
+    Malformed,
+    /// The session was saved in a format that this release does not know.
+    UnknownVersion,
+}
+
+impl StoreError {
+    pub(crate) fn new(kind: StoreErrorKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+            source: None,
+        }
+    }
+
+    /// An error that says what `source` says.
+    pub(crate) fn from_source(
+        kind: StoreErrorKind,
+        source: impl Error + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(kind, source.to_string()).caused_by(source)
+    }
+
+    pub(crate) fn caused_by(self, source: impl Error + Send + Sync + 'static) -> Self {
+        Self {
+            source: Some(Cause::new(source)),
+            ..self
+        }
+    }
+
+    /// What kind of failure it is.
+    pub fn kind(&self) -> StoreErrorKind {
+        self.kind
+    }
+}

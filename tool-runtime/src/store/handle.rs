@@ -1,0 +1,46 @@
+//! The public face of a store, with a constructor for each kind.
+
+use std::fmt::{self, Debug};
+use std::sync::Arc;
+
+use super::backend::{Backend, Ledger};
+use super::error::StoreError;
+use super::memory::Memory;
+use super::scope::{Scope, Time};
+
+/// Where sessions keep what they remember. Cheap to clone; clones are the same store.
+#[derive(Clone)]
+pub struct Store(Arc<dyn Backend>);
+
+impl Store {
+    /// In this process, for up to 100,000 named or saved conversations.
+    pub fn memory() -> Self {
+        Self::memory_with_capacity(100_000)
+    }
+
+    /// In this process, for up to this many named or saved conversations. An unnamed session that
+    /// was never saved takes no place, and is freed when it is dropped.
+    pub fn memory_with_capacity(conversations: usize) -> Self {
+        Self(Arc::new(Memory::new(conversations)))
+    }
+
+    /// On the Redis or Valkey server at `url`, shared by every process that uses it. Calls need a
+    /// tokio runtime. It connects on first use, and again by itself after an outage.
+    ///
+    /// # Errors
+    /// If `url` is not a Redis URL.
+    #[cfg(feature = "redis")]
+    pub fn redis(url: &str) -> Result<Self, StoreError> {
+        Ok(Self(Arc::new(super::redis::Redis::new(url)?)))
+    }
+
+    pub(crate) fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
+        self.0.clone().open(scope, time)
+    }
+}
+
+impl Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Store").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,6 @@
+//! The store in this process.
+
+mod record;
+mod table;
+
+pub(super) use self::table::Memory;

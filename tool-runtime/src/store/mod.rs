@@ -1,0 +1,26 @@
+//! Where sessions keep what they remember.
+//!
+//! A store runs one atomic [`Transaction`] of checks and effects over opaque keys, and knows
+//! nothing of guards. Each [`Scope`] has its own keys, of three types:
+//!
+//! - A **mark** is a key and the time when it was set.
+//! - A **tally** is a key and a number.
+//! - A **parcel** is a key, a time and a value, which one caller can take.
+//!
+//! Marks and parcels permit things, so a store may forget them. Tallies restrict things, so it
+//! keeps them until their scope has been idle for the retention.
+
+mod backend;
+mod error;
+mod handle;
+mod memory;
+#[cfg(feature = "redis")]
+mod redis;
+mod scope;
+mod transaction;
+
+pub(crate) use self::backend::{Contents, Ledger, Mark};
+pub use self::error::{StoreError, StoreErrorKind};
+pub use self::handle::Store;
+pub(crate) use self::scope::{Scope, Time};
+pub(crate) use self::transaction::{Check, Effect, Parcel, Transaction, Verdict};
