@@ -81,7 +81,10 @@ impl<'a> Attempt<'a> {
             .instrument(span.clone());
         let finished = match stages.await {
             Ok(ending) => self.audit(ending),
-            Err(panic) => self.audit(Err(panicked(&*panic).into())),
+            Err(panic) => {
+                let error = span.in_scope(|| panicked(&*panic));
+                self.audit(Err(error.into()))
+            }
         };
         span.record("outcome", finished.outcome.code());
         finished
