@@ -35,7 +35,7 @@ impl<T> Provides<T> for T {
 #[derive(Clone, Default)]
 pub struct Context {
     pub(crate) session: Arc<str>,
-    pub(crate) values: Values,
+    pub(crate) values: HostValues,
     pub(crate) cancellation: Option<Cancellation>,
     pub(crate) on_progress: Option<Arc<Listener>>,
 }
@@ -90,9 +90,9 @@ impl Debug for Context {
 
 /// The values that a host put on a session, at most one of each type.
 #[derive(Clone, Default)]
-pub(crate) struct Values(Arc<[Arc<Erased>]>);
+pub(crate) struct HostValues(Arc<[Arc<Erased>]>);
 
-impl Values {
+impl HostValues {
     pub(crate) fn with<T: Any + Send + Sync>(&self, value: T) -> Self {
         let mut values = self.0.to_vec();
         values.retain(|other| !other.is::<T>());

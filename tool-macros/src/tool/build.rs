@@ -60,7 +60,7 @@ fn declare(argument: &Argument, scope: &Scope<'_>) -> TokenStream {
 fn spec_calls(argument: &Argument, scope: &Scope<'_>) -> TokenStream {
     let mut calls = TokenStream::new();
     for constraint in runtime_constraints(&argument.constraints, &scope.private) {
-        calls.extend(quote!(.limit(#constraint)));
+        calls.extend(quote!(.constraint(#constraint)));
     }
     let rust_name = argument.rust_name();
     if rust_name != argument.wire_name.value() {
@@ -91,26 +91,26 @@ fn runtime_constraints(constraints: &Constraints, private: &TokenStream) -> Vec<
             let end = widened(end);
             quote!(#private::sample(#end).unwrap_or_default())
         });
-        all.push(quote!(#private::Limit::Range(#ends)));
+        all.push(quote!(#private::ArgConstraint::Range(#ends)));
     }
     if let Some(length) = &constraints.length {
         let ends = length.ends(|end| {
             let end = widened(end);
             quote!((#end) as usize)
         });
-        all.push(quote!(#private::Limit::Length(#ends)));
+        all.push(quote!(#private::ArgConstraint::Length(#ends)));
     }
     if let Some(pattern) = &constraints.pattern {
         let regex = &pattern.regex;
-        all.push(quote!(#private::Limit::Pattern(#regex)));
+        all.push(quote!(#private::ArgConstraint::Pattern(#regex)));
     }
     if let Some(constraint) = &constraints.format {
         let name = constraint.format.name;
-        all.push(quote!(#private::Limit::Format(#name)));
+        all.push(quote!(#private::ArgConstraint::Format(#name)));
     }
     if let Some(inner) = &constraints.inner {
         let on_items = runtime_constraints(&inner.constraints, private);
-        all.push(quote!(#private::Limit::Inner(::std::vec![#(#on_items),*])));
+        all.push(quote!(#private::ArgConstraint::Inner(::std::vec![#(#on_items),*])));
     }
     all
 }

@@ -26,7 +26,7 @@ pub struct Agent {
     /// A reply's calls whose results have not been sent, because one of them waits for approval.
     open: Vec<Answered>,
     /// The calls that failed since the last success.
-    failures: Vec<Failure>,
+    failures: Vec<FailedCall>,
     steps: usize,
     has_started: bool,
 }
@@ -38,7 +38,7 @@ struct Answered {
 
 /// What must be the same for a failure to count as repeated.
 #[derive(PartialEq)]
-struct Failure {
+struct FailedCall {
     tool: String,
     canonical_arguments: String,
     error: String,
@@ -298,7 +298,7 @@ impl Agent {
                 self.note_success(&call);
                 continue;
             };
-            let failure = Failure {
+            let failure = FailedCall {
                 tool: call.name.clone(),
                 canonical_arguments: match json::read(&call.arguments, 64) {
                     Ok(json) => json.canonical(),

@@ -139,7 +139,7 @@ impl Endpoint {
         let mut backoff = self.first_wait;
         let mut retries_left = self.retries;
         loop {
-            let Failure { error, retry } = match self.post(body).await {
+            let FailedRequest { error, retry } = match self.post(body).await {
                 Ok(text) => return self.read(&text),
                 Err(failure) => failure,
             };
@@ -158,7 +158,7 @@ impl Endpoint {
         }
     }
 
-    async fn post(&self, body: &Value) -> Result<String, Failure> {
+    async fn post(&self, body: &Value) -> Result<String, FailedRequest> {
         let url = format!("{}/{}", self.base_url, self.route.path());
         let request = self
             .client
@@ -183,7 +183,7 @@ impl Endpoint {
         } else {
             Retry::Never
         };
-        Err(Failure {
+        Err(FailedRequest {
             error: AgentError::of_status(status.as_u16(), message),
             retry,
         })
@@ -235,7 +235,7 @@ fn not_spoken(api: Api) -> AgentError {
     AgentError::new(AgentErrorKind::Configuration, message)
 }
 
-struct Failure {
+struct FailedRequest {
     error: AgentError,
     retry: Retry,
 }
@@ -247,7 +247,7 @@ enum Retry {
     After(Duration),
 }
 
-impl From<AgentError> for Failure {
+impl From<AgentError> for FailedRequest {
     fn from(error: AgentError) -> Self {
         Self {
             error,
@@ -256,7 +256,7 @@ impl From<AgentError> for Failure {
     }
 }
 
-impl From<reqwest::Error> for Failure {
+impl From<reqwest::Error> for FailedRequest {
     fn from(error: reqwest::Error) -> Self {
         // A request that reached the server may have been paid for.
         let retry = if error.is_connect() {
@@ -280,7 +280,7 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
-async fn bounded_body(mut response: Response) -> Result<Vec<u8>, Failure> {
+async fn bounded_body(mut response: Response) -> Result<Vec<u8>, FailedRequest> {
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         bytes.extend_from_slice(&chunk);

@@ -12,7 +12,7 @@ use crate::schema::{Repairs, Schema, Walk};
 /// The keys under which models nest their arguments.
 const WRAPPERS: &[&str] = &["arguments", "args", "parameters", "params", "input"];
 
-pub(super) struct Checked<'a> {
+pub(super) struct Settled<'a> {
     pub json: Json<'a>,
     pub repairs: Vec<Repair>,
 }
@@ -22,7 +22,7 @@ pub(super) fn check<'a>(
     schema: &Schema,
     options: &Options,
     text: &'a str,
-) -> Result<Checked<'a>, ToolError> {
+) -> Result<Settled<'a>, ToolError> {
     if text.len() > options.max_bytes {
         return Err(too_large(Refusal::ArgumentsTooLarge {
             bytes: text.len(),
@@ -56,7 +56,7 @@ pub(super) fn check<'a>(
     if !is_valid || !problems.listed.is_empty() {
         return Err(invalid_arguments(tool, problems));
     }
-    Ok(Checked {
+    Ok(Settled {
         json,
         repairs: repairs.into_list(),
     })

@@ -21,10 +21,10 @@ use crate::token;
 pub struct Session {
     pub(crate) dispatcher: Dispatcher,
     pub(crate) context: Context,
-    memory: Arc<Memory>,
+    account: Arc<Account>,
 }
 
-struct Memory {
+struct Account {
     scope: Scope,
     /// Opened by the first guard that needs it.
     ledger: OnceLock<Box<dyn Ledger>>,
@@ -58,7 +58,7 @@ impl Session {
         Self {
             dispatcher,
             context,
-            memory: Arc::new(Memory {
+            account: Arc::new(Account {
                 scope,
                 ledger: OnceLock::new(),
             }),
@@ -67,7 +67,7 @@ impl Session {
 
     /// The session's name in audit lines and in the store.
     pub fn id(&self) -> &str {
-        &self.memory.scope.id
+        &self.account.scope.id
     }
 
     /// Puts a value where `#[context]` parameters find it by its type, and the model cannot.
@@ -103,14 +103,14 @@ impl Session {
     }
 
     pub(super) fn ledger(&self) -> Result<&dyn Ledger, StoreError> {
-        if let Some(ledger) = self.memory.ledger.get() {
+        if let Some(ledger) = self.account.ledger.get() {
             return Ok(&**ledger);
         }
         let opened = self
             .settings()
             .store
-            .open(&self.memory.scope, self.time())?;
-        Ok(&**self.memory.ledger.get_or_init(|| opened))
+            .open(&self.account.scope, self.time())?;
+        Ok(&**self.account.ledger.get_or_init(|| opened))
     }
 
     pub(super) async fn transact(&self, transaction: &Transaction) -> Result<Verdict, StoreError> {

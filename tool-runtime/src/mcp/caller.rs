@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
-use crate::context::Values;
+use crate::context::HostValues;
 
 /// What a host can know of a request before it is answered.
 #[derive(Default)]
@@ -55,7 +55,7 @@ pub struct Caller {
     pub(super) id: String,
     pub(super) role: Option<String>,
     pub(super) conversation: Option<String>,
-    pub(super) values: Values,
+    pub(super) values: HostValues,
 }
 
 impl Caller {
@@ -65,7 +65,7 @@ impl Caller {
             id: id.into(),
             role: None,
             conversation: None,
-            values: Values::default(),
+            values: HostValues::default(),
         }
     }
 

@@ -29,9 +29,9 @@ const MAX_WAITING_REPORTS: usize = 64;
 
 /// A server that is ready: an rmcp `ServerHandler` for any of its transports. Cheap to clone.
 #[derive(Clone)]
-pub struct Handler(pub(super) Arc<Ready>);
+pub struct Handler(pub(super) Arc<Built>);
 
-pub(super) struct Ready {
+pub(super) struct Built {
     pub server: Server,
     /// By role; `None` has every tool.
     listings: HashMap<Option<String>, Listing>,
@@ -57,7 +57,7 @@ impl Server {
             let listing = Listing::new(self.dispatcher.role(&role.name)?, uses_receipts)?;
             listings.insert(Some(role.name.clone()), listing);
         }
-        Ok(Handler(Arc::new(Ready {
+        Ok(Handler(Arc::new(Built {
             server: self,
             listings,
         })))

@@ -16,7 +16,7 @@ pub use self::meta::{Declared, Link, Listing, Meta, Needs, fits, hash};
 pub use self::param::{Param, sample};
 pub use self::returns::{Returns, Teaches, verdict};
 pub use crate::guard::{Halt, Subjects};
-pub use crate::schema::derive::Limit;
+pub use crate::schema::derive::ArgConstraint;
 
 /// Whether the fast path takes `arguments`. Nothing runs: the benchmark times this step alone.
 pub fn decodes(tool: &crate::catalog::Tool, arguments: &str) -> bool {

@@ -12,7 +12,7 @@ use tool_syntax::docs::Docs;
 
 use crate::arguments::from_text;
 use crate::arguments::slots::Slot;
-use crate::schema::derive::{Limit, Parameter};
+use crate::schema::derive::{ArgConstraint, Parameter};
 
 /// A parameter whose owned type is `T`.
 pub struct Param<T> {
@@ -156,8 +156,8 @@ impl Spec {
         self
     }
 
-    pub fn limit(mut self, limit: Limit) -> Self {
-        self.parameter.constraints.push(limit);
+    pub fn constraint(mut self, constraint: ArgConstraint) -> Self {
+        self.parameter.constraints.push(constraint);
         self
     }
 

@@ -8,7 +8,7 @@ use super::scope::{Scope, Time};
 use super::transaction::{Parcel, Transaction, Verdict};
 use crate::sync::BoxFuture;
 
-pub(super) type Answer<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
+pub(super) type StoreFuture<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
 
 pub(super) trait Backend: Send + Sync {
     fn open(self: Arc<Self>, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError>;
@@ -16,12 +16,13 @@ pub(super) trait Backend: Send + Sync {
 
 /// One scope's part of a store. Each operation is atomic.
 pub(crate) trait Ledger: Send + Sync {
-    fn transact<'a>(&'a self, transaction: &'a Transaction, time: Time) -> Answer<'a, Verdict>;
+    fn transact<'a>(&'a self, transaction: &'a Transaction, time: Time)
+    -> StoreFuture<'a, Verdict>;
 
-    fn read(&self, time: Time) -> Answer<'_, Contents>;
+    fn read(&self, time: Time) -> StoreFuture<'_, Contents>;
 
     /// Replaces the contents, if `contents` is a later revision of them.
-    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> Answer<'a, ()>;
+    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> StoreFuture<'a, ()>;
 
     /// Makes the contents outlive the session, for a later `load` to be compared with.
     fn share(&self, _time: Time) -> Result<(), StoreError> {

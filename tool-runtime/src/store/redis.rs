@@ -9,7 +9,7 @@ use redis::{Client, FromRedisValue, RedisError, Script};
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 
-use super::backend::{Answer, Backend, Contents, Ledger, Mark};
+use super::backend::{Backend, Contents, Ledger, Mark, StoreFuture};
 use super::error::{StoreError, StoreErrorKind};
 use super::scope::{Scope, Time};
 use super::transaction::{Check, Effect, Parcel, Transaction, Verdict};
@@ -105,7 +105,11 @@ impl RedisLedger {
 }
 
 impl Ledger for RedisLedger {
-    fn transact<'a>(&'a self, transaction: &'a Transaction, time: Time) -> Answer<'a, Verdict> {
+    fn transact<'a>(
+        &'a self,
+        transaction: &'a Transaction,
+        time: Time,
+    ) -> StoreFuture<'a, Verdict> {
         let checks: Value = transaction
             .checks
             .iter()
@@ -126,14 +130,14 @@ impl Ledger for RedisLedger {
         })
     }
 
-    fn read(&self, time: Time) -> Answer<'_, Contents> {
+    fn read(&self, time: Time) -> StoreFuture<'_, Contents> {
         Box::pin(async move {
             let (state, marks, parcels) = self.send(json!({"operation": "read"}), time).await?;
             contents(state, marks, parcels)
         })
     }
 
-    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> Answer<'a, ()> {
+    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> StoreFuture<'a, ()> {
         let mut effects = Vec::new();
         for Mark { key, at } in &contents.marks {
             effects.push(effect(&Effect::Mark { key: key.clone() }, *at));

@@ -7,7 +7,7 @@ use crate::json::Num;
 use crate::schema::width::Width;
 
 /// A constraint as `#[arg(..)]` spells it.
-pub enum Limit {
+pub enum ArgConstraint {
     /// `range(min, max)`
     Range(Option<Value>, Option<Value>),
     /// `length(min, max)`
@@ -17,10 +17,10 @@ pub enum Limit {
     /// `format = ..`, `email` or `url`
     Format(&'static str),
     /// `inner(..)`
-    Inner(Vec<Limit>),
+    Inner(Vec<ArgConstraint>),
 }
 
-impl Limit {
+impl ArgConstraint {
     pub(super) fn apply(&self, schema: &mut Value) -> Result<(), String> {
         match self {
             Self::Range(min, max) => apply_range(schema, min.as_ref(), max.as_ref()),

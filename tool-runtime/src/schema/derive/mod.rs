@@ -10,5 +10,5 @@ mod samples;
 mod signature;
 
 pub(crate) use self::contradictions::check_consistency;
-pub use self::declared::Limit;
+pub use self::declared::ArgConstraint;
 pub(crate) use self::signature::{Parameter, SchemaFn, input, output};

@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::contradictions::check_consistency;
-use super::declared::Limit;
+use super::declared::ArgConstraint;
 use super::normalise::{self, Contract, normalise};
 use crate::schema::error::SchemaError;
 use crate::schema::parse::SENSITIVE;
@@ -20,7 +20,7 @@ pub(crate) struct Parameter {
     pub schema: SchemaFn,
     pub optional: bool,
     pub sensitive: bool,
-    pub constraints: Vec<Limit>,
+    pub constraints: Vec<ArgConstraint>,
     pub default: Option<Value>,
     pub examples: Vec<Value>,
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::record::Record;
-use crate::store::backend::{Answer, Backend, Contents, Ledger};
+use crate::store::backend::{Backend, Contents, Ledger, StoreFuture};
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::{Transaction, Verdict};
@@ -122,7 +122,7 @@ impl MemoryLedger {
         &self,
         time: Time,
         operation: impl FnOnce(&mut Record) -> T,
-    ) -> Answer<'a, T> {
+    ) -> StoreFuture<'a, T> {
         let mut record = lock(&self.record);
         record.touched = time.now;
         Box::pin(std::future::ready(Ok(operation(&mut record))))
@@ -130,17 +130,21 @@ impl MemoryLedger {
 }
 
 impl Ledger for MemoryLedger {
-    fn transact<'a>(&'a self, transaction: &'a Transaction, time: Time) -> Answer<'a, Verdict> {
+    fn transact<'a>(
+        &'a self,
+        transaction: &'a Transaction,
+        time: Time,
+    ) -> StoreFuture<'a, Verdict> {
         self.with_record(time, |record| {
             record.transact(transaction, &self.scope, time)
         })
     }
 
-    fn read(&self, time: Time) -> Answer<'_, Contents> {
+    fn read(&self, time: Time) -> StoreFuture<'_, Contents> {
         self.with_record(time, |record| record.contents())
     }
 
-    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> Answer<'a, ()> {
+    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> StoreFuture<'a, ()> {
         self.with_record(time, |record| record.load(contents, &self.scope))
     }
 
