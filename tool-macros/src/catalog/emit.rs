@@ -22,7 +22,11 @@ pub(crate) fn expand(catalog: &Catalog) -> TokenStream {
         let role_number = role_number(entry, &catalog.entries);
         listings.push(quote! {
             #(#attributes)*
-            #private::Listing(#place, #role_number, <#tool as #private::Declared>::META)
+            #private::Listing {
+                place: #place,
+                role: #role_number,
+                tool: <#tool as #private::Declared>::META,
+            }
         });
 
         let fault = quote!(#private::Listing::fault(__LISTINGS, #place));

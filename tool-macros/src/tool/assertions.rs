@@ -127,5 +127,5 @@ fn ends(bounds: Option<&Bounds>, private: &TokenStream) -> TokenStream {
 /// A number as both an integer and a float, since a macro cannot tell which a constant is.
 fn runtime_bound(number: &Expr, private: &TokenStream) -> TokenStream {
     let number = widened(number);
-    quote!(#private::Bound((#number) as i128, (#number) as f64))
+    quote!(#private::Bound { int: (#number) as i128, float: (#number) as f64 })
 }

@@ -57,9 +57,11 @@ pub(super) fn describe(outcome: &Outcome) -> String {
 }
 
 fn describe_repair(repair: &Repair) -> String {
-    let text = format!("{}: {}", repair.path(), repair.message());
-    // A repair of the call as a whole has an empty path.
-    let text = inline(text.trim_start_matches(": "));
+    let text = match repair.path() {
+        // The repair is of the call as a whole.
+        "" => inline(repair.message()),
+        path => inline(format_args!("{path}: {}", repair.message())),
+    };
     format!("  {} {text}", paint(YELLOW, "repaired"))
 }
 

@@ -34,6 +34,12 @@ impl<'a> Policy<'a> {
         self.guards().any(Kind::can_refuse)
     }
 
+    /// Whether a call may have to wait for a person.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn may_wait(self) -> bool {
+        self.in_phase(Phase::Approval).next().is_some()
+    }
+
     pub(crate) fn reads_values(self) -> bool {
         self.guards().any(Kind::reads_values)
     }

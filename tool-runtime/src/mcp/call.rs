@@ -11,7 +11,6 @@ use super::result::result;
 use crate::catalog::{Entry, Tool};
 use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
-use crate::guard::Phase;
 use crate::messages::Refusal;
 use crate::token::random;
 
@@ -38,13 +37,7 @@ pub(super) async fn call(
         return Ok(Box::pin(exchange.decide(&id, approval::was_approved(&request))).await);
     }
 
-    let may_wait = session
-        .dispatcher
-        .settings
-        .policy(tool)
-        .in_phase(Phase::Approval)
-        .next()
-        .is_some();
+    let may_wait = session.dispatcher.settings.policy(tool).may_wait();
     let state = may_wait.then(random::<16>);
     let terms = Terms {
         consent: match &state {

@@ -155,14 +155,14 @@ impl ServerHandler for Handler {
         let mut call = pin!(call(listing, &session, request, &context));
         let response = loop {
             tokio::select! {
-                            biased;
-                            response = &mut call => break response,
-                            () = context.ct.cancelled(), if !cancellation.is_cancelled() => {
-                                cancellation.cancel();
-                            }
-                            Some(report) = async { reports.as_mut()?.recv().await } => {
-                                _ = send(report).await;
-                            }
+                biased;
+                response = &mut call => break response,
+                () = context.ct.cancelled(), if !cancellation.is_cancelled() => {
+                    cancellation.cancel();
+                }
+                Some(report) = async { reports.as_mut()?.recv().await } => {
+                    _ = send(report).await;
+                }
             }
         };
         if let Some(reports) = &mut reports {

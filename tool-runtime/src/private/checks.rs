@@ -36,7 +36,9 @@ macro_rules! known {
 }
 
 macro_rules! integers {
-    ($($type:ty),*) => { $(known!(Shape::Integer(<$type>::MIN as i128, <$type>::MAX as i128) => [] $type);)* };
+    ($($type:ty),*) => {$(
+        known!(Shape::Integer(<$type>::MIN as i128, <$type>::MAX as i128) => [] $type);
+    )*};
 }
 
 macro_rules! collections {
@@ -53,7 +55,8 @@ known!(Shape::Float(f64::MAX) => [] f64);
 known!(Shape::Bool => [] bool);
 known!(Shape::Text => [] String, [] char, [] Box<str>, [] Cow<'_, str>, [] PathBuf);
 known!(T::SHAPE => [T: Known] Option<T>);
-collections!(Shape::List => [] Vec<T>, [] VecDeque<T>, [] BTreeSet<T>, [H] HashSet<T, H>, [const N: usize] [T; N]);
+collections!(Shape::List => [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N]);
+collections!(Shape::List => [] BTreeSet<T>, [H] HashSet<T, H>);
 collections!(Shape::Map => [K] BTreeMap<K, T>, [K, H] HashMap<K, T, H>);
 
 impl<T: KnownInner> KnownInner for Option<T> {
@@ -88,18 +91,22 @@ impl<T> UnknownInner for Param<T> {}
 
 /// A constant of any number type, cast both ways.
 #[derive(Clone, Copy)]
-pub struct Bound(pub i128, pub f64);
+#[allow(missing_docs)]
+pub struct Bound {
+    pub int: i128,
+    pub float: f64,
+}
 
 impl Bound {
     const fn is_whole(self) -> bool {
-        self.0 as f64 == self.1
+        self.int as f64 == self.float
     }
 
     const fn exceeds(self, other: Self) -> bool {
         if self.is_whole() && other.is_whole() {
-            self.0 > other.0
+            self.int > other.int
         } else {
-            self.1 > other.1
+            self.float > other.float
         }
     }
 
@@ -127,9 +134,9 @@ impl Shape {
     const fn holds(self, bound: Option<Bound>) -> bool {
         match (self, bound) {
             (Self::Integer(min, max), Some(bound)) => {
-                bound.is_whole() && min <= bound.0 && bound.0 <= max
+                bound.is_whole() && min <= bound.int && bound.int <= max
             }
-            (Self::Float(max), Some(bound)) => bound.1.abs() <= max,
+            (Self::Float(max), Some(bound)) => bound.float.abs() <= max,
             _ => true,
         }
     }
@@ -192,10 +199,8 @@ impl Shape {
         length: [Option<Bound>; 2],
     ) -> Fault {
         // A broken constraint has an error of its own.
-        let (range_is_sound, length_is_sound) = (
-            self.range(range[0], range[1]).is_none(),
-            self.length(length[0], length[1]).is_none(),
-        );
+        let range_is_sound = self.range(range[0], range[1]).is_none();
+        let length_is_sound = self.length(length[0], length[1]).is_none();
         match (self, literal) {
             (Self::Integer(..) | Self::Float(_) | Self::Unknown, Literal::Number(number))
                 if self.holds(Some(number)) =>

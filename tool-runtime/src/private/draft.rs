@@ -114,12 +114,11 @@ impl Draft {
     }
 
     pub fn rule<S: 'static, R: Rule<S>>(self, parameters: &[&str], on_argument: bool) -> Self {
-        let rule = rule::<S, R>(parameters);
-        self.guard(Guard::Rule(if on_argument {
-            rule.on_an_argument()
-        } else {
-            rule
-        }))
+        let mut rule = rule::<S, R>(parameters);
+        if on_argument {
+            rule = rule.on_an_argument();
+        }
+        self.guard(Guard::Rule(rule))
     }
 
     pub fn approval(self) -> Self {
@@ -127,9 +126,8 @@ impl Draft {
     }
 
     pub fn approval_unless<S: 'static, R: Rule<S>>(self, parameters: &[&str]) -> Self {
-        self.guard(Guard::Approval(Approval::new(Some(rule::<S, R>(
-            parameters,
-        )))))
+        let unless = rule::<S, R>(parameters);
+        self.guard(Guard::Approval(Approval::new(Some(unless))))
     }
 
     pub fn max_calls(self, calls: u32) -> Self {

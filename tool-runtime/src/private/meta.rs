@@ -106,27 +106,35 @@ impl<T> Lends<T> for T {}
 #[diagnostic::do_not_recommend]
 impl<T> Lends<T> for Option<T> {}
 
-/// One entry of `catalog!`: its place in the list, its role (0 for none) and its tool.
-pub struct Listing(pub usize, pub usize, pub Meta);
+/// One entry of `catalog!`.
+pub struct Listing {
+    /// Its place in the list as written, which `#[cfg]` does not change.
+    pub place: usize,
+    /// A number that the entries of one role share, or 0 for none.
+    pub role: usize,
+    /// The tool that it lists.
+    pub tool: Meta,
+}
 
+// A constant cannot use `for` or iterators, hence the `while` loops.
 impl Listing {
     /// What is wrong with the entry at `place`.
     pub const fn fault(all: &[Self], place: usize) -> Option<&'static str> {
         let mut index = 0;
-        while all[index].0 != place {
+        while all[index].place != place {
             index += 1;
         }
-        let (mut earlier, [Self(_, role, tool), ..]) = all.split_at(index) else {
+        let (mut earlier, [Self { role, tool, .. }, ..]) = all.split_at(index) else {
             return None;
         };
-        while let [Self(_, other_role, other), rest @ ..] = earlier {
-            if other.name == tool.name && other.id != tool.id {
+        while let [other, rest @ ..] = earlier {
+            if other.tool.name == tool.name && other.tool.id != tool.id {
                 return Some(
                     "another tool in this catalog has the same name; \
                      rename one with `#[tool(name = \"..\")]`",
                 );
             }
-            if other.id == tool.id && *other_role == *role {
+            if other.tool.id == tool.id && other.role == *role {
                 return Some("this tool is listed twice; remove one");
             }
             earlier = rest;
@@ -150,7 +158,7 @@ impl Listing {
     const fn find(all: &[Self], id: u64, role: usize) -> Option<usize> {
         let mut index = 0;
         while index < all.len() {
-            if all[index].2.id == id && all[index].1 == role {
+            if all[index].tool.id == id && all[index].role == role {
                 return Some(index);
             }
             index += 1;
@@ -176,7 +184,7 @@ impl Listing {
                         && seen[next / 64] & (1 << (next % 64)) == 0 =>
                 {
                     seen[next / 64] |= 1 << (next % 64);
-                    if Self::starts_a_cycle(all, role, start, all[next].2.needs, seen) {
+                    if Self::starts_a_cycle(all, role, start, all[next].tool.needs, seen) {
                         return true;
                     }
                 }
