@@ -1,7 +1,6 @@
 //! Keeps text short and harmless, whatever the input was.
 
 use std::borrow::Cow;
-use std::fmt::Display;
 
 use serde_json::Value;
 
@@ -19,28 +18,6 @@ pub(crate) fn shorten(text: &str, max_characters: usize) -> Cow<'_, str> {
 /// `text`, shortened, as a JSON string.
 pub(crate) fn quote(text: &str) -> String {
     Value::from(shorten(text, 60)).to_string()
-}
-
-/// An English list, with a count in place of the items beyond the first twenty.
-pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items
-        .by_ref()
-        .take(20)
-        .map(|item| item.to_string())
-        .collect();
-    match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
-}
-
-/// A number with an English noun: `1 item` or `2 items`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    match number {
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}s"),
-    }
 }
 
 /// `text` with nothing in it that a terminal would obey, or that would reorder what a person reads.

@@ -10,9 +10,10 @@ use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use crate::error::{Repair, ToolError};
 use crate::guard::{Lookup, Others};
+use crate::messages::english::list;
 use crate::messages::{Mended, Refusal};
 use crate::schema::Schema;
-use crate::text::{list, quote};
+use crate::text::quote;
 
 /// A role is one of these too, so that listing, calling and suggesting names cannot disagree about
 /// what the role holds.

@@ -10,8 +10,8 @@ use super::input;
 use super::status::{Failure, Status};
 use super::terminal::{BOLD, DIM, YELLOW, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
+use crate::messages::english::count;
 use crate::provider::{Api, Provider};
-use crate::text::count;
 use crate::tooling::{Finding, Lint, LintRule};
 
 /// The most findings of one rule that are listed without `--all`.

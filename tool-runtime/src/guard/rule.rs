@@ -10,9 +10,9 @@ use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::error::{INTERNAL, ToolError};
 use crate::messages::Description;
+use crate::messages::english::list;
 use crate::schema::Schema;
 use crate::sync::BoxFuture;
-use crate::text::list;
 
 type Function =
     for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<(), Halt>>;

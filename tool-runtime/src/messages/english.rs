@@ -1,6 +1,9 @@
 //! The messages in English.
 //!
-//! Descriptions are stored in users' snapshots, so a change to one shows up in their tests.
+//! Descriptions are stored in users' snapshots, so a change to one shows up in their tests. What
+//! programmers read is in English too, so the rest of the crate borrows the public helpers here.
+
+use std::fmt::Display;
 
 use serde_json::Value;
 
@@ -11,7 +14,7 @@ use super::note::{Instruction, Note};
 use super::refusal::{Interruption, LookupKey, LookupValue, Refusal, Repeat};
 use super::shape::{Expected, JsonType, RequiredKey, Requirement};
 use crate::json::{Json, abridged};
-use crate::text::{count, list, quote, shorten};
+use crate::text::{quote, shorten};
 
 pub(super) struct English;
 
@@ -547,4 +550,26 @@ fn duration(millis: u64) -> String {
         }
     }
     count(millis as usize, "millisecond")
+}
+
+/// A list, with a count in place of the items beyond the first twenty.
+pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(20)
+        .map(|item| item.to_string())
+        .collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A number with a noun: `1 item` or `2 items`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    match number {
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
 }

@@ -9,7 +9,8 @@ use super::reply::{Reply, ReplyError};
 use super::wire::{self, Answer, Wire};
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::dispatch::{Call, Outcome};
-use crate::text::{list, quote};
+use crate::messages::english::list;
+use crate::text::quote;
 
 /// A model API. It parses from, and displays as, the name that the command line uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

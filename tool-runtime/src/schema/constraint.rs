@@ -11,7 +11,8 @@ use super::types::Types;
 use crate::budget::Budget;
 use crate::json::Num;
 use crate::messages::Requirement;
-use crate::text::{list, shorten};
+use crate::messages::english::list;
+use crate::text::shorten;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {

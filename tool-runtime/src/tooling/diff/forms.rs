@@ -3,11 +3,11 @@
 use crate::budget::Budget;
 
 use crate::json::abridged;
+use crate::messages::english::list;
 use crate::schema::Schema;
 use crate::schema::node::Node;
 use crate::schema::subject::Subject;
 use crate::schema::types::Types;
-use crate::text::list;
 
 /// A union that is nested deeper than this is not taken apart, and counts as one node.
 const MAX_UNION_LEVELS: usize = 4;

@@ -10,11 +10,11 @@ use crate::budget::Budget;
 use crate::catalog::Tool;
 use crate::json::Json;
 use crate::json::abridged;
+use crate::messages::english::list;
 use crate::schema::constraint::Constraint;
 use crate::schema::node::{Node, Property};
 use crate::schema::types::Types;
 use crate::schema::{Walk, path};
-use crate::text::list;
 
 pub(super) fn lint(tool: &Tool, findings: &mut Findings) {
     for parameter in &tool.input.root().properties {

@@ -1,7 +1,8 @@
 //! Lists the lint's rules, worst first.
 
 use crate::catalog::{CatalogError, CatalogErrorKind};
-use crate::text::{list, quote};
+use crate::messages::english::list;
+use crate::text::quote;
 
 /// One of the lint's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
