@@ -26,6 +26,7 @@ use proc_macro::TokenStream;
 ///
 /// - `name = ".."`, `title = ".."`, `handle = Name`, `crate = path`
 /// - `read_only`, `idempotent`, `destructive`
+/// - `inline`, for a sync body that is too quick to be worth a thread
 ///
 /// The guards, also in `#[tool(..)]`:
 ///
@@ -50,8 +51,8 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Makes a function into a rule for `rule(..)` and `approval(unless = ..)`.
 ///
 /// The function returns `Result<(), E>`, and its doc comment is the sentence that the model reads.
-/// It may be async, and may take `#[state]` and `#[context]`. The options are `handle = Name` and
-/// `crate = path`.
+/// It may be async, and may take `#[state]` and `#[context]`. The options are `inline`,
+/// `handle = Name` and `crate = path`.
 #[proc_macro_attribute]
 pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
     rule::expand(options.into(), item.into()).into()

@@ -24,6 +24,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     };
     let ident = &function.signature.ident;
     let mut options = Options::new(parse_list(options), &errors);
+    let blocks = function.blocks(&mut options);
     let handle = options.handle(ident);
     let runtime = options.runtime();
     options.finish();
@@ -64,6 +65,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
             impl<__S> #private::Rule<__S> for #handle where #state_predicate {
                 const NAME: &'static str = #name;
                 const DOCS: &'static [&'static str] = #docs;
+                const BLOCKS: bool = #blocks;
 
                 fn check<'a>(
                     __state: &'a __S,

@@ -49,6 +49,14 @@ impl Cancellation {
     }
 }
 
+/// Ends when `cancellation` is cancelled, and never if there is none.
+pub(crate) async fn cancelled(cancellation: Option<&Cancellation>) {
+    match cancellation {
+        Some(cancellation) => cancellation.cancelled().await,
+        None => std::future::pending().await,
+    }
+}
+
 struct Waiter<'a> {
     signal: &'a Signal,
     id: u64,

@@ -2,9 +2,12 @@
 
 use std::any::{Any, type_name};
 use std::fmt::{self, Debug};
+use std::pin::pin;
 use std::sync::Arc;
 
-use crate::cancellation::Cancellation;
+use futures_util::future::select;
+
+use crate::cancellation::{Cancellation, cancelled};
 use crate::error::ToolError;
 
 pub(crate) type Erased = dyn Any + Send + Sync;
@@ -37,12 +40,16 @@ pub struct Context {
     pub(crate) session: Arc<str>,
     pub(crate) values: HostValues,
     pub(crate) cancellation: Option<Cancellation>,
+    /// The process is stopping, and will not wait for running calls any longer.
+    pub(crate) cut: Option<Cancellation>,
     pub(crate) on_progress: Option<Arc<Listener>>,
 }
 
 impl Context {
-    /// The [session's id](crate::Session::id), for state that a tool keeps for each conversation.
-    /// Over MCP without conversations, it names the caller.
+    /// The [session's id](crate::Session::id), as the audit log has it.
+    ///
+    /// Over MCP without conversations it names the caller. A stranger over HTTP gets a new one for
+    /// each request, or for each session if the client is from before 2026-07-28.
     pub fn session_id(&self) -> &str {
         &self.session
     }
@@ -73,12 +80,19 @@ impl Context {
         }
     }
 
-    /// Whether the host has cancelled the call. An async body is dropped at its next `.await`
-    /// anyway, so this is for long stretches without one.
+    /// Whether the host has cancelled the call.
+    ///
+    /// A sync body is never stopped from outside, and over MCP neither is one that is not idempotent.
+    /// Such a body can ask this, and stop at a point where that is safe.
     pub fn is_cancelled(&self) -> bool {
-        self.cancellation
-            .as_ref()
-            .is_some_and(Cancellation::is_cancelled)
+        let mut signals = [&self.cancellation, &self.cut].into_iter().flatten();
+        signals.any(Cancellation::is_cancelled)
+    }
+
+    /// Ends when the host cancels the call.
+    pub async fn cancelled(&self) {
+        let by_the_host = pin!(cancelled(self.cancellation.as_ref()));
+        select(by_the_host, pin!(cancelled(self.cut.as_ref()))).await;
     }
 }
 

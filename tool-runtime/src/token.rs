@@ -5,9 +5,22 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 /// `BYTES` random bytes, in hexadecimal, which models copy more reliably than mixed case.
 pub(crate) fn random<const BYTES: usize>() -> String {
+    let mut text = String::with_capacity(2 * BYTES);
+    for byte in random_bytes::<BYTES>() {
+        text.extend(char::from_digit(u32::from(byte >> 4), 16));
+        text.extend(char::from_digit(u32::from(byte & 15), 16));
+    }
+    text
+}
+
+pub(crate) fn random_number() -> u64 {
+    u64::from_le_bytes(random_bytes())
+}
+
+fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the operating system provides random numbers");
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    bytes
 }
 
 /// Stored sessions hold these, so the recipe is part of their format.

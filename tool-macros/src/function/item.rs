@@ -5,6 +5,8 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, FnArg, ReturnType, Signature, Type, Visibility, parse_quote};
 
+use crate::options::Options;
+
 pub(crate) struct Function {
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
@@ -14,6 +16,17 @@ pub(crate) struct Function {
 }
 
 impl Function {
+    /// Reads the option `inline`, and says whether the function belongs off the executor.
+    pub(crate) fn blocks(&self, options: &mut Options<'_>) -> bool {
+        let inline = options.flag("inline");
+        let is_async = self.signature.asyncness.is_some();
+        if is_async && let Some(inline) = &inline {
+            let message = "an async function always runs on the executor; remove `inline`";
+            options.errors.at(inline, message);
+        }
+        !is_async && inline.is_none()
+    }
+
     pub(crate) fn return_type(&self) -> Type {
         match &self.signature.output {
             ReturnType::Type(_, returned) => Type::clone(returned),

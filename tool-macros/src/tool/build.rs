@@ -144,6 +144,9 @@ fn draft_calls(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     if let Some(title) = &tool.title {
         calls.extend(quote!(.title(#title)));
     }
+    if tool.blocks {
+        calls.extend(quote!(.blocking()));
+    }
     calls.extend(tool.guards.draft_calls(scope));
     calls
 }

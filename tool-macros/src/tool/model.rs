@@ -28,6 +28,8 @@ pub(super) struct Tool<'f> {
     pub arguments: Vec<Argument>,
     pub effects: Effects,
     pub guards: Guards,
+    /// Whether the body belongs off the executor.
+    pub blocks: bool,
 }
 
 /// What a tool says that it does to the world. Each flag is kept as written, for errors.
@@ -53,6 +55,7 @@ impl<'f> Tool<'f> {
             destructive: options.flag("destructive"),
         };
         let mut guards = Guards::parse(&mut options);
+        let blocks = function.blocks(&mut options);
         let handle = options.handle(ident);
         let runtime = options.runtime();
 
@@ -76,6 +79,7 @@ impl<'f> Tool<'f> {
             arguments,
             effects,
             guards,
+            blocks,
         }
     }
 }

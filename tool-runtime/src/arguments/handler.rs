@@ -23,6 +23,11 @@ pub(crate) trait Handler: Send + Sync {
         false
     }
 
+    /// Whether its body belongs off the executor.
+    fn blocks(&self) -> bool {
+        false
+    }
+
     /// Decodes arguments that have passed the full check.
     fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems>;
 }

@@ -59,7 +59,6 @@ impl Reader<'_> {
     }
 
     /// The values that a body would get, for a caller that runs none.
-    #[cfg(feature = "tooling")]
     pub(crate) fn json<'a>(
         &self,
         text: &'a str,

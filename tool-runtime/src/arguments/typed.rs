@@ -21,14 +21,16 @@ pub(crate) struct Typed<S, P: Slots> {
     /// The text to decode for each parameter that is left out.
     defaults: Vec<String>,
     body: Body<S, P::Values>,
+    blocks: bool,
     slots: PhantomData<fn(P)>,
 }
 
 impl<S: 'static, P: Slots> Typed<S, P> {
-    pub(crate) fn new(defaults: Vec<String>, body: Body<S, P::Values>) -> Self {
+    pub(crate) fn new(defaults: Vec<String>, body: Body<S, P::Values>, blocks: bool) -> Self {
         Self {
             defaults,
             body,
+            blocks,
             slots: PhantomData,
         }
     }
@@ -66,6 +68,10 @@ impl<S: 'static, P: Slots> Handler for Typed<S, P> {
 
     fn accepts(&self, input: Input<'_>) -> bool {
         std::hint::black_box(self.streamed_values(input)).is_some()
+    }
+
+    fn blocks(&self) -> bool {
+        self.blocks
     }
 
     fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {

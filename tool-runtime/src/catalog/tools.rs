@@ -9,7 +9,7 @@ use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use crate::error::{Repair, ToolError};
-use crate::guard::{Lookup, Others};
+use crate::guard::{Lookups, Others};
 use crate::messages::english::list;
 use crate::messages::{Mended, Refusal};
 use crate::schema::Schema;
@@ -34,7 +34,7 @@ pub(crate) struct Role {
 pub(crate) struct Entry {
     pub tool: Arc<Tool>,
     /// The ways in which other tools require it.
-    pub lookups: Vec<Lookup>,
+    pub lookups: Lookups,
 }
 
 /// A tool as it is listed. One that is in several roles is listed once for each.
@@ -61,7 +61,7 @@ impl Tools {
             }
             all.add(Entry {
                 tool: tool.clone(),
-                lookups: Vec::new(),
+                lookups: Lookups::default(),
             });
         }
         dependencies::check(all.iter(), "the catalog")?;
@@ -83,11 +83,8 @@ impl Tools {
             .iter()
             .flat_map(|member| member.tool.guards.dependencies())
         {
-            let known = &mut self.entries[self.index[dependency.tool]].lookups;
-            let lookup = Lookup::for_dependency(&dependency);
-            if !known.contains(&lookup) {
-                known.push(lookup);
-            }
+            let lookup = &mut self.entries[self.index[dependency.tool]];
+            lookup.lookups.add(&dependency);
         }
     }
 

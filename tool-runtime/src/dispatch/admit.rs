@@ -1,31 +1,64 @@
 //! The third stage: the guards decide whether the body may start.
 
+use std::sync::Arc;
+
 use super::decode::Decoded;
-use super::interrupt::{interrupted, interruptible};
-use super::pending::{Held, Pending};
+use super::hold::hold;
+use super::interrupt::{cancelled_in_time, interrupted, interruptible};
+use super::judge::{Ruling, is_judged, judge};
+use super::pending::{Pending, not_waiting};
 use super::resolve::Resolved;
 use super::session::unavailable;
 use super::terms::{Consent, Terms};
-use crate::arguments::invalid_arguments;
-use crate::error::{Problem, ToolError};
-use crate::guard::{Candidate, Claim, Judgement, Phase, Values};
+use crate::error::ToolError;
+use crate::guard::{Candidate, Claim, Demand, Phase, Values};
 use crate::json::Json;
-use crate::messages::{Interruption, Refusal, Repeat};
-use crate::schema::Problems;
-use crate::store::{Effect, Transaction, Verdict};
-use crate::token;
+use crate::messages::{Refusal, Repeat};
+use crate::store::{Check, Commit, Effect, Revert, Stamp, Transaction, Verdict};
 
-/// The phases in which the application's code runs, or a person is called for.
-const JUDGED: [Phase; 3] = [Phase::Argument, Phase::Rule, Phase::Approval];
-
-/// A call whose body must now start: its lookups are used up, and it is counted.
+/// A call whose body may now start: its lookups are used up, and it is counted.
 ///
 /// Only [`admit`] can make one, and only one of these can be executed.
-pub(super) struct Admitted<'a>(Decoded<'a>);
+pub(super) struct Admitted<'a> {
+    decoded: Decoded<'a>,
+    grant: Grant,
+}
 
 impl<'a> Admitted<'a> {
-    pub(super) fn into_inner(self) -> Decoded<'a> {
-        self.0
+    pub(super) fn into_parts(self) -> (Decoded<'a>, Grant) {
+        (self.decoded, self.grant)
+    }
+}
+
+/// What the store gave a call. It is all given back if this is dropped before it is spent.
+#[derive(Default)]
+pub(super) struct Grant {
+    /// When it was given, if the store was asked.
+    pub stamp: Option<Stamp>,
+    revert: Option<Revert>,
+}
+
+impl Grant {
+    /// The body starts.
+    pub(super) fn spend(mut self) {
+        self.revert = None;
+    }
+}
+
+impl Drop for Grant {
+    fn drop(&mut self) {
+        if let Some(revert) = self.revert.take() {
+            revert();
+        }
+    }
+}
+
+impl From<Commit> for Grant {
+    fn from(commit: Commit) -> Self {
+        Self {
+            stamp: Some(commit.stamp),
+            revert: commit.revert,
+        }
     }
 }
 
@@ -49,147 +82,137 @@ pub(super) async fn admit<'a>(
     decoded: Decoded<'a>,
     terms: &Terms,
 ) -> Result<Admitted<'a>, Stopped> {
-    if decoded.call.session.context.is_cancelled() {
-        return Err(interrupted(Interruption::Cancellation, Repeat::NeverRan).into());
+    let call = decoded.call;
+    if call.session.context.is_cancelled() {
+        return Err(cancelled_in_time().into());
     }
-    if decoded.call.policy.can_refuse() {
-        Box::pin(pass_guards(&decoded, terms)).await?;
+    let is_free = !call.policy.can_refuse()
+        && !call.entry.lookups.can_be_used_up()
+        && !matches!(terms.consent, Consent::Given { .. })
+        && terms.behind.is_none();
+    if is_free {
+        let grant = Grant::default();
+        return Ok(Admitted { decoded, grant });
     }
-    Ok(Admitted(decoded))
+    // Boxed, so that the future of a call without guards stays small.
+    Box::pin(admit_guarded(decoded, terms)).await
 }
 
-async fn pass_guards(decoded: &Decoded<'_>, terms: &Terms) -> Result<(), Stopped> {
+async fn admit_guarded<'a>(
+    mut decoded: Decoded<'a>,
+    terms: &Terms,
+) -> Result<Admitted<'a>, Stopped> {
     let call = decoded.call;
-    let Resolved {
-        session, policy, ..
-    } = call;
+    let settings = call.session.settings();
+    let ready = Arc::new(decoded.arguments.ready);
     let candidate = Candidate {
         tool: call.tool().name(),
         values: Values {
             schema: &call.tool().input,
             json: decoded.arguments.json.as_ref().unwrap_or(&Json::Null),
         },
-        ready: &*decoded.arguments.ready,
-        state: &*session.settings().state,
-        context: &session.context,
-        is_approved: matches!(terms.consent, Consent::Given),
+        ready: &ready,
+        state: &settings.state,
+        pool: settings.pool.as_ref(),
+        context: &call.session.context,
+        is_approved: matches!(terms.consent, Consent::Given { .. }),
         receipts: terms.receipts.as_deref(),
-        others: &*session.dispatcher.tools,
+        others: &*call.session.dispatcher.tools,
     };
+    let grant = pass_guards(call, &candidate, terms).await?;
+    decoded.arguments.ready = Arc::into_inner(ready)
+        .ok_or_else(|| ToolError::internal("a rule still holds the arguments"))?;
+    Ok(Admitted { decoded, grant })
+}
 
-    if policy.guards().any(|guard| JUDGED.contains(&guard.phase())) {
-        // Nothing is used up yet, since a rule may still refuse.
-        let history = policy.claim(&candidate, &[Phase::History]);
-        ask_the_store(call, &history, history.dry_run()).await?;
+async fn pass_guards<'a>(
+    call: Resolved<'a>,
+    candidate: &'a Candidate<'a>,
+    terms: &Terms,
+) -> Result<Grant, Stopped> {
+    if is_judged(call.policy) && consult_rules(call, candidate).await? == Ruling::AskAPerson {
+        let counts = call.policy.claim(candidate, &[Phase::Count]);
+        try_out(call, &counts).await?;
+        let pending = hold(call, candidate.values.json, terms).await?;
+        return Err(Stopped {
+            error: ToolError::refusal("approval_required", Refusal::AwaitingApproval),
+            pending: Some(Box::new(pending)),
+        });
+    }
+    if let Some(earlier) = &terms.behind {
+        return Err(earlier.refusal_of_later_calls().into());
+    }
+    let mut claim = call
+        .policy
+        .claim(candidate, &[Phase::History, Phase::Count]);
+    if let Consent::Given { id } = &terms.consent {
+        claim.put_first(take_approval(id));
+    }
+    Ok(obtain(call, &claim).await?)
+}
 
-        let cancellation = session.context.cancellation.as_ref();
-        let ruling = match interruptible(
-            judge(call, &candidate),
-            policy.time_limit_ms(),
-            cancellation,
-        )
-        .await
-        {
-            Ok(ruling) => ruling?,
-            Err(by) => return Err(interrupted(by, Repeat::NeverRan).into()),
-        };
-        if ruling == Ruling::AskAPerson {
-            let counts = policy.claim(&candidate, &[Phase::Count]);
-            ask_the_store(call, &counts, counts.dry_run()).await?;
-            return Err(hold(call, candidate.values.json, terms).await);
+async fn consult_rules<'a>(
+    call: Resolved<'a>,
+    candidate: &'a Candidate<'a>,
+) -> Result<Ruling, ToolError> {
+    // Nothing is used up yet, since a rule may still refuse.
+    try_out(call, &call.policy.claim(candidate, &[Phase::History])).await?;
+    let ruling = judge(call.policy, candidate);
+    let context = &call.session.context;
+    match interruptible(ruling, call.policy.time_limit_ms(), context.cancelled()).await {
+        Ok(_) if context.is_cancelled() => Err(cancelled_in_time()),
+        Ok(ruling) => ruling,
+        Err(by) => Err(interrupted(by, Repeat::NeverRan)),
+    }
+}
+
+/// An approval is spent in one transaction with the rest, so that all or none of them are.
+fn take_approval(id: &str) -> Demand<'static> {
+    Demand {
+        check: Check::Holds { key: id.to_owned() },
+        effect: Some(Effect::Take { key: id.to_owned() }),
+        refusal: Box::new(not_waiting),
+    }
+}
+
+async fn try_out(call: Resolved<'_>, claim: &Claim<'_>) -> Result<(), ToolError> {
+    let transaction = claim.dry_run();
+    if !transaction.checks.is_empty() {
+        ask_the_store(call, claim, &transaction).await?;
+    }
+    Ok(())
+}
+
+async fn obtain(call: Resolved<'_>, claim: &Claim<'_>) -> Result<Grant, ToolError> {
+    let transaction = claim.transaction();
+    if !transaction.checks.is_empty() {
+        return ask_the_store(call, claim, &transaction).await;
+    }
+    if !call.entry.lookups.can_be_used_up() {
+        return Ok(Grant::default());
+    }
+    // Only the stamp is wanted. Without it the lookup still runs, and permits nothing.
+    match call.session.commit(&transaction).await {
+        Ok(commit) => Ok(commit.into()),
+        Err(error) => {
+            tracing::warn!(%error, "a lookup will not be stored");
+            Ok(Grant::default())
         }
     }
-    let claim = policy.claim(&candidate, &[Phase::History, Phase::Count]);
-    ask_the_store(call, &claim, claim.transaction()).await?;
-    Ok(())
 }
 
 async fn ask_the_store(
     call: Resolved<'_>,
     claim: &Claim<'_>,
-    transaction: Transaction,
-) -> Result<(), ToolError> {
-    if transaction.checks.is_empty() {
-        return Ok(());
-    }
+    transaction: &Transaction,
+) -> Result<Grant, ToolError> {
     match call
         .session
-        .transact(&transaction)
+        .transact(transaction)
         .await
         .map_err(unavailable)?
     {
-        Verdict::Committed { .. } => Ok(()),
+        Verdict::Committed(commit) => Ok(commit.into()),
         Verdict::Refused { check } => Err(claim.refusal(check)),
-    }
-}
-
-#[derive(PartialEq)]
-enum Ruling {
-    Run,
-    AskAPerson,
-}
-
-struct FaultyArgument {
-    parameter: String,
-    error: ToolError,
-}
-
-async fn judge<'a>(call: Resolved<'a>, candidate: &'a Candidate<'a>) -> Result<Ruling, ToolError> {
-    let mut ruling = Ruling::Run;
-    for phase in JUDGED {
-        let mut faulty = Vec::new();
-        for guard in call.policy.in_phase(phase) {
-            let Some(judgement) = guard.judge(candidate) else {
-                continue;
-            };
-            match judgement.await {
-                Judgement::Pass => {}
-                Judgement::Refuse(error) => return Err(error),
-                Judgement::RefuseArgument { parameter, error } => {
-                    faulty.push(FaultyArgument { parameter, error })
-                }
-                Judgement::AskAPerson => ruling = Ruling::AskAPerson,
-            }
-        }
-        if !faulty.is_empty() {
-            return Err(together(candidate.tool, &faulty));
-        }
-    }
-    Ok(ruling)
-}
-
-/// One refusal for all the arguments that are at fault.
-fn together(tool: &str, faulty: &[FaultyArgument]) -> ToolError {
-    let mut problems = Problems::default();
-    for FaultyArgument { parameter, error } in faulty {
-        problems.add(|| Problem::new(parameter, error.message()));
-    }
-    match faulty {
-        // It keeps its rule's own code and message.
-        [only] => only.error.clone().with_problems(problems.listed),
-        _ => invalid_arguments(tool, problems),
-    }
-}
-
-/// Puts the call into the store, where it waits for a person.
-async fn hold(call: Resolved<'_>, json: &Json<'_>, terms: &Terms) -> Stopped {
-    let held = Held {
-        id: match &terms.consent {
-            #[cfg(feature = "mcp")]
-            Consent::ToBeAskedAs(id) => id.clone(),
-            _ => token::random::<16>(),
-        },
-        tool: call.tool().name.clone(),
-        arguments: json.to_string(),
-        at: call.session.time().now,
-        receipts: terms.receipts.clone(),
-    };
-    let put = Transaction::of_effects(vec![Effect::Put(held.to_parcel())]);
-    match call.session.transact(&put).await {
-        Ok(_) => Stopped {
-            error: ToolError::refusal("approval_required", Refusal::AwaitingApproval),
-            pending: Some(Box::new(Pending(held))),
-        },
-        Err(error) => unavailable(error).into(),
     }
 }

@@ -1,13 +1,14 @@
 //! A person's decision on a pending call.
 
 use super::attempt::{Attempt, Finished};
+use super::hold::spelt_out;
 use super::outcome::Outcome;
-use super::pending::{Held, Pending};
+use super::pending::{Held, Pending, not_waiting};
 use super::session::{Session, unavailable};
 use super::terms::{Consent, Terms};
 use crate::error::ToolError;
 use crate::messages::Refusal;
-use crate::store::{Check, Effect, StoreError, Transaction, Verdict};
+use crate::store::{Check, Effect, Read, StoreError, Transaction};
 
 impl Session {
     /// The calls that wait for approval, oldest first.
@@ -15,73 +16,147 @@ impl Session {
     /// # Errors
     /// If the store cannot be reached.
     pub async fn pending(&self) -> Result<Vec<Pending>, StoreError> {
-        let time = self.time();
         let mut pending = Vec::new();
-        for parcel in self.ledger()?.read(time).await?.parcels {
-            if time.keeps(parcel.at) {
-                pending.push(Pending(Held::parse(&parcel.value)?));
+        for mut held in self.read_held(&reading(Read::Parcels)).await? {
+            // What is shown now must be what runs later, so the store gets it too.
+            if !held.is_complete
+                && let Ok(arguments) = self.spelt_out_today(&held)
+            {
+                held.arguments = arguments;
+                held.is_complete = true;
+                let rewrite = Transaction {
+                    checks: vec![Check::Holds {
+                        key: held.id.clone(),
+                    }],
+                    ..Transaction::of_effects(vec![Effect::Put(held.to_parcel())])
+                };
+                self.transact(&rewrite).await?;
             }
+            pending.push(Pending(held));
         }
         Ok(pending)
     }
 
     /// Runs a pending call, after checking its other guards again. Each is decided once: an id
     /// that is unknown, expired or already decided gives `approval_denied`.
+    ///
+    /// The call goes on waiting if this session lacks its tool, if an earlier write of its batch
+    /// still waits, or if it is cancelled or the store fails before the body starts.
     pub async fn approve(&self, id: &str) -> Outcome {
-        self.approve_with_receipt(id, None).await.outcome
+        self.approve_on(id, Terms::default()).await.outcome
     }
 
-    pub(crate) async fn approve_with_receipt(
-        &self,
-        id: &str,
-        new_receipt: Option<String>,
-    ) -> Finished {
-        let held = match self.take_pending(id).await {
+    pub(crate) async fn approve_on(&self, id: &str, mut terms: Terms) -> Finished {
+        let held = match self.find_pending(id).await {
             Ok(held) => held,
-            Err(error) => return Attempt::new(self, "", "").refuse(error),
+            Err(error) => {
+                return Attempt::new(self, "", "")
+                    .with_terms(terms)
+                    .refuse(error)
+                    .await;
+            }
         };
-        let terms = Terms {
-            consent: Consent::Given,
-            receipts: held.receipts,
-            new_receipt,
+        let attempt = Attempt::new(self, &held.tool, &held.arguments);
+        if let Err(error) = self.check_approvable(&held).await {
+            return attempt.with_terms(terms).refuse(error).await;
+        }
+        terms.consent = Consent::Given {
+            id: held.id.clone(),
         };
-        Attempt::new(self, &held.tool, &held.arguments)
-            .with_terms(terms)
-            .run()
-            .await
+        terms.receipts = terms.receipts.or_else(|| held.receipts.clone());
+        attempt.with_terms(terms).run().await
     }
 
     /// Drops a pending call. The outcome tells the model, with `reason` unless that is empty.
+    ///
+    /// The call goes on waiting if this session lacks its tool.
     pub async fn deny(&self, id: &str, reason: &str) -> Outcome {
-        let held = match self.take_pending(id).await {
+        self.deny_on(id, reason, Terms::default()).await.outcome
+    }
+
+    pub(crate) async fn deny_on(&self, id: &str, reason: &str, terms: Terms) -> Finished {
+        let held = match self.find_pending(id).await {
             Ok(held) => held,
-            Err(error) => return Attempt::new(self, "", "").refuse(error).outcome,
+            Err(error) => {
+                return Attempt::new(self, "", "")
+                    .with_terms(terms)
+                    .refuse(error)
+                    .await;
+            }
         };
+        let attempt = Attempt::new(self, &held.tool, &held.arguments).with_terms(terms);
+        if let Err(error) = self.check_role(&held) {
+            return attempt.refuse(error).await;
+        }
+        if let Err(error) = self.take_pending(id).await {
+            return attempt.refuse(error).await;
+        }
         let reason = if reason.is_empty() {
             None
         } else {
             Some(reason)
         };
-        let denial = ToolError::refusal("approval_denied", Refusal::Denied { reason });
-        Attempt::new(self, &held.tool, &held.arguments)
-            .refuse(denial)
-            .outcome
+        attempt
+            .refuse(ToolError::refusal(
+                "approval_denied",
+                Refusal::Denied { reason },
+            ))
+            .await
     }
 
-    /// The store gives each pending call to one caller only.
-    async fn take_pending(&self, id: &str) -> Result<Held, ToolError> {
-        let take = Transaction {
-            checks: vec![Check::Holds { key: id.to_owned() }],
-            effects: vec![Effect::Take { key: id.to_owned() }],
-        };
-        if let Verdict::Committed { taken } = self.transact(&take).await.map_err(unavailable)?
-            && let Some(value) = taken.first()
+    async fn check_approvable(&self, held: &Held) -> Result<(), ToolError> {
+        self.check_role(held)?;
+        if let Some(earlier) = &held.after
+            && let Some(earlier) = self.look_for(earlier).await?
         {
-            let held = Held::parse(value).map_err(unavailable)?;
-            if self.time().keeps(held.at) {
-                return Ok(held);
-            }
+            return Err(Pending(earlier).refusal_of_later_calls());
         }
-        Err(ToolError::refusal("approval_denied", Refusal::NotWaiting))
+        let fault = match self.spelt_out_today(held) {
+            // A parameter that was left out has been given a default since.
+            Ok(arguments) if held.is_complete && arguments != held.arguments => {
+                ToolError::refusal("approval_denied", Refusal::ChangedSinceAsked).retryable()
+            }
+            Ok(_) => return Ok(()),
+            Err(error) => error,
+        };
+        self.take_pending(&held.id).await?;
+        Err(fault)
+    }
+
+    fn check_role(&self, held: &Held) -> Result<(), ToolError> {
+        self.dispatcher
+            .tools
+            .resolve(&held.tool, false, &mut Vec::new())?;
+        Ok(())
+    }
+
+    /// The arguments that would run now.
+    fn spelt_out_today(&self, held: &Held) -> Result<String, ToolError> {
+        let entry = self
+            .dispatcher
+            .tools
+            .resolve(&held.tool, false, &mut Vec::new())?;
+        let reader = entry.tool.reader(&self.settings().arguments);
+        spelt_out(&reader, &reader.json(&held.arguments, &mut Vec::new())?)
+    }
+
+    async fn find_pending(&self, id: &str) -> Result<Held, ToolError> {
+        self.look_for(id).await?.ok_or_else(not_waiting)
+    }
+
+    async fn look_for(&self, id: &str) -> Result<Option<Held>, ToolError> {
+        let transaction = reading(Read::Parcel { key: id.to_owned() });
+        Ok(self
+            .read_held(&transaction)
+            .await
+            .map_err(unavailable)?
+            .pop())
+    }
+}
+
+fn reading(read: Read) -> Transaction {
+    Transaction {
+        reads: vec![read],
+        ..Transaction::default()
     }
 }

@@ -8,14 +8,16 @@ use tracing::Instrument;
 
 use super::admit::{Stopped, admit};
 use super::audit::Record;
-use super::commit::{Committed, Timing, commit};
+use super::commit::{Committed, Standing, Timing, commit};
 use super::decode::decode;
 use super::execute::execute;
+use super::gate::Gate;
 use super::outcome::Outcome;
 use super::resolve::resolve;
 use super::session::Session;
-use super::terms::Terms;
-use crate::error::ToolError;
+use super::terms::{Consent, Terms};
+use crate::error::{INTERNAL, ToolError};
+use crate::messages::Refusal;
 use crate::text::shorten;
 
 impl Session {
@@ -46,26 +48,37 @@ pub(crate) struct Attempt<'a> {
     name: &'a str,
     text: &'a str,
     terms: Terms,
-    timing: Timing<'a>,
+    timing: Timing,
     record: Record<'a>,
 }
 
 pub(crate) struct Finished {
     pub outcome: Outcome,
+    pub(super) standing: Standing,
+}
+
+impl Finished {
     /// Whether the call now counts as a lookup.
-    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
-    pub is_remembered: bool,
+    #[cfg(feature = "mcp")]
+    pub(crate) fn is_remembered(&self) -> bool {
+        self.standing == Standing::Stored
+    }
 }
 
 impl<'a> Attempt<'a> {
     /// The stages of a call. Each takes what only the one before it can make.
     async fn stages(&mut self) -> Result<Committed, Stopped> {
+        let terms = &self.terms;
         let resolved = resolve(self.session, self.name, &mut self.record.repairs)?;
         let decoded = decode(resolved, self.text, &mut self.record.repairs)?;
-        let admitted = admit(decoded, &self.terms).await?;
-        let executed = execute(admitted).await?;
-        self.record.note_success();
-        Ok(commit(executed, &self.terms, self.timing).await)
+        let admitted = match admit(decoded, terms).await {
+            Ok(admitted) => admitted,
+            Err(stopped) => return Err(self.end_approval(stopped).await),
+        };
+        let executed = execute(admitted, &mut self.record, terms.trail.as_ref()).await?;
+        self.record
+            .note_success(&executed.output, terms.trail.as_ref());
+        Ok(commit(executed, terms.new_receipt.as_deref(), &self.timing).await)
     }
 
     /// Goes through the stages, and then through the audit, however they ended.
@@ -76,56 +89,74 @@ impl<'a> Attempt<'a> {
             session = ?self.session.id(),
             outcome = tracing::field::Empty
         );
-        let stages = AssertUnwindSafe(self.stages())
-            .catch_unwind()
-            .instrument(span.clone());
-        let finished = match stages.await {
-            Ok(ending) => self.audit(ending),
-            Err(panic) => {
-                let error = span.in_scope(|| panicked(&*panic));
-                self.audit(Err(error.into()))
+        let pass = self.session.dispatcher.gate.as_ref().map(Gate::enter);
+        let ending = if let Some(None) = pass {
+            Err(ToolError::refusal("overloaded", Refusal::Overloaded)
+                .retryable()
+                .into())
+        } else {
+            let stages = AssertUnwindSafe(self.stages()).catch_unwind();
+            match stages.instrument(span.clone()).await {
+                Ok(ending) => ending,
+                Err(panic) => Err(span.in_scope(|| panicked(&*panic)).into()),
             }
         };
+        let finished = self.finish(ending);
         span.record("outcome", finished.outcome.code());
+        self.record.close(&finished.outcome).await;
         finished
     }
 
-    fn audit(mut self, ending: Result<Committed, Stopped>) -> Finished {
-        let repairs = std::mem::take(&mut self.record.repairs);
-        let finished = match ending {
-            Ok(Committed {
-                output,
-                is_remembered,
-            }) => Finished {
-                outcome: Outcome {
-                    result: Ok(output),
-                    repairs,
-                    pending: None,
-                },
-                is_remembered,
-            },
-            Err(Stopped { error, pending }) => Finished {
-                outcome: Outcome {
-                    result: Err(error.shortened()),
-                    repairs,
-                    pending,
-                },
-                is_remembered: false,
-            },
-        };
-        self.record.close(&finished.outcome);
+    /// Ends the call with the host's own refusal.
+    pub(crate) async fn refuse(mut self, error: ToolError) -> Finished {
+        let finished = self.finish(Err(error.into()));
+        self.record.close(&finished.outcome).await;
         finished
+    }
+
+    fn finish(&mut self, ending: Result<Committed, Stopped>) -> Finished {
+        let (mut outcome, standing) = match ending {
+            Ok(Committed { output, standing }) => (Outcome::of(Ok(output)), standing),
+            Err(Stopped { error, pending }) => {
+                let mut outcome = Outcome::of(Err(error.shortened()));
+                outcome.pending = pending;
+                (outcome, Standing::NotALookup)
+            }
+        };
+        outcome.repairs = std::mem::take(&mut self.record.repairs);
+        if standing == Standing::NotStored {
+            outcome.warn_of_a_lost_lookup();
+        }
+        if let Some(trail) = &self.terms.trail {
+            trail.note_end(outcome.clone());
+        }
+        Finished { outcome, standing }
+    }
+
+    /// An approved call that a guard refuses is decided. One that could not be judged still waits.
+    async fn end_approval(&self, stopped: Stopped) -> Stopped {
+        let Consent::Given { id } = &self.terms.consent else {
+            return stopped;
+        };
+        let error = &stopped.error;
+        if error.is_retryable() && matches!(error.code(), INTERNAL | "cancelled" | "timeout") {
+            return stopped;
+        }
+        match Box::pin(self.session.take_pending(id)).await {
+            Ok(()) => stopped,
+            // The refusal may be only the effect of another approval of the same call.
+            Err(error) => error.into(),
+        }
     }
 
     pub(crate) fn new(session: &'a Session, name: &'a str, text: &'a str) -> Self {
-        let record = Record::open(session, name, text);
         Self {
             session,
             name,
             text,
             terms: Terms::default(),
             timing: Timing::AtOnce,
-            record,
+            record: Record::open(session, name, text),
         }
     }
 
@@ -133,13 +164,8 @@ impl<'a> Attempt<'a> {
         Self { terms, ..self }
     }
 
-    pub(super) fn with_timing(self, timing: Timing<'a>) -> Self {
+    pub(super) fn with_timing(self, timing: Timing) -> Self {
         Self { timing, ..self }
-    }
-
-    /// Ends the call with the host's own refusal.
-    pub(crate) fn refuse(self, error: ToolError) -> Finished {
-        self.audit(Err(error.into()))
     }
 }
 

@@ -1,17 +1,24 @@
 //! The last stage: one line of JSON for every call, however it ends.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::value::RawValue;
 
-use super::audit_sink::{Line, VERSION};
+use super::audit_sink::{Line, Sink, VERSION};
 use super::outcome::Outcome;
 use super::redact::{Redacted, redact};
 use super::session::Session;
-use crate::error::Repair;
+use super::trail::Trail;
+use crate::error::{INTERNAL, Repair, ToolError};
 use crate::json::{self, Json};
+use crate::messages::Refusal;
+use crate::output::Output;
 use crate::text::shorten;
 use crate::time::millis;
+use crate::token;
+
+/// How long a body waits for the line that must come before it.
+const STRICT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Writes its line when it is closed, or when it is dropped with the call's future.
 pub(super) struct Record<'a> {
@@ -22,6 +29,8 @@ pub(super) struct Record<'a> {
     outcome_if_dropped: &'static str,
     /// `None` if there is no sink or the line has been written.
     started: Option<Instant>,
+    /// Only a call that was announced has one.
+    id: Option<Box<str>>,
 }
 
 impl<'a> Record<'a> {
@@ -34,23 +43,45 @@ impl<'a> Record<'a> {
             repairs: Vec::new(),
             outcome_if_dropped: "dropped",
             started,
+            id: None,
+        }
+    }
+
+    /// Writes that the body is about to start.
+    pub(super) async fn announce(&mut self) -> Result<(), ToolError> {
+        self.id = Some(token::random::<8>().into());
+        let line = self.line("started", &self.repairs, None);
+        match self.sink() {
+            Some(sink) if sink.lines.write_within(line, STRICT_PATIENCE).await => Ok(()),
+            _ => {
+                tracing::error!("a call was refused, since its audit line was not written");
+                Err(ToolError::refusal(INTERNAL, Refusal::AuditUnavailable).retryable())
+            }
         }
     }
 
     /// The body has succeeded, which stays true if the future is dropped after this.
-    pub(super) fn note_success(&mut self) {
+    pub(super) fn note_success(&mut self, output: &Output, trail: Option<&Trail>) {
         self.outcome_if_dropped = "ok";
+        if let Some(trail) = trail {
+            trail.note_end(Outcome::of(Ok(output.clone())));
+        }
     }
 
-    pub(super) fn close(&mut self, outcome: &Outcome) {
-        self.write(outcome.code(), outcome.repairs());
+    pub(super) async fn close(&mut self, outcome: &Outcome) {
+        if let Some(started) = self.started.take()
+            && let Some(sink) = self.sink()
+        {
+            let line = self.line(outcome.code(), outcome.repairs(), Some(started));
+            Box::pin(sink.lines.write(line)).await;
+        }
     }
 
-    fn write(&mut self, outcome: &str, repairs: &[Repair]) {
-        let settings = self.session.settings();
-        let (Some(started), Some(sink)) = (self.started.take(), &settings.audit) else {
-            return;
-        };
+    fn sink(&self) -> Option<&'a Sink> {
+        self.session.settings().audit.as_deref()
+    }
+
+    fn line(&self, outcome: &str, repairs: &[Repair], started: Option<Instant>) -> Vec<u8> {
         let (arguments, redacted) = match self.redacted() {
             Redacted::Nothing => (raw(&self.as_sent()), Vec::new()),
             Redacted::Keys { rest, hidden } => (raw(&rest), hidden),
@@ -58,18 +89,18 @@ impl<'a> Record<'a> {
         };
         let line = Line {
             version: VERSION,
-            time_ms: settings.now(),
+            time_ms: self.session.settings().now(),
             session: self.session.id(),
+            caller: self.session.dispatcher.caller.as_deref(),
+            call: self.id.as_deref(),
             name: &shorten(self.name, 128),
             arguments,
             redacted,
             outcome,
             repairs,
-            duration_ms: millis(started.elapsed()),
+            duration_ms: started.map(|started| millis(started.elapsed())),
         };
-        if let Err(error) = sink.write(&line) {
-            tracing::error!(%error, "an audit line was not written");
-        }
+        line.to_bytes()
     }
 
     fn redacted(&self) -> Redacted<'a> {
@@ -100,7 +131,11 @@ fn raw(json: &Json<'_>) -> Option<Box<RawValue>> {
 
 impl Drop for Record<'_> {
     fn drop(&mut self) {
-        let repairs = std::mem::take(&mut self.repairs);
-        self.write(self.outcome_if_dropped, &repairs);
+        if self.started.is_some()
+            && let Some(sink) = self.sink()
+        {
+            let line = self.line(self.outcome_if_dropped, &self.repairs, self.started);
+            sink.lines.write_blocking(line);
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! Where audit lines go, and their format.
 
 use std::io::{self, Write};
-use std::sync::Mutex;
+use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::error::Repair;
-use crate::sync::lock;
+use crate::line_writer::{LineWriter, Missing};
+use crate::messages::english::count;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -16,6 +18,11 @@ pub(super) struct Line<'a> {
     pub version: u32,
     pub time_ms: u64,
     pub session: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caller: Option<&'a str>,
+    /// It ties the line from before a body to the one from after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<&'a str>,
     pub name: &'a str,
     pub arguments: Option<Box<RawValue>>,
     /// The keys whose values are withheld. An empty key stands for the whole of the arguments.
@@ -23,21 +30,51 @@ pub(super) struct Line<'a> {
     pub redacted: Vec<String>,
     pub outcome: &'a str,
     pub repairs: &'a [Repair],
-    pub duration_ms: u64,
+    /// The line from before a body has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u64>,
 }
 
-pub(super) struct Sink(Mutex<Box<dyn Write + Send>>);
+impl Line<'_> {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = serde_json::to_vec(self).expect("a line is only text, numbers and JSON");
+        bytes.push(b'\n');
+        bytes
+    }
+}
+
+pub(super) struct Sink {
+    pub lines: LineWriter,
+}
 
 impl Sink {
     pub(super) fn new(writer: impl Write + Send + 'static) -> Self {
-        Self(Mutex::new(Box::new(writer)))
+        let report = |error: &io::Error| tracing::error!(%error, "an audit line was not written");
+        Self {
+            lines: LineWriter::new(writer, report),
+        }
     }
 
-    pub(super) fn write(&self, line: &Line<'_>) -> io::Result<()> {
-        let mut text = serde_json::to_vec(line)?;
-        text.push(b'\n');
-        let mut writer = lock(&self.0);
-        writer.write_all(&text)?;
-        writer.flush()
+    pub(super) async fn flush(&self, patience: Duration) -> Result<(), AuditError> {
+        let flushed = self.lines.flush(patience).await;
+        flushed.map_err(|Missing { lines, first_error }| AuditError {
+            lines,
+            source: first_error,
+        })
+    }
+}
+
+/// Lines are missing from the audit log. The source is the writer's first error, if it gave one.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the audit log lacks {}", count(*lines as usize, "line"))]
+pub struct AuditError {
+    lines: u64,
+    source: Option<Arc<io::Error>>,
+}
+
+impl AuditError {
+    /// How many lines were lost, or are not written yet.
+    pub fn missing_lines(&self) -> u64 {
+        self.lines
     }
 }

@@ -1,10 +1,9 @@
 //! The fifth stage: the store learns what the call's success permits.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::execute::Executed;
 use super::session::Session;
-use super::terms::Terms;
 use crate::guard::Values;
 use crate::output::Output;
 use crate::store::{Effect, Transaction};
@@ -12,68 +11,97 @@ use crate::sync::lock;
 
 pub(super) struct Committed {
     pub output: Output,
-    /// Whether the call now counts as a lookup.
-    pub is_remembered: bool,
+    pub standing: Standing,
+}
+
+/// Whether a call counts as a lookup.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    /// It failed, or no tool requires it.
+    NotALookup,
+    Stored,
+    /// It will be stored at the end of its batch.
+    Deferred,
+    /// It has its result, and permits nothing.
+    NotStored,
 }
 
 /// A lookup counts from when the model can have read its result.
-#[derive(Clone, Copy)]
-pub(super) enum Timing<'a> {
+#[derive(Clone)]
+pub(super) enum Timing {
     AtOnce,
-    AfterTheBatch(&'a Deferred),
+    AfterTheBatch(Deferred),
 }
 
-/// The effects of a batch's calls.
-#[derive(Default)]
-pub(super) struct Deferred(Mutex<Vec<Effect>>);
+/// The effects of a batch's calls. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Deferred(Arc<Mutex<Vec<Effect>>>);
 
 impl Deferred {
-    pub(super) async fn commit(&self, session: &Session) {
+    /// It says whether all were stored.
+    pub(crate) async fn commit(&self, session: &Session) -> bool {
         let effects = std::mem::take(&mut *lock(&self.0));
-        remember(session, effects).await;
+        effects.is_empty() || store(session, effects).await
     }
 }
 
-pub(super) async fn commit(executed: Executed<'_>, terms: &Terms, timing: Timing<'_>) -> Committed {
-    let effects = effects(&executed, terms);
-    let is_remembered = match timing {
-        Timing::AtOnce => remember(executed.call.session, effects).await,
-        Timing::AfterTheBatch(deferred) => {
-            lock(&deferred.0).extend(effects);
-            false
-        }
+pub(super) async fn commit(
+    executed: Executed<'_>,
+    receipt: Option<&str>,
+    timing: &Timing,
+) -> Committed {
+    let standing = if executed.call.entry.lookups.is_empty() {
+        Standing::NotALookup
+    } else {
+        Box::pin(remember(&executed, receipt, timing)).await
     };
     Committed {
         output: executed.output,
-        is_remembered,
+        standing,
     }
 }
 
-fn effects(executed: &Executed<'_>, terms: &Terms) -> Vec<Effect> {
-    let Some(json) = &executed.json else {
-        return Vec::new();
+async fn remember(executed: &Executed<'_>, receipt: Option<&str>, timing: &Timing) -> Standing {
+    let Some(effects) = marks(executed, receipt) else {
+        return Standing::NotStored;
     };
-    let tool = executed.call.tool();
+    if let Timing::AfterTheBatch(deferred) = timing {
+        lock(&deferred.0).extend(effects);
+        return Standing::Deferred;
+    }
+    if store(executed.call.session, effects).await {
+        Standing::Stored
+    } else {
+        Standing::NotStored
+    }
+}
+
+fn marks(executed: &Executed<'_>, receipt: Option<&str>) -> Option<Vec<Effect>> {
+    let call = executed.call;
+    let lookups = &call.entry.lookups;
+    // A lookup that began before a use saw the world as it was before that use.
+    let since = if lookups.can_be_used_up() {
+        Some(executed.stamp?)
+    } else {
+        None
+    };
     let values = Values {
-        schema: &tool.input,
-        json,
+        schema: &call.tool().input,
+        json: executed.json.as_ref()?,
     };
-    let lookups = executed.call.entry.lookups.iter();
-    lookups
-        .map(|lookup| lookup.effect(&tool.name, values, terms.new_receipt.as_deref()))
-        .collect()
+    let at = call.session.time().now;
+    let keys = lookups.keys(call.tool().name(), values, receipt);
+    Some(
+        keys.into_iter()
+            .map(|key| Effect::Mark { key, at, since })
+            .collect(),
+    )
 }
 
-/// A lookup that cannot be stored still has its result. It just permits nothing.
-async fn remember(session: &Session, effects: Vec<Effect>) -> bool {
-    if effects.is_empty() {
-        return false;
+async fn store(session: &Session, effects: Vec<Effect>) -> bool {
+    let stored = session.commit(&Transaction::of_effects(effects)).await;
+    if let Err(error) = &stored {
+        tracing::warn!(%error, "a lookup was not stored");
     }
-    match session.transact(&Transaction::of_effects(effects)).await {
-        Ok(_) => true,
-        Err(error) => {
-            tracing::warn!(%error, "a lookup was not stored");
-            false
-        }
-    }
+    stored.is_ok()
 }

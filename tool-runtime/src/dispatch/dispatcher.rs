@@ -5,10 +5,13 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::audit_sink::Sink;
-use super::settings::{DEEPEST_ARGUMENTS, Settings};
+use super::audit_sink::{AuditError, Sink};
+use super::gate::Gate;
+use super::settings::Settings;
 use crate::catalog::{Catalog, CatalogError, Tool, Tools};
 use crate::guard::{Guard, MaxCalls, MaxOutput, Timeout};
+use crate::json::MAX_DEPTH;
+use crate::pool::Pool;
 use crate::store::Store;
 use crate::time::millis;
 
@@ -17,6 +20,8 @@ use crate::time::millis;
 pub struct Dispatcher {
     pub(crate) tools: Arc<Tools>,
     pub(crate) settings: Arc<Settings>,
+    pub(super) caller: Option<String>,
+    pub(super) gate: Option<Gate>,
 }
 
 impl<S: Send + Sync + 'static> Catalog<S> {
@@ -26,6 +31,8 @@ impl<S: Send + Sync + 'static> Catalog<S> {
         Dispatcher {
             tools: self.tools.clone(),
             settings: Arc::new(settings),
+            caller: None,
+            gate: None,
         }
     }
 }
@@ -43,8 +50,22 @@ impl Dispatcher {
     pub fn role(&self, name: &str) -> Result<Self, CatalogError> {
         Ok(Self {
             tools: self.tools.role(name)?,
-            settings: self.settings.clone(),
+            ..self.clone()
         })
+    }
+
+    /// A dispatcher whose sessions belong to the caller `id`, such as a user or a tenant.
+    ///
+    /// Each caller has conversations of its own, even under the same keys, and its own share of a
+    /// store in memory. The id goes into audit lines, so it must be no secret.
+    #[must_use]
+    pub fn for_caller(&self, id: impl Into<String>) -> Self {
+        Self {
+            tools: self.tools.clone(),
+            settings: self.settings.clone(),
+            caller: Some(id.into()),
+            gate: self.gate.clone(),
+        }
     }
 
     fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -75,7 +96,7 @@ impl Dispatcher {
     /// The deepest arguments. 64 levels by default, and never more than serde_json's 127.
     #[must_use]
     pub fn with_max_argument_depth(self, levels: usize) -> Self {
-        self.set(|settings| settings.arguments.max_depth = levels.clamp(1, DEEPEST_ARGUMENTS))
+        self.set(|settings| settings.arguments.max_depth = levels.clamp(1, MAX_DEPTH))
     }
 
     /// `max_calls` for each tool that declares none.
@@ -84,7 +105,7 @@ impl Dispatcher {
         self.set(|settings| settings.defaults.add(Guard::MaxCalls(MaxCalls::new(calls))))
     }
 
-    /// `timeout` for each tool that declares none. It cannot stop a body that never awaits.
+    /// `timeout` for each tool that declares none. It cannot stop a sync body.
     #[must_use]
     pub fn with_timeout(self, limit: Duration) -> Self {
         self.set(|settings| settings.defaults.add(Guard::Timeout(Timeout::new(limit))))
@@ -115,10 +136,66 @@ impl Dispatcher {
 
     /// Writes a line of JSON to `sink` for every call, with `sensitive` values redacted.
     ///
-    /// Each line is written and flushed on the calling task. A failure goes to the `tracing` log.
+    /// A thread of its own writes and flushes each line. A call waits for its line for up to a
+    /// second, and not at all while the writer is further behind. A line that cannot be written is
+    /// reported to `tracing` and by [`flush_audit`](Self::flush_audit).
     #[must_use]
     pub fn with_audit(self, sink: impl Write + Send + 'static) -> Self {
         self.set(|settings| settings.audit = Some(Arc::new(Sink::new(sink))))
+    }
+
+    /// Whether a body that is not read-only may start only after a line has said so. Off by
+    /// default.
+    ///
+    /// If that line is not written within five seconds, or there is no audit log, the call is
+    /// refused and uses nothing up.
+    #[must_use]
+    pub fn with_strict_audit(self, is_strict: bool) -> Self {
+        self.set(|settings| settings.is_audit_strict = is_strict)
+    }
+
+    /// Waits up to `patience` for the audit lines so far. Call it before the process exits.
+    ///
+    /// # Errors
+    /// If any line has been lost, or is still not written.
+    pub async fn flush_audit(&self, patience: Duration) -> Result<(), AuditError> {
+        match &self.settings.audit {
+            Some(sink) => sink.flush(patience).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Runs sync bodies and rules through `spawn`, so that they do not hold up the executor.
+    ///
+    /// `spawn` hands its job to a pool of threads, whose size bounds how many run at once. Pass
+    /// `tokio::task::spawn_blocking`, `rayon::spawn` or `|job| smol::unblock(job).detach()`.
+    ///
+    /// The MCP server, the agent and the command line use up to 256 of tokio's blocking threads
+    /// unless this is set. A tool or a rule that is marked `inline` stays on the executor.
+    #[must_use]
+    pub fn with_blocking<R>(
+        self,
+        spawn: impl Fn(Box<dyn FnOnce() + Send>) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let pool = Pool::new(move |job| drop(spawn(job)));
+        self.set(|settings| settings.pool = Some(pool))
+    }
+
+    /// For the hosts that run on tokio.
+    #[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
+    pub(crate) fn with_default_pool(self) -> Self {
+        if self.settings.pool.is_some() {
+            return self;
+        }
+        self.set(|settings| settings.pool = Some(Pool::of_tokio()))
+    }
+
+    #[cfg(any(feature = "cli", feature = "mcp"))]
+    pub(crate) fn with_gate(self, gate: Gate) -> Self {
+        Self {
+            gate: Some(gate),
+            ..self
+        }
     }
 
     /// The clock for `within`, retention and audit lines, in place of the system's.

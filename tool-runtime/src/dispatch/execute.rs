@@ -1,44 +1,133 @@
 //! The fourth stage: the body runs.
 
-use super::admit::Admitted;
+use super::admit::{Admitted, Grant};
+use super::audit::Record;
 use super::decode::Decoded;
-use super::interrupt::{interrupted, interruptible};
+use super::interrupt::{cancelled_in_time, interrupted, interruptible};
 use super::resolve::Resolved;
+use super::trail::Trail;
+use crate::arguments::Ready;
+use crate::cancellation::cancelled;
 use crate::error::ToolError;
 use crate::json::Json;
-use crate::messages::Repeat;
+use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
+use crate::pool::Pool;
+use crate::store::Stamp;
 
 /// A call whose body succeeded, with the result as the model may see it.
 pub(super) struct Executed<'a> {
     pub call: Resolved<'a>,
     pub json: Option<Json<'a>>,
+    /// When it was admitted, if the store was asked.
+    pub stamp: Option<Stamp>,
     pub output: Output,
 }
 
-pub(super) async fn execute(admitted: Admitted<'_>) -> Result<Executed<'_>, ToolError> {
-    let Decoded { call, arguments } = admitted.into_inner();
-    let context = &call.session.context;
-    let is_repeatable = call.tool().is_idempotent();
+/// A body, and what happens at the moment when it starts.
+struct Start {
+    ready: Box<dyn Ready>,
+    grant: Grant,
+    trail: Option<Trail>,
+}
 
-    let body = arguments
-        .ready
-        .run(&*call.session.settings().state, context);
-    let output = match interruptible(
-        body,
-        call.policy.time_limit_ms(),
-        context.cancellation.as_ref(),
-    )
-    .await
-    {
-        Ok(result) => result?,
-        Err(by) if is_repeatable => return Err(interrupted(by, Repeat::Safe)),
-        Err(by) => return Err(interrupted(by, Repeat::Unsafe)),
+pub(super) async fn execute<'a>(
+    admitted: Admitted<'a>,
+    record: &mut Record<'_>,
+    trail: Option<&Trail>,
+) -> Result<Executed<'a>, ToolError> {
+    let (Decoded { call, arguments }, grant) = admitted.into_parts();
+    let settings = call.session.settings();
+    if settings.is_audit_strict && !call.tool().is_read_only() {
+        Box::pin(record.announce()).await?;
+    }
+    // The store or the audit log may have kept the call waiting.
+    if call.session.context.is_cancelled() {
+        return Err(cancelled_in_time());
+    }
+    let stamp = grant.stamp;
+    let start = Start {
+        ready: arguments.ready,
+        grant,
+        trail: trail.cloned(),
     };
-    let output = call.policy.screen(output, is_repeatable)?;
+    let output = match &settings.pool {
+        Some(pool) if call.tool().handler.blocks() => {
+            Box::pin(on_a_thread(pool, call, start)).await?
+        }
+        _ => on_the_executor(call, start).await?,
+    };
     Ok(Executed {
         call,
         json: arguments.json,
-        output,
+        stamp,
+        output: call.policy.screen(output, call.tool().is_idempotent())?,
     })
+}
+
+fn begin(grant: Grant, trail: Option<Trail>) {
+    grant.spend();
+    if let Some(trail) = trail {
+        trail.note_start();
+    }
+}
+
+async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
+    let session = call.session;
+    let must_finish = session.finishes_writes && !call.tool().is_idempotent();
+    let stopped = async {
+        if must_finish {
+            cancelled(session.context.cut.as_ref()).await;
+        } else {
+            session.context.cancelled().await;
+        }
+    };
+    begin(start.grant, start.trail);
+    let body = start
+        .ready
+        .run(&*session.settings().state, &session.context);
+    match interruptible(body, call.policy.time_limit_ms(), stopped).await {
+        Ok(result) => result,
+        Err(by) => Err(cut_short(call, by)),
+    }
+}
+
+/// A thread cannot be stopped, so once the body has started, only the end of the process keeps the
+/// call from waiting for its result.
+async fn on_a_thread(pool: &Pool, call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
+    let context = &call.session.context;
+    let may_begin = {
+        let context = context.clone();
+        move || {
+            if context.is_cancelled() {
+                return false;
+            }
+            begin(start.grant, start.trail);
+            true
+        }
+    };
+    let body = {
+        let state = call.session.settings().state.clone();
+        let context = context.clone();
+        move || pollster::block_on(start.ready.run(&*state, &context))
+    };
+    let mut job = pool.submit(may_begin, body);
+
+    let time_limit_ms = call.policy.time_limit_ms();
+    let result = match interruptible(job.result(), time_limit_ms, context.cancelled()).await {
+        Ok(result) => result,
+        Err(by) if job.withdraw() => return Err(interrupted(by, Repeat::NeverRan)),
+        Err(_) => interruptible(job.result(), None, cancelled(context.cut.as_ref()))
+            .await
+            .map_err(|by| cut_short(call, by))?,
+    };
+    result.unwrap_or_else(|| Err(cancelled_in_time()))
+}
+
+fn cut_short(call: Resolved<'_>, by: Interruption) -> ToolError {
+    if call.tool().is_idempotent() {
+        interrupted(by, Repeat::Safe)
+    } else {
+        interrupted(by, Repeat::Unsafe)
+    }
 }

@@ -1,58 +1,37 @@
 //! Stops a rule or a body when its time is up, or when the call is cancelled.
 
-use std::future::pending;
 use std::pin::pin;
 use std::time::{Duration, Instant};
 
-use futures_timer::Delay;
 use futures_util::future::{Either, select};
 
-use crate::cancellation::Cancellation;
 use crate::error::ToolError;
 use crate::messages::{Interruption, Refusal, Repeat};
+use crate::sync::within;
 
 /// Drops `work` when it is interrupted. A result that is ready wins.
 pub(super) async fn interruptible<T>(
     work: impl Future<Output = T>,
     time_limit_ms: Option<u64>,
-    cancellation: Option<&Cancellation>,
+    cancelled: impl Future<Output = ()>,
 ) -> Result<T, Interruption> {
-    // Neither is polled unless `work` has to wait, so most bodies never start a timer.
-    let cancelled = pin!(cancelled(cancellation));
-    let timed_out = pin!(timed_out(time_limit_ms.and_then(Deadline::from_now)));
-    match select(pin!(work), select(cancelled, timed_out)).await {
+    let started = time_limit_ms.map(|_| Instant::now());
+    // This is not polled unless `work` has to wait, so most bodies never start a timer.
+    let interruption = pin!(async {
+        let (Some(after_ms), Some(started)) = (time_limit_ms, started) else {
+            cancelled.await;
+            return Interruption::Cancellation;
+        };
+        let left = Duration::from_millis(after_ms).saturating_sub(started.elapsed());
+        match within(left, cancelled).await {
+            Some(()) => Interruption::Cancellation,
+            None => Interruption::Timeout { after_ms },
+        }
+    });
+    match select(pin!(work), interruption).await {
         Either::Left((value, _)) => Ok(value),
-        Either::Right((first, _)) => Err(first.factor_first().0),
+        Either::Right((by, _)) => Err(by),
     }
-}
-
-struct Deadline {
-    after_ms: u64,
-    at: Instant,
-}
-
-impl Deadline {
-    /// `None` if it is beyond what the clock can hold.
-    fn from_now(after_ms: u64) -> Option<Self> {
-        let at = Instant::now().checked_add(Duration::from_millis(after_ms))?;
-        Some(Self { after_ms, at })
-    }
-}
-
-async fn cancelled(cancellation: Option<&Cancellation>) -> Interruption {
-    let Some(cancellation) = cancellation else {
-        return pending().await;
-    };
-    cancellation.cancelled().await;
-    Interruption::Cancellation
-}
-
-async fn timed_out(deadline: Option<Deadline>) -> Interruption {
-    let Some(Deadline { after_ms, at }) = deadline else {
-        return pending().await;
-    };
-    Delay::new(at.saturating_duration_since(Instant::now())).await;
-    Interruption::Timeout { after_ms }
 }
 
 pub(super) fn interrupted(by: Interruption, repeat: Repeat) -> ToolError {
@@ -62,4 +41,8 @@ pub(super) fn interrupted(by: Interruption, repeat: Repeat) -> ToolError {
     };
     ToolError::refusal(code, Refusal::Interrupted { by, repeat })
         .retryable_if(repeat != Repeat::Unsafe)
+}
+
+pub(super) fn cancelled_in_time() -> ToolError {
+    interrupted(Interruption::Cancellation, Repeat::NeverRan)
 }

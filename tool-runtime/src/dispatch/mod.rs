@@ -6,11 +6,15 @@ mod attempt;
 mod audit;
 mod audit_sink;
 mod batch;
+mod call;
 mod commit;
 mod decode;
 mod dispatcher;
 mod execute;
+mod gate;
+mod hold;
 mod interrupt;
+mod judge;
 mod outcome;
 mod pending;
 mod redact;
@@ -19,15 +23,27 @@ mod saved;
 mod session;
 mod settings;
 mod terms;
+mod trail;
 
 #[cfg(feature = "mcp")]
 pub(crate) use self::attempt::{Attempt, Finished};
-pub use self::batch::Call;
+pub use self::audit_sink::AuditError;
+pub(crate) use self::batch::Planned;
+pub use self::call::Call;
+pub(crate) use self::commit::Deferred;
 pub use self::dispatcher::Dispatcher;
+#[cfg(any(feature = "mcp", feature = "cli"))]
+pub(crate) use self::gate::Gate;
 pub use self::outcome::Outcome;
+#[cfg(feature = "agent")]
+pub(crate) use self::pending::Held;
 pub use self::pending::Pending;
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) use self::redact::shown;
 pub use self::session::Session;
 #[cfg(feature = "mcp")]
-pub(crate) use self::terms::{Consent, Terms};
+pub(crate) use self::terms::Consent;
+#[cfg(any(feature = "mcp", feature = "agent"))]
+pub(crate) use self::terms::Terms;
+#[cfg(feature = "agent")]
+pub(crate) use self::trail::Trail;

@@ -4,6 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::pending::Pending;
 use crate::error::{Repair, ToolError};
+use crate::messages::Note;
 use crate::output::Output;
 
 /// What came of a call: the observation for the model, and the repairs that were made.
@@ -15,9 +16,23 @@ pub struct Outcome {
     pub(crate) result: Result<Output, ToolError>,
     pub(crate) repairs: Vec<Repair>,
     pub(crate) pending: Option<Box<Pending>>,
+    pub(crate) warning: Option<Box<str>>,
 }
 
 impl Outcome {
+    pub(crate) fn of(result: Result<Output, ToolError>) -> Self {
+        Self {
+            result,
+            repairs: Vec::new(),
+            pending: None,
+            warning: None,
+        }
+    }
+
+    pub(super) fn warn_of_a_lost_lookup(&mut self) {
+        self.warning = Some(Note::LookupNotStored.to_string().into());
+    }
+
     /// Whether the tool ran and succeeded.
     pub fn is_ok(&self) -> bool {
         self.result.is_ok()
@@ -43,15 +58,23 @@ impl Outcome {
         self.pending.as_deref()
     }
 
+    /// What the model must know beside a result, such as that the store could not record a lookup.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
     /// The error's code, or `ok`.
     pub(super) fn code(&self) -> &str {
         self.error().map_or("ok", ToolError::code)
     }
 
-    /// What to send to the model: the result's text, or the error as JSON.
+    /// What to send to the model: the result's text and any warning, or the error as JSON.
     pub fn to_text(&self) -> String {
         match &self.result {
-            Ok(output) => output.to_text(),
+            Ok(output) => match &self.warning {
+                Some(warning) => format!("{}\n{warning}", output.to_text()),
+                None => output.to_text(),
+            },
             Err(error) => serde_json::json!(error).to_string(),
         }
     }
@@ -68,11 +91,7 @@ impl Outcome {
 /// For a call that the host itself refuses.
 impl From<ToolError> for Outcome {
     fn from(error: ToolError) -> Self {
-        Self {
-            result: Err(error),
-            repairs: Vec::new(),
-            pending: None,
-        }
+        Self::of(Err(error))
     }
 }
 
@@ -84,6 +103,9 @@ impl Serialize for Outcome {
             Ok(output) => {
                 map.serialize_entry("output", output)?;
                 map.serialize_entry("repairs", &self.repairs)?;
+                if let Some(warning) = &self.warning {
+                    map.serialize_entry("warning", warning)?;
+                }
             }
             Err(error) => map.serialize_entry("error", error)?,
         }

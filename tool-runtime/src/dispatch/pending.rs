@@ -4,12 +4,16 @@ use std::fmt::{self, Debug};
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::ToolError;
+use crate::json::{self, MAX_DEPTH};
+use crate::messages::Refusal;
 use crate::store::{Parcel, StoreError, StoreErrorKind};
+use crate::token::digest;
 
 /// A call that has passed every other guard and waits for
 /// [`Session::approve`](crate::Session::approve) or [`Session::deny`](crate::Session::deny).
 #[derive(Clone, PartialEq, Eq)]
-pub struct Pending(pub(super) Held);
+pub struct Pending(pub(crate) Held);
 
 impl Pending {
     /// What to approve or deny it by. The model is not told.
@@ -22,10 +26,20 @@ impl Pending {
         &self.0.tool
     }
 
-    /// Exactly the arguments that will run, as JSON text, after repair. The text includes
-    /// `sensitive` values.
+    /// Exactly the arguments that will run, as JSON text, after repair and with every default
+    /// filled in. The text includes `sensitive` values.
     pub fn arguments(&self) -> &str {
         &self.0.arguments
+    }
+
+    #[cfg(feature = "agent")]
+    pub(crate) fn refusal_of_a_repeat() -> ToolError {
+        ToolError::refusal("approval_denied", Refusal::RepeatedWhileWaiting)
+    }
+
+    pub(super) fn refusal_of_later_calls(&self) -> ToolError {
+        let refusal = Refusal::BehindApproval { tool: self.tool() };
+        ToolError::refusal("precondition_failed", refusal).retryable()
     }
 }
 
@@ -41,19 +55,36 @@ impl Debug for Pending {
 
 /// The stored form of a pending call.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Held {
+pub(crate) struct Held {
     pub id: String,
     pub tool: String,
     pub arguments: String,
     pub at: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub receipts: Option<Vec<String>>,
+    /// Whether `arguments` has the defaults. The first release left them out.
+    #[serde(
+        default,
+        rename = "complete",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_complete: bool,
+    /// The id of an earlier write of its batch, which must be decided first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub client: Option<String>,
 }
 
 impl Held {
     pub(super) fn to_parcel(&self) -> Parcel {
+        let canonical = match json::read(&self.arguments, MAX_DEPTH) {
+            Ok(arguments) => arguments.canonical(),
+            Err(_) => self.arguments.clone(),
+        };
         Parcel {
             key: self.id.clone(),
+            tag: digest([&self.tool, &canonical].into_iter().chain(&self.client)),
             at: self.at,
             value: serde_json::json!(self).to_string(),
         }
@@ -63,4 +94,8 @@ impl Held {
         serde_json::from_str(value)
             .map_err(|error| StoreError::from_source(StoreErrorKind::Malformed, error))
     }
+}
+
+pub(super) fn not_waiting() -> ToolError {
+    ToolError::refusal("approval_denied", Refusal::NotWaiting)
 }

@@ -52,7 +52,7 @@ pub(super) fn redact<'a>(
 /// Arguments as a person may be shown them: whole, but for secrets and control characters.
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) fn shown(dispatcher: &Dispatcher, name: &str, text: &str) -> String {
-    let text = match redact(dispatcher, name, text, super::settings::DEEPEST_ARGUMENTS) {
+    let text = match redact(dispatcher, name, text, json::MAX_DEPTH) {
         Redacted::Nothing => text.to_owned(),
         Redacted::Keys { rest, .. } => rest.to_string(),
         Redacted::Everything => REDACTED.to_owned(),

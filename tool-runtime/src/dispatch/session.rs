@@ -3,13 +3,18 @@
 use std::fmt::{self, Debug};
 use std::sync::{Arc, OnceLock};
 
+use serde_json::json;
+
 use super::dispatcher::Dispatcher;
+use super::pending::{Held, not_waiting};
 use super::settings::Settings;
 use crate::cancellation::Cancellation;
 use crate::context::{Context, Progress};
 use crate::error::{INTERNAL, ToolError};
 use crate::messages::Refusal;
-use crate::store::{Ledger, Scope, StoreError, Time, Transaction, Verdict};
+use crate::store::{
+    Check, Commit, Effect, Ledger, Scope, StoreError, StoreErrorKind, Time, Transaction, Verdict,
+};
 use crate::token;
 
 /// One conversation: the caller's values, what was looked up, the counts and the pending
@@ -21,6 +26,8 @@ use crate::token;
 pub struct Session {
     pub(crate) dispatcher: Dispatcher,
     pub(crate) context: Context,
+    /// Whether a body that is not idempotent outlives a cancellation, and is only told of it.
+    pub(crate) finishes_writes: bool,
     account: Arc<Account>,
 }
 
@@ -33,31 +40,41 @@ struct Account {
 impl Dispatcher {
     /// Starts a conversation.
     pub fn session(&self) -> Session {
-        Session::new(self.clone(), Scope::private(token::random::<16>()))
+        Session::new(
+            self.clone(),
+            Scope::unnamed(token::random::<16>(), self.caller.clone()),
+        )
     }
 
     /// The conversation that the host calls `key`. All sessions with one key and one store share
     /// what they remember, so a key must come from the host and never from the model.
     pub fn conversation(&self, key: impl Into<String>) -> Session {
-        Session::new(self.clone(), Scope::shared(key.into()))
+        let id = match &self.caller {
+            // Two callers may pick one key.
+            Some(caller) => json!([caller, key.into()]).to_string(),
+            None => key.into(),
+        };
+        Session::new(self.clone(), Scope::named(id, self.caller.clone()))
     }
 
     /// All that one MCP caller does without a conversation, where receipts tie calls together.
     #[cfg(feature = "mcp")]
-    pub(crate) fn session_of_caller(&self, caller: String) -> Session {
-        Session::new(self.clone(), Scope::caller(caller))
+    pub(crate) fn into_session_of(self, caller: String) -> Session {
+        Session::new(self, Scope::caller(caller))
     }
 }
 
 impl Session {
-    fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
+    pub(super) fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
         let context = Context {
             session: scope.id.as_str().into(),
+            cut: dispatcher.gate.as_ref().map(|gate| gate.cut().clone()),
             ..Context::default()
         };
         Self {
             dispatcher,
             context,
+            finishes_writes: false,
             account: Arc::new(Account {
                 scope,
                 ledger: OnceLock::new(),
@@ -65,9 +82,13 @@ impl Session {
         }
     }
 
-    /// The session's name in audit lines and in the store.
+    /// The session's name in audit lines. That of a caller's conversation holds both names.
     pub fn id(&self) -> &str {
-        &self.account.scope.id
+        &self.context.session
+    }
+
+    pub(super) fn scope(&self) -> &Scope {
+        &self.account.scope
     }
 
     /// Puts a value where `#[context]` parameters find it by its type, and the model cannot.
@@ -77,7 +98,8 @@ impl Session {
         self
     }
 
-    /// Stops calls when `cancellation` is cancelled.
+    /// Stops calls when `cancellation` is cancelled. A call that has not started uses nothing up,
+    /// and an async body is dropped at its next `.await`.
     #[must_use]
     pub fn with_cancellation(mut self, cancellation: Cancellation) -> Self {
         self.context.cancellation = Some(cancellation);
@@ -115,6 +137,38 @@ impl Session {
 
     pub(super) async fn transact(&self, transaction: &Transaction) -> Result<Verdict, StoreError> {
         self.ledger()?.transact(transaction, self.time()).await
+    }
+
+    /// For a transaction without checks.
+    pub(super) async fn commit(&self, transaction: &Transaction) -> Result<Commit, StoreError> {
+        match self.transact(transaction).await? {
+            Verdict::Committed(commit) => Ok(commit),
+            Verdict::Refused { .. } => {
+                let message = "the store refused a transaction that has no checks";
+                Err(StoreError::new(StoreErrorKind::Malformed, message))
+            }
+        }
+    }
+
+    /// The pending calls that a transaction without checks reads.
+    pub(super) async fn read_held(
+        &self,
+        transaction: &Transaction,
+    ) -> Result<Vec<Held>, StoreError> {
+        let values = self.commit(transaction).await?.values;
+        values.iter().map(|value| Held::parse(value)).collect()
+    }
+
+    /// Ends a pending call without running it. The store lets only one caller do so.
+    pub(super) async fn take_pending(&self, id: &str) -> Result<(), ToolError> {
+        let take = Transaction {
+            checks: vec![Check::Holds { key: id.to_owned() }],
+            ..Transaction::of_effects(vec![Effect::Take { key: id.to_owned() }])
+        };
+        match self.transact(&take).await.map_err(unavailable)? {
+            Verdict::Committed(_) => Ok(()),
+            Verdict::Refused { .. } => Err(not_waiting()),
+        }
     }
 }
 

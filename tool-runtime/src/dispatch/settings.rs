@@ -8,11 +8,10 @@ use crate::arguments;
 use crate::catalog::Tool;
 use crate::context::Erased;
 use crate::guard::{Guards, Policy};
+use crate::pool::Pool;
 use crate::store::Store;
 use crate::time::millis;
 
-/// serde_json reads no deeper.
-pub(super) const DEEPEST_ARGUMENTS: usize = 127;
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 #[derive(Clone)]
@@ -24,6 +23,10 @@ pub(crate) struct Settings {
     pub(super) retention_ms: u64,
     pub(super) store: Store,
     pub(super) audit: Option<Arc<Sink>>,
+    pub(super) is_audit_strict: bool,
+    /// Without one, sync bodies and rules run on the executor.
+    pub(super) pool: Option<Pool>,
+
     /// Whether any tool of the whole catalog has a `sensitive` parameter.
     pub(super) has_secrets: bool,
     pub(super) clock: Arc<dyn Fn() -> SystemTime + Send + Sync>,
@@ -38,6 +41,8 @@ impl Settings {
             retention_ms: DAY_MS,
             store: Store::memory(),
             audit: None,
+            is_audit_strict: false,
+            pool: None,
             has_secrets,
             clock: Arc::new(SystemTime::now),
         }

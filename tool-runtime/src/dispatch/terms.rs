@@ -1,12 +1,20 @@
 //! What comes with a call besides its name and its arguments.
 
+use super::pending::Pending;
+use super::trail::Trail;
+
 #[derive(Default)]
 pub(crate) struct Terms {
     pub consent: Consent,
+    /// An earlier write of the same batch, which waits for approval.
+    pub behind: Option<Box<Pending>>,
     /// Where receipts stand in for a conversation: the one that was sent for each dependency.
     pub receipts: Option<Vec<String>>,
     /// The receipt that the call's success is remembered under.
     pub new_receipt: Option<String>,
+    /// Tells apart clients that share a scope, so that their equal calls wait separately.
+    pub client: Option<String>,
+    pub trail: Option<Trail>,
 }
 
 /// Where a call stands with the person who may have to approve it.
@@ -14,9 +22,8 @@ pub(crate) struct Terms {
 pub(crate) enum Consent {
     #[default]
     NotAsked,
-    /// If the call has to wait, it does so under this id instead of a random one.
-    #[cfg(feature = "mcp")]
-    ToBeAskedAs(String),
-    /// A person has approved exactly these arguments.
-    Given,
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
+    NobodyToAsk,
+    /// A person has approved the pending call with this id, which has exactly these arguments.
+    Given { id: String },
 }

@@ -1,8 +1,11 @@
 //! A call as the guards see it.
 
+use std::sync::Arc;
+
 use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::json::Json;
+use crate::pool::Pool;
 use crate::schema::Schema;
 
 /// A call whose arguments satisfy their schema, and which asks to run.
@@ -10,8 +13,10 @@ use crate::schema::Schema;
 pub(crate) struct Candidate<'a> {
     pub tool: &'a str,
     pub values: Values<'a>,
-    pub ready: &'a dyn Ready,
-    pub state: &'a Erased,
+    /// It and the state are shared, since a sync rule may run on another thread.
+    pub ready: &'a Arc<Box<dyn Ready>>,
+    pub state: &'a Arc<Erased>,
+    pub pool: Option<&'a Pool>,
     pub context: &'a Context,
     /// A person has approved exactly these arguments.
     pub is_approved: bool,

@@ -17,7 +17,7 @@ use crate::sync::BoxFuture;
 pub(crate) enum Phase {
     /// First, since a rule may look into data that only a lookup entitles the caller to.
     History,
-    /// All of these run, so that one refusal names every argument that is at fault.
+    /// Each argument's rules run up to its first failure, and one refusal names every such argument.
     Argument,
     Rule,
     Count,
@@ -59,6 +59,11 @@ pub(crate) trait Kind: Sync {
         None
     }
 
+    /// The one parameter that it is declared on.
+    fn argument(&self) -> Option<&str> {
+        None
+    }
+
     /// Runs the application's own code, or calls for a person.
     fn judge<'a>(&'a self, _: &'a Candidate<'a>) -> Option<BoxFuture<'a, Judgement>> {
         None
@@ -92,6 +97,8 @@ pub(crate) struct Dependency<'a> {
     pub tool: &'a str,
     /// Each parameter of that tool, and the parameter of this one that must have had its value.
     pub keys: &'a BTreeMap<String, String>,
+    /// Whether the guard uses that call up.
+    pub is_once: bool,
 }
 
 /// One guard's part of a call's transaction.
@@ -106,11 +113,8 @@ pub(crate) struct Demand<'a> {
 pub(crate) enum Judgement {
     Pass,
     Refuse(ToolError),
-    /// The fault is in one argument.
-    RefuseArgument {
-        parameter: String,
-        error: ToolError,
-    },
+    /// The fault is in the guard's [argument](Kind::argument).
+    RefuseArgument(ToolError),
     AskAPerson,
 }
 

@@ -30,13 +30,13 @@ mod timeout;
 
 pub use self::approval::Approval;
 pub(crate) use self::candidate::{Candidate, Others, Values};
-pub(crate) use self::kind::{Judgement, Kind, Phase};
+pub(crate) use self::kind::{Demand, Judgement, Kind, Phase};
 pub use self::kinds::Guard;
 pub(crate) use self::kinds::Guards;
 pub use self::max_calls::MaxCalls;
 pub use self::max_output::MaxOutput;
 pub(crate) use self::policy::{Claim, Policy};
-pub(crate) use self::requires::Lookup;
+pub(crate) use self::requires::Lookups;
 pub use self::requires::Prerequisite;
 pub use self::rule::Rule;
 #[doc(hidden)]

@@ -34,12 +34,6 @@ impl<'a> Policy<'a> {
         self.guards().any(Kind::can_refuse)
     }
 
-    /// Whether a call may have to wait for a person.
-    #[cfg(feature = "mcp")]
-    pub(crate) fn may_wait(self) -> bool {
-        self.in_phase(Phase::Approval).next().is_some()
-    }
-
     pub(crate) fn reads_values(self) -> bool {
         self.guards().any(Kind::reads_values)
     }
@@ -82,13 +76,18 @@ pub(crate) struct Claim<'a> {
     demands: Vec<Demand<'a>>,
 }
 
-impl Claim<'_> {
+impl<'a> Claim<'a> {
+    /// Adds a demand that is judged before the others.
+    pub(crate) fn put_first(&mut self, demand: Demand<'a>) {
+        self.demands.insert(0, demand);
+    }
+
     /// Asks, and uses nothing up.
     pub(crate) fn dry_run(&self) -> Transaction {
         let checks = self.demands.iter().map(|demand| demand.check.clone());
         Transaction {
             checks: checks.collect(),
-            effects: Vec::new(),
+            ..Transaction::default()
         }
     }
 

@@ -178,6 +178,7 @@ impl Kind for Prerequisite {
         Some(Dependency {
             tool: &self.tool,
             keys: &self.keys,
+            is_once: self.once,
         })
     }
 
@@ -200,34 +201,51 @@ impl Kind for Prerequisite {
                 key: key.clone(),
                 within_ms: self.within_ms,
             },
-            effect: self.once.then_some(Effect::Unmark { key }),
+            effect: self.once.then_some(Effect::UseUp { key }),
             refusal: Box::new(move || self.refusal(call, receipt.is_some())),
         })
     }
 }
 
-/// The other side of a prerequisite: the parameters of a tool by which another tool requires it.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Lookup {
-    parameters: Vec<String>,
+/// The other side of prerequisites: the ways in which other tools require one tool.
+#[derive(Clone, Default)]
+pub(crate) struct Lookups {
+    /// Each is the parameters by which the tool is required.
+    ways: Vec<Vec<String>>,
+    can_be_used_up: bool,
 }
 
-impl Lookup {
-    pub(crate) fn for_dependency(dependency: &Dependency<'_>) -> Self {
-        Self {
-            parameters: dependency.keys.keys().cloned().collect(),
+impl Lookups {
+    pub(crate) fn add(&mut self, dependency: &Dependency<'_>) {
+        let parameters: Vec<String> = dependency.keys.keys().cloned().collect();
+        if !self.ways.contains(&parameters) {
+            self.ways.push(parameters);
         }
+        self.can_be_used_up |= dependency.is_once;
     }
 
-    /// Records a successful call of `tool`.
-    pub(crate) fn effect(&self, tool: &str, values: Values<'_>, receipt: Option<&str>) -> Effect {
-        let values = self
-            .parameters
-            .iter()
-            .map(|name| (name, values.canonical(name)));
-        Effect::Mark {
-            key: mark_key(tool, values, receipt),
+    pub(crate) fn is_empty(&self) -> bool {
+        self.ways.is_empty()
+    }
+
+    /// If so, it matters whether a call began before or after a use.
+    pub(crate) fn can_be_used_up(&self) -> bool {
+        self.can_be_used_up
+    }
+
+    /// The keys of the marks that record a successful call of `tool`.
+    pub(crate) fn keys(
+        &self,
+        tool: &str,
+        values: Values<'_>,
+        receipt: Option<&str>,
+    ) -> Vec<String> {
+        let mut keys = Vec::new();
+        for parameters in &self.ways {
+            let values = parameters.iter().map(|name| (name, values.canonical(name)));
+            keys.push(mark_key(tool, values, receipt));
         }
+        keys
     }
 }
 

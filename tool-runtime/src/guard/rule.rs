@@ -27,6 +27,8 @@ pub struct Rule {
     phase: Phase,
     /// `None` for a rule that a catalog file names.
     function: Option<Function>,
+    /// Whether it belongs off the executor.
+    blocks: bool,
 }
 
 impl Rule {
@@ -42,7 +44,12 @@ impl Rule {
             sentence,
             phase: Phase::Rule,
             function: Some(function),
+            blocks: false,
         }
+    }
+
+    pub(crate) fn blocking_if(self, blocks: bool) -> Self {
+        Self { blocks, ..self }
     }
 
     /// It is declared in `#[arg(..)]`, so its failure is a problem of that argument.
@@ -69,12 +76,40 @@ impl Rule {
                 "a rule from a catalog file cannot run",
             )));
         };
+        if self.blocks
+            && let Some(pool) = call.pool
+        {
+            let mut job = pool.submit(|| true, self.as_work(function, call));
+            let dropped = || Err(Halt::Failed(ToolError::internal("the pool dropped a rule")));
+            return job.result().await.unwrap_or_else(dropped);
+        }
         let subjects = Subjects {
             parameters: &self.parameters,
             schema: call.values.schema,
-            ready: call.ready,
+            ready: &***call.ready,
         };
-        function(call.state, call.context, subjects).await
+        function(&**call.state, call.context, subjects).await
+    }
+
+    /// The same as a closure that owns all it needs.
+    fn as_work(
+        &self,
+        function: Function,
+        call: &Candidate<'_>,
+    ) -> impl FnOnce() -> Result<(), Halt> + Send + use<> {
+        let parameters = self.parameters.clone();
+        let schema = call.values.schema.clone();
+        let ready = call.ready.clone();
+        let state = call.state.clone();
+        let context = call.context.clone();
+        move || {
+            let subjects = Subjects {
+                parameters: &parameters,
+                schema: &schema,
+                ready: &**ready,
+            };
+            pollster::block_on(function(&*state, &context, subjects))
+        }
     }
 
     /// What tells one use of a rule from another.
@@ -112,6 +147,11 @@ impl Kind for Rule {
             .then(|| format!("its rule `{}` has no doc comment", self.name))
     }
 
+    fn argument(&self) -> Option<&str> {
+        let first = self.parameters.first()?;
+        (self.phase == Phase::Argument).then_some(first)
+    }
+
     fn judge<'a>(&'a self, call: &'a Candidate<'a>) -> Option<BoxFuture<'a, Judgement>> {
         Some(Box::pin(async move {
             match self.run(call).await {
@@ -119,10 +159,7 @@ impl Kind for Rule {
                 Err(Halt::Failed(error))
                     if self.phase == Phase::Argument && error.code() != INTERNAL =>
                 {
-                    Judgement::RefuseArgument {
-                        parameter: self.parameters.concat(),
-                        error,
-                    }
+                    Judgement::RefuseArgument(error)
                 }
                 Err(Halt::Failed(error)) => Judgement::Refuse(error),
             }
@@ -196,6 +233,7 @@ impl Stored for Rule {
             sentence: String::new(),
             phase: Phase::Rule,
             function: None,
+            blocks: false,
         }
     }
 

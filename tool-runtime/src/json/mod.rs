@@ -6,5 +6,5 @@ mod read;
 mod value;
 
 pub(crate) use self::number::Num;
-pub(crate) use self::read::{ReadError, read};
+pub(crate) use self::read::{MAX_DEPTH, ReadError, read};
 pub(crate) use self::value::{Entry, Json, abridged};

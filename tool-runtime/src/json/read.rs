@@ -14,6 +14,9 @@ use serde_json::value::RawValue;
 use super::outline::{self, Container, Position};
 use super::value::Json;
 
+/// serde_json reads no deeper.
+pub(crate) const MAX_DEPTH: usize = 127;
+
 #[derive(Debug)]
 pub(crate) enum ReadError {
     TooDeep,

@@ -17,10 +17,23 @@ const KEY: &str = "approve";
 /// How long an older client's user has to answer.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-/// The id of a pending call. The client holds only the random `state`, and gets to the call only by
-/// sending it back with the same name and arguments, as the same caller.
+/// What a client sends back with its answer: the id of the pending call, and a seal over the request.
+pub(super) fn state(pending: &Pending, name: &str, arguments: &Value) -> String {
+    format!("{}.{}", pending.id(), seal(pending.id(), name, arguments))
+}
+
+/// The id of the pending call that a request answers for. It is that of no call if the name or the
+/// arguments have changed, since the person's answer was then about something else.
 pub(super) fn id(state: &str, name: &str, arguments: &Value) -> String {
-    digest([state, name, &Json::from(arguments).canonical()])
+    match state.split_once('.') {
+        Some((id, sent)) if sent == seal(id, name, arguments) => id.to_owned(),
+        // The first release handed out a random state, and kept the call under its seal.
+        _ => seal(state, name, arguments),
+    }
+}
+
+fn seal(secret: &str, name: &str, arguments: &Value) -> String {
+    digest([secret, name, &Json::from(arguments).canonical()])
 }
 
 pub(super) fn can_ask(context: &RequestContext<RoleServer>) -> bool {

@@ -1,135 +1,161 @@
 //! One `tools/call` request: its receipts, its approval and its result.
 
 use rmcp::ErrorData;
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ProtocolVersion};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ContentBlock, ProtocolVersion};
 use rmcp::service::{RequestContext, RoleServer};
 use serde_json::{Value, json};
 
 use super::approval;
 use super::listing::Listing;
 use super::result::result;
-use crate::catalog::{Entry, Tool};
+use super::throttle::Throttle;
+use crate::cancellation::Cancellation;
+use crate::catalog::Tool;
 use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
-use crate::messages::Refusal;
 use crate::token::random;
+
+/// Where a request comes from.
+pub(super) struct Client<'a> {
+    pub context: &'a RequestContext<RoleServer>,
+    pub throttle: &'a Throttle,
+    pub hang_up: &'a Cancellation,
+    /// `None` for a stranger.
+    pub caller: Option<&'a str>,
+    /// It is a stranger whose requests can be told from those of other strangers.
+    pub is_known_stranger: bool,
+}
 
 pub(super) async fn call(
     listing: &Listing,
     session: &Session,
     mut request: CallToolRequestParams,
-    context: &RequestContext<RoleServer>,
+    client: &Client<'_>,
 ) -> Result<CallToolResponse, ErrorData> {
     let mut arguments = Value::Object(request.arguments.take().unwrap_or_default());
-    let entry = resolve(session, &request.name, &arguments)?;
+    let slot = client.throttle.enter(client.caller);
+    let dispatcher = &session.dispatcher;
+    let may_repair = dispatcher.settings.arguments.repair;
+    let entry = match dispatcher
+        .tools
+        .resolve(&request.name, may_repair, &mut Vec::new())
+    {
+        Ok(entry) => entry,
+        // MCP makes an unknown tool an error of the protocol, not a result.
+        Err(error) => {
+            let refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
+            Box::pin(refuse(session, &request.name, &arguments, error)).await;
+            return Err(refusal);
+        }
+    };
     let tool = &*entry.tool;
     let is_a_lookup = listing.uses_receipts && !entry.lookups.is_empty();
     let exchange = Exchange {
         session,
         tool,
-        context,
+        client,
+        receipts: listing.take_receipts(tool, &mut arguments),
         new_receipt: is_a_lookup.then(|| format!("r{}", random::<8>())),
     };
-
+    // The rare paths are boxed, so that the future of an ordinary call stays small.
+    if let Err(error) = &slot {
+        let refused = Box::pin(refuse(session, &request.name, &arguments, error.clone())).await;
+        return Ok(exchange.respond(&refused));
+    }
     // The client has asked its user, and sends the call again with the answer.
     if let Some(state) = &request.request_state {
-        let id = approval::id(state, tool.name(), &arguments);
+        let id = approval::id(
+            state,
+            tool.name(),
+            &listing.with_receipts(tool, arguments, exchange.receipts.as_deref()),
+        );
         return Ok(Box::pin(exchange.decide(&id, approval::was_approved(&request))).await);
     }
 
-    let may_wait = session.dispatcher.settings.policy(tool).may_wait();
-    let state = may_wait.then(random::<16>);
-    let terms = Terms {
-        consent: match &state {
-            Some(state) => Consent::ToBeAskedAs(approval::id(state, tool.name(), &arguments)),
-            None => Consent::NotAsked,
-        },
-        receipts: listing.take_receipts(tool, &mut arguments),
-        new_receipt: exchange.new_receipt.clone(),
-    };
     let text = arguments.to_string();
-    let finished = Attempt::new(session, &request.name, &text)
-        .with_terms(terms)
-        .run()
-        .await;
-    match (finished.outcome.pending(), state) {
-        // Boxed, so that the future of an ordinary call stays small.
-        (Some(pending), Some(state)) => Ok(Box::pin(exchange.ask(pending, state)).await),
-        _ => Ok(exchange.respond(&finished)),
-    }
+    let attempt = Attempt::new(session, &request.name, &text);
+    let finished = attempt.with_terms(exchange.terms()).run().await;
+    let Some(pending) = finished.outcome.pending() else {
+        return Ok(exchange.respond(&finished));
+    };
+    let as_sent = listing.with_receipts(tool, arguments, exchange.receipts.as_deref());
+    Ok(Box::pin(exchange.ask(pending, &as_sent)).await)
 }
 
-/// MCP makes an unknown tool an error of the protocol, not a result.
-fn resolve<'s>(
-    session: &'s Session,
-    name: &str,
-    arguments: &Value,
-) -> Result<&'s Entry, ErrorData> {
-    let dispatcher = &session.dispatcher;
-    let may_repair = dispatcher.settings.arguments.repair;
-    dispatcher
-        .tools
-        .resolve(name, may_repair, &mut Vec::new())
-        .map_err(|error| {
-            let refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
-            // This writes the audit line.
-            Attempt::new(session, name, &arguments.to_string()).refuse(error);
-            refusal
-        })
+async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolError) -> Finished {
+    Attempt::new(session, name, &arguments.to_string())
+        .refuse(error)
+        .await
 }
 
 /// A request whose tool is known.
 struct Exchange<'a> {
     session: &'a Session,
     tool: &'a Tool,
-    context: &'a RequestContext<RoleServer>,
+    client: &'a Client<'a>,
+    receipts: Option<Vec<String>>,
     new_receipt: Option<String>,
 }
 
 impl Exchange<'_> {
-    async fn ask(&self, pending: &Pending, state: String) -> CallToolResponse {
-        if !approval::can_ask(self.context) {
-            let _denied = self.session.deny(pending.id(), "").await;
-            let error = ToolError::refusal("approval_required", Refusal::NobodyToAsk);
-            return self.respond(&Finished {
-                outcome: error.into(),
-                is_remembered: false,
-            });
+    fn terms(&self) -> Terms {
+        let consent = if approval::can_ask(self.client.context) {
+            Consent::NotAsked
+        } else {
+            Consent::NobodyToAsk
+        };
+        Terms {
+            consent,
+            receipts: self.receipts.clone(),
+            new_receipt: self.new_receipt.clone(),
+            client: self
+                .client
+                .is_known_stranger
+                .then(|| self.session.id().to_owned()),
+            ..Terms::default()
         }
+    }
+
+    async fn ask(&self, pending: &Pending, arguments: &Value) -> CallToolResponse {
         if self.client_knows(&ProtocolVersion::V_2026_07_28) {
+            let state = approval::state(pending, self.tool.name(), arguments);
             return approval::input_required(self.session, pending, state).into();
         }
-        let is_approved = approval::elicit(self.session, pending, self.context).await;
+        let is_approved = tokio::select! {
+            biased;
+            is_approved = approval::elicit(self.session, pending, self.client.context) => is_approved,
+            () = self.client.hang_up.cancelled() => false,
+        };
         self.decide(pending.id(), is_approved).await
     }
 
     async fn decide(&self, id: &str, is_approved: bool) -> CallToolResponse {
         let finished = if is_approved {
-            self.session
-                .approve_with_receipt(id, self.new_receipt.clone())
-                .await
+            self.session.approve_on(id, self.terms()).await
         } else {
-            Finished {
-                outcome: self.session.deny(id, "").await,
-                is_remembered: false,
-            }
+            self.session.deny_on(id, "", self.terms()).await
         };
         self.respond(&finished)
     }
 
     fn respond(&self, finished: &Finished) -> CallToolResponse {
-        let receipt = if finished.is_remembered {
+        let receipt = if finished.is_remembered() {
             self.new_receipt.as_deref()
         } else {
             None
         };
         let knows_audio = self.client_knows(&ProtocolVersion::V_2025_03_26);
-        result(self.tool, &finished.outcome, receipt, knows_audio).into()
+        let mut result = result(self.tool, &finished.outcome, receipt, knows_audio);
+        result
+            .content
+            .extend(finished.outcome.warning().map(ContentBlock::text));
+        result.into()
     }
 
     /// Revisions are named by their dates, so they compare as text.
     fn client_knows(&self, revision: &ProtocolVersion) -> bool {
-        self.context
+        self.client
+            .context
             .protocol_version()
             .is_some_and(|own| own.as_str() >= revision.as_str())
     }

@@ -2,39 +2,49 @@
 
 use std::collections::HashMap;
 use std::fmt::{self, Debug};
-use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
+use http::request::Parts;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ProgressToken, ServerCapabilities,
-    ServerConfig,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, ServerJsonRpcMessage,
 };
 use rmcp::service::{RequestContext, RoleServer};
 use rmcp::{ErrorData, ServerHandler};
 use serde_json::json;
-use tokio::sync::mpsc;
 
-use super::call::call;
-use super::caller::{Caller, Request};
+use super::call::{Client, call};
+use super::caller::{Caller, LegacySession, Request};
 use super::listing::Listing;
+use super::progress::Reports;
 use super::server::Server;
+use super::throttle::Throttle;
+use super::unreadable::Unreadable;
 use crate::cancellation::Cancellation;
 use crate::catalog::{CatalogError, CatalogErrorKind};
-use crate::context::Progress;
-use crate::dispatch::Session;
+use crate::dispatch::{Attempt, Gate, Session};
+use crate::error::ToolError;
+use crate::messages::Refusal;
+use crate::token::{digest, random};
 
-/// A tool that reports faster than the client reads loses reports, not memory.
-const MAX_WAITING_REPORTS: usize = 64;
+/// How long a server that stops waits for its audit log.
+const AUDIT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A server that is ready: an rmcp `ServerHandler` for any of its transports. Cheap to clone.
 #[derive(Clone)]
-pub struct Handler(pub(super) Arc<Built>);
+pub struct Handler {
+    built: Arc<Built>,
+    gate: Gate,
+    /// No client's answer can arrive any more.
+    pub(super) hang_up: Cancellation,
+}
 
-pub(super) struct Built {
-    pub server: Server,
+struct Built {
+    server: Server,
     /// By role; `None` has every tool.
     listings: HashMap<Option<String>, Listing>,
+    throttle: Throttle,
 }
 
 type Context = RequestContext<RoleServer>;
@@ -57,7 +67,8 @@ impl Server {
             let listing = Listing::new(self.dispatcher.role(&role.name)?, uses_receipts)?;
             listings.insert(Some(role.name.clone()), listing);
         }
-        Ok(Handler(Arc::new(Built {
+        Ok(Handler::of(Arc::new(Built {
+            throttle: Throttle::new(self.rate, self.max_in_flight),
             server: self,
             listings,
         })))
@@ -65,55 +76,125 @@ impl Server {
 }
 
 impl Handler {
+    fn of(built: Arc<Built>) -> Self {
+        Self {
+            built,
+            gate: Gate::default(),
+            hang_up: Cancellation::new(),
+        }
+    }
+
+    /// The same server, which stops apart from this one.
+    pub(super) fn for_one_run(self) -> Self {
+        Self::of(self.built)
+    }
+
+    pub(super) fn server(&self) -> &Server {
+        &self.built.server
+    }
+
+    /// Refuses new calls, gives the running ones their [grace](Server::with_grace), and waits for
+    /// their audit lines. A call that outlasts the grace ends as `cancelled`.
+    ///
+    /// The `serve_` methods do this by themselves. It is for a host that has put a clone of this
+    /// handler on a transport of its own, and is about to exit.
+    pub async fn stop(&self) {
+        self.stop_within(self.server().grace).await;
+    }
+
+    pub(super) async fn stop_within(&self, grace: Duration) {
+        self.hang_up.cancel();
+        self.gate.stop(grace).await;
+        if let Err(error) = self.server().dispatcher.flush_audit(AUDIT_PATIENCE).await {
+            tracing::error!(%error, "the server has stopped");
+        }
+    }
+
     #[cfg_attr(not(feature = "mcp-http"), expect(unused_variables))]
-    fn caller(&self, context: &Context) -> Result<Caller, ErrorData> {
+    fn caller(&self, http: Option<&Parts>) -> Result<Caller, ErrorData> {
         let request = Request {
             #[cfg(feature = "mcp-http")]
-            http: context.extensions.get(),
+            http,
             lifetime: std::marker::PhantomData,
         };
-        let caller = self.0.server.caller_of(&request);
+        let caller = self.server().caller_of(&request);
         caller.ok_or_else(|| {
             ErrorData::invalid_request("The request has no valid credentials.", None)
         })
     }
 
     fn listing(&self, caller: &Caller) -> Result<&Listing, ErrorData> {
-        let listing = self.0.listings.get(&caller.role);
+        let listing = self.built.listings.get(&caller.role);
         listing.ok_or_else(|| {
             ErrorData::internal_error("The caller's role is not in the catalog.", None)
         })
     }
-}
 
-fn session(caller: Caller, listing: &Listing) -> Result<Session, ErrorData> {
-    let mut session = if listing.uses_receipts {
-        listing.dispatcher.session_of_caller(caller.id)
-    } else if let Some(key) = caller.conversation {
-        // Two callers may pick one key.
-        listing
-            .dispatcher
-            .conversation(json!([caller.id, key]).to_string())
-    } else {
-        return Err(ErrorData::invalid_request(
-            "The request belongs to no conversation.",
-            None,
-        ));
-    };
-    session.context.values = caller.values;
-    Ok(session)
-}
+    fn has_strangers(&self) -> bool {
+        self.server().identify.is_none()
+    }
 
-fn report(token: &ProgressToken, progress: &Progress) -> ProgressNotificationParam {
-    let mut report = ProgressNotificationParam::new(token.clone(), progress.done);
-    report.total = progress.total;
-    report.message = progress.message.clone();
-    report
+    fn session(
+        &self,
+        caller: &Caller,
+        listing: &Listing,
+        http: Option<&Parts>,
+    ) -> Result<Session, ErrorData> {
+        let dispatcher = if self.has_strangers() {
+            listing.dispatcher.clone()
+        } else {
+            listing.dispatcher.for_caller(&caller.id)
+        };
+        let dispatcher = dispatcher.with_gate(self.gate.clone());
+        let mut session = if listing.uses_receipts {
+            dispatcher.into_session_of(caller.id.clone())
+        } else if let Some(key) = &caller.conversation {
+            dispatcher.conversation(key)
+        } else {
+            let message = "The request belongs to no conversation.";
+            return Err(ErrorData::invalid_request(message, None));
+        };
+        // Strangers share a scope, in which only receipts and request states permit anything.
+        // What tools and the audit log see of them must not be shared.
+        if self.has_strangers()
+            && let Some(http) = http
+        {
+            session.context.session = match http.extensions.get() {
+                Some(LegacySession(id)) => digest(["stranger", id]).into(),
+                None => random::<16>().into(),
+            };
+        }
+        session.context.values = caller.values.clone();
+        session.finishes_writes = true;
+        Ok(session)
+    }
+
+    /// The answer to a request that never reaches rmcp. A call gets its audit line too.
+    pub(super) async fn refuse_unreadable(
+        &self,
+        request: Unreadable,
+        http: Option<&Parts>,
+    ) -> ServerJsonRpcMessage {
+        let cause = &request.cause;
+        let error = ToolError::refusal("invalid_json", Refusal::InvalidJson { cause }).retryable();
+        let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
+        if let Some(call) = &request.call
+            && let Ok(caller) = self.caller(http)
+            && let Ok(listing) = self.listing(&caller)
+            && let Ok(session) = self.session(&caller, listing, http)
+        {
+            refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
+            Attempt::new(&session, &call.name, &call.arguments)
+                .refuse(error)
+                .await;
+        }
+        ServerJsonRpcMessage::error(refusal, Some(request.id))
+    }
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let Server { name, version, .. } = &self.0.server;
+        let Server { name, version, .. } = self.server();
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(name, version))
     }
@@ -129,7 +210,7 @@ impl ServerHandler for Handler {
                 None,
             ));
         }
-        let listing = self.listing(&self.caller(&context)?)?;
+        let listing = self.listing(&self.caller(context.extensions.get())?)?;
         Ok(ListToolsResult::with_all_items(listing.tools.clone()))
     }
 
@@ -138,44 +219,53 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let caller = self.caller(&context)?;
+        let http: Option<&Parts> = context.extensions.get();
+        let caller = self.caller(http)?;
         let listing = self.listing(&caller)?;
         let cancellation = Cancellation::new();
-        let mut session = session(caller, listing)?.with_cancellation(cancellation.clone());
-        let mut reports = None;
-        if let Some(token) = context.meta.get_progress_token() {
-            let (sender, receiver) = mpsc::channel(MAX_WAITING_REPORTS);
-            session = session
-                .with_progress(move |progress| _ = sender.try_send(report(&token, progress)));
-            reports = Some(receiver);
+        let mut session = self
+            .session(&caller, listing, http)?
+            .with_cancellation(cancellation.clone());
+        let reports = context.meta.get_progress_token().map(Reports::new);
+        if let Some(reports) = reports.clone() {
+            session = session.with_progress(move |progress| reports.add(progress));
         }
-        // Boxed, so that the future of a call without reports stays small.
-        let send = |report| Box::pin(context.peer.notify_progress(report));
+        let is_in_a_session =
+            http.is_some_and(|http| http.extensions.get::<LegacySession>().is_some());
+        let client = Client {
+            context: &context,
+            throttle: &self.built.throttle,
+            hang_up: &self.hang_up,
+            caller: (!self.has_strangers()).then_some(&caller.id),
+            is_known_stranger: self.has_strangers() && is_in_a_session,
+        };
 
-        let mut call = pin!(call(listing, &session, request, &context));
-        let response = loop {
+        let call = call(listing, &session, request, &client);
+        let call = async {
             tokio::select! {
                 biased;
-                response = &mut call => break response,
-                () = context.ct.cancelled(), if !cancellation.is_cancelled() => {
-                    cancellation.cancel();
-                }
-                Some(report) = async { reports.as_mut()?.recv().await } => {
-                    _ = send(report).await;
-                }
+                // This comes first, so that a call which is cancelled already does not start.
+                never = pass_on(&context, &cancellation) => match never {},
+                response = call => response,
             }
         };
-        if let Some(reports) = &mut reports {
-            while let Ok(report) = reports.try_recv() {
-                _ = send(report).await;
-            }
+        match &reports {
+            // Boxed, so that the future of a call without reports stays small.
+            Some(reports) => Box::pin(reports.send_during(call, &context.peer)).await,
+            None => call.await,
         }
-        response
     }
+}
+
+/// Tells the call when its client has cancelled it or gone away.
+async fn pass_on(context: &Context, cancellation: &Cancellation) -> std::convert::Infallible {
+    context.ct.cancelled().await;
+    cancellation.cancel();
+    std::future::pending().await
 }
 
 impl Debug for Handler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Handler").field(&self.0.server).finish()
+        f.debug_tuple("Handler").field(self.server()).finish()
     }
 }

@@ -78,6 +78,20 @@ impl Listing {
         }
         Some(receipts)
     }
+
+    /// Puts back what [`take_receipts`](Self::take_receipts) took.
+    pub(super) fn with_receipts(
+        &self,
+        tool: &Tool,
+        mut arguments: Value,
+        receipts: Option<&[String]>,
+    ) -> Value {
+        let keys = self.receipt_keys.get(tool.name()).into_iter().flatten();
+        for (key, receipt) in keys.zip(receipts.unwrap_or_default()) {
+            arguments[key] = receipt.as_str().into();
+        }
+        arguments
+    }
 }
 
 /// Removes `key`, or else another spelling of it.

@@ -19,9 +19,12 @@ mod handler;
 #[cfg(feature = "mcp-http")]
 mod http;
 mod listing;
+mod progress;
 mod result;
 mod server;
 mod stdio;
+mod throttle;
+mod unreadable;
 
 /// The version of axum whose types [`Handler::into_service`] gives.
 #[cfg(feature = "mcp-http")]

@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Debug};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::caller::{Caller, Request};
+use super::throttle::Rate;
 use crate::dispatch::Dispatcher;
 
 type Identify = dyn Fn(&Request<'_>) -> Option<Caller> + Send + Sync;
@@ -17,17 +19,23 @@ pub struct Server {
     pub(super) version: String,
     pub(super) identify: Option<Arc<Identify>>,
     pub(super) has_conversations: bool,
+    pub(super) rate: Option<Rate>,
+    pub(super) max_in_flight: usize,
+    pub(super) grace: Duration,
 }
 
 impl Server {
-    /// A server at which every client is one anonymous caller, who gets all the tools.
+    /// A server at which every client is a stranger, who gets all the tools.
     pub fn new(dispatcher: Dispatcher) -> Self {
         Self {
-            dispatcher,
+            dispatcher: dispatcher.with_default_pool(),
             name: env!("CARGO_PKG_NAME").to_owned(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             identify: None,
             has_conversations: false,
+            rate: None,
+            max_in_flight: 4096,
+            grace: Duration::from_secs(10),
         }
     }
 
@@ -58,6 +66,32 @@ impl Server {
             has_conversations: true,
             ..self
         }
+    }
+
+    /// Lets each caller make `calls` at once, and gives them back evenly over `period`. A call
+    /// beyond that is refused with `rate_limited`, which says when to try again.
+    ///
+    /// By default each [named caller](Self::with_callers) has 60,000 a minute, and strangers have
+    /// no limit. Once this is set, all strangers together count as one caller.
+    pub fn with_rate_limit(self, calls: u32, period: Duration) -> Self {
+        Self {
+            rate: Some(Rate { calls, period }),
+            ..self
+        }
+    }
+
+    /// The most calls that run at once, of which one named caller gets three quarters. A call
+    /// beyond that is refused with `overloaded`. 4,096 by default.
+    pub fn with_max_calls_in_flight(self, calls: usize) -> Self {
+        Self {
+            max_in_flight: calls,
+            ..self
+        }
+    }
+
+    /// How long running calls get to finish when the server stops. Ten seconds by default.
+    pub fn with_grace(self, grace: Duration) -> Self {
+        Self { grace, ..self }
     }
 
     pub(super) fn caller_of(&self, request: &Request<'_>) -> Option<Caller> {

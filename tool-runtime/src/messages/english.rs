@@ -170,6 +170,10 @@ impl Language for English {
                 )
             }
 
+            Refusal::ArgumentsRefused => "The call did not run, for the reasons listed. \
+                 Do not repeat it; tell the user."
+                .into(),
+
             Refusal::LookupMissing {
                 tool,
                 lookup,
@@ -211,6 +215,21 @@ impl Language for English {
                     .into()
             }
 
+            Refusal::RepeatedWhileWaiting => {
+                "This call repeats an earlier one of the same reply, so it did not run. \
+                 Read the result of that one."
+                    .into()
+            }
+            Refusal::BehindApproval { tool } => format!(
+                "The call did not run, because the call of {tool} before it waits for a person's \
+                 approval. Once that is decided, make this call again if you still need it."
+            ),
+            Refusal::ChangedSinceAsked => {
+                "The tool has changed since the call was held for approval, so it did not run. \
+                 Make the call again."
+                    .into()
+            }
+
             Refusal::Interrupted { by, repeat } => interrupted(*by, *repeat),
             Refusal::OutputTooLarge {
                 bytes,
@@ -233,6 +252,18 @@ impl Language for English {
                  Try again shortly."
                     .into()
             }
+            Refusal::AuditUnavailable => {
+                "The call cannot be recorded right now, so it did not run. Try again shortly."
+                    .into()
+            }
+            Refusal::Overloaded => {
+                "The server cannot take the call right now, so it did not run. Try again shortly."
+                    .into()
+            }
+            Refusal::RateLimited { wait_ms } => format!(
+                "There have been too many calls, so this one did not run. Try again in {}.",
+                wait(*wait_ms)
+            ),
             Refusal::Internal => "The tool failed for a reason that other arguments will not fix. \
                  Do not repeat the call; tell the user."
                 .into(),
@@ -334,6 +365,9 @@ impl Language for English {
             Note::MediaNotShown { mime_type, bytes } => {
                 format!("[{mime_type}, {bytes} bytes, not shown]")
             }
+            Note::LookupNotStored => "[This lookup could not be recorded, so it permits no other \
+                 call. Repeat it before a call that requires it.]"
+                .into(),
             Note::Empty => "(empty)".into(),
             Note::OnlyImages => "(see the image)".into(),
             Note::ImagesOf { tool } => format!("The result of {tool} holds these images."),
@@ -534,6 +568,16 @@ fn joined_after<T: std::borrow::Borrow<str>>(lead: &str, items: &[T]) -> String 
         return String::new();
     }
     format!("{lead}{}", items.join(" and "))
+}
+
+/// Rounded up to a unit that suits its length, so that waiting this long is enough.
+fn wait(millis: u64) -> String {
+    let unit = match millis {
+        ..=120_000 => 1000,
+        120_001..=7_200_000 => 60_000,
+        _ => 3_600_000,
+    };
+    duration(millis.max(1).div_ceil(unit).saturating_mul(unit))
 }
 
 /// In the largest unit that gives a whole number.

@@ -12,6 +12,7 @@ pub(crate) enum Note<'a> {
         mime_type: &'a str,
         bytes: usize,
     },
+    LookupNotStored,
     Empty,
     OnlyImages,
     ImagesOf {

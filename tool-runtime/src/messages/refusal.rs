@@ -38,6 +38,9 @@ pub(crate) enum Refusal<'a> {
         unlisted: usize,
     },
 
+    /// Rules refused several arguments, and at least one of them for good.
+    ArgumentsRefused,
+
     LookupMissing {
         tool: &'a str,
         lookup: &'a str,
@@ -61,6 +64,14 @@ pub(crate) enum Refusal<'a> {
         reason: Option<&'a str>,
     },
     NotWaiting,
+    #[cfg_attr(not(feature = "agent"), expect(dead_code))]
+    RepeatedWhileWaiting,
+    /// An earlier call of the same reply, of `tool`, waits for approval.
+    BehindApproval {
+        tool: &'a str,
+    },
+    /// The tool would now run with a value that the person was not shown.
+    ChangedSinceAsked,
 
     Interrupted {
         by: Interruption,
@@ -72,6 +83,12 @@ pub(crate) enum Refusal<'a> {
         is_repeatable: bool,
     },
     StoreUnavailable,
+    AuditUnavailable,
+    Overloaded,
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
+    RateLimited {
+        wait_ms: u64,
+    },
     Internal,
 }
 

@@ -47,6 +47,8 @@ pub trait Rule<S> {
     const NAME: &'static str;
     /// Its doc comment.
     const DOCS: &'static [&'static str];
+    /// Whether it belongs off the executor.
+    const BLOCKS: bool;
     /// Calls it.
     fn check<'a>(state: &'a S, context: &'a Context, subjects: Subjects<'a>) -> RuleFuture<'a>;
 }
@@ -64,6 +66,7 @@ pub struct Draft {
     title: Option<String>,
     docs: Docs,
     effects: Effects,
+    blocks: bool,
     guards: Guards,
     params: Vec<Spec>,
     /// The `#[state]` and `#[context]` parameters, which `# Arguments` may list for programmers.
@@ -84,6 +87,7 @@ impl Draft {
             title: None,
             docs: Docs::parse(docs),
             effects: Effects::default(),
+            blocks: false,
             guards,
             params: Vec::new(),
             hidden,
@@ -104,6 +108,13 @@ impl Draft {
                 idempotent,
                 destructive,
             },
+            ..self
+        }
+    }
+
+    pub fn blocking(self) -> Self {
+        Self {
+            blocks: true,
             ..self
         }
     }
@@ -153,7 +164,7 @@ impl Draft {
         returned: Returned,
         body: Body<S, P::Values>,
     ) -> Result<Tool, CatalogError> {
-        let handler = Typed::<S, P>::new(self.defaults(), body);
+        let handler = Typed::<S, P>::new(self.defaults(), body, self.blocks);
         self.assemble(returned, Box::new(handler))
     }
 
@@ -254,6 +265,7 @@ fn rule<S: 'static, R: Rule<S>>(parameters: &[&str]) -> guard::Rule {
     guard::Rule::new(R::NAME, parameters, sentence, |state, context, subjects| {
         R::check(state_of(state), context, subjects)
     })
+    .blocking_if(R::BLOCKS)
 }
 
 /// One entry of `catalog!`: its role, and how to build it.

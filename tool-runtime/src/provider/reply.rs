@@ -1,17 +1,30 @@
 //! A model's response, whichever API it came from.
 
+use std::fmt::{self, Debug};
+
 use serde_json::Value;
 
 use crate::cause::Cause;
 use crate::dispatch::Call;
 
 /// A model's whole response. Streams must be put together first.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Reply {
     text: String,
     calls: Vec<Call>,
     finish: Finish,
     history: Vec<Value>,
+}
+
+/// Leaves out the history, which holds the calls' arguments.
+impl Debug for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reply")
+            .field("text", &self.text)
+            .field("calls", &self.calls)
+            .field("finish", &self.finish)
+            .finish_non_exhaustive()
+    }
 }
 
 /// How a reply ended.

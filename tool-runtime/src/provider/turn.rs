@@ -8,7 +8,7 @@ use super::facts;
 use super::settings::Provider;
 use super::wire::Offer;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Tools};
-use crate::dispatch::{Call, Outcome, Session};
+use crate::dispatch::{Call, Deferred, Outcome, Planned, Session};
 use crate::error::ToolError;
 use crate::messages::{Instruction, Refusal};
 
@@ -154,14 +154,22 @@ impl Turn {
         session: &'a Session,
         calls: &'a [Call],
     ) -> impl Future<Output = Vec<Outcome>> + Send + use<'a> {
-        let mut refusals = Vec::new();
+        session.run_planned(self.plan(session, calls), Deferred::default())
+    }
+
+    pub(crate) fn plan<'a>(&self, session: &Session, calls: &'a [Call]) -> Vec<Planned<'a>> {
+        let mut plan = Vec::new();
         let mut has_allowed_one = false;
         for call in calls {
             let refusal = self.refusal(session, call, has_allowed_one);
             has_allowed_one |= refusal.is_none();
-            refusals.push(refusal);
+            plan.push(Planned {
+                call,
+                refusal,
+                trail: None,
+            });
         }
-        session.screened_batch(calls, refusals)
+        plan
     }
 
     fn refusal(&self, session: &Session, call: &Call, has_allowed_one: bool) -> Option<ToolError> {

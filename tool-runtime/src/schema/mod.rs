@@ -3,6 +3,7 @@
 mod check;
 mod choices;
 pub(crate) mod constraint;
+mod defaults;
 pub(crate) mod derive;
 mod error;
 mod explain;

@@ -17,7 +17,8 @@ pub struct StoreError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StoreErrorKind {
-    /// The store cannot work as it is set up: its URL is wrong, or it needs a tokio runtime.
+    /// The store cannot work as it is set up: its URL is wrong, it needs a tokio runtime, or a
+    /// saved session is another caller's.
     Configuration,
     /// The store cannot be reached, or it answered with an error. A later try may succeed.
     Unavailable,

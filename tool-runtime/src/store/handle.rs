@@ -19,19 +19,26 @@ impl Store {
     }
 
     /// In this process, for up to this many named or saved conversations. An unnamed session that
-    /// was never saved takes no place, and is freed when it is dropped.
+    /// was never saved takes no place, and is freed when it is dropped. No
+    /// [caller](crate::Dispatcher::for_caller) gets more than nine tenths of the places that the
+    /// others leave.
     pub fn memory_with_capacity(conversations: usize) -> Self {
         Self(Arc::new(Memory::new(conversations)))
     }
 
-    /// On the Redis or Valkey server at `url`, shared by every process that uses it. Calls need a
-    /// tokio runtime. It connects on first use, and again by itself after an outage.
+    /// On the Redis or Valkey server at `url`, shared by every process that uses it. For a cluster,
+    /// `url` is that of any of its nodes. Calls need a tokio runtime. It connects on first use, and
+    /// again by itself after an outage or a failover.
     ///
     /// # Errors
     /// If `url` is not a Redis URL.
     #[cfg(feature = "redis")]
     pub fn redis(url: &str) -> Result<Self, StoreError> {
         Ok(Self(Arc::new(super::redis::Redis::new(url)?)))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.0.name()
     }
 
     pub(crate) fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {

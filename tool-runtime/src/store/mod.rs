@@ -1,16 +1,19 @@
 //! Where sessions keep what they remember.
 //!
 //! A store runs one atomic [`Transaction`] of checks and effects over opaque keys, and knows
-//! nothing of guards. Each [`Scope`] has its own keys, of three types:
+//! nothing of guards. Each [`Scope`] has its own keys, of four types:
 //!
 //! - A **mark** is a key and the time when it was set.
-//! - A **tally** is a key and a number.
 //! - A **parcel** is a key, a time and a value, which one caller can take.
+//! - A **use** says at which revision a mark was used up or a parcel was taken.
+//! - A **tally** is a key and a number.
 //!
-//! Marks and parcels permit things, so a store may forget them. Tallies restrict things, so it
-//! keeps them until their scope has been idle for the retention.
+//! Marks and parcels permit things, so a store may forget them, and must when it cannot be sure
+//! that they are unused. Tallies restrict things, so it keeps them until their scope has been idle
+//! for the retention.
 
 mod backend;
+mod contents;
 mod error;
 mod handle;
 mod memory;
@@ -19,8 +22,11 @@ mod redis;
 mod scope;
 mod transaction;
 
-pub(crate) use self::backend::{Contents, Ledger, Mark};
+pub(crate) use self::backend::Ledger;
+pub(crate) use self::contents::{Contents, Mark, Uses};
 pub use self::error::{StoreError, StoreErrorKind};
 pub use self::handle::Store;
 pub(crate) use self::scope::{Scope, Time};
-pub(crate) use self::transaction::{Check, Effect, Parcel, Transaction, Verdict};
+pub(crate) use self::transaction::{
+    Check, Commit, Effect, Parcel, Read, Revert, Stamp, Transaction, Verdict,
+};

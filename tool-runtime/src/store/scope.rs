@@ -6,46 +6,62 @@ use crate::token::digest;
 #[derive(Clone)]
 pub(crate) struct Scope {
     pub id: String,
-    /// Keeps a caller and a conversation with one id apart.
-    kind: &'static str,
-    /// Whether other sessions can name it.
-    pub(super) is_shared: bool,
+    /// The caller whom it belongs to.
+    pub owner: Option<String>,
+    kind: Kind,
+    /// It bounds the uses too.
     pub(super) max_marks: usize,
     pub(super) max_parcels: usize,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Unnamed,
+    Named,
+    Caller,
+}
+
 impl Scope {
-    pub(crate) fn private(id: String) -> Self {
+    /// A conversation that only its own session can reach, until it is saved.
+    pub(crate) fn unnamed(id: String, owner: Option<String>) -> Self {
         Self {
             id,
-            kind: "session",
-            is_shared: false,
+            owner,
+            kind: Kind::Unnamed,
             max_marks: 1024,
             max_parcels: 32,
         }
     }
 
-    pub(crate) fn shared(id: String) -> Self {
+    pub(crate) fn named(id: String, owner: Option<String>) -> Self {
         Self {
-            is_shared: true,
-            ..Self::private(id)
+            kind: Kind::Named,
+            ..Self::unnamed(id, owner)
         }
     }
 
-    #[cfg(feature = "mcp")]
+    #[cfg_attr(not(any(feature = "mcp", feature = "redis")), expect(dead_code))]
     pub(crate) fn caller(id: String) -> Self {
         Self {
+            owner: Some(id.clone()),
             id,
-            kind: "caller",
-            is_shared: true,
+            kind: Kind::Caller,
             max_marks: 100_000,
             max_parcels: 256,
         }
     }
 
+    /// Whether other sessions can name it. Only such a scope ends when it is idle.
+    pub(super) fn is_shared(&self) -> bool {
+        self.kind != Kind::Unnamed
+    }
+
     /// It is part of the keys in Redis, and so of their format.
     pub(super) fn key(&self) -> String {
-        digest([self.kind, &self.id])
+        match self.kind {
+            Kind::Caller => digest(["caller", &self.id]),
+            Kind::Unnamed | Kind::Named => digest(["session", &self.id]),
+        }
     }
 }
 

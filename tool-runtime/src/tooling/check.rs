@@ -65,9 +65,8 @@ impl<S> Checker<S> {
             }
         }
         Ok(Outcome {
-            result: result.map_err(ToolError::shortened),
             repairs,
-            pending: None,
+            ..Outcome::of(result.map_err(ToolError::shortened))
         })
     }
 

@@ -43,6 +43,7 @@ impl<'a> Answer<'a> {
                 _ => texts.push(part.to_text()),
             }
         }
+        texts.extend(outcome.warning().map(str::to_owned));
         let mut text = if content.is_empty() {
             outcome.to_text()
         } else {

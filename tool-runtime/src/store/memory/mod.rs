@@ -1,6 +1,8 @@
 //! The store in this process.
 
+mod ledger;
+mod queue;
 mod record;
 mod table;
 
-pub(super) use self::table::Memory;
+pub(super) use self::ledger::Memory;

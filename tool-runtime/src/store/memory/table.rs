@@ -1,157 +1,167 @@
-//! The records of all scopes, bounded in number.
+//! The records of all scopes, bounded in number, with a share for each caller.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::record::Record;
-use crate::store::backend::{Backend, Contents, Ledger, StoreFuture};
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::scope::{Scope, Time};
-use crate::store::transaction::{Transaction, Verdict};
 use crate::sync::lock;
 
 /// After a sweep that freed nothing, the next waits this long, so that refusing stays cheap.
 const SWEEP_PAUSE_MS: u64 = 1000;
+/// A caller may hold this many places for each one that it leaves free.
+const PLACES_FOR_EACH_LEFT: usize = 9;
 
-type Shared = Arc<Mutex<Record>>;
+pub(super) type Shared = Arc<Mutex<Record>>;
 
-pub(in crate::store) struct Memory {
+pub(super) struct Table {
     capacity: usize,
-    table: Mutex<Table>,
-}
-
-#[derive(Default)]
-struct Table {
-    records: HashMap<String, Shared>,
-    /// When a sweep last found nothing to free.
+    rows: HashMap<String, Row>,
+    shares: HashMap<String, Share>,
+    /// When a sweep of the whole table last found nothing to free.
     full_at: Option<u64>,
 }
 
-impl Memory {
-    pub(in crate::store) fn new(capacity: usize) -> Self {
-        Self {
-            capacity,
-            table: Mutex::default(),
-        }
-    }
-
-    /// The record that the table has for `scope`, which becomes `new` if it has none.
-    fn register(&self, scope: &Scope, new: Shared, time: Time) -> Result<Shared, StoreError> {
-        let key = scope.key();
-        let mut table = lock(&self.table);
-        if let Some(known) = table.records.get(&key)
-            && !has_ended(known, time)
-        {
-            return Ok(known.clone());
-        }
-        table.records.remove(&key);
-        if table.records.len() >= self.capacity && !table.make_room(time) {
-            let capacity = self.capacity;
-            let message =
-                format!("the store is full, with {capacity} conversations that it may not forget");
-            return Err(StoreError::new(StoreErrorKind::Full, message));
-        }
-        table.records.insert(key, new.clone());
-        Ok(new)
-    }
+struct Row {
+    record: Shared,
+    owner: Option<String>,
 }
 
-/// Whether a session has it open.
-fn is_in_use(record: &Shared) -> bool {
-    Arc::strong_count(record) > 1
+#[derive(Default)]
+struct Share {
+    places: usize,
+    /// When a sweep for this caller last found nothing to free.
+    full_at: Option<u64>,
 }
 
-fn has_ended(record: &Shared, time: Time) -> bool {
-    !is_in_use(record) && !time.keeps(lock(record).touched)
+impl Row {
+    /// Whether a session has it open.
+    fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.record) > 1
+    }
+
+    fn has_ended(&self, time: Time) -> bool {
+        !self.is_in_use() && !time.keeps(lock(&self.record).touched)
+    }
 }
 
 impl Table {
-    /// Whether it freed anything. It aims for a tenth of the table, so that sweeps are rare.
-    fn make_room(&mut self, time: Time) -> bool {
-        if self
-            .full_at
-            .is_some_and(|at| time.now.abs_diff(at) < SWEEP_PAUSE_MS)
-        {
-            return false;
+    pub(super) fn new(capacity: usize) -> Self {
+        Self {
+            capacity,
+            rows: HashMap::new(),
+            shares: HashMap::new(),
+            full_at: None,
         }
-        let before = self.records.len();
-        let goal = before - before.div_ceil(10);
-        self.records.retain(|_, record| !has_ended(record, time));
+    }
 
-        let mut forgettable: Vec<(u64, String)> = Vec::new();
-        for (key, shared) in &self.records {
-            let record = lock(shared);
-            if !is_in_use(shared) && record.may_be_forgotten() {
-                forgettable.push((record.touched, key.clone()));
+    /// The record that the table has for `scope`, which `new` makes if it has none.
+    pub(super) fn register(
+        &mut self,
+        scope: &Scope,
+        new: impl FnOnce() -> Shared,
+        time: Time,
+    ) -> Result<Shared, StoreError> {
+        let key = scope.key();
+        if let Some(known) = self.rows.get(&key) {
+            return Ok(known.record.clone());
+        }
+        if let Some(owner) = &scope.owner {
+            self.make_room_in_share(owner, time)?;
+        }
+        self.make_room(time)?;
+
+        if let Some(owner) = &scope.owner {
+            self.shares.entry(owner.clone()).or_default().places += 1;
+        }
+        let record = new();
+        let row = Row {
+            record: record.clone(),
+            owner: scope.owner.clone(),
+        };
+        self.rows.insert(key, row);
+        Ok(record)
+    }
+
+    fn make_room(&mut self, time: Time) -> Result<(), StoreError> {
+        if self.rows.len() >= self.capacity && is_due(self.full_at, time) {
+            self.sweep(None, time);
+            self.full_at = (self.rows.len() >= self.capacity).then_some(time.now);
+        }
+        if self.rows.len() < self.capacity {
+            return Ok(());
+        }
+        let capacity = self.capacity;
+        let message =
+            format!("the store is full, with {capacity} conversations that it may not forget");
+        Err(StoreError::new(StoreErrorKind::Full, message))
+    }
+
+    fn make_room_in_share(&mut self, owner: &str, time: Time) -> Result<(), StoreError> {
+        if self.is_within_share(owner) {
+            return Ok(());
+        }
+        if is_due(self.shares[owner].full_at, time) {
+            self.sweep(Some(owner), time);
+            if self.is_within_share(owner) {
+                return Ok(());
+            }
+            self.shares.entry(owner.to_owned()).or_default().full_at = Some(time.now);
+        }
+        let message = "the caller's share of the store is full";
+        Err(StoreError::new(StoreErrorKind::Full, message))
+    }
+
+    /// Whether `owner` may have one more place.
+    fn is_within_share(&self, owner: &str) -> bool {
+        let Some(share) = self.shares.get(owner) else {
+            return true;
+        };
+        let left_to_others = self.capacity.saturating_sub(self.rows.len() + 1);
+        // Whoever holds little is not the cause of a full table, and competes for it as others do.
+        let is_small = share.places < self.capacity.div_ceil(100);
+        is_small || share.places < left_to_others.saturating_mul(PLACES_FOR_EACH_LEFT)
+    }
+
+    /// Removes the records that have ended, and then the idlest that may be forgotten, of `owner`
+    /// if one is given. It aims for a tenth of them, so that sweeps are rare.
+    fn sweep(&mut self, owner: Option<&str>, time: Time) {
+        let mut ended = Vec::new();
+        let mut forgettable = Vec::new();
+        for (key, row) in &self.rows {
+            if row.has_ended(time) {
+                ended.push(key.clone());
+            } else if !row.is_in_use() && (owner.is_none() || row.owner.as_deref() == owner) {
+                let record = lock(&row.record);
+                if record.may_be_forgotten() {
+                    forgettable.push((record.touched, key.clone()));
+                }
             }
         }
+        let places = owner.map_or(self.rows.len(), |owner| self.shares[owner].places);
         forgettable.sort_unstable();
-        forgettable.truncate(self.records.len().saturating_sub(goal));
-        for (_, key) in forgettable {
-            self.records.remove(&key);
+        forgettable.truncate(places.div_ceil(10).saturating_sub(ended.len()));
+        ended.extend(forgettable.into_iter().map(|(_, key)| key));
+        for key in ended {
+            self.remove(&key);
         }
-
-        let has_room = self.records.len() < before;
-        self.full_at = if has_room { None } else { Some(time.now) };
-        has_room
     }
-}
 
-impl Backend for Memory {
-    fn open(self: Arc<Self>, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
-        let mut record = Arc::new(Mutex::new(Record::new(time)));
-        if scope.is_shared {
-            record = self.register(scope, record, time)?;
+    fn remove(&mut self, key: &str) {
+        if let Some(Row {
+            owner: Some(owner), ..
+        }) = self.rows.remove(key)
+            && let Some(share) = self.shares.get_mut(&owner)
+        {
+            share.places -= 1;
+            if share.places == 0 {
+                self.shares.remove(&owner);
+            }
         }
-        Ok(Box::new(MemoryLedger {
-            store: self,
-            scope: scope.clone(),
-            record,
-        }))
     }
 }
 
-struct MemoryLedger {
-    store: Arc<Memory>,
-    scope: Scope,
-    record: Shared,
-}
-
-impl MemoryLedger {
-    fn with_record<'a, T: Send + 'a>(
-        &self,
-        time: Time,
-        operation: impl FnOnce(&mut Record) -> T,
-    ) -> StoreFuture<'a, T> {
-        let mut record = lock(&self.record);
-        record.touched = time.now;
-        Box::pin(std::future::ready(Ok(operation(&mut record))))
-    }
-}
-
-impl Ledger for MemoryLedger {
-    fn transact<'a>(
-        &'a self,
-        transaction: &'a Transaction,
-        time: Time,
-    ) -> StoreFuture<'a, Verdict> {
-        self.with_record(time, |record| {
-            record.transact(transaction, &self.scope, time)
-        })
-    }
-
-    fn read(&self, time: Time) -> StoreFuture<'_, Contents> {
-        self.with_record(time, |record| record.contents())
-    }
-
-    fn load<'a>(&'a self, contents: &'a Contents, time: Time) -> StoreFuture<'a, ()> {
-        self.with_record(time, |record| record.load(contents, &self.scope))
-    }
-
-    fn share(&self, time: Time) -> Result<(), StoreError> {
-        lock(&self.record).is_saved = true;
-        self.store
-            .register(&self.scope, self.record.clone(), time)?;
-        Ok(())
-    }
+fn is_due(full_at: Option<u64>, time: Time) -> bool {
+    full_at.is_none_or(|at| time.now.abs_diff(at) >= SWEEP_PAUSE_MS)
 }

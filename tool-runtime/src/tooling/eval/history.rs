@@ -32,9 +32,5 @@ fn outcome_of(earlier: &Earlier) -> Outcome {
         Value::String(text) => text.clone(),
         other => other.to_string(),
     };
-    Outcome {
-        result: Ok(Output::from(text)),
-        repairs: Vec::new(),
-        pending: None,
-    }
+    Outcome::of(Ok(Output::from(text)))
 }

@@ -1,0 +1,74 @@
+//! The part of admission in which the application's rules run.
+
+use crate::arguments::invalid_arguments;
+use crate::error::{Problem, ToolError};
+use crate::guard::{Candidate, Judgement, Phase, Policy};
+use crate::messages::Refusal;
+use crate::schema::Problems;
+
+/// The phases in which the application's code runs, or a person is called for.
+const JUDGED: [Phase; 3] = [Phase::Argument, Phase::Rule, Phase::Approval];
+
+#[derive(PartialEq)]
+pub(super) enum Ruling {
+    Run,
+    AskAPerson,
+}
+
+struct FaultyArgument<'a> {
+    parameter: &'a str,
+    error: ToolError,
+}
+
+pub(super) fn is_judged(policy: Policy<'_>) -> bool {
+    policy.guards().any(|guard| JUDGED.contains(&guard.phase()))
+}
+
+pub(super) async fn judge<'a>(
+    policy: Policy<'a>,
+    candidate: &'a Candidate<'a>,
+) -> Result<Ruling, ToolError> {
+    let mut ruling = Ruling::Run;
+    for phase in JUDGED {
+        let mut faulty: Vec<FaultyArgument<'_>> = Vec::new();
+        for guard in policy.in_phase(phase) {
+            let parameter = guard.argument().unwrap_or_default();
+            // A later rule may tell of data that an earlier one has just denied the caller.
+            if faulty.iter().any(|known| known.parameter == parameter) {
+                continue;
+            }
+            let Some(judgement) = guard.judge(candidate) else {
+                continue;
+            };
+            match judgement.await {
+                Judgement::Pass => {}
+                Judgement::Refuse(error) => return Err(error),
+                Judgement::RefuseArgument(error) => {
+                    faulty.push(FaultyArgument { parameter, error })
+                }
+                Judgement::AskAPerson => ruling = Ruling::AskAPerson,
+            }
+        }
+        if !faulty.is_empty() {
+            return Err(together(candidate.tool, &faulty));
+        }
+    }
+    Ok(ruling)
+}
+
+/// One refusal for all the arguments that are at fault.
+fn together(tool: &str, faulty: &[FaultyArgument<'_>]) -> ToolError {
+    let mut problems = Problems::default();
+    for FaultyArgument { parameter, error } in faulty {
+        problems.add(|| Problem::new(*parameter, error.message()));
+    }
+    if let [only] = faulty {
+        // It keeps its rule's own code and message.
+        return only.error.clone().with_problems(problems.listed);
+    }
+    if faulty.iter().all(|one| one.error.is_retryable()) {
+        return invalid_arguments(tool, problems);
+    }
+    ToolError::refusal("invalid_arguments", Refusal::ArgumentsRefused)
+        .with_problems(problems.listed)
+}

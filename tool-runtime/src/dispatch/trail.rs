@@ -1,0 +1,47 @@
+//! How far a call has come, for a host that may drop its future.
+
+use std::sync::{Arc, Mutex};
+
+use super::interrupt::interrupted;
+use super::outcome::Outcome;
+use crate::messages::{Interruption, Repeat};
+use crate::sync::lock;
+
+#[derive(Clone, Default)]
+pub(crate) struct Trail(Arc<Mutex<Reached>>);
+
+#[derive(Default)]
+enum Reached {
+    #[default]
+    Nothing,
+    Body,
+    End(Outcome),
+}
+
+impl Trail {
+    pub(super) fn note_start(&self) {
+        *lock(&self.0) = Reached::Body;
+    }
+
+    pub(super) fn note_end(&self, outcome: Outcome) {
+        *lock(&self.0) = Reached::End(outcome);
+    }
+}
+
+#[cfg_attr(not(feature = "agent"), expect(dead_code))]
+impl Trail {
+    /// Whether the call was dropped before anything came of it.
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(*lock(&self.0), Reached::Nothing)
+    }
+
+    /// What to tell the model, once the call's future is gone.
+    pub(crate) fn outcome(&self) -> Outcome {
+        let repeat = match &*lock(&self.0) {
+            Reached::Nothing => Repeat::NeverRan,
+            Reached::Body => Repeat::Unsafe,
+            Reached::End(outcome) => return outcome.clone(),
+        };
+        interrupted(Interruption::Cancellation, repeat).into()
+    }
+}

@@ -1,0 +1,99 @@
+//! Accepts connections, bounds them, and stops without cutting a call short.
+
+use std::convert::Infallible;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::response::{IntoResponse, Response};
+use axum::serve::Listener;
+use http::StatusCode;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use tokio::net::{TcpListener, TcpStream};
+
+use super::options::HttpOptions;
+use super::service::Service;
+use crate::mcp::handler::Handler;
+
+/// How long the last results get to reach their clients.
+const LAST_RESULTS: Duration = Duration::from_secs(1);
+const TOO_MANY_CONNECTIONS: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\n\
+    retry-after: 1\r\n\
+    connection: close\r\n\
+    content-length: 37\r\n\r\n\
+    The server has too many connections.\n";
+
+impl Handler {
+    /// Serves at `/mcp` until `shutdown` ends. It then takes no new connection, and
+    /// [stops](Self::stop).
+    ///
+    /// # Errors
+    /// None at present: a failure to accept a connection is logged, and tried again.
+    pub async fn serve_http(
+        self,
+        mut listener: TcpListener,
+        mut options: HttpOptions,
+        shutdown: impl Future<Output = ()>,
+    ) -> io::Result<()> {
+        let handler = self.for_one_run();
+        let grace = options.grace.unwrap_or(handler.server().grace);
+        let max_connections = options.max_connections;
+        let end = options.config.cancellation_token.child_token();
+        options.config.cancellation_token = end.clone();
+        let _end_streams = end.clone().drop_guard();
+
+        // `axum::serve` has no timeout for headers.
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new())
+            .header_read_timeout(options.read_timeout);
+        let service = Service::new(handler.clone(), options);
+        let connections = GracefulShutdown::new();
+        let mut shutdown = std::pin::pin!(shutdown);
+        loop {
+            let (stream, _) = tokio::select! {
+                biased;
+                () = &mut shutdown => break,
+                accepted = Listener::accept(&mut listener) => accepted,
+            };
+            if connections.count() >= max_connections {
+                turn_away(stream);
+                continue;
+            }
+            // A streamed reply is several small writes, which Nagle's algorithm would hold back.
+            _ = stream.set_nodelay(true);
+            let service = service.clone();
+            let respond = service_fn(move |request| route(service.clone(), request));
+            let connection =
+                connections.watch(http.serve_connection(TokioIo::new(stream), respond));
+            tokio::spawn(end.clone().run_until_cancelled_owned(connection));
+        }
+
+        drop(listener);
+        let closing = tokio::spawn(connections.shutdown());
+        handler.stop_within(grace).await;
+        _ = tokio::time::timeout(LAST_RESULTS, closing).await;
+        Ok(())
+    }
+}
+
+async fn route(
+    service: Arc<Service>,
+    request: http::Request<Incoming>,
+) -> Result<Response, Infallible> {
+    if request.uri().path() != "/mcp" {
+        return Ok(StatusCode::NOT_FOUND.into_response());
+    }
+    Ok(service.respond(request.map(Body::new)).await)
+}
+
+/// The socket does not block, and a new one has room for so few bytes.
+fn turn_away(stream: TcpStream) {
+    if let Ok(mut stream) = stream.into_std() {
+        _ = stream.write_all(TOO_MANY_CONNECTIONS);
+    }
+}

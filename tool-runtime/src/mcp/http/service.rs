@@ -1,0 +1,175 @@
+//! What is checked of an HTTP request before rmcp gets it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, any};
+use http::request::Parts;
+use http::{StatusCode, header};
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use rmcp::transport::StreamableHttpService;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+
+use super::options::HttpOptions;
+use super::sessions::Sessions;
+use crate::mcp::caller::{Identified, LegacySession, Request};
+use crate::mcp::handler::Handler;
+use crate::mcp::unreadable::Unreadable;
+
+const SESSION_ID: &str = "mcp-session-id";
+
+pub(super) struct Service {
+    handler: Handler,
+    rmcp: StreamableHttpService<Handler, LocalSessionManager>,
+    /// `None` if there are no legacy sessions.
+    sessions: Option<Sessions>,
+    read_timeout: Duration,
+    max_body_bytes: usize,
+}
+
+impl Handler {
+    /// A tower service, to be mounted with axum's `route_service("/mcp", ..)`. Keep a clone of the
+    /// handler, to [`stop`](Self::stop) it with.
+    pub fn into_service(self, options: HttpOptions) -> MethodRouter {
+        let service = Service::new(self, options);
+        any(move |request: axum::extract::Request| service.respond(request))
+    }
+}
+
+impl Service {
+    pub(super) fn new(handler: Handler, options: HttpOptions) -> Arc<Self> {
+        let sessions = Sessions::new(options.max_sessions);
+        let manager = sessions.manager.clone();
+        let for_rmcp = handler.clone();
+        Arc::new(Self {
+            handler,
+            sessions: options.config.legacy_session_mode.then_some(sessions),
+            read_timeout: options.read_timeout,
+            max_body_bytes: options.config.max_request_body_bytes,
+            rmcp: StreamableHttpService::new(move || Ok(for_rmcp.clone()), manager, options.config),
+        })
+    }
+
+    pub(super) async fn respond(self: Arc<Self>, request: http::Request<Body>) -> Response {
+        let (mut parts, body) = request.into_parts();
+        let Ok(caller) = self.identify(&mut parts) else {
+            let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
+            let text = "The request has no valid credentials.\n";
+            return (StatusCode::UNAUTHORIZED, challenge, text).into_response();
+        };
+        if !self.enter_session(&mut parts, caller.as_deref()) {
+            return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
+        }
+        let body = match self.read(body).await {
+            Ok(body) => body,
+            Err(refusal) => return refusal.into_response(),
+        };
+        if !may_open_a_session(&parts) {
+            return self.forward(parts, body, caller.as_deref()).await;
+        }
+        // A task of its own, so that the session is counted even if the client hangs up at once.
+        let opening =
+            tokio::spawn(async move { self.forward(parts, body, caller.as_deref()).await });
+        opening
+            .await
+            .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    }
+
+    /// The caller's id, or `None` on a server that lets strangers in.
+    fn identify(&self, parts: &mut Parts) -> Result<Option<String>, Unauthorized> {
+        let server = self.handler.server();
+        if server.identify.is_none() {
+            return Ok(None);
+        }
+        let request = Request {
+            http: Some(parts),
+            ..Request::default()
+        };
+        let caller = server.caller_of(&request).ok_or(Unauthorized)?;
+        let id = caller.id.clone();
+        parts.extensions.insert(Identified(caller));
+        Ok(Some(id))
+    }
+
+    /// Whether the session that the request names, if any, is its caller's.
+    fn enter_session(&self, parts: &mut Parts, caller: Option<&str>) -> bool {
+        let (Some(sessions), Some(id)) = (&self.sessions, parts.headers.get(SESSION_ID)) else {
+            return true;
+        };
+        let id = id.to_str().unwrap_or_default();
+        if sessions.enter(id, caller) {
+            parts.extensions.insert(LegacySession(id.to_owned()));
+            return true;
+        }
+        // Without the header, rmcp serves a request of a revision that has no sessions.
+        parts.headers.remove(SESSION_ID);
+        has_no_sessions(parts)
+    }
+
+    async fn read(&self, body: Body) -> Result<Bytes, (StatusCode, String)> {
+        let max = self.max_body_bytes;
+        match tokio::time::timeout(self.read_timeout, Limited::new(body, max).collect()).await {
+            Ok(Ok(whole)) => Ok(whole.to_bytes()),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => {
+                let text = format!("Payload Too Large: request body exceeds {max} bytes");
+                Err((StatusCode::PAYLOAD_TOO_LARGE, text))
+            }
+            Ok(Err(error)) => Err((
+                StatusCode::BAD_REQUEST,
+                format!("The body is broken: {error}\n"),
+            )),
+            Err(_) => {
+                let text = format!("The body did not arrive within {:?}.\n", self.read_timeout);
+                Err((StatusCode::REQUEST_TIMEOUT, text))
+            }
+        }
+    }
+
+    async fn forward(&self, parts: Parts, body: Bytes, caller: Option<&str>) -> Response {
+        // Enough of the request to say whose it was, should rmcp fail to read it.
+        let identity = parts.extensions.get::<Identified>().cloned();
+        let request = http::Request::from_parts(parts, Full::new(body.clone()));
+        let response = self.rmcp.handle(request).await.into_response();
+
+        if response.status() == StatusCode::BAD_REQUEST
+            && let Some(unreadable) = Unreadable::of(&body)
+        {
+            let (mut parts, ()) = http::Request::new(()).into_parts();
+            if let Some(identity) = identity {
+                parts.extensions.insert(identity);
+            }
+            let refusal = Box::pin(self.handler.refuse_unreadable(unreadable, Some(&parts))).await;
+            return (StatusCode::BAD_REQUEST, Json(refusal)).into_response();
+        }
+        if let Some(sessions) = &self.sessions
+            && let Some(id) = response.headers().get(SESSION_ID)
+            && !sessions
+                .admit(id.to_str().unwrap_or_default(), caller)
+                .await
+        {
+            let text = "The server has too many sessions. Try again later.\n";
+            let retry = [(header::RETRY_AFTER, "30")];
+            return (StatusCode::SERVICE_UNAVAILABLE, retry, text).into_response();
+        }
+        response
+    }
+}
+
+struct Unauthorized;
+
+fn may_open_a_session(parts: &Parts) -> bool {
+    !parts.headers.contains_key(SESSION_ID)
+        && parts
+            .headers
+            .get("mcp-method")
+            .is_none_or(|method| method == "initialize")
+}
+
+/// Revisions are named by their dates, so they compare as text.
+fn has_no_sessions(parts: &Parts) -> bool {
+    let revision = parts.headers.get("mcp-protocol-version");
+    revision.is_some_and(|revision| revision.as_bytes() >= b"2026-07-28".as_slice())
+}

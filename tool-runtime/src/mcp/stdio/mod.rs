@@ -1,0 +1,5 @@
+//! Serving on standard input and output.
+
+mod serve;
+mod streams;
+mod transport;

@@ -1,0 +1,62 @@
+//! Finds the id and the call in a request that serde_json cannot read as a whole.
+//!
+//! A model may write half of a surrogate pair, `1e999`, or arguments that are nested too deeply.
+//! rmcp cannot tell whom to answer then, but a reader that leaves the values as text can.
+
+use std::borrow::Cow;
+
+use rmcp::model::RequestId;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+pub(super) struct Unreadable {
+    pub id: RequestId,
+    pub cause: serde_json::Error,
+    pub call: Option<UnreadableCall>,
+}
+
+pub(super) struct UnreadableCall {
+    pub name: String,
+    pub arguments: String,
+}
+
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    id: RequestId,
+    method: Cow<'a, str>,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Params<'a> {
+    name: String,
+    #[serde(borrow)]
+    arguments: Option<&'a RawValue>,
+}
+
+impl Unreadable {
+    /// `None` if the message can be read, or is no request even at a glance.
+    pub(super) fn of(message: &[u8]) -> Option<Self> {
+        let cause = serde_json::from_slice::<Value>(message).err()?;
+        let text = String::from_utf8_lossy(message);
+        // rmcp reads past a byte order mark, so such a request is not ours to answer.
+        let envelope: Envelope<'_> = serde_json::from_str(&text).ok()?;
+        let mut call = None;
+        if envelope.method == "tools/call"
+            && let Some(params) = envelope.params
+            && let Ok(params) = serde_json::from_str::<Params<'_>>(params.get())
+        {
+            call = Some(UnreadableCall {
+                name: params.name,
+                arguments: params.arguments.map_or("", RawValue::get).to_owned(),
+            });
+        }
+        Some(Self {
+            id: envelope.id,
+            cause,
+            call,
+        })
+    }
+}

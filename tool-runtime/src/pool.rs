@@ -1,0 +1,103 @@
+//! Runs sync bodies and rules off the executor, on threads that the host provides.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use futures_channel::oneshot;
+use tracing::{Dispatch, Span};
+
+use crate::sync::lock;
+
+type Task = Box<dyn FnOnce() + Send>;
+/// It decides whether a job's work starts.
+type Begin = Box<dyn FnOnce() -> bool + Send>;
+
+#[derive(Clone)]
+pub(crate) struct Pool(Arc<dyn Fn(Task) + Send + Sync>);
+
+impl Pool {
+    pub(crate) fn new(spawn: impl Fn(Task) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(spawn))
+    }
+
+    /// tokio's blocking threads, so that a body still finds the runtime that it was called on.
+    #[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
+    pub(crate) fn of_tokio() -> Self {
+        /// Half of tokio's default, which also serves files and name resolution.
+        const MAX_THREADS: usize = 256;
+
+        // The bound is for the process, since a host may have an agent for each conversation.
+        static THREADS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(MAX_THREADS);
+
+        Self::new(|task| {
+            let Ok(runtime) = tokio::runtime::Handle::try_current() else {
+                return task();
+            };
+            let run = |permit| {
+                tokio::task::spawn_blocking(move || {
+                    task();
+                    drop(permit);
+                });
+            };
+            match THREADS.try_acquire() {
+                Ok(permit) => run(Ok(permit)),
+                Err(_) => _ = runtime.spawn(async move { run(THREADS.acquire().await) }),
+            }
+        })
+    }
+
+    /// When a thread is free, it calls `begin` and then, if that agrees, `work`.
+    pub(crate) fn submit<T: Send + 'static>(
+        &self,
+        begin: impl FnOnce() -> bool + Send + 'static,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Job<T> {
+        let (sender, result) = oneshot::channel();
+        let waiting: Arc<Mutex<Option<Begin>>> = Arc::new(Mutex::new(Some(Box::new(begin))));
+        let job = Job {
+            waiting: waiting.clone(),
+            result,
+        };
+        let subscriber = tracing::dispatcher::get_default(Dispatch::clone);
+        let span = Span::current();
+        (self.0)(Box::new(move || {
+            // The lock is held through `begin`, so whoever fails to withdraw sees what it did.
+            let may_start = lock(&waiting).take().is_some_and(|begin| begin());
+            if may_start {
+                let traced =
+                    || tracing::dispatcher::with_default(&subscriber, || span.in_scope(work));
+                _ = sender.send(catch_unwind(AssertUnwindSafe(traced)));
+            }
+        }));
+        job
+    }
+}
+
+/// Work on the pool. If it has not started when this is dropped, it never does.
+pub(crate) struct Job<T> {
+    waiting: Arc<Mutex<Option<Begin>>>,
+    result: oneshot::Receiver<thread::Result<T>>,
+}
+
+impl<T> Job<T> {
+    /// Keeps the work from starting. It says whether that was still possible.
+    pub(crate) fn withdraw(&self) -> bool {
+        lock(&self.waiting).take().is_some()
+    }
+
+    /// `None` if the work never started. A panic of the work goes on here.
+    pub(crate) async fn result(&mut self) -> Option<T> {
+        match (&mut self.result).await {
+            Ok(Ok(value)) => Some(value),
+            Ok(Err(panic)) => resume_unwind(panic),
+            Err(oneshot::Canceled) => None,
+        }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.withdraw();
+    }
+}

@@ -1,0 +1,147 @@
+//! The store's operations, each as one run of the script.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::doubts::{Doubts, JOURNAL_LIFE};
+use super::encoding::{self, Ending};
+use super::link::{Connection, Link, Request};
+use crate::store::backend::{Backend, Ledger, StoreFuture};
+use crate::store::contents::Contents;
+use crate::store::error::StoreError;
+use crate::store::scope::{Scope, Time};
+use crate::store::transaction::{Commit, Revert, Stamp, Transaction, Verdict};
+use crate::time::millis;
+use crate::token::random_number;
+
+/// Redis refuses an expiry that overflows when the present is added to it.
+const MAX_RETENTION_MS: u64 = 1 << 50;
+
+pub(in crate::store) struct Redis(Arc<Doubts>);
+
+impl Redis {
+    pub(in crate::store) fn new(url: &str) -> Result<Self, StoreError> {
+        Ok(Self(Arc::new(Doubts::new(Link::new(url)?))))
+    }
+}
+
+impl Backend for Redis {
+    /// Another server cannot be told from this one after a restart with no data.
+    fn name(&self) -> &str {
+        "redis"
+    }
+
+    fn open(self: Arc<Self>, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
+        Ok(Box::new(RedisLedger {
+            doubts: self.0.clone(),
+            scope: scope.clone(),
+        }))
+    }
+}
+
+struct RedisLedger {
+    doubts: Arc<Doubts>,
+    scope: Scope,
+}
+
+impl RedisLedger {
+    fn request(&self, id: u64, mut operation: Value, time: Time) -> Request {
+        operation["new_life"] = random_number().to_string().into();
+        operation["now"] = time.now.to_string().into();
+        operation["oldest"] = time.oldest(None).to_string().into();
+        operation["retention"] = time.retention_ms.min(MAX_RETENTION_MS).to_string().into();
+        operation["journal_life"] = millis(JOURNAL_LIFE).to_string().into();
+        operation["is_shared"] = self.scope.is_shared().into();
+        operation["max_marks"] = self.scope.max_marks.into();
+        operation["max_parcels"] = self.scope.max_parcels.into();
+        Request {
+            scope: self.scope.clone(),
+            id: format!("{id:016x}"),
+            json: operation.to_string(),
+        }
+    }
+
+    /// For an operation that spends nothing.
+    async fn send(&self, operation: Value, time: Time) -> Result<String, StoreError> {
+        self.doubts.settle(&self.scope).await?;
+        let request = self.request(0, operation, time);
+        self.doubts.link.send(&request, &mut None).await
+    }
+
+    async fn spend(&self, operation: Value, time: Time) -> Result<Verdict, StoreError> {
+        self.doubts.settle(&self.scope).await?;
+        let id = random_number();
+        let mut doubt = Doubt {
+            doubts: self.doubts.clone(),
+            revert: self.request(id, json!({"operation": "revert"}), time),
+            sent_on: None,
+        };
+        let request = self.request(id, operation, time);
+        let answer = self.doubts.link.send(&request, &mut doubt.sent_on).await?;
+        let ending = encoding::ending(&answer)?;
+        let sent_on = doubt.sent_on.take();
+        let revert = move || {
+            doubt.sent_on = sent_on;
+            drop(doubt);
+        };
+        Ok(verdict(ending, Some(Box::new(revert))))
+    }
+}
+
+fn verdict(ending: Ending, revert: Option<Revert>) -> Verdict {
+    match ending {
+        Ending::Refused { check } => Verdict::Refused { check },
+        Ending::Committed { stamp, values } => Verdict::Committed(Commit {
+            stamp,
+            values,
+            revert,
+        }),
+    }
+}
+
+/// Reverts a transaction when it is dropped, if that was sent and no answer has been read.
+struct Doubt {
+    doubts: Arc<Doubts>,
+    revert: Request,
+    sent_on: Option<Arc<Connection>>,
+}
+
+impl Drop for Doubt {
+    fn drop(&mut self) {
+        if let Some(connection) = self.sent_on.take() {
+            self.doubts.add(self.revert.clone(), connection);
+        }
+    }
+}
+
+impl Ledger for RedisLedger {
+    fn transact<'a>(
+        &'a self,
+        transaction: &'a Transaction,
+        time: Time,
+    ) -> StoreFuture<'a, Verdict> {
+        Box::pin(async move {
+            let operation = encoding::transact(transaction, time);
+            if transaction.spends() {
+                return self.spend(operation, time).await;
+            }
+            let answer = self.send(operation, time).await?;
+            Ok(verdict(encoding::ending(&answer)?, None))
+        })
+    }
+
+    fn read(&self, time: Time) -> StoreFuture<'_, Contents> {
+        Box::pin(async move {
+            let answer = self.send(json!({"operation": "read"}), time).await?;
+            encoding::contents(&answer)
+        })
+    }
+
+    fn replace<'a>(&'a self, seen: Stamp, new: &'a Contents, time: Time) -> StoreFuture<'a, bool> {
+        Box::pin(async move {
+            let answer = self.send(encoding::replace(seen, new), time).await?;
+            Ok(answer == "true")
+        })
+    }
+}

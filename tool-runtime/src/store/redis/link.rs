@@ -1,0 +1,214 @@
+//! The connection to a server or a cluster, which is made again whenever it breaks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use redis::aio::MultiplexedConnection;
+use redis::cluster::ClusterClient;
+use redis::cluster_async::ClusterConnection;
+use redis::{
+    AsyncConnectionConfig, Client, Cmd, ErrorKind, RedisError, RedisResult, Script, ServerErrorKind,
+};
+use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout_at};
+
+use crate::store::error::{StoreError, StoreErrorKind};
+use crate::store::scope::Scope;
+
+const SCRIPT: &str = include_str!("script.lua");
+const PREFIX: &str = "tool-runtime:v1";
+/// For one operation, with connecting and sending it again.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// One run of the script. Sending it twice does no more than sending it once.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub scope: Scope,
+    /// It names the key under which a transaction is journalled.
+    pub id: String,
+    pub json: String,
+}
+
+pub(super) struct Link {
+    client: Client,
+    script_hash: String,
+    connection: Mutex<Option<Arc<Connection>>>,
+}
+
+pub(super) enum Connection {
+    Server(MultiplexedConnection),
+    Cluster(ClusterConnection),
+}
+
+impl Link {
+    pub(super) fn new(url: &str) -> Result<Self, StoreError> {
+        let client = Client::open(url)
+            .map_err(|error| StoreError::from_source(StoreErrorKind::Configuration, error))?;
+        Ok(Self {
+            client,
+            script_hash: Script::new(SCRIPT).get_hash().to_owned(),
+            connection: Mutex::new(None),
+        })
+    }
+
+    /// Gives the script's answer. `sent_on` is set before anything is sent.
+    pub(super) async fn send(
+        &self,
+        request: &Request,
+        sent_on: &mut Option<Arc<Connection>>,
+    ) -> Result<String, StoreError> {
+        // Without a runtime the client would panic.
+        if let Err(error) = tokio::runtime::Handle::try_current() {
+            return Err(StoreError::from_source(
+                StoreErrorKind::Configuration,
+                error,
+            ));
+        }
+        let deadline = Instant::now() + PATIENCE;
+        let mut may_retry = true;
+        loop {
+            let connection = before(deadline, self.connection())
+                .await
+                .map_err(unavailable)?;
+            *sent_on = Some(connection.clone());
+            let error = match before(deadline, self.send_on(&connection, request)).await {
+                Ok(answer) => return Ok(answer),
+                Err(error) => error,
+            };
+            if !is_the_connections_fault(&error) {
+                return Err(unavailable(error));
+            }
+            self.discard(&connection);
+            if !may_retry || error.is_timeout() {
+                return Err(unavailable(error));
+            }
+            may_retry = false;
+        }
+    }
+
+    pub(super) async fn send_on(
+        &self,
+        connection: &Connection,
+        request: &Request,
+    ) -> RedisResult<String> {
+        let keys = connection.keys(request);
+        let command = |name: &str, script: &str| {
+            let mut command = redis::cmd(name);
+            command
+                .arg(script)
+                .arg(keys.len())
+                .arg(&keys)
+                .arg(&request.json);
+            command
+        };
+        match connection
+            .query(command("EVALSHA", &self.script_hash))
+            .await
+        {
+            // Unlike `SCRIPT LOAD`, this needs only the one node of a cluster that has the keys.
+            Err(error) if error.kind() == ErrorKind::Server(ServerErrorKind::NoScript) => {
+                connection.query(command("EVAL", SCRIPT)).await
+            }
+            answer => answer,
+        }
+    }
+
+    async fn connection(&self) -> RedisResult<Arc<Connection>> {
+        let mut current = self.connection.lock().await;
+        if let Some(connection) = &*current {
+            return Ok(connection.clone());
+        }
+        let connection = Arc::new(self.connect().await?);
+        *current = Some(connection.clone());
+        Ok(connection)
+    }
+
+    async fn connect(&self) -> RedisResult<Connection> {
+        let config = AsyncConnectionConfig::new()
+            .set_connection_timeout(None)
+            .set_response_timeout(None);
+        let mut server = self
+            .client
+            .get_multiplexed_async_connection_with_config(&config)
+            .await?;
+        let info: String = redis::cmd("INFO")
+            .arg("cluster")
+            .query_async(&mut server)
+            .await?;
+        if !info.contains("cluster_enabled:1") {
+            return Ok(Connection::Server(server));
+        }
+        let cluster = ClusterClient::builder([self.client.get_connection_info().clone()])
+            .response_timeout(PATIENCE)
+            .min_retry_wait(20)
+            .max_retry_wait(200)
+            .retries(8)
+            .build()?;
+        Ok(Connection::Cluster(cluster.get_async_connection().await?))
+    }
+
+    fn discard(&self, broken: &Arc<Connection>) {
+        // A cluster's connection mends itself, and knows more nodes than the one in the URL.
+        if let Connection::Cluster(_) = **broken {
+            return;
+        }
+        // Whoever holds the lock is connecting already, or will find the fault too.
+        if let Ok(mut current) = self.connection.try_lock() {
+            current.take_if(|current| Arc::ptr_eq(current, broken));
+        }
+    }
+}
+
+impl Connection {
+    async fn query(&self, command: Cmd) -> RedisResult<String> {
+        match self {
+            Self::Server(server) => command.query_async(&mut server.clone()).await,
+            Self::Cluster(cluster) => command.query_async(&mut cluster.clone()).await,
+        }
+    }
+
+    /// In the order that the script expects. What is in braces decides their slot in a cluster.
+    fn keys(&self, request: &Request) -> Vec<String> {
+        let scope = &request.scope;
+        let prefix = match (self, &scope.owner) {
+            // All of one caller's keys are in one slot, so that a transaction can reach them.
+            (Self::Cluster(_), Some(owner)) => {
+                format!(
+                    "{PREFIX}:{{{}}}:{}",
+                    Scope::caller(owner.clone()).key(),
+                    scope.key()
+                )
+            }
+            _ => format!("{PREFIX}:{{{}}}", scope.key()),
+        };
+        let journal = format!("journal:{}", request.id);
+        let parts = [&journal, "state", "lookups", "pending", "uses"];
+        parts
+            .iter()
+            .map(|part| format!("{prefix}:{part}"))
+            .collect()
+    }
+}
+
+pub(super) async fn before<T>(
+    deadline: Instant,
+    work: impl Future<Output = RedisResult<T>>,
+) -> RedisResult<T> {
+    match timeout_at(deadline, work).await {
+        Ok(result) => result,
+        Err(elapsed) => Err(std::io::Error::from(elapsed).into()),
+    }
+}
+
+/// Whether a new connection may do better. After a failover, the address leads to the new primary,
+/// while the old connection leads to what is now a replica.
+fn is_the_connections_fault(error: &RedisError) -> bool {
+    let is_a_replica = matches!(error.code(), Some("READONLY" | "MASTERDOWN"))
+        // Before version 7, Redis wraps an error that a script meets.
+        || error.detail().is_some_and(|detail| detail.contains("READONLY"));
+    is_a_replica || error.is_io_error() || error.is_unrecoverable_error()
+}
+
+fn unavailable(error: RedisError) -> StoreError {
+    StoreError::new(StoreErrorKind::Unavailable, format!("Redis: {error}")).caused_by(error)
+}
