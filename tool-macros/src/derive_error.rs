@@ -31,7 +31,7 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
 
         let name = &variant.ident;
         let mut error = if is_internal {
-            quote!(#runtime::ToolError::internal(__message))
+            quote!(#runtime::ToolError::internal(#runtime::__private::Causes(&self).after(__message)))
         } else {
             let code = snake_case(&name.unraw().to_string());
             let docs = DocLines::of(&variant.attrs);
@@ -55,6 +55,7 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
             const CODES: &'static [(&'static str, &'static [&'static str])] = &[#(#codes),*];
 
             fn teach(self) -> #runtime::ToolError {
+                use #runtime::__private::NoCauses as _;
                 let __message = #to_string(&self);
                 match self { #(#arms,)* }
             }

@@ -14,7 +14,7 @@ pub use self::checks::{Bound, Literal, Shape};
 pub use self::draft::{Draft, Rule, RuleFuture, Runs, boxed, collect};
 pub use self::meta::{Declared, Link, Listing, Meta, Needs, fits, hash};
 pub use self::param::{Param, sample};
-pub use self::returns::{Returns, Teaches, verdict};
+pub use self::returns::{Causes, NoCauses, Returns, Teaches, verdict};
 pub use crate::guard::{Halt, Subjects};
 pub use crate::schema::derive::ArgConstraint;
 

@@ -147,6 +147,29 @@ pub trait Teaches {
     fn teach(self) -> ToolError;
 }
 
+/// The sources of an error that is hidden from the model.
+pub struct Causes<'e, E>(pub &'e E);
+
+impl<E: Error> Causes<'_, E> {
+    /// The error's `message`, and then that of each source.
+    pub fn after(self, message: String) -> String {
+        match self.0.source() {
+            Some(source) => format!("{message}: {}", crate::cause::chain(source)),
+            None => message,
+        }
+    }
+}
+
+/// A type that only implements `Display`.
+pub trait NoCauses: Sized {
+    /// The error's `message` alone.
+    fn after(self, message: String) -> String {
+        message
+    }
+}
+
+impl<E> NoCauses for Causes<'_, E> {}
+
 macro_rules! teaches {
     ($($type:ty => $teach:expr),*) => {$(
         impl Teaches for $type {
