@@ -1,6 +1,7 @@
 //! What a tool gives back.
 
 use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -192,7 +193,7 @@ impl Content {
     }
 
     pub(crate) fn base64(&self) -> String {
-        base64::engine::general_purpose::STANDARD.encode(self.bytes())
+        STANDARD.encode(self.bytes())
     }
 
     fn as_text(&self) -> Option<&str> {
@@ -223,6 +224,29 @@ impl Content {
                 .to_string(),
             },
         }
+    }
+
+    /// The reverse of [`to_json`](Self::to_json).
+    #[cfg(feature = "agent")]
+    pub(crate) fn from_json(block: &Value) -> Option<Self> {
+        let decoded = |base64: &Value| STANDARD.decode(base64.as_str()?).ok();
+        let resource = &block["resource"];
+        Some(match block["type"].as_str()? {
+            "text" => Self::text(block["text"].as_str()?),
+            "image" => Self::image(block["mimeType"].as_str()?, decoded(&block["data"])?),
+            "audio" => Self::audio(block["mimeType"].as_str()?, decoded(&block["data"])?),
+            _ => {
+                let data = match resource["text"].as_str() {
+                    Some(text) => text.into(),
+                    None => decoded(&resource["blob"])?,
+                };
+                Self::resource(
+                    resource["uri"].as_str()?,
+                    resource["mimeType"].as_str()?,
+                    data,
+                )
+            }
+        })
     }
 
     /// The shape of MCP's content blocks.

@@ -30,6 +30,8 @@ pub enum AgentErrorKind {
     InvalidReply,
     /// No call waits for approval.
     NothingPending,
+    /// The text is no saved agent that this release reads, or its session cannot be restored.
+    NotRestored,
 }
 
 impl AgentError {

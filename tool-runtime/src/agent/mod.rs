@@ -21,6 +21,8 @@ mod conversation;
 mod endpoint;
 mod error;
 mod event;
+mod saved;
+mod transcript;
 
 pub use self::conversation::Agent;
 pub use self::endpoint::Endpoint;

@@ -1,0 +1,220 @@
+//! An agent as text, to be taken up later or in another process.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::conversation::Agent;
+use super::endpoint::Endpoint;
+use super::error::{AgentError, AgentErrorKind};
+use super::transcript::{Answered, FailedCall};
+use crate::dispatch::{Call, Dispatcher, Held, Outcome, Pending};
+use crate::error::{Problem, ToolError};
+use crate::output::{Content, Output, Repr};
+use crate::store::StoreError;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    version: u32,
+    api: String,
+    system: String,
+    max_steps: usize,
+    first_tool: Option<String>,
+    history: Vec<Value>,
+    open: Vec<OpenCall>,
+    failures: Vec<FailedCall>,
+    /// As `Session::save` gives it.
+    session: String,
+}
+
+/// A call whose result the model has not been sent yet.
+#[derive(Serialize, Deserialize)]
+struct OpenCall {
+    id: String,
+    name: String,
+    arguments: String,
+    result: SavedResult,
+    pending: Option<Held>,
+    warning: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SavedResult {
+    Text(String),
+    /// It is kept as text, so that no digit is lost.
+    Json(String),
+    Content(Vec<Value>),
+    Error {
+        code: String,
+        message: String,
+        retryable: bool,
+        /// The path and the message of each.
+        problems: Vec<(String, String)>,
+    },
+}
+
+/// The part that every format has.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+impl Agent {
+    /// The conversation as JSON text for [`restore`](Self::restore), with its history, its settings,
+    /// its session and the calls that wait for approval.
+    ///
+    /// The text holds sensitive values and permits guarded calls, so keep it where neither the model
+    /// nor a client can read or write it. The endpoint, the listener and context values are not saved.
+    ///
+    /// # Errors
+    /// If the store cannot be reached or is full.
+    pub fn save(&self) -> impl Future<Output = Result<String, StoreError>> + Send + use<> {
+        let transcript = &self.transcript;
+        let mut saved = Saved {
+            version: VERSION,
+            api: transcript.api.name().to_owned(),
+            system: self.system.clone(),
+            max_steps: self.max_steps,
+            first_tool: transcript.first_tool.clone(),
+            history: transcript.history.clone(),
+            open: transcript.open.iter().map(OpenCall::of).collect(),
+            failures: transcript.failures.clone(),
+            session: String::new(),
+        };
+        let session = self.session.clone();
+        let deferred = transcript.deferred.clone();
+        // It owns its parts, since a future that borrowed the agent would not be `Send`.
+        async move {
+            deferred.commit(&session).await;
+            saved.session = session.save().await?;
+            Ok(json!(saved).to_string())
+        }
+    }
+
+    /// Takes up a conversation from [`save`](Self::save). If a call was waiting for approval,
+    /// [`resume`](Self::resume) stops at it again, and [`approve`](Self::approve) runs it.
+    ///
+    /// The session is restored as by [`Dispatcher::restore`].
+    ///
+    /// # Errors
+    /// If the text is no saved agent, is of a newer format or for another API, or if its session
+    /// cannot be restored.
+    pub async fn restore(
+        endpoint: Endpoint,
+        dispatcher: &Dispatcher,
+        saved: &str,
+    ) -> Result<Self, AgentError> {
+        let saved = Saved::parse(saved)?;
+        let api = endpoint.provider.api;
+        if saved.api != api.name() {
+            let message = format!("the history is in the shape of {}, not of {api}", saved.api);
+            return Err(AgentError::new(AgentErrorKind::Configuration, message));
+        }
+        let open: Option<Vec<Answered>> = saved
+            .open
+            .into_iter()
+            .map(OpenCall::into_answered)
+            .collect();
+        let open = open.ok_or_else(|| not_restored("a saved result cannot be read"))?;
+        let session = dispatcher.restore(&saved.session).await;
+        let session =
+            session.map_err(|error| AgentError::from_source(AgentErrorKind::NotRestored, error))?;
+
+        let mut agent = Self::new(endpoint, session)
+            .with_system(saved.system)
+            .with_max_steps(saved.max_steps);
+        agent.transcript.first_tool = saved.first_tool;
+        agent.transcript.history = saved.history;
+        agent.transcript.open = open;
+        agent.transcript.failures = saved.failures;
+        Ok(agent)
+    }
+}
+
+impl Saved {
+    fn parse(text: &str) -> Result<Self, AgentError> {
+        let malformed = |error: serde_json::Error| {
+            not_restored(format!("this is not a saved agent: {error}")).caused_by(error)
+        };
+        let Versioned { version } = serde_json::from_str(text).map_err(malformed)?;
+        if version != VERSION {
+            return Err(not_restored(format!(
+                "the agent was saved in format {version}, and this release reads format {VERSION}"
+            )));
+        }
+        serde_json::from_str(text).map_err(malformed)
+    }
+}
+
+fn not_restored(message: impl Into<String>) -> AgentError {
+    AgentError::new(AgentErrorKind::NotRestored, message)
+}
+
+impl OpenCall {
+    fn of(Answered { call, outcome }: &Answered) -> Self {
+        Self {
+            id: call.id.clone(),
+            name: call.name.clone(),
+            arguments: call.arguments.clone(),
+            result: SavedResult::of(&outcome.result),
+            pending: outcome.pending().map(|pending| pending.0.clone()),
+            warning: outcome.warning().map(str::to_owned),
+        }
+    }
+
+    fn into_answered(self) -> Option<Answered> {
+        let mut outcome = Outcome::of(self.result.into_result()?);
+        outcome.pending = self.pending.map(|held| Box::new(Pending(held)));
+        outcome.warning = self.warning.map(String::into_boxed_str);
+        Some(Answered {
+            call: Call::new(self.id, self.name, self.arguments),
+            outcome,
+        })
+    }
+}
+
+impl SavedResult {
+    fn of(result: &Result<Output, ToolError>) -> Self {
+        let error = match result {
+            Ok(Output(Repr::Text(text))) => return Self::Text(text.clone()),
+            Ok(Output(Repr::Json(raw))) => return Self::Json(raw.get().to_owned()),
+            Ok(Output(Repr::Content(parts))) => {
+                return Self::Content(parts.iter().map(Content::to_json).collect());
+            }
+            Err(error) => error,
+        };
+        let parts = |problem: &Problem| (problem.path().to_owned(), problem.message().to_owned());
+        Self::Error {
+            code: error.code().to_owned(),
+            message: error.message().to_owned(),
+            retryable: error.is_retryable(),
+            problems: error.problems().iter().map(parts).collect(),
+        }
+    }
+
+    fn into_result(self) -> Option<Result<Output, ToolError>> {
+        Some(match self {
+            Self::Text(text) => Ok(text.into()),
+            Self::Json(text) => Output::json(&serde_json::value::RawValue::from_string(text).ok()?),
+            Self::Content(parts) => {
+                let parts: Option<Vec<Content>> = parts.iter().map(Content::from_json).collect();
+                Ok(parts?.into())
+            }
+            Self::Error {
+                code,
+                message,
+                retryable,
+                problems,
+            } => {
+                let problems = problems
+                    .into_iter()
+                    .map(|(path, message)| Problem::new(path, message));
+                Err(ToolError::new(code, message)
+                    .retryable_if(retryable)
+                    .with_problems(problems))
+            }
+        })
+    }
+}

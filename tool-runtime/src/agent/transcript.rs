@@ -1,0 +1,211 @@
+//! What a conversation has said and done, which stays true wherever a future is dropped.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::dispatch::{Call, Deferred, Outcome, Pending, Session, Terms, Trail};
+use crate::json;
+use crate::provider::{Api, Reply, Turn};
+
+pub(super) struct Transcript {
+    pub api: Api,
+    pub history: Vec<Value>,
+    /// Forced until a call of it succeeds.
+    pub first_tool: Option<String>,
+    /// A reply's calls whose results have not been sent, because one of them waits for approval.
+    pub open: Vec<Answered>,
+    /// The calls that failed since the last success.
+    pub failures: Vec<FailedCall>,
+    /// The lookups of a batch that was dropped.
+    pub deferred: Deferred,
+}
+
+pub(super) struct Answered {
+    pub call: Call,
+    pub outcome: Outcome,
+}
+
+/// What must be the same for a failure to count as repeated.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct FailedCall {
+    tool: String,
+    canonical_arguments: String,
+    error: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Decision<'a> {
+    Approve,
+    Deny { reason: &'a str },
+}
+
+impl Transcript {
+    pub(super) fn new(api: Api) -> Self {
+        Self {
+            api,
+            history: Vec::new(),
+            first_tool: None,
+            open: Vec::new(),
+            failures: Vec::new(),
+            deferred: Deferred::default(),
+        }
+    }
+
+    pub(super) fn instruct(&mut self, instruction: &str) {
+        let message = self.api.user_message(instruction);
+        if self.history.last() != Some(&message) {
+            self.history.push(message);
+        }
+    }
+
+    /// The first call that waits.
+    pub(super) fn pending(&self) -> Option<&Pending> {
+        self.open.iter().find_map(|open| open.outcome.pending())
+    }
+
+    /// Adds the reply, and leaves its calls open with their outcomes.
+    pub(super) async fn run_calls(&mut self, session: &Session, turn: &Turn, reply: &Reply) {
+        self.history.extend_from_slice(reply.history());
+        let mut plan = turn.plan(session, reply.calls());
+        let mut watched = Vec::new();
+        for planned in &mut plan {
+            let trail = Trail::default();
+            planned.trail = Some(trail.clone());
+            let place = self.open.len();
+            self.open.push(Answered {
+                call: planned.call.clone(),
+                outcome: trail.outcome(),
+            });
+            watched.push(Watched { place, trail });
+        }
+        let deferred = self.deferred.clone();
+        let mut underway = Underway {
+            transcript: self,
+            session,
+            watched,
+        };
+        let outcomes = session.run_planned(plan, deferred).await;
+        underway.finish(outcomes);
+    }
+
+    /// Decides the first call that waits, and gives it with its new outcome.
+    pub(super) async fn decide(
+        &mut self,
+        session: &Session,
+        decision: Decision<'_>,
+    ) -> Option<&Answered> {
+        let id = self.pending()?.id().to_owned();
+        let is_this = |open: &Answered| open.outcome.pending().is_some_and(|own| own.id() == id);
+        let place = self.open.iter().position(is_this)?;
+        let trail = Trail::default();
+        let terms = Terms {
+            trail: Some(trail.clone()),
+            ..Terms::default()
+        };
+        let mut underway = Underway {
+            transcript: self,
+            session,
+            watched: vec![Watched { place, trail }],
+        };
+        let finished = match decision {
+            Decision::Approve => session.approve_on(&id, terms).await,
+            Decision::Deny { reason } => session.deny_on(&id, reason, terms).await,
+        };
+        underway.finish(vec![finished.outcome]);
+        drop(underway);
+        self.open.get(place)
+    }
+
+    /// A reply may hold one call twice. Both wait under one id, and a person is asked only once.
+    fn set_outcome(&mut self, place: usize, outcome: Outcome) {
+        let before = std::mem::replace(&mut self.open[place].outcome, outcome);
+        let Some(decided) = before.pending() else {
+            return;
+        };
+        for open in &mut self.open {
+            if open.outcome.pending() == Some(decided) {
+                open.outcome = Pending::refusal_of_a_repeat().into();
+            }
+        }
+    }
+
+    /// Adds the open calls' results to the history. Gives one that failed just as it did before.
+    pub(super) fn close_calls(&mut self, session: &Session) -> Option<Call> {
+        let open = self.open.drain(..).map(|open| (open.call, open.outcome));
+        let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = open.unzip();
+        self.history.extend(self.api.results(&calls, &outcomes));
+
+        let mut repeated = None;
+        // The model had not seen these when it made its calls, so they cannot repeat each other.
+        let mut new_failures = Vec::new();
+        for (call, outcome) in calls.into_iter().zip(outcomes) {
+            let Some(error) = outcome.error() else {
+                self.note_success(session, &call);
+                continue;
+            };
+            // That is the host's doing, and says nothing of the model.
+            if error.code() == "cancelled" && !session.context.is_cancelled() {
+                continue;
+            }
+            let failure = FailedCall {
+                tool: call.name.clone(),
+                canonical_arguments: match json::read(&call.arguments, 64) {
+                    Ok(json) => json.canonical(),
+                    Err(_) => call.arguments.clone(),
+                },
+                error: error.to_string(),
+            };
+            if repeated.is_none() && self.failures.contains(&failure) {
+                repeated = Some(call);
+            }
+            new_failures.push(failure);
+        }
+        self.failures.extend(new_failures);
+        repeated
+    }
+
+    fn note_success(&mut self, session: &Session, call: &Call) {
+        let called = session.dispatcher.tools.meant(&call.name);
+        if called.map(|entry| entry.tool.name()) == self.first_tool.as_deref() {
+            self.first_tool = None;
+        }
+        self.failures.clear();
+    }
+}
+
+/// Open calls that are running. If it is dropped unfinished, it writes down how far each came.
+struct Underway<'a> {
+    transcript: &'a mut Transcript,
+    session: &'a Session,
+    watched: Vec<Watched>,
+}
+
+struct Watched {
+    /// Among the open calls.
+    place: usize,
+    trail: Trail,
+}
+
+impl Underway<'_> {
+    fn finish(&mut self, outcomes: Vec<Outcome>) {
+        for (watched, outcome) in self.watched.drain(..).zip(outcomes) {
+            self.transcript.set_outcome(watched.place, outcome);
+        }
+    }
+}
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        if self.watched.is_empty() {
+            return;
+        }
+        for Watched { place, trail } in &self.watched {
+            if !trail.is_blank() {
+                self.transcript.set_outcome(*place, trail.outcome());
+            }
+        }
+        if self.transcript.pending().is_none() {
+            self.transcript.close_calls(self.session);
+        }
+    }
+}
