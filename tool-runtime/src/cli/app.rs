@@ -8,6 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::dispatcher::DispatcherFlags;
 use super::status::{Failure, Status, finish};
+use super::stop::Running;
 use super::{calls, diff, export, input, lint, runtime};
 use crate::catalog::Catalog;
 use crate::dispatch::Dispatcher;
@@ -185,16 +186,17 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
         let runtime = runtime::start()?;
 
         // Only the commands that run tools call this, so the others need no state.
-        let bind = |flags: DispatcherFlags| -> Result<Dispatcher, Failure> {
+        let bind = |flags: DispatcherFlags| -> Result<Running, Failure> {
             // Building the state may need a runtime, as a pool of connections does.
             let _in_runtime = runtime.enter();
             let state = (self.state)()?;
             let dispatcher = (self.dispatcher)(self.catalog.bind(state));
-            let dispatcher = flags.apply(dispatcher)?;
-            match role {
-                Some(role) => Ok(dispatcher.role(role)?),
-                None => Ok(dispatcher),
+            let grace = flags.grace();
+            let mut dispatcher = flags.apply(dispatcher)?;
+            if let Some(role) = role {
+                dispatcher = dispatcher.role(role)?;
             }
+            Ok(Running::new(dispatcher, grace))
         };
 
         let result = match command_line.command {
@@ -205,8 +207,9 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 approve,
                 flags,
             } => {
-                let dispatcher = bind(flags)?;
-                runtime.block_on(calls::call(&dispatcher, &name, &arguments, approve))
+                let running = bind(flags)?;
+                let call = calls::call(&running.dispatcher, &name, &arguments, approve);
+                running.run(&runtime, || runtime.block_on(call))
             }
             Command::Replay {
                 file,
@@ -214,8 +217,10 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 flags,
             } => {
                 let reader = input::open(&file)?;
-                let dispatcher = bind(flags)?;
-                calls::replay(reader, &dispatcher, approve, &runtime)
+                let running = bind(flags)?;
+                running.run(&runtime, || {
+                    calls::replay(reader, &running, approve, &runtime)
+                })
             }
             Command::Lint(options) => options.run(&catalog, self.lint.with_prompt(self.system)),
             Command::Diff { old, json } => {
@@ -226,30 +231,39 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
             Command::Cost(options) => options.run(&catalog),
             #[cfg(feature = "agent")]
             Command::Chat { options, flags } => {
-                let dispatcher = bind(flags)?;
+                let running = bind(flags)?;
                 // The chosen role may lack the tool.
                 let first_tool = self.first_tool.filter(|name| catalog.tool(name).is_some());
-                options.run(&dispatcher, self.system, first_tool, &runtime)
+                running.run(&runtime, || {
+                    options.run(&running, self.system, first_tool, &runtime)
+                })
             }
             #[cfg(feature = "agent")]
             Command::Eval { options, run_tools } => {
-                let bodies = if run_tools {
-                    Some(bind(DispatcherFlags::default())?)
+                if run_tools {
+                    let running = bind(DispatcherFlags::default())?;
+                    let bodies = Some(running.dispatcher.clone());
+                    running.run(&runtime, || {
+                        options.run(&catalog, bodies, self.system, &runtime)
+                    })
                 } else {
-                    None
-                };
-                options.run(&catalog, bodies, self.system, &runtime)
+                    options.run(&catalog, None, self.system, &runtime)
+                }
             }
             #[cfg(feature = "agent")]
             Command::Compare(runs) => runs.compare(),
             #[cfg(feature = "mcp")]
             Command::Serve { options, flags } => {
-                let server = crate::mcp::Server::new(bind(flags)?);
-                let handler = (self.server)(server).build()?;
-                runtime.block_on(options.run(handler))
+                let running = bind(flags)?;
+                let mut server = (self.server)(crate::mcp::Server::new(running.dispatcher.clone()));
+                if let Some(grace) = running.grace {
+                    server = server.with_grace(grace);
+                }
+                let served = runtime.block_on(options.run(server.build()?));
+                runtime.block_on(running.finish(served))
             }
         };
-        // A read of stdin may still be blocking one of its threads.
+        // A sync body that outlasted the grace may still be blocking one of its threads.
         runtime.shutdown_background();
         result
     }

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, IsTerminal};
 use tokio::runtime::Runtime;
 
 use super::status::{Failure, Status};
+use super::stop::Running;
 use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
 use crate::dispatch::{Dispatcher, Outcome, Session, shown};
@@ -31,13 +32,23 @@ pub(super) async fn call(
 /// Succeeds once every line is answered, even if some of the calls were refused.
 pub(super) fn replay(
     reader: impl BufRead,
-    dispatcher: &Dispatcher,
+    running: &Running,
     approve: bool,
     runtime: &Runtime,
 ) -> Result<Status, Failure> {
+    let dispatcher = &running.dispatcher;
     for line in lines(reader) {
-        let Line { number, text } = line?;
+        if running.is_stopping() {
+            break;
+        }
+        let Line { number, text, .. } = line?;
         let recorded = match text.and_then(|text| Recorded::parse(&text)) {
+            Ok(recorded) if recorded.is_an_announcement() => continue,
+            Ok(recorded) if recorded.is_redacted() => {
+                let why = "its sensitive values were redacted, so it cannot run again";
+                print_outcome(&bad_line(number, why), || paint(DIM, number))?;
+                continue;
+            }
             Ok(recorded) => recorded,
             Err(why) => {
                 print_outcome(&bad_line(number, &why), || paint(DIM, number))?;
@@ -71,6 +82,11 @@ pub(super) fn check(
     let mut refused = 0;
     for line in lines(reader) {
         let line = line?;
+        if let Ok(text) = &line.text
+            && Recorded::parse(text).is_ok_and(|recorded| recorded.is_an_announcement())
+        {
+            continue;
+        }
         let outcome = check_line(&mut checker, &line);
         print_outcome(&outcome, || line_heading(&dispatcher, &line))?;
         total += 1;

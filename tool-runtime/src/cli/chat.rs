@@ -7,8 +7,9 @@ use tokio::runtime::Runtime;
 
 use super::model::Model;
 use super::status::{Failure, Status};
+use super::stop::Running;
 use super::terminal::{BOLD, DIM, RED, YELLOW, describe, inline, paint, print_line, tell};
-use crate::agent::{Agent, Event, Stop};
+use crate::agent::{Agent, AgentError, AgentErrorKind, Event, Stop};
 use crate::dispatch::{Dispatcher, Pending, shown};
 use crate::text::printable;
 
@@ -32,22 +33,51 @@ impl Options {
     /// `system` and `first_tool` are the application's defaults, which the flags override.
     pub(super) fn run(
         self,
-        dispatcher: &Dispatcher,
+        running: &Running,
         system: String,
         first_tool: Option<String>,
         runtime: &Runtime,
     ) -> Result<Status, Failure> {
+        let dispatcher = &running.dispatcher;
         let mut agent = self.agent(dispatcher, system, first_tool)?;
         let mut status = Status::Success;
-        while let Some(message) = ask("> ")? {
-            if message.is_empty() {
-                continue;
-            }
-            let stop = self.converse(&mut agent, &message, dispatcher, runtime)?;
-            if !matches!(stop, Stop::Answer(_)) {
+        let mut has_just_failed = false;
+        while !running.is_stopping()
+            && let Some(message) = ask("> ")?
+        {
+            let started = match message.as_str() {
+                "" if has_just_failed => runtime.block_on(agent.resume()),
+                "" => continue,
+                message => runtime.block_on(agent.send(message)),
+            };
+            let ended = self.converse(&mut agent, started, dispatcher, runtime)?;
+            // An empty line that gets the answer makes good the failure before it.
+            if has_just_failed && !message.is_empty() {
                 status = Status::Objection;
             }
-            self.print_stop(stop)?;
+            has_just_failed = ended.is_err();
+            match ended {
+                Ok(stop) => {
+                    if !matches!(stop, Stop::Answer(_)) {
+                        status = Status::Objection;
+                    }
+                    self.print_stop(stop)?;
+                }
+                Err(error) if error.kind() == AgentErrorKind::Configuration => {
+                    return Err(error.into());
+                }
+                Err(error) => {
+                    tell(RED, "error", error);
+                    tell(
+                        YELLOW,
+                        "note",
+                        "the conversation is kept; an empty line tries again",
+                    );
+                }
+            }
+        }
+        if has_just_failed {
+            return Err("the last message got no answer".into());
         }
         Ok(status)
     }
@@ -68,27 +98,26 @@ impl Options {
         Ok(agent.with_listener(move |event| tell_event(&dispatcher, event)))
     }
 
-    /// Sends one message, and goes on through approvals and `--conclude` until the agent stops.
+    /// Goes on through approvals and `--conclude` until the agent stops or a request fails.
     fn converse(
         &self,
         agent: &mut Agent,
-        message: &str,
+        mut ended: Result<Stop, AgentError>,
         dispatcher: &Dispatcher,
         runtime: &Runtime,
-    ) -> Result<Stop, Failure> {
-        let mut stop = runtime.block_on(agent.send(message))?;
-        while let Stop::Approval(pending) = &stop {
-            stop = if ask_approval(dispatcher, pending)? {
-                runtime.block_on(agent.approve())?
+    ) -> io::Result<Result<Stop, AgentError>> {
+        while let Ok(Stop::Approval(pending)) = &ended {
+            ended = if ask_approval(dispatcher, pending)? {
+                runtime.block_on(agent.approve())
             } else {
-                runtime.block_on(agent.deny(""))?
+                runtime.block_on(agent.deny(""))
             };
         }
-        let is_stuck = matches!(stop, Stop::StepLimit | Stop::Repeating(_));
+        let is_stuck = matches!(ended, Ok(Stop::StepLimit | Stop::Repeating(_)));
         if is_stuck && let Some(conclusion) = &self.conclude {
-            stop = runtime.block_on(agent.conclude(conclusion))?;
+            ended = runtime.block_on(agent.conclude(conclusion));
         }
-        Ok(stop)
+        Ok(ended)
     }
 
     /// Prints the answer, or tells the user why there is none.
@@ -118,10 +147,16 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
     if io::stdin().is_terminal() {
         write!(anstream::stderr(), "{}", paint(BOLD, prompt))?;
     }
-    match io::stdin().lines().next() {
-        Some(line) => Ok(Some(line?.trim().to_owned())),
-        None => Ok(None),
+    for line in io::stdin().lines() {
+        match line {
+            Ok(line) => return Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned())),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                tell(RED, "error", "that line is not UTF-8, so it was not sent");
+            }
+            Err(error) => return Err(error),
+        }
     }
+    Ok(None)
 }
 
 /// Anything but a yes denies the call, and so does the end of the input.

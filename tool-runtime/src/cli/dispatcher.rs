@@ -1,13 +1,16 @@
 //! The flags that set the dispatcher up, shared by the commands that run tools.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
 use super::input;
 use super::status::Failure;
 use crate::dispatch::Dispatcher;
+use crate::tooling::lines::end_last_line;
 
 #[derive(Args, Default)]
 pub(super) struct DispatcherFlags {
@@ -17,6 +20,12 @@ pub(super) struct DispatcherFlags {
     /// Append a line of JSON to this file for every call
     #[arg(long, value_name = "FILE")]
     audit: Option<PathBuf>,
+    /// Refuse a call that is not read-only unless an audit line can be written before it starts
+    #[arg(long)]
+    strict_audit: bool,
+    /// How long running calls get to finish after SIGINT or SIGTERM [default: 10]
+    #[arg(long, value_name = "SECONDS")]
+    grace: Option<u64>,
     /// Keep lookups, counts and approvals on this Redis server
     #[cfg(feature = "redis")]
     #[arg(long, value_name = "URL")]
@@ -24,17 +33,20 @@ pub(super) struct DispatcherFlags {
 }
 
 impl DispatcherFlags {
+    pub(super) fn grace(&self) -> Option<Duration> {
+        self.grace.map(Duration::from_secs)
+    }
+
     pub(super) fn apply(self, mut dispatcher: Dispatcher) -> Result<Dispatcher, Failure> {
         if self.exact {
             dispatcher = dispatcher.with_repair(false);
         }
         if let Some(path) = &self.audit {
-            let log = File::options()
-                .create(true)
-                .append(true)
-                .open(path)
-                .map_err(|error| input::in_file(path, error))?;
+            let log = open_audit_log(path).map_err(|error| input::in_file(path, error))?;
             dispatcher = dispatcher.with_audit(log);
+        }
+        if self.strict_audit {
+            dispatcher = dispatcher.with_strict_audit(true);
         }
         #[cfg(feature = "redis")]
         if let Some(url) = &self.redis {
@@ -42,4 +54,20 @@ impl DispatcherFlags {
         }
         Ok(dispatcher)
     }
+}
+
+fn open_audit_log(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    options.create(true).append(true);
+    // It holds every argument that is not marked as sensitive.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let log = options.open(path)?;
+    // A pipe cannot be read back, and a log may be open to its writers for writing alone.
+    if log.metadata()?.is_file()
+        && let Ok(written) = File::open(path)
+    {
+        end_last_line(&written, &log)?;
+    }
+    Ok(log)
 }

@@ -1,11 +1,12 @@
 //! Serves MCP over HTTP for `serve --http`, until the process is told to stop.
 
-use std::io;
+use std::time::Duration;
 
 use clap::Args;
 use tokio::net::TcpListener;
 
 use super::status::{Failure, Status};
+use super::stop::signal;
 use super::terminal::{BOLD, tell};
 use crate::mcp::{Handler, HttpOptions};
 
@@ -25,6 +26,9 @@ pub(super) struct Options {
     /// them
     #[arg(long, requires = "http")]
     no_legacy_sessions: bool,
+    /// How long a client has to send the headers of a request, and then its body [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "http")]
+    read_timeout: Option<u64>,
 }
 
 impl Options {
@@ -43,6 +47,9 @@ impl Options {
             .await
             .map_err(|error| format!("cannot listen on {address}: {error}"))?;
         let mut options = HttpOptions::new().with_legacy_sessions(!self.no_legacy_sessions);
+        if let Some(seconds) = self.read_timeout {
+            options = options.with_read_timeout(Duration::from_secs(seconds));
+        }
         for host in self.allow_host {
             options = options.allow_host(host);
         }
@@ -50,29 +57,10 @@ impl Options {
             options = options.allow_origin(origin);
         }
         // Whoever reads the address may signal at once, so the handlers are set before it is told.
-        let shutdown = shutdown_signal()?;
+        let shutdown = signal()?;
         let url = format!("http://{}/mcp", listener.local_addr()?);
         tell(BOLD, "serving", url);
         handler.serve_http(listener, options, shutdown).await?;
         Ok(Status::Success)
     }
-}
-
-#[cfg(unix)]
-fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
 }

@@ -11,7 +11,11 @@
 //! ```
 //!
 //! Data goes to stdout and everything else to stderr. The exit code is 0 for success, 1 for a
-//! refusal or a finding, and 2 for a usage or I/O error. Tools run on a tokio runtime.
+//! refusal or a finding, 2 for a usage or I/O error or a lost audit line, and 130 for a command
+//! that a signal cut short.
+//!
+//! Tools run on a tokio runtime. Unless the application has set a `tracing` subscriber by the time
+//! its state is built, warnings and errors go to stderr, or whatever `RUST_LOG` asks for.
 
 mod app;
 mod calls;
@@ -29,6 +33,7 @@ mod files;
 mod http;
 mod input;
 mod lint;
+mod log;
 #[cfg(feature = "agent")]
 mod model;
 mod run;
@@ -36,6 +41,7 @@ mod runtime;
 #[cfg(feature = "mcp")]
 mod serve;
 mod status;
+mod stop;
 mod terminal;
 
 pub use self::app::App;

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::status::{Failure, Status};
+use super::stop::signal;
 use crate::mcp::Handler;
 
 #[derive(Args)]
@@ -19,7 +20,7 @@ impl Options {
         if let Some(address) = self.http.address() {
             return self.http.serve(&address, handler).await;
         }
-        handler.serve_stdio().await?;
+        handler.serve_stdio_until(signal()?).await?;
         Ok(Status::Success)
     }
 }

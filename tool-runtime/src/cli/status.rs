@@ -12,6 +12,8 @@ pub(super) enum Status {
     Success,
     /// A call was refused, a finding is denied, a change breaks, or a message got no answer.
     Objection,
+    /// A signal kept it from doing all of its work.
+    Interrupted,
 }
 
 /// A usage or I/O error, which keeps a command from doing its work.
@@ -19,15 +21,20 @@ pub(super) type Failure = Box<dyn Error>;
 
 /// Gives the exit code, after telling the user of a failure.
 pub(super) fn finish(result: Result<Status, Failure>) -> ExitCode {
+    exit_code(result).into()
+}
+
+pub(super) fn exit_code(result: Result<Status, Failure>) -> u8 {
     match result {
-        Ok(Status::Success) => ExitCode::SUCCESS,
-        Ok(Status::Objection) => ExitCode::from(1),
+        Ok(Status::Success) => 0,
+        Ok(Status::Objection) => 1,
+        Ok(Status::Interrupted) => 130,
         Err(failure) => {
             // A reader such as `head` closes the pipe on purpose, so that needs no message.
             if !is_broken_pipe(&failure) {
                 tell(RED, "error", failure);
             }
-            ExitCode::from(2)
+            2
         }
     }
 }

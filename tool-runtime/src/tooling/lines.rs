@@ -1,7 +1,8 @@
 //! Reads JSON Lines, so that one bad line spoils no other.
 #![cfg(any(feature = "cli", feature = "agent"))]
 
-use std::io::{self, BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 const MAX_LINE_BYTES: u64 = 32 << 20;
 
@@ -11,6 +12,9 @@ pub(crate) struct Line {
     pub number: usize,
     /// The trimmed text, or why the line cannot be read.
     pub text: Result<String, String>,
+    /// It is UTF-8 but for its last character, as an interrupted write may leave it.
+    #[cfg_attr(not(feature = "agent"), expect(dead_code))]
+    pub ends_in_mid_character: bool,
 }
 
 /// Each line of `reader` that is not blank.
@@ -47,6 +51,7 @@ impl<R: BufRead> LineReader<R> {
             if !is_blank {
                 return Ok(Some(Line {
                     number: self.number,
+                    ends_in_mid_character: !is_too_long && ends_in_mid_character(&bytes),
                     text,
                 }));
             }
@@ -60,4 +65,23 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
         Ok(text) => Ok(text.trim_start_matches('\u{feff}').trim().to_owned()),
         Err(_) => Err("it is not UTF-8; save the file as UTF-8".to_owned()),
     }
+}
+
+fn ends_in_mid_character(line: &[u8]) -> bool {
+    str::from_utf8(line.trim_ascii_end()).is_err_and(|error| error.error_len().is_none())
+}
+
+/// Ends a line that an interruption cut short, so that the next is not joined to it. Both handles
+/// are of one file.
+pub(crate) fn end_last_line(mut reader: &File, mut writer: &File) -> io::Result<()> {
+    // An empty file has no last byte to seek to.
+    if reader.seek(SeekFrom::End(-1)).is_err() {
+        return Ok(());
+    }
+    let mut last = [0];
+    reader.read_exact(&mut last)?;
+    if last != [b'\n'] {
+        writer.write_all(b"\n")?;
+    }
+    Ok(())
 }

@@ -1,25 +1,32 @@
 //! Reads one recorded call: a line of a calls file or of an audit log.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use tool_syntax::name::fold;
+use tool_syntax::name::{fold, nearest};
 
 use crate::error::Problem;
-use crate::text::shorten;
+use crate::text::{quote, shorten};
 
 const EXPECTED: &str = r#"expected {"name": "..", "arguments": {..}} on one line"#;
 
 /// One line of a calls file or of an audit log.
 #[derive(Deserialize)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Recorded {
     pub name: String,
     /// Kept as text, so that a repeated key or a long number is judged as it was sent.
     pub(super) arguments: Option<Box<RawValue>>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     session: Option<Box<RawValue>>,
     /// The parameters whose values an audit log has hidden. An empty name stands for all of them.
     #[serde(default)]
     redacted: Vec<String>,
+    /// Only a strict audit log has this, on both of a call's lines.
+    call: Option<IgnoredAny>,
+    outcome: Option<Box<RawValue>>,
+    duration_ms: Option<IgnoredAny>,
 }
 
 impl Recorded {
@@ -28,11 +35,32 @@ impl Recorded {
         if !line.trim_start().starts_with('{') {
             return Err(EXPECTED.to_owned());
         }
-        serde_json::from_str(line).map_err(|error| {
+        let recorded: Self = serde_json::from_str(line).map_err(|error| {
             // The parser sees one line at a time, so its own line number would mislead.
             let why = error.to_string().replace("line 1 ", "");
             format!("{EXPECTED}: {}", shorten(&why, 200))
-        })
+        })?;
+        if recorded.arguments.is_none()
+            && let Some(key) = misnamed_arguments(line)
+        {
+            return Err(format!(
+                "the arguments go under \"arguments\", not under {}",
+                quote(&key)
+            ));
+        }
+        Ok(recorded)
+    }
+
+    /// Whether it is the line that a strict audit log has before a body. The call has another.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_an_announcement(&self) -> bool {
+        let outcome = self.outcome.as_deref().map(RawValue::get);
+        outcome == Some(r#""started""#) && self.call.is_some() && self.duration_ms.is_none()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_redacted(&self) -> bool {
+        !self.redacted.is_empty()
     }
 
     /// The text of the arguments. A string is the raw text, as OpenAI sends it.
@@ -57,6 +85,26 @@ impl Recorded {
         let parameter = fold(problem.path().split(['.', '[']).next().unwrap_or_default());
         self.redacted.iter().any(|name| fold(name) == parameter)
     }
+}
+
+/// A key under which the line seems to have its arguments. Ignoring it would run the call with none.
+fn misnamed_arguments(line: &str) -> Option<String> {
+    /// What the APIs and their SDKs call them, in folded form.
+    const OTHER_NAMES: [&str; 7] = [
+        "input",
+        "inputs",
+        "toolinput",
+        "args",
+        "toolargs",
+        "params",
+        "parameters",
+    ];
+
+    let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(line).ok()?;
+    keys.into_keys().find(|key| {
+        let is_misspelt = key != "arguments" && nearest(key, ["arguments"]).is_some();
+        is_misspelt || OTHER_NAMES.contains(&fold(key).as_str())
+    })
 }
 
 /// The content of a string, or the JSON text of any other value.

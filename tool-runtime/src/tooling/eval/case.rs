@@ -55,7 +55,7 @@ impl Case {
         let mut cases = Vec::new();
         let mut ids = HashSet::new();
         for line in lines(reader) {
-            let Line { number, text } = line.map_err(FileError::io)?;
+            let Line { number, text, .. } = line.map_err(FileError::io)?;
             let mut case = text.and_then(|text| Self::parse(&text)).map_err(|why| {
                 FileError::malformed(format_args!("line {number} is not a case: {why}"))
             })?;

@@ -1,7 +1,7 @@
 //! Reads and writes the results file, from which an interrupted run goes on.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::verdict::Verdict;
 use crate::tooling::error::{FileError, FileErrorKind};
-use crate::tooling::lines::{Line, lines};
+use crate::tooling::lines::{end_last_line, lines};
 
 /// The format of a line of the results file.
 pub(super) const VERSION: u32 = 1;
@@ -56,7 +56,7 @@ impl<'p> ResultsFile<'p> {
 
     /// Ends a line that an interruption cut short, so that the next trial is not joined to it.
     pub(super) fn end_last_line(&mut self) -> Result<(), FileError> {
-        add_missing_newline(&mut self.file).map_err(|error| self.error(FileError::io(error)))
+        end_last_line(&self.file, &self.file).map_err(|error| self.error(FileError::io(error)))
     }
 
     pub(super) fn append(&mut self, trial: &Trial) -> Result<(), FileError> {
@@ -71,26 +71,17 @@ impl<'p> ResultsFile<'p> {
     }
 }
 
-fn add_missing_newline(file: &mut File) -> io::Result<()> {
-    // An empty file has no last byte to seek to.
-    if file.seek(SeekFrom::End(-1)).is_err() {
-        return Ok(());
-    }
-    let mut last = [0];
-    file.read_exact(&mut last)?;
-    if last != [b'\n'] {
-        file.write_all(b"\n")?;
-    }
-    Ok(())
-}
-
 /// A line that an interruption cut short is passed over, so that its case runs again.
 pub(super) fn read_trials(reader: impl Read) -> Result<Vec<Trial>, FileError> {
     let mut trials = Vec::new();
     for line in lines(BufReader::new(reader)) {
-        let Line { number, text } = line.map_err(FileError::io)?;
-        // A cut in the middle of a character leaves a line that is not UTF-8.
-        let Ok(text) = text else { continue };
+        let line = line.map_err(FileError::io)?;
+        let number = line.number;
+        let text = match line.text {
+            Ok(text) => text,
+            Err(_) if line.ends_in_mid_character => continue,
+            Err(why) => return Err(FileError::malformed(format_args!("line {number}: {why}"))),
+        };
         let trial: Trial = match serde_json::from_str(&text) {
             Ok(trial) => trial,
             Err(error) if error.is_eof() => continue,
