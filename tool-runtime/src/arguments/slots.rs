@@ -82,7 +82,7 @@ impl<H: Slot, T: Slots> Slots for (H, T) {
         T::fill(tail, index + 1, rest);
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish((head, tail): Self::Partial) -> Option<Self::Values> {
         Some((head?, T::finish(tail)?))
     }

@@ -155,17 +155,10 @@ impl PartialOrd for Num {
     }
 }
 
-/// Out of line, or the optimiser hoists its slow 128-bit conversions above every comparison.
-#[inline(never)]
+/// A large integer may round to the float, so a tie is settled among integers.
 fn mixed(int: i128, float: f64) -> Option<Ordering> {
-    match i32::try_from(int) {
-        Ok(small) => f64::from(small).partial_cmp(&float),
-        Err(_) => Some(
-            (int as f64)
-                .partial_cmp(&float)?
-                .then_with(|| int.cmp(&(float as i128))),
-        ),
-    }
+    let rounded = (int as f64).partial_cmp(&float)?;
+    Some(rounded.then_with(|| int.cmp(&(float as i128))))
 }
 
 impl Display for Num {

@@ -31,9 +31,6 @@ impl Choices {
 
     pub(crate) fn include(&self, subject: Subject<'_>) -> bool {
         match subject {
-            Subject::Text(text) if self.values.len() <= 8 => {
-                self.values.iter().any(|choice| choice == text)
-            }
             Subject::Text(text) => self.texts.contains(text),
             _ => {
                 !self.others.is_empty()

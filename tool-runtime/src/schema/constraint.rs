@@ -144,6 +144,7 @@ impl Constraint {
         }
     }
 
+    // `Node::admits` gives the reason.
     #[inline(always)]
     pub(crate) fn holds(&self, subject: Subject<'_>) -> bool {
         match (self, subject) {
@@ -155,10 +156,10 @@ impl Constraint {
             (Self::MultipleOf(step), Subject::Number(number)) => number.is_multiple_of(*step),
             // A character takes one to four bytes, which mostly settles it without counting.
             (Self::MinLength(min), Subject::Text(text)) => {
-                text.len().div_ceil(4) >= *min || characters(text) >= *min
+                text.len().div_ceil(4) >= *min || text.chars().count() >= *min
             }
             (Self::MaxLength(max), Subject::Text(text)) => {
-                text.len() <= *max || characters(text) <= *max
+                text.len() <= *max || text.chars().count() <= *max
             }
             (Self::Pattern(pattern), Subject::Text(text)) => pattern.is_match(text),
             (Self::Format(format), Subject::Text(text)) => format.accepts(text),
@@ -169,15 +170,6 @@ impl Constraint {
             // A constraint says nothing about values of other types.
             _ => true,
         }
-    }
-}
-
-#[inline(never)]
-fn characters(text: &str) -> usize {
-    if text.is_ascii() {
-        text.len()
-    } else {
-        text.chars().count()
     }
 }
 

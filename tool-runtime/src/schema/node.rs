@@ -76,35 +76,17 @@ pub(crate) struct Bound {
     pub is_exclusive: bool,
 }
 
-impl Property {
-    /// `self.name == key`, without the call to `memcmp` that takes longer than comparing most keys does.
-    #[inline]
-    pub(super) fn is_named(&self, key: &str) -> bool {
-        fn ends<const N: usize>(text: &str) -> Option<(&[u8; N], &[u8; N])> {
-            text.as_bytes()
-                .first_chunk()
-                .zip(text.as_bytes().last_chunk())
-        }
-        self.name.len() == key.len()
-            && match key.len() {
-                2..4 => ends::<2>(&self.name) == ends(key),
-                4..8 => ends::<4>(&self.name) == ends(key),
-                8..=16 => ends::<8>(&self.name) == ends(key),
-                _ => self.name == key,
-            }
-    }
-}
-
 impl Node {
     pub(crate) fn property(&self, name: &str) -> Option<&Property> {
         self.position(name).map(|index| &self.properties[index])
     }
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        // Hashing a key takes longer than comparing it with a few short names.
         if self.properties.len() <= 12 {
             self.properties
                 .iter()
-                .position(|property| property.is_named(name))
+                .position(|property| property.name == name)
         } else {
             self.index.get(name).copied()
         }
@@ -235,9 +217,11 @@ impl Node {
     }
 
     /// Whether the type and the constraints allow `subject`. What it holds is not looked at.
+    // Inlining this and `holds` narrows both to the caller's kind of subject, which the benchmark
+    // shows as 10% of decoding small arguments.
     #[inline(always)]
     pub(crate) fn admits(&self, subject: Subject<'_>) -> bool {
-        // A closure would not be inlined, and so not be narrowed to the caller's kind of subject.
+        // A closure would not be inlined.
         for constraint in &self.constraints {
             if !constraint.holds(subject) {
                 return false;

@@ -30,12 +30,9 @@ impl<'de, 's, A: MapAccess<'de>> Keys<'s, A> {
     }
 
     /// Reads the next key, as the index of its property.
-    #[inline(always)]
+    #[inline]
     pub(super) fn next_index(&mut self) -> Result<Option<usize>, A::Error> {
-        let key = Key {
-            node: self.at.node,
-            likely: self.next,
-        };
+        let key = Key { node: self.at.node };
         let Some(index) = self.at.watch(self.map.next_key_seed(key))? else {
             return Ok(None);
         };
@@ -61,7 +58,6 @@ impl<'de, 's, A: MapAccess<'de>> Keys<'s, A> {
 /// Reads a key as the index of its property.
 struct Key<'s> {
     node: &'s Node,
-    likely: usize,
 }
 
 impl<'de> DeserializeSeed<'de> for Key<'_> {
@@ -82,9 +78,6 @@ impl Visitor<'_> for Key<'_> {
 
     #[inline]
     fn visit_str<E: Error>(self, key: &str) -> Result<usize, E> {
-        match self.node.properties.get(self.likely) {
-            Some(property) if property.is_named(key) => Ok(self.likely),
-            _ => self.node.position(key).ok_or_else(|| E::custom("")),
-        }
+        self.node.position(key).ok_or_else(|| E::custom(""))
     }
 }
