@@ -25,11 +25,15 @@ macro_rules! on_both {
 
 mod approval;
 mod audit;
+mod audit_failures;
 mod batches;
 mod dynamic;
+mod leaks;
 mod limits;
+mod once;
 mod prerequisites;
 mod reading;
 mod roles;
 mod rules;
 mod shop;
+mod threads;

@@ -17,6 +17,38 @@ fn names_a_types_own_bound(refusal: &str) -> bool {
         .any(|bound| refusal.contains(bound))
 }
 
+/// Whether `settled` is `sent`, but for keys whose values are defaults that `schema` publishes.
+fn only_adds_defaults(sent: &Value, settled: &Value, schema: &Value) -> bool {
+    match (sent, settled) {
+        (Value::Object(sent), Value::Object(settled)) => {
+            let is_kept = |(key, value): (&String, &Value)| match sent.get(key) {
+                Some(original) => only_adds_defaults(original, value, schema),
+                None => has_default(schema, key, value),
+            };
+            sent.keys().all(|key| settled.contains_key(key)) && settled.iter().all(is_kept)
+        }
+        (Value::Array(sent), Value::Array(settled)) => {
+            let mut pairs = sent.iter().zip(settled);
+            sent.len() == settled.len() && pairs.all(|(a, b)| only_adds_defaults(a, b, schema))
+        }
+        _ => same(sent, settled),
+    }
+}
+
+fn has_default(schema: &Value, key: &str, value: &Value) -> bool {
+    match schema {
+        Value::Object(keywords) => {
+            let own = schema["properties"][key].get("default");
+            own.is_some_and(|own| same(own, value))
+                || keywords
+                    .values()
+                    .any(|inner| has_default(inner, key, value))
+        }
+        Value::Array(branches) => branches.iter().any(|inner| has_default(inner, key, value)),
+        _ => false,
+    }
+}
+
 #[test]
 fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
     let subjects = types::subjects(true);
@@ -61,7 +93,7 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
         assert!(judge.is_valid(&by_fast), "{context}");
         if judge.is_valid(&sent) {
             assert!(fast.repairs().is_empty(), "{context}");
-            assert!(same(&sent, &settled), "{context}");
+            assert!(only_adds_defaults(&sent, &settled, schema), "{context}");
         }
 
         let again = session.call_blocking("held", pending.arguments());

@@ -22,7 +22,12 @@ fn count(#[state] runs: &Runs) -> usize {
 
 /// Erases.
 #[tool(approval)]
-fn erase(#[state] runs: &Runs) {
+fn erase(
+    #[state] runs: &Runs,
+    #[doc = "What."]
+    #[arg(rename = "what")]
+    _what: Option<&str>,
+) {
     // A step of its own size, so that the total tells which tools ran.
     runs.fetch_add(100, Ordering::SeqCst);
 }
@@ -219,9 +224,9 @@ async fn concluding_turns_tools_off_and_runs_no_call() {
 async fn the_loop_pauses_for_each_approval_and_resumes() {
     let erasing = || {
         calls(&[
-            ("erase", json!({})),
             ("count", json!({})),
-            ("erase", json!({})),
+            ("erase", json!({"what": "drafts"})),
+            ("erase", json!({"what": "letters"})),
         ])
     };
     let answers = [erasing(), says("Done."), erasing(), says("Done.")];
@@ -239,7 +244,7 @@ async fn the_loop_pauses_for_each_approval_and_resumes() {
     assert_eq!(agent.deny("Once is enough.").await.unwrap(), done());
     assert_eq!(runs(), 101);
     let results = &model.seen()[1].body["messages"][2]["content"];
-    assert_eq!(results[0]["content"], "Done.");
+    assert_eq!(results[1]["content"], "Done.");
     let denial = results[2]["content"].as_str().unwrap();
     assert!(denial.contains("Once is enough."));
     assert!(agent.approve().await.is_err());

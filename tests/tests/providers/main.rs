@@ -3,6 +3,7 @@
 mod agent;
 mod chat;
 mod choice;
+mod interrupted;
 mod recorded;
 mod views;
 mod wire;

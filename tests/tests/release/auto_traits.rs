@@ -18,6 +18,7 @@ fn value_is_send_and_sync(_: impl Send + Sync) {}
 
 #[test]
 fn the_core_types_cross_threads() {
+    send_and_sync::<tool_runtime::AuditError>();
     send_and_sync::<tool_runtime::Call>();
     send_and_sync::<tool_runtime::Cancellation>();
     send_and_sync::<tool_runtime::Catalog>();
@@ -113,6 +114,7 @@ fn the_futures_of_calls_are_send(
     value_is_send(session.approve(""));
     value_is_send(session.deny("", ""));
     value_is_send(session.save());
+    value_is_send(dispatcher.flush_audit(std::time::Duration::ZERO));
     value_is_send(turn.run(session, &[]));
 }
 
@@ -120,6 +122,7 @@ fn the_futures_of_calls_are_send(
 fn the_futures_that_ask_a_model_are_send(agent: &mut agent::Agent, eval: &eval::Eval) {
     value_is_send(agent.send(""));
     value_is_send(agent.resume());
+    value_is_send(agent.save());
     value_is_send(agent.conclude(""));
     value_is_send(agent.approve());
     value_is_send(agent.deny(""));
@@ -128,6 +131,7 @@ fn the_futures_that_ask_a_model_are_send(agent: &mut agent::Agent, eval: &eval::
 
 #[expect(dead_code)]
 fn the_futures_of_servers_are_send(handler: mcp::Handler, listener: TcpListener) {
+    value_is_send(handler.stop());
     value_is_send(handler.clone().serve_stdio());
     value_is_send(handler.serve_http(listener, mcp::HttpOptions::new(), async {}));
 }
