@@ -158,6 +158,7 @@ mod manual {
         checks "docs/checks"
         providers "docs/providers"
         mcp "docs/mcp"
+        production "docs/production"
         tooling "docs/tooling"
         performance "docs/performance"
         from_a_prompt "docs/from-a-prompt"
