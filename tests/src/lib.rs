@@ -137,6 +137,7 @@ pub fn logged(work: impl FnOnce()) -> String {
 }
 
 pub mod model;
+pub mod proxy;
 pub mod redis;
 
 /// Compiles and runs the manual's snippets.

@@ -18,12 +18,22 @@ macro_rules! on_each_store {
             async fn on_redis() {
                 run(&Stage::on_redis()).await;
             }
+
+            #[tokio::test(flavor = "multi_thread")]
+            #[ignore = "needs redis-server"]
+            async fn on_a_cluster() {
+                run(&Stage::on_a_cluster()).await;
+            }
         }
     )*};
 }
 
+mod cluster;
+mod connections;
+mod lost_data;
 mod memory;
 mod redis;
+mod retention;
 #[allow(dead_code)]
 #[path = "../guards/shop.rs"]
 mod shop;

@@ -1,8 +1,10 @@
 //! A store, and the processes that share it.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use tool_runtime::{Dispatcher, Store};
 use tool_tests::Clock;
-use tool_tests::redis::Redis;
+use tool_tests::redis::{Cluster, Redis};
 
 use crate::shop;
 
@@ -14,6 +16,10 @@ pub struct Stage {
 enum Backend {
     Memory(Store),
     Redis(Redis),
+    Cluster {
+        cluster: Cluster,
+        replicas: AtomicUsize,
+    },
 }
 
 impl Stage {
@@ -31,10 +37,20 @@ impl Stage {
         }
     }
 
+    pub fn on_a_cluster() -> Self {
+        Self {
+            clock: Clock::default(),
+            backend: Backend::Cluster {
+                cluster: Cluster::start(2),
+                replicas: AtomicUsize::new(0),
+            },
+        }
+    }
+
     pub fn redis(&self) -> &Redis {
         match &self.backend {
             Backend::Redis(redis) => redis,
-            Backend::Memory(_) => panic!("this stage has no Redis"),
+            _ => panic!("this stage has no single Redis"),
         }
     }
 
@@ -43,9 +59,19 @@ impl Stage {
         let store = match &self.backend {
             Backend::Memory(store) => store.clone(),
             Backend::Redis(redis) => Store::redis(&redis.url()).unwrap(),
+            Backend::Cluster { cluster, replicas } => {
+                // Each is given the next node, so that some are given one without their keys.
+                let index = replicas.fetch_add(1, Ordering::Relaxed) % cluster.nodes.len();
+                Store::redis(&cluster.nodes[index].url()).unwrap()
+            }
         };
         shop::dispatcher()
             .with_store(store)
             .with_clock(self.clock.reader())
     }
+}
+
+/// A new shop, with a connection of its own to the Redis at `url`.
+pub fn shop_at(url: &str) -> Dispatcher {
+    shop::dispatcher().with_store(Store::redis(url).unwrap())
 }
