@@ -3,7 +3,6 @@
 
 mod arguments;
 mod generate;
-mod interleavings;
 mod patterns;
 mod schemas;
 mod text;
