@@ -1,4 +1,4 @@
-"""Two replicas of `support` on one Redis, through races, a killed replica and a restart."""
+"""Two replicas of `support` on one Redis, through races, a killed replica, a restart and a failover."""
 
 import json
 import sys
@@ -6,6 +6,7 @@ import tempfile
 import time
 import urllib.request
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -78,15 +79,57 @@ def main(support: Path, folder: str) -> None:
         assert find(b)["name"] == "Ana Souza" and "find_customer_receipt" not in find(b)
 
         with servers.redis(port, folder):
-            deadline = time.monotonic() + 30
-            while "find_customer_receipt" not in find(b):
-                assert time.monotonic() < deadline, "the replica did not reconnect"
-                time.sleep(0.1)
+            wait_until("the replica has reconnected", lambda: "find_customer_receipt" in find(b))
             assert post(b, "refund", refund)["error"] == "order_not_checked", "the snapshot still held the used receipt"
             assert post(b, "refund", look_up(b, "ORD-000020"))["error"] == "already_refunded"
             print("with Redis down guarded tools refuse, and after its restart no used receipt comes back")
 
 
+def wait_until(what: str, condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
+
+
+def follow(port: int, primary: int) -> None:
+    assert servers.redis_command(primary, "CONFIG", "SET", "repl-diskless-sync-delay", "0") == "OK"
+    assert servers.redis_command(port, "REPLICAOF", "127.0.0.1", str(primary)) == "OK"
+    wait_until("the standby is linked", lambda: "master_link_status:up" in servers.redis_command(port, "INFO"))
+
+
+def promote(port: int) -> None:
+    assert servers.redis_command(port, "REPLICAOF", "NO", "ONE") == "OK"
+
+
+def offset(port: int) -> int:
+    return int(servers.redis_command(port, "INFO").split("master_repl_offset:")[1].split()[0])
+
+
+def fail_over(support: Path, folder: str, standby_folder: str) -> None:
+    """The standby misses a refund and takes over. Then the first primary takes over again, with the standby's data."""
+    primary = servers.free_port()
+    flags = ["--redis", f"redis://127.0.0.1:{primary}", "--no-legacy-sessions"]
+    environment = {"SUPPORT_DB": f"{folder}/db", "SUPPORT_TOKENS": "bia:orders:t1"}
+    with servers.redis(primary, folder), servers.http(support, *flags, **environment) as (url, _):
+        standby = servers.free_port()
+        with servers.redis(standby, standby_folder):
+            follow(standby, primary)
+            refund = look_up(url, "ORD-000017")
+            written = offset(primary)
+            wait_until("the standby has the lookup", lambda: offset(standby) >= written)
+            promote(standby)
+            assert "protocol" in post(url, "refund", refund)
+
+            follow(primary, standby)
+            promote(primary)
+            assert post(url, "refund", refund)["error"] == "order_not_checked", "the standby still held the used receipt"
+            assert post(url, "refund", look_up(url, "ORD-000017"))["error"] == "already_refunded"
+            print("after a failover to a standby that lagged, and back, no used receipt comes back")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(sys.argv[1]) / "support", scratch)
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as standby_scratch:
+        fail_over(Path(sys.argv[1]) / "support", scratch, standby_scratch)
