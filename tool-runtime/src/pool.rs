@@ -86,6 +86,11 @@ impl<T> Job<T> {
         lock(&self.waiting).take().is_some()
     }
 
+    /// The result, if the work has returned one that nobody has taken.
+    pub(crate) fn unclaimed_result(&mut self) -> Option<T> {
+        self.result.try_recv().ok()??.ok()
+    }
+
     /// `None` if the work never started. A panic of the work goes on here.
     pub(crate) async fn result(&mut self) -> Option<T> {
         match (&mut self.result).await {

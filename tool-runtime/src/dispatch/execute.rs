@@ -12,7 +12,7 @@ use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
-use crate::pool::Pool;
+use crate::pool::{Job, Pool};
 use crate::store::Stamp;
 
 /// A call whose body succeeded, with the result as the model may see it.
@@ -53,7 +53,7 @@ pub(super) async fn execute<'a>(
     };
     let output = match &settings.pool {
         Some(pool) if call.tool().handler.blocks() => {
-            Box::pin(on_a_thread(pool, call, start)).await?
+            Box::pin(on_a_thread(pool, call, start, record)).await?
         }
         _ => on_the_executor(call, start).await?,
     };
@@ -94,7 +94,13 @@ async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, Too
 
 /// A thread cannot be stopped, so once the body has started, only the end of the process keeps the
 /// call from waiting for its result.
-async fn on_a_thread(pool: &Pool, call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
+async fn on_a_thread(
+    pool: &Pool,
+    call: Resolved<'_>,
+    start: Start,
+    record: &mut Record<'_>,
+) -> Result<Output, ToolError> {
+    let trail = start.trail.clone();
     let context = &call.session.context;
     let may_begin = {
         let context = context.clone();
@@ -111,7 +117,13 @@ async fn on_a_thread(pool: &Pool, call: Resolved<'_>, start: Start) -> Result<Ou
         let context = context.clone();
         move || pollster::block_on(start.ready.run(&*state, &context))
     };
-    let mut job = pool.submit(may_begin, body);
+    let mut submitted = Submitted {
+        job: pool.submit(may_begin, body),
+        call,
+        record,
+        trail,
+    };
+    let job = &mut submitted.job;
 
     let time_limit_ms = call.policy.time_limit_ms();
     let result = match interruptible(job.result(), time_limit_ms, context.cancelled()).await {
@@ -122,6 +134,25 @@ async fn on_a_thread(pool: &Pool, call: Resolved<'_>, start: Start) -> Result<Ou
             .map_err(|by| cut_short(call, by))?,
     };
     result.unwrap_or_else(|| Err(cancelled_in_time()))
+}
+
+/// A body on the pool. It may succeed while its call's future waits for a poll that never comes.
+struct Submitted<'a, 'r> {
+    job: Job<Result<Output, ToolError>>,
+    call: Resolved<'a>,
+    record: &'a mut Record<'r>,
+    trail: Option<Trail>,
+}
+
+impl Drop for Submitted<'_, '_> {
+    fn drop(&mut self) {
+        let is_repeatable = self.call.tool().is_idempotent();
+        if let Some(Ok(output)) = self.job.unclaimed_result()
+            && let Ok(output) = self.call.policy.screen(output, is_repeatable)
+        {
+            self.record.note_success(&output, self.trail.as_ref());
+        }
+    }
 }
 
 fn cut_short(call: Resolved<'_>, by: Interruption) -> ToolError {
