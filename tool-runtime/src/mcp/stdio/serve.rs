@@ -46,10 +46,11 @@ impl Handler {
         };
         let stopping = async {
             tokio::select! {
-                () = shutdown => signals.closing.cancel(),
-                () = signals.closing.cancelled() => {}
+                // The input is still read, so new calls are refused and cancellations are seen.
+                () = shutdown => handler.stop().await,
+                () = signals.closing.cancelled() => handler.drain(&signals).await,
             }
-            handler.drain(&signals).await;
+            signals.closing.cancel();
             signals.done.cancel();
             sleep(LAST_RESULTS).await;
         };
