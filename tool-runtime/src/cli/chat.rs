@@ -76,7 +76,7 @@ impl Options {
                 }
             }
         }
-        if has_just_failed {
+        if has_just_failed && !running.is_stopping() {
             return Err("the last message got no answer".into());
         }
         Ok(status)
