@@ -1,14 +1,13 @@
-//! MCP over HTTP on loopback, revision 2026-07-28. `interop/` has the official clients and the
-//! older revisions.
-
-use std::sync::Arc;
-use std::time::Duration;
+//! Receipts, roles, approvals and the checks at the door, over HTTP in revision 2026-07-28.
 
 use serde_json::{Value, json};
-use tokio::sync::{Notify, oneshot};
 use tool_runtime::mcp::{Caller, HttpOptions, Server};
 use tool_runtime::{Context, Dispatcher, catalog, tool};
-use tool_tests::{Buffer, Clock};
+use tool_tests::Clock;
+
+use crate::harness::folder::Folder;
+use crate::harness::http::{Running, with_names};
+use crate::harness::messages::{refusal, text};
 
 /// Looks up.
 #[tool(read_only)]
@@ -59,62 +58,6 @@ fn with_tokens(dispatcher: Dispatcher) -> Server {
     })
 }
 
-/// A client of a server that it has started itself.
-struct Client {
-    url: String,
-    stop: oneshot::Sender<()>,
-}
-
-impl Client {
-    async fn start(server: Server) -> Self {
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}/mcp", listener.local_addr().unwrap());
-        let (stop, stopped) = oneshot::channel();
-        let options = HttpOptions::new().with_max_body_bytes(2000);
-        let shutdown = async { _ = stopped.await };
-        let server = server.build().unwrap();
-        tokio::spawn(server.serve_http(listener, options, shutdown));
-        Self { url, stop }
-    }
-
-    fn request(&self, token: &str, method: &str, mut params: Value) -> reqwest::RequestBuilder {
-        params["_meta"] = json!({
-            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}}
-        });
-        let mut request = reqwest::Client::new()
-            .post(&self.url)
-            .bearer_auth(token)
-            .header("content-type", "application/json")
-            .header("accept", "application/json, text/event-stream")
-            .header("mcp-protocol-version", "2026-07-28")
-            .header("mcp-method", method);
-        if let Some(name) = params["name"].as_str() {
-            request = request.header("mcp-name", name);
-        }
-        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
-        request.body(body.to_string())
-    }
-
-    async fn send(&self, token: &str, method: &str, params: Value) -> Value {
-        let response = self.request(token, method, params).send().await.unwrap();
-        let body = response.text().await.unwrap();
-        // The body is JSON, or a stream of events whose last message is the response.
-        let message = body.lines().rfind(|line| line.contains("jsonrpc")).unwrap();
-        serde_json::from_str(message.trim_start_matches("data:")).unwrap()
-    }
-
-    async fn call(&self, token: &str, name: &str, arguments: Value) -> Value {
-        let params = json!({"name": name, "arguments": arguments});
-        let response = self.send(token, "tools/call", params).await;
-        response["result"].clone()
-    }
-}
-
-fn text(result: &Value) -> &str {
-    result["content"][0]["text"].as_str().unwrap()
-}
-
 /// Asserts that a refund was refused for want of a valid receipt.
 #[track_caller]
 fn assert_asks_for_a_receipt(result: &Value) {
@@ -126,7 +69,8 @@ fn assert_asks_for_a_receipt(result: &Value) {
 #[tokio::test]
 async fn a_receipt_is_bound_to_its_values_its_caller_its_time_and_one_use() {
     let clock = Clock::default();
-    let client = Client::start(with_tokens(dispatcher().with_clock(clock.reader()))).await;
+    let server = Running::start(with_tokens(dispatcher().with_clock(clock.reader())));
+    let client = &server.client;
     let listed = client.send("ana clerk", "tools/list", json!({})).await;
     assert_eq!(
         listed["result"]["tools"][1]["inputSchema"]["required"],
@@ -163,7 +107,8 @@ async fn a_receipt_is_bound_to_its_values_its_caller_its_time_and_one_use() {
 #[tokio::test]
 async fn a_conversation_key_takes_the_place_of_receipts() {
     let server = with_tokens(dispatcher().with_max_calls(1)).with_conversations();
-    let client = Client::start(server).await;
+    let server = Running::start(server);
+    let client = &server.client;
     let listed = client.send("ana clerk 1", "tools/list", json!({})).await;
     assert!(!listed.to_string().contains("receipt"));
 
@@ -204,7 +149,8 @@ fn a_guard_that_cannot_be_enforced_stops_the_server_at_start() {
 
 #[tokio::test]
 async fn a_caller_lists_and_calls_only_its_role() {
-    let client = Client::start(with_tokens(dispatcher())).await;
+    let server = Running::start(with_tokens(dispatcher()));
+    let client = &server.client;
     let listed = client.send("ana guest", "tools/list", json!({})).await;
     assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 1);
     let result = client.call("ana guest", "whoami", json!({})).await;
@@ -222,7 +168,8 @@ async fn a_caller_lists_and_calls_only_its_role() {
 
 #[tokio::test]
 async fn an_approval_is_bound_to_the_call_and_the_caller_and_works_once() {
-    let client = Client::start(with_tokens(dispatcher())).await;
+    let server = Running::start(with_tokens(dispatcher()));
+    let client = &server.client;
     let arguments = json!({"what": "drafts", "pin": "hunter2"});
     let asked = client.call("ana clerk", "erase", arguments.clone()).await;
     assert_eq!(
@@ -259,7 +206,9 @@ async fn an_approval_is_bound_to_the_call_and_the_caller_and_works_once() {
 
 #[tokio::test]
 async fn http_refuses_strangers_other_hosts_other_origins_and_large_bodies() {
-    let client = Client::start(with_tokens(dispatcher())).await;
+    let options = HttpOptions::new().with_max_body_bytes(2000);
+    let server = Running::start_with(with_tokens(dispatcher()), options);
+    let client = &server.client;
     let list = |token: &str| client.request(token, "tools/list", json!({}));
     for (request, status) in [
         (
@@ -278,53 +227,42 @@ async fn http_refuses_strangers_other_hosts_other_origins_and_large_bodies() {
     }
 }
 
-/// Holds a call in its body until the test lets it go.
-#[derive(Default)]
-struct Gate {
-    entered: Notify,
-    open: Notify,
-}
-
-/// Waits.
-#[tool]
-async fn wait(#[state] gate: &Arc<Gate>) {
-    gate.entered.notify_one();
-    gate.open.notified().await;
+#[tokio::test]
+async fn the_same_call_sent_twice_and_approved_twice_runs_once() {
+    let folder = Folder::new();
+    let server = Running::start(with_names(folder.dispatcher()));
+    let client = &server.client;
+    let first = client.call("ana", "wire", json!({})).await;
+    let second = client.call("ana", "wire", json!({})).await;
+    client.approve("ana", "wire", &first).await;
+    client.approve("ana", "wire", &second).await;
+    assert_eq!(folder.ledger(), ["wired"]);
 }
 
 #[tokio::test]
-async fn a_running_call_is_cancelled_with_its_request_and_outlives_a_shutdown() {
-    let gate = Arc::<Gate>::default();
-    let audit = Buffer::default();
-    let catalog = catalog![state: Arc<Gate>; wait].unwrap();
-    let dispatcher = catalog.bind(gate.clone()).with_audit(audit.clone());
-    let client = Client::start(Server::new(dispatcher)).await;
-    let start = || {
-        let request = client.request("", "tools/call", json!({"name": "wait"}));
-        tokio::spawn(request.send())
-    };
+async fn a_call_that_has_run_can_be_asked_for_again_but_not_with_the_old_answer() {
+    let folder = Folder::new();
+    let server = Running::start(with_names(folder.dispatcher()));
+    let client = &server.client;
+    let first = client.call("ana", "wire", json!({})).await;
+    assert_eq!(text(&client.approve("ana", "wire", &first).await), "Wired.");
 
-    let abandoned = start();
-    tokio::time::timeout(Duration::from_secs(60), gate.entered.notified())
-        .await
-        .unwrap();
-    abandoned.abort();
-    let audited = async {
-        while audit.text().is_empty() {
-            tokio::time::sleep(Duration::from_millis(5)).await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(60), audited)
-        .await
-        .unwrap();
-    assert_eq!(audit.lines()[0]["outcome"], "cancelled");
+    let second = client.call("ana", "wire", json!({})).await;
+    let replayed = client.approve("ana", "wire", &first).await;
+    assert_eq!(refusal(&replayed)["error"], "approval_denied");
+    assert_eq!(
+        text(&client.approve("ana", "wire", &second).await),
+        "Wired."
+    );
+}
 
-    let running = start();
-    gate.entered.notified().await;
-    client.stop.send(()).unwrap();
-    // The shutdown must have begun before the call is let go.
-    tokio::time::sleep(Duration::from_millis(50)).await;
-    gate.open.notify_one();
-    let response = running.await.unwrap().unwrap();
-    assert!(response.text().await.unwrap().contains("Done."));
+#[tokio::test]
+async fn two_callers_who_send_the_same_call_each_get_their_own_approval() {
+    let folder = Folder::new();
+    let server = Running::start(with_names(folder.dispatcher()));
+    let client = &server.client;
+    let anas = client.call("ana", "wire", json!({})).await;
+    let bias = client.call("bia", "wire", json!({})).await;
+    assert_eq!(text(&client.approve("ana", "wire", &anas).await), "Wired.");
+    assert_eq!(text(&client.approve("bia", "wire", &bias).await), "Wired.");
 }

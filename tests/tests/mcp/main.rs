@@ -1,0 +1,19 @@
+//! Servers and the command line, on loopback and as real processes. `interop/` has the official
+//! clients.
+
+mod audit;
+mod cancellation;
+mod guards;
+mod harness;
+mod identity;
+mod limits;
+mod stalls;
+
+#[cfg(unix)]
+mod chat;
+#[cfg(unix)]
+mod commands;
+#[cfg(unix)]
+mod shutdown;
+#[cfg(unix)]
+mod stdio;
