@@ -1,7 +1,8 @@
-//! MCP over loopback HTTP: our server, enforcing its schema, beside the same tool with rmcp's
-//! macro.
+//! MCP over loopback HTTP: our server, enforcing its schema, beside the same async tool with rmcp's
+//! macro. Further rows show our tool with a sync body, on the pool and inline.
 
-use std::net::SocketAddr;
+mod loopback;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,36 +12,41 @@ use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
+use serde_json::json;
 use tokio::task::JoinSet;
 use tool_runtime::mcp::{HttpOptions, Server};
+use tool_runtime::{Catalog, catalog};
+
+use crate::loopback::{Call, p99, runtime, serve};
 
 const CONNECTIONS: usize = 8;
 const CALLS: usize = 250;
 const ROUNDS: usize = 15;
 
-const BODY: &str = concat!(
-    r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund","#,
-    r#""arguments":{"order_id":"ORD-000017","reason":"arrived broken","amount":4990},"#,
-    r#""_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","#,
-    r#""io.modelcontextprotocol/clientCapabilities":{}}}}"#,
-);
-
-/// Refunds.
-#[tool_runtime::tool]
-fn refund(
-    #[doc = "The order."]
-    #[arg(pattern("^ORD-[0-9]{6}$"))]
-    order_id: &str,
-    #[doc = "Why."]
-    #[arg(length(min = 10, max = 500))]
-    reason: &str,
-    #[doc = "Cents."]
-    #[arg(range(min = 1, max = 50_000))]
-    amount: u32,
-) -> String {
+fn confirmation(order_id: &str, reason: &str, amount: u32) -> String {
     format!("Refunded {amount} of {order_id}: {reason}")
+}
+
+/// A catalog of the one tool, so that each kind of body has the same name and constraints.
+macro_rules! refunds {
+    (#[$tool:meta] $($keywords:ident)+) => {{
+        /// Refunds.
+        #[$tool]
+        $($keywords)+(
+            #[doc = "The order."]
+            #[arg(pattern("^ORD-[0-9]{6}$"))]
+            order_id: &str,
+            #[doc = "Why."]
+            #[arg(length(min = 10, max = 500))]
+            reason: &str,
+            #[doc = "Cents."]
+            #[arg(range(min = 1, max = 50_000))]
+            amount: u32,
+        ) -> String {
+            confirmation(order_id, reason, amount)
+        }
+        catalog![refund].unwrap()
+    }};
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -61,64 +67,18 @@ struct Peer(Arc<ToolRouter<Peer>>);
 impl Peer {
     /// Refunds.
     #[rmcp::tool]
-    fn refund(&self, Parameters(call): Parameters<Refund>) -> String {
-        refund(&call.order_id, &call.reason, call.amount)
+    async fn refund(&self, Parameters(call): Parameters<Refund>) -> String {
+        confirmation(&call.order_id, &call.reason, call.amount)
     }
 }
 
 #[rmcp::tool_handler(router = self.0)]
 impl rmcp::ServerHandler for Peer {}
 
-fn runtime() -> tokio::runtime::Runtime {
-    tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .unwrap()
-}
-
-/// Serves on a thread of its own.
-fn serve(router: Router) -> SocketAddr {
-    let runtime = runtime();
-    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
-    let address = listener.local_addr().unwrap();
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    std::thread::spawn(move || runtime.block_on(async { axum::serve(listener, router).await }));
-    address
-}
-
-/// Makes one connection's calls, and gives each call's wait. The client is a bare socket, so that
-/// little of the time is its own.
-async fn connection(address: SocketAddr) -> Vec<Duration> {
-    let request = format!(
-        "POST /mcp HTTP/1.1\r\n\
-         host: {address}\r\n\
-         content-type: application/json\r\n\
-         accept: application/json, text/event-stream\r\n\
-         mcp-protocol-version: 2026-07-28\r\n\
-         mcp-method: tools/call\r\n\
-         mcp-name: refund\r\n\
-         content-length: {}\r\n\r\n{BODY}",
-        BODY.len()
-    );
-    let mut stream = TcpStream::connect(address).await.unwrap();
-    let mut waits = Vec::new();
-    for _ in 0..CALLS {
-        let start = Instant::now();
-        let mut response = Vec::new();
-        stream.write_all(request.as_bytes()).await.unwrap();
-        while !response.ends_with(b"}") {
-            assert_ne!(stream.read_buf(&mut response).await.unwrap(), 0);
-        }
-        waits.push(start.elapsed());
-        assert!(str::from_utf8(&response).unwrap().contains("Refunded 4990"));
-    }
-    waits
-}
-
 /// A running server, and what has been measured of it.
 struct Contender {
     name: &'static str,
-    address: SocketAddr,
+    call: Call,
     /// Calls a second, in each round.
     rates: Vec<f64>,
     waits: Vec<Duration>,
@@ -126,9 +86,18 @@ struct Contender {
 
 impl Contender {
     fn start(name: &'static str, router: Router) -> Self {
+        let address = serve(async |listener| {
+            let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+            axum::serve(listener, router).await.unwrap();
+        });
+        let arguments = json!({
+            "order_id": "ORD-000017",
+            "reason": "arrived broken",
+            "amount": 4990
+        });
         Self {
             name,
-            address: serve(router),
+            call: Call::new(address, "refund", &arguments, "Refunded 4990"),
             rates: Vec::new(),
             waits: Vec::new(),
         }
@@ -138,7 +107,7 @@ impl Contender {
         let start = Instant::now();
         let mut connections = JoinSet::new();
         for _ in 0..CONNECTIONS {
-            connections.spawn(connection(self.address));
+            connections.spawn(self.call.clone().repeat(CALLS));
         }
         let waits = connections.join_all().await.concat();
         self.rates
@@ -151,17 +120,10 @@ impl Contender {
         rates.sort_by(f64::total_cmp);
         rates[rates.len() / 2]
     }
-
-    fn p99_wait(&self) -> Duration {
-        let mut waits = self.waits.clone();
-        waits.sort();
-        waits[waits.len() * 99 / 100]
-    }
 }
 
-fn our_router() -> Router {
-    let dispatcher = tool_runtime::catalog![refund].unwrap().bind(());
-    let handler = Server::new(dispatcher).build().unwrap();
+fn our_router(catalog: &Catalog) -> Router {
+    let handler = Server::new(catalog.bind(())).build().unwrap();
     Router::new().route_service("/mcp", handler.into_service(HttpOptions::new()))
 }
 
@@ -176,12 +138,17 @@ fn peers_router() -> Router {
 }
 
 fn main() {
+    let with_async_body = refunds!(#[tool_runtime::tool] async fn refund);
+    let on_the_pool = refunds!(#[tool_runtime::tool] fn refund);
+    let inline = refunds!(#[tool_runtime::tool(inline)] fn refund);
     let mut contenders = [
-        Contender::start("rmcp's macro", peers_router()),
-        Contender::start("ours", our_router()),
+        Contender::start("rmcp, async", peers_router()),
+        Contender::start("ours, async", our_router(&with_async_body)),
+        Contender::start("ours, sync on the pool", our_router(&on_the_pool)),
+        Contender::start("ours, sync and inline", our_router(&inline)),
     ];
     let runtime = runtime();
-    // They take turns, so that a busy spell of the machine slows both.
+    // They take turns, so that a busy spell of the machine slows them all.
     for _ in 0..ROUNDS {
         for contender in &mut contenders {
             runtime.block_on(contender.run_round());
@@ -193,7 +160,7 @@ fn main() {
         let name = contender.name;
         let rate = contender.median_rate();
         let ratio = rate / baseline;
-        let p99 = contender.p99_wait();
-        println!("{name:<14}{ratio:>6.2}x{rate:>9.0} calls/s   p99 {p99:.2?}");
+        let p99 = p99(&contender.waits);
+        println!("{name:<24}{ratio:>6.2}x{rate:>9.0} calls/s   p99 {p99:.2?}");
     }
 }
