@@ -217,6 +217,21 @@ async fn a_connection_beyond_the_bound_is_refused() {
 }
 
 #[tokio::test]
+async fn one_caller_cannot_take_every_thread_for_sync_bodies() {
+    let folder = Folder::new();
+    let server = Running::start(with_names(folder.dispatcher()));
+    let client = &server.client;
+    for _ in 0..300 {
+        client.start_call("ana", "transfer_sync");
+    }
+    folder.wait_for(150, "debit").await;
+    // Her remaining calls get the time to take whatever they can.
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    let result = client.call("bia", "ping_sync", json!({})).await;
+    assert_eq!(text(&result), "pong");
+}
+
+#[tokio::test]
 async fn a_connection_that_ends_gives_its_place_back() {
     let folder = Folder::new();
     let options = HttpOptions::new().with_max_connections(2);
