@@ -69,6 +69,8 @@ mod sync;
 mod text;
 mod time;
 mod token;
+#[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
+mod tokio_pool;
 
 #[cfg(feature = "agent")]
 pub mod agent;

@@ -10,46 +10,23 @@ use tracing::{Dispatch, Span};
 use crate::sync::lock;
 
 type Task = Box<dyn FnOnce() + Send>;
+/// It takes the caller too, if one is named.
+type Spawn = dyn Fn(Task, Option<&str>) + Send + Sync;
 /// It decides whether a job's work starts.
 type Begin = Box<dyn FnOnce() -> bool + Send>;
 
 #[derive(Clone)]
-pub(crate) struct Pool(Arc<dyn Fn(Task) + Send + Sync>);
+pub(crate) struct Pool(Arc<Spawn>);
 
 impl Pool {
-    pub(crate) fn new(spawn: impl Fn(Task) + Send + Sync + 'static) -> Self {
+    pub(crate) fn new(spawn: impl Fn(Task, Option<&str>) + Send + Sync + 'static) -> Self {
         Self(Arc::new(spawn))
-    }
-
-    /// tokio's blocking threads, so that a body still finds the runtime that it was called on.
-    #[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
-    pub(crate) fn of_tokio() -> Self {
-        /// Half of tokio's default, which also serves files and name resolution.
-        const MAX_THREADS: usize = 256;
-
-        // The bound is for the process, since a host may have an agent for each conversation.
-        static THREADS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(MAX_THREADS);
-
-        Self::new(|task| {
-            let Ok(runtime) = tokio::runtime::Handle::try_current() else {
-                return task();
-            };
-            let run = |permit| {
-                tokio::task::spawn_blocking(move || {
-                    task();
-                    drop(permit);
-                });
-            };
-            match THREADS.try_acquire() {
-                Ok(permit) => run(Ok(permit)),
-                Err(_) => _ = runtime.spawn(async move { run(THREADS.acquire().await) }),
-            }
-        })
     }
 
     /// When a thread is free, it calls `begin` and then, if that agrees, `work`.
     pub(crate) fn submit<T: Send + 'static>(
         &self,
+        caller: Option<&str>,
         begin: impl FnOnce() -> bool + Send + 'static,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Job<T> {
@@ -61,7 +38,7 @@ impl Pool {
         };
         let subscriber = tracing::dispatcher::get_default(Dispatch::clone);
         let span = Span::current();
-        (self.0)(Box::new(move || {
+        let task = Box::new(move || {
             // The lock is held through `begin`, so whoever fails to withdraw sees what it did.
             let may_start = lock(&waiting).take().is_some_and(|begin| begin());
             if may_start {
@@ -69,7 +46,8 @@ impl Pool {
                     || tracing::dispatcher::with_default(&subscriber, || span.in_scope(work));
                 _ = sender.send(catch_unwind(AssertUnwindSafe(traced)));
             }
-        }));
+        });
+        (self.0)(task, caller);
         job
     }
 }

@@ -147,16 +147,19 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
     if io::stdin().is_terminal() {
         write!(anstream::stderr(), "{}", paint(BOLD, prompt))?;
     }
-    for line in io::stdin().lines() {
-        match line {
-            Ok(line) => return Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned())),
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                tell(RED, "error", "that line is not UTF-8, so it was not sent");
-            }
-            Err(error) => return Err(error),
+    match io::stdin().lines().next() {
+        None => Ok(None),
+        Some(Ok(line)) => Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned())),
+        Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
+            tell(
+                RED,
+                "error",
+                "that line is not UTF-8, so it counts as empty",
+            );
+            Ok(Some(String::new()))
         }
+        Some(Err(error)) => Err(error),
     }
-    Ok(None)
 }
 
 /// Anything but a yes denies the call, and so does the end of the input.

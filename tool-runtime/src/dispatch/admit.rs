@@ -114,6 +114,7 @@ async fn admit_guarded<'a>(
         ready: &ready,
         state: &settings.state,
         pool: settings.pool.as_ref(),
+        caller: call.session.dispatcher.caller.as_deref(),
         context: &call.session.context,
         is_approved: matches!(terms.consent, Consent::Given { .. }),
         receipts: terms.receipts.as_deref(),

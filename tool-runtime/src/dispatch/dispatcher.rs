@@ -20,7 +20,7 @@ use crate::time::millis;
 pub struct Dispatcher {
     pub(crate) tools: Arc<Tools>,
     pub(crate) settings: Arc<Settings>,
-    pub(super) caller: Option<String>,
+    pub(crate) caller: Option<String>,
     pub(super) gate: Option<Gate>,
 }
 
@@ -177,7 +177,7 @@ impl Dispatcher {
         self,
         spawn: impl Fn(Box<dyn FnOnce() + Send>) -> R + Send + Sync + 'static,
     ) -> Self {
-        let pool = Pool::new(move |job| drop(spawn(job)));
+        let pool = Pool::new(move |job, _| drop(spawn(job)));
         self.set(|settings| settings.pool = Some(pool))
     }
 
@@ -187,7 +187,7 @@ impl Dispatcher {
         if self.settings.pool.is_some() {
             return self;
         }
-        self.set(|settings| settings.pool = Some(Pool::of_tokio()))
+        self.set(|settings| settings.pool = Some(Pool::new(crate::tokio_pool::spawn)))
     }
 
     #[cfg(any(feature = "cli", feature = "mcp"))]

@@ -118,7 +118,7 @@ async fn on_a_thread(
         move || pollster::block_on(start.ready.run(&*state, &context))
     };
     let mut submitted = Submitted {
-        job: pool.submit(may_begin, body),
+        job: pool.submit(call.session.dispatcher.caller.as_deref(), may_begin, body),
         call,
         record,
         trail,

@@ -17,6 +17,7 @@ pub(crate) struct Candidate<'a> {
     pub ready: &'a Arc<Box<dyn Ready>>,
     pub state: &'a Arc<Erased>,
     pub pool: Option<&'a Pool>,
+    pub caller: Option<&'a str>,
     pub context: &'a Context,
     /// A person has approved exactly these arguments.
     pub is_approved: bool,

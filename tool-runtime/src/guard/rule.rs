@@ -79,7 +79,7 @@ impl Rule {
         if self.blocks
             && let Some(pool) = call.pool
         {
-            let mut job = pool.submit(|| true, self.as_work(function, call));
+            let mut job = pool.submit(call.caller, || true, self.as_work(function, call));
             let dropped = || Err(Halt::Failed(ToolError::internal("the pool dropped a rule")));
             return job.result().await.unwrap_or_else(dropped);
         }
