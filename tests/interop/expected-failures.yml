@@ -35,7 +35,7 @@ server:
   - server-stateless:sep-2575-missing-capability-http-400
 
   # These need tools that put their own forms to the user. Ours ask only for an approval, which
-  # mcp_clients.py, replicas.py and tests/mcp.rs cover.
+  # mcp_clients.py, replicas.py and tests/mcp cover.
   - tools-call-elicitation
   - elicitation-sep1034-defaults
   - elicitation-sep1330-enums
