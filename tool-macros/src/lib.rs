@@ -18,6 +18,8 @@ mod tool;
 
 use proc_macro::TokenStream;
 
+use crate::function::kind::Kind;
+
 /// Makes a function into a tool. It stays callable as written, without the checks.
 ///
 /// The doc comment is the description. Its summary and a doc for each parameter are mandatory.
@@ -30,9 +32,15 @@ use proc_macro::TokenStream;
 ///
 /// The guards, also in `#[tool(..)]`:
 ///
-/// - `requires(TOOL(param, theirs = mine), once, within = "10m", error = "..", message = "..")`
+/// - `requires(CALL | CALL, once, reset_by(CALL))`, where a call is
+///   `TOOL(param, theirs = mine, return.path = mine, return.status = "open")`
+/// - `not_after(CALL)`
+/// - `limit(calls = N)`, `limit(successes = N)`, `limit(sum(param) = N)` and
+///   `limit(distinct(param) = N)`, each with `per(param, ..)` and `name = ".."`
+/// - for those three, `within = "10m"`, `error = ".."` and `message = ".."`
+/// - for the last two, `scope = caller` and `else = approval`
 /// - `rule(RULE(param, ..))`
-/// - `approval`, `approval(unless = RULE(param, ..))`
+/// - `approval`, `approval(unless = RULE(param, ..))`, `question = QUESTION(param, ..)`
 /// - `max_calls = N`, `timeout = "5s"`, `max_output = BYTES`
 ///
 /// The options of `#[arg(..)]`, on a parameter:
@@ -55,7 +63,16 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `handle = Name` and `crate = path`.
 #[proc_macro_attribute]
 pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
-    rule::expand(options.into(), item.into()).into()
+    rule::expand(Kind::Rule, options.into(), item.into()).into()
+}
+
+/// Makes a function into the question that a person is asked about a call, for `question = ..`.
+///
+/// The function returns `String` or `Result<String, E>`. It takes its parameters and its options as
+/// a [`rule`](macro@rule) does, and needs no doc comment, since the model never reads it.
+#[proc_macro_attribute]
+pub fn question(options: TokenStream, item: TokenStream) -> TokenStream {
+    rule::expand(Kind::Question, options.into(), item.into()).into()
 }
 
 /// Lets an enum that implements `Display` be a tool's error.

@@ -1,10 +1,10 @@
-//! Expands `#[rule]`: a function whose doc comment states a condition, and whose body enforces it.
+//! Expands `#[rule]` and `#[question]`: functions that take some of a tool's arguments.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::Path;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
+use syn::{Ident, Path};
 
 use crate::doc_lines::DocLines;
 use crate::errors::Errors;
@@ -17,7 +17,7 @@ use crate::opt::parse_list;
 use crate::options::Options;
 use crate::tokens::{allow_lints, nested, respan};
 
-pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> TokenStream {
     let errors = Errors::default();
     let Some(function) = errors.ok(syn::parse2::<Function>(item.clone())) else {
         return quote!(#item #errors);
@@ -28,9 +28,9 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let handle = options.handle(ident);
     let runtime = options.runtime();
     options.finish();
-    let parameters = signature::parameters(&function.signature, Kind::Rule, &errors);
+    let parameters = signature::parameters(&function.signature, kind, &errors);
     let docs = DocLines::of(&function.attributes);
-    if docs.lack_a_summary() {
+    if kind == Kind::Rule && docs.lack_a_summary() {
         errors.at(
             ident,
             "a rule needs a doc comment, which is the sentence that the model reads",
@@ -45,9 +45,18 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let state_predicate = call::state_predicate(&parameters, &runtime);
     // After a mistake the handle stays, so that the tools which name it do not complain too.
     let body = if errors.is_empty() {
-        body(&function, &parameters, &runtime)
+        body(kind, &function, &parameters, &runtime)
     } else {
         quote!(::core::unreachable!())
+    };
+    let (kind_trait, returned, constants) = if kind == Kind::Rule {
+        let constants = quote! {
+            const NAME: &'static str = #name;
+            const DOCS: &'static [&'static str] = #docs;
+        };
+        (quote!(Rule), quote!(()), constants)
+    } else {
+        (quote!(Question), quote!(::std::string::String), quote!())
     };
     quote! {
         #function
@@ -62,16 +71,15 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
                 #subjects
             }
 
-            impl<__S> #private::Rule<__S> for #handle where #state_predicate {
-                const NAME: &'static str = #name;
-                const DOCS: &'static [&'static str] = #docs;
+            impl<__S> #private::#kind_trait<__S> for #handle where #state_predicate {
+                #constants
                 const BLOCKS: bool = #blocks;
 
-                fn check<'a>(
+                fn call<'a>(
                     __state: &'a __S,
                     __context: &'a #runtime::Context,
                     __subjects: #private::Subjects<'a>
-                ) -> #private::RuleFuture<'a> {
+                ) -> #private::CallbackFuture<'a, #returned> {
                     #body
                 }
             }
@@ -102,14 +110,22 @@ fn subjects(parameters: &[Parameter], private: &TokenStream) -> TokenStream {
     }
 }
 
-fn body(function: &Function, parameters: &[Parameter], runtime: &Path) -> TokenStream {
+fn body(kind: Kind, function: &Function, parameters: &[Parameter], runtime: &Path) -> TokenStream {
     let call = call::expression(function, parameters, runtime, subject);
     // A wrong return type is shown where the user wrote it.
     let span = function.return_type().span();
     let at_result = respan(runtime, span);
+    let read = Ident::new(
+        if kind == Kind::Rule {
+            "verdict"
+        } else {
+            "wording"
+        },
+        span,
+    );
     let verdict = quote_spanned! {span=>
         let __returned = #call;
-        #at_result::__private::verdict(__returned)
+        #at_result::__private::#read(__returned)
     };
     call::boxed(function, runtime, &verdict)
 }

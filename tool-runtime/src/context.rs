@@ -9,6 +9,7 @@ use futures_util::future::select;
 
 use crate::cancellation::{Cancellation, cancelled};
 use crate::error::ToolError;
+use crate::fact::{self, Fact, Facts};
 
 pub(crate) type Erased = dyn Any + Send + Sync;
 
@@ -33,12 +34,14 @@ impl<T> Provides<T> for T {
     }
 }
 
-/// What a `#[context]` parameter gets: the session's values, and this call's progress and
-/// cancellation.
+/// What a `#[context]` parameter gets: the session's values and facts, and this call's progress
+/// and cancellation.
 #[derive(Clone, Default)]
 pub struct Context {
     pub(crate) session: Arc<str>,
     pub(crate) values: HostValues,
+    /// `None` where there is no conversation.
+    pub(crate) facts: Option<Arc<dyn Facts>>,
     pub(crate) cancellation: Option<Cancellation>,
     /// The process is stopping, and will not wait for running calls any longer.
     pub(crate) cut: Option<Cancellation>,
@@ -71,6 +74,31 @@ impl Context {
         self.get().ok_or_else(|| {
             ToolError::internal(format_args!("the session has no `{}`", type_name::<T>()))
         })
+    }
+
+    /// Records a [`Fact`] under `key`, in place of any of its type that was there.
+    ///
+    /// It goes into the store when the body ends, whatever the result, and lasts as long as the
+    /// conversation. If the store fails then, the outcome has a [warning](crate::Outcome::warning).
+    ///
+    /// # Errors
+    /// An `internal_error` if there is no conversation, or the fact is over 64 KiB as JSON.
+    pub fn record<T: Fact>(&self, key: &str, fact: &T) -> Result<(), ToolError> {
+        fact::record(self.facts()?, key, fact)
+    }
+
+    /// The [`Fact`] of this type that was last recorded under `key` in this conversation.
+    ///
+    /// # Errors
+    /// An `internal_error` if there is no conversation, or the store cannot be reached.
+    pub async fn fact<T: Fact>(&self, key: &str) -> Result<Option<T>, ToolError> {
+        fact::read(self.facts()?, key).await
+    }
+
+    fn facts(&self) -> Result<&dyn Facts, ToolError> {
+        let facts = self.facts.as_deref();
+        facts
+            .ok_or_else(|| ToolError::internal("facts belong to a conversation, and there is none"))
     }
 
     /// Tells the host how far the call has come, if it listens.

@@ -97,6 +97,11 @@ impl ToolError {
         self
     }
 
+    /// Whether a body that ends with it is known to have done nothing.
+    pub(crate) fn has_a_known_outcome(&self) -> bool {
+        !matches!(self.code(), INTERNAL | "timeout" | "cancelled")
+    }
+
     /// The code, such as `invalid_arguments`.
     pub fn code(&self) -> &str {
         &self.code

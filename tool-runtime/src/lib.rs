@@ -58,6 +58,7 @@ mod cause;
 mod context;
 mod dispatch;
 mod error;
+mod fact;
 mod json;
 mod line_writer;
 mod messages;
@@ -87,7 +88,7 @@ pub mod tooling;
 #[path = "private/mod.rs"]
 pub mod __private;
 
-pub use tool_macros::{State, ToolError, rule, tool};
+pub use tool_macros::{State, ToolError, question, rule, tool};
 pub use {schemars, serde, serde_json};
 
 pub use crate::cancellation::Cancellation;
@@ -95,6 +96,7 @@ pub use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, DynamicTool, T
 pub use crate::context::{Context, Progress, Provides};
 pub use crate::dispatch::{AuditError, Call, Dispatcher, Outcome, Pending, Session};
 pub use crate::error::{Problem, Repair, ToolError};
+pub use crate::fact::Fact;
 #[doc(no_inline)]
 pub use crate::guard::Prerequisite;
 pub use crate::output::{Content, Output};

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::error::ToolError;
+use crate::json::{self, Json, MAX_DEPTH};
 use crate::messages::Note;
 
 /// The result of a call that ran: text, JSON or media.
@@ -54,6 +55,15 @@ impl Output {
         match &self.0 {
             Repr::Content(parts) => parts,
             _ => &[],
+        }
+    }
+
+    /// What `return` stands for in a guard. Media have no such value.
+    pub(crate) fn as_shown(&self) -> Option<Json<'_>> {
+        match &self.0 {
+            Repr::Text(text) => Some(Json::String(text.into())),
+            Repr::Json(raw) => json::read(raw.get(), MAX_DEPTH).ok(),
+            Repr::Content(_) => None,
         }
     }
 

@@ -34,3 +34,9 @@ pub(crate) fn printable(text: &str) -> String {
     }
     safe
 }
+
+/// [`printable`] text that cannot pass for the start of another line.
+#[cfg(any(feature = "mcp", feature = "cli"))]
+pub(crate) fn on_one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}

@@ -155,8 +155,8 @@ on_both!(
 
     async fn text_that_is_no_saved_session_is_refused() {
         let dispatcher = shop::dispatcher();
-        let error = dispatcher.restore(r#"{"version":2}"#).await.unwrap_err();
-        assert!(error.to_string().contains("format 2"));
+        let error = dispatcher.restore(r#"{"version":3}"#).await.unwrap_err();
+        assert!(error.to_string().contains("format 3"));
         let error = dispatcher
             .restore(r#"{"version":1,"ses"#)
             .await

@@ -27,6 +27,7 @@ fn the_core_types_cross_threads() {
     send_and_sync::<tool_runtime::Context>();
     send_and_sync::<tool_runtime::Dispatcher>();
     send_and_sync::<tool_runtime::DynamicTool>();
+    send_and_sync::<tool_runtime::guard::CallPattern>();
     send_and_sync::<tool_runtime::guard::Guard>();
     send_and_sync::<tool_runtime::Outcome>();
     send_and_sync::<tool_runtime::Output>();

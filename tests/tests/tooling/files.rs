@@ -48,8 +48,8 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
             "an error response",
         ),
         (
-            r#"{"_meta":{"tool-runtime/snapshot":{"version":2}},"tools":[]}"#,
-            "format 2",
+            r#"{"_meta":{"tool-runtime/snapshot":{"version":3}},"tools":[]}"#,
+            "format 3",
         ),
         (&" ".repeat((16 << 20) + 1), "16 MiB"),
     ] {

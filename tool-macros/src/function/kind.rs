@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 pub(crate) enum Kind {
     Tool,
     Rule,
+    Question,
 }
 
 impl Display for Kind {
@@ -13,6 +14,7 @@ impl Display for Kind {
         f.write_str(match self {
             Self::Tool => "tool",
             Self::Rule => "rule",
+            Self::Question => "question",
         })
     }
 }

@@ -41,7 +41,7 @@ impl Parameter {
         }
         let origin = Origin::parse(typed, declared)?;
         if let Some(arg) = attribute(typed, "arg")
-            && (origin.is_hidden() || kind == Kind::Rule)
+            && (origin.is_hidden() || kind != Kind::Tool)
         {
             return refuse(
                 arg,

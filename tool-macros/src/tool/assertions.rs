@@ -5,6 +5,7 @@ use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Expr, Lit, parse_quote};
 
+use super::argument;
 use super::bounds::Bounds;
 use super::constraints::Constraints;
 use super::model::Tool;
@@ -36,7 +37,22 @@ pub(super) fn assertions(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
             }
         }
     }
-    for used in tool.guards.rule_uses() {
+    for ident in tool.guards.summed() {
+        if let Some(argument) = argument::find(&tool.arguments, ident) {
+            let owned = &argument.owned;
+            let ends = ends(argument.constraints.range.as_ref(), private);
+            all.extend(assertion(
+                ident.span(),
+                &quote!(<#private::Param<#owned>>::SHAPE.summed(#ends)),
+            ));
+        }
+    }
+    for used in tool
+        .guards
+        .rule_uses()
+        .into_iter()
+        .chain(&tool.guards.question)
+    {
         all.extend(used.assertion(scope));
     }
     all

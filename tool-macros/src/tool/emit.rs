@@ -29,5 +29,9 @@ fn predicates(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
         let rule = &used.rule;
         predicates.extend(quote!(#rule: #private::Rule<__S>,));
     }
+    if let Some(used) = &tool.guards.question {
+        let question = &used.rule;
+        predicates.extend(quote!(#question: #private::Question<__S>,));
+    }
     predicates
 }

@@ -15,6 +15,6 @@ mod untyped;
 
 pub(crate) use self::handler::{Handler, Ready};
 pub(crate) use self::options::Options;
-pub(crate) use self::reader::{Arguments, Reader};
+pub(crate) use self::reader::Reader;
 pub(crate) use self::rejection::{from_text, invalid_arguments};
 pub(crate) use self::untyped::Untyped;

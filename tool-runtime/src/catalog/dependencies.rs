@@ -1,54 +1,46 @@
-//! Checks that each tool which a guard depends on is there, and can run.
+//! Checks that each guard can be enforced among the other tools, and that each tool can run.
 //!
-//! `catalog!` asserts the same at compile time. This is for catalogs that are made at run time.
+//! `catalog!` asserts some of this at compile time. The rest needs the schemas.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
+use crate::guard::{Kind, Others};
 
-type ByName<'t> = HashMap<&'t str, &'t Tool>;
+fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
+    CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
+}
 
-/// `group` names the tools in an error, as in "the catalog".
-pub(super) fn check<'t>(
-    tools: impl Iterator<Item = &'t Tool> + Clone,
-    group: &str,
-) -> Result<(), CatalogError> {
-    let by_name: ByName<'t> = tools.clone().map(|tool| (tool.name(), tool)).collect();
-    let refuse = |tool: &Tool, reason: &str| {
-        CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
-    };
-    for tool in tools.clone() {
-        check_keys(tool, &by_name, group).map_err(|reason| refuse(tool, &reason))?;
-    }
-    let mut visits = HashMap::new();
+pub(super) fn check_catalog(tools: &[&Tool], others: &dyn Others) -> Result<(), CatalogError> {
+    check_lookups(tools, "the catalog")?;
     for tool in tools {
-        if reaches_a_cycle(tool, &by_name, &mut visits) {
+        for guard in tool.guards.kinds() {
+            guard
+                .check(tool.signature(), others)
+                .map_err(|reason| refuse(tool, reason))?;
+        }
+        if tool.question.is_some() && !tool.guards.kinds().any(Kind::may_ask) {
             return Err(refuse(
                 tool,
-                "its prerequisites form a cycle, so it could never run",
+                "it has a question, but no guard that asks a person",
             ));
         }
     }
-    Ok(())
+    check_shared(tools)?;
+    check_cycles(tools)
 }
 
-fn check_keys(tool: &Tool, by_name: &ByName<'_>, group: &str) -> Result<(), String> {
-    for dependency in tool.guards.dependencies() {
-        let name = dependency.tool;
-        let Some(lookup) = by_name.get(name) else {
-            return Err(format!("it requires `{name}`, which is not in {group}"));
-        };
-        for (theirs, mine) in dependency.keys {
-            let Some(their_parameter) = lookup.input.parameter(theirs) else {
-                return Err(format!("`{name}` has no parameter `{theirs}`"));
-            };
-            let Some(my_parameter) = tool.input.parameter(mine) else {
-                return Err(format!("it has no parameter `{mine}`"));
-            };
-            if !their_parameter.node.types.overlaps(my_parameter.node.types) {
-                return Err(format!(
-                    "`{mine}` and the `{theirs}` of `{name}` have different types"
+/// `group` names the tools in an error, as in "the catalog".
+pub(super) fn check_lookups(tools: &[&Tool], group: &str) -> Result<(), CatalogError> {
+    let names: HashSet<&str> = tools.iter().map(|tool| tool.name()).collect();
+    for tool in tools {
+        for watch in tool.guards.watches() {
+            let name = watch.pattern.tool();
+            if watch.is_a_lookup() && !names.contains(name) {
+                return Err(refuse(
+                    tool,
+                    format!("it requires `{name}`, which is not in {group}"),
                 ));
             }
         }
@@ -56,26 +48,83 @@ fn check_keys(tool: &Tool, by_name: &ByName<'_>, group: &str) -> Result<(), Stri
     Ok(())
 }
 
-enum Visit {
-    Open,
-    Finished,
+struct FirstToShare<'t> {
+    tool: &'t Tool,
+    guard: &'t dyn Kind,
+    terms: String,
 }
 
-fn reaches_a_cycle<'t>(
-    tool: &'t Tool,
-    by_name: &ByName<'t>,
-    visits: &mut HashMap<&'t str, Visit>,
-) -> bool {
-    match visits.get(tool.name()) {
-        Some(Visit::Open) => return true,
-        Some(Visit::Finished) => return false,
-        None => visits.insert(tool.name(), Visit::Open),
-    };
-    for dependency in tool.guards.dependencies() {
-        if reaches_a_cycle(by_name[dependency.tool], by_name, visits) {
-            return true;
+fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
+    let mut by_name: HashMap<&str, FirstToShare<'_>> = HashMap::new();
+    for &tool in tools {
+        let mut own = HashSet::new();
+        for guard in tool.guards.kinds() {
+            let Some(shared) = guard.shared() else {
+                continue;
+            };
+            if !own.insert(shared.name) {
+                return Err(refuse(
+                    tool,
+                    format!("two of its limits have the name {:?}", shared.name),
+                ));
+            }
+            let terms = shared.terms.clone();
+            let first = by_name
+                .entry(shared.name)
+                .or_insert(FirstToShare { tool, guard, terms });
+            if first.terms != shared.terms {
+                let reason = format!(
+                    "`{}` has the name of `{}` in `{}`, so the two must have the same terms",
+                    guard.declaration(),
+                    first.guard.declaration(),
+                    first.tool.name()
+                );
+                return Err(refuse(tool, reason));
+            }
         }
     }
-    visits.insert(tool.name(), Visit::Finished);
-    false
+    Ok(())
+}
+
+/// One prerequisite of one tool, each by its place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Need {
+    tool: usize,
+    guard: usize,
+}
+
+/// Starts from the tools that need nothing. Any one of its lookups meets a prerequisite.
+fn check_cycles(tools: &[&Tool]) -> Result<(), CatalogError> {
+    let mut unmet = vec![0_usize; tools.len()];
+    let mut waiting: HashMap<&str, Vec<Need>> = HashMap::new();
+    for (tool, own) in tools.iter().enumerate() {
+        for (guard, kind) in own.guards.kinds().enumerate() {
+            unmet[tool] += usize::from(!kind.lookups().is_empty());
+            for lookup in kind.lookups() {
+                waiting
+                    .entry(lookup.tool())
+                    .or_default()
+                    .push(Need { tool, guard });
+            }
+        }
+    }
+    let mut runnable: Vec<usize> = (0..tools.len()).filter(|&tool| unmet[tool] == 0).collect();
+    let mut met = HashSet::new();
+    while let Some(lookup) = runnable.pop() {
+        for need in waiting.remove(tools[lookup].name()).unwrap_or_default() {
+            if met.insert(need) {
+                unmet[need.tool] -= 1;
+                if unmet[need.tool] == 0 {
+                    runnable.push(need.tool);
+                }
+            }
+        }
+    }
+    match unmet.iter().position(|&needs| needs > 0) {
+        Some(stuck) => Err(refuse(
+            tools[stuck],
+            "its prerequisites form a cycle, so it could never run",
+        )),
+        None => Ok(()),
+    }
 }

@@ -14,7 +14,9 @@ use super::tools::Member;
 use crate::arguments::Untyped;
 use crate::context::Context;
 use crate::error::ToolError;
-use crate::guard::{Approval, Guard, Guards, MaxCalls, MaxOutput, Prerequisite, Timeout};
+use crate::guard::{
+    Approval, Guard, Guards, Limit, MaxCalls, MaxOutput, NotAfter, Prerequisite, Question, Timeout,
+};
 use crate::output::Output;
 use crate::schema::{Schema, derive};
 
@@ -43,6 +45,7 @@ pub struct DynamicTool {
     schema: Value,
     effects: Effects,
     guards: Guards,
+    question: Option<Question>,
     roles: Vec<String>,
     body: Untyped,
 }
@@ -66,6 +69,7 @@ impl DynamicTool {
             schema,
             effects: Effects::default(),
             guards: Guards::default(),
+            question: None,
             roles: Vec::new(),
             body: Untyped::new(body),
         }
@@ -104,6 +108,25 @@ impl DynamicTool {
     /// Another tool of the catalog must have succeeded first.
     pub fn requires(self, prerequisite: Prerequisite) -> Self {
         self.guard(Guard::Requires(prerequisite))
+    }
+
+    /// Another tool of the catalog must not have started.
+    pub fn not_after(self, guard: NotAfter) -> Self {
+        self.guard(Guard::NotAfter(guard))
+    }
+
+    /// Adds a count or a budget.
+    pub fn limit(self, limit: Limit) -> Self {
+        self.guard(Guard::Limit(limit))
+    }
+
+    /// Words what a person is asked, from the arguments, whenever a guard calls for approval.
+    pub fn question(
+        mut self,
+        word: impl Fn(&Value, &Context) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.question = Some(Question::Closure(Box::new(word)));
+        self
     }
 
     /// A person must approve each call.
@@ -152,6 +175,7 @@ impl DynamicTool {
             output: None,
             effects: self.effects,
             guards: self.guards,
+            question: self.question,
             origin: Origin::Closure,
             handler: Box::new(self.body),
         });

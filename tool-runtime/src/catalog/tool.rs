@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use serde_json::Value;
 
 use crate::arguments::{self, Handler, Reader};
-use crate::guard::{Guard, Guards};
+use crate::guard::{Guard, Guards, Question, Returns, Signature};
 use crate::schema::Schema;
 use crate::schema::types::Types;
 
@@ -19,6 +19,7 @@ pub struct Tool {
     pub(crate) effects: Effects,
     /// The guards that run.
     pub(crate) guards: Guards,
+    pub(crate) question: Option<Question>,
     pub(crate) origin: Origin,
     pub(crate) handler: Box<dyn Handler>,
 }
@@ -95,6 +96,21 @@ impl Tool {
         match (&self.origin, &other.origin) {
             (Origin::Function(a), Origin::Function(b)) => a == b,
             _ => std::ptr::eq(self, other),
+        }
+    }
+
+    pub(crate) fn signature(&self) -> Signature<'_> {
+        let result = match (&self.output, &self.origin) {
+            // A file's schema may be that of MCP's wrapper around the result.
+            (_, Origin::File { .. }) => Returns::Unknown,
+            (Some(schema), _) => Returns::Json(schema),
+            (None, Origin::Function(_)) => Returns::Text,
+            (None, _) => Returns::Unknown,
+        };
+        Signature {
+            name: &self.name,
+            input: &self.input,
+            result,
         }
     }
 

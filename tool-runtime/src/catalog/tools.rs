@@ -9,10 +9,9 @@ use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use crate::error::{Repair, ToolError};
-use crate::guard::{Lookups, Others};
+use crate::guard::{Guards, Others, Signature, Watchers};
 use crate::messages::english::list;
 use crate::messages::{Mended, Refusal};
-use crate::schema::Schema;
 use crate::text::quote;
 
 /// A role is one of these too, so that listing, calling and suggesting names cannot disagree about
@@ -33,8 +32,8 @@ pub(crate) struct Role {
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub tool: Arc<Tool>,
-    /// The ways in which other tools require it.
-    pub lookups: Lookups,
+    /// What the guards of the whole catalog, and not only of one role, need to know of its calls.
+    pub watchers: Watchers,
 }
 
 /// A tool as it is listed. One that is in several roles is listed once for each.
@@ -61,11 +60,11 @@ impl Tools {
             }
             all.add(Entry {
                 tool: tool.clone(),
-                lookups: Lookups::default(),
+                watchers: Watchers::default(),
             });
         }
-        dependencies::check(all.iter(), "the catalog")?;
-        all.note_lookups(&members);
+        dependencies::check_catalog(&all.iter().collect::<Vec<_>>(), &all)?;
+        all.note_watches();
         all.roles = all.group_by_role(&members)?;
         Ok(Arc::new(all))
     }
@@ -78,14 +77,25 @@ impl Tools {
         }
     }
 
-    fn note_lookups(&mut self, members: &[Member]) {
-        for dependency in members
+    /// A watch on a tool that is not here is passed over.
+    pub(crate) fn note_watches(&mut self) {
+        let tools: Vec<Arc<Tool>> = self
+            .entries
             .iter()
-            .flat_map(|member| member.tool.guards.dependencies())
-        {
-            let lookup = &mut self.entries[self.index[dependency.tool]];
-            lookup.lookups.add(&dependency);
+            .map(|entry| entry.tool.clone())
+            .collect();
+        for watch in tools.iter().flat_map(|tool| tool.guards.watches()) {
+            if let Some(&index) = self.index.get(watch.pattern.tool()) {
+                self.entries[index].watchers.add(&watch);
+            }
         }
+    }
+
+    /// Whether the first release knows every guard that these tools have or are watched by.
+    pub(crate) fn are_plain(&self) -> bool {
+        self.entries.iter().all(|entry| {
+            entry.watchers.are_plain() && entry.tool.known_guards().is_none_or(Guards::are_plain)
+        })
     }
 
     fn group_by_role(&self, members: &[Member]) -> Result<Vec<Role>, CatalogError> {
@@ -104,7 +114,10 @@ impl Tools {
         let mut roles = Vec::new();
         for name in names {
             let tools = by_name.remove(name).unwrap_or_default();
-            dependencies::check(tools.iter(), &format!("the role `{name}`"))?;
+            dependencies::check_lookups(
+                &tools.iter().collect::<Vec<_>>(),
+                &format!("the role `{name}`"),
+            )?;
             roles.push(Role {
                 name: name.to_owned(),
                 tools: Arc::new(tools),
@@ -206,7 +219,7 @@ impl FromIterator<Entry> for Tools {
 }
 
 impl Others for Tools {
-    fn input_of(&self, tool: &str) -> Option<&Schema> {
-        self.get(tool).map(|entry| &entry.tool.input)
+    fn signature(&self, tool: &str) -> Option<Signature<'_>> {
+        self.get(tool).map(|entry| entry.tool.signature())
     }
 }

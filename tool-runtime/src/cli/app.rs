@@ -41,7 +41,7 @@ enum Command {
         #[command(flatten)]
         flags: DispatcherFlags,
     },
-    /// Run JSON Lines of {"name", "arguments", "session"?}
+    /// Run JSON Lines of {"name", "arguments", "session"?, "caller"?}
     Replay {
         /// The calls
         #[arg(default_value = "-")]
@@ -51,6 +51,15 @@ enum Command {
         approve: bool,
         #[command(flatten)]
         flags: DispatcherFlags,
+    },
+    /// Judge recorded calls or an audit log, without running anything
+    Check {
+        /// JSON Lines of {"name", "arguments", "result"?, "error"?, "session"?, "caller"?}
+        #[arg(default_value = "-")]
+        file: PathBuf,
+        /// Refuse what would be repaired
+        #[arg(long)]
+        exact: bool,
     },
     /// Find what makes a model choose or call wrongly
     Lint(lint::Options),
@@ -222,6 +231,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                     calls::replay(reader, &running, approve, &runtime)
                 })
             }
+            Command::Check { file, exact } => calls::check(input::open(&file)?, &catalog, exact),
             Command::Lint(options) => options.run(&catalog, self.lint.with_prompt(self.system)),
             Command::Diff { old, json } => {
                 let old = input::load_catalog(&old, role)?;
@@ -259,7 +269,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 if let Some(grace) = running.grace {
                     server = server.with_grace(grace);
                 }
-                let served = runtime.block_on(options.run(server.build()?));
+                let served = runtime.block_on(options.run(server));
                 runtime.block_on(running.finish(served))
             }
         };

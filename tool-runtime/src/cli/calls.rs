@@ -55,10 +55,7 @@ pub(super) fn replay(
                 continue;
             }
         };
-        let session = match recorded.session() {
-            Some(key) => dispatcher.conversation(key),
-            None => dispatcher.session(),
-        };
+        let session = recorded.open_session(dispatcher);
         let arguments = recorded.arguments_text();
         let outcome = runtime.block_on(run_call(&session, &recorded.name, &arguments, approve));
         print_outcome(&outcome, || {
@@ -70,14 +67,14 @@ pub(super) fn replay(
 }
 
 /// Like `replay`, it succeeds once every line is answered.
-pub(super) fn check(
+pub(super) fn check<S>(
     reader: impl BufRead,
-    catalog: &Catalog,
+    catalog: &Catalog<S>,
     exact: bool,
 ) -> Result<Status, Failure> {
     let mut checker = Checker::new(catalog).with_repair(!exact);
     // Nothing runs on this dispatcher. The headings need it to hide sensitive arguments.
-    let dispatcher = catalog.bind(());
+    let dispatcher = Catalog::<()>::of(catalog.tools.clone()).bind(());
     let mut total = 0;
     let mut refused = 0;
     for line in lines(reader) {
@@ -100,23 +97,34 @@ pub(super) fn check(
         format_args!("{total} calls, {refused} refused"),
     );
     for (tool, kind, count) in checker.faults() {
-        tell(YELLOW, &inline(tool), format_args!("{count} {kind}"));
+        tell(
+            YELLOW,
+            &inline(tool),
+            format_args!("{count} {}", inline(kind)),
+        );
+    }
+    for (tool, guard, count) in checker.not_judged() {
+        tell(
+            DIM,
+            &inline(tool),
+            format_args!("{count} not judged: {}", inline(guard)),
+        );
     }
     Ok(Status::Success)
 }
 
 async fn run_call(session: &Session, name: &str, arguments: &str, approve: bool) -> Outcome {
-    let outcome = session.call(name, arguments).await;
-    if approve && let Some(pending) = outcome.pending() {
+    let mut outcome = session.call(name, arguments).await;
+    while approve && let Some(pending) = outcome.pending() {
         let mut approved = session.approve(pending.id()).await;
         // The repairs were made before the call was held, so only the first outcome has them.
-        approved.repairs = outcome.repairs().to_vec();
-        return approved;
+        approved.repairs = outcome.repairs;
+        outcome = approved;
     }
     outcome
 }
 
-fn check_line(checker: &mut Checker, line: &Line) -> Outcome {
+fn check_line<S>(checker: &mut Checker<S>, line: &Line) -> Outcome {
     let text = match &line.text {
         Ok(text) => text,
         Err(why) => return bad_line(line.number, why),

@@ -166,6 +166,9 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
 fn ask_approval(dispatcher: &Dispatcher, pending: &Pending) -> io::Result<bool> {
     let tool = pending.tool();
     let arguments = shown(dispatcher, tool, pending.arguments());
+    if let Some(question) = pending.question() {
+        tell(YELLOW, "question", inline(question));
+    }
     tell(YELLOW, "approve", format_args!("{tool} {arguments}? [y/N]"));
     let answer = ask("")?.unwrap_or_default();
     Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))

@@ -17,6 +17,9 @@ pub(super) struct DispatcherFlags {
     /// Refuse what would be repaired
     #[arg(long)]
     exact: bool,
+    /// The user or tenant whom the calls are for, which guards with `scope = caller` need
+    #[arg(long, value_name = "ID")]
+    caller: Option<String>,
     /// Append a line of JSON to this file for every call
     #[arg(long, value_name = "FILE")]
     audit: Option<PathBuf>,
@@ -38,6 +41,9 @@ impl DispatcherFlags {
     }
 
     pub(super) fn apply(self, mut dispatcher: Dispatcher) -> Result<Dispatcher, Failure> {
+        if let Some(caller) = &self.caller {
+            dispatcher = dispatcher.for_caller(caller);
+        }
         if self.exact {
             dispatcher = dispatcher.with_repair(false);
         }

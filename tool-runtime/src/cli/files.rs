@@ -50,7 +50,7 @@ enum Command {
     Check {
         /// The catalog
         file: PathBuf,
-        /// JSON Lines of {"name", "arguments"}
+        /// JSON Lines of {"name", "arguments", "result"?, "error"?, "session"?, "caller"?}
         #[arg(default_value = "-")]
         calls: PathBuf,
         /// Refuse what would be repaired

@@ -15,6 +15,7 @@ use crate::mcp::{Handler, HttpOptions};
 pub(super) struct Options {
     /// Serve over HTTP at /mcp; a port alone is on loopback
     #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "8080")]
+    #[arg(conflicts_with = "one_conversation")]
     http: Option<String>,
     /// Accept this Host besides loopback's
     #[arg(long, value_name = "HOST", requires = "http")]

@@ -1,5 +1,5 @@
-//! A command line for your application: `export`, `call`, `replay`, `lint`, `diff`, and with their
-//! features `cost`, `chat`, `eval` and `serve`.
+//! A command line for your application: `export`, `call`, `replay`, `check`, `lint`, `diff`, and
+//! with their features `cost`, `chat`, `eval` and `serve`.
 //!
 //! ```no_run
 //! # use tool_runtime::{catalog, tool};

@@ -4,18 +4,25 @@ use clap::Args;
 
 use super::status::{Failure, Status};
 use super::stop::signal;
-use crate::mcp::Handler;
+use crate::mcp::Server;
 
 #[derive(Args)]
 #[group(id = "serve")]
 pub(super) struct Options {
+    /// Serve one conversation on stdio, so that tools take no receipts and may have any limit
+    #[arg(long)]
+    one_conversation: bool,
     #[cfg(feature = "mcp-http")]
     #[command(flatten)]
     http: super::http::Options,
 }
 
 impl Options {
-    pub(super) async fn run(self, handler: Handler) -> Result<Status, Failure> {
+    pub(super) async fn run(self, mut server: Server) -> Result<Status, Failure> {
+        if self.one_conversation {
+            server = server.with_one_conversation();
+        }
+        let handler = server.build()?;
         #[cfg(feature = "mcp-http")]
         if let Some(address) = self.http.address() {
             return self.http.serve(&address, handler).await;

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::dispatch::Outcome;
 use crate::error::{Repair, ToolError};
-use crate::text::printable;
+use crate::text::{on_one_line, printable};
 
 pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(super) const GREEN: Style = AnsiColor::Green.on_default().bold();
@@ -22,7 +22,7 @@ pub(super) fn paint(style: Style, text: impl Display) -> String {
 
 /// Text from a model or a file that must stay on its line.
 pub(super) fn inline(text: impl Display) -> String {
-    printable(&text.to_string()).replace('\n', " ")
+    on_one_line(&text.to_string())
 }
 
 /// A line on stdout, coloured if that is a terminal.

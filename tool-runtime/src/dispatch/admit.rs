@@ -1,18 +1,17 @@
 //! The third stage: the guards decide whether the body may start.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::decode::Decoded;
+use super::account::unavailable;
+use super::decode::{Decoded, values};
 use super::hold::hold;
 use super::interrupt::{cancelled_in_time, interrupted, interruptible};
-use super::judge::{Ruling, is_judged, judge};
-use super::pending::{Pending, not_waiting};
+use super::judge::{is_judged, judge};
+use super::pending::{Held, Pending, not_waiting};
 use super::resolve::Resolved;
-use super::session::unavailable;
-use super::terms::{Consent, Terms};
+use super::terms::Terms;
 use crate::error::ToolError;
-use crate::guard::{Candidate, Claim, Demand, Phase, Values};
-use crate::json::Json;
+use crate::guard::{Candidate, Claim, Demand, Objection, Phase};
 use crate::messages::{Refusal, Repeat};
 use crate::store::{Check, Commit, Effect, Revert, Stamp, Transaction, Verdict};
 
@@ -35,6 +34,8 @@ impl<'a> Admitted<'a> {
 pub(super) struct Grant {
     /// When it was given, if the store was asked.
     pub stamp: Option<Stamp>,
+    /// What takes its reservations off, if the body fails.
+    pub release: Vec<Effect>,
     revert: Option<Revert>,
 }
 
@@ -57,6 +58,7 @@ impl From<Commit> for Grant {
     fn from(commit: Commit) -> Self {
         Self {
             stamp: Some(commit.stamp),
+            release: Vec::new(),
             revert: commit.revert,
         }
     }
@@ -67,6 +69,8 @@ pub(super) struct Stopped {
     pub error: ToolError,
     /// It may yet run, if a person approves.
     pub pending: Option<Box<Pending>>,
+    /// The declarations of the guards on history that refused it, or called for a person.
+    pub guards: Vec<String>,
 }
 
 impl From<ToolError> for Stopped {
@@ -74,6 +78,7 @@ impl From<ToolError> for Stopped {
         Self {
             error,
             pending: None,
+            guards: Vec::new(),
         }
     }
 }
@@ -87,8 +92,8 @@ pub(super) async fn admit<'a>(
         return Err(cancelled_in_time().into());
     }
     let is_free = !call.policy.can_refuse()
-        && !call.entry.lookups.can_be_used_up()
-        && !matches!(terms.consent, Consent::Given { .. })
+        && decoded.readable.is_none()
+        && terms.approved().is_none()
         && terms.behind.is_none();
     if is_free {
         let grant = Grant::default();
@@ -103,102 +108,136 @@ async fn admit_guarded<'a>(
     terms: &Terms,
 ) -> Result<Admitted<'a>, Stopped> {
     let call = decoded.call;
-    let settings = call.session.settings();
-    let ready = Arc::new(decoded.arguments.ready);
+    let session = call.session;
+    let ready = Arc::new(decoded.ready);
+    let waived = terms.approved().map(Held::waived).unwrap_or_default();
     let candidate = Candidate {
         tool: call.tool().name(),
-        values: Values {
-            schema: &call.tool().input,
-            json: decoded.arguments.json.as_ref().unwrap_or(&Json::Null),
-        },
+        values: values(decoded.readable.as_deref(), &call.tool().input),
         ready: &ready,
-        state: &settings.state,
-        pool: settings.pool.as_ref(),
-        caller: call.session.dispatcher.caller.as_deref(),
-        context: &call.session.context,
-        is_approved: matches!(terms.consent, Consent::Given { .. }),
+        state: &session.settings().state,
+        pool: session.settings().pool.as_ref(),
+        caller: session.dispatcher.caller.as_deref(),
+        context: &session.context,
+        has_a_conversation: session.account.scope.is_a_conversation(),
+        now: session.account.time().now,
+        id: OnceLock::new(),
+        waived: &waived,
         receipts: terms.receipts.as_deref(),
-        others: &*call.session.dispatcher.tools,
+        others: &*session.dispatcher.tools,
     };
-    let grant = pass_guards(call, &candidate, terms).await?;
-    decoded.arguments.ready = Arc::into_inner(ready)
+    let grant = pass_guards(call, candidate, terms).await?;
+    decoded.ready = Arc::into_inner(ready)
         .ok_or_else(|| ToolError::internal("a rule still holds the arguments"))?;
     Ok(Admitted { decoded, grant })
 }
 
-async fn pass_guards<'a>(
-    call: Resolved<'a>,
-    candidate: &'a Candidate<'a>,
+async fn pass_guards(
+    call: Resolved<'_>,
+    mut candidate: Candidate<'_>,
     terms: &Terms,
 ) -> Result<Grant, Stopped> {
-    if is_judged(call.policy) && consult_rules(call, candidate).await? == Ruling::AskAPerson {
-        let counts = call.policy.claim(candidate, &[Phase::Count]);
-        try_out(call, &counts).await?;
-        let pending = hold(call, candidate.values.json, terms).await?;
-        return Err(Stopped {
-            error: ToolError::refusal("approval_required", Refusal::AwaitingApproval),
-            pending: Some(Box::new(pending)),
-        });
+    let mut asking = Vec::new();
+    if is_judged(call.policy) {
+        // Nothing is used up yet, since a rule may still refuse.
+        try_out(call, &candidate, Phase::History).await?;
+        asking = consult_rules(call, &candidate).await?;
+        // A window starts with the body, and the rules may have taken a while.
+        candidate.now = call.session.account.time().now;
     }
-    if let Some(earlier) = &terms.behind {
+    if asking.is_empty() && terms.behind.is_none() {
+        match obtain(call, &candidate, terms).await? {
+            Decision::Granted(grant) => return Ok(grant),
+            Decision::Asks(guards) => asking = guards,
+        }
+    } else {
+        // Nobody is asked about a call that would be refused.
+        asking.extend(try_out(call, &candidate, Phase::Count).await?);
+    }
+    if asking.is_empty()
+        && let Some(earlier) = &terms.behind
+    {
         return Err(earlier.refusal_of_later_calls().into());
     }
-    let mut claim = call
-        .policy
-        .claim(candidate, &[Phase::History, Phase::Count]);
-    if let Consent::Given { id } = &terms.consent {
-        claim.put_first(take_approval(id));
-    }
-    Ok(obtain(call, &claim).await?)
+    let pending = hold(call, &candidate, terms, &asking).await?;
+    Err(Stopped {
+        error: ToolError::refusal("approval_required", Refusal::AwaitingApproval),
+        pending: Some(Box::new(pending)),
+        guards: asking,
+    })
 }
 
 async fn consult_rules<'a>(
     call: Resolved<'a>,
     candidate: &'a Candidate<'a>,
-) -> Result<Ruling, ToolError> {
-    // Nothing is used up yet, since a rule may still refuse.
-    try_out(call, &call.policy.claim(candidate, &[Phase::History])).await?;
-    let ruling = judge(call.policy, candidate);
+) -> Result<Vec<String>, ToolError> {
+    let asking = judge(call.policy, candidate);
     let context = &call.session.context;
-    match interruptible(ruling, call.policy.time_limit_ms(), context.cancelled()).await {
+    match interruptible(asking, call.policy.time_limit_ms(), context.cancelled()).await {
         Ok(_) if context.is_cancelled() => Err(cancelled_in_time()),
-        Ok(ruling) => ruling,
+        Ok(asking) => asking,
         Err(by) => Err(interrupted(by, Repeat::NeverRan)),
     }
+}
+
+/// What the store says to a claim that no guard refuses.
+enum Decision {
+    Granted(Grant),
+    /// The guards with these declarations call for a person.
+    Asks(Vec<String>),
+}
+
+/// Uses nothing up. Gives the guards up to the phase `last` that call for a person.
+async fn try_out<'a>(
+    call: Resolved<'a>,
+    candidate: &'a Candidate<'a>,
+    last: Phase,
+) -> Result<Vec<String>, Stopped> {
+    let mut claim = Claim::default();
+    call.policy.add_demands(&mut claim, candidate, last)?;
+    let transaction = claim.dry_run();
+    if !transaction.checks.is_empty()
+        && let Decision::Asks(guards) = ask_the_store(call, &claim, &transaction).await?
+    {
+        return Ok(guards);
+    }
+    Ok(Vec::new())
+}
+
+async fn obtain<'a>(
+    call: Resolved<'a>,
+    candidate: &'a Candidate<'a>,
+    terms: &Terms,
+) -> Result<Decision, Stopped> {
+    let mut claim = Claim::default();
+    if let Some(held) = terms.approved() {
+        claim.add(None, take_approval(&held.id));
+    }
+    call.policy
+        .add_demands(&mut claim, candidate, Phase::Count)?;
+    claim.add(None, call.entry.watchers.demand(candidate)?);
+    let transaction = claim.transaction();
+    if !transaction.checks.is_empty() || !transaction.effects.is_empty() {
+        return ask_the_store(call, &claim, &transaction).await;
+    }
+    let mut grant = Grant::default();
+    // Only the stamp is wanted. Without it the lookup still runs, and permits nothing.
+    if call.entry.watchers.is_ordered() {
+        match call.session.account.commit(&transaction).await {
+            Ok(commit) => grant = commit.into(),
+            Err(error) => tracing::warn!(%error, "a lookup will not be stored"),
+        }
+    }
+    Ok(Decision::Granted(grant))
 }
 
 /// An approval is spent in one transaction with the rest, so that all or none of them are.
 fn take_approval(id: &str) -> Demand<'static> {
     Demand {
-        check: Check::Holds { key: id.to_owned() },
-        effect: Some(Effect::Take { key: id.to_owned() }),
-        refusal: Box::new(not_waiting),
-    }
-}
-
-async fn try_out(call: Resolved<'_>, claim: &Claim<'_>) -> Result<(), ToolError> {
-    let transaction = claim.dry_run();
-    if !transaction.checks.is_empty() {
-        ask_the_store(call, claim, &transaction).await?;
-    }
-    Ok(())
-}
-
-async fn obtain(call: Resolved<'_>, claim: &Claim<'_>) -> Result<Grant, ToolError> {
-    let transaction = claim.transaction();
-    if !transaction.checks.is_empty() {
-        return ask_the_store(call, claim, &transaction).await;
-    }
-    if !call.entry.lookups.can_be_used_up() {
-        return Ok(Grant::default());
-    }
-    // Only the stamp is wanted. Without it the lookup still runs, and permits nothing.
-    match call.session.commit(&transaction).await {
-        Ok(commit) => Ok(commit.into()),
-        Err(error) => {
-            tracing::warn!(%error, "a lookup will not be stored");
-            Ok(Grant::default())
-        }
+        checks: vec![Check::Holds { key: id.to_owned() }],
+        effects: vec![Effect::Take { key: id.to_owned() }],
+        is_a_reservation: false,
+        refusal: Some(Box::new(|_| not_waiting())),
     }
 }
 
@@ -206,14 +245,26 @@ async fn ask_the_store(
     call: Resolved<'_>,
     claim: &Claim<'_>,
     transaction: &Transaction,
-) -> Result<Grant, ToolError> {
+) -> Result<Decision, Stopped> {
     match call
         .session
+        .account
         .transact(transaction)
         .await
         .map_err(unavailable)?
     {
-        Verdict::Committed(commit) => Ok(commit.into()),
-        Verdict::Refused { check } => Err(claim.refusal(check)),
+        Verdict::Committed(commit) => {
+            let mut grant = Grant::from(commit);
+            grant.release = claim.release();
+            Ok(Decision::Granted(grant))
+        }
+        Verdict::Refused(failures) => match claim.objection(failures) {
+            Objection::Asks(guards) => Ok(Decision::Asks(guards)),
+            Objection::Refusal { error, guard } => Err(Stopped {
+                error,
+                pending: None,
+                guards: guard.into_iter().collect(),
+            }),
+        },
     }
 }

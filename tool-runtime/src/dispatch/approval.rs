@@ -1,10 +1,11 @@
 //! A person's decision on a pending call.
 
+use super::account::unavailable;
 use super::attempt::{Attempt, Finished};
-use super::hold::spelt_out;
+use super::hold::{SpeltOut, spelt_out};
 use super::outcome::Outcome;
 use super::pending::{Held, Pending, not_waiting};
-use super::session::{Session, unavailable};
+use super::session::Session;
 use super::terms::{Consent, Terms};
 use crate::error::ToolError;
 use crate::messages::Refusal;
@@ -17,12 +18,13 @@ impl Session {
     /// If the store cannot be reached.
     pub async fn pending(&self) -> Result<Vec<Pending>, StoreError> {
         let mut pending = Vec::new();
-        for mut held in self.read_held(&reading(Read::Parcels)).await? {
+        for mut held in self.account.read_held(Read::Parcels).await? {
             // What is shown now must be what runs later, so the store gets it too.
             if !held.is_complete
-                && let Ok(arguments) = self.spelt_out_today(&held)
+                && let Ok(spelt) = self.spelt_out_today(&held)
             {
-                held.arguments = arguments;
+                held.arguments = spelt.arguments;
+                held.as_sent = spelt.as_sent;
                 held.is_complete = true;
                 let rewrite = Transaction {
                     checks: vec![Check::Holds {
@@ -30,7 +32,7 @@ impl Session {
                     }],
                     ..Transaction::of_effects(vec![Effect::Put(held.to_parcel())])
                 };
-                self.transact(&rewrite).await?;
+                self.account.transact(&rewrite).await?;
             }
             pending.push(Pending(held));
         }
@@ -39,6 +41,9 @@ impl Session {
 
     /// Runs a pending call, after checking its other guards again. Each is decided once: an id
     /// that is unknown, expired or already decided gives `approval_denied`.
+    ///
+    /// An approval waives only the guards that asked for it. If another asks now, the outcome has a
+    /// new pending call.
     ///
     /// The call goes on waiting if this session lacks its tool, if an earlier write of its batch
     /// still waits, or if it is cancelled or the store fails before the body starts.
@@ -60,9 +65,7 @@ impl Session {
         if let Err(error) = self.check_approvable(&held).await {
             return attempt.with_terms(terms).refuse(error).await;
         }
-        terms.consent = Consent::Given {
-            id: held.id.clone(),
-        };
+        terms.consent = Consent::Given(Box::new(held.clone()));
         terms.receipts = terms.receipts.or_else(|| held.receipts.clone());
         attempt.with_terms(terms).run().await
     }
@@ -88,7 +91,7 @@ impl Session {
         if let Err(error) = self.check_role(&held) {
             return attempt.refuse(error).await;
         }
-        if let Err(error) = self.take_pending(id).await {
+        if let Err(error) = self.account.take_pending(id).await {
             return attempt.refuse(error).await;
         }
         let reason = if reason.is_empty() {
@@ -113,13 +116,13 @@ impl Session {
         }
         let fault = match self.spelt_out_today(held) {
             // A parameter that was left out has been given a default since.
-            Ok(arguments) if held.is_complete && arguments != held.arguments => {
+            Ok(spelt) if held.is_complete && spelt.arguments != held.arguments => {
                 ToolError::refusal("approval_denied", Refusal::ChangedSinceAsked).retryable()
             }
             Ok(_) => return Ok(()),
             Err(error) => error,
         };
-        self.take_pending(&held.id).await?;
+        self.account.take_pending(&held.id).await?;
         Err(fault)
     }
 
@@ -131,7 +134,7 @@ impl Session {
     }
 
     /// The arguments that would run now.
-    fn spelt_out_today(&self, held: &Held) -> Result<String, ToolError> {
+    fn spelt_out_today(&self, held: &Held) -> Result<SpeltOut, ToolError> {
         let entry = self
             .dispatcher
             .tools
@@ -145,18 +148,12 @@ impl Session {
     }
 
     async fn look_for(&self, id: &str) -> Result<Option<Held>, ToolError> {
-        let transaction = reading(Read::Parcel { key: id.to_owned() });
+        let read = Read::Parcel { key: id.to_owned() };
         Ok(self
-            .read_held(&transaction)
+            .account
+            .read_held(read)
             .await
             .map_err(unavailable)?
             .pop())
-    }
-}
-
-fn reading(read: Read) -> Transaction {
-    Transaction {
-        reads: vec![read],
-        ..Transaction::default()
     }
 }

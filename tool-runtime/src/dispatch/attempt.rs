@@ -15,9 +15,9 @@ use super::gate::Gate;
 use super::outcome::Outcome;
 use super::resolve::resolve;
 use super::session::Session;
-use super::terms::{Consent, Terms};
-use crate::error::{INTERNAL, ToolError};
-use crate::messages::Refusal;
+use super::terms::Terms;
+use crate::error::ToolError;
+use crate::messages::{Note, Refusal};
 use crate::text::shorten;
 
 impl Session {
@@ -55,9 +55,37 @@ pub(crate) struct Attempt<'a> {
 pub(crate) struct Finished {
     pub outcome: Outcome,
     pub(super) standing: Standing,
+    /// The declarations of the guards on history that refused it, or called for a person.
+    #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
+    pub stopped_by: Vec<String>,
 }
 
 impl Finished {
+    fn after_its_body(committed: Committed) -> Self {
+        let mut outcome = Outcome::of(committed.result.map_err(ToolError::shortened));
+        if committed.standing == Standing::NotStored {
+            outcome.warn(&Note::LookupNotStored);
+        }
+        if committed.has_lost_facts {
+            outcome.warn(&Note::FactsNotStored);
+        }
+        Self {
+            outcome,
+            standing: committed.standing,
+            stopped_by: Vec::new(),
+        }
+    }
+
+    fn before_its_body(stopped: Stopped) -> Self {
+        let mut outcome = Outcome::of(Err(stopped.error.shortened()));
+        outcome.pending = stopped.pending;
+        Self {
+            outcome,
+            standing: Standing::NotALookup,
+            stopped_by: stopped.guards,
+        }
+    }
+
     /// Whether the call now counts as a lookup.
     #[cfg(feature = "mcp")]
     pub(crate) fn is_remembered(&self) -> bool {
@@ -70,14 +98,14 @@ impl<'a> Attempt<'a> {
     async fn stages(&mut self) -> Result<Committed, Stopped> {
         let terms = &self.terms;
         let resolved = resolve(self.session, self.name, &mut self.record.repairs)?;
-        let decoded = decode(resolved, self.text, &mut self.record.repairs)?;
+        let decoded = decode(resolved, self.text, terms, &mut self.record.repairs)?;
         let admitted = match admit(decoded, terms).await {
             Ok(admitted) => admitted,
             Err(stopped) => return Err(self.end_approval(stopped).await),
         };
         let executed = execute(admitted, &mut self.record, terms.trail.as_ref()).await?;
         self.record
-            .note_success(&executed.output, terms.trail.as_ref());
+            .note_result(&executed.result, terms.trail.as_ref());
         Ok(commit(executed, terms.new_receipt.as_deref(), &self.timing).await)
     }
 
@@ -115,34 +143,27 @@ impl<'a> Attempt<'a> {
     }
 
     fn finish(&mut self, ending: Result<Committed, Stopped>) -> Finished {
-        let (mut outcome, standing) = match ending {
-            Ok(Committed { output, standing }) => (Outcome::of(Ok(output)), standing),
-            Err(Stopped { error, pending }) => {
-                let mut outcome = Outcome::of(Err(error.shortened()));
-                outcome.pending = pending;
-                (outcome, Standing::NotALookup)
-            }
+        let mut finished = match ending {
+            Ok(committed) => Finished::after_its_body(committed),
+            Err(stopped) => Finished::before_its_body(stopped),
         };
-        outcome.repairs = std::mem::take(&mut self.record.repairs);
-        if standing == Standing::NotStored {
-            outcome.warn_of_a_lost_lookup();
-        }
+        finished.outcome.repairs = std::mem::take(&mut self.record.repairs);
         if let Some(trail) = &self.terms.trail {
-            trail.note_end(outcome.clone());
+            trail.note_end(finished.outcome.clone());
         }
-        Finished { outcome, standing }
+        finished
     }
 
     /// An approved call that a guard refuses is decided. One that could not be judged still waits.
     async fn end_approval(&self, stopped: Stopped) -> Stopped {
-        let Consent::Given { id } = &self.terms.consent else {
+        let Some(held) = self.terms.approved() else {
             return stopped;
         };
         let error = &stopped.error;
-        if error.is_retryable() && matches!(error.code(), INTERNAL | "cancelled" | "timeout") {
+        if stopped.pending.is_some() || (error.is_retryable() && !error.has_a_known_outcome()) {
             return stopped;
         }
-        match Box::pin(self.session.take_pending(id)).await {
+        match Box::pin(self.session.account.take_pending(&held.id)).await {
             Ok(()) => stopped,
             // The refusal may be only the effect of another approval of the same call.
             Err(error) => error.into(),

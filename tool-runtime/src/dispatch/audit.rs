@@ -1,5 +1,6 @@
 //! The last stage: one line of JSON for every call, however it ends.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use serde_json::value::RawValue;
@@ -26,7 +27,7 @@ pub(super) struct Record<'a> {
     name: &'a str,
     text: &'a str,
     pub repairs: Vec<Repair>,
-    outcome_if_dropped: &'static str,
+    outcome_if_dropped: Cow<'static, str>,
     /// `None` if there is no sink or the line has been written.
     started: Option<Instant>,
     /// Only a call that was announced has one.
@@ -41,7 +42,7 @@ impl<'a> Record<'a> {
             name,
             text,
             repairs: Vec::new(),
-            outcome_if_dropped: "dropped",
+            outcome_if_dropped: "dropped".into(),
             started,
             id: None,
         }
@@ -60,11 +61,18 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The body has succeeded, which stays true if the future is dropped after this.
-    pub(super) fn note_success(&mut self, output: &Output, trail: Option<&Trail>) {
-        self.outcome_if_dropped = "ok";
+    /// The body has ended, which stays true if the future is dropped after this.
+    pub(super) fn note_result(
+        &mut self,
+        result: &Result<Output, ToolError>,
+        trail: Option<&Trail>,
+    ) {
+        self.outcome_if_dropped = match result {
+            Ok(_) => "ok".into(),
+            Err(error) => error.code().to_owned().into(),
+        };
         if let Some(trail) = trail {
-            trail.note_end(Outcome::of(Ok(output.clone())));
+            trail.note_end(Outcome::of(result.clone().map_err(ToolError::shortened)));
         }
     }
 
@@ -134,7 +142,7 @@ impl Drop for Record<'_> {
         if self.started.is_some()
             && let Some(sink) = self.sink()
         {
-            let line = self.line(self.outcome_if_dropped, &self.repairs, self.started);
+            let line = self.line(&self.outcome_if_dropped, &self.repairs, self.started);
             sink.lines.write_blocking(line);
         }
     }

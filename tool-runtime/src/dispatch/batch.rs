@@ -11,6 +11,7 @@ use super::session::Session;
 use super::terms::Terms;
 use super::trail::Trail;
 use crate::error::ToolError;
+use crate::messages::Note;
 
 const MAX_CONCURRENT: usize = 32;
 
@@ -75,10 +76,11 @@ impl Session {
             for Finished {
                 mut outcome,
                 standing,
+                ..
             } in all
             {
                 if standing == Standing::Deferred && !are_stored {
-                    outcome.warn_of_a_lost_lookup();
+                    outcome.warn(&Note::LookupNotStored);
                 }
                 outcomes.push(outcome);
             }

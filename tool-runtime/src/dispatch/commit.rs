@@ -1,17 +1,20 @@
-//! The fifth stage: the store learns what the call's success permits.
+//! The fifth stage: the store learns what came of the call.
 
 use std::sync::{Arc, Mutex};
 
+use super::decode::values;
 use super::execute::Executed;
 use super::session::Session;
-use crate::guard::Values;
+use crate::error::ToolError;
+use crate::guard::Success;
 use crate::output::Output;
 use crate::store::{Effect, Transaction};
 use crate::sync::lock;
 
 pub(super) struct Committed {
-    pub output: Output,
+    pub result: Result<Output, ToolError>,
     pub standing: Standing,
+    pub has_lost_facts: bool,
 }
 
 /// Whether a call counts as a lookup.
@@ -50,14 +53,47 @@ pub(super) async fn commit(
     receipt: Option<&str>,
     timing: &Timing,
 ) -> Committed {
-    let standing = if executed.call.entry.lookups.is_empty() {
-        Standing::NotALookup
-    } else {
-        Box::pin(remember(&executed, receipt, timing)).await
-    };
+    let call = executed.call;
+    let has_nothing_to_store = executed.release.is_empty()
+        && !call.entry.watchers.is_a_lookup()
+        && !call.session.account.has_unstored_facts();
+    if has_nothing_to_store {
+        return Committed {
+            result: executed.result,
+            standing: Standing::NotALookup,
+            has_lost_facts: false,
+        };
+    }
+    Box::pin(store_all(executed, receipt, timing)).await
+}
+
+async fn store_all(
+    mut executed: Executed<'_>,
+    receipt: Option<&str>,
+    timing: &Timing,
+) -> Committed {
+    let account = &executed.call.session.account;
+    let mut has_lost_facts = false;
+    if account.has_unstored_facts()
+        && let Err(error) = account.store_facts().await
+    {
+        tracing::warn!(%error, "facts were not stored");
+        has_lost_facts = true;
+    }
+    let release = Transaction::of_effects(std::mem::take(&mut executed.release));
+    if !release.effects.is_empty()
+        && let Err(error) = account.commit(&release).await
+    {
+        tracing::warn!(%error, "a reservation was not given back");
+    }
+    let mut standing = Standing::NotALookup;
+    if executed.result.is_ok() && executed.call.entry.watchers.is_a_lookup() {
+        standing = remember(&executed, receipt, timing).await;
+    }
     Committed {
-        output: executed.output,
+        result: executed.result,
         standing,
+        has_lost_facts,
     }
 }
 
@@ -78,28 +114,43 @@ async fn remember(executed: &Executed<'_>, receipt: Option<&str>, timing: &Timin
 
 fn marks(executed: &Executed<'_>, receipt: Option<&str>) -> Option<Vec<Effect>> {
     let call = executed.call;
-    let lookups = &call.entry.lookups;
+    let watchers = &call.entry.watchers;
     // A lookup that began before a use saw the world as it was before that use.
-    let since = if lookups.can_be_used_up() {
+    let since = if watchers.is_ordered() {
         Some(executed.stamp?)
     } else {
         None
     };
-    let values = Values {
-        schema: &call.tool().input,
-        json: executed.json.as_ref()?,
+    let shown = match &executed.result {
+        Ok(output) if executed.is_whole && watchers.read_the_result() => output.as_shown(),
+        _ => None,
     };
-    let at = call.session.time().now;
-    let keys = lookups.keys(call.tool().name(), values, receipt);
+    let mut values = values(executed.readable.as_deref(), &call.tool().input);
+    values.result = shown.as_ref();
+    let success = Success {
+        tool: call.tool().name(),
+        values,
+        receipt,
+        at: call.session.account.time().now,
+        began: since.map_or(0, |stamp| stamp.revision),
+    };
+    let Some(marks) = watchers.marks(&success) else {
+        tracing::warn!("a lookup was not stored, since it has more than 50,000 values");
+        return None;
+    };
     Some(
-        keys.into_iter()
-            .map(|key| Effect::Mark { key, at, since })
+        marks
+            .into_iter()
+            .map(|mark| Effect::Mark { mark, since })
             .collect(),
     )
 }
 
 async fn store(session: &Session, effects: Vec<Effect>) -> bool {
-    let stored = session.commit(&Transaction::of_effects(effects)).await;
+    let stored = session
+        .account
+        .commit(&Transaction::of_effects(effects))
+        .await;
     if let Err(error) = &stored {
         tracing::warn!(%error, "a lookup was not stored");
     }

@@ -1,25 +1,81 @@
 //! The second stage: from text to values that satisfy the tool's schema.
 
 use super::resolve::Resolved;
-use crate::arguments::Arguments;
+use super::terms::Terms;
+use crate::arguments::Ready;
 use crate::error::{Repair, ToolError};
+use crate::guard::Values;
+use crate::json::{self, Json, MAX_DEPTH};
+use crate::messages::Refusal;
+use crate::schema::Schema;
 
 pub(super) struct Decoded<'a> {
     pub call: Resolved<'a>,
-    pub arguments: Arguments<'a>,
+    pub ready: Box<dyn Ready>,
+    /// `None` unless a guard reads the values.
+    pub readable: Option<Box<Readable<'a>>>,
+}
+
+/// A call's arguments as guards read them.
+pub(super) struct Readable<'a> {
+    json: Json<'a>,
+    /// `None` where no guard would see a difference from `json`.
+    with_defaults: Option<Json<'a>>,
+}
+
+pub(super) fn values<'v>(readable: Option<&'v Readable<'v>>, schema: &'v Schema) -> Values<'v> {
+    let json = readable.map_or(&Json::Null, |readable| &readable.json);
+    Values {
+        schema,
+        json,
+        with_defaults: readable
+            .and_then(|readable| readable.with_defaults.as_ref())
+            .unwrap_or(json),
+        result: None,
+    }
 }
 
 pub(super) fn decode<'a>(
     call: Resolved<'a>,
     text: &'a str,
+    terms: &Terms,
     repairs: &mut Vec<Repair>,
 ) -> Result<Decoded<'a>, ToolError> {
-    let reader = call.tool().reader(&call.session.settings().arguments);
-    let needs_json = call.policy.reads_values() || !call.entry.lookups.is_empty();
-    let arguments = if needs_json {
-        reader.read_with_json(text, repairs)?
-    } else {
-        reader.read(text, repairs)?
+    let tool = call.tool();
+    let reader = tool.reader(&call.session.settings().arguments);
+    if !call.policy.reads_values() && call.entry.watchers.is_empty() {
+        let ready = reader.read(text, repairs)?.ready;
+        return Ok(Decoded {
+            call,
+            ready,
+            readable: None,
+        });
+    }
+    let arguments = reader.read_with_json(text, repairs)?;
+    let json = arguments.json.unwrap_or(Json::Null);
+    let mut readable = Readable {
+        json,
+        with_defaults: None,
     };
-    Ok(Decoded { call, arguments })
+
+    let has_paths = !tool.guards.are_plain() || !call.entry.watchers.are_plain();
+    if let Some(as_sent) = terms.approved().and_then(|held| held.as_sent.as_deref())
+        && let Ok(as_sent) = json::read(as_sent, MAX_DEPTH)
+    {
+        readable.with_defaults = Some(std::mem::replace(&mut readable.json, as_sent.into_owned()));
+    } else if has_paths || tool.question.is_some() {
+        readable.with_defaults = Some(with_defaults(&tool.input, &readable.json)?);
+    }
+    Ok(Decoded {
+        call,
+        ready: arguments.ready,
+        readable: Some(Box::new(readable)),
+    })
+}
+
+pub(super) fn with_defaults(schema: &Schema, json: &Json<'_>) -> Result<Json<'static>, ToolError> {
+    let too_large = || ToolError::refusal("arguments_too_large", Refusal::ArgumentsTooIntricate);
+    schema
+        .with_defaults(json)
+        .ok_or_else(|| too_large().retryable())
 }

@@ -27,7 +27,7 @@ pub struct Dispatcher {
 impl<S: Send + Sync + 'static> Catalog<S> {
     /// Gives the tools their state, so that they can be called.
     pub fn bind(&self, state: S) -> Dispatcher {
-        let settings = Settings::new(Arc::new(state), self.tools().any(Tool::has_secrets));
+        let settings = Settings::new(Arc::new(state), &self.tools);
         Dispatcher {
             tools: self.tools.clone(),
             settings: Arc::new(settings),
@@ -57,7 +57,8 @@ impl Dispatcher {
     /// A dispatcher whose sessions belong to the caller `id`, such as a user or a tenant.
     ///
     /// Each caller has conversations of its own, even under the same keys, and its own share of a
-    /// store in memory. The id goes into audit lines, so it must be no secret.
+    /// store in memory. Guards with `scope = caller` hold across all of them. The id goes into audit
+    /// lines, so it must be no secret.
     #[must_use]
     pub fn for_caller(&self, id: impl Into<String>) -> Self {
         Self {
@@ -126,6 +127,13 @@ impl Dispatcher {
     #[must_use]
     pub fn with_retention(self, retention: Duration) -> Self {
         self.set(|settings| settings.retention_ms = millis(retention).max(1))
+    }
+
+    /// The most counts, entries of windows and facts that one conversation or one caller may have.
+    /// None is forgotten to make room: a call that needs another is refused. 500,000 by default.
+    #[must_use]
+    pub fn with_max_restrictions(self, entries: usize) -> Self {
+        self.set(|settings| settings.max_restrictions = entries)
     }
 
     /// Where sessions keep what they remember. In this process by default.

@@ -2,26 +2,30 @@
 
 use super::admit::{Admitted, Grant};
 use super::audit::Record;
-use super::decode::Decoded;
+use super::decode::{Decoded, Readable};
 use super::interrupt::{cancelled_in_time, interrupted, interruptible};
 use super::resolve::Resolved;
 use super::trail::Trail;
 use crate::arguments::Ready;
 use crate::cancellation::cancelled;
 use crate::error::ToolError;
-use crate::json::Json;
 use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
 use crate::pool::{Job, Pool};
-use crate::store::Stamp;
+use crate::store::{Effect, Stamp};
 
-/// A call whose body succeeded, with the result as the model may see it.
+/// A call that has come to its end.
 pub(super) struct Executed<'a> {
     pub call: Resolved<'a>,
-    pub json: Option<Json<'a>>,
+    pub readable: Option<Box<Readable<'a>>>,
     /// When it was admitted, if the store was asked.
     pub stamp: Option<Stamp>,
-    pub output: Output,
+    /// As the model may see it.
+    pub result: Result<Output, ToolError>,
+    /// Whether the model gets all that the body returned.
+    pub is_whole: bool,
+    /// What takes its reservations off. It is empty unless the call is known to have had no effect.
+    pub release: Vec<Effect>,
 }
 
 /// A body, and what happens at the moment when it starts.
@@ -36,7 +40,14 @@ pub(super) async fn execute<'a>(
     record: &mut Record<'_>,
     trail: Option<&Trail>,
 ) -> Result<Executed<'a>, ToolError> {
-    let (Decoded { call, arguments }, grant) = admitted.into_parts();
+    let (
+        Decoded {
+            call,
+            ready,
+            readable,
+        },
+        mut grant,
+    ) = admitted.into_parts();
     let settings = call.session.settings();
     if settings.is_audit_strict && !call.tool().is_read_only() {
         Box::pin(record.announce()).await?;
@@ -46,23 +57,35 @@ pub(super) async fn execute<'a>(
         return Err(cancelled_in_time());
     }
     let stamp = grant.stamp;
+    let mut release = std::mem::take(&mut grant.release);
     let start = Start {
-        ready: arguments.ready,
+        ready,
         grant,
         trail: trail.cloned(),
     };
-    let output = match &settings.pool {
+    let result = match &settings.pool {
         Some(pool) if call.tool().handler.blocks() => {
-            Box::pin(on_a_thread(pool, call, start, record)).await?
+            Box::pin(on_a_thread(pool, call, start, record)).await
         }
-        _ => on_the_executor(call, start).await?,
+        _ => on_the_executor(call, start).await,
     };
+    if !result.as_ref().is_err_and(ToolError::has_a_known_outcome) {
+        release.clear();
+    }
     Ok(Executed {
         call,
-        json: arguments.json,
+        readable,
         stamp,
-        output: call.policy.screen(output, call.tool().is_idempotent())?,
+        is_whole: result
+            .as_ref()
+            .is_ok_and(|output| !call.policy.withholds(output)),
+        result: screened(call, result),
+        release,
     })
+}
+
+fn screened(call: Resolved<'_>, result: Result<Output, ToolError>) -> Result<Output, ToolError> {
+    call.policy.screen(result?, call.tool().is_idempotent())
 }
 
 fn begin(grant: Grant, trail: Option<Trail>) {
@@ -136,7 +159,7 @@ async fn on_a_thread(
     result.unwrap_or_else(|| Err(cancelled_in_time()))
 }
 
-/// A body on the pool. It may succeed while its call's future waits for a poll that never comes.
+/// A body on the pool. It may end while its call's future waits for a poll that never comes.
 struct Submitted<'a, 'r> {
     job: Job<Result<Output, ToolError>>,
     call: Resolved<'a>,
@@ -146,11 +169,9 @@ struct Submitted<'a, 'r> {
 
 impl Drop for Submitted<'_, '_> {
     fn drop(&mut self) {
-        let is_repeatable = self.call.tool().is_idempotent();
-        if let Some(Ok(output)) = self.job.unclaimed_result()
-            && let Ok(output) = self.call.policy.screen(output, is_repeatable)
-        {
-            self.record.note_success(&output, self.trail.as_ref());
+        if let Some(result) = self.job.unclaimed_result() {
+            self.record
+                .note_result(&screened(self.call, result), self.trail.as_ref());
         }
     }
 }

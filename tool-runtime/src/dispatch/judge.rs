@@ -9,12 +9,6 @@ use crate::schema::Problems;
 /// The phases in which the application's code runs, or a person is called for.
 const JUDGED: [Phase; 3] = [Phase::Argument, Phase::Rule, Phase::Approval];
 
-#[derive(PartialEq)]
-pub(super) enum Ruling {
-    Run,
-    AskAPerson,
-}
-
 struct FaultyArgument<'a> {
     parameter: &'a str,
     error: ToolError,
@@ -24,11 +18,12 @@ pub(super) fn is_judged(policy: Policy<'_>) -> bool {
     policy.guards().any(|guard| JUDGED.contains(&guard.phase()))
 }
 
+/// Gives the declarations of the guards that call for a person.
 pub(super) async fn judge<'a>(
     policy: Policy<'a>,
     candidate: &'a Candidate<'a>,
-) -> Result<Ruling, ToolError> {
-    let mut ruling = Ruling::Run;
+) -> Result<Vec<String>, ToolError> {
+    let mut asking = Vec::new();
     for phase in JUDGED {
         let mut faulty: Vec<FaultyArgument<'_>> = Vec::new();
         for guard in policy.in_phase(phase) {
@@ -46,14 +41,14 @@ pub(super) async fn judge<'a>(
                 Judgement::RefuseArgument(error) => {
                     faulty.push(FaultyArgument { parameter, error })
                 }
-                Judgement::AskAPerson => ruling = Ruling::AskAPerson,
+                Judgement::AskAPerson => asking.push(guard.declaration()),
             }
         }
         if !faulty.is_empty() {
             return Err(together(candidate.tool, &faulty));
         }
     }
-    Ok(ruling)
+    Ok(asking)
 }
 
 /// One refusal for all the arguments that are at fault.

@@ -1,5 +1,6 @@
 //! The stages of a call, which `attempt.rs` shows in order, and the types that users make calls with.
 
+mod account;
 mod admit;
 mod approval;
 mod attempt;
@@ -18,6 +19,7 @@ mod judge;
 mod outcome;
 mod pending;
 mod redact;
+mod remembered;
 mod resolve;
 mod saved;
 mod session;
@@ -25,7 +27,7 @@ mod settings;
 mod terms;
 mod trail;
 
-#[cfg(feature = "mcp")]
+#[cfg(any(feature = "mcp", feature = "tooling"))]
 pub(crate) use self::attempt::{Attempt, Finished};
 pub use self::audit_sink::AuditError;
 pub(crate) use self::batch::Planned;

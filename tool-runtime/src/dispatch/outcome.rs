@@ -29,8 +29,12 @@ impl Outcome {
         }
     }
 
-    pub(super) fn warn_of_a_lost_lookup(&mut self) {
-        self.warning = Some(Note::LookupNotStored.to_string().into());
+    pub(super) fn warn(&mut self, note: &Note<'_>) {
+        let text = match &self.warning {
+            Some(earlier) => format!("{earlier}\n{note}"),
+            None => note.to_string(),
+        };
+        self.warning = Some(text.into());
     }
 
     /// Whether the tool ran and succeeded.

@@ -5,6 +5,7 @@ use std::fmt::{self, Debug};
 use serde::{Deserialize, Serialize};
 
 use crate::error::ToolError;
+use crate::guard::Approval;
 use crate::json::{self, MAX_DEPTH};
 use crate::messages::Refusal;
 use crate::store::{Parcel, StoreError, StoreErrorKind};
@@ -30,6 +31,12 @@ impl Pending {
     /// filled in. The text includes `sensitive` values.
     pub fn arguments(&self) -> &str {
         &self.0.arguments
+    }
+
+    /// What to ask the person, if the tool has a [`question`](macro@crate::question). Show the
+    /// arguments beside it, and treat it as text that a model may have had a hand in.
+    pub fn question(&self) -> Option<&str> {
+        self.0.question.as_deref()
     }
 
     #[cfg(feature = "agent")]
@@ -74,9 +81,26 @@ pub(crate) struct Held {
     pub after: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub client: Option<String>,
+    /// The arguments without the defaults inside their values, where that is a difference. Whole
+    /// values are compared with those of other calls in this form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_sent: Option<String>,
+    /// The declarations of the guards that asked, unless that is `approval` alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asked_by: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
 }
 
 impl Held {
+    /// The guards that an approval of it waives.
+    pub(super) fn waived(&self) -> Vec<String> {
+        if self.asked_by.is_empty() {
+            return vec![Approval::DECLARATION.to_owned()];
+        }
+        self.asked_by.clone()
+    }
+
     pub(super) fn to_parcel(&self) -> Parcel {
         let canonical = match json::read(&self.arguments, MAX_DEPTH) {
             Ok(arguments) => arguments.canonical(),

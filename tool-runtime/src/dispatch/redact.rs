@@ -57,5 +57,5 @@ pub(crate) fn shown(dispatcher: &Dispatcher, name: &str, text: &str) -> String {
         Redacted::Keys { rest, .. } => rest.to_string(),
         Redacted::Everything => REDACTED.to_owned(),
     };
-    crate::text::printable(&text).replace('\n', " ")
+    crate::text::on_one_line(&text)
 }

@@ -1,16 +1,17 @@
 //! A session as text, to be taken up later or elsewhere.
 
-use std::collections::BTreeMap;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::account::Account;
 use super::dispatcher::Dispatcher;
-use super::pending::Held;
+use super::remembered::Remembered;
 use super::session::Session;
-use crate::store::{Contents, Mark, Scope, Stamp, StoreError, StoreErrorKind, Uses};
+use crate::store::{Contents, Scope, StoreError, StoreErrorKind};
 
-const VERSION: u32 = 1;
+/// Format 2 has what the first release would pass over, and so must refuse. A session without any
+/// of that is still saved in format 1.
+const NEWEST_VERSION: u32 = 2;
 /// How often a restore starts again because the conversation changed under it.
 const MAX_TRIES: usize = 16;
 
@@ -20,61 +21,28 @@ struct Saved {
     session: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     caller: Option<String>,
+    #[serde(flatten)]
+    own: Copied,
+    /// The counts that hold across the caller's conversations.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    of_caller: Option<Copied>,
+}
+
+/// A copy of one scope.
+#[derive(Serialize, Deserialize)]
+struct Copied {
     /// The first release did not write it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<Origin>,
     remembered: Remembered,
 }
 
-/// The store that the text is a copy of.
+/// The store that a copy is of.
 #[derive(Serialize, Deserialize)]
 struct Origin {
     store: String,
     /// It is text, since JavaScript would round so large a number.
     life: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Remembered {
-    revision: u64,
-    /// The key and the time of each mark.
-    lookups: Vec<(String, u64)>,
-    counts: BTreeMap<String, u64>,
-    pending: Vec<Held>,
-    #[serde(default, skip_serializing_if = "Uses::is_empty")]
-    uses: Uses,
-}
-
-impl Remembered {
-    fn of(contents: Contents) -> Result<Self, StoreError> {
-        let lookups = contents.marks.into_iter().map(|mark| (mark.key, mark.at));
-        let pending = contents
-            .parcels
-            .iter()
-            .map(|parcel| Held::parse(&parcel.value));
-        Ok(Self {
-            revision: contents.stamp.revision,
-            lookups: lookups.collect(),
-            counts: contents.tallies,
-            pending: pending.collect::<Result<_, _>>()?,
-            uses: contents.uses,
-        })
-    }
-
-    fn into_contents(self, life: u64) -> Contents {
-        let marks = self.lookups.into_iter().map(|(key, at)| Mark { key, at });
-        Contents {
-            stamp: Stamp {
-                life,
-                revision: self.revision,
-            },
-            marks: marks.collect(),
-            tallies: self.counts,
-            parcels: self.pending.iter().map(Held::to_parcel).collect(),
-            uses: self.uses,
-            ..Contents::default()
-        }
-    }
 }
 
 /// The part that every format has.
@@ -92,43 +60,26 @@ impl Session {
     /// # Errors
     /// If the store cannot be reached or is full.
     pub async fn save(&self) -> Result<String, StoreError> {
-        let ledger = self.ledger()?;
-        ledger.share(self.time())?;
-        let contents = ledger.read(self.time()).await?;
-        let origin = Origin {
-            store: self.settings().store.name().to_owned(),
-            life: contents.stamp.life.to_string(),
-        };
+        let account = &self.account;
+        if account.has_unstored_facts() {
+            account.store_facts().await?;
+        }
+        account.ledger()?.share(account.time())?;
+        let own = account.copy(account.contents().await?)?;
+        let mut of_caller = None;
+        if let Some(caller) = account.of_its_caller() {
+            of_caller = Some(caller.copy(caller.contents().await?.only_tallies())?);
+        }
+        let is_plain =
+            self.dispatcher.tools.are_plain() && own.remembered.is_plain() && of_caller.is_none();
         let saved = Saved {
-            version: VERSION,
-            session: self.scope().id.clone(),
-            caller: self.scope().owner.clone(),
-            // What was restored and not touched is saved as the text that it came from.
-            origin: if contents.is_as_imported {
-                None
-            } else {
-                Some(origin)
-            },
-            remembered: Remembered::of(contents)?,
+            version: if is_plain { 1 } else { NEWEST_VERSION },
+            session: account.scope.id.clone(),
+            caller: account.scope.owner.clone(),
+            own,
+            of_caller,
         };
         Ok(serde_json::json!(saved).to_string())
-    }
-
-    /// Adds to the store what it may safely take from a saved copy.
-    async fn take_in(&self, copy: &Contents, copied_from: Option<&str>) -> Result<(), StoreError> {
-        let ledger = self.ledger()?;
-        ledger.share(self.time())?;
-        for _ in 0..MAX_TRIES {
-            let own = ledger.read(self.time()).await?;
-            let Some(merged) = own.merged(copy, copied_from, self.settings().store.name()) else {
-                return Ok(());
-            };
-            if ledger.replace(own.stamp, &merged, self.time()).await? {
-                return Ok(());
-            }
-        }
-        let message = "the conversation kept changing while it was being restored";
-        Err(StoreError::new(StoreErrorKind::Unavailable, message))
     }
 }
 
@@ -145,9 +96,10 @@ impl Dispatcher {
     /// [caller](Self::for_caller), or if the store cannot be reached.
     pub async fn restore(&self, saved: &str) -> Result<Session, StoreError> {
         let Versioned { version } = parse(saved)?;
-        if version != VERSION {
+        if !(1..=NEWEST_VERSION).contains(&version) {
             let message = format!(
-                "the session was saved in format {version}, and this release reads format {VERSION}"
+                "the session was saved in format {version}, \
+                 and this release reads formats up to {NEWEST_VERSION}"
             );
             return Err(StoreError::new(StoreErrorKind::UnknownVersion, message));
         }
@@ -163,13 +115,64 @@ impl Dispatcher {
         let scope = Scope::named(saved.session, dispatcher.caller.clone());
         let session = Session::new(dispatcher, scope);
 
-        let origin = saved.origin.as_ref();
-        let life = origin.and_then(|origin| origin.life.parse().ok());
-        let copy = saved.remembered.into_contents(life.unwrap_or_default());
-        session
-            .take_in(&copy, origin.map(|origin| origin.store.as_str()))
-            .await?;
+        let account = &session.account;
+        account.ledger()?.share(account.time())?;
+        if let (Some(caller), Some(copy)) = (account.of_its_caller(), saved.of_caller) {
+            caller.take_in(copy).await?;
+        }
+        account.take_in(saved.own).await?;
         Ok(session)
+    }
+}
+
+impl Account {
+    fn of_its_caller(&self) -> Option<Self> {
+        Some(Self::new(
+            self.scope.of_its_caller()?,
+            self.settings.clone(),
+        ))
+    }
+
+    async fn contents(&self) -> Result<Contents, StoreError> {
+        self.ledger()?.read(self.time()).await
+    }
+
+    fn copy(&self, contents: Contents) -> Result<Copied, StoreError> {
+        let origin = Origin {
+            store: self.settings.store.name().to_owned(),
+            life: contents.stamp.life.to_string(),
+        };
+        Ok(Copied {
+            // What was restored and not touched is saved as the text that it came from.
+            origin: if contents.is_as_imported {
+                None
+            } else {
+                Some(origin)
+            },
+            remembered: Remembered::of(contents)?,
+        })
+    }
+
+    /// Adds to the store what it may safely take from a saved copy.
+    async fn take_in(&self, Copied { origin, remembered }: Copied) -> Result<(), StoreError> {
+        let life = origin.as_ref().and_then(|origin| origin.life.parse().ok());
+        let copied_from = origin.as_ref().map(|origin| origin.store.as_str());
+        let copy = remembered.into_contents(life.unwrap_or_default());
+        for _ in 0..MAX_TRIES {
+            let own = self.contents().await?;
+            let Some(merged) = own.merged(&copy, copied_from, self.settings.store.name()) else {
+                return Ok(());
+            };
+            if self
+                .ledger()?
+                .replace(own.stamp, &merged, self.time())
+                .await?
+            {
+                return Ok(());
+            }
+        }
+        let message = "the conversation kept changing while it was being restored";
+        Err(StoreError::new(StoreErrorKind::Unavailable, message))
     }
 }
 

@@ -5,9 +5,9 @@ use std::time::SystemTime;
 
 use super::audit_sink::Sink;
 use crate::arguments;
-use crate::catalog::Tool;
+use crate::catalog::{Entry, Tool, Tools};
 use crate::context::Erased;
-use crate::guard::{Guards, Policy};
+use crate::guard::{Guards, Kind, Policy};
 use crate::pool::Pool;
 use crate::store::Store;
 use crate::time::millis;
@@ -29,11 +29,17 @@ pub(crate) struct Settings {
 
     /// Whether any tool of the whole catalog has a `sensitive` parameter.
     pub(super) has_secrets: bool,
+    /// Whether any guard of the whole catalog has `scope = caller`.
+    pub has_caller_guards: bool,
+    pub(super) max_restrictions: usize,
     pub(super) clock: Arc<dyn Fn() -> SystemTime + Send + Sync>,
 }
 
 impl Settings {
-    pub(super) fn new(state: Arc<Erased>, has_secrets: bool) -> Self {
+    pub(super) fn new(state: Arc<Erased>, tools: &Tools) -> Self {
+        let reaches_the_caller = |entry: &Entry| {
+            entry.watchers.reach_the_caller() || entry.tool.guards.kinds().any(Kind::is_per_caller)
+        };
         Self {
             state,
             arguments: arguments::Options::default(),
@@ -43,7 +49,9 @@ impl Settings {
             audit: None,
             is_audit_strict: false,
             pool: None,
-            has_secrets,
+            has_secrets: tools.iter().any(Tool::has_secrets),
+            has_caller_guards: tools.entries.iter().any(reaches_the_caller),
+            max_restrictions: 500_000,
             clock: Arc::new(SystemTime::now),
         }
     }

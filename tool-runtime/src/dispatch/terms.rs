@@ -1,6 +1,6 @@
 //! What comes with a call besides its name and its arguments.
 
-use super::pending::Pending;
+use super::pending::{Held, Pending};
 use super::trail::Trail;
 
 #[derive(Default)]
@@ -8,7 +8,7 @@ pub(crate) struct Terms {
     pub consent: Consent,
     /// An earlier write of the same batch, which waits for approval.
     pub behind: Option<Box<Pending>>,
-    /// Where receipts stand in for a conversation: the one that was sent for each dependency.
+    /// Where receipts stand in for a conversation: the one that was sent for each prerequisite.
     pub receipts: Option<Vec<String>>,
     /// The receipt that the call's success is remembered under.
     pub new_receipt: Option<String>,
@@ -24,6 +24,15 @@ pub(crate) enum Consent {
     NotAsked,
     #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     NobodyToAsk,
-    /// A person has approved the pending call with this id, which has exactly these arguments.
-    Given { id: String },
+    /// A person has approved this pending call, which has exactly these arguments.
+    Given(Box<Held>),
+}
+
+impl Terms {
+    pub(super) fn approved(&self) -> Option<&Held> {
+        match &self.consent {
+            Consent::Given(held) => Some(held),
+            _ => None,
+        }
+    }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Others};
 use super::kind::{Difference, Judgement, Kind, Phase, Stored};
+use super::reach::Signature;
 use super::rule::{self, Rule};
 use crate::messages::Description;
 use crate::sync::BoxFuture;
@@ -15,6 +16,9 @@ pub struct Approval {
 }
 
 impl Approval {
+    /// A pending call from the first release waits for this guard, and does not say so.
+    pub(crate) const DECLARATION: &str = "approval";
+
     pub(crate) fn new(unless: Option<Rule>) -> Self {
         Self { unless }
     }
@@ -30,6 +34,10 @@ impl Kind for Approval {
         Phase::Approval
     }
 
+    fn declaration(&self) -> String {
+        Self::DECLARATION.to_owned()
+    }
+
     fn sentence(&self) -> Description<'_> {
         match &self.unless {
             Some(rule) => Description::ApprovalUnless {
@@ -39,8 +47,14 @@ impl Kind for Approval {
         }
     }
 
-    fn fault(&self) -> Option<String> {
-        self.unless.as_ref()?.fault()
+    fn check(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+        self.unless
+            .as_ref()
+            .map_or(Ok(()), |rule| rule.check(own, others))
+    }
+
+    fn may_ask(&self) -> bool {
+        true
     }
 
     /// The person is shown the values.
@@ -50,7 +64,7 @@ impl Kind for Approval {
 
     fn judge<'a>(&'a self, call: &'a Candidate<'a>) -> Option<BoxFuture<'a, Judgement>> {
         Some(Box::pin(async move {
-            if call.is_approved {
+            if call.waived.contains(&self.declaration()) {
                 return Judgement::Pass;
             }
             match &self.unless {

@@ -1,15 +1,17 @@
 //! A call as the guards see it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use super::reach::Signature;
 
 use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::json::Json;
 use crate::pool::Pool;
 use crate::schema::Schema;
+use crate::token::random;
 
 /// A call whose arguments satisfy their schema, and which asks to run.
-#[derive(Clone, Copy)]
 pub(crate) struct Candidate<'a> {
     pub tool: &'a str,
     pub values: Values<'a>,
@@ -19,23 +21,44 @@ pub(crate) struct Candidate<'a> {
     pub pool: Option<&'a Pool>,
     pub caller: Option<&'a str>,
     pub context: &'a Context,
-    /// A person has approved exactly these arguments.
-    pub is_approved: bool,
-    /// Where receipts stand in for a conversation: the one that was sent for each dependency.
+    pub has_a_conversation: bool,
+    pub now: u64,
+    /// It is made when a guard first needs it.
+    pub id: OnceLock<String>,
+    /// The declarations of the guards that a person has waived for exactly these arguments.
+    pub waived: &'a [String],
+    /// Where receipts stand in for a conversation: the one that was sent for each prerequisite.
     pub receipts: Option<&'a [String]>,
     pub others: &'a dyn Others,
 }
 
+impl Candidate<'_> {
+    /// What tells this call from any other.
+    pub(super) fn id(&self) -> &str {
+        self.id.get_or_init(random::<8>)
+    }
+}
+
 /// The other tools of a catalog.
 pub(crate) trait Others: Sync {
-    fn input_of(&self, tool: &str) -> Option<&Schema>;
+    fn signature(&self, tool: &str) -> Option<Signature<'_>>;
+
+    fn find(&self, tool: &str) -> Result<Signature<'_>, String> {
+        self.signature(tool)
+            .ok_or_else(|| format!("a guard names `{tool}`, which is not in the catalog"))
+    }
 }
 
 /// A call's arguments as JSON, for a guard that [reads values](super::Kind::reads_values).
 #[derive(Clone, Copy)]
 pub(crate) struct Values<'a> {
     pub schema: &'a Schema,
+    /// As they were sent, after repair. Whole values are compared in this form.
     pub json: &'a Json<'a>,
+    /// With the defaults at every depth, for paths to reach.
+    pub with_defaults: &'a Json<'a>,
+    /// What the model was shown of the result, once there is one.
+    pub result: Option<&'a Json<'a>>,
 }
 
 impl Values<'_> {

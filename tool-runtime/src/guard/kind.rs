@@ -1,15 +1,16 @@
 //! What the rest of the crate can ask of a guard, whatever its kind.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Others};
+use super::pattern::CallPattern;
+use super::reach::Signature;
+use super::watchers::Watch;
 use crate::error::ToolError;
-use crate::messages::Description;
+use crate::messages::{Description, Refusal};
 use crate::output::Output;
-use crate::store::{Check, Effect};
+use crate::store::{Check, Effect, Failure};
 use crate::sync::BoxFuture;
 
 /// When a guard acts. A description has its guards' sentences in this order too.
@@ -31,6 +32,9 @@ pub(crate) enum Phase {
 pub(crate) trait Kind: Sync {
     fn phase(&self) -> Phase;
 
+    /// As `#[tool(..)]` spells it. It names the guard in reports, and in what an approval waives.
+    fn declaration(&self) -> String;
+
     /// What the model reads of it in the tool's description.
     fn sentence(&self) -> Description<'_>;
 
@@ -39,14 +43,39 @@ pub(crate) trait Kind: Sync {
         self.phase() < Phase::Body
     }
 
-    /// Why the declaration cannot be enforced.
-    fn fault(&self) -> Option<String> {
+    /// Says why the declaration cannot be enforced for the tool `own`, among these others.
+    fn check(&self, _own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The calls of which one must have succeeded first.
+    fn lookups(&self) -> &[CallPattern] {
+        &[]
+    }
+
+    /// What it needs to know of other tools' calls.
+    fn watches(&self) -> Vec<Watch<'_>> {
+        Vec::new()
+    }
+
+    /// What it has in common with guards of other tools.
+    fn shared(&self) -> Option<Shared<'_>> {
         None
     }
 
-    /// The tool that must have been called first.
-    fn dependency(&self) -> Option<Dependency<'_>> {
-        None
+    /// Whether the first release knows it, so that what holds it can be stored in format 1.
+    fn is_plain(&self) -> bool {
+        true
+    }
+
+    /// Whether it calls for a person where it does not let a call through.
+    fn may_ask(&self) -> bool {
+        false
+    }
+
+    /// Whether it holds across a caller's conversations.
+    fn is_per_caller(&self) -> bool {
+        false
     }
 
     /// Whether it needs [`Candidate::values`].
@@ -54,9 +83,13 @@ pub(crate) trait Kind: Sync {
         false
     }
 
-    /// What it asks of the store. `receipt` is the one that was sent for its dependency.
-    fn demand<'a>(&'a self, _: &'a Candidate<'a>, _receipt: Option<&'a str>) -> Option<Demand<'a>> {
-        None
+    /// What it asks of the store. `receipt` is the one that was sent for its lookups.
+    fn demand<'a>(
+        &'a self,
+        _: &'a Candidate<'a>,
+        _receipt: Option<&'a str>,
+    ) -> Result<Demand<'a>, ToolError> {
+        Ok(Demand::default())
     }
 
     /// The one parameter that it is declared on.
@@ -72,6 +105,11 @@ pub(crate) trait Kind: Sync {
     /// The longest that the rules may take, and then the body.
     fn time_limit_ms(&self) -> Option<u64> {
         None
+    }
+
+    /// Whether [`screen`](Self::screen) would keep any of this result from the model.
+    fn withholds(&self, _: &Output) -> bool {
+        false
     }
 
     /// The result as the model may see it. `is_repeatable` says whether the tool is idempotent.
@@ -92,22 +130,37 @@ pub(crate) trait Kind: Sync {
     }
 }
 
-/// A call of another tool, which a guard needs to have seen.
-pub(crate) struct Dependency<'a> {
-    pub tool: &'a str,
-    /// Each parameter of that tool, and the parameter of this one that must have had its value.
-    pub keys: &'a BTreeMap<String, String>,
-    /// Whether the guard uses that call up.
-    pub is_once: bool,
+/// A count or a budget that several tools draw on.
+pub(crate) struct Shared<'a> {
+    pub name: &'a str,
+    /// It is the same for all who may share it.
+    pub terms: String,
 }
 
+/// The most items of one call that a guard goes through.
+pub(super) const MAX_ITEMS: usize = 10_000;
+
+pub(super) fn too_many_items() -> ToolError {
+    ToolError::refusal(
+        "arguments_too_large",
+        Refusal::TooManyItems { max: MAX_ITEMS },
+    )
+    .retryable()
+}
+
+/// It takes the checks that failed, of which there is at least one, numbered within their demand.
+type Wording<'a> = Box<dyn Fn(&[Failure]) -> ToolError + Send + Sync + 'a>;
+
 /// One guard's part of a call's transaction.
+#[derive(Default)]
 pub(crate) struct Demand<'a> {
-    pub check: Check,
+    pub checks: Vec<Check>,
     /// What happens when the body starts.
-    pub effect: Option<Effect>,
-    /// What the model is told if the check does not hold.
-    pub refusal: Box<dyn Fn() -> ToolError + Send + Sync + 'a>,
+    pub effects: Vec<Effect>,
+    /// Whether what it adds is taken off again if the body fails with an error for the model.
+    pub is_a_reservation: bool,
+    /// What the model is told if a check does not hold.
+    pub refusal: Option<Wording<'a>>,
 }
 
 pub(crate) enum Judgement {
@@ -131,6 +184,11 @@ pub(super) trait Stored: Sized {
     fn to_form(&self) -> Self::Form;
 
     fn from_form(form: Self::Form) -> Self;
+
+    /// Whether what was read from a form has all that a guard needs.
+    fn is_whole(&self) -> bool {
+        true
+    }
 
     /// How a tool's guards of this kind changed, for `diff`.
     fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference>;
@@ -157,6 +215,27 @@ impl Difference {
             is_breaking: false,
             text: text.into(),
         }
+    }
+
+    /// For a kind that repeats. `implies(a, b)` says that `b` lets through all that `a` does.
+    pub(super) fn of_lists<G>(
+        old: &[&G],
+        new: &[&G],
+        implies: impl Fn(&G, &G) -> bool,
+        name: impl Fn(&G) -> String,
+    ) -> Vec<Self> {
+        let mut differences = Vec::new();
+        for one in new {
+            if !old.iter().any(|other| implies(other, one)) {
+                differences.push(Self::breaking(format!("{} is new or stricter", name(one))));
+            }
+        }
+        for one in old {
+            if !new.iter().any(|other| implies(other, one)) {
+                differences.push(Self::harmless(format!("{} is gone or looser", name(one))));
+            }
+        }
+        differences
     }
 
     /// For a guard that is an upper bound, where `None` is no bound.

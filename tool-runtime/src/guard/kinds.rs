@@ -5,12 +5,15 @@ use serde_json::{Map, Value, json};
 use super::approval::Approval;
 #[cfg(feature = "tooling")]
 use super::kind::Difference;
-use super::kind::{Dependency, Kind, Stored};
+use super::kind::{Kind, Stored};
+use super::limit::Limit;
 use super::max_calls::MaxCalls;
 use super::max_output::MaxOutput;
+use super::not_after::NotAfter;
 use super::requires::Prerequisite;
 use super::rule::Rule;
 use super::timeout::Timeout;
+use super::watchers::Watch;
 
 /// Makes [`Guard`], and all that must go through each of its variants.
 macro_rules! kinds {
@@ -85,6 +88,10 @@ kinds! {
     Timeout(Timeout),
     /// `max_output = ..`
     MaxOutput(MaxOutput),
+    /// `not_after(..)`
+    NotAfter(NotAfter),
+    /// `limit(..)`
+    Limit(Limit),
 }
 
 trait Variant: Stored {
@@ -115,8 +122,13 @@ impl Guards {
         self.0.iter().map(Guard::kind)
     }
 
-    pub(crate) fn dependencies(&self) -> impl Iterator<Item = Dependency<'_>> {
-        self.kinds().filter_map(Kind::dependency)
+    pub(crate) fn watches(&self) -> impl Iterator<Item = Watch<'_>> {
+        self.kinds().flat_map(Kind::watches)
+    }
+
+    /// Whether the first release knows them all.
+    pub(crate) fn are_plain(&self) -> bool {
+        self.kinds().all(Kind::is_plain)
     }
 
     /// How many are of the kinds that a tool may have any number of.
@@ -168,5 +180,12 @@ fn read<K: Stored>(stored: &Map<String, Value>) -> serde_json::Result<Vec<K>> {
         Some(list) if K::REPEATS => Vec::deserialize(list)?,
         Some(one) => Option::deserialize(one)?.into_iter().collect(),
     };
-    Ok(forms.into_iter().map(K::from_form).collect())
+    let guards: Vec<K> = forms.into_iter().map(K::from_form).collect();
+    if !guards.iter().all(K::is_whole) {
+        return Err(serde::de::Error::custom(format_args!(
+            "an entry of `{}` names no tool",
+            K::KEY
+        )));
+    }
+    Ok(guards)
 }

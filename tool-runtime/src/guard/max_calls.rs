@@ -2,9 +2,10 @@
 
 use super::candidate::Candidate;
 use super::kind::{Demand, Difference, Kind, Phase, Stored};
+use super::restriction::Span;
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
-use crate::store::{Check, Effect};
+use crate::store::{Check, Effect, Failure, Fits, Place};
 
 /// The most bodies of one tool that start in one conversation.
 #[derive(Clone, Debug)]
@@ -28,14 +29,22 @@ impl Kind for MaxCalls {
         Phase::Count
     }
 
+    fn declaration(&self) -> String {
+        format!("max_calls = {}", self.calls)
+    }
+
     fn sentence(&self) -> Description<'_> {
         Description::MaxCalls { calls: self.calls }
     }
 
-    fn demand<'a>(&'a self, call: &'a Candidate<'a>, _: Option<&str>) -> Option<Demand<'a>> {
+    fn demand<'a>(
+        &'a self,
+        call: &'a Candidate<'a>,
+        _: Option<&str>,
+    ) -> Result<Demand<'a>, ToolError> {
         // Stored sessions have the tally under the tool's name.
         let key = call.tool.to_owned();
-        let refusal = || {
+        let refusal = |_: &[Failure]| {
             ToolError::refusal(
                 "limit_reached",
                 Refusal::NoCallsLeft {
@@ -44,14 +53,19 @@ impl Kind for MaxCalls {
                 },
             )
         };
-        Some(Demand {
-            check: Check::Fits {
-                key: key.clone(),
-                amount: 1,
-                max: self.calls.into(),
-            },
-            effect: Some(Effect::Add { key, amount: 1 }),
-            refusal: Box::new(refusal),
+        let fits = Fits {
+            place: Place::Own,
+            key: key.clone(),
+            is_timed: false,
+            amount: 1,
+            members: Vec::new(),
+            max: self.calls.into(),
+        };
+        Ok(Demand {
+            checks: vec![Check::Fits(fits)],
+            effects: vec![Effect::Add(Place::Own, Span::default().entry(key, call))],
+            is_a_reservation: false,
+            refusal: Some(Box::new(refusal)),
         })
     }
 

@@ -27,8 +27,16 @@ impl Kind for MaxOutput {
         Phase::Output
     }
 
+    fn declaration(&self) -> String {
+        format!("max_output = {}", self.bytes)
+    }
+
     fn sentence(&self) -> Description<'_> {
         Description::MaxOutput { bytes: self.bytes }
+    }
+
+    fn withholds(&self, output: &Output) -> bool {
+        output.size() > self.bytes
     }
 
     fn screen(&self, output: Output, is_repeatable: bool) -> Result<Output, ToolError> {

@@ -1,4 +1,5 @@
-//! What a tool declares about when it may run, as read from [`Tool::guards`](crate::Tool::guards).
+//! What a tool declares about when it may run, as read from [`Tool::guards`](crate::Tool::guards),
+//! and the builders that declare it for a [`DynamicTool`](crate::DynamicTool).
 //!
 //! ```
 //! use tool_runtime::guard::Guard;
@@ -18,27 +19,48 @@
 //! ```
 
 mod approval;
+mod callback;
 mod candidate;
+mod claim;
 mod kind;
 mod kinds;
+mod limit;
 mod max_calls;
 mod max_output;
+mod not_after;
+mod path;
+mod pattern;
 mod policy;
+mod question;
+mod reach;
 mod requires;
+mod restriction;
+mod rows;
 mod rule;
 mod timeout;
+mod watchers;
 
 pub use self::approval::Approval;
+pub(crate) use self::callback::Callback;
+#[doc(hidden)]
+pub use self::callback::{Halt, Subjects};
 pub(crate) use self::candidate::{Candidate, Others, Values};
+pub(crate) use self::claim::{Claim, Objection};
 pub(crate) use self::kind::{Demand, Judgement, Kind, Phase};
 pub use self::kinds::Guard;
 pub(crate) use self::kinds::Guards;
+pub use self::limit::Limit;
+pub(crate) use self::limit::Measure;
 pub use self::max_calls::MaxCalls;
 pub use self::max_output::MaxOutput;
-pub(crate) use self::policy::{Claim, Policy};
-pub(crate) use self::requires::Lookups;
+pub use self::not_after::NotAfter;
+pub(crate) use self::path::Path;
+pub use self::pattern::CallPattern;
+pub(crate) use self::pattern::Mine;
+pub(crate) use self::policy::Policy;
+pub(crate) use self::question::Question;
+pub(crate) use self::reach::{Returns, Signature};
 pub use self::requires::Prerequisite;
 pub use self::rule::Rule;
-#[doc(hidden)]
-pub use self::rule::{Halt, Subjects};
 pub use self::timeout::Timeout;
+pub(crate) use self::watchers::{Success, Watchers};

@@ -1,11 +1,11 @@
 //! The guards that hold for a call: its tool's own, and the dispatcher's defaults.
 
 use super::candidate::Candidate;
-use super::kind::{Demand, Kind, Phase};
+use super::claim::Claim;
+use super::kind::{Kind, Phase};
 use super::kinds::{Guard, Guards};
 use crate::error::ToolError;
 use crate::output::Output;
-use crate::store::Transaction;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Policy<'a> {
@@ -53,57 +53,32 @@ impl<'a> Policy<'a> {
         Ok(output)
     }
 
-    /// What the guards of these phases ask of the store.
-    pub(crate) fn claim(self, call: &'a Candidate<'a>, phases: &[Phase]) -> Claim<'a> {
+    /// Whether the model will not get all of this result.
+    pub(crate) fn withholds(self, output: &Output) -> bool {
+        self.guards().any(|guard| guard.withholds(output))
+    }
+
+    /// Adds what the guards up to the phase `last` ask of the store.
+    pub(crate) fn add_demands(
+        self,
+        claim: &mut Claim<'a>,
+        call: &'a Candidate<'a>,
+        last: Phase,
+    ) -> Result<(), ToolError> {
         let mut receipts = call.receipts.map(|sent| sent.iter().map(String::as_str));
-        let mut demands = Vec::new();
-        for guard in self.guards() {
-            let receipt = match (&mut receipts, guard.dependency()) {
+        for guard in self.guards().filter(|guard| guard.phase() <= last) {
+            let receipt = match &mut receipts {
                 // An empty receipt matches no lookup.
-                (Some(sent), Some(_)) => Some(sent.next().unwrap_or_default()),
+                Some(sent) if !guard.lookups().is_empty() => Some(sent.next().unwrap_or_default()),
                 _ => None,
             };
-            if phases.contains(&guard.phase()) {
-                demands.extend(guard.demand(call, receipt));
+            let mut demand = guard.demand(call, receipt)?;
+            // A call that a person has let through still counts.
+            if guard.may_ask() && call.waived.contains(&guard.declaration()) {
+                demand.checks.clear();
             }
+            claim.add(Some(guard), demand);
         }
-        Claim { demands }
-    }
-}
-
-/// What a call needs from the store. It is granted whole or not at all.
-pub(crate) struct Claim<'a> {
-    demands: Vec<Demand<'a>>,
-}
-
-impl<'a> Claim<'a> {
-    /// Adds a demand that is judged before the others.
-    pub(crate) fn put_first(&mut self, demand: Demand<'a>) {
-        self.demands.insert(0, demand);
-    }
-
-    /// Asks, and uses nothing up.
-    pub(crate) fn dry_run(&self) -> Transaction {
-        let checks = self.demands.iter().map(|demand| demand.check.clone());
-        Transaction {
-            checks: checks.collect(),
-            ..Transaction::default()
-        }
-    }
-
-    pub(crate) fn transaction(&self) -> Transaction {
-        let effects = self
-            .demands
-            .iter()
-            .filter_map(|demand| demand.effect.clone());
-        Transaction {
-            effects: effects.collect(),
-            ..self.dry_run()
-        }
-    }
-
-    /// For the check that the store found not to hold.
-    pub(crate) fn refusal(&self, check: usize) -> ToolError {
-        (self.demands[check].refusal)()
+        Ok(())
     }
 }

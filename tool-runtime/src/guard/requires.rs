@@ -1,57 +1,83 @@
 //! `requires(..)`: another tool must have succeeded first.
 //!
-//! A successful lookup sets a mark, whose key is a digest of its name and its values. A call that
-//! requires the lookup works out the same key from its own values.
+//! A successful lookup sets a mark, whose keys are digests of its name and its values. A call that
+//! requires the lookup works out the same keys from its own values, one for each of its items.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidate::{Candidate, Values};
-use super::kind::{Demand, Dependency, Difference, Kind, Phase, Stored};
+use super::candidate::{Candidate, Others};
+use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
+use super::pattern::{self, Bound, CallPattern, bound_key};
+use super::reach::Signature;
+use super::restriction::{Wording, spelt_window};
+use super::rows::{Cell, Column, TooMany, rows};
+use super::watchers::{Purpose, Watch, reset_key};
 use crate::error::ToolError;
-use crate::messages::{Description, LookupKey, LookupValue, Refusal, SharedKey};
-use crate::schema::Schema;
-use crate::store::{Check, Effect};
+use crate::messages::{Description, Refusal};
+use crate::store::{Check, Effect, Failure};
 use crate::time::millis;
-use crate::token::digest;
+
+/// Each such key doubles what a lookup records.
+const MAX_PATH_KEYS: usize = 6;
 
 /// A tool that must have been called first: `requires(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prerequisite {
-    tool: String,
-    /// Each parameter of that tool, and the parameter of this one that must have had its value.
-    keys: BTreeMap<String, String>,
+    /// Any of them will do.
+    lookups: Vec<CallPattern>,
+    resets: Vec<CallPattern>,
     once: bool,
     within_ms: Option<u64>,
-    error: Option<Cow<'static, str>>,
-    message: Option<String>,
+    wording: Wording,
 }
 
 impl Prerequisite {
     /// A successful call of `tool`, with any arguments.
     pub fn new(tool: impl Into<String>) -> Self {
+        Self::matching(CallPattern::new(tool))
+    }
+
+    /// A successful call that fits `lookup`.
+    pub fn matching(lookup: CallPattern) -> Self {
         Self {
-            tool: tool.into(),
-            keys: BTreeMap::new(),
+            lookups: vec![lookup],
+            resets: Vec::new(),
             once: false,
             within_ms: None,
-            error: None,
-            message: None,
+            wording: Wording::default(),
         }
     }
 
-    /// That call's parameter `theirs` must have had the value of this call's `mine`.
+    /// That call's parameter `theirs` must have had the value of this call's `mine`. After
+    /// [`or`](Self::or), this is about the last alternative.
     #[must_use]
     pub fn with_key(mut self, theirs: impl Into<String>, mine: impl Into<String>) -> Self {
-        self.keys.insert(theirs.into(), mine.into());
+        if let Some(last) = self.lookups.pop() {
+            self.lookups.push(last.with_key(theirs, mine));
+        }
         self
     }
 
-    /// Running this tool uses that call up.
+    /// A call that fits `lookup` will do as well.
+    #[must_use]
+    pub fn or(mut self, lookup: CallPattern) -> Self {
+        self.lookups.push(lookup);
+        self
+    }
+
+    /// That call must have begun after the last call that fits `change` did.
+    #[must_use]
+    pub fn reset_by(mut self, change: CallPattern) -> Self {
+        self.resets.push(change);
+        self
+    }
+
+    /// Running this tool uses up every call that meets it.
     #[must_use]
     pub fn once(self) -> Self {
         Self { once: true, ..self }
@@ -68,25 +94,21 @@ impl Prerequisite {
 
     /// The refusal's code, in place of `precondition_failed`.
     #[must_use]
-    pub fn with_error(self, code: impl Into<Cow<'static, str>>) -> Self {
-        Self {
-            error: Some(code.into()),
-            ..self
-        }
+    pub fn with_error(mut self, code: impl Into<Cow<'static, str>>) -> Self {
+        self.wording.error = Some(code.into());
+        self
     }
 
     /// The refusal's message, in place of the one that names the call to make.
     #[must_use]
-    pub fn with_message(self, message: impl Into<String>) -> Self {
-        Self {
-            message: Some(message.into()),
-            ..self
-        }
+    pub fn with_message(mut self, message: impl Into<String>) -> Self {
+        self.wording.message = Some(message.into());
+        self
     }
 
     /// The names of the tools that can meet it.
     pub fn tools(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(self.tool.as_str())
+        self.lookups.iter().map(CallPattern::tool)
     }
 
     /// Whether running this tool uses the earlier call up.
@@ -99,61 +121,73 @@ impl Prerequisite {
         self.within_ms.map(Duration::from_millis)
     }
 
-    fn refusal(&self, call: &Candidate<'_>, uses_receipts: bool) -> ToolError {
-        let mut message = match &self.message {
-            Some(own) => own.clone(),
-            None => self.advice(call).to_string(),
+    /// What each alternative asks for one item.
+    fn asked<'a>(&'a self, columns: &[Column], row: &[Cell]) -> Vec<Vec<Bound<'a>>> {
+        let asks_nothing = |one: &Bound<'_>| match one.cell {
+            Cell::Value(_) => false,
+            Cell::Absent => one.key.theirs.is_result(),
+            Cell::Empty => true,
         };
-        if uses_receipts {
-            message = Refusal::ReceiptNeeded {
-                advice: &message,
-                lookup: &self.tool,
-            }
-            .to_string();
+        let mut asked = Vec::new();
+        for lookup in &self.lookups {
+            let mut bound = lookup.bind(columns, row);
+            bound.retain(|one| !asks_nothing(one));
+            asked.push(bound);
         }
-        let code = self.error.clone().unwrap_or("precondition_failed".into());
-        ToolError::new(code, message).retryable()
+        asked
     }
 
-    /// Names the call to make.
-    fn advice<'a>(&'a self, call: &Candidate<'a>) -> Refusal<'a> {
-        let lookup = call.others.input_of(&self.tool);
+    fn reset_keys(&self, columns: &[Column], row: &[Cell]) -> Vec<String> {
         let mut keys = Vec::new();
-        for (theirs, mine) in &self.keys {
-            let is_secret = is_sensitive(call.values.schema, mine)
-                || lookup.is_some_and(|lookup| is_sensitive(lookup, theirs));
-            let value = match call.values.canonical(mine) {
-                _ if is_secret => LookupValue::Secret { parameter: mine },
-                json if json == "null" => LookupValue::Absent,
-                json => LookupValue::Json(json),
-            };
-            keys.push(LookupKey {
-                name: theirs,
-                value,
-            });
+        for change in &self.resets {
+            let bound = change.bind(columns, row);
+            if !bound.iter().any(|one| matches!(one.cell, Cell::Empty)) {
+                keys.push(reset_key(&bound_key(&change.tool, &bound, None)));
+            }
         }
-        Refusal::LookupMissing {
+        keys
+    }
+
+    /// Names the call to make for the item that is not met.
+    fn refusal(
+        &self,
+        asked: &[Vec<Bound<'_>>],
+        call: &Candidate<'_>,
+        uses_receipts: bool,
+    ) -> ToolError {
+        let lookups = self.lookups.iter().zip(asked);
+        let advice = Refusal::LookupMissing {
             tool: call.tool,
-            lookup: &self.tool,
-            keys,
+            lookups: lookups
+                .map(|(lookup, bound)| lookup.advised(bound, call))
+                .collect(),
+            resets: self.resets.iter().map(CallPattern::tool).collect(),
             within_ms: self.within_ms,
             once: self.once,
+        };
+        let error = self.wording.refusal("precondition_failed", advice);
+        if !uses_receipts {
+            return error.retryable();
         }
+        let with_receipt = Refusal::ReceiptNeeded {
+            advice: error.message(),
+            lookups: self.tools().collect(),
+        };
+        ToolError::new(error.code().to_owned(), with_receipt.to_string()).retryable()
     }
 
     /// Whether every call that this one lets through also passes `other`.
     fn implies(&self, other: &Self) -> bool {
-        self.tool == other.tool
-            && self.keys == other.keys
+        self.lookups
+            .iter()
+            .all(|lookup| other.lookups.contains(lookup))
+            && other
+                .resets
+                .iter()
+                .all(|change| self.resets.contains(change))
             && (self.once || !other.once)
             && self.within_ms.unwrap_or(u64::MAX) <= other.within_ms.unwrap_or(u64::MAX)
     }
-}
-
-fn is_sensitive(schema: &Schema, parameter: &str) -> bool {
-    schema
-        .parameter(parameter)
-        .is_some_and(|found| found.node.sensitive)
 }
 
 impl Kind for Prerequisite {
@@ -161,117 +195,145 @@ impl Kind for Prerequisite {
         Phase::History
     }
 
+    fn declaration(&self) -> String {
+        let lookups: Vec<String> = self.lookups.iter().map(CallPattern::to_string).collect();
+        let mut text = format!("requires({}", lookups.join(" | "));
+        for change in &self.resets {
+            text += &format!(", reset_by({change})");
+        }
+        if self.once {
+            text += ", once";
+        }
+        format!("{text}{})", spelt_window(self.within_ms))
+    }
+
     fn sentence(&self) -> Description<'_> {
-        let keys = self
-            .keys
-            .iter()
-            .map(|(theirs, mine)| SharedKey { theirs, mine });
         Description::Requires {
-            lookup: &self.tool,
-            keys: keys.collect(),
+            lookups: self.lookups.iter().map(CallPattern::described).collect(),
+            resets: self.resets.iter().map(CallPattern::described).collect(),
             within_ms: self.within_ms,
             once: self.once,
         }
     }
 
-    fn dependency(&self) -> Option<Dependency<'_>> {
-        Some(Dependency {
-            tool: &self.tool,
-            keys: &self.keys,
-            is_once: self.once,
-        })
+    fn check(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+        for lookup in &self.lookups {
+            if lookup
+                .keys
+                .iter()
+                .filter(|key| key.may_be_dropped())
+                .count()
+                > MAX_PATH_KEYS
+            {
+                return Err(format!(
+                    "a lookup may have {MAX_PATH_KEYS} keys with paths or `return`"
+                ));
+            }
+            lookup.check(own, others.find(&lookup.tool)?)?;
+        }
+        for change in &self.resets {
+            change.check_without_result("reset_by", own, others.find(&change.tool)?)?;
+        }
+        Ok(())
+    }
+
+    fn lookups(&self) -> &[CallPattern] {
+        &self.lookups
+    }
+
+    fn watches(&self) -> Vec<Watch<'_>> {
+        let purpose = Purpose::Lookup {
+            is_plain: self.is_plain(),
+            is_ordered: self.once || !self.resets.is_empty(),
+        };
+        let mut watches = Vec::new();
+        for pattern in &self.lookups {
+            watches.push(Watch { pattern, purpose });
+        }
+        for pattern in &self.resets {
+            watches.push(Watch {
+                pattern,
+                purpose: Purpose::Reset,
+            });
+        }
+        watches
     }
 
     fn reads_values(&self) -> bool {
         true
     }
 
+    fn is_plain(&self) -> bool {
+        matches!(&self.lookups[..], [only] if only.is_plain()) && self.resets.is_empty()
+    }
+
     fn demand<'a>(
         &'a self,
         call: &'a Candidate<'a>,
         receipt: Option<&'a str>,
-    ) -> Option<Demand<'a>> {
-        let values = self
-            .keys
-            .iter()
-            .map(|(theirs, mine)| (theirs, call.values.canonical(mine)));
-        let key = mark_key(&self.tool, values, receipt);
-        Some(Demand {
-            check: Check::Marked {
-                key: key.clone(),
+    ) -> Result<Demand<'a>, ToolError> {
+        let mut columns = Vec::new();
+        for pattern in self.lookups.iter().chain(&self.resets) {
+            pattern.add_my_columns(&mut columns);
+        }
+        let mut demand = Demand::default();
+        let mut items = Vec::new();
+        let mut used = BTreeSet::new();
+        for row in rows(&columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
+            let asked = self.asked(&columns, &row);
+            let lookups = self.lookups.iter().zip(&asked);
+            let any_of: Vec<String> = lookups
+                .map(|(lookup, bound)| bound_key(&lookup.tool, bound, receipt))
+                .collect();
+            if self.once {
+                used.extend(any_of.clone());
+            }
+            demand.checks.push(Check::Marked {
+                any_of,
                 within_ms: self.within_ms,
-            },
-            effect: self.once.then_some(Effect::UseUp { key }),
-            refusal: Box::new(move || self.refusal(call, receipt.is_some())),
-        })
-    }
-}
-
-/// The other side of prerequisites: the ways in which other tools require one tool.
-#[derive(Clone, Default)]
-pub(crate) struct Lookups {
-    /// Each is the parameters by which the tool is required.
-    ways: Vec<Vec<String>>,
-    can_be_used_up: bool,
-}
-
-impl Lookups {
-    pub(crate) fn add(&mut self, dependency: &Dependency<'_>) {
-        let parameters: Vec<String> = dependency.keys.keys().cloned().collect();
-        if !self.ways.contains(&parameters) {
-            self.ways.push(parameters);
+                resets: self.reset_keys(&columns, &row),
+            });
+            items.push(asked);
         }
-        self.can_be_used_up |= dependency.is_once;
+        demand.effects = used.into_iter().map(|key| Effect::UseUp { key }).collect();
+        demand.refusal = Some(Box::new(move |failures: &[Failure]| {
+            self.refusal(&items[failures[0].check], call, receipt.is_some())
+        }));
+        Ok(demand)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.ways.is_empty()
-    }
-
-    /// If so, it matters whether a call began before or after a use.
-    pub(crate) fn can_be_used_up(&self) -> bool {
-        self.can_be_used_up
-    }
-
-    /// The keys of the marks that record a successful call of `tool`.
-    pub(crate) fn keys(
-        &self,
-        tool: &str,
-        values: Values<'_>,
-        receipt: Option<&str>,
-    ) -> Vec<String> {
-        let mut keys = Vec::new();
-        for parameters in &self.ways {
-            let values = parameters.iter().map(|name| (name, values.canonical(name)));
-            keys.push(mark_key(tool, values, receipt));
-        }
-        keys
+    #[cfg(feature = "tooling")]
+    fn covers(&self, parameter: &str) -> bool {
+        let is_returned = |key: &pattern::Key| match &key.mine {
+            pattern::Mine::Path(mine) => {
+                key.theirs.is_result() && mine.parameter.as_deref() == Some(parameter)
+            }
+            pattern::Mine::Literal(_) => false,
+        };
+        self.lookups
+            .iter()
+            .all(|lookup| lookup.keys.iter().any(is_returned))
     }
 }
 
-/// Stored sessions hold these keys, so the recipe is part of their format.
-fn mark_key<'k>(
-    lookup: &str,
-    values: impl Iterator<Item = (&'k String, String)>,
-    receipt: Option<&str>,
-) -> String {
-    let mut parts = vec![lookup.to_owned()];
-    for (parameter, value) in values {
-        parts.extend([parameter.clone(), value]);
-    }
-    parts.extend(receipt.map(str::to_owned));
-    digest(parts)
-}
-
-#[derive(Serialize, Deserialize)]
+/// A plain prerequisite has `tool` and `keys`, and any other has `any_of`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Form {
-    tool: String,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     keys: BTreeMap<String, String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    any_of: Vec<pattern::Form>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reset_by: Vec<pattern::Form>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     once: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     within_ms: Option<u64>,
+    #[serde(flatten)]
+    wording: Wording,
 }
 
 impl Stored for Prerequisite {
@@ -281,51 +343,53 @@ impl Stored for Prerequisite {
     type Form = Form;
 
     fn to_form(&self) -> Form {
-        let Self {
-            tool,
-            keys,
-            once,
-            within_ms,
-            ..
-        } = self.clone();
-        Form {
-            tool,
-            keys,
-            once,
-            within_ms,
+        let mut form = Form {
+            once: self.once,
+            within_ms: self.within_ms,
+            ..Form::default()
+        };
+        match &self.lookups[..] {
+            [lookup] if self.is_plain() => {
+                form.tool = Some(lookup.tool.clone());
+                let theirs = lookup.keys.iter().map(|key| key.theirs.spoken());
+                form.keys = theirs
+                    .zip(lookup.my_paths().map(|mine| mine.spoken()))
+                    .collect();
+            }
+            lookups => {
+                form.any_of = lookups.iter().map(Into::into).collect();
+                form.reset_by = self.resets.iter().map(Into::into).collect();
+                form.wording = self.wording.clone();
+            }
+        }
+        form
+    }
+
+    fn from_form(form: Form) -> Self {
+        let mut lookups: Vec<CallPattern> = form.any_of.into_iter().map(Into::into).collect();
+        if let Some(tool) = form.tool {
+            lookups.push(CallPattern::of_whole_keys(tool, form.keys));
+        }
+        Self {
+            lookups,
+            resets: form.reset_by.into_iter().map(Into::into).collect(),
+            once: form.once,
+            within_ms: form.within_ms,
+            wording: form.wording,
         }
     }
 
-    fn from_form(
-        Form {
-            tool,
-            keys,
-            once,
-            within_ms,
-        }: Form,
-    ) -> Self {
-        Self {
-            keys,
-            once,
-            within_ms,
-            ..Self::new(tool)
-        }
+    fn is_whole(&self) -> bool {
+        !self.lookups.is_empty()
     }
 
     fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {
-        let mut differences = Vec::new();
-        for one in new {
-            if !old.iter().any(|other| other.implies(one)) {
-                let text = format!("the prerequisite `{}` is new or stricter", one.tool);
-                differences.push(Difference::breaking(text));
-            }
-        }
-        for one in old {
-            if !new.iter().any(|other| other.implies(one)) {
-                let text = format!("the prerequisite `{}` is gone or looser", one.tool);
-                differences.push(Difference::harmless(text));
-            }
-        }
-        differences
+        let name = |one: &Self| {
+            format!(
+                "the prerequisite `{}`",
+                one.tools().collect::<Vec<_>>().join(" | ")
+            )
+        };
+        Difference::of_lists(old, new, Self::implies, name)
     }
 }

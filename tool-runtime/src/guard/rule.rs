@@ -4,52 +4,33 @@ use std::fmt::{self, Debug};
 
 use serde::{Deserialize, Serialize};
 
-use super::candidate::Candidate;
+use super::callback::{Callback, Halt};
+use super::candidate::{Candidate, Others};
 use super::kind::{Difference, Judgement, Kind, Phase, Stored};
-use crate::arguments::Ready;
-use crate::context::{Context, Erased};
+use super::reach::Signature;
 use crate::error::{INTERNAL, ToolError};
 use crate::messages::Description;
 use crate::messages::english::list;
-use crate::schema::Schema;
 use crate::sync::BoxFuture;
-
-type Function =
-    for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<(), Halt>>;
 
 /// One use of a [`#[rule]`](macro@crate::rule) function.
 #[derive(Clone)]
 pub struct Rule {
     name: String,
-    parameters: Vec<String>,
     /// Its doc comment.
     pub(super) sentence: String,
     phase: Phase,
-    /// `None` for a rule that a catalog file names.
-    function: Option<Function>,
-    /// Whether it belongs off the executor.
-    blocks: bool,
+    callback: Callback<()>,
 }
 
 impl Rule {
-    pub(crate) fn new(
-        name: &str,
-        parameters: &[&str],
-        sentence: String,
-        function: Function,
-    ) -> Self {
+    pub(crate) fn new(name: &str, sentence: String, callback: Callback<()>) -> Self {
         Self {
             name: name.to_owned(),
-            parameters: parameters.iter().map(|&name| name.to_owned()).collect(),
             sentence,
             phase: Phase::Rule,
-            function: Some(function),
-            blocks: false,
+            callback,
         }
-    }
-
-    pub(crate) fn blocking_if(self, blocks: bool) -> Self {
-        Self { blocks, ..self }
     }
 
     /// It is declared in `#[arg(..)]`, so its failure is a problem of that argument.
@@ -67,54 +48,16 @@ impl Rule {
 
     /// The names of the tool's parameters that it takes.
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        self.parameters.iter().map(String::as_str)
+        self.callback.parameters.iter().map(String::as_str)
     }
 
     pub(super) async fn run(&self, call: &Candidate<'_>) -> Result<(), Halt> {
-        let Some(function) = self.function else {
-            return Err(Halt::Failed(ToolError::internal(
-                "a rule from a catalog file cannot run",
-            )));
-        };
-        if self.blocks
-            && let Some(pool) = call.pool
-        {
-            let mut job = pool.submit(call.caller, || true, self.as_work(function, call));
-            let dropped = || Err(Halt::Failed(ToolError::internal("the pool dropped a rule")));
-            return job.result().await.unwrap_or_else(dropped);
-        }
-        let subjects = Subjects {
-            parameters: &self.parameters,
-            schema: call.values.schema,
-            ready: &***call.ready,
-        };
-        function(&**call.state, call.context, subjects).await
-    }
-
-    /// The same as a closure that owns all it needs.
-    fn as_work(
-        &self,
-        function: Function,
-        call: &Candidate<'_>,
-    ) -> impl FnOnce() -> Result<(), Halt> + Send + use<> {
-        let parameters = self.parameters.clone();
-        let schema = call.values.schema.clone();
-        let ready = call.ready.clone();
-        let state = call.state.clone();
-        let context = call.context.clone();
-        move || {
-            let subjects = Subjects {
-                parameters: &parameters,
-                schema: &schema,
-                ready: &**ready,
-            };
-            pollster::block_on(function(&*state, &context, subjects))
-        }
+        self.callback.run(call).await
     }
 
     /// What tells one use of a rule from another.
     pub(super) fn signature(&self) -> String {
-        format!("{}({})", self.name, list(&self.parameters))
+        format!("{}({})", self.name, list(&self.callback.parameters))
     }
 }
 
@@ -129,10 +72,14 @@ impl Kind for Rule {
         self.phase
     }
 
+    fn declaration(&self) -> String {
+        format!("rule({})", self.signature())
+    }
+
     fn sentence(&self) -> Description<'_> {
         match self.phase {
             Phase::Argument => Description::RuleOnParameters {
-                parameters: &self.parameters,
+                parameters: &self.callback.parameters,
                 rule: &self.sentence,
             },
             _ => Description::Rule {
@@ -141,14 +88,15 @@ impl Kind for Rule {
         }
     }
 
-    fn fault(&self) -> Option<String> {
-        self.sentence
-            .is_empty()
-            .then(|| format!("its rule `{}` has no doc comment", self.name))
+    fn check(&self, _: Signature<'_>, _: &dyn Others) -> Result<(), String> {
+        if self.sentence.is_empty() {
+            return Err(format!("its rule `{}` has no doc comment", self.name));
+        }
+        Ok(())
     }
 
     fn argument(&self) -> Option<&str> {
-        let first = self.parameters.first()?;
+        let first = self.callback.parameters.first()?;
         (self.phase == Phase::Argument).then_some(first)
     }
 
@@ -168,42 +116,7 @@ impl Kind for Rule {
 
     #[cfg(feature = "tooling")]
     fn covers(&self, parameter: &str) -> bool {
-        self.parameters.iter().any(|own| own == parameter)
-    }
-}
-
-/// Why a rule did not pass.
-pub enum Halt {
-    /// One of its arguments is optional and was left out.
-    Absent,
-    /// It refused.
-    Failed(ToolError),
-}
-
-/// The decoded arguments that a rule is about.
-pub struct Subjects<'a> {
-    parameters: &'a [String],
-    schema: &'a Schema,
-    ready: &'a dyn Ready,
-}
-
-impl<'a> Subjects<'a> {
-    /// The rule's argument number `index`.
-    ///
-    /// # Errors
-    /// If it is optional and absent.
-    pub fn get<T: 'static>(&self, index: usize) -> Result<&'a T, Halt> {
-        let mismatch = || Halt::Failed(ToolError::internal("a rule's argument has another type"));
-        let value = self.erased(index).ok_or_else(mismatch)?;
-        match value.downcast_ref::<Option<T>>() {
-            Some(optional) => optional.as_ref().ok_or(Halt::Absent),
-            None => value.downcast_ref().ok_or_else(mismatch),
-        }
-    }
-
-    fn erased(&self, index: usize) -> Option<&'a Erased> {
-        let position = self.schema.root().position(self.parameters.get(index)?)?;
-        self.ready.value(position)
+        self.callback.parameters.iter().any(|own| own == parameter)
     }
 }
 
@@ -222,19 +135,20 @@ impl Stored for Rule {
     fn to_form(&self) -> Form {
         Form {
             name: self.name.clone(),
-            parameters: self.parameters.clone(),
+            parameters: self.callback.parameters.clone(),
         }
     }
 
     fn from_form(Form { name, parameters }: Form) -> Self {
-        Self {
-            name,
+        let callback = Callback {
             parameters,
-            sentence: String::new(),
-            phase: Phase::Rule,
-            function: None,
+            function: |_, _, _| {
+                let error = ToolError::internal("a rule from a catalog file cannot run");
+                Box::pin(std::future::ready(Err(Halt::Failed(error))))
+            },
             blocks: false,
-        }
+        };
+        Self::new(&name, String::new(), callback)
     }
 
     fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {

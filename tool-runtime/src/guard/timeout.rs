@@ -30,6 +30,10 @@ impl Kind for Timeout {
         Phase::Body
     }
 
+    fn declaration(&self) -> String {
+        format!("timeout = \"{}ms\"", self.after_ms)
+    }
+
     fn sentence(&self) -> Description<'_> {
         Description::Timeout {
             after_ms: self.after_ms,

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::dispatch::{Pending, Session, shown};
 use crate::json::Json;
+use crate::text::on_one_line;
 use crate::token::digest;
 
 const KEY: &str = "approve";
@@ -51,11 +52,14 @@ fn question(session: &Session, pending: &Pending) -> Option<ElicitRequestParams>
         "required": [KEY],
     });
     let requested_schema: ElicitationSchema = serde_json::from_value(form).ok()?;
-    let message = format!(
+    let mut message = format!(
         "Allow {} with {}?",
         pending.tool(),
         shown(&session.dispatcher, pending.tool(), pending.arguments())
     );
+    if let Some(question) = pending.question() {
+        message = format!("{}\n\n{message}", on_one_line(question));
+    }
     Some(ElicitRequestParams::FormElicitationParams {
         meta: None,
         message,

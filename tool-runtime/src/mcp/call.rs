@@ -11,7 +11,7 @@ use super::result::result;
 use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
 use crate::catalog::Tool;
-use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
+use crate::dispatch::{Attempt, Consent, Finished, Session, Terms};
 use crate::error::ToolError;
 use crate::token::random;
 
@@ -49,7 +49,7 @@ pub(super) async fn call(
         }
     };
     let tool = &*entry.tool;
-    let is_a_lookup = listing.uses_receipts && !entry.lookups.is_empty();
+    let is_a_lookup = listing.uses_receipts && entry.watchers.is_a_lookup();
     let exchange = Exchange {
         session,
         tool,
@@ -62,24 +62,25 @@ pub(super) async fn call(
         let refused = Box::pin(refuse(session, &request.name, &arguments, error.clone())).await;
         return Ok(exchange.respond(&refused));
     }
-    // The client has asked its user, and sends the call again with the answer.
-    if let Some(state) = &request.request_state {
-        let id = approval::id(
-            state,
-            tool.name(),
-            &listing.with_receipts(tool, arguments, exchange.receipts.as_deref()),
-        );
-        return Ok(Box::pin(exchange.decide(&id, approval::was_approved(&request))).await);
-    }
-
-    let text = arguments.to_string();
-    let attempt = Attempt::new(session, &request.name, &text);
-    let finished = attempt.with_terms(exchange.terms()).run().await;
-    let Some(pending) = finished.outcome.pending() else {
-        return Ok(exchange.respond(&finished));
+    let finished = match &request.request_state {
+        // The client has asked its user, and sends the call again with the answer.
+        Some(state) => {
+            let as_sent =
+                listing.with_receipts(tool, arguments.clone(), exchange.receipts.as_deref());
+            let id = approval::id(state, tool.name(), &as_sent);
+            Box::pin(exchange.decide(&id, approval::was_approved(&request))).await
+        }
+        None => {
+            let text = arguments.to_string();
+            let attempt = Attempt::new(session, &request.name, &text);
+            attempt.with_terms(exchange.terms()).run().await
+        }
     };
+    if finished.outcome.pending().is_none() {
+        return Ok(exchange.respond(&finished));
+    }
     let as_sent = listing.with_receipts(tool, arguments, exchange.receipts.as_deref());
-    Ok(Box::pin(exchange.ask(pending, &as_sent)).await)
+    Ok(Box::pin(exchange.ask(finished, &as_sent)).await)
 }
 
 async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolError) -> Finished {
@@ -116,26 +117,29 @@ impl Exchange<'_> {
         }
     }
 
-    async fn ask(&self, pending: &Pending, arguments: &Value) -> CallToolResponse {
-        if self.client_knows(&ProtocolVersion::V_2026_07_28) {
-            let state = approval::state(pending, self.tool.name(), arguments);
-            return approval::input_required(self.session, pending, state).into();
+    /// After one approval, another guard may ask for its own.
+    async fn ask(&self, mut finished: Finished, arguments: &Value) -> CallToolResponse {
+        while let Some(pending) = finished.outcome.pending() {
+            if self.client_knows(&ProtocolVersion::V_2026_07_28) {
+                let state = approval::state(pending, self.tool.name(), arguments);
+                return approval::input_required(self.session, pending, state).into();
+            }
+            let is_approved = tokio::select! {
+                biased;
+                yes = approval::elicit(self.session, pending, self.client.context) => yes,
+                () = self.client.hang_up.cancelled() => false,
+            };
+            finished = self.decide(pending.id(), is_approved).await;
         }
-        let is_approved = tokio::select! {
-            biased;
-            is_approved = approval::elicit(self.session, pending, self.client.context) => is_approved,
-            () = self.client.hang_up.cancelled() => false,
-        };
-        self.decide(pending.id(), is_approved).await
+        self.respond(&finished)
     }
 
-    async fn decide(&self, id: &str, is_approved: bool) -> CallToolResponse {
-        let finished = if is_approved {
+    async fn decide(&self, id: &str, is_approved: bool) -> Finished {
+        if is_approved {
             self.session.approve_on(id, self.terms()).await
         } else {
             self.session.deny_on(id, "", self.terms()).await
-        };
-        self.respond(&finished)
+        }
     }
 
     fn respond(&self, finished: &Finished) -> CallToolResponse {

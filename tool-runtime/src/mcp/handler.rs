@@ -55,12 +55,19 @@ impl Server {
     /// # Errors
     /// If a guard cannot be enforced with these settings.
     pub fn build(self) -> Result<Handler, CatalogError> {
-        if self.has_conversations && self.identify.is_none() {
+        let has_only_one = self.only_conversation.is_some();
+        if self.has_conversations && self.identify.is_none() && !has_only_one {
             let message = "`with_conversations` needs `with_callers`, \
                            which names each request's conversation";
             return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
         }
-        let uses_receipts = !self.has_conversations;
+        let has_callers = self.identify.is_some() || self.dispatcher.caller.is_some();
+        if self.dispatcher.settings.has_caller_guards && !has_callers {
+            let message = "a guard has `scope = caller`, and the server cannot tell who calls; \
+                           use `with_callers`, or serve `dispatcher.for_caller(..)`";
+            return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
+        }
+        let uses_receipts = !self.has_conversations && !has_only_one;
         let mut listings = HashMap::new();
         listings.insert(None, Listing::new(self.dispatcher.clone(), uses_receipts)?);
         for role in &self.dispatcher.tools.roles {
@@ -148,6 +155,10 @@ impl Handler {
         let dispatcher = dispatcher.with_gate(self.gate.clone());
         let mut session = if listing.uses_receipts {
             dispatcher.into_session_of(caller.id.clone())
+        } else if let Some(key) = &self.server().only_conversation
+            && http.is_none()
+        {
+            dispatcher.conversation(key)
         } else if let Some(key) = &caller.conversation {
             dispatcher.conversation(key)
         } else {

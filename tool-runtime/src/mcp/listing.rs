@@ -8,7 +8,7 @@ use tool_syntax::name::fold;
 
 use crate::catalog::{CatalogError, CatalogErrorKind, Entry, Tool};
 use crate::dispatch::Dispatcher;
-use crate::guard::Kind;
+use crate::guard::{CallPattern, Kind};
 use crate::messages::Description;
 use crate::provider::mcp::definition;
 
@@ -20,7 +20,7 @@ pub(super) struct Listing {
     pub dispatcher: Dispatcher,
     pub tools: Vec<model::Tool>,
     pub uses_receipts: bool,
-    /// For each tool, the parameter that takes the receipt of each dependency.
+    /// For each tool, the parameter that takes the receipt of each prerequisite.
     receipt_keys: HashMap<String, Vec<String>>,
 }
 
@@ -44,7 +44,8 @@ impl Listing {
                 if let Some(guard) = guards.find_map(Kind::needs_a_conversation) {
                     return Err(refuse(format!(
                         "`{guard}` counts within a conversation, and MCP has none; \
-                         name conversations with `with_conversations`, or remove the limit"
+                         name conversations with `with_conversations`, \
+                         serve just one with `with_one_conversation`, or remove the limit"
                     )));
                 }
                 add_receipt_field(entry, &mut definition).map_err(refuse)?;
@@ -105,7 +106,7 @@ fn take(arguments: &mut Map<String, Value>, key: &str) -> Option<Value> {
 }
 
 fn add_receipt_field(entry: &Entry, definition: &mut Value) -> Result<(), String> {
-    if entry.lookups.is_empty() {
+    if !entry.watchers.is_a_lookup() {
         return Ok(());
     }
     let Some(output) = definition.get_mut("outputSchema") else {
@@ -125,10 +126,16 @@ fn add_receipt_field(entry: &Entry, definition: &mut Value) -> Result<(), String
 fn add_receipt_parameters(tool: &Tool, definition: &mut Value) -> Result<Vec<String>, String> {
     let schema = &mut definition["inputSchema"];
     let mut keys = Vec::new();
-    for dependency in tool.guards.dependencies() {
-        let lookup = dependency.tool;
-        let field = receipt_key(lookup);
-        let mut key = field.clone();
+    for lookups in tool
+        .guards
+        .kinds()
+        .map(Kind::lookups)
+        .filter(|lookups| !lookups.is_empty())
+    {
+        let mut names: Vec<&str> = lookups.iter().map(CallPattern::tool).collect();
+        names.dedup();
+        let lookup = names.join("_or_");
+        let mut key = receipt_key(&lookup);
         // A tool may require one lookup twice, with different values.
         if keys.contains(&key) {
             key += &format!("_{}", keys.len() + 1);
@@ -145,10 +152,18 @@ fn add_receipt_parameters(tool: &Tool, definition: &mut Value) -> Result<Vec<Str
                  rename the parameter"
             ));
         }
-        let parameters = dependency.keys.values().map(String::as_str).collect();
+        let mut parameters = Vec::new();
+        for path in lookups.iter().flat_map(CallPattern::my_paths) {
+            if !parameters.contains(&path.spoken()) {
+                parameters.push(path.spoken());
+            }
+        }
+        let sources = names
+            .iter()
+            .map(|&name| (name, receipt_key(name)))
+            .collect();
         let description = Description::ReceiptParameter {
-            field: &field,
-            lookup,
+            sources,
             parameters,
         };
         schema["properties"][&key] = text_schema(&description);

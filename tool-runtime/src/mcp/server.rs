@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::caller::{Caller, Request};
 use super::throttle::Rate;
 use crate::dispatch::Dispatcher;
+use crate::token::random;
 
 type Identify = dyn Fn(&Request<'_>) -> Option<Caller> + Send + Sync;
 
@@ -19,6 +20,8 @@ pub struct Server {
     pub(super) version: String,
     pub(super) identify: Option<Arc<Identify>>,
     pub(super) has_conversations: bool,
+    /// The key of the conversation, if there is only one.
+    pub(super) only_conversation: Option<String>,
     pub(super) rate: Option<Rate>,
     pub(super) max_in_flight: usize,
     pub(super) grace: Duration,
@@ -33,6 +36,7 @@ impl Server {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             identify: None,
             has_conversations: false,
+            only_conversation: None,
             rate: None,
             max_in_flight: 4096,
             grace: Duration::from_secs(10),
@@ -60,10 +64,21 @@ impl Server {
     }
 
     /// Promises that every caller [has a conversation](Caller::with_conversation). Tools then
-    /// take no receipts and may have `max_calls`, and a call without a conversation is refused.
+    /// take no receipts and may have any limit, and a call without a conversation is refused.
     pub fn with_conversations(self) -> Self {
         Self {
             has_conversations: true,
+            ..self
+        }
+    }
+
+    /// Declares that this process serves one conversation, as it does when a desktop client starts
+    /// it for each chat. Tools then take no receipts, and may have any limit.
+    ///
+    /// Such a server refuses to serve over HTTP, where anyone could join that conversation.
+    pub fn with_one_conversation(self) -> Self {
+        Self {
+            only_conversation: Some(random::<16>()),
             ..self
         }
     }

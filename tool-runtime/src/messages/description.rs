@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::history::{Allowance, EarlierCall, Extent};
 use super::shape::Requirement;
 
 pub(crate) enum Description<'a> {
@@ -14,10 +15,19 @@ pub(crate) enum Description<'a> {
     },
 
     Requires {
-        lookup: &'a str,
-        keys: Vec<SharedKey<'a>>,
+        lookups: Vec<EarlierCall<'a>>,
+        resets: Vec<EarlierCall<'a>>,
         within_ms: Option<u64>,
         once: bool,
+    },
+    NotAfter {
+        earlier: EarlierCall<'a>,
+        extent: Extent,
+        asks: bool,
+    },
+    Limit {
+        allowance: Allowance<'a>,
+        asks: bool,
     },
     /// `rule` is the rule's own doc comment.
     Rule {
@@ -43,11 +53,11 @@ pub(crate) enum Description<'a> {
 
     /// The field of a lookup's result that holds its receipt.
     ReceiptField,
-    /// The parameter that takes the receipt from `field`, for a lookup by `parameters`.
+    /// The parameter that takes a receipt, for a lookup by `parameters`.
     ReceiptParameter {
-        field: &'a str,
-        lookup: &'a str,
-        parameters: Vec<&'a str>,
+        /// Each lookup that will do, and the field of its result that has the receipt.
+        sources: Vec<(&'a str, String)>,
+        parameters: Vec<String>,
     },
 
     /// A format that clients do not know by name.
@@ -86,12 +96,6 @@ pub(crate) enum Description<'a> {
         keyword: &'a str,
         value: &'a Value,
     },
-}
-
-/// A parameter of a lookup, and the parameter of this tool that must have the same value.
-pub(crate) struct SharedKey<'a> {
-    pub theirs: &'a str,
-    pub mine: &'a str,
 }
 
 #[derive(Clone, Copy)]

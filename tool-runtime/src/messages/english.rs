@@ -7,11 +7,12 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::description::{Description, SharedKey, TextForm};
+use super::description::{Description, TextForm};
 use super::fault::{Fault, Got, Mended, RustType};
+use super::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
 use super::language::Language;
 use super::note::{Instruction, Note};
-use super::refusal::{Interruption, LookupKey, LookupValue, Refusal, Repeat};
+use super::refusal::{Interruption, Refusal, Repeat};
 use super::shape::{Expected, JsonType, RequiredKey, Requirement};
 use crate::json::{Json, abridged};
 use crate::text::{quote, shorten};
@@ -26,11 +27,24 @@ impl Language for English {
             Description::Error { code, summary: "" } => (*code).into(),
             Description::Error { code, summary } => format!("{code}: {summary}"),
             Description::Requires {
-                lookup,
-                keys,
+                lookups,
+                resets,
                 within_ms,
                 once,
-            } => requires(lookup, keys, *within_ms, *once),
+            } => requires(lookups, resets, *within_ms, *once),
+            Description::NotAfter {
+                earlier,
+                extent,
+                asks,
+            } => not_after(earlier, *extent, *asks),
+            Description::Limit { allowance, asks } => {
+                let beyond = if *asks {
+                    " Beyond that, a person must approve the call."
+                } else {
+                    ""
+                };
+                format!("At most {}.{beyond}", allowed(allowance))
+            }
             Description::Rule { rule } => (*rule).into(),
             Description::RuleOnParameters { parameters, rule } => {
                 format!("{}: {rule}", list(*parameters))
@@ -53,14 +67,16 @@ impl Language for English {
                 "Proof of this call, for the tools that require it.".into()
             }
             Description::ReceiptParameter {
-                field,
-                lookup,
+                sources,
                 parameters,
             } => {
+                let source =
+                    |(lookup, field): &(&str, String)| format!("{field} in the result of {lookup}");
+                let sources: Vec<String> = sources.iter().map(source).collect();
                 let about = joined_after(" for this ", parameters);
                 format!(
-                    "The {field} in the result of {lookup}{about}. \
-                     Copy it exactly; it cannot be made up."
+                    "The {}{about}. Copy it exactly; it cannot be made up.",
+                    sources.join(", or the ")
                 )
             }
             Description::Form(TextForm::LocalTime) => "Form: HH:MM:SS.".into(),
@@ -176,15 +192,40 @@ impl Language for English {
 
             Refusal::LookupMissing {
                 tool,
-                lookup,
-                keys,
+                lookups,
+                resets,
                 within_ms,
                 once,
-            } => lookup_missing(tool, lookup, keys, *within_ms, *once),
-            Refusal::ReceiptNeeded { advice, lookup } => format!(
-                "{advice} Send the receipt from that new {lookup} result; \
-                 one that is missing, old, used or for other values is refused."
+            } => lookup_missing(tool, lookups, resets, *within_ms, *once),
+            Refusal::ReceiptNeeded { advice, lookups } => format!(
+                "{advice} Send the receipt from that new {} result; \
+                 one that is missing, old, used or for other values is refused.",
+                lookups.join(" or ")
             ),
+            Refusal::TooLate {
+                tool,
+                earlier,
+                wait_ms,
+            } => {
+                let next = match wait_ms {
+                    Some(millis) => format!("Try again in {}.", wait(*millis)),
+                    None => "Do not repeat the call; tell the user.".to_owned(),
+                };
+                format!(
+                    "{tool} is not allowed after {}{}, which has been called. {next}",
+                    earlier.tool,
+                    sent(earlier)
+                )
+            }
+            Refusal::LimitReached {
+                tool,
+                allowance,
+                left,
+                wait_ms,
+            } => limit_reached(tool, allowance, *left, *wait_ms),
+            Refusal::TooManyItems { max } => {
+                format!("The call has more than {max} items to check. Send fewer in each call.")
+            }
             Refusal::NoCallsLeft { tool, max_calls } => {
                 let calls = count(*max_calls as usize, "call");
                 format!(
@@ -368,6 +409,10 @@ impl Language for English {
             Note::LookupNotStored => "[This lookup could not be recorded, so it permits no other \
                  call. Repeat it before a call that requires it.]"
                 .into(),
+            Note::FactsNotStored => {
+                "[What this call found could not be recorded, so later calls may not know of it.]"
+                    .into()
+            }
             Note::Empty => "(empty)".into(),
             Note::OnlyImages => "(see the image)".into(),
             Note::ImagesOf { tool } => format!("The result of {tool} holds these images."),
@@ -385,46 +430,103 @@ impl Language for English {
     }
 }
 
-fn requires(lookup: &str, keys: &[SharedKey<'_>], within_ms: Option<u64>, once: bool) -> String {
-    let mut values = Vec::new();
-    for SharedKey { theirs, mine } in keys {
-        if theirs == mine {
-            values.push(format!("the same {mine}"));
-        } else {
-            values.push(format!("{theirs} set to this call's {mine}"));
-        }
+fn requires(
+    lookups: &[EarlierCall<'_>],
+    resets: &[EarlierCall<'_>],
+    within_ms: Option<u64>,
+    once: bool,
+) -> String {
+    let succeeded = |lookup: &EarlierCall<'_>| {
+        let returned = joined_after(" and returned ", &returned(lookup));
+        format!(
+            "{} has succeeded first{}{returned}",
+            lookup.tool,
+            sent(lookup)
+        )
+    };
+    let lookups: Vec<String> = lookups.iter().map(succeeded).collect();
+    let mut text = format!("Refused unless {}", lookups.join(", or "));
+    if let Some(age) = within_ms {
+        text += &format!(", in the last {}", duration(age));
     }
-    let with = joined_after(" with ", &values);
-    let when = match within_ms {
-        Some(age) => format!(", in the last {}", duration(age)),
-        None => String::new(),
-    };
-    let uses = if once {
-        "; each such lookup allows one call"
-    } else {
-        ""
-    };
-    format!("Refused unless {lookup} has succeeded first{with}{when}{uses}.")
+    if once {
+        text += "; each such lookup allows one call";
+    }
+    text += ".";
+    for change in resets {
+        text += &format!(
+            " The lookup must be repeated after each call of {}{}.",
+            change.tool,
+            sent(change)
+        );
+    }
+    text
+}
+
+/// The values that a call must have taken, as in " with the same order_id".
+fn sent(call: &EarlierCall<'_>) -> String {
+    let mut values = Vec::new();
+    for NamedKey { name, value, .. } in call.keys.iter().filter(|key| !key.is_returned) {
+        values.push(match value {
+            KeyValue::Own(mine) if mine == name => format!("the same {mine}"),
+            KeyValue::Own(mine) => format!("{name} set to this call's {mine}"),
+            KeyValue::Json(json) => format!("{name} {}", shorten(json, 200)),
+            KeyValue::Absent => format!("no {name}"),
+            KeyValue::Secret(mine) => format!("this call's {mine} as {name}"),
+        });
+    }
+    joined_after(" with ", &values)
+}
+
+/// Each value that a call must have returned, as in "this call's order_id under orders".
+fn returned(call: &EarlierCall<'_>) -> Vec<String> {
+    let mut values = Vec::new();
+    for NamedKey { name, value, .. } in call.keys.iter().filter(|key| key.is_returned) {
+        let value = match value {
+            KeyValue::Own(mine) | KeyValue::Secret(mine) => format!("this call's {mine}"),
+            KeyValue::Json(json) => shorten(json, 200).into_owned(),
+            KeyValue::Absent => "nothing".to_owned(),
+        };
+        values.push(match name.as_str() {
+            "" => value,
+            name => format!("{value} under {name}"),
+        });
+    }
+    values
 }
 
 fn lookup_missing(
     tool: &str,
-    lookup: &str,
-    keys: &[LookupKey<'_>],
+    lookups: &[EarlierCall<'_>],
+    resets: &[&str],
     within_ms: Option<u64>,
     once: bool,
 ) -> String {
-    let mut values = Vec::new();
-    for LookupKey { name, value } in keys {
-        values.push(match value {
-            LookupValue::Json(json) => format!("{name} {}", shorten(json, 200)),
-            LookupValue::Absent => format!("no {name}"),
-            LookupValue::Secret { parameter } => format!("this call's {parameter} as {name}"),
-        });
+    let calls: Vec<String> = lookups
+        .iter()
+        .map(|call| format!("{}{}", call.tool, sent(call)))
+        .collect();
+    let mut text = format!(
+        "Call {} first and read its result, then call {tool} again.",
+        calls.join(" or ")
+    );
+    let mut has_a_result = false;
+    for lookup in lookups {
+        let values = returned(lookup);
+        if !values.is_empty() {
+            text += &format!(" {} must return {}.", lookup.tool, values.join(" and "));
+            has_a_result = true;
+        }
     }
-    let with = joined_after(" with ", &values);
-    let mut text =
-        format!("Call {lookup}{with} first and read its result, then call {tool} again.");
+    if has_a_result {
+        text += " If it does not, this call is not allowed.";
+    }
+    if !resets.is_empty() {
+        text += &format!(
+            " A lookup from before a call of {} does not count.",
+            resets.join(" or ")
+        );
+    }
     if let Some(age) = within_ms {
         text += &format!(" A lookup counts for {}.", duration(age));
     }
@@ -432,6 +534,92 @@ fn lookup_missing(
         text += " Each lookup allows one call.";
     }
     text
+}
+
+fn not_after(earlier: &EarlierCall<'_>, extent: Extent, asks: bool) -> String {
+    let verdict = if asks {
+        "A person must approve the call"
+    } else {
+        "Refused"
+    };
+    let mut text = format!(
+        "{verdict} once {} has been called{}",
+        earlier.tool,
+        sent(earlier)
+    );
+    if let Some(window) = extent.within_ms {
+        text += &format!(", for {}", duration(window));
+    }
+    if extent.per_caller {
+        text += ", in this or another conversation";
+    }
+    text + "."
+}
+
+/// The words that follow "at most".
+fn allowed(allowance: &Allowance<'_>) -> String {
+    let Allowance {
+        counted,
+        max,
+        per,
+        name,
+        extent,
+    } = allowance;
+    let number = *max as usize;
+    let mut text = match counted {
+        Counted::Calls => count(number, "call"),
+        Counted::Successes => count(number, "successful call"),
+        Counted::Sum(path) => format!("{max} in total of {path}"),
+        Counted::Distinct(path) if *max == 1 => format!("1 value of {path}"),
+        Counted::Distinct(path) => format!("{max} different values of {path}"),
+    };
+    text += &joined_after(" for each ", per);
+    if let Some(window) = extent.within_ms {
+        text += &format!(" within {}", duration(window));
+    }
+    text += if extent.per_caller {
+        " across all conversations"
+    } else {
+        " in one conversation"
+    };
+    if let Some(name) = name {
+        text += &format!(
+            ", counting every tool that shares the limit {}",
+            quote(name)
+        );
+    }
+    text
+}
+
+fn limit_reached(
+    tool: &str,
+    allowance: &Allowance<'_>,
+    left: Option<u64>,
+    wait_ms: Option<u64>,
+) -> String {
+    let state = match (&allowance.counted, left) {
+        (Counted::Sum(_), None) => "This call asks for more than is left.".to_owned(),
+        (Counted::Sum(_), Some(left @ 1..)) => {
+            format!("Only {left} is left, so a call for at most that much can run.")
+        }
+        (Counted::Distinct(_), Some(left @ 1..)) => {
+            format!("This call has too many new values; there is room for {left}.")
+        }
+        (Counted::Distinct(path), _) => {
+            format!("None is left, so {path} must be as in the earlier calls.")
+        }
+        _ => "None is left.".to_owned(),
+    };
+    let has_some_left = matches!(allowance.counted, Counted::Sum(_)) && left != Some(0);
+    let next = match wait_ms {
+        Some(millis) => format!("Try this call again in {}.", wait(millis)),
+        None if has_some_left => "Ask the user before you change the amount.".to_owned(),
+        None => "Do not repeat the call; tell the user.".to_owned(),
+    };
+    format!(
+        "{tool} allows at most {}. {state} {next}",
+        allowed(allowance)
+    )
 }
 
 fn interrupted(by: Interruption, repeat: Repeat) -> String {

@@ -6,6 +6,7 @@
 mod description;
 pub(crate) mod english;
 mod fault;
+mod history;
 mod language;
 mod note;
 mod refusal;
@@ -13,12 +14,13 @@ mod shape;
 
 use std::fmt::{self, Display};
 
-pub(crate) use self::description::{Description, SharedKey, TextForm};
+pub(crate) use self::description::{Description, TextForm};
 use self::english::English;
 pub(crate) use self::fault::{Fault, Got, Mended, RustType};
+pub(crate) use self::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
 use self::language::Language;
 pub(crate) use self::note::{Instruction, Note};
-pub(crate) use self::refusal::{Interruption, LookupKey, LookupValue, Refusal, Repeat};
+pub(crate) use self::refusal::{Interruption, Refusal, Repeat};
 pub(crate) use self::shape::{Expected, JsonType, RequiredKey, Requirement};
 
 macro_rules! display_in_english {

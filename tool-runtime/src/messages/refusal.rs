@@ -1,5 +1,7 @@
 //! Why a call did not run, or did not give its result.
 
+use super::history::{Allowance, EarlierCall};
+
 /// The message of a [`ToolError`](crate::ToolError) that the library makes.
 pub(crate) enum Refusal<'a> {
     UnknownTool {
@@ -43,15 +45,30 @@ pub(crate) enum Refusal<'a> {
 
     LookupMissing {
         tool: &'a str,
-        lookup: &'a str,
-        keys: Vec<LookupKey<'a>>,
+        lookups: Vec<EarlierCall<'a>>,
+        resets: Vec<&'a str>,
         within_ms: Option<u64>,
         once: bool,
     },
     /// It follows `advice`, which is either `LookupMissing` or the application's own message.
     ReceiptNeeded {
         advice: &'a str,
-        lookup: &'a str,
+        lookups: Vec<&'a str>,
+    },
+    TooLate {
+        tool: &'a str,
+        earlier: EarlierCall<'a>,
+        wait_ms: Option<u64>,
+    },
+    LimitReached {
+        tool: &'a str,
+        allowance: Allowance<'a>,
+        /// `None` if it is a secret.
+        left: Option<u64>,
+        wait_ms: Option<u64>,
+    },
+    TooManyItems {
+        max: usize,
     },
     NoCallsLeft {
         tool: &'a str,
@@ -90,22 +107,6 @@ pub(crate) enum Refusal<'a> {
         wait_ms: u64,
     },
     Internal,
-}
-
-/// An argument that a missing lookup must be made with.
-pub(crate) struct LookupKey<'a> {
-    /// The lookup's parameter.
-    pub name: &'a str,
-    pub value: LookupValue<'a>,
-}
-
-pub(crate) enum LookupValue<'a> {
-    Json(String),
-    Absent,
-    /// The value is sensitive, so it goes by the name of this call's parameter.
-    Secret {
-        parameter: &'a str,
-    },
 }
 
 #[derive(Clone, Copy)]

@@ -173,6 +173,18 @@ impl Shape {
         }
     }
 
+    /// The bounds are those of the parameter's own `range`.
+    pub const fn summed(self, min: Option<Bound>, _max: Option<Bound>) -> Fault {
+        match (self, min) {
+            (Self::Integer(0.., _) | Self::List | Self::Unknown, _) => None,
+            (Self::Integer(..), Some(min)) if min.int >= 0 => None,
+            _ => Some(
+                "`sum` needs an integer that cannot be negative; \
+                 use an unsigned type, or add `range(min = 0)`",
+            ),
+        }
+    }
+
     pub const fn text(self) -> Fault {
         match self {
             Self::Text | Self::Unknown => None,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tool_syntax::docs::Docs;
 
-use super::meta::{Declared, Needs};
+use super::meta::Declared;
 use super::param::Spec;
 use super::returns::Returned;
 use crate::arguments::Handler;
@@ -16,13 +16,13 @@ use crate::catalog::{
 };
 use crate::context::Context;
 use crate::guard::{
-    self, Approval, Guard, Guards, Halt, Kind, MaxCalls, MaxOutput, Prerequisite, Subjects, Timeout,
+    self, Approval, Callback, Guard, Guards, Halt, MaxCalls, MaxOutput, Subjects, Timeout,
 };
 use crate::schema::derive::{self, Parameter};
 use crate::sync::BoxFuture;
 
-/// What a rule's check returns.
-pub type RuleFuture<'a> = BoxFuture<'a, Result<(), Halt>>;
+/// What a rule or a question returns.
+pub type CallbackFuture<'a, T> = BoxFuture<'a, Result<T, Halt>>;
 
 /// A tool that can run on the state `S`.
 #[diagnostic::on_unimplemented(
@@ -50,7 +50,27 @@ pub trait Rule<S> {
     /// Whether it belongs off the executor.
     const BLOCKS: bool;
     /// Calls it.
-    fn check<'a>(state: &'a S, context: &'a Context, subjects: Subjects<'a>) -> RuleFuture<'a>;
+    fn call<'a>(
+        state: &'a S,
+        context: &'a Context,
+        subjects: Subjects<'a>,
+    ) -> CallbackFuture<'a, ()>;
+}
+
+/// A question that can be worded on the state `S`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a question",
+    label = "put `#[question]` on its function"
+)]
+pub trait Question<S> {
+    /// Whether it belongs off the executor.
+    const BLOCKS: bool;
+    /// Calls it.
+    fn call<'a>(
+        state: &'a S,
+        context: &'a Context,
+        subjects: Subjects<'a>,
+    ) -> CallbackFuture<'a, String>;
 }
 
 /// Boxes a tool's or a rule's future, which must be `Send`.
@@ -68,6 +88,7 @@ pub struct Draft {
     effects: Effects,
     blocks: bool,
     guards: Guards,
+    question: Option<guard::Question>,
     params: Vec<Spec>,
     /// The `#[state]` and `#[context]` parameters, which `# Arguments` may list for programmers.
     hidden: &'static [&'static str],
@@ -76,11 +97,6 @@ pub struct Draft {
 #[allow(missing_docs, clippy::missing_errors_doc)]
 impl Draft {
     pub fn new<T: Declared>(docs: &[&str], hidden: &'static [&'static str]) -> Self {
-        let guards = T::NEEDS
-            .iter()
-            .map(prerequisite)
-            .map(Guard::Requires)
-            .collect();
         Self {
             name: T::NAME,
             id: T::ID,
@@ -88,7 +104,8 @@ impl Draft {
             docs: Docs::parse(docs),
             effects: Effects::default(),
             blocks: false,
-            guards,
+            guards: Guards::default(),
+            question: None,
             params: Vec::new(),
             hidden,
         }
@@ -153,7 +170,16 @@ impl Draft {
         self.guard(Guard::MaxOutput(MaxOutput::new(bytes)))
     }
 
-    fn guard(mut self, guard: Guard) -> Self {
+    pub fn question<S: 'static, Q: Question<S>>(mut self, parameters: &[&str]) -> Self {
+        self.question = Some(guard::Question::Function(Callback {
+            parameters: owned(parameters),
+            function: |state, context, subjects| Q::call(state_of(state), context, subjects),
+            blocks: Q::BLOCKS,
+        }));
+        self
+    }
+
+    pub fn guard(mut self, guard: Guard) -> Self {
         self.guards.add(guard);
         self
     }
@@ -188,13 +214,6 @@ impl Draft {
         let name = self.name;
         let invalid = |reason| CatalogError::in_tool(CatalogErrorKind::InvalidTool, name, reason);
         self.hand_out_docs().map_err(invalid)?;
-        if let Some(fault) = self.guards.kinds().find_map(Kind::fault) {
-            return Err(CatalogError::in_tool(
-                CatalogErrorKind::InvalidGuard,
-                name,
-                fault,
-            ));
-        }
         let mut parameters: Vec<Parameter> = Vec::new();
         for spec in self.params {
             parameters.push(spec.finish().map_err(invalid)?);
@@ -210,6 +229,7 @@ impl Draft {
             output: output.map_err(|error| CatalogError::in_output(name, error))?,
             effects: self.effects,
             guards: self.guards,
+            question: self.question,
             origin: Origin::Function(self.id),
             handler,
         })
@@ -240,32 +260,18 @@ impl Draft {
     }
 }
 
-fn prerequisite(needs: &Needs) -> Prerequisite {
-    let mut prerequisite = Prerequisite::new(needs.name);
-    for link in needs.links {
-        prerequisite = prerequisite.with_key(link.theirs, link.mine);
-    }
-    if needs.once {
-        prerequisite = prerequisite.once();
-    }
-    if let Some(age) = needs.within_ms {
-        prerequisite = prerequisite.within(Duration::from_millis(age));
-    }
-    if let Some(code) = needs.error {
-        prerequisite = prerequisite.with_error(code);
-    }
-    if let Some(message) = needs.message {
-        prerequisite = prerequisite.with_message(message);
-    }
-    prerequisite
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
 }
 
 fn rule<S: 'static, R: Rule<S>>(parameters: &[&str]) -> guard::Rule {
     let sentence = Docs::parse(R::DOCS).summary.replace("\n\n", " ");
-    guard::Rule::new(R::NAME, parameters, sentence, |state, context, subjects| {
-        R::check(state_of(state), context, subjects)
-    })
-    .blocking_if(R::BLOCKS)
+    let callback = Callback {
+        parameters: owned(parameters),
+        function: |state, context, subjects| R::call(state_of(state), context, subjects),
+        blocks: R::BLOCKS,
+    };
+    guard::Rule::new(R::NAME, sentence, callback)
 }
 
 /// One entry of `catalog!`: its role, and how to build it.

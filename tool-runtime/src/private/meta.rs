@@ -1,6 +1,7 @@
 //! What is known of a tool at compile time, and the checks across tools that rustc runs on it.
 
 use super::param::Param;
+use crate::guard::CallPattern;
 
 /// The hidden struct beside a `#[tool]` function.
 #[diagnostic::on_unimplemented(
@@ -14,7 +15,7 @@ pub trait Declared: Sized {
     const ID: u64;
     /// A field for each parameter.
     const PARAMS: Self;
-    /// The prerequisites.
+    /// The other tools that its guards name.
     const NEEDS: &'static [Needs];
     /// All that `catalog!` checks.
     const META: Meta = Meta {
@@ -31,16 +32,14 @@ pub struct Meta {
     needs: &'static [Needs],
 }
 
-/// One `requires(..)`.
-#[allow(missing_docs)]
+/// One tool that a guard names.
 pub struct Needs {
-    pub name: &'static str,
+    /// Its [`Declared::ID`].
     pub id: u64,
-    pub links: &'static [Link],
-    pub once: bool,
-    pub within_ms: Option<u64>,
-    pub error: Option<&'static str>,
-    pub message: Option<&'static str>,
+    /// Whether it is a lookup, which must be in each role that the guarded tool is in.
+    pub is_a_lookup: bool,
+    /// Whether the guarded tool can never run before it.
+    pub comes_first: bool,
     /// The compile errors for a catalog and for a role that lack the tool.
     pub missing: [&'static str; 2],
 }
@@ -56,20 +55,13 @@ pub const fn hash(text: &str) -> u64 {
     hash
 }
 
-/// A key of a prerequisite.
-pub struct Link {
-    pub(super) theirs: &'static str,
-    pub(super) mine: &'static str,
-}
-
-impl Link {
-    /// Compiles only if the two parameters have one type.
-    pub const fn new<A, B: SameKey<A>>(theirs: Param<A>, mine: Param<B>) -> Self {
-        Self {
-            theirs: theirs.name,
-            mine: mine.name,
-        }
-    }
+/// Compiles only if the two parameters have one type.
+pub fn whole_key<A, B: SameKey<A>>(
+    pattern: CallPattern,
+    theirs: Param<A>,
+    mine: Param<B>,
+) -> CallPattern {
+    pattern.with_key(theirs.name, mine.name)
 }
 
 #[diagnostic::on_unimplemented(
@@ -141,8 +133,11 @@ impl Listing {
         }
         let mut needs = tool.needs;
         while let [need, rest @ ..] = needs {
-            if Self::find(all, need.id, *role).is_none() {
+            if need.is_a_lookup && Self::find(all, need.id, *role).is_none() {
                 return Some(need.missing[(*role != 0) as usize]);
+            }
+            if !Self::has(all, need.id) {
+                return Some(need.missing[0]);
             }
             needs = rest;
         }
@@ -153,6 +148,16 @@ impl Listing {
             );
         }
         None
+    }
+
+    const fn has(mut all: &[Self], id: u64) -> bool {
+        while let [first, rest @ ..] = all {
+            if first.tool.id == id {
+                return true;
+            }
+            all = rest;
+        }
+        false
     }
 
     const fn find(all: &[Self], id: u64, role: usize) -> Option<usize> {
@@ -177,6 +182,7 @@ impl Listing {
     ) -> bool {
         while let [need, rest @ ..] = needs {
             match Self::find(all, need.id, role) {
+                _ if !need.comes_first => {}
                 Some(next) if next == start => return true,
                 Some(next)
                     if next > start

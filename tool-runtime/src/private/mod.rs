@@ -4,6 +4,7 @@
 
 mod checks;
 mod draft;
+mod keys;
 mod meta;
 mod param;
 mod returns;
@@ -11,10 +12,11 @@ mod returns;
 pub use tool_macros::catalog;
 
 pub use self::checks::{Bound, Literal, Shape};
-pub use self::draft::{Draft, Rule, RuleFuture, Runs, boxed, collect};
-pub use self::meta::{Declared, Link, Listing, Meta, Needs, fits, hash};
+pub use self::draft::{CallbackFuture, Draft, Question, Rule, Runs, boxed, collect};
+pub use self::keys::Spelt;
+pub use self::meta::{Declared, Listing, Meta, Needs, fits, hash, whole_key};
 pub use self::param::{Param, sample};
-pub use self::returns::{Causes, NoCauses, Returns, Teaches, verdict};
+pub use self::returns::{Causes, NoCauses, Returns, Teaches, verdict, wording};
 pub use crate::guard::{Halt, Subjects};
 pub use crate::schema::derive::ArgConstraint;
 

@@ -262,3 +262,34 @@ pub fn verdict<V: Verdict<Error: Fails<M>>, M>(returned: V) -> Result<(), Halt> 
         .into_result()
         .map_err(|error| Halt::Failed(error.into_error()))
 }
+
+/// `M` only keeps the implementations apart.
+#[diagnostic::on_unimplemented(
+    message = "a question returns `String` or `Result<String, E>`, not `{Self}`",
+    label = "return the text that a person is asked"
+)]
+pub trait Wording<M> {
+    fn into_text(self) -> Result<String, ToolError>;
+}
+
+#[diagnostic::do_not_recommend]
+impl Wording<()> for String {
+    fn into_text(self) -> Result<String, ToolError> {
+        Ok(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Fails<M>, M> Wording<(M,)> for Result<String, E> {
+    fn into_text(self) -> Result<String, ToolError> {
+        self.map_err(E::into_error)
+    }
+}
+
+/// What a question's function returned.
+///
+/// # Errors
+/// If it failed.
+pub fn wording<M>(returned: impl Wording<M>) -> Result<String, Halt> {
+    returned.into_text().map_err(Halt::Failed)
+}

@@ -1,10 +1,10 @@
 //! All that one scope holds, and how a saved copy of it is taken in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::transaction::{Parcel, Stamp};
+use super::transaction::{Entry, Mark, Parcel, Stamp};
 
 #[derive(Clone, Default)]
 pub(crate) struct Contents {
@@ -14,17 +14,14 @@ pub(crate) struct Contents {
     /// Oldest first.
     pub parcels: Vec<Parcel>,
     pub uses: Uses,
+    /// Those that are not timed, and the count of each of their members.
     pub tallies: BTreeMap<String, u64>,
+    pub timed: BTreeSet<Entry>,
+    pub notes: BTreeMap<String, String>,
     /// They are those of a copy that names no store, and nothing has changed them since.
     pub is_as_imported: bool,
     /// The store has found that it may have lost changes to them.
     pub has_lapsed: bool,
-}
-
-#[derive(Clone)]
-pub(crate) struct Mark {
-    pub key: String,
-    pub at: u64,
 }
 
 /// The latest uses. It is part of a saved session's format.
@@ -43,6 +40,18 @@ impl Uses {
 }
 
 impl Contents {
+    pub(crate) fn only_tallies(self) -> Self {
+        Self {
+            stamp: Stamp {
+                revision: 0,
+                ..self.stamp
+            },
+            tallies: self.tallies,
+            timed: self.timed,
+            ..Self::default()
+        }
+    }
+
     /// These contents with what `copy` adds to them, or `None` if it adds nothing.
     ///
     /// `copied_from` names the store that the copy was saved from, and `store` is this one's name.
@@ -57,18 +66,18 @@ impl Contents {
             return None;
         }
         let mut merged = self.clone();
-        for (key, &amount) in &copy.tallies {
-            let tally = merged.tallies.entry(key.clone()).or_default();
-            *tally = amount.max(*tally);
-        }
+        merged.take_restrictions(copy);
 
         // A permission that is in this store's own copy, and no longer here, may have been used.
         let is_trusted = !is_own && !self.has_lapsed && copy.uses.floor >= self.uses.floor;
         if is_trusted && copy.stamp.revision > self.stamp.revision {
             merged.take_permissions(copy);
-            merged.stamp.revision = copy.stamp.revision;
+            merged.notes.extend(copy.notes.clone());
             merged.is_as_imported = copied_from.is_none() && self.stamp.revision == 0;
-        } else if merged.tallies != self.tallies {
+        } else if merged.tallies != self.tallies
+            || merged.timed != self.timed
+            || merged.notes != self.notes
+        {
             merged.stamp.revision = self.stamp.revision.saturating_add(1);
             merged.is_as_imported = false;
         } else {
@@ -81,14 +90,45 @@ impl Contents {
     fn take_permissions(&mut self, copy: &Self) {
         let is_unused = |key: &String| copy.uses.revisions.get(key) >= self.uses.revisions.get(key);
         self.marks = copy.marks.clone();
-        self.marks.retain(|mark| is_unused(&mark.key));
+        self.marks.retain(|mark| mark.keys().all(is_unused));
         self.parcels = copy.parcels.clone();
         self.parcels.retain(|parcel| is_unused(&parcel.key));
 
-        self.uses.floor = copy.uses.floor;
-        for (key, &revision) in &copy.uses.revisions {
-            let own = self.uses.revisions.entry(key.clone()).or_default();
-            *own = revision.max(*own);
+        // Nothing orders such a use among the copy's events, so it is put after all of them.
+        let unknown: Vec<String> = self
+            .uses
+            .revisions
+            .keys()
+            .filter(|key| !is_unused(key))
+            .cloned()
+            .collect();
+        self.stamp.revision = copy
+            .stamp
+            .revision
+            .saturating_add(u64::from(!unknown.is_empty()));
+        self.uses = copy.uses.clone();
+        for key in unknown {
+            self.uses.revisions.insert(key, self.stamp.revision);
+        }
+    }
+
+    /// Both may hold the same calls, so a tally becomes the larger of the two, and not their sum.
+    fn take_restrictions(&mut self, copy: &Self) {
+        let mut members: BTreeMap<String, u64> = BTreeMap::new();
+        for (key, &amount) in &copy.tallies {
+            let tally = self.tallies.entry(key.clone()).or_default();
+            *tally = amount.max(*tally);
+        }
+        for (tally, _member) in self.tallies.keys().filter_map(|key| key.split_once('/')) {
+            *members.entry(tally.to_owned()).or_default() += 1;
+        }
+        self.tallies.extend(members);
+
+        self.timed.extend(copy.timed.iter().cloned());
+        for (key, value) in &copy.notes {
+            self.notes
+                .entry(key.clone())
+                .or_insert_with(|| value.clone());
         }
     }
 }

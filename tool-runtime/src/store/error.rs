@@ -22,7 +22,7 @@ pub enum StoreErrorKind {
     Configuration,
     /// The store cannot be reached, or it answered with an error. A later try may succeed.
     Unavailable,
-    /// The store has no room for another conversation.
+    /// The store has no room for another conversation, or for another count or fact in one.
     Full,
     /// The text is no saved session, or an entry of the store cannot be read.
     Malformed,
@@ -37,6 +37,11 @@ impl StoreError {
             message: message.into(),
             source: None,
         }
+    }
+
+    pub(super) fn no_room_for_restrictions() -> Self {
+        let message = "a conversation or a caller has as many counts and facts as it may keep";
+        Self::new(StoreErrorKind::Full, message)
     }
 
     /// An error that says what `source` says.

@@ -2,6 +2,9 @@
 
 use crate::token::digest;
 
+/// For all the marks of one scope together.
+pub(super) const MAX_ALIASES: usize = 200_000;
+
 /// Whose memory it is, and how much of it is kept. Beyond that, the oldest entry is forgotten.
 #[derive(Clone)]
 pub(crate) struct Scope {
@@ -12,6 +15,10 @@ pub(crate) struct Scope {
     /// It bounds the uses too.
     pub(super) max_marks: usize,
     pub(super) max_parcels: usize,
+    /// Tallies, timed entries and notes, which are never forgotten to make room.
+    pub max_restrictions: usize,
+    /// Whether its transactions also reach the scope of its owner.
+    pub reaches_caller: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +37,8 @@ impl Scope {
             kind: Kind::Unnamed,
             max_marks: 1024,
             max_parcels: 32,
+            max_restrictions: usize::MAX,
+            reaches_caller: false,
         }
     }
 
@@ -40,15 +49,28 @@ impl Scope {
         }
     }
 
-    #[cfg_attr(not(any(feature = "mcp", feature = "redis")), expect(dead_code))]
     pub(crate) fn caller(id: String) -> Self {
         Self {
-            owner: Some(id.clone()),
-            id,
             kind: Kind::Caller,
             max_marks: 100_000,
             max_parcels: 256,
+            ..Self::unnamed(id.clone(), Some(id))
         }
+    }
+
+    pub(crate) fn is_a_conversation(&self) -> bool {
+        self.kind != Kind::Caller
+    }
+
+    /// The other scope that its transactions reach, if there is one.
+    pub(crate) fn of_its_caller(&self) -> Option<Self> {
+        if !self.reaches_caller || !self.is_a_conversation() {
+            return None;
+        }
+        Some(Self {
+            max_restrictions: self.max_restrictions,
+            ..Self::caller(self.owner.clone()?)
+        })
     }
 
     /// Whether other sessions can name it. Only such a scope ends when it is idle.

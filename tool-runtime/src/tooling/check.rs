@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::error::FileError;
 use super::recorded::Recorded;
+use super::traffic::Traffic;
 use crate::arguments::{Options, invalid_arguments};
 use crate::catalog::Catalog;
 use crate::dispatch::Outcome;
@@ -14,12 +15,19 @@ use crate::output::Output;
 use crate::schema::Problems;
 use crate::text::shorten;
 
-/// Judges calls by a catalog's schemas, and counts the faults. It runs no guard and no body.
+/// Judges calls by a catalog's schemas, and counts the faults. It runs no rule and no body.
+///
+/// Where a line also has the call's `"result"` or `"error"`, it judges the guards on history too.
+/// Lines are grouped by `"session"` and `"caller"`, and timed by `"time_ms"`. A call that would be
+/// refused leaves no trace in the history, and one that would wait for a person counts as approved.
 #[derive(Debug)]
 pub struct Checker<S = ()> {
     catalog: Catalog<S>,
     repair: bool,
     faults: BTreeMap<Fault, usize>,
+    not_judged: BTreeMap<Fault, usize>,
+    /// It is made for the first line that has a result.
+    traffic: Option<Traffic>,
 }
 
 /// What is counted. The order of the fields is the order in which faults are listed.
@@ -36,6 +44,8 @@ impl<S> Checker<S> {
             catalog: catalog.clone(),
             repair: true,
             faults: BTreeMap::new(),
+            not_judged: BTreeMap::new(),
+            traffic: None,
         }
     }
 
@@ -54,6 +64,14 @@ impl<S> Checker<S> {
         let recorded = Recorded::parse(line).map_err(FileError::malformed)?;
         let mut repairs = Vec::new();
         let result = self.judge(&recorded, &mut repairs);
+        if result.is_ok()
+            && let Some(error) = self.judge_history(&recorded)
+        {
+            return Ok(Outcome {
+                repairs,
+                ..error.into()
+            });
+        }
         match &result {
             Ok(_) if repairs.is_empty() => {}
             Ok(_) => self.count(&recorded.name, "repaired"),
@@ -71,11 +89,48 @@ impl<S> Checker<S> {
     }
 
     /// The faults so far, as tool, kind and count. A kind is an error's code, the keyword that was
-    /// broken, `missing`, `unknown_key`, `repeated_key` or `repaired`.
+    /// broken, `missing`, `unknown_key`, `repeated_key`, `repaired`, or the declaration of a guard.
     pub fn faults(&self) -> impl Iterator<Item = (&str, &str, usize)> {
-        self.faults
-            .iter()
-            .map(|(fault, &count)| (fault.tool.as_str(), fault.kind.as_str(), count))
+        listed(&self.faults)
+    }
+
+    /// The guards that calls with a result had to pass and that need the application or a person, as
+    /// tool, declaration and count.
+    pub fn not_judged(&self) -> impl Iterator<Item = (&str, &str, usize)> {
+        listed(&self.not_judged)
+    }
+
+    /// Gives what a guard on history would have answered in place of the call's result.
+    fn judge_history(&mut self, recorded: &Recorded) -> Option<ToolError> {
+        let ending = recorded.ending()?;
+        let tools = self.catalog.tools.clone();
+        let tool = tools.meant(&recorded.name)?.tool.name();
+        let traffic = self.traffic.get_or_insert_with(|| Traffic::new(&tools));
+        let mut skip = |guard: &str| {
+            let fault = Fault {
+                tool: tool.to_owned(),
+                kind: guard.to_owned(),
+            };
+            *self.not_judged.entry(fault).or_default() += 1;
+        };
+        if recorded.is_redacted() {
+            skip("all guards, since values are redacted");
+            return None;
+        }
+        let Some(stopped) = traffic.judge(recorded, ending) else {
+            for guard in traffic.not_judged(tool) {
+                skip(guard);
+            }
+            return None;
+        };
+        let error = stopped.outcome.into_result().err()?;
+        if stopped.stopped_by.is_empty() {
+            self.count(tool, error.code());
+        }
+        for guard in &stopped.stopped_by {
+            self.count(tool, guard);
+        }
+        Some(error)
     }
 
     fn count(&mut self, tool: &str, kind: &str) {
@@ -100,6 +155,12 @@ impl<S> Checker<S> {
             Err(error) => excuse_redacted(recorded, &tool.name, error),
         }
     }
+}
+
+fn listed(counts: &BTreeMap<Fault, usize>) -> impl Iterator<Item = (&str, &str, usize)> {
+    counts
+        .iter()
+        .map(|(fault, &count)| (fault.tool.as_str(), fault.kind.as_str(), count))
 }
 
 /// Takes the problems with redacted values out of a refusal. The call passes if no other is left.

@@ -14,6 +14,8 @@ pub(crate) mod lines;
 mod lint;
 mod recorded;
 mod snapshot;
+mod stand_in;
+mod traffic;
 
 pub use self::check::Checker;
 #[cfg(feature = "tokenizer")]

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 use tool_syntax::name::{fold, nearest};
 
-use crate::error::Problem;
+use crate::dispatch::{Dispatcher, Session};
+use crate::error::{Problem, ToolError};
+use crate::output::Output;
 use crate::text::{quote, shorten};
 
 const EXPECTED: &str = r#"expected {"name": "..", "arguments": {..}} on one line"#;
@@ -20,6 +23,11 @@ pub(crate) struct Recorded {
     /// Kept as text, so that a repeated key or a long number is judged as it was sent.
     pub(super) arguments: Option<Box<RawValue>>,
     session: Option<Box<RawValue>>,
+    caller: Option<Box<RawValue>>,
+    time_ms: Option<Box<RawValue>>,
+    #[serde(default, deserialize_with = "even_null")]
+    result: Option<Box<RawValue>>,
+    error: Option<Box<RawValue>>,
     /// The parameters whose values an audit log has hidden. An empty name stands for all of them.
     #[serde(default)]
     redacted: Vec<String>,
@@ -58,7 +66,6 @@ impl Recorded {
         outcome == Some(r#""started""#) && self.call.is_some() && self.duration_ms.is_none()
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn is_redacted(&self) -> bool {
         !self.redacted.is_empty()
     }
@@ -68,9 +75,41 @@ impl Recorded {
         self.arguments.as_deref().map(unquoted).unwrap_or_default()
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn session(&self) -> Option<String> {
-        self.session.as_deref().map(unquoted)
+    /// A line without a `session` is a conversation of its own.
+    pub(crate) fn open_session(&self, dispatcher: &Dispatcher) -> Session {
+        let dispatcher = match &self.caller {
+            Some(caller) => &dispatcher.for_caller(unquoted(caller)),
+            None => dispatcher,
+        };
+        match &self.session {
+            Some(key) => dispatcher.conversation(unquoted(key)),
+            None => dispatcher.session(),
+        }
+    }
+
+    pub(super) fn time_ms(&self) -> Option<u64> {
+        let millis: f64 = unquoted(self.time_ms.as_deref()?).parse().ok()?;
+        Some(millis as u64)
+    }
+
+    /// What the call gave when it was recorded, if the line says.
+    pub(super) fn ending(&self) -> Option<Result<Output, ToolError>> {
+        if let Some(error) = &self.error {
+            // Only the code matters, which says whether the outcome is known.
+            let code = match serde_json::from_str(error.get()) {
+                Ok(Value::Object(fields)) => fields
+                    .get("error")
+                    .and_then(Value::as_str)
+                    .map(str::to_owned),
+                _ => Some(unquoted(error)),
+            };
+            return Some(Err(ToolError::new(code.unwrap_or_default(), "")));
+        }
+        let result = self.result.as_deref()?;
+        Some(match serde_json::from_str::<String>(result.get()) {
+            Ok(text) => Ok(text.into()),
+            Err(_) => Output::json(result),
+        })
     }
 
     /// Whether the problem is with a value that the log has hidden, and so may not be the model's.
@@ -105,6 +144,13 @@ fn misnamed_arguments(line: &str) -> Option<String> {
         let is_misspelt = key != "arguments" && nearest(key, ["arguments"]).is_some();
         is_misspelt || OTHER_NAMES.contains(&fold(key).as_str())
     })
+}
+
+/// A tool may return null, which is not the same as a line without a result.
+fn even_null<'de, D: serde::Deserializer<'de>>(
+    value: D,
+) -> Result<Option<Box<RawValue>>, D::Error> {
+    Box::deserialize(value).map(Some)
 }
 
 /// The content of a string, or the JSON text of any other value.

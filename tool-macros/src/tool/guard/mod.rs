@@ -5,8 +5,13 @@
 
 mod all;
 mod approval;
+mod earlier;
+mod limit;
 mod max_calls;
 mod max_output;
+mod not_after;
+mod options;
+mod place;
 mod quantity;
 mod requires;
 mod rule;

@@ -1,156 +1,115 @@
 //! `requires(TOOL(key, ..), ..)` refuses a call until another tool has succeeded with those keys.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::{Ident, LitStr, Path};
-use tool_syntax::name;
+use quote::quote;
+use syn::Ident;
 
-use super::quantity::milliseconds;
-use crate::errors::Errors;
+use super::earlier::{Earlier, Head, Need};
+use super::options::window_and_wording;
+use crate::errors::{Errors, refuse};
 use crate::opt::{Opt, parse_list};
 use crate::options::Options;
-use crate::tokens::optional;
 use crate::tool::scope::Scope;
 
 pub(super) struct Requires {
-    /// The tool that must succeed first.
-    prerequisite: Path,
-    keys: Vec<Key>,
-    once: bool,
-    within_ms: Option<u64>,
-    error: Option<LitStr>,
-    message: Option<LitStr>,
-}
-
-/// `theirs = mine`: a parameter of the prerequisite, and the one of this tool that must equal it.
-struct Key {
-    theirs: Ident,
-    mine: Ident,
+    /// Any of them will do.
+    lookups: Vec<Earlier>,
+    resets: Vec<Earlier>,
+    /// The calls of the builder's other methods.
+    options: TokenStream,
 }
 
 impl Requires {
     pub(super) fn parse(option: &Opt, errors: &Errors) -> syn::Result<Self> {
-        // `list` refuses `requires()`, so there is a first item.
-        let mut list = parse_list(option.list()?)?;
-        let prerequisite = list.remove(0);
+        let Head { calls, rest } = option.list_as()?;
+        let mut list = parse_list(rest)?;
         for second in list.extract_if(.., |item| looks_like_a_tool(item)) {
             errors.at(
                 &second.path,
                 "`requires` names one tool; repeat it for each one that is needed",
             );
         }
-        let mut keys = Vec::new();
-        for key in prerequisite.nested()? {
-            keys.push(Key::parse(&key)?);
-        }
-
         let mut options = Options::new(Ok(list), errors);
-        let requires = Self {
-            prerequisite: prerequisite.path,
-            keys,
-            once: options.flag("once").is_some(),
-            within_ms: options.one("within", milliseconds),
-            error: options.one("error", Opt::string),
-            message: options.one("message", Opt::string),
-        };
+        let mut method_calls = TokenStream::new();
+        if options.flag("once").is_some() {
+            method_calls.extend(quote!(.once()));
+        }
+        method_calls.extend(window_and_wording(&mut options));
+        let resets = options.all("reset_by", parse_resets);
         options.finish();
-        Ok(requires)
+        Ok(Self {
+            lookups: calls,
+            resets: resets.into_iter().flatten().collect(),
+            options: method_calls,
+        })
     }
 
     /// `handle` is that of the tool which has this guard.
     pub(super) fn check(&self, handle: &Ident, errors: &Errors) {
-        if self.prerequisite.is_ident(handle) {
+        if self
+            .lookups
+            .iter()
+            .all(|lookup| lookup.tool.is_ident(handle))
+        {
             errors.at(
-                &self.prerequisite,
+                &self.lookups[0].tool,
                 "a tool cannot require itself, or it could never run",
             );
         }
-        let mut seen = Vec::new();
-        for Key { theirs, .. } in &self.keys {
-            if seen.contains(&theirs) {
-                errors.at(
-                    theirs,
-                    format!(
-                        "the key `{theirs}` is given twice; \
-                         use a second `requires` for a second lookup"
-                    ),
-                );
-            }
-            seen.push(theirs);
+        for lookup in &self.lookups {
+            lookup.check("requires", errors);
         }
-        if let Some(code) = &self.error
-            && !name::is_valid(&code.value())
-        {
-            errors.at(
-                code,
-                "`error` is a short code such as \"order_not_checked\"; \
-                 put the sentence in `message`",
-            );
+        for change in &self.resets {
+            change.check("reset_by", errors);
         }
     }
 
     /// This tool's parameters among the keys.
     pub(super) fn parameters(&self) -> impl Iterator<Item = &Ident> {
-        self.keys.iter().map(|key| &key.mine)
+        self.lookups
+            .iter()
+            .chain(&self.resets)
+            .flat_map(Earlier::parameters)
     }
 
-    /// The runtime's `Needs` for this guard.
-    pub(super) fn needs(&self, scope: &Scope<'_>) -> TokenStream {
-        let private = &scope.private;
-        let prerequisite = &self.prerequisite;
-        let declared = quote!(<#prerequisite as #private::Declared>);
-        let links = self.keys.iter().map(|key| key.link(&declared, scope));
-        let once = self.once;
-        let within_ms = optional(self.within_ms);
-        let error = optional(self.error.as_ref());
-        let message = optional(self.message.as_ref());
-        let not_in_catalog = self.missing_from("catalog", scope.handle);
-        let not_in_role = self.missing_from("role", scope.handle);
+    pub(super) fn needs(&self, scope: &Scope<'_>) -> Vec<TokenStream> {
+        let need = match self.lookups.len() {
+            1 => Need::Lookup,
+            _ => Need::OneOfTheLookups,
+        };
+        let lookups = self.lookups.iter().map(|lookup| lookup.needs(need, scope));
+        let resets = self
+            .resets
+            .iter()
+            .map(|change| change.needs(Need::Start, scope));
+        lookups.chain(resets).collect()
+    }
+
+    pub(super) fn draft_call(&self, scope: &Scope<'_>) -> TokenStream {
+        let runtime = scope.runtime;
+        let first = self.lookups[0].pattern(scope);
+        let others = self.lookups[1..].iter().map(|lookup| lookup.pattern(scope));
+        let resets = self.resets.iter().map(|change| change.pattern(scope));
+        let options = &self.options;
         quote! {
-            #private::Needs {
-                name: #declared::NAME,
-                id: #declared::ID,
-                links: &[#(#links),*],
-                once: #once,
-                within_ms: #within_ms,
-                error: #error,
-                message: #message,
-                missing: [#not_in_catalog, #not_in_role],
-            }
+            .guard(#runtime::guard::Guard::Requires(
+                #runtime::Prerequisite::matching(#first) #(.or(#others))* #(.reset_by(#resets))* #options
+            ))
         }
     }
-
-    /// An error for `catalog!` to give. It is worded here, since a constant cannot format text.
-    fn missing_from(&self, place: &str, handle: &Ident) -> String {
-        let shown = match self.prerequisite.segments.last() {
-            Some(last) => last.ident.to_string(),
-            None => String::new(),
-        };
-        format!("`{handle}` requires `{shown}`, which is not in this {place}; add it")
-    }
 }
 
-impl Key {
-    fn parse(key: &Opt) -> syn::Result<Self> {
-        let theirs = key.path.require_ident()?.clone();
-        let mine = if key.is_bare() {
-            theirs.clone()
-        } else {
-            key.value_as()?
-        };
-        Ok(Self { theirs, mine })
+fn parse_resets(option: &Opt) -> syn::Result<Vec<Earlier>> {
+    let Head { calls, rest } = option.list_as()?;
+    if !rest.is_empty() {
+        return refuse(rest, "`reset_by` names one tool; repeat it for each one");
     }
-
-    /// The runtime's `Link`, which has rustc compare the types of the two parameters.
-    fn link(&self, declared: &TokenStream, scope: &Scope<'_>) -> TokenStream {
-        let private = scope.private_at(self.mine.span());
-        let theirs = &self.theirs;
-        let mine = scope.param(&self.mine);
-        quote_spanned!(self.mine.span()=> #private::Link::new(#declared::PARAMS.#theirs, #mine))
-    }
+    Ok(calls)
 }
 
-/// Tells a second tool from a misspelt option. No option here takes a list or has `_` or `::`.
+/// Tells a second tool from a misspelt option. Only `reset_by` takes a list or has `_` or `::`.
 fn looks_like_a_tool(item: &Opt) -> bool {
-    item.list().is_ok() || (item.is_bare() && item.name().contains(['_', ':']))
+    let name = item.name();
+    let is_reset_by = tool_syntax::name::nearest(&name, ["reset_by"]).is_some();
+    !is_reset_by && (item.list().is_ok() || (item.is_bare() && name.contains(['_', ':'])))
 }

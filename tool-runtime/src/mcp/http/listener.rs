@@ -33,13 +33,18 @@ impl Handler {
     /// [stops](Self::stop).
     ///
     /// # Errors
-    /// None at present: a failure to accept a connection is logged, and tried again.
+    /// If the server is for [one conversation](crate::mcp::Server::with_one_conversation). A failure
+    /// to accept a connection is only logged, and tried again.
     pub async fn serve_http(
         self,
         mut listener: TcpListener,
         mut options: HttpOptions,
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
+        if self.server().only_conversation.is_some() {
+            let message = "a server for one conversation cannot serve over HTTP";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
         let handler = self.for_one_run();
         let grace = options.grace.unwrap_or(handler.server().grace);
         let max_connections = options.max_connections;

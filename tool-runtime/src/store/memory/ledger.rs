@@ -9,7 +9,9 @@ use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
 use crate::store::scope::{Scope, Time};
-use crate::store::transaction::{Commit, Revert, Stamp, Transaction, Verdict};
+use crate::store::transaction::{
+    Check, Commit, Effect, Failure, Place, Revert, Stamp, Transaction, Verdict,
+};
 use crate::sync::lock;
 use crate::token::random;
 
@@ -33,58 +35,118 @@ impl Backend for Memory {
     }
 
     fn open(self: Arc<Self>, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
+        let own = self.open_one(scope.clone(), time)?;
+        let caller = scope
+            .of_its_caller()
+            .map(|scope| self.open_one(scope, time));
+        Ok(Box::new(MemoryLedger {
+            caller: caller.transpose()?,
+            store: self,
+            own,
+        }))
+    }
+}
+
+impl Memory {
+    fn open_one(&self, scope: Scope, time: Time) -> Result<Opened, StoreError> {
         let new = || Arc::new(Mutex::new(Record::new(time)));
         let record = if scope.is_shared() {
-            lock(&self.table).register(scope, new, time)?
+            lock(&self.table).register(&scope, new, time)?
         } else {
             new()
         };
-        Ok(Box::new(MemoryLedger {
-            store: self,
-            scope: scope.clone(),
-            record,
-        }))
+        Ok(Opened { scope, record })
     }
 }
 
 struct MemoryLedger {
     store: Arc<Memory>,
+    own: Opened,
+    caller: Option<Opened>,
+}
+
+struct Opened {
     scope: Scope,
     record: Shared,
 }
 
-impl MemoryLedger {
+impl Opened {
     fn touch(&self, time: Time) -> MutexGuard<'_, Record> {
         let mut record = lock(&self.record);
-        if self.scope.is_shared() && !time.keeps(record.touched) {
-            *record = Record::new(time);
-        }
-        record.touched = record.touched.max(time.now);
+        record.touch(&self.scope, time);
         record
     }
+}
 
-    fn verdict(&self, transaction: &Transaction, time: Time) -> Verdict {
-        let mut record = self.touch(time);
-        let mut checks = transaction.checks.iter();
-        if let Some(check) = checks.position(|check| !record.holds(check, time)) {
-            return Verdict::Refused { check };
+/// One scope's part of a transaction.
+struct Part<'a> {
+    opened: &'a Opened,
+    record: MutexGuard<'a, Record>,
+    effects: Vec<&'a Effect>,
+}
+
+impl MemoryLedger {
+    fn verdict(&self, transaction: &Transaction, time: Time) -> Result<Verdict, StoreError> {
+        // A conversation is always locked before its caller, so there is no deadlock.
+        let mut parts = Vec::new();
+        for opened in std::iter::once(&self.own).chain(&self.caller) {
+            parts.push(Part {
+                opened,
+                record: opened.touch(time),
+                effects: Vec::new(),
+            });
         }
-        let spent = record.apply(&transaction.effects, &self.scope, time);
-        let mut values = Vec::new();
-        for read in &transaction.reads {
-            values.extend(record.find(read, time));
+        // A caller's own scope has no other.
+        let index = |place: Place| usize::from(place == Place::Caller && self.caller.is_some());
+
+        let mut failures = Vec::new();
+        for (number, check) in transaction.checks.iter().enumerate() {
+            let place = match check {
+                Check::Fits(fits) => fits.place,
+                _ => Place::Own,
+            };
+            if let Some(failure) = parts[index(place)].record.failure(check, time) {
+                failures.push(Failure {
+                    check: number,
+                    ..failure
+                });
+            }
         }
-        let stamp = record.stamp;
-        let mut revert: Option<Revert> = None;
-        if transaction.spends() {
-            let record = self.record.clone();
-            revert = Some(Box::new(move || lock(&record).give_back(spent, stamp)));
+        if !failures.is_empty() {
+            return Ok(Verdict::Refused(failures));
         }
-        Verdict::Committed(Commit {
-            stamp,
-            values,
-            revert,
-        })
+        for effect in &transaction.effects {
+            parts[index(effect.place())].effects.push(effect);
+        }
+        if !parts
+            .iter()
+            .all(|part| part.record.has_room(&part.effects, &part.opened.scope))
+        {
+            return Err(StoreError::no_room_for_restrictions());
+        }
+
+        let mut reverts = Vec::new();
+        for part in &mut parts {
+            let spent = part.record.apply(&part.effects, &part.opened.scope, time);
+            let stamp = part.record.stamp;
+            let record = part.opened.record.clone();
+            reverts.push(move || lock(&record).give_back(spent, stamp));
+        }
+        let revert: Revert = Box::new(move || {
+            for revert in reverts {
+                revert();
+            }
+        });
+        let own = &parts[0].record;
+        Ok(Verdict::Committed(Commit {
+            stamp: own.stamp,
+            values: transaction
+                .reads
+                .iter()
+                .flat_map(|read| own.find(read, time))
+                .collect(),
+            revert: transaction.spends().then_some(revert),
+        }))
     }
 }
 
@@ -94,25 +156,25 @@ impl Ledger for MemoryLedger {
         transaction: &'a Transaction,
         time: Time,
     ) -> StoreFuture<'a, Verdict> {
-        Box::pin(async move { Ok(self.verdict(transaction, time)) })
+        Box::pin(async move { self.verdict(transaction, time) })
     }
 
     fn read(&self, time: Time) -> StoreFuture<'_, Contents> {
-        Box::pin(ready(Ok(self.touch(time).contents())))
+        Box::pin(ready(Ok(self.own.touch(time).contents())))
     }
 
     fn replace<'a>(&'a self, seen: Stamp, new: &'a Contents, time: Time) -> StoreFuture<'a, bool> {
-        let mut record = self.touch(time);
+        let mut record = self.own.touch(time);
         let is_unchanged = record.stamp == seen;
         if is_unchanged {
-            record.replace(new, &self.scope);
+            record.replace(new, &self.own.scope);
         }
         Box::pin(ready(Ok(is_unchanged)))
     }
 
     fn share(&self, time: Time) -> Result<(), StoreError> {
-        self.touch(time).is_saved = true;
-        lock(&self.store.table).register(&self.scope, || self.record.clone(), time)?;
+        self.own.touch(time).is_saved = true;
+        lock(&self.store.table).register(&self.own.scope, || self.own.record.clone(), time)?;
         Ok(())
     }
 }

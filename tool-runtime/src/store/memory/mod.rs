@@ -1,8 +1,10 @@
 //! The store in this process.
 
 mod ledger;
+mod marks;
 mod queue;
 mod record;
 mod table;
+mod tallies;
 
 pub(super) use self::ledger::Memory;

@@ -41,6 +41,10 @@ impl<T> Queue<T> {
         self.entries.remove(&place).map(|(_, value)| value)
     }
 
+    pub(super) fn oldest_key(&self) -> Option<&str> {
+        self.iter().next().map(|(key, _)| key)
+    }
+
     pub(super) fn pop_oldest(&mut self) -> Option<(String, T)> {
         let (_, (key, value)) = self.entries.pop_first()?;
         self.places.remove(&key);

@@ -2,23 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use super::marks::Marks;
 use super::queue::Queue;
-use crate::store::contents::{Contents, Mark, Uses};
+use super::tallies::{Tallies, Totals};
+use crate::store::contents::{Contents, Uses};
 use crate::store::scope::{Scope, Time};
-use crate::store::transaction::{Check, Effect, Parcel, Read, Stamp};
+use crate::store::transaction::{Check, Effect, Entry, Failure, Mark, Parcel, Read, Stamp};
 use crate::token::random_number;
 
 #[derive(Default)]
 pub(super) struct Record {
     pub stamp: Stamp,
-    /// The time of each.
-    marks: Queue<u64>,
+    marks: Marks,
     /// Oldest first.
     parcels: Vec<Parcel>,
     /// The revision of each.
     uses: Queue<u64>,
     use_floor: u64,
-    tallies: BTreeMap<String, u64>,
+    tallies: Tallies,
+    notes: BTreeMap<String, String>,
     is_as_imported: bool,
     /// When it was last used.
     pub touched: u64,
@@ -28,9 +30,10 @@ pub(super) struct Record {
 
 /// One thing that a transaction spent.
 pub(super) enum Spent {
-    Mark(Mark),
+    Marks { key: String, marks: Vec<Mark> },
+    Reset { key: String, earlier: Option<u64> },
     Parcel(Parcel),
-    Amount { key: String, amount: u64 },
+    Entry(Entry),
 }
 
 impl Record {
@@ -47,75 +50,140 @@ impl Record {
 
     /// Forgetting a mark or a parcel refuses more, but forgetting a tally would allow more.
     pub(super) fn may_be_forgotten(&self) -> bool {
-        self.tallies.is_empty() && !self.is_saved
+        self.restrictions() == 0 && !self.is_saved
     }
 
-    pub(super) fn holds(&self, check: &Check, time: Time) -> bool {
-        match check {
-            Check::Marked { key, within_ms } => {
-                let at = self.marks.get(key);
-                at.is_some_and(|&at| at >= time.oldest(*within_ms))
-            }
-            Check::Fits { key, amount, max } => {
-                let tally = self.tallies.get(key).copied().unwrap_or(0);
-                tally.saturating_add(*amount) <= *max
-            }
-            Check::Holds { key } => self.live_parcels(time).any(|parcel| parcel.key == *key),
+    /// Whether nothing in it counts any more.
+    pub(super) fn has_ended(&self, time: Time) -> bool {
+        !time.keeps(self.touched) && !self.tallies.has_entries_after(time.now)
+    }
+
+    /// Brings it up to the present, before an operation.
+    pub(super) fn touch(&mut self, scope: &Scope, time: Time) {
+        if scope.is_shared() && !time.keeps(self.touched) {
+            // Timed entries outlive their scope.
+            let mut tallies = std::mem::take(&mut self.tallies);
+            tallies.lasting = Totals::default();
+            *self = Self {
+                tallies,
+                ..Self::new(time)
+            };
         }
+        self.touched = self.touched.max(time.now);
+        self.tallies.expire(time.now);
     }
 
-    pub(super) fn apply(&mut self, effects: &[Effect], scope: &Scope, time: Time) -> Vec<Spent> {
+    /// `None` if the check holds.
+    pub(super) fn failure(&self, check: &Check, time: Time) -> Option<Failure> {
+        let holds = match check {
+            Check::Marked {
+                any_of,
+                within_ms,
+                resets,
+            } => {
+                let oldest = time.oldest(*within_ms);
+                let last_reset = resets
+                    .iter()
+                    .map(|key| self.last_use(key))
+                    .max()
+                    .unwrap_or(0);
+                let mut marks = any_of.iter().flat_map(|key| self.marks.find(key));
+                marks.any(|mark| mark.at >= oldest && mark.began >= last_reset)
+            }
+            Check::Fits(fits) => return self.tallies.failure(fits),
+            Check::Holds { key } => self.live_parcels(time).any(|parcel| parcel.key == *key),
+        };
+        (!holds).then(Failure::default)
+    }
+
+    pub(super) fn has_room(&self, effects: &[&Effect], scope: &Scope) -> bool {
+        let needs_room = |effect: &&&Effect| match effect {
+            Effect::Add(_, entry) => self.tallies.needs_room(entry),
+            Effect::Note { key, .. } => !self.notes.contains_key(key),
+            _ => false,
+        };
+        let needed = effects.iter().filter(needs_room).count();
+        needed == 0 || self.restrictions() + needed <= scope.max_restrictions
+    }
+
+    fn restrictions(&self) -> usize {
+        self.tallies.len() + self.notes.len()
+    }
+
+    pub(super) fn apply(&mut self, effects: &[&Effect], scope: &Scope, time: Time) -> Vec<Spent> {
         let mut spent = Vec::new();
         if effects.is_empty() {
             return spent;
         }
         self.advance();
         for effect in effects {
-            match effect {
-                Effect::Mark { key, at, since } => {
-                    if since.is_none_or(|since| self.is_unused_since(key, since)) {
-                        self.marks.push(key, *at);
-                    }
-                }
-                Effect::UseUp { key } => {
-                    self.uses.push(key, self.stamp.revision);
-                    if let Some(at) = self.marks.remove(key) {
-                        let key = key.clone();
-                        spent.push(Spent::Mark(Mark { key, at }));
-                    }
-                }
-                Effect::Add { key, amount } => {
-                    let tally = self.tallies.entry(key.clone()).or_default();
-                    *tally = tally.saturating_add(*amount);
-                    spent.push(Spent::Amount {
-                        key: key.clone(),
-                        amount: *amount,
-                    });
-                }
-                Effect::Put(parcel) => self.put(parcel, time),
-                Effect::Take { key } => {
-                    self.uses.push(key, self.stamp.revision);
-                    let taken = self.parcels.extract_if(.., |parcel| parcel.key == *key);
-                    spent.extend(taken.map(Spent::Parcel));
-                }
-            }
+            spent.extend(self.apply_one(effect, time));
         }
         self.trim(scope);
         spent
     }
 
+    fn apply_one(&mut self, effect: &Effect, time: Time) -> Option<Spent> {
+        match effect {
+            Effect::Mark { mark, since } => {
+                if since.is_none_or(|since| self.is_unused_since(mark, since)) {
+                    self.marks.set(mark.clone());
+                }
+            }
+            Effect::UseUp { key } => {
+                self.uses.push(key, self.stamp.revision);
+                let marks = self.marks.use_up(key);
+                return Some(Spent::Marks {
+                    key: key.clone(),
+                    marks,
+                });
+            }
+            Effect::Reset { key } => {
+                let earlier = self.uses.get(key).copied();
+                self.uses.push(key, self.stamp.revision);
+                return Some(Spent::Reset {
+                    key: key.clone(),
+                    earlier,
+                });
+            }
+            Effect::Add(_, entry) => {
+                self.tallies.add(entry);
+                return Some(Spent::Entry(entry.clone()));
+            }
+            Effect::Subtract(_, entry) => self.tallies.subtract(entry),
+            Effect::Put(parcel) => self.put(parcel, time),
+            Effect::Take { key } => {
+                self.uses.push(key, self.stamp.revision);
+                let place = self.parcels.iter().position(|parcel| parcel.key == *key)?;
+                return Some(Spent::Parcel(self.parcels.remove(place)));
+            }
+            Effect::Note { key, value } => _ = self.notes.insert(key.clone(), value.clone()),
+        }
+        None
+    }
+
     /// `at` is the stamp of the transaction that spent these.
     pub(super) fn give_back(&mut self, spent: Vec<Spent>, at: Stamp) {
-        if at.life != self.stamp.life {
+        if spent.is_empty() || at.life != self.stamp.life {
             return;
         }
         self.advance();
         for one in spent {
             match one {
-                Spent::Mark(mark) => {
-                    let is_last_use = self.uses.get(&mark.key) == Some(&at.revision);
-                    if is_last_use && self.marks.get(&mark.key).is_none() {
-                        self.marks.push(&mark.key, mark.at);
+                Spent::Marks { key, marks } => {
+                    for mark in marks {
+                        let is_last_use = self.uses.get(&key) == Some(&at.revision);
+                        if is_last_use
+                            && self.is_unused_since(&mark, at)
+                            && !self.marks.has(&mark.key)
+                        {
+                            self.marks.set(mark);
+                        }
+                    }
+                }
+                Spent::Reset { key, earlier } => {
+                    if self.uses.get(&key) == Some(&at.revision) {
+                        self.uses.push(&key, earlier.unwrap_or(self.use_floor));
                     }
                 }
                 Spent::Parcel(parcel) => {
@@ -125,23 +193,20 @@ impl Record {
                         self.parcels.insert(place, parcel);
                     }
                 }
-                Spent::Amount { key, amount } => {
-                    if let Some(tally) = self.tallies.get_mut(&key) {
-                        *tally = tally.saturating_sub(amount);
-                    }
-                }
+                Spent::Entry(entry) => self.tallies.subtract(&entry),
             }
         }
     }
 
-    pub(super) fn find(&self, read: &Read, time: Time) -> impl Iterator<Item = String> {
-        let is_wanted = move |parcel: &&Parcel| match read {
-            Read::Parcel { key } => parcel.key == *key,
-            Read::Tagged { tag } => parcel.tag == *tag,
-            Read::Parcels => true,
+    pub(super) fn find(&self, read: &Read, time: Time) -> Vec<String> {
+        let is_wanted: &dyn Fn(&Parcel) -> bool = match read {
+            Read::Parcel { key } => &move |parcel| parcel.key == *key,
+            Read::Tagged { tag } => &move |parcel| parcel.tag == *tag,
+            Read::Parcels => &|_| true,
+            Read::Note { key } => return self.notes.get(key).cloned().into_iter().collect(),
         };
-        let found = self.live_parcels(time).filter(is_wanted);
-        found.map(|parcel| parcel.value.clone())
+        let found = self.live_parcels(time).filter(|parcel| is_wanted(parcel));
+        found.map(|parcel| parcel.value.clone()).collect()
     }
 
     fn advance(&mut self) {
@@ -149,9 +214,12 @@ impl Record {
         self.is_as_imported = false;
     }
 
-    fn is_unused_since(&self, key: &str, since: Stamp) -> bool {
-        let last_use = self.uses.get(key).copied().unwrap_or(self.use_floor);
-        since.life == self.stamp.life && last_use <= since.revision
+    fn last_use(&self, key: &str) -> u64 {
+        self.uses.get(key).copied().unwrap_or(self.use_floor)
+    }
+
+    fn is_unused_since(&self, mark: &Mark, since: Stamp) -> bool {
+        since.life == self.stamp.life && mark.keys().all(|key| self.last_use(key) <= since.revision)
     }
 
     fn live_parcels(&self, time: Time) -> impl Iterator<Item = &Parcel> {
@@ -169,9 +237,7 @@ impl Record {
     }
 
     fn trim(&mut self, scope: &Scope) {
-        while self.marks.len() > scope.max_marks {
-            self.marks.pop_oldest();
-        }
+        self.marks.trim(scope.max_marks);
         while self.uses.len() > scope.max_marks
             && let Some((_, revision)) = self.uses.pop_oldest()
         {
@@ -182,24 +248,21 @@ impl Record {
     }
 
     pub(super) fn contents(&self) -> Contents {
-        let mut marks = Vec::new();
-        for (key, &at) in self.marks.iter() {
-            let key = key.to_owned();
-            marks.push(Mark { key, at });
-        }
         let uses = self
             .uses
             .iter()
             .map(|(key, &revision)| (key.to_owned(), revision));
         Contents {
             stamp: self.stamp,
-            marks,
+            marks: self.marks.oldest_first(),
             parcels: self.parcels.clone(),
             uses: Uses {
                 revisions: uses.collect(),
                 floor: self.use_floor,
             },
-            tallies: self.tallies.clone(),
+            tallies: self.tallies.lasting.0.clone(),
+            timed: self.tallies.entries.clone(),
+            notes: self.notes.clone(),
             is_as_imported: self.is_as_imported,
             has_lapsed: false,
         }
@@ -208,11 +271,16 @@ impl Record {
     pub(super) fn replace(&mut self, new: &Contents, scope: &Scope) {
         self.stamp.revision = new.stamp.revision;
         self.is_as_imported = new.is_as_imported;
-        self.tallies = new.tallies.clone();
+        self.tallies = Tallies::default();
+        self.tallies.lasting = Totals(new.tallies.clone());
+        for entry in &new.timed {
+            self.tallies.add(entry);
+        }
+        self.notes = new.notes.clone();
         self.parcels = new.parcels.clone();
-        self.marks = Queue::default();
+        self.marks = Marks::default();
         for mark in &new.marks {
-            self.marks.push(&mark.key, mark.at);
+            self.marks.set(mark.clone());
         }
         let mut uses: Vec<(&String, &u64)> = new.uses.revisions.iter().collect();
         uses.sort_by_key(|&(_, revision)| revision);

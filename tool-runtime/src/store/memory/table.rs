@@ -42,7 +42,7 @@ impl Row {
     }
 
     fn has_ended(&self, time: Time) -> bool {
-        !self.is_in_use() && !time.keeps(lock(&self.record).touched)
+        !self.is_in_use() && lock(&self.record).has_ended(time)
     }
 }
 

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::store::contents::{Contents, Mark};
+use crate::store::contents::Contents;
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::scope::Time;
-use crate::store::transaction::{Check, Effect, Parcel, Read, Stamp, Transaction};
+use crate::store::transaction::{
+    Check, Effect, Entry, Failure, Mark, Parcel, Place, Read, Stamp, Transaction,
+};
 
 pub(super) fn transact(transaction: &Transaction, time: Time) -> Value {
     let checks = transaction
@@ -26,8 +28,8 @@ pub(super) fn transact(transaction: &Transaction, time: Time) -> Value {
 
 pub(super) fn replace(seen: Stamp, new: &Contents) -> Value {
     let mut effects = Vec::new();
-    for Mark { key, at } in &new.marks {
-        effects.push(json!({"type": "mark", "key": key, "at": at.to_string()}));
+    for mark in &new.marks {
+        effects.push(mark_json(mark));
     }
     for parcel in &new.parcels {
         effects.push(parcel_json("insert", parcel));
@@ -36,7 +38,13 @@ pub(super) fn replace(seen: Stamp, new: &Contents) -> Value {
         effects.push(json!({"type": "used", "key": key, "revision": revision.to_string()}));
     }
     for (key, amount) in &new.tallies {
-        effects.push(json!({"type": "add", "key": key, "amount": amount.to_string()}));
+        effects.push(json!({"type": "total", "key": key, "amount": amount.to_string()}));
+    }
+    for entry in &new.timed {
+        effects.push(entry_json("add", Place::Own, entry));
+    }
+    for (key, value) in &new.notes {
+        effects.push(json!({"type": "note", "key": key, "value": value}));
     }
     json!({
         "operation": "replace",
@@ -51,32 +59,87 @@ pub(super) fn replace(seen: Stamp, new: &Contents) -> Value {
 
 fn check_json(check: &Check, time: Time) -> Value {
     match check {
-        Check::Marked { key, within_ms } => {
-            json!({"type": "marked", "key": key, "oldest": time.oldest(*within_ms).to_string()})
-        }
-        Check::Fits { key, amount, max } => {
-            json!({"type": "fits", "key": key, "amount": amount.to_string(), "max": max.to_string()})
-        }
+        Check::Marked {
+            any_of,
+            within_ms,
+            resets,
+        } => json!({
+            "type": "marked",
+            "any_of": any_of,
+            "resets": resets,
+            "oldest": time.oldest(*within_ms).to_string(),
+        }),
+        Check::Fits(fits) => json!({
+            "type": "fits",
+            "of_caller": fits.place == Place::Caller,
+            "key": fits.key,
+            "is_timed": fits.is_timed,
+            "amount": fits.amount.to_string(),
+            "members": fits.members,
+            "max": fits.max.to_string(),
+        }),
         Check::Holds { key } => json!({"type": "holds", "key": key}),
     }
 }
 
 fn effect_json(effect: &Effect) -> Value {
     match effect {
-        Effect::Mark { key, at, since } => {
-            let mut mark = json!({"type": "mark", "key": key, "at": at.to_string()});
+        Effect::Mark { mark, since } => {
+            let mut mark = mark_json(mark);
             if let Some(since) = since {
                 mark["since"] = stamp_json(*since);
             }
             mark
         }
         Effect::UseUp { key } => json!({"type": "use_up", "key": key}),
-        Effect::Add { key, amount } => {
-            json!({"type": "add", "key": key, "amount": amount.to_string()})
-        }
+        Effect::Reset { key } => json!({"type": "reset", "key": key}),
+        Effect::Add(place, entry) => entry_json("add", *place, entry),
+        Effect::Subtract(place, entry) => entry_json("subtract", *place, entry),
         Effect::Put(parcel) => parcel_json("put", parcel),
         Effect::Take { key } => json!({"type": "take", "key": key}),
+        Effect::Note { key, value } => json!({"type": "note", "key": key, "value": value}),
     }
+}
+
+fn mark_json(mark: &Mark) -> Value {
+    json!({
+        "type": "mark",
+        "key": mark.key,
+        "at": mark.at.to_string(),
+        "aliases": mark.aliases.join(" "),
+        "began": mark.began.to_string(),
+    })
+}
+
+fn entry_json(effect: &str, place: Place, entry: &Entry) -> Value {
+    json!({"type": effect, "of_caller": place == Place::Caller, "entry": entry_text(entry)})
+}
+
+/// The text sorts as the entry does. No key holds a bar, and a time of 0 stands for none.
+fn entry_text(entry: &Entry) -> String {
+    let Entry {
+        key, call, amount, ..
+    } = entry;
+    let until = entry.until.unwrap_or(0);
+    let member = entry.member.as_deref().unwrap_or_default();
+    format!("{key}|{until:020}|{call}|{member}|{amount}")
+}
+
+fn parse_entry(text: &str) -> Result<Entry, StoreError> {
+    let parts: Vec<&str> = text.split('|').collect();
+    let [key, until, call, member, amount] = parts[..] else {
+        return Err(StoreError::new(
+            StoreErrorKind::Malformed,
+            "a timed entry cannot be read",
+        ));
+    };
+    Ok(Entry {
+        key: key.to_owned(),
+        until: Some(number(until)?),
+        call: call.to_owned(),
+        member: (!member.is_empty()).then(|| member.to_owned()),
+        amount: number(amount)?,
+    })
 }
 
 fn parcel_json(effect: &str, parcel: &Parcel) -> Value {
@@ -94,6 +157,7 @@ fn read_json(read: &Read) -> Value {
         Read::Parcel { key } => json!({"type": "parcel", "key": key}),
         Read::Tagged { tag } => json!({"type": "tagged", "tag": tag}),
         Read::Parcels => json!({"type": "parcels"}),
+        Read::Note { key } => json!({"type": "note", "key": key}),
     }
 }
 
@@ -103,7 +167,7 @@ fn stamp_json(stamp: Stamp) -> Value {
 
 /// How a transaction ended.
 pub(super) enum Ending {
-    Refused { check: usize },
+    Refused(Vec<Failure>),
     Committed { stamp: Stamp, values: Vec<String> },
 }
 
@@ -111,7 +175,8 @@ pub(super) enum Ending {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Answer {
-    refused: Option<usize>,
+    refused: Vec<Refused>,
+    is_full: bool,
     life: String,
     revision: String,
     values: Vec<String>,
@@ -120,12 +185,37 @@ struct Answer {
     marks: Vec<String>,
     parcels: Vec<String>,
     uses: Vec<String>,
+    aliases: Vec<String>,
+    timeline: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Refused {
+    check: usize,
+    total: Option<String>,
+    fits_at: Option<String>,
 }
 
 pub(super) fn ending(answer: &str) -> Result<Ending, StoreError> {
     let answer: Answer = serde_json::from_str(answer).map_err(malformed)?;
-    if let Some(check) = answer.refused {
-        return Ok(Ending::Refused { check });
+    if answer.is_full {
+        return Err(StoreError::no_room_for_restrictions());
+    }
+    let mut failures = Vec::new();
+    for Refused {
+        check,
+        total,
+        fits_at,
+    } in answer.refused
+    {
+        failures.push(Failure {
+            check,
+            total: total.as_deref().map_or(Ok(0), number)?,
+            fits_at: fits_at.as_deref().map(number).transpose()?,
+        });
+    }
+    if !failures.is_empty() {
+        return Ok(Ending::Refused(failures));
     }
     let stamp = Stamp {
         life: number(&answer.life)?,
@@ -149,11 +239,17 @@ pub(super) fn contents(answer: &str) -> Result<Contents, StoreError> {
     contents.has_lapsed = state.contains_key("lapsed");
     contents.is_as_imported =
         state.contains_key("imported") && field("imported")? == contents.stamp.revision;
+    let aliases: BTreeMap<&str, &str> = pairs(&answer.aliases).collect();
     for (key, at) in pairs(&answer.marks) {
-        contents.marks.push(Mark {
-            key: key.to_owned(),
-            at: score(at)?,
-        });
+        let mut mark = Mark::bare(key.to_owned(), score(at)?);
+        if let Some((began, aliases)) = aliases.get(key).and_then(|text| text.split_once(' ')) {
+            mark.began = number(began)?;
+            mark.aliases = aliases.split(' ').map(str::to_owned).collect();
+        }
+        contents.marks.push(mark);
+    }
+    for entry in &answer.timeline {
+        contents.timed.insert(parse_entry(entry)?);
     }
     for (key, at) in pairs(&answer.parcels) {
         let Some(&value) = state.get(&*format!("pending:{key}")) else {
@@ -177,6 +273,8 @@ pub(super) fn contents(answer: &str) -> Result<Contents, StoreError> {
     for (name, value) in &state {
         if let Some(key) = name.strip_prefix("count:") {
             contents.tallies.insert(key.to_owned(), number(value)?);
+        } else if let Some(key) = name.strip_prefix("note:") {
+            contents.notes.insert(key.to_owned(), (*value).to_owned());
         }
     }
     Ok(contents)

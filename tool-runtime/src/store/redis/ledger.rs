@@ -10,7 +10,7 @@ use super::link::{Connection, Link, Request};
 use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
-use crate::store::scope::{Scope, Time};
+use crate::store::scope::{MAX_ALIASES, Scope, Time};
 use crate::store::transaction::{Commit, Revert, Stamp, Transaction, Verdict};
 use crate::time::millis;
 use crate::token::random_number;
@@ -53,6 +53,8 @@ impl RedisLedger {
         operation["retention"] = time.retention_ms.min(MAX_RETENTION_MS).to_string().into();
         operation["journal_life"] = millis(JOURNAL_LIFE).to_string().into();
         operation["is_shared"] = self.scope.is_shared().into();
+        operation["max_aliases"] = MAX_ALIASES.into();
+        operation["max_restrictions"] = self.scope.max_restrictions.to_string().into();
         operation["max_marks"] = self.scope.max_marks.into();
         operation["max_parcels"] = self.scope.max_parcels.into();
         Request {
@@ -91,7 +93,7 @@ impl RedisLedger {
 
 fn verdict(ending: Ending, revert: Option<Revert>) -> Verdict {
     match ending {
-        Ending::Refused { check } => Verdict::Refused { check },
+        Ending::Refused(failures) => Verdict::Refused(failures),
         Ending::Committed { stamp, values } => Verdict::Committed(Commit {
             stamp,
             values,

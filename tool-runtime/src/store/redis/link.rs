@@ -167,10 +167,27 @@ impl Connection {
         }
     }
 
-    /// In the order that the script expects. What is in braces decides their slot in a cluster.
+    /// In the order that the script expects.
     fn keys(&self, request: &Request) -> Vec<String> {
-        let scope = &request.scope;
-        let prefix = match (self, &scope.owner) {
+        const PARTS: [&str; 9] = [
+            "state", "lookups", "pending", "uses", "aliases", "index", "windows", "timeline",
+            "ends",
+        ];
+        let own = self.prefix(&request.scope);
+        let mut keys = vec![format!("{own}:journal:{}", request.id)];
+        let caller = request
+            .scope
+            .of_its_caller()
+            .map(|caller| self.prefix(&caller));
+        for prefix in std::iter::once(own).chain(caller) {
+            keys.extend(PARTS.map(|part| format!("{prefix}:{part}")));
+        }
+        keys
+    }
+
+    /// What is in braces decides a key's slot in a cluster.
+    fn prefix(&self, scope: &Scope) -> String {
+        match (self, &scope.owner) {
             // All of one caller's keys are in one slot, so that a transaction can reach them.
             (Self::Cluster(_), Some(owner)) => {
                 format!(
@@ -180,13 +197,7 @@ impl Connection {
                 )
             }
             _ => format!("{PREFIX}:{{{}}}", scope.key()),
-        };
-        let journal = format!("journal:{}", request.id);
-        let parts = [&journal, "state", "lookups", "pending", "uses"];
-        parts
-            .iter()
-            .map(|part| format!("{prefix}:{part}"))
-            .collect()
+        }
     }
 }
 

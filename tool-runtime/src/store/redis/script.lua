@@ -1,21 +1,42 @@
--- The operations on one scope, each atomic. `store/mod.rs` explains the terms. Format 1:
---   journal  string: the answer of one transaction and what it spent, or `reverted`
---   state    hash: `count:<key>` for a tally, `pending:<key>` and `tag:<key>` for a parcel, and
---            `revision` and `server`. Any of `birth`, `life`, `touched`, `replication`, `floor`,
---            `has_uses`, `imported` and `lapsed` may be there too.
---   marks    sorted set: the marks, by time
---   parcels  sorted set: the keys of the parcels, by time
---   uses     sorted set: the uses, by revision
+-- The store's operations, each atomic. `store/mod.rs` explains the terms. In format 1, a scope has:
+--   state     hash: `count:<key>` for a tally, `pending:<key>` and `tag:<key>` for a parcel,
+--             `note:<key>`, `revision` and `server`. Any of `birth`, `life`, `touched`,
+--             `replication`, `floor`, `has_uses`, `imported` and `lapsed` may be there too.
+--   marks     sorted set: the marks, by time
+--   parcels   sorted set: the keys of the parcels, by time
+--   uses      sorted set: the uses, by revision
+--   aliases   hash: `<began> <alias> <alias> ..` for each mark that has aliases
+--   index     sorted set, by text: `<alias> <key of its mark>`
+--   windows   hash: `count:<key>` for a timed tally
+--   timeline  sorted set, by text: `<key>|<until>|<call>|<member>|<amount>` for each timed entry
+--   ends      sorted set: the same entries, by when they end
+-- KEYS holds the transaction's journal, the keys of its own scope, and perhaps those of its caller's.
+-- The journal is a string: what the transaction spent, or `reverted`.
 -- ARGV[1] is the request as JSON. Numbers travel as text, since Lua would write them rounded.
-local journal, state, marks, parcels, uses = unpack(KEYS)
 local request = cjson.decode(ARGV[1])
+local journal = KEYS[1]
 
-local function get(field)
-  return redis.call('HGET', state, field)
+local function scope_from(first, is_shared)
+  local scope = { is_shared = is_shared }
+  local names = { 'state', 'marks', 'parcels', 'uses', 'aliases', 'index', 'windows', 'timeline', 'ends' }
+  for place, name in ipairs(names) do scope[name] = KEYS[first + place - 1] end
+  return scope
 end
 
-local function set(field, value)
-  redis.call('HSET', state, field, value)
+local own = scope_from(2, request.is_shared)
+local scopes = { own, KEYS[11] and scope_from(11, true) }
+
+-- A caller's own scope has no other.
+local function scope_of(part)
+  return part.of_caller and scopes[2] or own
+end
+
+local function get(scope, field)
+  return redis.call('HGET', scope.state, field)
+end
+
+local function set(scope, field, value)
+  redis.call('HSET', scope.state, field, value)
 end
 
 local function number(text)
@@ -26,128 +47,329 @@ local function unless_empty(list)
   if #list > 0 then return list end
 end
 
--- Parcels
-
-local function remove_parcel(key)
-  redis.call('HDEL', state, 'pending:' .. key, 'tag:' .. key)
-  redis.call('ZREM', parcels, key)
+-- Goes through the members of a sorted set that start with `prefix`, until `visit` gives a value.
+local function find_by_prefix(set_key, prefix, visit)
+  local from = '[' .. prefix
+  repeat
+    local page = redis.call('ZRANGEBYLEX', set_key, from, '(' .. prefix .. '\255', 'LIMIT', 0, 32)
+    for _, member in ipairs(page) do
+      local found = visit(member)
+      if found then return found end
+      from = '(' .. member
+    end
+  until #page < 32
 end
 
-local function remove_oldest_parcels(up_to_rank)
-  for _, key in ipairs(redis.call('ZRANGE', parcels, 0, up_to_rank)) do remove_parcel(key) end
+-- Uses
+
+local function note_use(key, revision)
+  redis.call('ZADD', own.uses, revision, key)
+  set(own, 'has_uses', 1)
+end
+
+local function last_use(key)
+  return number(redis.call('ZSCORE', own.uses, key) or get(own, 'floor'))
+end
+
+-- Marks
+
+local function read_mark(key)
+  local at = redis.call('ZSCORE', own.marks, key)
+  local began, aliases = string.match(redis.call('HGET', own.aliases, key) or '0 ', '(%d+) (.*)')
+  return { key = key, at = at, began = began, aliases = aliases }
+end
+
+local function remove_mark(key)
+  local mark = read_mark(key)
+  redis.call('ZREM', own.marks, key)
+  redis.call('HDEL', own.aliases, key)
+  for alias in string.gmatch(mark.aliases, '%S+') do
+    redis.call('ZREM', own.index, alias .. ' ' .. key)
+  end
+  return mark
+end
+
+local function insert_mark(mark)
+  redis.call('ZADD', own.marks, mark.at, mark.key)
+  if mark.aliases == '' then return end
+  -- Of two equal calls, the one that began later may finish first.
+  local earlier = read_mark(mark.key).began
+  local began = number(earlier) > number(mark.began) and earlier or mark.began
+  redis.call('HSET', own.aliases, mark.key, began .. ' ' .. mark.aliases)
+  for alias in string.gmatch(mark.aliases, '%S+') do
+    redis.call('ZADD', own.index, 0, alias .. ' ' .. mark.key)
+  end
+end
+
+-- Goes through the keys of the marks that may have `key`, until `visit` gives a value.
+local function find_mark(key, visit)
+  return visit(key) or find_by_prefix(own.index, key .. ' ', function(member)
+    return visit(string.sub(member, #key + 2))
+  end)
+end
+
+local function is_unused_since(mark, since)
+  if since.life ~= get(own, 'life') then return false end
+  for key in string.gmatch(mark.key .. ' ' .. mark.aliases, '%S+') do
+    if last_use(key) > number(since.revision) then return false end
+  end
+  return true
+end
+
+-- Parcels
+
+local function remove_parcel(scope, key)
+  redis.call('HDEL', scope.state, 'pending:' .. key, 'tag:' .. key)
+  redis.call('ZREM', scope.parcels, key)
+end
+
+local function remove_oldest_parcels(scope, up_to_rank)
+  for _, key in ipairs(redis.call('ZRANGE', scope.parcels, 0, up_to_rank)) do
+    remove_parcel(scope, key)
+  end
 end
 
 local function insert_parcel(parcel)
-  set('pending:' .. parcel.key, parcel.value)
-  set('tag:' .. parcel.key, parcel.tag)
-  redis.call('ZADD', parcels, parcel.at, parcel.key)
+  set(own, 'pending:' .. parcel.key, parcel.value)
+  set(own, 'tag:' .. parcel.key, parcel.tag)
+  redis.call('ZADD', own.parcels, parcel.at, parcel.key)
 end
 
 local function live_parcels()
-  return redis.call('ZRANGEBYSCORE', parcels, request.oldest, '+inf')
+  return redis.call('ZRANGEBYSCORE', own.parcels, request.oldest, '+inf')
 end
 
 local function has_parcel(key)
-  local at = redis.call('ZSCORE', parcels, key)
+  local at = redis.call('ZSCORE', own.parcels, key)
   return at and number(at) >= number(request.oldest)
 end
 
 local function find_tagged(tag)
   for _, key in ipairs(live_parcels()) do
-    if get('tag:' .. key) == tag then return key end
+    if get(own, 'tag:' .. key) == tag then return key end
   end
 end
 
--- The scope's life
+-- Tallies
+
+local function parse_entry(text)
+  local key, ends_at, member, amount = string.match(text, '^(.-)|(%d+)|.-|(.-)|(%d+)$')
+  local total = 'count:' .. key
+  return {
+    total = total,
+    member = member ~= '' and member,
+    count = member ~= '' and total .. '/' .. member,
+    amount = amount,
+    ends_at = number(ends_at) > 0 and ends_at,
+  }
+end
+
+-- Gives the new value. A hash keeps no zeros.
+local function change(hash, field, amount)
+  local value = redis.call('HINCRBY', hash, field, amount)
+  if value <= 0 then redis.call('HDEL', hash, field) end
+  return value
+end
+
+local function add(scope, text)
+  local entry = parse_entry(text)
+  local hash = scope.state
+  if entry.ends_at then
+    if redis.call('ZADD', scope.timeline, 0, text) == 0 then return end
+    redis.call('ZADD', scope.ends, entry.ends_at, text)
+    hash = scope.windows
+  end
+  if not entry.count or change(hash, entry.count, 1) == 1 then
+    change(hash, entry.total, entry.amount)
+  end
+end
+
+local function subtract(scope, text)
+  local entry = parse_entry(text)
+  local hash = scope.state
+  if entry.ends_at then
+    redis.call('ZREM', scope.timeline, text)
+    if redis.call('ZREM', scope.ends, text) == 0 then return end
+    hash = scope.windows
+  end
+  if entry.amount ~= '0' and (not entry.count or change(hash, entry.count, -1) == 0) then
+    change(hash, entry.total, '-' .. entry.amount)
+  end
+end
+
+-- When the entries that have ended will make up `excess`.
+local function when_freed(scope, fits, excess)
+  local own_members, ended, freed = {}, {}, 0
+  for _, member in ipairs(fits.members) do own_members[member] = true end
+  return find_by_prefix(scope.timeline, fits.key .. '|', function(text)
+    local entry = parse_entry(text)
+    if entry.member then
+      ended[entry.member] = (ended[entry.member] or 0) + 1
+      local is_gone = ended[entry.member] == number(redis.call('HGET', scope.windows, entry.count))
+      -- A member of the call's own would only be added again.
+      if not is_gone or own_members[entry.member] then return end
+    end
+    freed = freed + number(entry.amount)
+    return freed >= excess and entry.ends_at
+  end)
+end
+
+local function has_room()
+  local needed = {}
+  for _, effect in ipairs(request.effects) do
+    local scope, is_new = scope_of(effect), false
+    if effect.type == 'add' then
+      local entry = parse_entry(effect.entry)
+      is_new = entry.ends_at or not get(scope, entry.count or entry.total)
+    elseif effect.type == 'note' then
+      is_new = not get(scope, 'note:' .. effect.key)
+    end
+    if is_new then needed[scope] = (needed[scope] or 0) + 1 end
+  end
+  for scope, count in pairs(needed) do
+    local fields = redis.call('HLEN', scope.state) - 2 * redis.call('ZCARD', scope.parcels)
+    local bookkeeping = redis.call('HMGET', scope.state, 'revision', 'server', 'birth', 'life',
+      'touched', 'replication', 'floor', 'has_uses', 'imported', 'lapsed')
+    for _, value in ipairs(bookkeeping) do
+      if value then fields = fields - 1 end
+    end
+    if fields + redis.call('ZCARD', scope.ends) + count > number(request.max_restrictions) then
+      return false
+    end
+  end
+  return true
+end
+
+-- A scope's life
 
 -- A server that was restarted or promoted may have missed the last writes. Its run changes with a
 -- restart, and its replication history with every promotion, even that of a former primary.
 local server = string.match(redis.call('INFO', 'server'), 'run_id:(%x+)')
 local replication = string.match(redis.call('INFO', 'replication'), 'master_replid:(%x+)')
 
-local function open()
-  local touched = get('touched')
-  local has_ended = request.is_shared and touched and number(touched) < number(request.oldest)
-  if has_ended or not get('server') then
-    redis.call('DEL', state, marks, parcels, uses)
-  elseif get('server') ~= server or (get('replication') or replication) ~= replication then
+-- The keys that end with the scope.
+local function idle_keys(scope)
+  return { scope.state, scope.marks, scope.parcels, scope.uses, scope.aliases, scope.index }
+end
+
+local function timed_keys(scope)
+  return { scope.windows, scope.timeline, scope.ends }
+end
+
+local function open(scope)
+  local touched = get(scope, 'touched')
+  local has_ended = scope.is_shared and touched and number(touched) < number(request.oldest)
+  if has_ended or not get(scope, 'server') then
+    redis.call('DEL', unpack(idle_keys(scope)))
+  elseif get(scope, 'server') ~= server or (get(scope, 'replication') or replication) ~= replication then
     -- A mark or a parcel may have been used already. Forgetting them refuses more, never less.
-    remove_oldest_parcels(-1)
-    redis.call('DEL', marks, uses)
-    redis.call('HDEL', state, 'has_uses', 'imported')
-    set('life', request.new_life)
-    set('lapsed', 1)
-  elseif get('has_uses') and redis.call('EXISTS', uses) == 0 then
+    remove_oldest_parcels(scope, -1)
+    redis.call('DEL', scope.marks, scope.uses, scope.aliases, scope.index)
+    redis.call('HDEL', scope.state, 'has_uses', 'imported')
+    set(scope, 'life', request.new_life)
+    set(scope, 'lapsed', 1)
+  elseif get(scope, 'has_uses') and redis.call('EXISTS', scope.uses) == 0 then
     -- Redis has evicted them.
-    redis.call('HDEL', state, 'has_uses')
-    set('floor', get('revision'))
+    redis.call('HDEL', scope.state, 'has_uses')
+    set(scope, 'floor', get(scope, 'revision'))
   end
+  for _, text in ipairs(redis.call('ZRANGEBYSCORE', scope.ends, '-inf', request.now)) do
+    subtract(scope, text)
+  end
+  -- If Redis has evicted the entries alone, nothing would ever lower their totals.
+  if redis.call('EXISTS', scope.ends) == 0 then redis.call('DEL', scope.windows, scope.timeline) end
 end
 
 -- Makes the scope exist.
-local function begin()
-  redis.call('HSETNX', state, 'life', request.new_life)
+local function begin(scope)
+  redis.call('HSETNX', scope.state, 'life', request.new_life)
   -- Unlike `life`, this stays for as long as the tallies do.
-  redis.call('HSETNX', state, 'birth', request.new_life)
-  redis.call('HSETNX', state, 'revision', 0)
+  redis.call('HSETNX', scope.state, 'birth', request.new_life)
+  redis.call('HSETNX', scope.state, 'revision', 0)
 end
 
-local function close()
-  if redis.call('EXISTS', state) == 0 then return end
-  redis.call('HSET', state, 'server', server, 'replication', replication)
-  if number(request.now) > number(get('touched')) then set('touched', request.now) end
-  for _, key in ipairs({ state, marks, parcels, uses }) do
-    redis.call('PEXPIRE', key, request.retention)
+local function close(scope)
+  if redis.call('EXISTS', scope.state) == 1 then
+    redis.call('HSET', scope.state, 'server', server, 'replication', replication)
+    if number(request.now) > number(get(scope, 'touched')) then set(scope, 'touched', request.now) end
+    for _, key in ipairs(idle_keys(scope)) do redis.call('PEXPIRE', key, request.retention) end
+  end
+  local last = redis.call('ZRANGE', scope.ends, -1, -1, 'WITHSCORES')[2]
+  if last then
+    -- The retention on top allows for a replica whose clock is behind.
+    local life = math.min(number(last) - number(request.now) + number(request.retention), 2 ^ 51)
+    for _, key in ipairs(timed_keys(scope)) do redis.call('PEXPIRE', key, string.format('%d', life)) end
   end
 end
 
--- Checks
+-- Checks. Each gives a table if it fails.
 
-local checks = {}
+local failure = {}
 
-function checks.marked(check)
-  local at = redis.call('ZSCORE', marks, check.key)
-  return at and number(at) >= number(check.oldest)
+function failure.marked(check)
+  local last_reset = 0
+  for _, key in ipairs(check.resets) do last_reset = math.max(last_reset, last_use(key)) end
+  local function counts(key)
+    local at = redis.call('ZSCORE', own.marks, key)
+    return at and number(at) >= number(check.oldest)
+      and (last_reset == 0 or number(read_mark(key).began) >= last_reset)
+  end
+  for _, key in ipairs(check.any_of) do
+    if find_mark(key, counts) then return end
+  end
+  return {}
 end
 
-function checks.fits(check)
-  return number(get('count:' .. check.key)) + number(check.amount) <= number(check.max)
+function failure.fits(fits)
+  local scope = scope_of(fits)
+  local hash = fits.is_timed and scope.windows or scope.state
+  local total = redis.call('HGET', hash, 'count:' .. fits.key) or '0'
+  local wanted = number(fits.amount)
+  for _, member in ipairs(fits.members) do
+    wanted = wanted + 1 - redis.call('HEXISTS', hash, 'count:' .. fits.key .. '/' .. member)
+  end
+  local excess = number(total) + wanted - number(fits.max)
+  local are_all_known = wanted == 0 and #fits.members > 0
+  if are_all_known or excess <= 0 then return end
+  return { total = total, fits_at = when_freed(scope, fits, excess) }
 end
 
-function checks.holds(check)
-  return has_parcel(check.key)
+function failure.holds(check)
+  if not has_parcel(check.key) then return {} end
 end
 
 -- Effects. Each gives what it spent, if anything.
 
 local effects = {}
 
-local function note_use(key, revision)
-  redis.call('ZADD', uses, revision, key)
-  set('has_uses', 1)
-end
-
-local function is_unused_since(key, since)
-  local last_use = redis.call('ZSCORE', uses, key) or get('floor')
-  return since.life == get('life') and number(last_use) <= number(since.revision)
-end
-
 function effects.mark(mark)
-  if not mark.since or is_unused_since(mark.key, mark.since) then
-    redis.call('ZADD', marks, mark.at, mark.key)
-  end
+  if not mark.since or is_unused_since(mark, mark.since) then insert_mark(mark) end
 end
 
 function effects.use_up(effect)
-  note_use(effect.key, get('revision'))
-  local at = redis.call('ZSCORE', marks, effect.key)
-  redis.call('ZREM', marks, effect.key)
-  return at and { type = 'mark', key = effect.key, at = at }
+  note_use(effect.key, get(own, 'revision'))
+  local marks = {}
+  find_mark(effect.key, function(key)
+    local mark = remove_mark(key)
+    if mark.at then marks[#marks + 1] = mark end
+  end)
+  return { type = 'marks', key = effect.key, marks = marks }
+end
+
+function effects.reset(effect)
+  local earlier = string.format('%d', last_use(effect.key))
+  note_use(effect.key, get(own, 'revision'))
+  return { type = 'reset', key = effect.key, earlier = earlier }
 end
 
 function effects.add(effect)
-  redis.call('HINCRBY', state, 'count:' .. effect.key, effect.amount)
-  return { type = 'amount', key = effect.key, amount = effect.amount }
+  local scope = scope_of(effect)
+  add(scope, effect.entry)
+  return { type = 'entry', of_caller = effect.of_caller, entry = effect.entry, birth = get(scope, 'birth') }
+end
+
+function effects.subtract(effect)
+  subtract(scope_of(effect), effect.entry)
 end
 
 function effects.put(parcel)
@@ -156,29 +378,43 @@ end
 
 function effects.take(effect)
   local key = effect.key
-  note_use(key, get('revision'))
-  local at, value = redis.call('ZSCORE', parcels, key), get('pending:' .. key)
-  local tag = get('tag:' .. key) or key
-  remove_parcel(key)
+  note_use(key, get(own, 'revision'))
+  local at, value = redis.call('ZSCORE', own.parcels, key), get(own, 'pending:' .. key)
+  local tag = get(own, 'tag:' .. key) or key
+  remove_parcel(own, key)
   return value and { type = 'parcel', key = key, tag = tag, at = at, value = value }
 end
 
--- Only `replace` has the last two.
+function effects.note(effect)
+  set(own, 'note:' .. effect.key, effect.value)
+end
+
+-- Only `replace` has the last three.
 effects.insert = insert_parcel
 
 function effects.used(effect)
   note_use(effect.key, effect.revision)
 end
 
+function effects.total(effect)
+  set(own, 'count:' .. effect.key, effect.amount)
+end
+
 local function trim()
-  redis.call('ZREMRANGEBYSCORE', marks, '-inf', '(' .. request.oldest)
-  redis.call('ZREMRANGEBYRANK', marks, 0, -request.max_marks - 1)
-  remove_oldest_parcels(-request.max_parcels - 1)
+  for _, key in ipairs(redis.call('ZRANGEBYSCORE', own.marks, '-inf', '(' .. request.oldest)) do
+    remove_mark(key)
+  end
+  while redis.call('ZCARD', own.marks) > request.max_marks
+    or redis.call('ZCARD', own.index) > request.max_aliases do
+    local oldest = redis.call('ZRANGE', own.marks, 0, 0)[1]
+    if oldest then remove_mark(oldest) else redis.call('DEL', own.index, own.aliases) end
+  end
+  remove_oldest_parcels(own, -request.max_parcels - 1)
   local last_to_go = -request.max_marks - 1
-  local forgotten = redis.call('ZRANGE', uses, last_to_go, last_to_go, 'WITHSCORES')
-  if #forgotten > 0 then
-    if number(forgotten[2]) > number(get('floor')) then set('floor', forgotten[2]) end
-    redis.call('ZREMRANGEBYRANK', uses, 0, last_to_go)
+  local forgotten = redis.call('ZRANGE', own.uses, last_to_go, last_to_go, 'WITHSCORES')[2]
+  if forgotten then
+    if number(forgotten) > number(get(own, 'floor')) then set(own, 'floor', forgotten) end
+    redis.call('ZREMRANGEBYRANK', own.uses, 0, last_to_go)
   end
 end
 
@@ -191,38 +427,70 @@ local function apply()
   return spent
 end
 
--- Giving back. `entry` is the journal of the transaction that spent it.
+-- Moves on each scope that has one of these effects.
+local function advance(parts)
+  local changed = {}
+  for _, part in ipairs(parts) do changed[scope_of(part)] = true end
+  for scope in pairs(changed) do
+    begin(scope)
+    redis.call('HINCRBY', scope.state, 'revision', 1)
+  end
+end
+
+-- Giving back. `stamp` is that of the transaction which spent it.
 
 local give_back = {}
 
-function give_back.mark(mark, entry)
-  local is_last_use = number(redis.call('ZSCORE', uses, mark.key)) == number(entry.revision)
-  if entry.life == get('life') and is_last_use then
-    redis.call('ZADD', marks, 'NX', mark.at, mark.key)
+local function is_last_use(key, stamp)
+  return stamp.life == get(own, 'life') and last_use(key) == number(stamp.revision)
+end
+
+function give_back.marks(spent, stamp)
+  for _, mark in ipairs(spent.marks) do
+    local is_set = redis.call('ZSCORE', own.marks, mark.key)
+    if not is_set and is_last_use(spent.key, stamp) and is_unused_since(mark, stamp) then
+      insert_mark(mark)
+    end
   end
 end
 
-function give_back.parcel(parcel, entry)
-  if entry.life == get('life') and not find_tagged(parcel.tag) then insert_parcel(parcel) end
-end
-
-function give_back.amount(spent, entry)
-  local field = 'count:' .. spent.key
-  if entry.birth == get('birth') and number(get(field)) >= number(spent.amount) then
-    redis.call('HINCRBY', state, field, '-' .. spent.amount)
+function give_back.reset(spent, stamp)
+  -- At the floor, a later reset may have been forgotten.
+  if is_last_use(spent.key, stamp) and redis.call('ZSCORE', own.uses, spent.key) then
+    note_use(spent.key, spent.earlier)
   end
 end
 
--- Reads. Each gives the keys of the parcels that it finds.
+function give_back.parcel(parcel, stamp)
+  if stamp.life == get(own, 'life') and not find_tagged(parcel.tag) then insert_parcel(parcel) end
+end
 
-local reads = { parcels = live_parcels }
+function give_back.entry(spent)
+  local scope = scope_of(spent)
+  if spent.birth == get(scope, 'birth') then subtract(scope, spent.entry) end
+end
+
+-- Reads. Each gives the fields of the state that it finds.
+
+local reads = {}
+
+function reads.parcels()
+  local fields = {}
+  for place, key in ipairs(live_parcels()) do fields[place] = 'pending:' .. key end
+  return fields
+end
 
 function reads.parcel(read)
-  return has_parcel(read.key) and { read.key } or {}
+  return { has_parcel(read.key) and 'pending:' .. read.key or nil }
 end
 
 function reads.tagged(read)
-  return { (find_tagged(read.tag)) }
+  local key = find_tagged(read.tag)
+  return { key and 'pending:' .. key }
+end
+
+function reads.note(read)
+  return { 'note:' .. read.key }
 end
 
 -- Operations
@@ -232,75 +500,75 @@ local operations = {}
 function operations.transact()
   -- The client sends a request again when its connection breaks.
   local earlier = request.spends and redis.call('GET', journal)
-  if earlier == 'reverted' then return { refused = 0 } end
-  if earlier then
-    local entry = cjson.decode(earlier)
-    return { life = entry.life, revision = entry.revision }
-  end
+  if earlier == 'reverted' then return { refused = { { check = 0 } } } end
+  if earlier then return cjson.decode(earlier).answer end
 
+  local refused = {}
   for place, check in ipairs(request.checks) do
-    if not checks[check.type](check) then return { refused = place - 1 } end
-  end
-  begin()
-  local spent = {}
-  if #request.effects > 0 then
-    redis.call('HINCRBY', state, 'revision', 1)
-    spent = apply()
-  end
-  local life, revision = get('life'), get('revision')
-  if request.spends then
-    local entry = cjson.encode({ birth = get('birth'), life = life, revision = revision, spent = spent })
-    redis.call('SET', journal, entry, 'PX', request.journal_life)
-  end
-  local values = {}
-  for _, read in ipairs(request.reads) do
-    for _, key in ipairs(reads[read.type](read)) do
-      values[#values + 1] = get('pending:' .. key) or nil
+    local failed = failure[check.type](check)
+    if failed then
+      failed.check = place - 1
+      refused[#refused + 1] = failed
     end
   end
-  return { life = life, revision = revision, values = unless_empty(values) }
+  if #refused > 0 then return { refused = refused } end
+  if not has_room() then return { is_full = true } end
+
+  begin(own)
+  advance(request.effects)
+  local spent = #request.effects > 0 and apply() or {}
+  local values = {}
+  for _, read in ipairs(request.reads) do
+    for _, field in ipairs(reads[read.type](read)) do values[#values + 1] = get(own, field) or nil end
+  end
+  local answer = { life = get(own, 'life'), revision = get(own, 'revision'), values = unless_empty(values) }
+  if request.spends then
+    redis.call('SET', journal, cjson.encode({ answer = answer, spent = spent }), 'PX', request.journal_life)
+  end
+  return answer
 end
 
 function operations.revert()
   local earlier = redis.call('GET', journal)
   -- If the transaction has not come yet, this keeps it from running when it does.
   redis.call('SET', journal, 'reverted', 'PX', request.journal_life)
-  if earlier and earlier ~= 'reverted' and get('life') then
+  if earlier and earlier ~= 'reverted' then
     local entry = cjson.decode(earlier)
-    for _, spent in ipairs(entry.spent) do give_back[spent.type](spent, entry) end
-    redis.call('HINCRBY', state, 'revision', 1)
+    advance(entry.spent)
+    for _, spent in ipairs(entry.spent) do give_back[spent.type](spent, entry.answer) end
   end
   return true
 end
 
 function operations.read()
-  begin()
+  begin(own)
   return {
-    state = redis.call('HGETALL', state),
-    marks = unless_empty(redis.call('ZRANGE', marks, 0, -1, 'WITHSCORES')),
-    parcels = unless_empty(redis.call('ZRANGE', parcels, 0, -1, 'WITHSCORES')),
-    uses = unless_empty(redis.call('ZRANGE', uses, 0, -1, 'WITHSCORES')),
+    state = redis.call('HGETALL', own.state),
+    marks = unless_empty(redis.call('ZRANGE', own.marks, 0, -1, 'WITHSCORES')),
+    parcels = unless_empty(redis.call('ZRANGE', own.parcels, 0, -1, 'WITHSCORES')),
+    uses = unless_empty(redis.call('ZRANGE', own.uses, 0, -1, 'WITHSCORES')),
+    aliases = unless_empty(redis.call('HGETALL', own.aliases)),
+    timeline = unless_empty(redis.call('ZRANGE', own.ends, 0, -1)),
   }
 end
 
 function operations.replace()
   local seen = request.seen
-  if get('life') ~= seen.life or get('revision') ~= seen.revision then return false end
-  local birth = get('birth')
-  redis.call('DEL', state, marks, parcels, uses)
-  set('birth', birth)
-  set('life', seen.life)
-  set('revision', request.revision)
-  set('floor', request.floor)
-  if request.is_as_imported then set('imported', request.revision) end
-  if request.has_lapsed then set('lapsed', 1) end
+  if get(own, 'life') ~= seen.life or get(own, 'revision') ~= seen.revision then return false end
+  local birth = get(own, 'birth')
+  redis.call('DEL', unpack(idle_keys(own)))
+  redis.call('DEL', unpack(timed_keys(own)))
+  redis.call('HSET', own.state, 'birth', birth, 'life', seen.life)
+  redis.call('HSET', own.state, 'revision', request.revision, 'floor', request.floor)
+  if request.is_as_imported then set(own, 'imported', request.revision) end
+  if request.has_lapsed then set(own, 'lapsed', 1) end
   apply()
   return true
 end
 
 -- On a replica this fails at once, and the client looks for the primary.
-redis.call('PEXPIRE', state, request.retention)
-open()
+redis.call('PEXPIRE', own.state, request.retention)
+for _, scope in ipairs(scopes) do open(scope) end
 local answer = operations[request.operation]()
-close()
+for _, scope in ipairs(scopes) do close(scope) end
 return cjson.encode(answer)

@@ -1,6 +1,5 @@
 //! Measures how often a model picks the right tool and the right arguments.
 
-mod bodiless;
 mod case;
 mod history;
 mod interval;

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use std::path::Path;
 
-use super::bodiless;
 use super::case::Case;
 use super::report::Report;
 use super::results::{ResultsFile, Trial};
@@ -12,12 +11,24 @@ use super::settings::Eval;
 use crate::agent::Endpoint;
 use crate::catalog::Catalog;
 use crate::dispatch::Dispatcher;
+use crate::guard::{Guard, Phase};
 use crate::tooling::error::{FileError, FileErrorKind};
+use crate::tooling::stand_in;
 
 impl Eval {
     /// An eval in which no body and no rule runs. Schemas and prerequisites are enforced.
     pub fn new<S>(endpoint: Endpoint, catalog: &Catalog<S>) -> Self {
-        Self::with_bodies(endpoint, bodiless::dispatcher(&catalog.tools))
+        // These need neither the application's state nor a person to approve.
+        let is_on_history = |guard: &&Guard| guard.kind().phase() == Phase::History;
+        let dispatcher = stand_in::dispatcher(&catalog.tools, |tool| {
+            tool.guards
+                .as_slice()
+                .iter()
+                .filter(is_on_history)
+                .cloned()
+                .collect()
+        });
+        Self::with_bodies(endpoint, dispatcher)
     }
 
     /// An eval in which calls really run, so that the model also meets rules and the tools'

@@ -9,10 +9,12 @@ use super::results::{Trial, VERSION};
 use super::settings::Eval;
 use super::verdict::Verdict;
 use crate::dispatch::{Dispatcher, Session};
+use crate::output::Output;
 use crate::provider::{Choice, Finish, Reply, Turn};
-use crate::token::digest;
+use crate::token::{digest, random};
 use crate::tooling::error::{FileError, FileErrorKind};
 use crate::tooling::file;
+use crate::tooling::stand_in::Scripted;
 
 /// All that the first request of a case needs.
 pub(super) struct Prepared {
@@ -74,7 +76,13 @@ impl Eval {
             mut history,
             fingerprint,
         } = prepared;
-        let session = dispatcher.session();
+        // Each case has a caller of its own, so that no limit carries over to the next.
+        let session = match dispatcher.caller {
+            None if dispatcher.settings.has_caller_guards => {
+                dispatcher.for_caller(random::<8>()).session()
+            }
+            _ => dispatcher.session(),
+        };
         make_earlier_calls(case, &session).await?;
 
         let reply = self.ask(&mut history, &turn).await?;
@@ -119,6 +127,11 @@ impl Eval {
 async fn make_earlier_calls(case: &Case, session: &Session) -> Result<(), FileError> {
     for earlier in &case.earlier {
         let name = &earlier.name;
+        let result = match &earlier.result {
+            Value::String(text) => Ok(text.as_str().into()),
+            other => Output::json(other),
+        };
+        let session = session.clone().with_value(Scripted(result));
         let outcome = session.call(name, &earlier.arguments.to_string()).await;
         if let Err(error) = outcome.into_result() {
             let message = format!("its earlier call of {name} fails: {error}");

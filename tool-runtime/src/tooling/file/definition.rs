@@ -36,6 +36,7 @@ pub(super) fn to_tool(
         effects: read_effects(&definition["annotations"]),
         // A file's guards are never enforced. They are kept with the origin, for lint and diff.
         guards: Guards::default(),
+        question: None,
         origin: Origin::File {
             annotations: definition.get("annotations").cloned(),
             guards,

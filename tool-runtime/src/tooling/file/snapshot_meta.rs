@@ -10,7 +10,9 @@ use crate::tooling::error::{FileError, FileErrorKind};
 
 /// The key under which a snapshot has its format version and its roles.
 pub(in crate::tooling) const SNAPSHOT_KEY: &str = "tool-runtime/snapshot";
-pub(in crate::tooling) const SNAPSHOT_VERSION: u64 = 1;
+/// Format 2 has guards that the first release would pass over, and so must refuse. A catalog
+/// without any of them is still written in format 1.
+pub(in crate::tooling) const SNAPSHOT_VERSION: u64 = 2;
 
 /// The value under [`SNAPSHOT_KEY`], in a format that this release reads.
 pub(super) struct SnapshotMeta<'d>(&'d Value);
@@ -22,11 +24,12 @@ impl<'d> SnapshotMeta<'d> {
         if meta.is_null() {
             return Ok(None);
         }
-        if meta["version"] != SNAPSHOT_VERSION {
+        if !(1..=SNAPSHOT_VERSION).any(|known| meta["version"] == known) {
             return Err(FileError::new(
                 FileErrorKind::UnknownVersion,
                 format_args!(
-                    "the snapshot is in format {}, and this release reads format {SNAPSHOT_VERSION}",
+                    "the snapshot is in format {}, \
+                     and this release reads formats up to {SNAPSHOT_VERSION}",
                     shorten(&meta["version"].to_string(), 40)
                 ),
             ));

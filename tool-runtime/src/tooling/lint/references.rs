@@ -118,7 +118,7 @@ fn demands_an_order(sentence: &str) -> bool {
 fn is_unenforced(tool: &Tool, other: &Tool) -> bool {
     let requires = |a: &Tool, b: &Tool| {
         a.known_guards()
-            .map(|guards| guards.dependencies().any(|one| one.tool == b.name()))
+            .map(|guards| guards.watches().any(|one| one.pattern.tool() == b.name()))
     };
     requires(tool, other) == Some(false) && requires(other, tool) == Some(false)
 }

@@ -1,0 +1,7 @@
+use tool_runtime::tool;
+
+/// Waits.
+#[tool(inline)]
+async fn wait() {}
+
+fn main() {}

@@ -1,0 +1,169 @@
+//! Guards on history in snapshots, in `diff` and in `check`.
+
+use serde_json::{Value, json};
+use tool_runtime::guard::{CallPattern, Limit, NotAfter};
+use tool_runtime::tooling::{Checker, Severity, diff, load, snapshot};
+use tool_runtime::{Catalog, DynamicTool, catalog, rule, tool};
+use tool_tests::code;
+
+use crate::desk;
+
+fn from_a_snapshot() -> Catalog {
+    load(&snapshot(&desk::catalog())).unwrap().catalog
+}
+
+#[test]
+fn a_snapshot_keeps_the_guards_in_a_format_that_the_first_release_refuses() {
+    let text = snapshot(&desk::catalog());
+    let document: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(document["_meta"]["tool-runtime/snapshot"]["version"], 2);
+    assert_eq!(snapshot(&from_a_snapshot()), text);
+    assert!(diff(&from_a_snapshot(), &desk::catalog()).is_empty());
+}
+
+#[test]
+fn a_stricter_guard_is_a_breaking_change_and_a_looser_one_is_not() {
+    let with = |guard: fn(DynamicTool) -> DynamicTool| {
+        let schema = json!({"type": "object"});
+        let tool = DynamicTool::new("act", "Acts.", schema, |_, _| async { Ok("".into()) });
+        Catalog::<()>::new().with_tool(guard(tool)).unwrap()
+    };
+    let loose_to_strict = [
+        with(|tool| tool),
+        with(|tool| tool.limit(Limit::calls(5).else_approval())),
+        with(|tool| tool.limit(Limit::calls(5))),
+        with(|tool| tool.limit(Limit::calls(2))),
+        with(|tool| tool.limit(Limit::calls(2).per_caller())),
+        with(|tool| {
+            tool.limit(Limit::calls(2).per_caller())
+                .not_after(NotAfter::new(CallPattern::new("act")))
+        }),
+    ];
+    let breaks = |old, new| {
+        diff(old, new)
+            .iter()
+            .any(|change| change.severity == Severity::Breaking)
+    };
+    for pair in loose_to_strict.windows(2) {
+        assert!(breaks(&pair[0], &pair[1]));
+        assert!(!breaks(&pair[1], &pair[0]));
+    }
+}
+
+#[test]
+fn recorded_calls_are_judged_by_the_results_that_they_had() {
+    let day: u64 = 86_400_000;
+    let customer = json!({"orders": ["X"], "cards": {}});
+    let lines = [
+        // The lookup is refused, so its result permits nothing.
+        (
+            json!({"name": "get_customer", "arguments": {"user_id": "u"}, "result": customer}),
+            "precondition_failed",
+        ),
+        (
+            json!({"name": "get_order", "arguments": {"order_id": "X"}, "result": {}}),
+            "precondition_failed",
+        ),
+        (
+            json!({"name": "by_name", "arguments": {"name": "N"}, "error": "Not found."}),
+            "ok",
+        ),
+        (
+            json!({"name": "by_name", "arguments": {"name": "N"}, "result": "u"}),
+            "ok",
+        ),
+        (
+            json!({"name": "get_customer", "arguments": {"user_id": "u"}, "result": customer}),
+            "ok",
+        ),
+        (
+            json!({"name": "get_order", "arguments": {"order_id": "X"}, "result": {}}),
+            "ok",
+        ),
+        (
+            json!({"name": "get_order", "arguments": {"order_id": "X"}, "result": {}, "session": "t"}),
+            "precondition_failed",
+        ),
+        (
+            json!({"name": "get_order", "arguments": {"order_id": "no result"}}),
+            "ok",
+        ),
+        (
+            json!({"name": "credit", "arguments": {"amount": 80}, "error": "No.", "time_ms": day}),
+            "ok",
+        ),
+        (
+            json!({"name": "credit", "arguments": {"amount": 80}, "result": null}),
+            "ok",
+        ),
+        (
+            json!({"name": "credit", "arguments": {"amount": 80}, "result": 80}),
+            "limit_reached",
+        ),
+        (
+            json!({"name": "credit", "arguments": {"amount": 80}, "result": 80, "caller": "b"}),
+            "ok",
+        ),
+        (
+            json!({"name": "credit", "arguments": {"amount": 80}, "result": 80, "time_ms": 2 * day}),
+            "ok",
+        ),
+    ];
+    for catalog in [desk::catalog(), from_a_snapshot()] {
+        let mut checker = Checker::new(&catalog);
+        for (mut line, expected) in lines.clone() {
+            line.as_object_mut()
+                .unwrap()
+                .entry("session")
+                .or_insert("s".into());
+            assert_eq!(
+                code(&checker.check(&line.to_string()).unwrap()),
+                expected,
+                "{line}"
+            );
+        }
+        assert_eq!(
+            checker.faults().collect::<Vec<_>>(),
+            [
+                (
+                    "credit",
+                    r#"limit(sum(amount) = 100, name = "money", within = "1d", scope = caller)"#,
+                    1
+                ),
+                (
+                    "get_customer",
+                    "requires(by_email(return = user_id) | by_name(return = user_id))",
+                    1
+                ),
+                (
+                    "get_order",
+                    "requires(get_customer(return.orders = order_id))",
+                    2
+                ),
+            ]
+        );
+    }
+}
+
+#[test]
+fn rules_are_reported_as_not_judged() {
+    /// It never holds.
+    #[rule]
+    fn never() -> Result<(), String> {
+        Err("No.".into())
+    }
+    /// Acts.
+    #[tool(rule(never))]
+    fn act() {}
+    let mut checker = Checker::new(&catalog![act].unwrap());
+    assert!(
+        checker
+            .check(r#"{"name":"act","result":"Done."}"#)
+            .unwrap()
+            .is_ok()
+    );
+    assert_eq!(
+        checker.not_judged().collect::<Vec<_>>(),
+        [("act", "rule(never())", 1)]
+    );
+}

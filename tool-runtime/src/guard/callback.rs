@@ -1,0 +1,91 @@
+//! A function of the application that takes some of a call's arguments: a rule or a question.
+
+use super::candidate::Candidate;
+use crate::arguments::Ready;
+use crate::context::{Context, Erased};
+use crate::error::ToolError;
+use crate::schema::Schema;
+use crate::sync::BoxFuture;
+
+pub(crate) type Function<T> =
+    for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<T, Halt>>;
+
+#[derive(Clone)]
+pub(crate) struct Callback<T> {
+    /// The tool's parameters that it takes.
+    pub parameters: Vec<String>,
+    pub function: Function<T>,
+    /// Whether it belongs off the executor.
+    pub blocks: bool,
+}
+
+impl<T: Send + 'static> Callback<T> {
+    pub(super) async fn run(&self, call: &Candidate<'_>) -> Result<T, Halt> {
+        if self.blocks
+            && let Some(pool) = call.pool
+        {
+            let mut job = pool.submit(call.caller, || true, self.as_work(call));
+            let dropped = || Err(Halt::Failed(ToolError::internal("the pool dropped a rule")));
+            return job.result().await.unwrap_or_else(dropped);
+        }
+        let subjects = Subjects {
+            parameters: &self.parameters,
+            schema: call.values.schema,
+            ready: &***call.ready,
+        };
+        (self.function)(&**call.state, call.context, subjects).await
+    }
+
+    /// The same as a closure that owns all it needs.
+    fn as_work(&self, call: &Candidate<'_>) -> impl FnOnce() -> Result<T, Halt> + Send + use<T> {
+        let function = self.function;
+        let parameters = self.parameters.clone();
+        let schema = call.values.schema.clone();
+        let ready = call.ready.clone();
+        let state = call.state.clone();
+        let context = call.context.clone();
+        move || {
+            let subjects = Subjects {
+                parameters: &parameters,
+                schema: &schema,
+                ready: &**ready,
+            };
+            pollster::block_on(function(&*state, &context, subjects))
+        }
+    }
+}
+
+/// Why a rule did not pass.
+pub enum Halt {
+    /// One of its arguments is optional and was left out.
+    Absent,
+    /// It refused.
+    Failed(ToolError),
+}
+
+/// The decoded arguments that a rule is about.
+pub struct Subjects<'a> {
+    parameters: &'a [String],
+    schema: &'a Schema,
+    ready: &'a dyn Ready,
+}
+
+impl<'a> Subjects<'a> {
+    /// The rule's argument number `index`.
+    ///
+    /// # Errors
+    /// If it is optional and absent.
+    pub fn get<T: 'static>(&self, index: usize) -> Result<&'a T, Halt> {
+        let mismatch = || Halt::Failed(ToolError::internal("a rule's argument has another type"));
+        let value = self.erased(index).ok_or_else(mismatch)?;
+        match value.downcast_ref::<Option<T>>() {
+            Some(optional) => optional.as_ref().ok_or(Halt::Absent),
+            None => value.downcast_ref().ok_or_else(mismatch),
+        }
+    }
+
+    fn erased(&self, index: usize) -> Option<&'a Erased> {
+        let position = self.schema.root().position(self.parameters.get(index)?)?;
+        self.ready.value(position)
+    }
+}

@@ -1,0 +1,116 @@
+//! What a call needs from the store. It is granted whole or not at all.
+
+use std::collections::HashSet;
+
+use super::kind::{Demand, Kind};
+use crate::error::ToolError;
+use crate::store::{Effect, Failure, Place, Transaction};
+
+#[derive(Default)]
+pub(crate) struct Claim<'a> {
+    parts: Vec<Part<'a>>,
+}
+
+struct Part<'a> {
+    /// `None` for a demand that is no guard's.
+    guard: Option<&'a dyn Kind>,
+    demand: Demand<'a>,
+}
+
+/// Why a claim was not granted.
+pub(crate) enum Objection {
+    Refusal {
+        error: ToolError,
+        /// The declaration of the guard that refused.
+        guard: Option<String>,
+    },
+    /// The guards with these declarations call for a person, and no other objects.
+    Asks(Vec<String>),
+}
+
+impl<'a> Claim<'a> {
+    pub(crate) fn add(&mut self, guard: Option<&'a dyn Kind>, demand: Demand<'a>) {
+        self.parts.push(Part { guard, demand });
+    }
+
+    /// Asks, and uses nothing up.
+    pub(crate) fn dry_run(&self) -> Transaction {
+        let checks = self.parts.iter().flat_map(|part| &part.demand.checks);
+        Transaction {
+            checks: checks.cloned().collect(),
+            ..Transaction::default()
+        }
+    }
+
+    pub(crate) fn transaction(&self) -> Transaction {
+        Transaction {
+            effects: without_repeats(self.parts.iter()),
+            ..self.dry_run()
+        }
+    }
+
+    /// The effects that take off what the call reserved.
+    pub(crate) fn release(&self) -> Vec<Effect> {
+        let reservations = self
+            .parts
+            .iter()
+            .filter(|part| part.demand.is_a_reservation);
+        let mut release = Vec::new();
+        for effect in without_repeats(reservations) {
+            if let Effect::Add(place, entry) = effect {
+                release.push(Effect::Subtract(place, entry));
+            }
+        }
+        release
+    }
+
+    /// For the checks that the store found not to hold. The first guard that refuses is reported.
+    pub(crate) fn objection(&self, failures: Vec<Failure>) -> Objection {
+        let mut failures = failures.into_iter().peekable();
+        let mut asking = Vec::new();
+        let mut first_check = 0;
+        for Part { guard, demand } in &self.parts {
+            let end = first_check + demand.checks.len();
+            let mut own = Vec::new();
+            while let Some(failure) = failures.next_if(|failure| failure.check < end) {
+                let check = failure.check.saturating_sub(first_check);
+                own.push(Failure { check, ..failure });
+            }
+            first_check = end;
+            match (guard, &demand.refusal) {
+                _ if own.is_empty() => {}
+                (Some(guard), _) if guard.may_ask() => asking.push(guard.declaration()),
+                (_, Some(refusal)) => {
+                    return Objection::Refusal {
+                        error: refusal(&own),
+                        guard: guard.map(Kind::declaration),
+                    };
+                }
+                (_, None) => {}
+            }
+        }
+        if asking.is_empty() {
+            let error = ToolError::internal("the store refused a claim for no check of it");
+            return Objection::Refusal { error, guard: None };
+        }
+        Objection::Asks(asking)
+    }
+}
+
+/// Two limits may differ only in their maximum. They then have one tally, which counts a call once.
+fn without_repeats<'p, 'a: 'p>(parts: impl Iterator<Item = &'p Part<'a>>) -> Vec<Effect> {
+    let mut added = HashSet::new();
+    let mut effects = Vec::new();
+    for effect in parts.flat_map(|part| &part.demand.effects) {
+        let is_new = match effect {
+            Effect::Add(place, entry) => {
+                added.insert((*place == Place::Caller, &entry.key, &entry.member))
+            }
+            _ => true,
+        };
+        if is_new {
+            effects.push(effect.clone());
+        }
+    }
+    effects
+}

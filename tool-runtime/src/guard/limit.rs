@@ -1,0 +1,427 @@
+//! `limit(..)`: a count of calls or of values, or a budget.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::candidate::{Candidate, Others};
+use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Shared, Stored, too_many_items};
+use super::path::Path;
+use super::pattern::is_sensitive;
+use super::reach::Signature;
+use super::restriction::{Restriction, restriction_methods, wait_ms};
+use super::rows::{Cell, Column, TooMany, rows};
+use crate::error::ToolError;
+use crate::messages::{Allowance, Counted, Description, Refusal};
+use crate::store::{Check, Effect, Entry, Failure, Fits};
+use crate::token::digest;
+
+/// Redis compares totals as doubles, which are exact well beyond this.
+const LARGEST: u64 = 1_000_000_000_000_000;
+
+/// A count or a budget: `limit(..)` in `#[tool]`, and the same for a
+/// [`DynamicTool`](crate::DynamicTool).
+///
+/// ```
+/// use std::time::Duration;
+/// use tool_runtime::guard::Limit;
+///
+/// let day = Duration::from_secs(24 * 3600);
+/// let budget = Limit::sum("cents", 50_000).within(day).per_caller().else_approval();
+/// let once_for_each_order = Limit::successes(1).per("order_id");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Limit {
+    measure: Measure,
+    max: u64,
+    per: Vec<Path>,
+    name: Option<String>,
+    restriction: Restriction,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Calls,
+    Successes,
+    Sum(Path),
+    Distinct(Path),
+}
+
+impl Measure {
+    fn keyword(&self) -> &'static str {
+        match self {
+            Self::Calls => "calls",
+            Self::Successes => "successes",
+            Self::Sum(_) => "sum",
+            Self::Distinct(_) => "distinct",
+        }
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Calls | Self::Successes => None,
+            Self::Sum(path) | Self::Distinct(path) => Some(path),
+        }
+    }
+}
+
+impl Limit {
+    /// At most `max` bodies start.
+    pub fn calls(max: u64) -> Self {
+        Self::of(Measure::Calls, max)
+    }
+
+    /// At most `max` calls succeed. A call that is running counts, and so does one whose outcome is
+    /// unknown. Only an error that is meant for the model gives its place back.
+    pub fn successes(max: u64) -> Self {
+        Self::of(Measure::Successes, max)
+    }
+
+    /// The values at `path` add up to at most `max`, over the calls that
+    /// [`successes`](Self::successes) would count. They must be integers that cannot be negative.
+    pub fn sum(path: &str, max: u64) -> Self {
+        Self::of(Measure::Sum(Path::parse(path)), max)
+    }
+
+    /// There are at most `max` different values at `path`, over the calls that
+    /// [`successes`](Self::successes) would count.
+    pub fn distinct(path: &str, max: u64) -> Self {
+        Self::of(Measure::Distinct(Path::parse(path)), max)
+    }
+
+    pub(crate) fn of(measure: Measure, max: u64) -> Self {
+        Self {
+            measure,
+            max,
+            per: Vec::new(),
+            name: None,
+            restriction: Restriction::default(),
+        }
+    }
+
+    /// Each value at `path` has a limit of its own. Repeat it for each combination of several.
+    pub fn per(self, path: &str) -> Self {
+        self.per_path(Path::parse(path))
+    }
+
+    pub(crate) fn per_path(mut self, path: Path) -> Self {
+        self.per.push(path);
+        self
+    }
+
+    /// Limits with one name share one count or budget, and must have the same terms.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    restriction_methods!();
+
+    /// How many, or how much.
+    pub fn max(&self) -> u64 {
+        self.max
+    }
+
+    /// The name under which other tools share it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.per.iter().chain(self.measure.path())
+    }
+
+    /// What its tallies' keys start from. The maximum is not in it, so raising one keeps the count.
+    fn identity(&self, tool: &str) -> Vec<String> {
+        let mut parts = vec![
+            self.measure.keyword().to_owned(),
+            self.restriction.span.label(),
+        ];
+        match &self.name {
+            Some(name) => parts.extend(["named".to_owned(), name.clone()]),
+            None => {
+                parts.extend(["of".to_owned(), tool.to_owned()]);
+                parts.extend(self.paths().map(Path::to_string));
+            }
+        }
+        parts
+    }
+
+    /// What the call adds to each tally.
+    fn additions(&self, call: &Candidate<'_>) -> Result<BTreeMap<String, Addition>, TooMany> {
+        let identity = self.identity(call.tool);
+        let columns: Vec<Column> = self.paths().map(Column::crossing).collect();
+        let mut additions: BTreeMap<String, Addition> = BTreeMap::new();
+        for row in rows(&columns, call.values, MAX_ITEMS)? {
+            let (group, measured) = row.split_at(self.per.len());
+            let parts = identity
+                .iter()
+                .map(String::as_str)
+                .chain(group.iter().map(Cell::short));
+            let addition = additions
+                .entry(format!("limit:{}", digest(parts)))
+                .or_default();
+            match (&self.measure, measured) {
+                (Measure::Sum(_), [Cell::Absent | Cell::Empty]) => {}
+                (Measure::Sum(_), [value]) => {
+                    // The schema has let through only natural numbers, so one that fails is huge.
+                    let amount = value.text().parse().unwrap_or(u64::MAX);
+                    addition.amount = addition.amount.saturating_add(amount).min(LARGEST + 1);
+                }
+                (_, [value]) => _ = addition.members.insert(digest([value.short()])),
+                _ => addition.amount = 1,
+            }
+        }
+        Ok(additions)
+    }
+
+    fn allowance(&self) -> Allowance<'_> {
+        Allowance {
+            counted: match &self.measure {
+                Measure::Calls => Counted::Calls,
+                Measure::Successes => Counted::Successes,
+                Measure::Sum(path) => Counted::Sum(path.spoken()),
+                Measure::Distinct(path) => Counted::Distinct(path.spoken()),
+            },
+            max: self.max,
+            per: self.per.iter().map(Path::spoken).collect(),
+            name: self.name.as_deref(),
+            extent: self.restriction.span.extent(),
+        }
+    }
+
+    fn refusal(&self, failures: &[Failure], call: &Candidate<'_>) -> ToolError {
+        let most_used = failures
+            .iter()
+            .map(|failure| failure.total)
+            .max()
+            .unwrap_or(0);
+        let left = self.max.saturating_sub(most_used);
+        // What is left of a budget tells what was spent of it.
+        let is_secret =
+            matches!(&self.measure, Measure::Sum(path) if is_sensitive(call.values.schema, path));
+        let refusal = Refusal::LimitReached {
+            tool: call.tool,
+            allowance: self.allowance(),
+            left: (!is_secret).then_some(left),
+            wait_ms: wait_ms(failures, call),
+        };
+        let has_some_left = matches!(self.measure, Measure::Sum(_)) && left > 0;
+        let error = self.restriction.wording.refusal("limit_reached", refusal);
+        error.retryable_if(has_some_left || self.restriction.span.within_ms.is_some())
+    }
+}
+
+#[derive(Default)]
+struct Addition {
+    amount: u64,
+    members: BTreeSet<String>,
+}
+
+impl Kind for Limit {
+    fn phase(&self) -> Phase {
+        Phase::Count
+    }
+
+    fn declaration(&self) -> String {
+        let mut text = format!("limit({}", self.measure.keyword());
+        if let Some(path) = self.measure.path() {
+            text += &format!("({path})");
+        }
+        text += &format!(" = {}", self.max);
+        if !self.per.is_empty() {
+            let paths: Vec<String> = self.per.iter().map(Path::to_string).collect();
+            text += &format!(", per({})", paths.join(", "));
+        }
+        if let Some(name) = &self.name {
+            text += &format!(", name = {name:?}");
+        }
+        format!("{text}{})", self.restriction.spelt())
+    }
+
+    fn sentence(&self) -> Description<'_> {
+        Description::Limit {
+            allowance: self.allowance(),
+            asks: self.restriction.asks,
+        }
+    }
+
+    fn check(&self, own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
+        self.restriction.fault()?;
+        if self.max > LARGEST {
+            return Err(format!("a limit may be at most {LARGEST}"));
+        }
+        for path in self.paths() {
+            if path.is_result() {
+                return Err(
+                    "a limit is judged before the call, so it cannot name `return`".to_owned(),
+                );
+            }
+            own.reach(path)?;
+        }
+        if let Measure::Sum(path) = &self.measure
+            && !own.reach(path)?.is_a_natural_number()
+        {
+            return Err(format!(
+                "`sum({path})` needs an integer that cannot be negative; \
+                 use an unsigned type, or give it a minimum of 0"
+            ));
+        }
+        Ok(())
+    }
+
+    fn shared(&self) -> Option<Shared<'_>> {
+        Some(Shared {
+            name: self.name.as_deref()?,
+            terms: format!(
+                "{} {} {} {:?}",
+                self.measure.keyword(),
+                self.max,
+                self.per.len(),
+                self.restriction.span
+            ),
+        })
+    }
+
+    fn reads_values(&self) -> bool {
+        // A person who is asked is shown the values.
+        self.paths().next().is_some() || self.may_ask()
+    }
+
+    fn is_plain(&self) -> bool {
+        false
+    }
+
+    fn may_ask(&self) -> bool {
+        self.restriction.asks
+    }
+
+    fn is_per_caller(&self) -> bool {
+        self.restriction.span.per_caller
+    }
+
+    fn demand<'a>(
+        &'a self,
+        call: &'a Candidate<'a>,
+        _: Option<&'a str>,
+    ) -> Result<Demand<'a>, ToolError> {
+        let span = self.restriction.span;
+        let place = span.place(call)?;
+        let mut demand = Demand {
+            is_a_reservation: self.measure != Measure::Calls,
+            refusal: Some(Box::new(move |failures| self.refusal(failures, call))),
+            ..Demand::default()
+        };
+        for (key, Addition { amount, members }) in
+            self.additions(call).map_err(|TooMany| too_many_items())?
+        {
+            let entry = span.entry(key.clone(), call);
+            for member in &members {
+                let member = Some(member.clone());
+                demand.effects.push(Effect::Add(
+                    place,
+                    Entry {
+                        member,
+                        ..entry.clone()
+                    },
+                ));
+            }
+            if amount > 0 {
+                demand
+                    .effects
+                    .push(Effect::Add(place, Entry { amount, ..entry }));
+            }
+            demand.checks.push(Check::Fits(Fits {
+                place,
+                key,
+                is_timed: span.within_ms.is_some(),
+                amount,
+                members: members.into_iter().collect(),
+                max: self.max,
+            }));
+        }
+        Ok(demand)
+    }
+
+    #[cfg(feature = "mcp")]
+    fn needs_a_conversation(&self) -> Option<&'static str> {
+        (!self.is_per_caller()).then_some("limit")
+    }
+
+    #[cfg(feature = "tooling")]
+    fn covers(&self, parameter: &str) -> bool {
+        self.measure
+            .path()
+            .is_some_and(|path| path.parameter.as_deref() == Some(parameter))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Form {
+    of: MeasureForm,
+    max: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    per: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    #[serde(flatten)]
+    restriction: Restriction,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum MeasureForm {
+    Calls,
+    Successes,
+    Sum(String),
+    Distinct(String),
+}
+
+impl Stored for Limit {
+    const KEY: &str = "limits";
+    const REPEATS: bool = true;
+
+    type Form = Form;
+
+    fn to_form(&self) -> Form {
+        Form {
+            of: match &self.measure {
+                Measure::Calls => MeasureForm::Calls,
+                Measure::Successes => MeasureForm::Successes,
+                Measure::Sum(path) => MeasureForm::Sum(path.to_string()),
+                Measure::Distinct(path) => MeasureForm::Distinct(path.to_string()),
+            },
+            max: self.max,
+            per: self.per.iter().map(Path::to_string).collect(),
+            name: self.name.clone(),
+            restriction: self.restriction.clone(),
+        }
+    }
+
+    fn from_form(form: Form) -> Self {
+        Self {
+            measure: match form.of {
+                MeasureForm::Calls => Measure::Calls,
+                MeasureForm::Successes => Measure::Successes,
+                MeasureForm::Sum(path) => Measure::Sum(Path::parse(&path)),
+                MeasureForm::Distinct(path) => Measure::Distinct(Path::parse(&path)),
+            },
+            max: form.max,
+            per: form.per.iter().map(|path| Path::parse(path)).collect(),
+            name: form.name,
+            restriction: form.restriction,
+        }
+    }
+
+    fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {
+        let implies = |a: &Self, b: &Self| {
+            (&a.measure, &a.per, &a.name) == (&b.measure, &b.per, &b.name)
+                && a.max <= b.max
+                && a.restriction.is_as_strict_as(&b.restriction)
+        };
+        Difference::of_lists(old, new, implies, |guard| {
+            format!("`{}`", guard.declaration())
+        })
+    }
+}

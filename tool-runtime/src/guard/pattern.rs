@@ -1,0 +1,408 @@
+//! An earlier call, as a guard describes it: a tool, and keys that tie it to the present call.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::candidate::Candidate;
+use super::path::Path;
+use super::reach::Signature;
+use super::rows::{Cell, Column};
+use crate::json::Json;
+use crate::messages::{EarlierCall, KeyValue, NamedKey};
+use crate::schema::Schema;
+use crate::token::digest;
+
+/// A call of another tool, such as `get_order(order_id, return.status = "delivered")`.
+///
+/// ```
+/// use tool_runtime::guard::{CallPattern, Prerequisite};
+///
+/// let delivered = CallPattern::new("get_order")
+///     .with_key("order_id", "order_id")
+///     .with_literal("return.status", "delivered");
+/// let prerequisite = Prerequisite::matching(delivered).once();
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct CallPattern {
+    pub(crate) tool: String,
+    /// By their labels, which is the order of the parts of a key in the store.
+    pub(super) keys: Vec<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Key {
+    pub theirs: Path,
+    pub mine: Mine,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Mine {
+    Path(Path),
+    Literal(Value),
+}
+
+impl CallPattern {
+    /// Any call of `tool`.
+    pub fn new(tool: impl Into<String>) -> Self {
+        Self {
+            tool: tool.into(),
+            keys: Vec::new(),
+        }
+    }
+
+    /// That call's parameter `theirs` had the whole value of this call's parameter `mine`.
+    pub fn with_key(self, theirs: impl Into<String>, mine: impl Into<String>) -> Self {
+        self.with(Path::bare(theirs), Mine::Path(Path::bare(mine)))
+    }
+
+    /// Like [`with_key`](Self::with_key), where each side is a path of JSON names with dots between
+    /// them. `theirs` may start with `return`, and `*` stands for each value of a map.
+    pub fn with_path(self, theirs: &str, mine: &str) -> Self {
+        self.with(Path::parse(theirs), Mine::Path(Path::parse(mine)))
+    }
+
+    /// That call had `value` at the path `theirs`.
+    pub fn with_literal(self, theirs: &str, value: impl Into<Value>) -> Self {
+        self.with(Path::parse(theirs), Mine::Literal(value.into()))
+    }
+
+    /// The other tool's name.
+    pub fn tool(&self) -> &str {
+        &self.tool
+    }
+
+    pub(crate) fn with(mut self, theirs: Path, mine: Mine) -> Self {
+        let key = Key { theirs, mine };
+        self.keys
+            .retain(|other| !(other.is_whole() && key.is_whole() && other.theirs == key.theirs));
+        self.keys.push(key);
+        self.keys.sort_by_key(|key| key.their_column().label());
+        self
+    }
+
+    pub(super) fn of_whole_keys(tool: String, keys: BTreeMap<String, String>) -> Self {
+        let whole = |(theirs, mine)| Key {
+            theirs: Path::bare(theirs),
+            mine: Mine::Path(Path::bare(mine)),
+        };
+        Self {
+            tool,
+            keys: keys.into_iter().map(whole).collect(),
+        }
+    }
+
+    /// Whether the first release could declare it.
+    pub(super) fn is_plain(&self) -> bool {
+        self.keys.iter().all(Key::is_whole)
+    }
+
+    pub(super) fn their_columns(&self) -> Vec<Column> {
+        self.keys.iter().map(Key::their_column).collect()
+    }
+
+    pub(crate) fn my_paths(&self) -> impl Iterator<Item = &Path> {
+        self.keys.iter().filter_map(|key| match &key.mine {
+            Mine::Path(path) => Some(path),
+            Mine::Literal(_) => None,
+        })
+    }
+
+    /// Adds the columns that this side of its keys needs.
+    pub(super) fn add_my_columns(&self, columns: &mut Vec<Column>) {
+        for column in self.keys.iter().filter_map(Key::my_column) {
+            if !columns.contains(&column) {
+                columns.push(column);
+            }
+        }
+    }
+
+    /// Each key, with this side's value in one row of a table that has those columns.
+    pub(super) fn bind(&self, columns: &[Column], row: &[Cell]) -> Vec<Bound<'_>> {
+        let mut bound = Vec::new();
+        for key in &self.keys {
+            let cell = match (&key.mine, key.my_column()) {
+                (Mine::Literal(value), _) => Cell::of(Json::from(value).canonical()),
+                (_, own) => {
+                    let place = columns
+                        .iter()
+                        .position(|column| Some(column) == own.as_ref());
+                    place.map_or(Cell::Absent, |place| row[place].clone())
+                }
+            };
+            bound.push(Bound { key, cell });
+        }
+        bound
+    }
+
+    pub(super) fn check(&self, own: Signature<'_>, other: Signature<'_>) -> Result<(), String> {
+        let name = &self.tool;
+        for key in &self.keys {
+            let theirs = &key.theirs;
+            let is_alike = match &key.mine {
+                Mine::Path(mine) if mine.is_result() => {
+                    return Err(
+                        "`return` goes on the left of a key, since this call has no result yet"
+                            .into(),
+                    );
+                }
+                Mine::Path(mine) if key.is_whole() => {
+                    whole_types_overlap(other, theirs, own, mine)?
+                }
+                Mine::Path(mine) => other.reach(theirs)?.types.overlaps(own.reach(mine)?.types),
+                Mine::Literal(value) if value.is_null() || value.is_array() => {
+                    return Err(format!(
+                        "the literal for `{theirs}` must be one value, not {value}"
+                    ));
+                }
+                Mine::Literal(value) if other.reach(theirs)?.allows(value) => true,
+                Mine::Literal(value) => {
+                    return Err(format!("the `{theirs}` of `{name}` can never be {value}"));
+                }
+            };
+            if !is_alike {
+                return Err(format!(
+                    "`{}` and the `{theirs}` of `{name}` have different types",
+                    key.mine
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// For a guard that acts when the other call starts.
+    pub(super) fn check_without_result(
+        &self,
+        guard: &str,
+        own: Signature<'_>,
+        other: Signature<'_>,
+    ) -> Result<(), String> {
+        if self.keys.iter().any(|key| key.theirs.is_result()) {
+            return Err(format!(
+                "`{guard}` holds from the start of a call, so it takes no `return` key"
+            ));
+        }
+        self.check(own, other)
+    }
+
+    /// As a description names it.
+    pub(super) fn described(&self) -> EarlierCall<'_> {
+        let named = |key: &Key| {
+            key.named(match &key.mine {
+                Mine::Path(path) => KeyValue::Own(path.spoken()),
+                Mine::Literal(value) => KeyValue::Json(value.to_string()),
+            })
+        };
+        EarlierCall {
+            tool: &self.tool,
+            keys: self.keys.iter().map(named).collect(),
+        }
+    }
+
+    /// As a refusal names it, with the values that the model sent, unless they are sensitive.
+    pub(super) fn advised(&self, bound: &[Bound<'_>], call: &Candidate<'_>) -> EarlierCall<'_> {
+        let other = call.others.signature(&self.tool);
+        let mut keys = Vec::new();
+        for Bound { key, cell } in bound {
+            let is_their_secret = other.is_some_and(|other| is_sensitive(other.input, &key.theirs));
+            keys.push(key.named(match (&key.mine, cell) {
+                (Mine::Path(mine), _)
+                    if is_their_secret || is_sensitive(call.values.schema, mine) =>
+                {
+                    KeyValue::Secret(mine.spoken())
+                }
+                (_, Cell::Value(_)) => KeyValue::Json(cell.text().to_owned()),
+                (_, Cell::Absent | Cell::Empty) => KeyValue::Absent,
+            }));
+        }
+        EarlierCall {
+            tool: &self.tool,
+            keys,
+        }
+    }
+}
+
+fn whole_types_overlap(
+    other: Signature<'_>,
+    theirs: &Path,
+    own: Signature<'_>,
+    mine: &Path,
+) -> Result<bool, String> {
+    let Some(their_parameter) = other.input.parameter(&theirs.spoken()) else {
+        return Err(format!(
+            "`{}` has no parameter `{}`",
+            other.name,
+            theirs.spoken()
+        ));
+    };
+    let Some(my_parameter) = own.input.parameter(&mine.spoken()) else {
+        return Err(format!("it has no parameter `{}`", mine.spoken()));
+    };
+    Ok(their_parameter.node.types.overlaps(my_parameter.node.types))
+}
+
+pub(super) fn is_sensitive(schema: &Schema, path: &Path) -> bool {
+    let parameter = path
+        .parameter
+        .as_deref()
+        .and_then(|name| schema.parameter(name));
+    parameter.is_some_and(|found| found.node.sensitive)
+}
+
+impl Key {
+    /// Whether it is between two bare parameters, and so compares whole values.
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(&self.mine, Mine::Path(mine) if mine.as_bare().is_some())
+            && self.theirs.as_bare().is_some()
+    }
+
+    /// Whether a call may have no value for it.
+    pub(super) fn may_be_dropped(&self) -> bool {
+        !self.is_whole() && matches!(self.mine, Mine::Path(_))
+    }
+
+    pub(super) fn their_column(&self) -> Column {
+        Column {
+            path: self.theirs.clone(),
+            is_whole: self.is_whole(),
+        }
+    }
+
+    fn my_column(&self) -> Option<Column> {
+        let Mine::Path(path) = &self.mine else {
+            return None;
+        };
+        Some(Column {
+            path: path.clone(),
+            is_whole: self.is_whole(),
+        })
+    }
+
+    fn named(&self, value: KeyValue) -> NamedKey {
+        NamedKey {
+            is_returned: self.theirs.is_result(),
+            name: self.theirs.spoken(),
+            value,
+        }
+    }
+}
+
+/// A key, with the value that this call has for it.
+pub(super) struct Bound<'a> {
+    pub key: &'a Key,
+    pub cell: Cell,
+}
+
+/// The key under which the store knows of a call that had these values, by their side's columns.
+///
+/// Stored sessions hold these keys, so the recipe is part of their format.
+pub(super) fn store_key(
+    tool: &str,
+    columns: &[Column],
+    cells: &[Cell],
+    suffix: Option<&str>,
+) -> String {
+    // The first release had only whole values, and put them in at any length.
+    let is_plain = columns.iter().all(|column| column.is_whole);
+    let labels: Vec<String> = columns.iter().map(Column::label).collect();
+    let mut parts = vec![tool];
+    for (label, cell) in labels.iter().zip(cells) {
+        parts.extend([
+            label.as_str(),
+            if is_plain { cell.text() } else { cell.short() },
+        ]);
+    }
+    parts.extend(suffix);
+    digest(parts)
+}
+
+/// The same key, from this call's side.
+pub(super) fn bound_key(tool: &str, bound: &[Bound<'_>], suffix: Option<&str>) -> String {
+    let columns: Vec<Column> = bound.iter().map(|one| one.key.their_column()).collect();
+    let cells: Vec<Cell> = bound.iter().map(|one| one.cell.clone()).collect();
+    store_key(tool, &columns, &cells, suffix)
+}
+
+impl Display for Mine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.fmt(f),
+            Self::Literal(value) => value.fmt(f),
+        }
+    }
+}
+
+/// As `#[tool(..)]` spells it.
+impl Display for CallPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spelt = |Key { theirs, mine }: &Key| match mine {
+            Mine::Path(mine) if mine == theirs => theirs.to_string(),
+            _ => format!("{theirs} = {mine}"),
+        };
+        let keys: Vec<String> = self.keys.iter().map(spelt).collect();
+        if keys.is_empty() {
+            return f.write_str(&self.tool);
+        }
+        write!(f, "{}({})", self.tool, keys.join(", "))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Form {
+    tool: String,
+    keys: Vec<KeyForm>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum KeyForm {
+    Path { theirs: String, mine: String },
+    Literal { theirs: String, literal: Value },
+}
+
+impl From<&CallPattern> for Form {
+    fn from(pattern: &CallPattern) -> Self {
+        let mut keys = Vec::new();
+        for Key { theirs, mine } in &pattern.keys {
+            let theirs = theirs.to_string();
+            keys.push(match mine {
+                Mine::Path(mine) => KeyForm::Path {
+                    theirs,
+                    mine: mine.to_string(),
+                },
+                Mine::Literal(value) => KeyForm::Literal {
+                    theirs,
+                    literal: value.clone(),
+                },
+            });
+        }
+        Self {
+            tool: pattern.tool.clone(),
+            keys,
+        }
+    }
+}
+
+impl From<Form> for CallPattern {
+    fn from(form: Form) -> Self {
+        let mut keys = Vec::new();
+        for key in form.keys {
+            let (theirs, mine) = match key {
+                KeyForm::Path { theirs, mine } => (theirs, Mine::Path(Path::parse(&mine))),
+                KeyForm::Literal { theirs, literal } => (theirs, Mine::Literal(literal)),
+            };
+            keys.push(Key {
+                theirs: Path::parse(&theirs),
+                mine,
+            });
+        }
+        keys.sort_by_cached_key(|key| key.their_column().label());
+        Self {
+            tool: form.tool,
+            keys,
+        }
+    }
+}

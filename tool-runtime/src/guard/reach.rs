@@ -1,0 +1,223 @@
+//! Checks a path against a tool's schemas, when the catalog is built.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::path::{EACH, Path};
+use crate::json::{Json, Num};
+use crate::messages::english::list;
+use crate::schema::node::Node;
+use crate::schema::types::Types;
+use crate::schema::{Schema, Walk};
+
+/// How deep the paths go that an error lists.
+const LISTED_DEPTH: usize = 4;
+const LISTED_PATHS: usize = 200;
+
+/// What a guard can know of a tool.
+#[derive(Clone, Copy)]
+pub(crate) struct Signature<'a> {
+    pub name: &'a str,
+    pub input: &'a Schema,
+    pub result: Returns<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Returns<'a> {
+    Json(&'a Schema),
+    Text,
+    Unknown,
+}
+
+/// The schemas of the values that a path reaches.
+pub(super) struct Reach<'a> {
+    pub types: Types,
+    /// Empty where only the types are known.
+    nodes: Vec<&'a Node>,
+    schema: &'a Schema,
+}
+
+impl<'a> Signature<'a> {
+    /// An error says what is wrong, and which paths there are.
+    pub(super) fn reach(self, path: &Path) -> Result<Reach<'a>, String> {
+        let tool = self.name;
+        let (schema, start) = match (&path.parameter, self.result) {
+            (Some(name), _) => match self.input.parameter(name) {
+                Some(parameter) => (self.input, &parameter.node),
+                None => {
+                    return Err(no_such_path(
+                        tool,
+                        path,
+                        self.input,
+                        None,
+                        self.input.root(),
+                    ));
+                }
+            },
+            (None, Returns::Json(schema)) => (schema, schema.root()),
+            (None, Returns::Unknown) => return Ok(self.of_types(Types::ANY)),
+            (None, Returns::Text) if path.steps.is_empty() => {
+                return Ok(self.of_types(Types::STRING));
+            }
+            (None, Returns::Text) => {
+                return Err(format!(
+                    "`{tool}` has no `{path}`: it returns text, so its only path is `return`"
+                ));
+            }
+        };
+        let mut nodes = leaves(schema, [start]);
+        for step in &path.steps {
+            if nodes.iter().any(|node| is_open(node)) {
+                return Ok(self.of_types(Types::ANY));
+            }
+            nodes = leaves(schema, nodes.iter().flat_map(|node| children(node, step)));
+            if nodes.is_empty() {
+                let root = Path {
+                    steps: Vec::new(),
+                    ..path.clone()
+                };
+                return Err(no_such_path(tool, path, schema, Some(root), start));
+            }
+        }
+        let types = nodes.iter().fold(Types::NONE, |all, node| all | node.types);
+        Ok(Reach {
+            types,
+            nodes,
+            schema,
+        })
+    }
+
+    fn of_types(self, types: Types) -> Reach<'a> {
+        Reach {
+            types,
+            nodes: Vec::new(),
+            schema: self.input,
+        }
+    }
+}
+
+impl Reach<'_> {
+    pub(super) fn allows(&self, literal: &Value) -> bool {
+        let value = Json::from(literal);
+        if self.nodes.is_empty() {
+            return self.types == Types::ANY || value.as_str().is_some();
+        }
+        let budget = Walk::budget_for(literal.to_string().len());
+        let mut walk = Walk::new(self.schema, &budget);
+        self.nodes.iter().any(|node| walk.accepts(node, &value))
+    }
+
+    pub(super) fn is_a_natural_number(&self) -> bool {
+        let is_natural = |node: &&Node| {
+            let is_whole = (Types::INTEGER | Types::NULL).has(node.types);
+            is_whole
+                && node
+                    .lower_bound()
+                    .is_some_and(|bound| bound.number >= Num::Int(0))
+        };
+        !self.nodes.is_empty() && self.nodes.iter().all(is_natural)
+    }
+}
+
+/// What the nodes stand for, through references, unions and lists. Null is left out.
+fn leaves<'a>(schema: &'a Schema, nodes: impl IntoIterator<Item = &'a Node>) -> Vec<&'a Node> {
+    let mut left: Vec<&Node> = nodes.into_iter().collect();
+    let mut seen = HashSet::new();
+    let mut leaves = Vec::new();
+    while let Some(node) = left.pop() {
+        let node = schema.resolve(node);
+        if !seen.insert(std::ptr::from_ref(node)) {
+            continue;
+        }
+        let items = node.prefix_items.iter().chain(node.items.as_deref());
+        let inner: Vec<&Node> = items.chain(node.branches()).chain(&node.all_of).collect();
+        let is_a_value = inner.is_empty() && !Types::NULL.has(node.types);
+        let has_own_type =
+            node.types != Types::ANY && !(Types::ARRAY | Types::NULL).has(node.types);
+        if is_a_value || has_own_type || !node.properties.is_empty() {
+            leaves.push(node);
+        }
+        left.extend(inner.into_iter().rev());
+    }
+    leaves
+}
+
+/// Whether the schema says nothing of what is inside.
+fn is_open(node: &Node) -> bool {
+    let is_a_container = node.types.overlaps(Types::OBJECT | Types::ARRAY);
+    let is_described = !node.properties.is_empty()
+        || !node.pattern_properties.is_empty()
+        || node.additional.is_some()
+        || node.in_place().next().is_some();
+    is_a_container && !is_described
+}
+
+fn children<'a>(node: &'a Node, step: &str) -> Vec<&'a Node> {
+    let mut children: Vec<&Node> = if step == EACH {
+        let by_pattern = node.pattern_properties.iter().map(|one| &one.node);
+        by_pattern.chain(node.additional.as_deref()).collect()
+    } else {
+        node.for_key(step).collect()
+    };
+    children.retain(|child| child.types != Types::NONE);
+    children
+}
+
+/// `root` is the path of `node`, or `None` for the arguments as a whole.
+fn no_such_path(
+    tool: &str,
+    path: &Path,
+    schema: &Schema,
+    root: Option<Path>,
+    node: &Node,
+) -> String {
+    let mut known = Vec::new();
+    let mut level = vec![(root, node)];
+    for _ in 0..LISTED_DEPTH {
+        let mut next = Vec::new();
+        for (parent, node) in level {
+            for (name, child) in named_children(schema, node) {
+                let mut path = parent.clone().unwrap_or_else(|| Path::bare(name));
+                if parent.is_some() {
+                    path.steps.push(name.to_owned());
+                }
+                if known.len() < LISTED_PATHS && !known.contains(&path) {
+                    known.push(path.clone());
+                    next.push((Some(path), child));
+                }
+            }
+        }
+        level = next;
+    }
+    if known.is_empty() {
+        return format!("`{tool}` has no `{path}`, since that value has no fields");
+    }
+    // Those nearest to the mistake come first.
+    let shared = |other: &Path| {
+        other
+            .steps
+            .iter()
+            .zip(&path.steps)
+            .take_while(|(a, b)| a == b)
+            .count()
+    };
+    known.sort_by_key(|other| std::cmp::Reverse(shared(other)));
+    format!(
+        "`{tool}` has no `{path}`; its paths are {}",
+        list(known.iter().map(|path| format!("`{path}`")))
+    )
+}
+
+fn named_children<'a>(schema: &'a Schema, node: &'a Node) -> Vec<(&'a str, &'a Node)> {
+    let mut named = Vec::new();
+    for leaf in leaves(schema, [node]) {
+        named.extend(
+            leaf.properties
+                .iter()
+                .map(|one| (one.name.as_str(), &one.node)),
+        );
+        named.extend(children(leaf, EACH).into_iter().map(|child| (EACH, child)));
+    }
+    named
+}

@@ -1,0 +1,193 @@
+//! The options that `not_after` and `limit` share.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::candidate::Candidate;
+use crate::error::ToolError;
+use crate::messages::{Extent, Refusal};
+use crate::store::{Entry, Failure, Place};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Restriction {
+    #[serde(flatten)]
+    pub span: Span,
+    /// `else = approval`
+    #[serde(
+        default,
+        rename = "else_approval",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub asks: bool,
+    #[serde(flatten)]
+    pub wording: Wording,
+}
+
+/// Over which calls a restriction holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Span {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub per_caller: bool,
+}
+
+/// The application's own words for a refusal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Wording {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Cow<'static, str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+impl Wording {
+    pub(super) fn refusal(&self, code: &'static str, default: Refusal<'_>) -> ToolError {
+        let message = self.message.clone().unwrap_or_else(|| default.to_string());
+        ToolError::new(self.error.clone().unwrap_or(code.into()), message)
+    }
+}
+
+impl Span {
+    /// There is no falling back to another scope, which strangers might share.
+    pub(super) fn place(self, call: &Candidate<'_>) -> Result<Place, ToolError> {
+        match self.per_caller {
+            true if call.caller.is_some() => Ok(Place::Caller),
+            true => Err(ToolError::internal(
+                "a guard has `scope = caller`, and the session has no caller; \
+                 name one with `Dispatcher::for_caller`",
+            )),
+            false if call.has_a_conversation => Ok(Place::Own),
+            false => Err(ToolError::internal(
+                "a guard counts within a conversation, and there is none",
+            )),
+        }
+    }
+
+    /// One more, for the tally `key`.
+    pub(super) fn entry(self, key: String, call: &Candidate<'_>) -> Entry {
+        Entry {
+            key,
+            until: self.within_ms.map(|within| call.now.saturating_add(within)),
+            call: self
+                .within_ms
+                .map(|_| call.id().to_owned())
+                .unwrap_or_default(),
+            member: None,
+            amount: 1,
+        }
+    }
+
+    /// Its part of a tally's key. Entries with different windows cannot share a total.
+    pub(super) fn label(self) -> String {
+        self.within_ms.unwrap_or(0).to_string()
+    }
+
+    pub(super) fn bar_key(self, call_key: &str) -> String {
+        format!("started:{}:{call_key}", self.label())
+    }
+
+    pub(super) fn extent(self) -> Extent {
+        Extent {
+            within_ms: self.within_ms,
+            per_caller: self.per_caller,
+        }
+    }
+
+    /// Whether it holds over every call that `other` holds over.
+    fn includes(self, other: Self) -> bool {
+        let window = |span: Self| span.within_ms.unwrap_or(u64::MAX);
+        window(self) >= window(other) && (self.per_caller || !other.per_caller)
+    }
+}
+
+impl Restriction {
+    /// Whether it stops every call that `other` stops, if their subjects are the same.
+    pub(super) fn is_as_strict_as(&self, other: &Self) -> bool {
+        self.span.includes(other.span) && (!self.asks || other.asks)
+    }
+
+    pub(super) fn fault(&self) -> Result<(), String> {
+        if self.span.within_ms == Some(0) {
+            return Err("a window must be at least a millisecond long".to_owned());
+        }
+        Ok(())
+    }
+
+    /// As `#[tool(..)]` spells it, with a comma before each option.
+    pub(super) fn spelt(&self) -> String {
+        let mut text = spelt_window(self.span.within_ms);
+        if self.span.per_caller {
+            text += ", scope = caller";
+        }
+        if self.asks {
+            text += ", else = approval";
+        }
+        text
+    }
+}
+
+pub(super) fn spelt_window(within_ms: Option<u64>) -> String {
+    let Some(millis) = within_ms else {
+        return String::new();
+    };
+    let units = [
+        (86_400_000, "d"),
+        (3_600_000, "h"),
+        (60_000, "m"),
+        (1000, "s"),
+    ];
+    let (size, unit) = units
+        .into_iter()
+        .find(|(size, _)| millis.is_multiple_of(*size))
+        .unwrap_or((1, "ms"));
+    format!(", within = \"{}{unit}\"", millis / size)
+}
+
+/// How long it is until all of these checks would hold, if that is only a matter of time.
+pub(super) fn wait_ms(failures: &[Failure], call: &Candidate<'_>) -> Option<u64> {
+    let mut last = call.now;
+    for failure in failures {
+        last = last.max(failure.fits_at?);
+    }
+    Some(last - call.now)
+}
+
+/// Gives a guard that has a `restriction` the builder's methods for it.
+macro_rules! restriction_methods {
+    () => {
+        /// Only calls that started this recently count. The window slides.
+        pub fn within(mut self, window: std::time::Duration) -> Self {
+            self.restriction.span.within_ms = Some(crate::time::millis(window));
+            self
+        }
+
+        /// It holds across all the conversations of one
+        /// [caller](crate::Dispatcher::for_caller), and not for each of them.
+        pub fn per_caller(mut self) -> Self {
+            self.restriction.span.per_caller = true;
+            self
+        }
+
+        /// A person is asked, where the call would be refused. The call still counts.
+        pub fn else_approval(mut self) -> Self {
+            self.restriction.asks = true;
+            self
+        }
+
+        /// The refusal's code, in place of the library's.
+        pub fn with_error(mut self, code: impl Into<std::borrow::Cow<'static, str>>) -> Self {
+            self.restriction.wording.error = Some(code.into());
+            self
+        }
+
+        /// The refusal's message, in place of the library's.
+        pub fn with_message(mut self, message: impl Into<String>) -> Self {
+            self.restriction.wording.message = Some(message.into());
+            self
+        }
+    };
+}
+
+pub(super) use restriction_methods;

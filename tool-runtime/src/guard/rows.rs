@@ -1,0 +1,205 @@
+//! The values that several paths reach in one call, as the rows of a table.
+//!
+//! A path crosses each list that it meets. Paths through the same list stay with the same item, and
+//! paths through different lists give every combination.
+
+use std::sync::Arc;
+
+use super::candidate::Values;
+use super::path::{EACH, Path};
+use crate::json::Json;
+use crate::token::digest;
+
+/// A longer value goes into a key as its digest, so that many rows can share it cheaply.
+const MAX_SHORT_BYTES: usize = 64;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Column {
+    pub path: Path,
+    /// It is a bare parameter that crosses no list.
+    pub is_whole: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Cell {
+    Value(Arc<Canonical>),
+    Absent,
+    /// The path met a list or a map with nothing in it.
+    Empty,
+}
+
+pub(super) struct Canonical {
+    text: String,
+    short: String,
+}
+
+pub(super) type Row = Vec<Cell>;
+
+/// A call with too many items.
+pub(super) struct TooMany;
+
+impl Column {
+    pub(super) fn crossing(path: &Path) -> Self {
+        Self {
+            path: path.clone(),
+            is_whole: false,
+        }
+    }
+
+    /// Its name in a key.
+    pub(super) fn label(&self) -> String {
+        match self.path.as_bare() {
+            Some(parameter) if self.is_whole => parameter.to_owned(),
+            _ => format!("[]{}", self.path),
+        }
+    }
+}
+
+impl Cell {
+    pub(super) fn of(text: String) -> Self {
+        if text == "null" {
+            return Self::Absent;
+        }
+        let short = if text.len() > MAX_SHORT_BYTES {
+            format!("#{}", digest([&text]))
+        } else {
+            text.clone()
+        };
+        Self::Value(Arc::new(Canonical { text, short }))
+    }
+
+    /// Canonical JSON.
+    pub(super) fn text(&self) -> &str {
+        match self {
+            Self::Value(value) => &value.text,
+            Self::Absent | Self::Empty => "null",
+        }
+    }
+
+    /// It is equal for two cells exactly when their text is.
+    pub(super) fn short(&self) -> &str {
+        match self {
+            Self::Value(value) => &value.short,
+            Self::Absent | Self::Empty => "null",
+        }
+    }
+}
+
+/// What is left of one column's path.
+#[derive(Clone, Copy)]
+struct Rest<'a> {
+    column: usize,
+    steps: &'a [String],
+}
+
+/// Some of a row's cells, each with its column.
+type Part = Vec<(usize, Cell)>;
+
+/// There is always at least one row.
+pub(super) fn rows(
+    columns: &[Column],
+    values: Values<'_>,
+    max: usize,
+) -> Result<Vec<Row>, TooMany> {
+    let mut whole = Part::new();
+    let mut by_root: Vec<(Option<&str>, Vec<Rest<'_>>)> = Vec::new();
+    for (column, Column { path, is_whole }) in columns.iter().enumerate() {
+        match path.as_bare() {
+            Some(parameter) if *is_whole => {
+                whole.push((column, Cell::of(values.canonical(parameter))))
+            }
+            _ => add_to(
+                &mut by_root,
+                path.parameter.as_deref(),
+                Rest {
+                    column,
+                    steps: &path.steps,
+                },
+            ),
+        }
+    }
+    let mut parts = vec![whole];
+    for (root, rests) in by_root {
+        let value = match root {
+            Some(parameter) => values.with_defaults.get(parameter),
+            None => values.result,
+        };
+        parts = product(parts, &expand(value, &rests, max)?, max)?;
+    }
+    let mut rows = Vec::new();
+    for mut part in parts {
+        part.sort_by_key(|&(column, _)| column);
+        rows.push(part.into_iter().map(|(_, cell)| cell).collect());
+    }
+    Ok(rows)
+}
+
+fn expand(value: Option<&Json<'_>>, rests: &[Rest<'_>], max: usize) -> Result<Vec<Part>, TooMany> {
+    let value = match value {
+        None => return Ok(vec![filled(rests, &Cell::Absent)]),
+        Some(Json::Array(items)) => return each(items.iter(), rests, max),
+        Some(value) => value,
+    };
+    let mut ended = Part::new();
+    let mut by_step: Vec<(&str, Vec<Rest<'_>>)> = Vec::new();
+    for &Rest { column, steps } in rests {
+        match steps.split_first() {
+            None => ended.push((column, Cell::of(value.canonical()))),
+            Some((step, steps)) => add_to(&mut by_step, step, Rest { column, steps }),
+        }
+    }
+    let mut parts = vec![ended];
+    for (step, rests) in by_step {
+        let inner = match value {
+            Json::Object(entries) if step == EACH => {
+                each(entries.iter().map(|(_, value)| value), &rests, max)?
+            }
+            _ => expand(value.get(step), &rests, max)?,
+        };
+        parts = product(parts, &inner, max)?;
+    }
+    Ok(parts)
+}
+
+fn each<'j>(
+    items: impl Iterator<Item = &'j Json<'j>>,
+    rests: &[Rest<'_>],
+    max: usize,
+) -> Result<Vec<Part>, TooMany> {
+    let mut parts = Vec::new();
+    for item in items {
+        parts.extend(expand(Some(item), rests, max)?);
+        if parts.len() > max {
+            return Err(TooMany);
+        }
+    }
+    if parts.is_empty() {
+        parts.push(filled(rests, &Cell::Empty));
+    }
+    Ok(parts)
+}
+
+fn product(left: Vec<Part>, right: &[Part], max: usize) -> Result<Vec<Part>, TooMany> {
+    if left.len().saturating_mul(right.len()) > max {
+        return Err(TooMany);
+    }
+    let mut parts = Vec::new();
+    for first in left {
+        parts.extend(right.iter().map(|second| [&first[..], second].concat()));
+    }
+    Ok(parts)
+}
+
+fn filled(rests: &[Rest<'_>], cell: &Cell) -> Part {
+    rests
+        .iter()
+        .map(|rest| (rest.column, cell.clone()))
+        .collect()
+}
+
+fn add_to<'a, K: PartialEq>(groups: &mut Vec<(K, Vec<Rest<'a>>)>, key: K, rest: Rest<'a>) {
+    match groups.iter_mut().find(|(own, _)| *own == key) {
+        Some((_, group)) => group.push(rest),
+        None => groups.push((key, vec![rest])),
+    }
+}

@@ -1,0 +1,201 @@
+//! The other side of guards on history: what is recorded of a tool's calls for the tools that
+//! refer to it.
+
+use std::collections::BTreeSet;
+
+use super::candidate::{Candidate, Values};
+use super::kind::{Demand, MAX_ITEMS, too_many_items};
+use super::pattern::{CallPattern, store_key};
+use super::restriction::Span;
+use super::rows::{Cell, Column, TooMany, rows};
+use crate::error::ToolError;
+use crate::store::{Effect, Mark};
+use crate::token::digest;
+
+/// The most keys that one call's result is recorded under.
+const MAX_KEYS: usize = 50_000;
+
+/// What one guard needs to know of another tool's calls.
+pub(crate) struct Watch<'a> {
+    pub pattern: &'a CallPattern,
+    pub(super) purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// That it succeeded.
+    Lookup {
+        /// Whether the first release could declare the guard.
+        is_plain: bool,
+        /// Whether it matters if the lookup began before or after something else.
+        is_ordered: bool,
+    },
+    /// That it started, which makes lookups stale.
+    Reset,
+    /// That it started, which forbids other calls.
+    Bar(Span),
+}
+
+impl Watch<'_> {
+    /// Whether the guarded tool can only run after the other, which must so be in each of its roles.
+    pub(crate) fn is_a_lookup(&self) -> bool {
+        matches!(self.purpose, Purpose::Lookup { .. })
+    }
+}
+
+/// All that the guards of a catalog need to know of one tool's calls.
+#[derive(Clone, Default)]
+pub(crate) struct Watchers {
+    /// Each is a set of columns by which the tool is looked for.
+    lookups: Vec<Vec<Column>>,
+    /// If so, one mark stands for a whole call. The first release set a mark for each set of
+    /// columns, and used each up alone.
+    is_detailed: bool,
+    is_ordered: bool,
+    starts: Vec<(Vec<Column>, Purpose)>,
+}
+
+impl Watchers {
+    pub(crate) fn add(&mut self, watch: &Watch<'_>) {
+        let Purpose::Lookup {
+            is_plain,
+            is_ordered,
+        } = watch.purpose
+        else {
+            let start = (watch.pattern.their_columns(), watch.purpose);
+            if !self.starts.contains(&start) {
+                self.starts.push(start);
+            }
+            return;
+        };
+        self.is_detailed |= !is_plain;
+        self.is_ordered |= is_ordered;
+        // A call with no value for a key asks without that key, so each subset is recorded.
+        let mut subsets = vec![Vec::new()];
+        for key in &watch.pattern.keys {
+            let without = if key.may_be_dropped() {
+                subsets.clone()
+            } else {
+                Vec::new()
+            };
+            for subset in &mut subsets {
+                subset.push(key.their_column());
+            }
+            subsets.extend(without);
+        }
+        for columns in subsets {
+            if !self.lookups.contains(&columns) {
+                self.lookups.push(columns);
+            }
+        }
+    }
+
+    pub(crate) fn is_a_lookup(&self) -> bool {
+        !self.lookups.is_empty()
+    }
+
+    pub(crate) fn is_ordered(&self) -> bool {
+        self.is_ordered
+    }
+
+    pub(crate) fn watches_the_start(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.is_a_lookup() && !self.watches_the_start()
+    }
+
+    /// Whether the first release could have had them all.
+    pub(crate) fn are_plain(&self) -> bool {
+        !self.is_detailed && !self.watches_the_start()
+    }
+
+    pub(crate) fn reach_the_caller(&self) -> bool {
+        self.starts
+            .iter()
+            .any(|(_, purpose)| matches!(purpose, Purpose::Bar(span) if span.per_caller))
+    }
+
+    pub(crate) fn read_the_result(&self) -> bool {
+        self.lookups
+            .iter()
+            .flatten()
+            .any(|column| column.path.is_result())
+    }
+
+    /// The marks that record a successful call, or `None` if it has too many values.
+    pub(crate) fn marks(&self, success: &Success<'_>) -> Option<Vec<Mark>> {
+        let mut keys = BTreeSet::new();
+        for columns in &self.lookups {
+            for row in rows(columns, success.values, MAX_KEYS).ok()? {
+                let says_nothing = |(column, cell): (&Column, &Cell)| match cell {
+                    Cell::Value(_) => false,
+                    Cell::Absent => column.path.is_result(),
+                    Cell::Empty => true,
+                };
+                if !columns.iter().zip(&row).any(says_nothing) {
+                    keys.insert(store_key(success.tool, columns, &row, success.receipt));
+                }
+            }
+            if keys.len() > MAX_KEYS {
+                return None;
+            }
+        }
+        if !self.is_detailed {
+            return Some(
+                keys.into_iter()
+                    .map(|key| Mark::bare(key, success.at))
+                    .collect(),
+            );
+        }
+        if keys.is_empty() {
+            return Some(Vec::new());
+        }
+        // An equal call takes this mark's place, and so does not push other marks out.
+        Some(vec![Mark {
+            key: digest(&keys),
+            at: success.at,
+            aliases: keys.into_iter().collect(),
+            began: success.began,
+        }])
+    }
+
+    /// What must be recorded when the body starts.
+    pub(crate) fn demand(&self, call: &Candidate<'_>) -> Result<Demand<'static>, ToolError> {
+        let mut demand = Demand::default();
+        for (columns, purpose) in &self.starts {
+            let mut keys = BTreeSet::new();
+            for row in rows(columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
+                if !row.iter().any(|cell| matches!(cell, Cell::Empty)) {
+                    keys.insert(store_key(call.tool, columns, &row, None));
+                }
+            }
+            for key in keys {
+                demand.effects.push(match purpose {
+                    Purpose::Bar(span) => {
+                        Effect::Add(span.place(call)?, span.entry(span.bar_key(&key), call))
+                    }
+                    _ => Effect::Reset {
+                        key: reset_key(&key),
+                    },
+                });
+            }
+        }
+        Ok(demand)
+    }
+}
+
+/// A call that has succeeded.
+pub(crate) struct Success<'a> {
+    pub tool: &'a str,
+    pub values: Values<'a>,
+    pub receipt: Option<&'a str>,
+    pub at: u64,
+    /// The revision at which it was admitted.
+    pub began: u64,
+}
+
+pub(super) fn reset_key(key: &str) -> String {
+    format!("reset:{key}")
+}

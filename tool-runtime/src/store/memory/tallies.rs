@@ -1,0 +1,164 @@
+//! The tallies of one scope. Each keeps a running total, so a check never goes through its entries.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::store::transaction::{Entry, Failure, Fits, member_key};
+
+#[derive(Default)]
+pub(super) struct Tallies {
+    pub lasting: Totals,
+    timed: Totals,
+    pub entries: BTreeSet<Entry>,
+    /// The same entries, by when they end.
+    ends: BTreeSet<(Option<u64>, Entry)>,
+}
+
+/// Each tally's total, and the count of each of its members. It holds no zeros.
+#[derive(Default)]
+pub(super) struct Totals(pub BTreeMap<String, u64>);
+
+impl Tallies {
+    pub(super) fn len(&self) -> usize {
+        self.lasting.0.len() + self.entries.len()
+    }
+
+    pub(super) fn needs_room(&self, entry: &Entry) -> bool {
+        let key = match &entry.member {
+            Some(member) => &member_key(&entry.key, member),
+            None => &entry.key,
+        };
+        entry.until.is_some() || self.lasting.get(key) == 0
+    }
+
+    pub(super) fn add(&mut self, entry: &Entry) {
+        if entry.until.is_none() {
+            self.lasting.add(entry);
+        } else if self.entries.insert(entry.clone()) {
+            self.ends.insert((entry.until, entry.clone()));
+            self.timed.add(entry);
+        }
+    }
+
+    pub(super) fn subtract(&mut self, entry: &Entry) {
+        if entry.until.is_none() {
+            self.lasting.subtract(entry);
+        } else if self.entries.remove(entry) {
+            self.ends.remove(&(entry.until, entry.clone()));
+            self.timed.subtract(entry);
+        }
+    }
+
+    pub(super) fn expire(&mut self, now: u64) {
+        while let Some((until, entry)) = self.ends.first().cloned()
+            && until <= Some(now)
+        {
+            self.subtract(&entry);
+        }
+    }
+
+    pub(super) fn has_entries_after(&self, now: u64) -> bool {
+        self.ends
+            .last()
+            .is_some_and(|(until, _)| *until > Some(now))
+    }
+
+    /// `None` if it fits.
+    pub(super) fn failure(&self, fits: &Fits) -> Option<Failure> {
+        let totals = if fits.is_timed {
+            &self.timed
+        } else {
+            &self.lasting
+        };
+        let is_new = |member: &&String| totals.get(&member_key(&fits.key, member)) == 0;
+        let total = totals.get(&fits.key);
+        let wanted = fits.amount + fits.members.iter().filter(is_new).count() as u64;
+        let are_all_known = wanted == 0 && !fits.members.is_empty();
+        if are_all_known || total.saturating_add(wanted) <= fits.max {
+            return None;
+        }
+        let excess = total.saturating_add(wanted) - fits.max;
+        Some(Failure {
+            check: 0,
+            total,
+            fits_at: self.when_freed(fits, excess),
+        })
+    }
+
+    /// When the entries that have ended will make up `excess`.
+    fn when_freed(&self, fits: &Fits, excess: u64) -> Option<u64> {
+        let first = Entry {
+            key: fits.key.clone(),
+            until: None,
+            call: String::new(),
+            member: None,
+            amount: 0,
+        };
+        let own_members: BTreeSet<&String> = fits.members.iter().collect();
+        let mut ended: HashMap<&str, u64> = HashMap::new();
+        let mut freed: u64 = 0;
+        for entry in self
+            .entries
+            .range(first..)
+            .take_while(|entry| entry.key == fits.key)
+        {
+            if let Some(member) = &entry.member {
+                let count = ended.entry(member).or_default();
+                *count += 1;
+                // A member of the call's own would only be added again.
+                let is_gone = *count == self.timed.get(&member_key(&fits.key, member));
+                if !is_gone || own_members.contains(member) {
+                    continue;
+                }
+            }
+            freed = freed.saturating_add(entry.amount);
+            if freed >= excess {
+                return entry.until;
+            }
+        }
+        None
+    }
+}
+
+impl Totals {
+    fn get(&self, key: &str) -> u64 {
+        self.0.get(key).copied().unwrap_or(0)
+    }
+
+    fn set(&mut self, key: &str, total: u64) {
+        if total == 0 {
+            self.0.remove(key);
+        } else {
+            self.0.insert(key.to_owned(), total);
+        }
+    }
+
+    fn add(&mut self, entry: &Entry) {
+        if let Some(member) = &entry.member {
+            let key = member_key(&entry.key, member);
+            let earlier = self.get(&key);
+            self.set(&key, earlier.saturating_add(1));
+            if earlier > 0 {
+                return;
+            }
+        }
+        self.set(
+            &entry.key,
+            self.get(&entry.key).saturating_add(entry.amount),
+        );
+    }
+
+    fn subtract(&mut self, entry: &Entry) {
+        if let Some(member) = &entry.member {
+            let key = member_key(&entry.key, member);
+            let earlier = self.get(&key);
+            self.set(&key, earlier.saturating_sub(1));
+            if earlier != 1 {
+                return;
+            }
+        }
+        self.set(
+            &entry.key,
+            self.get(&entry.key).saturating_sub(entry.amount),
+        );
+    }
+}

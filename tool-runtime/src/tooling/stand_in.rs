@@ -1,0 +1,46 @@
+//! Copies a catalog without its bodies, so that its guards can be tried and nothing is changed.
+
+use std::future::ready;
+use std::sync::Arc;
+
+use crate::arguments::Untyped;
+use crate::catalog::{Catalog, Entry, Origin, Tool, Tools};
+use crate::dispatch::Dispatcher;
+use crate::error::ToolError;
+use crate::guard::Guards;
+use crate::output::Output;
+
+/// A session's value that says what the next body gives. Without one, it gives its arguments.
+pub(super) struct Scripted(pub Result<Output, ToolError>);
+
+/// A dispatcher that enforces the schemas of `tools`, and the guards that `guards_of` picks.
+pub(super) fn dispatcher(tools: &Tools, mut guards_of: impl FnMut(&Tool) -> Guards) -> Dispatcher {
+    let copy = |entry: &Entry| Entry {
+        tool: Arc::new(without_body(&entry.tool, guards_of(&entry.tool))),
+        watchers: entry.watchers.clone(),
+    };
+    let mut copies: Tools = tools.entries.iter().map(copy).collect();
+    copies.note_watches();
+    Catalog::<()>::of(Arc::new(copies)).bind(())
+}
+
+fn without_body(tool: &Tool, guards: Guards) -> Tool {
+    let body = Untyped::new(|arguments, context| {
+        ready(match context.get() {
+            Some(Scripted(result)) => result.clone(),
+            None => Output::json(&arguments),
+        })
+    });
+    Tool {
+        name: tool.name.clone(),
+        title: tool.title.clone(),
+        description: tool.description.clone(),
+        input: tool.input.clone(),
+        output: tool.output.clone(),
+        effects: tool.effects,
+        guards,
+        question: None,
+        origin: Origin::Closure,
+        handler: Box::new(body),
+    }
+}

@@ -1,0 +1,92 @@
+//! Judges guards on history by calls that were recorded with their results.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use super::recorded::Recorded;
+use super::stand_in::{self, Scripted};
+use crate::catalog::{Tool, Tools};
+use crate::dispatch::{Attempt, Dispatcher, Finished};
+use crate::error::ToolError;
+use crate::guard::{Guard, Guards, Phase};
+use crate::output::Output;
+use crate::store::Store;
+use crate::time::millis;
+
+/// A catalog's guards, with the history of the calls so far.
+#[derive(Debug)]
+pub(super) struct Traffic {
+    dispatcher: Dispatcher,
+    /// The time of the last line that had one.
+    clock: Arc<AtomicU64>,
+    /// The declarations of each tool's guards that cannot be judged here.
+    not_judged: HashMap<String, Vec<String>>,
+}
+
+impl Traffic {
+    pub(super) fn new(tools: &Tools) -> Self {
+        let mut not_judged: HashMap<String, Vec<String>> = HashMap::new();
+        let dispatcher = stand_in::dispatcher(tools, |tool| {
+            let mut judged = Guards::default();
+            for guard in tool.guards() {
+                if can_be_judged(guard, tool, tools) {
+                    judged.add(guard.clone());
+                } else if guard.kind().can_refuse() {
+                    let declarations = not_judged.entry(tool.name().to_owned()).or_default();
+                    declarations.push(guard.kind().declaration());
+                }
+            }
+            judged
+        });
+        let clock = Arc::<AtomicU64>::default();
+        let time = clock.clone();
+        let dispatcher = dispatcher
+            .with_store(Store::memory_with_capacity(usize::MAX))
+            .with_clock(move || {
+                SystemTime::UNIX_EPOCH + Duration::from_millis(time.load(Ordering::SeqCst))
+            });
+        Self {
+            dispatcher,
+            clock,
+            not_judged,
+        }
+    }
+
+    pub(super) fn not_judged(&self, tool: &str) -> &[String] {
+        self.not_judged.get(tool).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds a call to the history, unless a guard refuses it. Gives what a guard objects, if any.
+    pub(super) fn judge(
+        &self,
+        recorded: &Recorded,
+        result: Result<Output, ToolError>,
+    ) -> Option<Finished> {
+        if let Some(time_ms) = recorded.time_ms() {
+            let latest = millis(Duration::from_secs(1 << 40));
+            self.clock.store(time_ms.min(latest), Ordering::SeqCst);
+        }
+        // Lines that name no caller are taken to be from one.
+        let session = recorded.open_session(&self.dispatcher.for_caller(""));
+        let scripted = result.clone().err();
+        let session = session.with_value(Scripted(result));
+        let arguments = recorded.arguments_text();
+        let finished = pollster::block_on(Attempt::new(&session, &recorded.name, &arguments).run());
+        // The call did run, so it counts as one that a person has approved.
+        if let Some(pending) = finished.outcome.pending() {
+            _ = pollster::block_on(session.approve(pending.id()));
+        }
+        let error = finished.outcome.error()?;
+        let is_as_recorded = scripted.is_some_and(|scripted| scripted == *error);
+        (!is_as_recorded && error.code() != "output_too_large").then_some(finished)
+    }
+}
+
+/// Rules need the application, and a guard from a file may be faulty.
+fn can_be_judged(guard: &Guard, tool: &Tool, tools: &Tools) -> bool {
+    let kind = guard.kind();
+    matches!(kind.phase(), Phase::History | Phase::Count | Phase::Output)
+        && kind.check(tool.signature(), tools).is_ok()
+}
