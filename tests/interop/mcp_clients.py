@@ -30,7 +30,7 @@ async def refund_flow(target: Any, mode: Literal["auto", "legacy"]) -> None:
     answers = [False, True]
 
     async def ask(context: Any, params: Any) -> types.ElicitResult:
-        assert "cancel_order" in params.message and "ORD-000018" in params.message
+        assert "Cancel ORD-000018 (Mesh extender, R$ 199,90)?" in params.message
         return types.ElicitResult(action="accept", content={"approve": answers.pop(0)})
 
     async with Client(target, mode=mode, elicitation_callback=ask) as client:
@@ -39,6 +39,7 @@ async def refund_flow(target: Any, mode: Literal["auto", "legacy"]) -> None:
         order = {"order_id": "ORD-000017", "reason": "arrived broken"}
         assert (await call(client, "refund", **order, get_order_receipt="made up"))["error"] == "order_not_checked"
         found = {"find_customer_receipt": (await call(client, "find_customer", **ANA))["find_customer_receipt"]}
+        assert (await call(client, "get_order", order_id="ORD-000020", **found))["error"] == "order_not_found"
         receipt = (await call(client, "get_order", order_id="ORD-000017", **found))["get_order_receipt"]
         assert await call(client, "refund", **order, get_order_receipt=receipt) == {"protocol": "PRT-000001"}
         assert (await call(client, "refund", **order, get_order_receipt=receipt))["error"] == "order_not_checked"

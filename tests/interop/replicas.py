@@ -32,13 +32,13 @@ def post(url: str, name: str, arguments: dict[str, str], token: str = "t1", **mo
     return json.loads(result["content"][0]["text"]) if "content" in result else result
 
 
-def find(url: str) -> Any:
-    return post(url, "find_customer", {"by": "email", "value": "ana@example.com"})
+def find(url: str, email: str = "ana@example.com") -> Any:
+    return post(url, "find_customer", {"by": "email", "value": email})
 
 
-def look_up(url: str, order: str) -> dict[str, str]:
+def look_up(url: str, order: str, email: str = "ana@example.com") -> dict[str, str]:
     """The arguments of a refund that this lookup permits."""
-    found = post(url, "get_order", {"order_id": order, "find_customer_receipt": find(url)["find_customer_receipt"]})
+    found = post(url, "get_order", {"order_id": order, "find_customer_receipt": find(url, email)["find_customer_receipt"]})
     return {"order_id": order, "reason": "arrived broken", "get_order_receipt": found["get_order_receipt"]}
 
 
@@ -65,7 +65,7 @@ def main(support: Path, folder: str) -> None:
             state = post(a, "cancel_order", cancel)["requestState"]
             assert race([b, a], "cancel_order", cancel, requestState=state, inputResponses=answer) == {"ok": 1, "approval_denied": 99}
 
-            refund = look_up(a, "ORD-000020")
+            refund = look_up(a, "ORD-000020", "joao@example.com")
             lives = [int(servers.redis_command(port, "PTTL", key)) for key in servers.redis_command(port, "KEYS", "*").split()]
             assert lives and min(lives) > 0, "every key expires"
             first.kill()
@@ -81,7 +81,7 @@ def main(support: Path, folder: str) -> None:
         with servers.redis(port, folder):
             wait_until("the replica has reconnected", lambda: "find_customer_receipt" in find(b))
             assert post(b, "refund", refund)["error"] == "order_not_checked", "the snapshot still held the used receipt"
-            assert post(b, "refund", look_up(b, "ORD-000020"))["error"] == "already_refunded"
+            assert post(b, "refund", look_up(b, "ORD-000020", "joao@example.com"))["error"] == "already_refunded"
             print("with Redis down guarded tools refuse, and after its restart no used receipt comes back")
 
 

@@ -1,8 +1,11 @@
 //! Looking up, cancelling and refunding orders.
+//!
+//! An order must be among those that `find_customer` returned. `reset_by(find_customer)` makes only
+//! the latest search count, so the desk serves one customer at a time.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tool_runtime::{ToolError, rule, tool};
+use tool_runtime::{ToolError, question, rule, tool};
 
 use crate::customers::find_customer;
 use crate::db::{Reader, Writer};
@@ -87,8 +90,23 @@ fn refundable(#[state] db: &Reader, id: &OrderId) -> Result<(), ToolError> {
     }
 }
 
+#[question]
+fn confirm_cancellation(#[state] db: &Reader, id: &OrderId) -> Result<String, ToolError> {
+    let order = load(db, id)?;
+    let price = format!("R$ {},{:02}", order.cents / 100, order.cents % 100);
+    Ok(format!("Cancel {} ({}, {price})?", id.0, order.item))
+}
+
 /// Gets an order's item, price and delivery status.
-#[tool(read_only, requires(find_customer))]
+#[tool(
+    read_only,
+    requires(find_customer),
+    requires(
+        find_customer(return.orders = order_id),
+        reset_by(find_customer),
+        error = "order_not_found"
+    )
+)]
 pub fn get_order(
     #[state] db: &Reader,
     /// The order.
@@ -101,7 +119,17 @@ pub fn get_order(
 ///
 /// # Do not use
 /// For a delivered order; use [`refund`].
-#[tool(destructive, requires(find_customer), approval)]
+#[tool(
+    destructive,
+    requires(find_customer),
+    requires(
+        find_customer(return.orders = order_id),
+        reset_by(find_customer),
+        error = "order_not_found"
+    ),
+    approval,
+    question = confirm_cancellation(order_id)
+)]
 pub fn cancel_order(
     #[state] db: &Writer,
     /// The order to cancel.
@@ -124,7 +152,12 @@ pub fn cancel_order(
 /// For an order still in transit; use [`cancel_order`].
 #[tool(
     destructive,
-    requires(get_order(order_id), once, error = "order_not_checked")
+    requires(
+        get_order(order_id),
+        once,
+        reset_by(find_customer),
+        error = "order_not_checked"
+    )
 )]
 pub fn refund(
     #[state] db: &Writer,

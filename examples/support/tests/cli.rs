@@ -79,7 +79,8 @@ fn the_readmes_replay_has_good_repaired_and_refused_calls() {
             "invoice_too_old",
             "invalid_arguments",
             "ok",
-            "unknown_tool"
+            "unknown_tool",
+            "order_not_found"
         ]
     );
     let lines = replay.lines();

@@ -81,12 +81,58 @@ fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
     for (id, error) in [
         ("ORD-000017", "already_refunded"),
         ("ORD-000018", "not_delivered"),
-        ("ORD-000019", "already_cancelled"),
     ] {
         look_up(id);
         assert_eq!(call(&session, "refund", order(id))["error"], error);
     }
     assert_eq!(look_up("ORD-999999")["error"], "order_not_found");
+
+    find(&session, "email", "ana.souza@example.org");
+    look_up("ORD-000019");
+    let refusal = call(&session, "refund", order("ORD-000019"));
+    assert_eq!(refusal["error"], "already_cancelled");
+}
+
+/// Asserts that nothing can be done with the first Ana's orders and invoices.
+fn assert_ana_is_out_of_reach(session: &Session) {
+    for (name, arguments, error) in [
+        ("refund", order("ORD-000017"), "order_not_checked"),
+        (
+            "get_order",
+            json!({"order_id": "ORD-000017"}),
+            "order_not_found",
+        ),
+        ("refund", order("ORD-000017"), "order_not_checked"),
+        ("cancel_order", order("ORD-000018"), "order_not_found"),
+        (
+            "get_invoice",
+            json!({"invoice_id": "INV-000101"}),
+            "invoice_not_found",
+        ),
+    ] {
+        assert_eq!(call(session, name, arguments)["error"], error, "{name}");
+    }
+}
+
+#[test]
+fn another_customers_orders_and_invoices_are_out_of_reach() {
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
+    find(&session, "email", "joao@example.com");
+    assert_ana_is_out_of_reach(&session);
+}
+
+#[test]
+fn finding_a_second_customer_puts_the_first_out_of_reach() {
+    let folder = TempDir::new().unwrap();
+    let session = open_desk(&folder);
+    let look_up = |id: &str| call(&session, "get_order", json!({"order_id": id}));
+    find(&session, "email", "ana@example.com");
+    assert_eq!(look_up("ORD-000017")["status"], "delivered");
+
+    find(&session, "email", "joao@example.com");
+    assert_ana_is_out_of_reach(&session);
+    assert_eq!(look_up("ORD-000020")["status"], "delivered");
 }
 
 #[test]
@@ -103,6 +149,10 @@ fn a_cancellation_waits_for_approval() {
     assert_eq!(look_up()["status"], "in_transit");
 
     let pending = outcome.pending().unwrap();
+    assert_eq!(
+        pending.question(),
+        Some("Cancel ORD-000018 (Mesh extender, R$ 199,90)?")
+    );
     let approved = pollster::block_on(session.approve(pending.id()));
     assert!(approved.is_ok());
     assert_eq!(look_up()["status"], "cancelled");
@@ -114,11 +164,12 @@ fn an_invoice_older_than_twelve_months_gets_the_portals_link() {
     let session = open_desk(&folder);
     let invoice = |id: &str| call(&session, "get_invoice", json!({"invoice_id": id}));
     assert_eq!(invoice("INV-000103")["error"], "precondition_failed");
-    find(&session, "email", "ana@example.com");
+    find(&session, "email", "ana.souza@example.org");
     assert_eq!(
         invoice("INV-000103"),
         json!({"issued": "2029-03-01", "cents": 12990, "paid": true})
     );
+    find(&session, "email", "ana@example.com");
     let refusal = invoice("INV-000102");
     let message = refusal["message"].as_str().unwrap();
     assert!(message.contains("https://portal."), "{message}");
