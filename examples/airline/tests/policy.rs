@@ -17,7 +17,7 @@ fn airline() -> Dispatcher {
 /// A conversation in which Ines and every reservation have been looked up.
 fn informed() -> Session {
     let session = airline().session();
-    call(&session, "get_user_details", json!({"user_id": INES}));
+    look_up_user(&session, INES);
     for id in ["BASIC1", "INSURE", "FLOWN1", "DELAY1", "RECENT", "CALLED"] {
         look_up(&session, id);
     }
@@ -39,6 +39,10 @@ fn code(session: &Session, name: &str, arguments: Value) -> String {
         Some(error) => error.code().to_owned(),
         None => "ok".to_owned(),
     }
+}
+
+fn look_up_user(session: &Session, id: &str) {
+    assert!(call(session, "get_user_details", json!({"user_id": id})).is_ok());
 }
 
 fn look_up(session: &Session, id: &str) -> Value {
@@ -188,7 +192,7 @@ fn a_booking_uses_up_its_certificate_and_can_be_cancelled_without_a_lookup() {
 fn a_conversation_books_for_one_user() {
     let session = informed();
     assert_eq!(code(&session, "book_reservation", booking()), "ok");
-    call(&session, "get_user_details", json!({"user_id": TEO}));
+    look_up_user(&session, TEO);
     let mut arguments = booking();
     arguments["user_id"] = json!(TEO);
     arguments["total_baggages"] = json!(2);

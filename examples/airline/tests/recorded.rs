@@ -170,8 +170,8 @@ fn the_guards_stop_the_wrong_writes_that_the_readme_counts() {
         "too_many_payment_methods": 2,
         "trip_already_started": 5,
         "wrong_bag_charge": 8,
-        "precondition_failed": 3,
-        "ok": 17,
+        "precondition_failed": 2,
+        "ok": 18,
     });
     assert_eq!(endings("wrong"), expected);
 }

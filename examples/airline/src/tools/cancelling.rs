@@ -17,7 +17,8 @@ use crate::policy::compensation::Rearranged;
     destructive,
     requires(
         get_reservation_details(reservation_id)
-            | book_reservation(return.reservation_id = reservation_id)
+            | book_reservation(return.reservation_id = reservation_id),
+        message = "Call get_reservation_details for this reservation first, then try again."
     ),
     limit(successes = 1, per(reservation_id), error = "reservation_cancelled"),
     approval,

@@ -22,7 +22,8 @@ use crate::policy::passengers::party_keeps_its_size;
     destructive,
     requires(
         get_reservation_details(reservation_id)
-            | book_reservation(return.reservation_id = reservation_id)
+            | book_reservation(return.reservation_id = reservation_id),
+        message = "Call get_reservation_details for this reservation first, then try again."
     ),
     not_after(cancel_reservation(reservation_id), error = "reservation_cancelled"),
     rule(basic_economy_keeps_its_flights(reservation_id, flights)),
@@ -55,7 +56,8 @@ pub fn update_reservation_flights(
 #[tool(
     requires(
         get_reservation_details(reservation_id)
-            | book_reservation(return.reservation_id = reservation_id)
+            | book_reservation(return.reservation_id = reservation_id),
+        message = "Call get_reservation_details for this reservation first, then try again."
     ),
     not_after(cancel_reservation(reservation_id), error = "reservation_cancelled"),
     rule(no_bag_is_removed(reservation_id, total_baggages)),
@@ -89,7 +91,8 @@ pub fn update_reservation_baggages(
     destructive,
     requires(
         get_reservation_details(reservation_id)
-            | book_reservation(return.reservation_id = reservation_id)
+            | book_reservation(return.reservation_id = reservation_id),
+        message = "Call get_reservation_details for this reservation first, then try again."
     ),
     not_after(cancel_reservation(reservation_id), error = "reservation_cancelled"),
     rule(party_keeps_its_size(reservation_id, passengers)),
