@@ -35,6 +35,7 @@ struct State {
     /// The fault that has struck since the last recovery.
     struck: Option<Fault>,
     delayed_requests: usize,
+    requests: usize,
 }
 
 struct Plan {
@@ -73,6 +74,11 @@ impl Proxy {
             fault,
             spared_requests,
         });
+    }
+
+    /// How many requests have arrived.
+    pub fn requests(&self) -> usize {
+        self.state.lock().unwrap().requests
     }
 
     /// Whether a fault has struck since the last recovery.
@@ -146,6 +152,7 @@ async fn relay(mut client: TcpStream, state: Arc<Mutex<State>>) -> io::Result<()
             return Ok(());
         }
         let request = &request[..length];
+        state.lock().unwrap().requests += 1;
         let fault = state.lock().unwrap().strike();
         match fault {
             None => server.write_all(request).await?,

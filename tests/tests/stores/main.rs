@@ -30,8 +30,10 @@ macro_rules! on_each_store {
 
 mod cluster;
 mod connections;
+mod history;
 mod lost_data;
 mod memory;
+mod policies;
 mod redis;
 mod retention;
 #[allow(dead_code)]

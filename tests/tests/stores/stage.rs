@@ -56,7 +56,14 @@ impl Stage {
 
     /// A new shop on the same store. On Redis it has a connection of its own.
     pub fn replica(&self) -> Dispatcher {
-        let store = match &self.backend {
+        shop::dispatcher()
+            .with_store(self.store())
+            .with_clock(self.clock.reader())
+    }
+
+    /// Another handle of the store. On Redis it has a connection of its own.
+    pub fn store(&self) -> Store {
+        match &self.backend {
             Backend::Memory(store) => store.clone(),
             Backend::Redis(redis) => Store::redis(&redis.url()).unwrap(),
             Backend::Cluster { cluster, replicas } => {
@@ -64,10 +71,7 @@ impl Stage {
                 let index = replicas.fetch_add(1, Ordering::Relaxed) % cluster.nodes.len();
                 Store::redis(&cluster.nodes[index].url()).unwrap()
             }
-        };
-        shop::dispatcher()
-            .with_store(store)
-            .with_clock(self.clock.reader())
+        }
     }
 }
 

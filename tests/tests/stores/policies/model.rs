@@ -1,0 +1,336 @@
+//! What the guards mean, worked out anew for each call from the whole history.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::paths::Choice;
+use super::policy::{
+    Key, Limit, Measure, Mine, NotAfter, Options, Pattern, Policy, Request, Requires,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub caller: usize,
+    pub conversation: usize,
+}
+
+#[derive(Debug)]
+pub enum Verdict {
+    Runs,
+    /// With this code.
+    Refused(String),
+    /// The guards with these codes ask a person.
+    Asks(BTreeSet<String>),
+}
+
+pub struct Model {
+    policy: Policy,
+    history: Vec<Event>,
+    pub seconds: u64,
+    /// Counts calls, batches and approvals.
+    pub turn: usize,
+}
+
+/// A body that started.
+struct Event {
+    place: Place,
+    request: Request,
+    /// The arguments, with the result under `return`.
+    record: Value,
+    seconds: u64,
+    turn: usize,
+    is_used_up: bool,
+    /// The sets of parameters that a `once` of the first release has used up.
+    used_keys: Vec<BTreeSet<&'static str>>,
+}
+
+/// What one call adds to one count of a limit.
+struct Share {
+    per: Vec<Value>,
+    value: Value,
+}
+
+impl Model {
+    pub fn new(policy: Policy) -> Self {
+        Self {
+            policy,
+            history: Vec::new(),
+            seconds: 0,
+            turn: 0,
+        }
+    }
+
+    /// `waived` names the guards that a person has approved the call for.
+    pub fn judge(&self, place: Place, request: &Request, waived: &BTreeSet<String>) -> Verdict {
+        let guards = &self.policy[request.tool];
+        for guard in &guards.requires {
+            let items = self.lookups_by_item(guard, place, &request.arguments);
+            if items.iter().any(Vec::is_empty) {
+                return Verdict::Refused(guard.code.clone());
+            }
+        }
+
+        let mut broken = Vec::new();
+        for guard in &guards.not_after {
+            if self.comes_after(guard, place, &request.arguments) {
+                broken.push(&guard.options);
+            }
+        }
+        for guard in &guards.limits {
+            if self.exceeds(guard, place, &request.arguments) {
+                broken.push(&guard.options);
+            }
+        }
+        let mut asking = BTreeSet::new();
+        for options in broken {
+            if !options.asks {
+                return Verdict::Refused(options.code.clone());
+            }
+            asking.insert(options.code.clone());
+        }
+        if asking.is_subset(waived) {
+            Verdict::Runs
+        } else {
+            Verdict::Asks(asking)
+        }
+    }
+
+    pub fn run(&mut self, place: Place, request: &Request) {
+        let mut uses = Vec::new();
+        for guard in &self.policy[request.tool].requires {
+            if guard.once {
+                let items = self.lookups_by_item(guard, place, &request.arguments);
+                uses.push((guard, items.concat()));
+            }
+        }
+        for (guard, lookups) in uses {
+            for index in lookups {
+                if self.has_only_plain_requires(self.history[index].request.tool) {
+                    let parameters = their_parameters(&guard.alternatives[0]);
+                    self.history[index].used_keys.push(parameters);
+                } else {
+                    self.history[index].is_used_up = true;
+                }
+            }
+        }
+
+        let mut record = request.arguments.clone();
+        record["return"] = request.arguments["result"].clone();
+        self.history.push(Event {
+            place,
+            request: request.clone(),
+            record,
+            seconds: self.seconds,
+            turn: self.turn,
+            is_used_up: false,
+            used_keys: Vec::new(),
+        });
+    }
+
+    /// For each item of the call, the places in the history of the lookups that meet it.
+    fn lookups_by_item(&self, guard: &Requires, place: Place, mine: &Value) -> Vec<Vec<usize>> {
+        let mut paths = Vec::new();
+        for pattern in guard.alternatives.iter().chain(&guard.resets) {
+            paths.extend(my_paths(pattern));
+        }
+        let mut items = Vec::new();
+        for item in Choice::all(mine, &paths) {
+            let mut lookups = Vec::new();
+            for (index, event) in self.history.iter().enumerate() {
+                if event.place != place {
+                    continue;
+                }
+                if guard
+                    .resets
+                    .iter()
+                    .any(|reset| event.is_about(reset, mine, &item))
+                {
+                    lookups.clear();
+                }
+                for lookup in &guard.alternatives {
+                    if self.still_permits(event, guard, lookup) && event.meets(lookup, mine, &item)
+                    {
+                        lookups.push(index);
+                    }
+                }
+            }
+            items.push(lookups);
+        }
+        items
+    }
+
+    fn still_permits(&self, event: &Event, guard: &Requires, lookup: &Pattern) -> bool {
+        event.request.ending() == "ok"
+            && event.turn != self.turn
+            && !event.is_used_up
+            && !event.used_keys.contains(&their_parameters(lookup))
+            && guard
+                .within
+                .is_none_or(|within| self.seconds <= event.seconds + within)
+    }
+
+    /// Whether the first release could state every `requires` that names this tool.
+    fn has_only_plain_requires(&self, tool: usize) -> bool {
+        for guard in self.policy.iter().flat_map(|guards| &guards.requires) {
+            let keys = &guard.alternatives[0].keys;
+            let is_plain = guard.alternatives.len() == 1
+                && guard.resets.is_empty()
+                && keys.iter().all(|key| matches!(key.mine, Mine::Whole(_)));
+            if !is_plain && guard.alternatives.iter().any(|lookup| lookup.tool == tool) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn comes_after(&self, guard: &NotAfter, place: Place, mine: &Value) -> bool {
+        let items = Choice::all(mine, &my_paths(&guard.pattern));
+        for event in self.events_in_reach(&guard.options, place) {
+            if items
+                .iter()
+                .any(|item| event.is_about(&guard.pattern, mine, item))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn exceeds(&self, limit: &Limit, place: Place, mine: &Value) -> bool {
+        let mut earlier = Vec::new();
+        for event in self.events_in_reach(&limit.options, place) {
+            let limits = &self.policy[event.request.tool].limits;
+            let has_limit = limits
+                .iter()
+                .any(|other| other.options.code == limit.options.code);
+            let is_given_back =
+                event.request.ending() == "declined" && !matches!(limit.measure, Measure::Calls);
+            if has_limit && !is_given_back {
+                earlier.extend(shares(limit, &event.request.arguments));
+            }
+        }
+
+        let added = shares(limit, mine);
+        for share in &added {
+            let before = total(limit, earlier.iter(), &share.per);
+            let after = total(limit, earlier.iter().chain(&added), &share.per);
+            let names_known_values =
+                matches!(limit.measure, Measure::Distinct(_)) && after == before;
+            if after > limit.most && !names_known_values {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn events_in_reach(&self, options: &Options, place: Place) -> Vec<&Event> {
+        let mut events = Vec::new();
+        for event in &self.history {
+            let is_in_scope =
+                event.place == place || (options.per_caller && event.place.caller == place.caller);
+            let is_in_window = options
+                .within
+                .is_none_or(|within| self.seconds < event.seconds + within);
+            if is_in_scope && is_in_window {
+                events.push(event);
+            }
+        }
+        events
+    }
+}
+
+impl Event {
+    /// As a lookup, for which a key with nothing on our side asks for nothing.
+    fn meets(&self, pattern: &Pattern, mine: &Value, item: &Choice) -> bool {
+        let mut asked = pattern.clone();
+        asked.keys.retain(|key| match my_value(key, mine, item) {
+            None => false,
+            Some(Value::Null) => !key.theirs.starts_with("return"),
+            Some(_) => true,
+        });
+        self.is_about(&asked, mine, item)
+    }
+
+    fn is_about(&self, pattern: &Pattern, mine: &Value, item: &Choice) -> bool {
+        if self.request.tool != pattern.tool {
+            return false;
+        }
+        let mut paths = Vec::new();
+        for key in &pattern.keys {
+            if !matches!(key.mine, Mine::Whole(_)) {
+                paths.push(key.theirs);
+            }
+        }
+        Choice::all(&self.record, &paths).iter().any(|their_item| {
+            pattern.keys.iter().all(|key| {
+                let theirs = match key.mine {
+                    Mine::Whole(_) => Some(&self.record[key.theirs]),
+                    _ => their_item.read(&self.record, key.theirs),
+                };
+                theirs.is_some() && theirs == my_value(key, mine, item).as_ref()
+            })
+        })
+    }
+}
+
+fn my_value(key: &Key, mine: &Value, item: &Choice) -> Option<Value> {
+    match key.mine {
+        Mine::Whole(name) => Some(mine[name].clone()),
+        Mine::Path(path) => item.read(mine, path).cloned(),
+        Mine::Literal(text) => Some(json!(text)),
+    }
+}
+
+fn my_paths(pattern: &Pattern) -> Vec<&'static str> {
+    let mut paths = Vec::new();
+    for key in &pattern.keys {
+        if let Mine::Path(path) = key.mine {
+            paths.push(path);
+        }
+    }
+    paths
+}
+
+fn their_parameters(pattern: &Pattern) -> BTreeSet<&'static str> {
+    pattern.keys.iter().map(|key| key.theirs).collect()
+}
+
+fn shares(limit: &Limit, arguments: &Value) -> Vec<Share> {
+    let measured = match limit.measure {
+        Measure::Calls | Measure::Successes => None,
+        Measure::Sum(path) | Measure::Distinct(path) => Some(path),
+    };
+    let mut paths = limit.per.clone();
+    paths.extend(measured);
+    // Two items with one `per` value are still one call, with one of each bare parameter.
+    let is_for_each_item = measured.is_some_and(|path| path == "ids" || path.contains('.'));
+
+    let mut shares: Vec<Share> = Vec::new();
+    for item in Choice::all(arguments, &paths) {
+        let read = |path: &str| item.read(arguments, path).cloned();
+        let Some(per) = limit.per.iter().map(|path| read(path)).collect() else {
+            continue;
+        };
+        let value = match (limit.measure, measured.map(read)) {
+            (_, None) => json!(1),
+            (_, Some(Some(value))) => value,
+            (Measure::Sum(_), Some(None)) => json!(0),
+            (_, Some(None)) => continue,
+        };
+        if is_for_each_item || shares.iter().all(|share| share.per != per) {
+            shares.push(Share { per, value });
+        }
+    }
+    shares
+}
+
+fn total<'a>(limit: &Limit, shares: impl Iterator<Item = &'a Share>, per: &[Value]) -> u64 {
+    let values = shares
+        .filter(|share| share.per == per)
+        .map(|share| &share.value);
+    match limit.measure {
+        Measure::Distinct(_) => values.map(Value::to_string).collect::<BTreeSet<_>>().len() as u64,
+        _ => values.filter_map(Value::as_u64).sum(),
+    }
+}
