@@ -18,7 +18,7 @@ use crate::jobs::Ending;
 use crate::model::{Caller, Model};
 use crate::request::{Request, Tool};
 use crate::stage::Stage;
-use crate::tools::{RESULT, World};
+use crate::tools::{DECLINED, RESULT, World};
 
 /// The model answers this message in words.
 const GOODBYE: &str = "Goodbye.";
@@ -104,11 +104,13 @@ impl Host {
                 model.object(format!("the history has no trace of a run of {request:?}"));
                 continue;
             };
-            let is_told = if body.has_finished {
+            let is_told = if body.was_declined() {
+                result.contains(DECLINED)
+            } else if body.has_finished {
                 result.contains(RESULT)
             } else {
                 // An interrupted lookup has changed nothing, so any error will do.
-                request.tool == Tool::GetOrder || result.contains("unknown")
+                matches!(request.tool, Tool::GetOrder | Tool::Find) || result.contains("unknown")
             };
             if !is_told {
                 model.object(format!("{request:?} ran, and the history says {result}"));

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::jobs::PATIENCE;
 use crate::stage::Stage;
+use crate::tools::DECLINED;
 
 /// The lines of the present episode.
 #[derive(Clone, Default)]
@@ -40,7 +41,9 @@ pub async fn check(stage: &Stage) {
     // Those that finished have only one line to choose from, so they choose first.
     bodies.sort_by_key(|body| !body.has_finished);
     for body in bodies {
-        let fitting: &[&str] = if body.has_finished {
+        let fitting: &[&str] = if body.was_declined() {
+            &[DECLINED]
+        } else if body.has_finished {
             &["ok"]
         } else {
             &["dropped", "cancelled"]

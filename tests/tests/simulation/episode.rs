@@ -8,13 +8,11 @@ use tool_tests::code;
 use crate::agent::{Action, Host};
 use crate::jobs::{Ending, Job, Work};
 use crate::model::Caller;
-use crate::request::{DAY, Request, SMALL_AMOUNT, Tool};
+use crate::request::{DAY, Request, SMALL_AMOUNT, Tool, UNTOUCHED_ORDER};
 use crate::stage::Stage;
 
 const MAX_JOBS: usize = 5;
 const REASON: &str = "Not today.";
-/// No random request is about this order.
-const UNTOUCHED_ORDER: u64 = 7;
 
 /// Each episode leaves some kinds of step out, since one kind can hide the faults of another.
 #[derive(Debug)]
@@ -26,6 +24,7 @@ struct Mix {
     lost_replies: bool,
     lost_data: bool,
     strict_audit: bool,
+    named_caller: bool,
 }
 
 pub struct Episode<'a> {
@@ -57,8 +56,13 @@ impl<'a> Episode<'a> {
             lost_replies: rng.bool(),
             lost_data: rng.bool() && stage.redis.is_some(),
             strict_audit: rng.u8(..4) == 0,
+            named_caller: rng.u8(..4) != 0,
         };
-        let dispatcher = stage.reset().with_strict_audit(mix.strict_audit);
+        let mut dispatcher = stage.reset().with_strict_audit(mix.strict_audit);
+        if mix.named_caller {
+            dispatcher = dispatcher.for_caller("ana");
+            stage.world.model().name_the_caller();
+        }
         stage.world.model().note(format!("{mix:?}"));
         let session = if rng.bool() {
             dispatcher.conversation(seed.to_string())
@@ -124,6 +128,14 @@ impl<'a> Episode<'a> {
             self.stage.world.model().object(violation);
         }
 
+        for tool in [Tool::Cancel, Tool::Edit, Tool::Find, Tool::Ship, Tool::Tip] {
+            self.expect_a_body(tool).await;
+        }
+        if self.mix.named_caller {
+            self.pass_time(600);
+            self.expect_a_body(Tool::Spend).await;
+        }
+
         // A saved text or a snapshot may hold a count that was later given back.
         if self.mix.restores || self.mix.lost_data {
             return;
@@ -137,6 +149,15 @@ impl<'a> Episode<'a> {
                 let violation = format!("{tool:?} is refused below its limit");
                 self.stage.world.model().object(violation);
             }
+        }
+    }
+
+    async fn expect_a_body(&mut self, tool: Tool) {
+        let bodies = self.bodies_of(tool);
+        self.call_in_good_order(tool, SMALL_AMOUNT).await;
+        if self.bodies_of(tool) == bodies {
+            let violation = format!("{tool:?} met its guards and did not run");
+            self.stage.world.model().object(violation);
         }
     }
 
@@ -173,6 +194,7 @@ impl<'a> Episode<'a> {
             (7 | 8, _) if self.mix.restores => self.start_save(),
             (9 | 10, _) if self.mix.restores => self.start_restore(),
             (11..14, _) => self.start_batch(),
+            (14, _) => self.start_spending_elsewhere(),
             _ => {
                 let request = self.random_request();
                 self.start_call(request);
@@ -185,6 +207,22 @@ impl<'a> Episode<'a> {
         self.start(format!("calls {request:?}"), None, async move |session| {
             Ending::Called(vec![session.call(&call.name, &call.arguments).await])
         });
+    }
+
+    /// Spends in another conversation of the same caller, which shares only the budget.
+    fn start_spending_elsewhere(&mut self) {
+        let request = Request {
+            tool: Tool::Spend,
+            ..self.random_request()
+        };
+        let call = request.to_call();
+        let elsewhere = self.dispatcher.conversation("elsewhere");
+        let here = std::mem::replace(&mut self.session, elsewhere);
+        let event = format!("calls {request:?} in another conversation");
+        self.start(event, None, async move |session| {
+            Ending::Called(vec![session.call(&call.name, &call.arguments).await])
+        });
+        self.session = here;
     }
 
     fn start_batch(&mut self) {
@@ -381,6 +419,10 @@ impl<'a> Episode<'a> {
 
     fn jump_the_clock(&mut self) {
         let seconds = self.rng.choice([1, 300, 600, 601, DAY + 1]).unwrap();
+        self.pass_time(seconds);
+    }
+
+    fn pass_time(&self, seconds: u64) {
         self.stage.clock.advance(seconds);
         self.stage.world.model().pass_time(seconds);
     }

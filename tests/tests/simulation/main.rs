@@ -32,14 +32,14 @@ const STEPS_PER_BODY: u64 = 1000;
 
 #[tokio::test]
 async fn guards_keep_their_word_in_memory() {
-    simulate(Stage::new(None).await, 20_000).await;
+    simulate(Stage::new(None).await, 40_000).await;
 }
 
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn guards_keep_their_word_on_a_redis_that_fails() {
     let redis = FaultyRedis::start().await;
-    simulate(Stage::new(Some(redis)).await, 15_000).await;
+    simulate(Stage::new(Some(redis)).await, 25_000).await;
 }
 
 async fn simulate(stage: Stage, default_steps: u64) {

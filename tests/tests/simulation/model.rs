@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use tool_runtime::Pending;
 
-use crate::request::{DAY, Request, Tool};
+use crate::request::{Budget, DAY, Request, Tool};
 
 /// Who makes a call. Bodies find it in their context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,8 +29,9 @@ pub struct Model {
     bodies: Vec<Body>,
     /// The ids of the pending calls that have run or were denied.
     decided: HashSet<String>,
-    /// How often the store has had a reason to forget its counts.
-    fresh_starts: usize,
+    /// When the store has had a reason to forget its restrictions.
+    fresh_starts: Vec<Moment>,
+    has_named_caller: bool,
 }
 
 /// One call, batch or approval.
@@ -49,7 +50,9 @@ pub struct Body {
     pub has_finished: bool,
     turn: usize,
     claimed_after: Moment,
+    claimed_after_seconds: u64,
     started: Moment,
+    is_approved: bool,
     /// For a lookup: whether a `once` tool has used it.
     is_spent: bool,
 }
@@ -90,7 +93,11 @@ impl Model {
     }
 
     pub fn forgive_counts(&mut self) {
-        self.fresh_starts += 1;
+        self.fresh_starts.push(self.events.len());
+    }
+
+    pub fn name_the_caller(&mut self) {
+        self.has_named_caller = true;
     }
 
     pub fn begin_turn(&mut self, caller: Caller, approves: Option<Pending>) {
@@ -130,6 +137,8 @@ impl Model {
     /// Checks each guard of a body that starts. Gives the number that `finish_body` takes.
     pub fn start_body(&mut self, caller: Caller, request: Request) -> usize {
         let turn = self.latest_turns[&caller];
+        let approves = self.turns[turn].approves.as_ref();
+        let is_approved = approves.map(Request::shown_by) == Some(request);
         let body = Body {
             request,
             caller,
@@ -137,6 +146,8 @@ impl Model {
             turn,
             claimed_after: self.turns[turn].last_event,
             started: self.note(format!("{caller:?} starts the body of {request:?}")),
+            claimed_after_seconds: self.turns[turn].last_event_seconds,
+            is_approved,
             is_spent: false,
         };
 
@@ -154,6 +165,21 @@ impl Model {
         }
         if let Some(max_calls) = guards.max_calls {
             self.check_count(&body, max_calls);
+        }
+        if let Some(reset) = guards.found_since {
+            self.check_found(&body, reset);
+        }
+        if let Some(tool) = guards.not_after {
+            self.check_not_after(&body, tool);
+        }
+        if guards.succeeds_once_per_order {
+            self.check_only_success(&body);
+        }
+        if let Some(budget) = guards.budget {
+            self.check_budget(&body, budget);
+        }
+        if let Some(calls) = guards.calls_without_approval {
+            self.check_free_calls(&body, calls);
         }
 
         self.turns[turn].last_event = body.started;
@@ -209,13 +235,100 @@ impl Model {
     }
 
     fn check_count(&mut self, body: &Body, max_calls: usize) {
-        if self.bodies_of(body.request.tool) >= max_calls * (1 + self.fresh_starts) {
+        if self.bodies_of(body.request.tool) >= max_calls * (1 + self.fresh_starts.len()) {
             self.object(format!("{:?} ran over its limit", body.request));
         }
+    }
+
+    fn check_found(&mut self, body: &Body, reset: Tool) {
+        let mut last_reset = 0;
+        for earlier in &self.bodies {
+            if earlier.request.tool == reset && earlier.surely_precedes_on_its_order(body) {
+                last_reset = last_reset.max(earlier.claimed_after);
+            }
+        }
+        for lookup in &self.bodies {
+            if lookup.has_found_the_order_of(body) && lookup.started > last_reset {
+                return;
+            }
+        }
+        let request = body.request;
+        self.object(format!("{request:?} ran with no find since the last reset"));
+    }
+
+    fn check_not_after(&mut self, body: &Body, tool: Tool) {
+        for earlier in self.remembered_with(body, tool) {
+            if earlier.surely_precedes_on_its_order(body) {
+                self.object(format!("{:?} ran after {tool:?}", body.request));
+            }
+        }
+    }
+
+    fn check_only_success(&mut self, body: &Body) {
+        for earlier in self.remembered_with(body, body.request.tool) {
+            if earlier.request.order == body.request.order && !earlier.was_declined() {
+                self.object(format!("{:?} ran twice for its order", body.request));
+            }
+        }
+    }
+
+    fn check_budget(&mut self, body: &Body, budget: Budget) {
+        if !self.has_named_caller {
+            self.object(format!("{:?} ran for no caller", body.request));
+        }
+        let mut spenders = self.remembered_with(body, body.request.tool);
+        spenders.push(*body);
+        let mut total = 0;
+        for spender in spenders {
+            let is_in_window = self.seconds < spender.claimed_after_seconds + budget.seconds;
+            if is_in_window && !spender.was_declined() {
+                total += spender.request.amount;
+            }
+        }
+        if total > budget.amount {
+            self.object(format!("{:?} took the total to {total}", body.request));
+        }
+    }
+
+    fn check_free_calls(&mut self, body: &Body, calls: usize) {
+        if body.is_approved {
+            return self.spend_approval(body);
+        }
+        let mut counted = self.remembered_with(body, body.request.tool);
+        // An approved call that was claimed later may go beyond the limit.
+        counted.retain(|other| !other.is_approved || other.started <= body.claimed_after);
+        if counted.len() >= calls {
+            self.object(format!("{:?} ran over its limit unasked", body.request));
+        }
+    }
+
+    /// The bodies of `tool` that no fresh start can have parted from `body`.
+    fn remembered_with(&self, body: &Body, tool: Tool) -> Vec<Body> {
+        let fresh_start = self.fresh_starts.last().copied().unwrap_or(0);
+        let mut bodies = self.bodies.clone();
+        bodies.retain(|other| {
+            other.request.tool == tool && other.claimed_after.min(body.claimed_after) > fresh_start
+        });
+        bodies
     }
 }
 
 impl Body {
+    pub fn was_declined(&self) -> bool {
+        self.has_finished && self.request.is_declined()
+    }
+
+    fn surely_precedes_on_its_order(&self, other: &Self) -> bool {
+        self.request.order == other.request.order && self.started <= other.claimed_after
+    }
+
+    fn has_found_the_order_of(&self, other: &Self) -> bool {
+        self.request.tool == Tool::Find
+            && self.request.found_orders().contains(&other.request.order)
+            && self.has_finished
+            && self.turn != other.turn
+    }
+
     /// A lookup in the same batch does not count, since nobody has read its result.
     fn is_lookup_for(&self, other: &Self) -> bool {
         self.request.tool == Tool::GetOrder

@@ -8,6 +8,8 @@ pub const DAY: u64 = 24 * 3600;
 pub const SMALL_AMOUNT: u64 = 50;
 /// Looking this order up fails.
 pub const MISSING_ORDER: u64 = 2;
+/// No random request is about this order.
+pub const UNTOUCHED_ORDER: u64 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tool {
@@ -16,6 +18,12 @@ pub enum Tool {
     Pay,
     Credit,
     Ping,
+    Find,
+    Edit,
+    Ship,
+    Cancel,
+    Spend,
+    Tip,
 }
 
 /// A tool's guards, stated again for the model.
@@ -26,15 +34,34 @@ pub struct Guards {
     pub uses_up_the_lookup: bool,
     pub needs_approval_above: Option<u64>,
     pub max_calls: Option<usize>,
+    /// `find` must have returned its order since this tool last started for that order.
+    pub found_since: Option<Tool>,
+    pub not_after: Option<Tool>,
+    pub succeeds_once_per_order: bool,
+    /// Holds across the conversations of one caller.
+    pub budget: Option<Budget>,
+    pub calls_without_approval: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub amount: u64,
+    pub seconds: u64,
 }
 
 impl Tool {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 11] = [
         Self::GetOrder,
         Self::Refund,
         Self::Pay,
         Self::Credit,
         Self::Ping,
+        Self::Find,
+        Self::Edit,
+        Self::Ship,
+        Self::Cancel,
+        Self::Spend,
+        Self::Tip,
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,12 +71,18 @@ impl Tool {
             Self::Pay => "pay",
             Self::Credit => "credit",
             Self::Ping => "ping",
+            Self::Find => "find",
+            Self::Edit => "edit",
+            Self::Ship => "ship",
+            Self::Cancel => "cancel",
+            Self::Spend => "spend",
+            Self::Tip => "tip",
         }
     }
 
     pub fn guards(self) -> Guards {
         match self {
-            Self::GetOrder => Guards::default(),
+            Self::GetOrder | Self::Find => Guards::default(),
             Self::Refund => Guards {
                 lookup_within: Some(DAY),
                 uses_up_the_lookup: true,
@@ -72,6 +105,29 @@ impl Tool {
                 max_calls: Some(2),
                 ..Guards::default()
             },
+            Self::Edit => Guards {
+                succeeds_once_per_order: true,
+                ..Guards::default()
+            },
+            Self::Ship => Guards {
+                found_since: Some(Self::Edit),
+                ..Guards::default()
+            },
+            Self::Cancel => Guards {
+                not_after: Some(Self::Ship),
+                ..Guards::default()
+            },
+            Self::Spend => Guards {
+                budget: Some(Budget {
+                    amount: 101,
+                    seconds: 600,
+                }),
+                ..Guards::default()
+            },
+            Self::Tip => Guards {
+                calls_without_approval: Some(2),
+                ..Guards::default()
+            },
         }
     }
 }
@@ -87,12 +143,18 @@ pub struct Request {
 
 impl Request {
     pub fn random(rng: &mut Rng, tag: u64) -> Self {
-        let tool = match rng.u8(..12) {
+        let tool = match rng.u8(..23) {
             0..4 => Tool::GetOrder,
             4..7 => Tool::Refund,
             7..9 => Tool::Pay,
             9..11 => Tool::Credit,
-            _ => Tool::Ping,
+            11 => Tool::Ping,
+            12..14 => Tool::Find,
+            14..16 => Tool::Edit,
+            16..18 => Tool::Ship,
+            18 => Tool::Cancel,
+            19..21 => Tool::Spend,
+            _ => Tool::Tip,
         };
         let order = match rng.u8(..10) {
             0..6 => 0,
@@ -117,6 +179,17 @@ impl Request {
             amount: arguments["amount"].as_u64().unwrap(),
             tag: arguments["tag"].as_u64().unwrap(),
         }
+    }
+
+    /// Whether its body ends with an error for the model, which gives a reservation back.
+    pub fn is_declined(self) -> bool {
+        let reserves = matches!(self.tool, Tool::Edit | Tool::Spend);
+        reserves && self.order != UNTOUCHED_ORDER && self.tag.is_multiple_of(2)
+    }
+
+    /// What `find` returns for it.
+    pub fn found_orders(self) -> [u64; 2] {
+        [self.order, self.order + 1]
     }
 
     pub fn arguments(self) -> Value {

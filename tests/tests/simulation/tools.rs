@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use tool_runtime::{Catalog, Context, ToolError, catalog, rule, tool};
 
 use crate::jobs::Scheduler;
@@ -10,6 +12,8 @@ use crate::request::{MISSING_ORDER, Request, SMALL_AMOUNT, Tool};
 
 /// What every body that succeeds returns.
 pub const RESULT: &str = "Carried out.";
+/// The code of a body that fails with an error for the model.
+pub const DECLINED: &str = "declined";
 
 #[derive(Clone, Default)]
 pub struct World {
@@ -31,10 +35,24 @@ impl World {
         self.model().finish_body(body);
         RESULT.to_owned()
     }
+
+    async fn run_body(&self, cx: &Context, request: Request) -> Result<String, ToolError> {
+        let body = self.start_body(cx, request);
+        self.scheduler.pause().await;
+        let result = self.finish_body(body);
+        if request.is_declined() {
+            return Err(ToolError::new(DECLINED, "Not this time."));
+        }
+        Ok(result)
+    }
 }
 
 pub fn catalog() -> Catalog<World> {
-    catalog![state: World; get_order, refund, pay, credit, ping].unwrap()
+    catalog![
+        state: World;
+        get_order, refund, pay, credit, ping, find, edit, ship, cancel, spend, tip
+    ]
+    .unwrap()
 }
 
 /// The amount is small.
@@ -156,4 +174,121 @@ async fn ping(
     let body = world.start_body(cx, request);
     world.scheduler.pause().await;
     world.finish_body(body)
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Found {
+    note: String,
+    orders: Vec<u64>,
+}
+
+/// Finds orders.
+#[tool(read_only)]
+async fn find(
+    #[state] world: &World,
+    #[context] cx: &Context,
+    #[doc = "The order."] order: u64,
+    #[doc = "How much."] amount: u64,
+    #[doc = "The request."] tag: u64,
+) -> Result<Found, ToolError> {
+    let request = Request {
+        tool: Tool::Find,
+        order,
+        amount,
+        tag,
+    };
+    Ok(Found {
+        note: world.run_body(cx, request).await?,
+        orders: request.found_orders().into(),
+    })
+}
+
+/// Edits.
+#[tool(limit(successes = 1, per(order)))]
+async fn edit(
+    #[state] world: &World,
+    #[context] cx: &Context,
+    #[doc = "The order."] order: u64,
+    #[doc = "How much."] amount: u64,
+    #[doc = "The request."] tag: u64,
+) -> Result<String, ToolError> {
+    let request = Request {
+        tool: Tool::Edit,
+        order,
+        amount,
+        tag,
+    };
+    world.run_body(cx, request).await
+}
+
+/// Ships.
+#[tool(requires(find(return.orders = order), reset_by(edit(order))))]
+async fn ship(
+    #[state] world: &World,
+    #[context] cx: &Context,
+    #[doc = "The order."] order: u64,
+    #[doc = "How much."] amount: u64,
+    #[doc = "The request."] tag: u64,
+) -> Result<String, ToolError> {
+    let request = Request {
+        tool: Tool::Ship,
+        order,
+        amount,
+        tag,
+    };
+    world.run_body(cx, request).await
+}
+
+/// Cancels.
+#[tool(not_after(ship(order)))]
+async fn cancel(
+    #[state] world: &World,
+    #[context] cx: &Context,
+    #[doc = "The order."] order: u64,
+    #[doc = "How much."] amount: u64,
+    #[doc = "The request."] tag: u64,
+) -> Result<String, ToolError> {
+    let request = Request {
+        tool: Tool::Cancel,
+        order,
+        amount,
+        tag,
+    };
+    world.run_body(cx, request).await
+}
+
+/// Spends.
+#[tool(limit(sum(amount) = 101, within = "10m", scope = caller))]
+async fn spend(
+    #[state] world: &World,
+    #[context] cx: &Context,
+    #[doc = "The order."] order: u64,
+    #[doc = "How much."] amount: u64,
+    #[doc = "The request."] tag: u64,
+) -> Result<String, ToolError> {
+    let request = Request {
+        tool: Tool::Spend,
+        order,
+        amount,
+        tag,
+    };
+    world.run_body(cx, request).await
+}
+
+/// Tips.
+#[tool(limit(calls = 2, else = approval))]
+async fn tip(
+    #[state] world: &World,
+    #[context] cx: &Context,
+    #[doc = "The order."] order: u64,
+    #[doc = "How much."] amount: u64,
+    #[doc = "The request."] tag: u64,
+) -> Result<String, ToolError> {
+    let request = Request {
+        tool: Tool::Tip,
+        order,
+        amount,
+        tag,
+    };
+    world.run_body(cx, request).await
 }
