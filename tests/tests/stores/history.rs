@@ -164,6 +164,30 @@ on_each_store!(
         }
     }
 
+    async fn a_call_adds_its_amount_once_for_a_key_that_it_names_twice(stage: &Stage) {
+        let tools = bind([tool("pay").limit(Limit::sum("cents", 50).per("ids"))]);
+        let session = replica(stage, &tools, "ana").conversation("c");
+        let payment = r#"{"ids": ["a", "a"], "cents": 30}"#;
+        assert_eq!(code(&session.call("pay", payment).await), "ok");
+        assert_eq!(code(&session.call("pay", payment).await), "limit_reached");
+    }
+
+    async fn a_call_counts_once_under_a_soft_and_a_hard_limit(stage: &Stage) {
+        let soft = Limit::sum("cents", 60).else_approval();
+        let tools = bind([tool("pay").limit(soft).limit(Limit::sum("cents", 90))]);
+        let session = replica(stage, &tools, "ana").conversation("c");
+        assert_eq!(pay(&session).await, "ok");
+        assert_eq!(pay(&session).await, "ok");
+        let waiting = session.call("pay", PAYMENT).await;
+        assert!(
+            session
+                .approve(waiting.pending().unwrap().id())
+                .await
+                .is_ok()
+        );
+        assert_eq!(pay(&session).await, "limit_reached");
+    }
+
     async fn each_of_ten_thousand_returned_ids_is_permitted(stage: &Stage) {
         let tools = bind([finder(10_000), tool("ship").requires(found("ids"))]);
         let session = replica(stage, &tools, "ana").conversation("c");

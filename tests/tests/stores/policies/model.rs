@@ -20,7 +20,7 @@ pub enum Verdict {
     Runs,
     /// With this code.
     Refused(String),
-    /// The guards with these codes ask a person.
+    /// The guards with these codes ask a person, or were waived for this call before.
     Asks(BTreeSet<String>),
 }
 
@@ -65,8 +65,7 @@ impl Model {
     pub fn judge(&self, place: Place, request: &Request, waived: &BTreeSet<String>) -> Verdict {
         let guards = &self.policy[request.tool];
         for guard in &guards.requires {
-            let items = self.lookups_by_item(guard, place, &request.arguments);
-            if items.iter().any(Vec::is_empty) {
+            if !self.is_met(guard, place, &request.arguments) {
                 return Verdict::Refused(guard.code.clone());
             }
         }
@@ -92,7 +91,7 @@ impl Model {
         if asking.is_subset(waived) {
             Verdict::Runs
         } else {
-            Verdict::Asks(asking)
+            Verdict::Asks(&asking | waived)
         }
     }
 
@@ -100,8 +99,10 @@ impl Model {
         let mut uses = Vec::new();
         for guard in &self.policy[request.tool].requires {
             if guard.once {
-                let items = self.lookups_by_item(guard, place, &request.arguments);
-                uses.push((guard, items.concat()));
+                uses.push((
+                    guard,
+                    self.lookups_to_use_up(guard, place, &request.arguments),
+                ));
             }
         }
         for (guard, lookups) in uses {
@@ -128,36 +129,42 @@ impl Model {
         });
     }
 
-    /// For each item of the call, the places in the history of the lookups that meet it.
-    fn lookups_by_item(&self, guard: &Requires, place: Place, mine: &Value) -> Vec<Vec<usize>> {
-        let mut paths = Vec::new();
-        for pattern in guard.alternatives.iter().chain(&guard.resets) {
-            paths.extend(my_paths(pattern));
-        }
-        let mut items = Vec::new();
-        for item in Choice::all(mine, &paths) {
-            let mut lookups = Vec::new();
-            for (index, event) in self.history.iter().enumerate() {
-                if event.place != place {
-                    continue;
-                }
+    fn is_met(&self, guard: &Requires, place: Place, mine: &Value) -> bool {
+        for item in items(guard, mine) {
+            let mut is_met = false;
+            for event in self.history.iter().filter(|event| event.place == place) {
                 if guard
                     .resets
                     .iter()
                     .any(|reset| event.is_about(reset, mine, &item))
                 {
-                    lookups.clear();
+                    is_met = false;
                 }
                 for lookup in &guard.alternatives {
-                    if self.still_permits(event, guard, lookup) && event.meets(lookup, mine, &item)
-                    {
-                        lookups.push(index);
-                    }
+                    is_met |= self.still_permits(event, guard, lookup)
+                        && event.meets(lookup, mine, &item);
                 }
             }
-            items.push(lookups);
+            if !is_met {
+                return false;
+            }
         }
-        items
+        true
+    }
+
+    /// Places in the history. A lookup with the right keys goes even if it did not count for this
+    /// call, because it was too old, was reset or is in the same batch.
+    fn lookups_to_use_up(&self, guard: &Requires, place: Place, mine: &Value) -> Vec<usize> {
+        let mut lookups = Vec::new();
+        for item in items(guard, mine) {
+            for (index, event) in self.history.iter().enumerate() {
+                let mut alternatives = guard.alternatives.iter();
+                if event.place == place && alternatives.any(|it| event.meets(it, mine, &item)) {
+                    lookups.push(index);
+                }
+            }
+        }
+        lookups
     }
 
     fn still_permits(&self, event: &Event, guard: &Requires, lookup: &Pattern) -> bool {
@@ -274,6 +281,15 @@ impl Event {
     }
 }
 
+/// The items of a call, each of which a lookup must meet.
+fn items(guard: &Requires, mine: &Value) -> Vec<Choice> {
+    let mut paths = Vec::new();
+    for pattern in guard.alternatives.iter().chain(&guard.resets) {
+        paths.extend(my_paths(pattern));
+    }
+    Choice::all(mine, &paths)
+}
+
 fn my_value(key: &Key, mine: &Value, item: &Choice) -> Option<Value> {
     match key.mine {
         Mine::Whole(name) => Some(mine[name].clone()),
@@ -308,16 +324,10 @@ fn shares(limit: &Limit, arguments: &Value) -> Vec<Share> {
 
     let mut shares: Vec<Share> = Vec::new();
     for item in Choice::all(arguments, &paths) {
-        let read = |path: &str| item.read(arguments, path).cloned();
-        let Some(per) = limit.per.iter().map(|path| read(path)).collect() else {
-            continue;
-        };
-        let value = match (limit.measure, measured.map(read)) {
-            (_, None) => json!(1),
-            (_, Some(Some(value))) => value,
-            (Measure::Sum(_), Some(None)) => json!(0),
-            (_, Some(None)) => continue,
-        };
+        // Like an absent value, an empty list is a value of its own and adds nothing to a sum.
+        let read = |path: &str| item.read(arguments, path).cloned().unwrap_or(json!([]));
+        let per: Vec<Value> = limit.per.iter().map(|path| read(path)).collect();
+        let value = measured.map_or(json!(1), read);
         if is_for_each_item || shares.iter().all(|share| share.per != per) {
             shares.push(Share { per, value });
         }
