@@ -29,7 +29,7 @@ const FIRST_TAG: u64 = 1_000_000;
 pub enum Action {
     Send,
     Resume,
-    Approve(Pending),
+    Approve(Box<Pending>),
     Deny,
     SaveAndRestore,
     /// Brings every open call into the history.

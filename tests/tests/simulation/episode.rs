@@ -310,7 +310,7 @@ impl<'a> Episode<'a> {
     fn random_action(&mut self) -> Action {
         match (self.rng.u8(..8), self.agent_waits_for.take()) {
             (0, _) if self.mix.restores => Action::SaveAndRestore,
-            (1..6, Some(pending)) => Action::Approve(pending),
+            (1..6, Some(pending)) => Action::Approve(Box::new(pending)),
             (6, Some(_)) => Action::Deny,
             (1..5, None) => Action::Resume,
             _ => Action::Send,
@@ -319,7 +319,7 @@ impl<'a> Episode<'a> {
 
     fn start_the_agent(&mut self, action: Action) {
         let approves = match &action {
-            Action::Approve(pending) => Some(pending.clone()),
+            Action::Approve(pending) => Some(Pending::clone(pending)),
             _ => None,
         };
         self.note(format!("Agent: {action:?}"));
