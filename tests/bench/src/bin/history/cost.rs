@@ -68,7 +68,8 @@ struct History<E> {
     enforcer: E,
     case: Case,
     calls: u64,
-    /// The next order to pay for. If the guard needs a lookup, it is one from the middle.
+    /// The next order to pay for. If the guard needs a lookup, it is one of the last thousand,
+    /// since a store may forget older permissions.
     order: u64,
 }
 
@@ -78,7 +79,11 @@ impl<E: Enforcer> History<E> {
         for number in 0..calls {
             enforcer.remember(&call(case, tool, number, number));
         }
-        let order = if tool == "find" { calls / 2 } else { calls };
+        let order = if tool == "find" {
+            calls - (calls / 2).min(2 * ROUNDS as u64)
+        } else {
+            calls
+        };
         Self {
             enforcer,
             case,
