@@ -155,6 +155,7 @@ mod manual {
         tools "docs/tools"
         attributes "docs/attributes"
         guards "docs/guards"
+        history "docs/history"
         retail_policy "docs/retail-policy"
         errors "docs/errors"
         checks "docs/checks"
