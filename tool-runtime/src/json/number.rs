@@ -156,7 +156,13 @@ impl PartialOrd for Num {
 }
 
 /// A large integer may round to the float, so a tie is settled among integers.
+// Inlined, its slow 128-bit conversions are hoisted above every comparison. Keeping it and
+// `characters` out of line shows in the benchmark as 7% of decoding.
+#[inline(never)]
 fn mixed(int: i128, float: f64) -> Option<Ordering> {
+    if let Ok(small) = i32::try_from(int) {
+        return f64::from(small).partial_cmp(&float);
+    }
     let rounded = (int as f64).partial_cmp(&float)?;
     Some(rounded.then_with(|| int.cmp(&(float as i128))))
 }

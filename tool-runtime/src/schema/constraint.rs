@@ -156,10 +156,10 @@ impl Constraint {
             (Self::MultipleOf(step), Subject::Number(number)) => number.is_multiple_of(*step),
             // A character takes one to four bytes, which mostly settles it without counting.
             (Self::MinLength(min), Subject::Text(text)) => {
-                text.len().div_ceil(4) >= *min || text.chars().count() >= *min
+                text.len().div_ceil(4) >= *min || characters(text) >= *min
             }
             (Self::MaxLength(max), Subject::Text(text)) => {
-                text.len() <= *max || text.chars().count() <= *max
+                text.len() <= *max || characters(text) <= *max
             }
             (Self::Pattern(pattern), Subject::Text(text)) => pattern.is_match(text),
             (Self::Format(format), Subject::Text(text)) => format.accepts(text),
@@ -171,6 +171,12 @@ impl Constraint {
             _ => true,
         }
     }
+}
+
+// Out of line, so that `holds` stays small. `mixed` in `json/number.rs` has the figure.
+#[inline(never)]
+fn characters(text: &str) -> usize {
+    text.chars().count()
 }
 
 pub(super) fn compile_pattern(

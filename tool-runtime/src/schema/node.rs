@@ -76,6 +76,24 @@ pub(crate) struct Bound {
     pub is_exclusive: bool,
 }
 
+impl Property {
+    /// `self.name == key`, without a call to `memcmp`, which takes longer than most keys need.
+    #[inline]
+    pub(super) fn is_named(&self, key: &str) -> bool {
+        fn ends<const N: usize>(text: &str) -> Option<(&[u8; N], &[u8; N])> {
+            let bytes = text.as_bytes();
+            bytes.first_chunk().zip(bytes.last_chunk())
+        }
+        self.name.len() == key.len()
+            && match key.len() {
+                2..4 => ends::<2>(&self.name) == ends(key),
+                4..8 => ends::<4>(&self.name) == ends(key),
+                8..=16 => ends::<8>(&self.name) == ends(key),
+                _ => self.name == key,
+            }
+    }
+}
+
 impl Node {
     pub(crate) fn property(&self, name: &str) -> Option<&Property> {
         self.position(name).map(|index| &self.properties[index])
@@ -86,7 +104,7 @@ impl Node {
         if self.properties.len() <= 12 {
             self.properties
                 .iter()
-                .position(|property| property.name == name)
+                .position(|property| property.is_named(name))
         } else {
             self.index.get(name).copied()
         }
