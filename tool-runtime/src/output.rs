@@ -63,6 +63,9 @@ impl Output {
         match &self.0 {
             Repr::Text(text) => Some(Json::String(text.into())),
             Repr::Json(raw) => json::read(raw.get(), MAX_DEPTH).ok(),
+            Repr::Content(parts) if parts.iter().all(|part| part.as_text().is_some()) => {
+                Some(Json::String(self.to_text().into()))
+            }
             Repr::Content(_) => None,
         }
     }

@@ -207,7 +207,8 @@ fn is_ipv6(text: &str) -> bool {
     text.parse::<Ipv6Addr>().is_ok()
 }
 
-fn is_uuid(text: &str) -> bool {
+/// Whether `text` is a UUID with hyphens, in either case.
+pub fn is_uuid(text: &str) -> bool {
     static SHAPE: LazyLock<Matcher> =
         LazyLock::new(|| whole_text("[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"));
     SHAPE.is_match(text)

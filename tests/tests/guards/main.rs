@@ -32,6 +32,7 @@ mod dynamic;
 mod facts;
 mod history;
 mod history_faults;
+mod history_values;
 mod leaks;
 mod limits;
 mod once;

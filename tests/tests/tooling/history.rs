@@ -167,3 +167,72 @@ fn rules_are_reported_as_not_judged() {
         [("act", "rule(never())", 1)]
     );
 }
+
+/// The code that `check` gives each line, and why it left any unjudged.
+fn checked(catalog: &Catalog, lines: &[Value]) -> (Vec<String>, Vec<String>) {
+    let mut checker = Checker::new(catalog);
+    let mut codes = Vec::new();
+    for line in lines {
+        codes.push(code(&checker.check(&line.to_string()).unwrap()).to_owned());
+    }
+    let reasons = checker.not_judged().map(|(_, why, _)| why.to_owned());
+    (codes, reasons.collect())
+}
+
+#[test]
+fn a_json_result_that_was_recorded_as_text_is_read_as_json() {
+    let customer = json!({"orders": ["X"], "cards": {}}).to_string();
+    let lines = [
+        json!({"session": 1, "name": "by_name", "arguments": {"name": "U"}, "result": "u"}),
+        json!({"session": 1, "name": "get_customer", "arguments": {"user_id": "u"}, "result": customer}),
+        json!({"session": 1, "name": "get_order", "arguments": {"order_id": "X"}, "error": "gone"}),
+    ];
+    assert_eq!(checked(&desk::catalog(), &lines).0, ["ok", "ok", "ok"]);
+}
+
+#[test]
+fn a_call_after_a_redacted_lookup_is_not_judged_instead_of_refused() {
+    /// Signs in.
+    #[tool]
+    fn sign_in(
+        #[doc = "The password."]
+        #[arg(sensitive)]
+        password: &str,
+    ) {
+        _ = password;
+    }
+    /// Pays.
+    #[tool(requires(sign_in))]
+    fn pay() {}
+    let lines = [
+        json!({
+            "session": 1, "name": "sign_in", "arguments": {"password": "x"},
+            "redacted": ["password"], "result": "Done.",
+        }),
+        json!({"session": 1, "name": "pay", "result": "Done."}),
+        json!({"session": 2, "name": "pay", "result": "Done."}),
+    ];
+    let (codes, reasons) = checked(&catalog![sign_in, pay].unwrap(), &lines);
+    assert_eq!(codes, ["ok", "ok", "precondition_failed"]);
+    assert_eq!(
+        reasons[0],
+        "all guards, since a lookup before it was not judged"
+    );
+}
+
+#[test]
+fn a_callers_window_is_not_judged_by_calls_that_came_later() {
+    /// Pays.
+    #[tool(limit(calls = 1, within = "1h", scope = caller))]
+    fn pay() {}
+    let lines = [
+        json!({"name": "pay", "time_ms": 90_000_000, "result": "Done."}),
+        json!({"name": "pay", "time_ms": 1000, "result": "Done."}),
+    ];
+    let (codes, reasons) = checked(&catalog![pay].unwrap(), &lines);
+    assert_eq!(codes, ["ok", "ok"]);
+    assert!(
+        reasons[0].contains("not in the order of time"),
+        "{reasons:?}"
+    );
+}

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
-use crate::guard::{Kind, Others};
+use crate::guard::{Kind, Others, Shared};
 
 fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
     CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
@@ -51,7 +51,7 @@ pub(super) fn check_lookups(tools: &[&Tool], group: &str) -> Result<(), CatalogE
 struct FirstToShare<'t> {
     tool: &'t Tool,
     guard: &'t dyn Kind,
-    terms: String,
+    shared: Shared<'t>,
 }
 
 fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
@@ -59,7 +59,7 @@ fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
     for &tool in tools {
         let mut own = HashSet::new();
         for guard in tool.guards.kinds() {
-            let Some(shared) = guard.shared() else {
+            let Some(shared) = guard.shared(tool.signature()) else {
                 continue;
             };
             if !own.insert(shared.name) {
@@ -68,13 +68,21 @@ fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
                     format!("two of its limits have the name {:?}", shared.name),
                 ));
             }
-            let terms = shared.terms.clone();
-            let first = by_name
-                .entry(shared.name)
-                .or_insert(FirstToShare { tool, guard, terms });
-            if first.terms != shared.terms {
+            let Some(first) = by_name.get(shared.name) else {
+                by_name.insert(
+                    shared.name,
+                    FirstToShare {
+                        tool,
+                        guard,
+                        shared,
+                    },
+                );
+                continue;
+            };
+            if !first.shared.agrees_with(&shared) {
                 let reason = format!(
-                    "`{}` has the name of `{}` in `{}`, so the two must have the same terms",
+                    "`{}` has the name of `{}` in `{}`, so the two must have the same terms, \
+                     with values of one type, order and sensitivity",
                     guard.declaration(),
                     first.guard.declaration(),
                     first.tool.name()

@@ -1,7 +1,7 @@
 //! One scope's part of the store, which a session and its clones share.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::pending::{Held, not_waiting};
@@ -15,6 +15,9 @@ use crate::store::{
 };
 use crate::sync::{BoxFuture, lock};
 
+/// How long calls without guards may go by before the store hears of one.
+const QUIET_MS: u64 = 1000;
+
 pub(super) struct Account {
     pub scope: Scope,
     pub settings: Arc<Settings>,
@@ -24,6 +27,8 @@ pub(super) struct Account {
     unstored: Mutex<BTreeMap<String, String>>,
     /// It spares the lock for all the calls that record nothing.
     has_unstored: AtomicBool,
+    /// When the store was last asked.
+    touched: AtomicU64,
 }
 
 impl Account {
@@ -36,6 +41,7 @@ impl Account {
             ledger: OnceLock::new(),
             unstored: Mutex::default(),
             has_unstored: AtomicBool::new(false),
+            touched: AtomicU64::new(0),
         }
     }
 
@@ -55,7 +61,20 @@ impl Account {
     }
 
     pub(super) async fn transact(&self, transaction: &Transaction) -> Result<Verdict, StoreError> {
-        self.ledger()?.transact(transaction, self.time()).await
+        let time = self.time();
+        self.touched.store(time.now, Ordering::SeqCst);
+        self.ledger()?.transact(transaction, time).await
+    }
+
+    /// Whether the store may hold restrictions that end with disuse, and has not been asked lately.
+    pub(super) fn looks_idle(&self) -> bool {
+        self.settings.has_lasting_restrictions
+            && self.scope.can_end()
+            && self
+                .settings
+                .now()
+                .abs_diff(self.touched.load(Ordering::SeqCst))
+                > QUIET_MS
     }
 
     /// For a transaction without checks.

@@ -66,8 +66,8 @@ impl Finished {
         if committed.standing == Standing::NotStored {
             outcome.warn(&Note::LookupNotStored);
         }
-        if committed.has_lost_facts {
-            outcome.warn(&Note::FactsNotStored);
+        for warning in &committed.warnings {
+            outcome.warn(warning);
         }
         Self {
             outcome,

@@ -6,7 +6,8 @@ use super::decode::values;
 use super::execute::Executed;
 use super::session::Session;
 use crate::error::ToolError;
-use crate::guard::Success;
+use crate::guard::{Marks, Success};
+use crate::messages::Note;
 use crate::output::Output;
 use crate::store::{Effect, Transaction};
 use crate::sync::lock;
@@ -14,7 +15,8 @@ use crate::sync::lock;
 pub(super) struct Committed {
     pub result: Result<Output, ToolError>,
     pub standing: Standing,
-    pub has_lost_facts: bool,
+    /// What the model must know beside the result.
+    pub warnings: Vec<Note<'static>>,
 }
 
 /// Whether a call counts as a lookup.
@@ -56,12 +58,13 @@ pub(super) async fn commit(
     let call = executed.call;
     let has_nothing_to_store = executed.release.is_empty()
         && !call.entry.watchers.is_a_lookup()
-        && !call.session.account.has_unstored_facts();
+        && !call.session.account.has_unstored_facts()
+        && !call.session.account.looks_idle();
     if has_nothing_to_store {
         return Committed {
             result: executed.result,
             standing: Standing::NotALookup,
-            has_lost_facts: false,
+            warnings: Vec::new(),
         };
     }
     Box::pin(store_all(executed, receipt, timing)).await
@@ -73,12 +76,12 @@ async fn store_all(
     timing: &Timing,
 ) -> Committed {
     let account = &executed.call.session.account;
-    let mut has_lost_facts = false;
+    let mut warnings = Vec::new();
     if account.has_unstored_facts()
         && let Err(error) = account.store_facts().await
     {
         tracing::warn!(%error, "facts were not stored");
-        has_lost_facts = true;
+        warnings.push(Note::FactsNotStored);
     }
     let release = Transaction::of_effects(std::mem::take(&mut executed.release));
     if !release.effects.is_empty()
@@ -88,17 +91,28 @@ async fn store_all(
     }
     let mut standing = Standing::NotALookup;
     if executed.result.is_ok() && executed.call.entry.watchers.is_a_lookup() {
-        standing = remember(&executed, receipt, timing).await;
+        standing = remember(&executed, receipt, timing, &mut warnings).await;
+    }
+    // A call without guards is activity too, and keeps the scope's restrictions alive.
+    if account.looks_idle()
+        && let Err(error) = account.commit(&Transaction::default()).await
+    {
+        tracing::warn!(%error, "the store was not told that the conversation goes on");
     }
     Committed {
         result: executed.result,
         standing,
-        has_lost_facts,
+        warnings,
     }
 }
 
-async fn remember(executed: &Executed<'_>, receipt: Option<&str>, timing: &Timing) -> Standing {
-    let Some(effects) = marks(executed, receipt) else {
+async fn remember(
+    executed: &Executed<'_>,
+    receipt: Option<&str>,
+    timing: &Timing,
+    warnings: &mut Vec<Note<'static>>,
+) -> Standing {
+    let Some(effects) = marks(executed, receipt, warnings) else {
         return Standing::NotStored;
     };
     if let Timing::AfterTheBatch(deferred) = timing {
@@ -112,7 +126,11 @@ async fn remember(executed: &Executed<'_>, receipt: Option<&str>, timing: &Timin
     }
 }
 
-fn marks(executed: &Executed<'_>, receipt: Option<&str>) -> Option<Vec<Effect>> {
+fn marks(
+    executed: &Executed<'_>,
+    receipt: Option<&str>,
+    warnings: &mut Vec<Note<'static>>,
+) -> Option<Vec<Effect>> {
     let call = executed.call;
     let watchers = &call.entry.watchers;
     // A lookup that began before a use saw the world as it was before that use.
@@ -134,10 +152,10 @@ fn marks(executed: &Executed<'_>, receipt: Option<&str>) -> Option<Vec<Effect>> 
         at: call.session.account.time().now,
         began: since.map_or(0, |stamp| stamp.revision),
     };
-    let Some(marks) = watchers.marks(&success) else {
-        tracing::warn!("a lookup was not stored, since it has more than 50,000 values");
-        return None;
-    };
+    let Marks { marks, is_partial } = watchers.marks(&success);
+    if is_partial {
+        warnings.push(Note::LookupTooLarge);
+    }
     Some(
         marks
             .into_iter()

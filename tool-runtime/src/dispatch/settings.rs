@@ -31,6 +31,8 @@ pub(crate) struct Settings {
     pub(super) has_secrets: bool,
     /// Whether any guard of the whole catalog has `scope = caller`.
     pub has_caller_guards: bool,
+    /// Whether any guard of the whole catalog keeps something until its scope is idle.
+    pub(super) has_lasting_restrictions: bool,
     pub(super) max_restrictions: usize,
     pub(super) clock: Arc<dyn Fn() -> SystemTime + Send + Sync>,
 }
@@ -51,6 +53,9 @@ impl Settings {
             pool: None,
             has_secrets: tools.iter().any(Tool::has_secrets),
             has_caller_guards: tools.entries.iter().any(reaches_the_caller),
+            has_lasting_restrictions: tools
+                .iter()
+                .any(|tool| tool.guards.kinds().any(Kind::restricts)),
             max_restrictions: 500_000,
             clock: Arc::new(SystemTime::now),
         }

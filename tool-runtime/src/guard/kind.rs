@@ -4,12 +4,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::candidate::{Candidate, Others};
+use super::path::Path;
 use super::pattern::CallPattern;
 use super::reach::Signature;
 use super::watchers::Watch;
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
 use crate::output::Output;
+use crate::schema::types::Types;
 use crate::store::{Check, Effect, Failure};
 use crate::sync::BoxFuture;
 
@@ -59,7 +61,7 @@ pub(crate) trait Kind: Sync {
     }
 
     /// What it has in common with guards of other tools.
-    fn shared(&self) -> Option<Shared<'_>> {
+    fn shared(&self, _own: Signature<'_>) -> Option<Shared<'_>> {
         None
     }
 
@@ -70,6 +72,11 @@ pub(crate) trait Kind: Sync {
 
     /// Whether it calls for a person where it does not let a call through.
     fn may_ask(&self) -> bool {
+        false
+    }
+
+    /// Whether it keeps something for as long as its scope is in use.
+    fn restricts(&self) -> bool {
         false
     }
 
@@ -135,6 +142,22 @@ pub(crate) struct Shared<'a> {
     pub name: &'a str,
     /// It is the same for all who may share it.
     pub terms: String,
+    /// What it divides and counts by. Tools may call these differently, so they go by position.
+    pub(super) keys: Vec<(&'a Path, Types)>,
+}
+
+impl Shared<'_> {
+    /// Whether both would draw on the same tallies.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        if self.terms != other.terms || self.keys.len() != other.keys.len() {
+            return false;
+        }
+        let is_elsewhere = |path: &Path| other.keys.iter().any(|(own, _)| *own == path);
+        let mut pairs = self.keys.iter().zip(&other.keys);
+        pairs.all(|((path, types), (other_path, other_types))| {
+            types.overlaps(*other_types) && (path == other_path || !is_elsewhere(path))
+        })
+    }
 }
 
 /// The most items of one call that a guard goes through.

@@ -1,5 +1,7 @@
 //! The list of the kinds of guard, and one tool's guards.
 
+use std::fmt::{self, Display};
+
 use serde_json::{Map, Value, json};
 
 use super::approval::Approval;
@@ -92,6 +94,13 @@ kinds! {
     NotAfter(NotAfter),
     /// `limit(..)`
     Limit(Limit),
+}
+
+/// As `#[tool(..)]` spells it.
+impl Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.kind().declaration())
+    }
 }
 
 trait Variant: Stored {

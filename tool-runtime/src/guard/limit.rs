@@ -1,6 +1,7 @@
 //! `limit(..)`: a count of calls or of values, or a budget.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +11,11 @@ use super::path::Path;
 use super::pattern::is_sensitive;
 use super::reach::Signature;
 use super::restriction::{Restriction, restriction_methods, wait_ms};
-use super::rows::{Cell, Column, TooMany, rows};
+use super::rows::{Canonical, Cell, Column, TooMany, rows};
 use crate::error::ToolError;
 use crate::messages::{Allowance, Counted, Description, Refusal};
+use crate::schema::Schema;
+use crate::schema::types::Types;
 use crate::store::{Check, Effect, Entry, Failure, Fits};
 use crate::token::digest;
 
@@ -118,16 +121,6 @@ impl Limit {
 
     restriction_methods!();
 
-    /// How many, or how much.
-    pub fn max(&self) -> u64 {
-        self.max
-    }
-
-    /// The name under which other tools share it.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
     fn paths(&self) -> impl Iterator<Item = &Path> {
         self.per.iter().chain(self.measure.path())
     }
@@ -153,27 +146,35 @@ impl Limit {
         let identity = self.identity(call.tool);
         let columns: Vec<Column> = self.paths().map(Column::crossing).collect();
         let mut additions: BTreeMap<String, Addition> = BTreeMap::new();
-        for row in rows(&columns, call.values, MAX_ITEMS)? {
+        for row in &rows(&columns, call.values, MAX_ITEMS)? {
             let (group, measured) = row.split_at(self.per.len());
             let parts = identity
                 .iter()
                 .map(String::as_str)
-                .chain(group.iter().map(Cell::short));
+                .chain(group.iter().map(Cell::folded));
             let addition = additions
                 .entry(format!("limit:{}", digest(parts)))
                 .or_default();
             match (&self.measure, measured) {
                 (Measure::Sum(_), [Cell::Absent | Cell::Empty]) => {}
-                (Measure::Sum(_), [value]) => {
+                (Measure::Sum(_), [value @ Cell::Value(place)]) => {
+                    // Rows repeat an amount when a `per` goes through another list.
+                    if !addition.summed.insert(Arc::as_ptr(place)) {
+                        continue;
+                    }
                     // The schema has let through only natural numbers, so one that fails is huge.
                     let amount = value.text().parse().unwrap_or(u64::MAX);
                     addition.amount = addition.amount.saturating_add(amount).min(LARGEST + 1);
                 }
-                (_, [value]) => _ = addition.members.insert(digest([value.short()])),
+                (_, [value]) => _ = addition.members.insert(digest([value.folded()])),
                 _ => addition.amount = 1,
             }
         }
         Ok(additions)
+    }
+
+    fn sums_a_secret(&self, input: &Schema) -> bool {
+        matches!(&self.measure, Measure::Sum(path) if is_sensitive(input, path))
     }
 
     fn allowance(&self) -> Allowance<'_> {
@@ -199,8 +200,7 @@ impl Limit {
             .unwrap_or(0);
         let left = self.max.saturating_sub(most_used);
         // What is left of a budget tells what was spent of it.
-        let is_secret =
-            matches!(&self.measure, Measure::Sum(path) if is_sensitive(call.values.schema, path));
+        let is_secret = self.sums_a_secret(call.values.schema);
         let refusal = Refusal::LimitReached {
             tool: call.tool,
             allowance: self.allowance(),
@@ -217,6 +217,8 @@ impl Limit {
 struct Addition {
     amount: u64,
     members: BTreeSet<String>,
+    /// The values that are in `amount`, by their identity, since two equal payments both count.
+    summed: BTreeSet<*const Canonical>,
 }
 
 impl Kind for Limit {
@@ -271,16 +273,18 @@ impl Kind for Limit {
         Ok(())
     }
 
-    fn shared(&self) -> Option<Shared<'_>> {
+    fn shared(&self, own: Signature<'_>) -> Option<Shared<'_>> {
+        let mut keys = Vec::new();
+        for path in self.paths() {
+            let types = own.reach(path).map_or(Types::ANY, |reach| reach.types);
+            keys.push((path, types));
+        }
+        // One tool's refusal says what is left, which would tell what another has spent.
+        let terms = (self.measure.keyword(), self.max, self.restriction.span);
         Some(Shared {
             name: self.name.as_deref()?,
-            terms: format!(
-                "{} {} {} {:?}",
-                self.measure.keyword(),
-                self.max,
-                self.per.len(),
-                self.restriction.span
-            ),
+            terms: format!("{terms:?} {}", self.sums_a_secret(own.input)),
+            keys,
         })
     }
 
@@ -295,6 +299,10 @@ impl Kind for Limit {
 
     fn may_ask(&self) -> bool {
         self.restriction.asks
+    }
+
+    fn restricts(&self) -> bool {
+        self.restriction.span.within_ms.is_none()
     }
 
     fn is_per_caller(&self) -> bool {
@@ -313,8 +321,12 @@ impl Kind for Limit {
             refusal: Some(Box::new(move |failures| self.refusal(failures, call))),
             ..Demand::default()
         };
-        for (key, Addition { amount, members }) in
-            self.additions(call).map_err(|TooMany| too_many_items())?
+        for (
+            key,
+            Addition {
+                amount, members, ..
+            },
+        ) in self.additions(call).map_err(|TooMany| too_many_items())?
         {
             let entry = span.entry(key.clone(), call);
             for member in &members {

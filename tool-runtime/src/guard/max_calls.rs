@@ -37,6 +37,10 @@ impl Kind for MaxCalls {
         Description::MaxCalls { calls: self.calls }
     }
 
+    fn restricts(&self) -> bool {
+        true
+    }
+
     fn demand<'a>(
         &'a self,
         call: &'a Candidate<'a>,

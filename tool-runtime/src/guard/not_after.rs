@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
-use super::pattern::{self, CallPattern, bound_key};
+use super::pattern::{self, CallPattern, bound_start_key};
 use super::reach::Signature;
 use super::restriction::{Restriction, restriction_methods, wait_ms};
 use super::rows::{Cell, TooMany, rows};
@@ -34,11 +34,6 @@ impl NotAfter {
     }
 
     restriction_methods!();
-
-    /// The call that must not have started.
-    pub fn earlier(&self) -> &CallPattern {
-        &self.earlier
-    }
 }
 
 impl Kind for NotAfter {
@@ -83,6 +78,10 @@ impl Kind for NotAfter {
         self.restriction.asks
     }
 
+    fn restricts(&self) -> bool {
+        self.restriction.span.within_ms.is_none()
+    }
+
     fn is_per_caller(&self) -> bool {
         self.restriction.span.per_caller
     }
@@ -105,7 +104,7 @@ impl Kind for NotAfter {
             let bound = self.earlier.bind(&columns, &row);
             checks.push(Check::Fits(Fits {
                 place,
-                key: span.bar_key(&bound_key(&self.earlier.tool, &bound, None)),
+                key: span.bar_key(&bound_start_key(&self.earlier.tool, &bound)),
                 is_timed: span.within_ms.is_some(),
                 amount: 0,
                 members: Vec::new(),

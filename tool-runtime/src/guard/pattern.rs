@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::candidate::Candidate;
 use super::path::Path;
-use super::reach::Signature;
+use super::reach::{Signature, holds_a_secret};
 use super::rows::{Cell, Column};
 use crate::json::Json;
 use crate::messages::{EarlierCall, KeyValue, NamedKey};
@@ -125,7 +125,7 @@ impl CallPattern {
         let mut bound = Vec::new();
         for key in &self.keys {
             let cell = match (&key.mine, key.my_column()) {
-                (Mine::Literal(value), _) => Cell::of(Json::from(value).canonical()),
+                (Mine::Literal(value), _) => Cell::of(&Json::from(value)),
                 (_, own) => {
                     let place = columns
                         .iter()
@@ -249,7 +249,7 @@ pub(super) fn is_sensitive(schema: &Schema, path: &Path) -> bool {
         .parameter
         .as_deref()
         .and_then(|name| schema.parameter(name));
-    parameter.is_some_and(|found| found.node.sensitive)
+    parameter.is_some_and(|found| holds_a_secret(schema, &found.node))
 }
 
 impl Key {
@@ -296,6 +296,13 @@ pub(super) struct Bound<'a> {
     pub cell: Cell,
 }
 
+impl Bound<'_> {
+    /// A short text that tells it from any other key or value.
+    pub(super) fn summary(&self) -> String {
+        format!("{}={}", self.key.their_column().label(), self.cell.short())
+    }
+}
+
 /// The key under which the store knows of a call that had these values, by their side's columns.
 ///
 /// Stored sessions hold these keys, so the recipe is part of their format.
@@ -321,9 +328,31 @@ pub(super) fn store_key(
 
 /// The same key, from this call's side.
 pub(super) fn bound_key(tool: &str, bound: &[Bound<'_>], suffix: Option<&str>) -> String {
-    let columns: Vec<Column> = bound.iter().map(|one| one.key.their_column()).collect();
-    let cells: Vec<Cell> = bound.iter().map(|one| one.cell.clone()).collect();
+    let (columns, cells) = their_side(bound);
     store_key(tool, &columns, &cells, suffix)
+}
+
+/// The key under which the store knows that a call with these values has started.
+pub(super) fn start_key(tool: &str, columns: &[Column], cells: &[Cell]) -> String {
+    let labels: Vec<String> = columns.iter().map(Column::label).collect();
+    let mut parts = vec![tool];
+    for (label, cell) in labels.iter().zip(cells) {
+        parts.extend([label.as_str(), cell.folded()]);
+    }
+    digest(parts)
+}
+
+/// The same key, from this call's side.
+pub(super) fn bound_start_key(tool: &str, bound: &[Bound<'_>]) -> String {
+    let (columns, cells) = their_side(bound);
+    start_key(tool, &columns, &cells)
+}
+
+fn their_side(bound: &[Bound<'_>]) -> (Vec<Column>, Vec<Cell>) {
+    let pairs = bound
+        .iter()
+        .map(|one| (one.key.their_column(), one.cell.clone()));
+    pairs.unzip()
 }
 
 impl Display for Mine {

@@ -143,6 +143,25 @@ fn leaves<'a>(schema: &'a Schema, nodes: impl IntoIterator<Item = &'a Node>) -> 
     leaves
 }
 
+/// Whether the value is `sensitive`, or has a part that is.
+pub(super) fn holds_a_secret(schema: &Schema, node: &Node) -> bool {
+    let mut left = vec![node];
+    let mut seen = HashSet::new();
+    while let Some(node) = left.pop() {
+        if node.sensitive || leaves(schema, [node]).iter().any(|leaf| leaf.sensitive) {
+            return true;
+        }
+        if seen.insert(std::ptr::from_ref(node)) {
+            left.extend(
+                named_children(schema, node)
+                    .into_iter()
+                    .map(|(_, child)| child),
+            );
+        }
+    }
+    false
+}
+
 /// Whether the schema says nothing of what is inside.
 fn is_open(node: &Node) -> bool {
     let is_a_container = node.types.overlaps(Types::OBJECT | Types::ARRAY);

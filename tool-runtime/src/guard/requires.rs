@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
-use super::pattern::{self, Bound, CallPattern, bound_key};
+use super::pattern::{self, Bound, CallPattern, bound_key, bound_start_key};
 use super::reach::Signature;
 use super::restriction::{Wording, spelt_window};
 use super::rows::{Cell, Column, TooMany, rows};
@@ -142,7 +142,7 @@ impl Prerequisite {
         for change in &self.resets {
             let bound = change.bind(columns, row);
             if !bound.iter().any(|one| matches!(one.cell, Cell::Empty)) {
-                keys.push(reset_key(&bound_key(&change.tool, &bound, None)));
+                keys.push(reset_key(&bound_start_key(&change.tool, &bound)));
             }
         }
         keys
@@ -279,12 +279,18 @@ impl Kind for Prerequisite {
         let mut demand = Demand::default();
         let mut items = Vec::new();
         let mut used = BTreeSet::new();
+        // Many rows may share one long value, which is then hashed only once.
+        let mut keys: BTreeMap<(usize, Vec<String>), String> = BTreeMap::new();
         for row in rows(&columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
             let asked = self.asked(&columns, &row);
-            let lookups = self.lookups.iter().zip(&asked);
-            let any_of: Vec<String> = lookups
-                .map(|(lookup, bound)| bound_key(&lookup.tool, bound, receipt))
-                .collect();
+            let mut any_of = Vec::new();
+            for (index, (lookup, bound)) in self.lookups.iter().zip(&asked).enumerate() {
+                let values = bound.iter().map(Bound::summary).collect();
+                let key = keys
+                    .entry((index, values))
+                    .or_insert_with(|| bound_key(&lookup.tool, bound, receipt));
+                any_of.push(key.clone());
+            }
             if self.once {
                 used.extend(any_of.clone());
             }

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use tool_syntax::format::is_uuid;
+
 use super::candidate::Values;
 use super::path::{EACH, Path};
 use crate::json::Json;
@@ -31,6 +33,7 @@ pub(super) enum Cell {
 pub(super) struct Canonical {
     text: String,
     short: String,
+    folded: String,
 }
 
 pub(super) type Row = Vec<Cell>;
@@ -56,16 +59,21 @@ impl Column {
 }
 
 impl Cell {
-    pub(super) fn of(text: String) -> Self {
+    pub(super) fn of(value: &Json<'_>) -> Self {
+        Self::with_meaning(value.canonical(), Some(value))
+    }
+
+    /// `meant` is the same value with its defaults filled in.
+    fn with_meaning(text: String, meant: Option<&Json<'_>>) -> Self {
         if text == "null" {
             return Self::Absent;
         }
-        let short = if text.len() > MAX_SHORT_BYTES {
-            format!("#{}", digest([&text]))
-        } else {
-            text.clone()
-        };
-        Self::Value(Arc::new(Canonical { text, short }))
+        let folded = meant.map(|meant| shortened(&fold(meant).canonical()));
+        Self::Value(Arc::new(Canonical {
+            short: shortened(&text),
+            folded: folded.unwrap_or_else(|| shortened(&text)),
+            text,
+        }))
     }
 
     /// Canonical JSON.
@@ -82,6 +90,41 @@ impl Cell {
             Self::Value(value) => &value.short,
             Self::Absent | Self::Empty => "null",
         }
+    }
+
+    /// It is also equal for two spellings of one value. Restrictions are kept under this, so that
+    /// a second spelling is no way round them.
+    pub(super) fn folded(&self) -> &str {
+        match self {
+            Self::Value(value) => &value.folded,
+            Self::Absent | Self::Empty => "null",
+        }
+    }
+}
+
+fn shortened(text: &str) -> String {
+    if text.len() > MAX_SHORT_BYTES {
+        format!("#{}", digest([text]))
+    } else {
+        text.to_owned()
+    }
+}
+
+/// Takes out what a body cannot tell apart: null members, and the case of a UUID.
+fn fold<'a>(value: &Json<'a>) -> Json<'a> {
+    match value {
+        Json::String(text) if is_uuid(text) => Json::String(text.to_ascii_lowercase().into()),
+        Json::Array(items) => Json::Array(items.iter().map(fold).collect()),
+        Json::Object(entries) => {
+            let mut folded = Vec::new();
+            for (key, member) in entries {
+                if !matches!(member, Json::Null) {
+                    folded.push((key.clone(), fold(member)));
+                }
+            }
+            Json::Object(folded)
+        }
+        other => other.clone(),
     }
 }
 
@@ -106,7 +149,11 @@ pub(super) fn rows(
     for (column, Column { path, is_whole }) in columns.iter().enumerate() {
         match path.as_bare() {
             Some(parameter) if *is_whole => {
-                whole.push((column, Cell::of(values.canonical(parameter))))
+                let meant = values.with_defaults.get(parameter);
+                whole.push((
+                    column,
+                    Cell::with_meaning(values.canonical(parameter), meant),
+                ));
             }
             _ => add_to(
                 &mut by_root,
@@ -144,7 +191,7 @@ fn expand(value: Option<&Json<'_>>, rests: &[Rest<'_>], max: usize) -> Result<Ve
     let mut by_step: Vec<(&str, Vec<Rest<'_>>)> = Vec::new();
     for &Rest { column, steps } in rests {
         match steps.split_first() {
-            None => ended.push((column, Cell::of(value.canonical()))),
+            None => ended.push((column, Cell::of(value))),
             Some((step, steps)) => add_to(&mut by_step, step, Rest { column, steps }),
         }
     }

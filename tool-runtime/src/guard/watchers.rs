@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::candidate::{Candidate, Values};
 use super::kind::{Demand, MAX_ITEMS, too_many_items};
-use super::pattern::{CallPattern, store_key};
+use super::pattern::{CallPattern, start_key, store_key};
 use super::restriction::Span;
 use super::rows::{Cell, Column, TooMany, rows};
 use crate::error::ToolError;
@@ -124,41 +124,29 @@ impl Watchers {
             .any(|column| column.path.is_result())
     }
 
-    /// The marks that record a successful call, or `None` if it has too many values.
-    pub(crate) fn marks(&self, success: &Success<'_>) -> Option<Vec<Mark>> {
+    /// What records a successful call.
+    pub(crate) fn marks(&self, success: &Success<'_>) -> Marks {
         let mut keys = BTreeSet::new();
+        let mut is_partial = false;
         for columns in &self.lookups {
-            for row in rows(columns, success.values, MAX_KEYS).ok()? {
-                let says_nothing = |(column, cell): (&Column, &Cell)| match cell {
-                    Cell::Value(_) => false,
-                    Cell::Absent => column.path.is_result(),
-                    Cell::Empty => true,
-                };
-                if !columns.iter().zip(&row).any(says_nothing) {
-                    keys.insert(store_key(success.tool, columns, &row, success.receipt));
-                }
-            }
-            if keys.len() > MAX_KEYS {
-                return None;
+            match keys_of(columns, success) {
+                Ok(more) if keys.len() + more.len() <= MAX_KEYS => keys.extend(more),
+                _ => is_partial = true,
             }
         }
+        let mut marks = Vec::new();
         if !self.is_detailed {
-            return Some(
-                keys.into_iter()
-                    .map(|key| Mark::bare(key, success.at))
-                    .collect(),
-            );
+            marks.extend(keys.into_iter().map(|key| Mark::bare(key, success.at)));
+        } else if !keys.is_empty() {
+            // An equal call takes this mark's place, and so does not push other marks out.
+            marks.push(Mark {
+                key: digest(&keys),
+                at: success.at,
+                aliases: keys.into_iter().collect(),
+                began: success.began,
+            });
         }
-        if keys.is_empty() {
-            return Some(Vec::new());
-        }
-        // An equal call takes this mark's place, and so does not push other marks out.
-        Some(vec![Mark {
-            key: digest(&keys),
-            at: success.at,
-            aliases: keys.into_iter().collect(),
-            began: success.began,
-        }])
+        Marks { marks, is_partial }
     }
 
     /// What must be recorded when the body starts.
@@ -168,7 +156,7 @@ impl Watchers {
             let mut keys = BTreeSet::new();
             for row in rows(columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
                 if !row.iter().any(|cell| matches!(cell, Cell::Empty)) {
-                    keys.insert(store_key(call.tool, columns, &row, None));
+                    keys.insert(start_key(call.tool, columns, &row));
                 }
             }
             for key in keys {
@@ -184,6 +172,28 @@ impl Watchers {
         }
         Ok(demand)
     }
+}
+
+/// The keys under which a call is found by these columns.
+fn keys_of(columns: &[Column], success: &Success<'_>) -> Result<BTreeSet<String>, TooMany> {
+    let says_nothing = |(column, cell): (&Column, &Cell)| match cell {
+        Cell::Value(_) => false,
+        Cell::Absent => column.path.is_result(),
+        Cell::Empty => true,
+    };
+    let mut keys = BTreeSet::new();
+    for row in rows(columns, success.values, MAX_KEYS)? {
+        if !columns.iter().zip(&row).any(says_nothing) {
+            keys.insert(store_key(success.tool, columns, &row, success.receipt));
+        }
+    }
+    Ok(keys)
+}
+
+pub(crate) struct Marks {
+    pub marks: Vec<Mark>,
+    /// The call has too many values, so it does not meet every guard that it would.
+    pub is_partial: bool,
 }
 
 /// A call that has succeeded.

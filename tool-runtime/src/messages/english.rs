@@ -409,6 +409,9 @@ impl Language for English {
             Note::LookupNotStored => "[This lookup could not be recorded, so it permits no other \
                  call. Repeat it before a call that requires it.]"
                 .into(),
+            Note::LookupTooLarge => "[This result has too many values to be recorded, so it \
+                 permits no call that needs one of them. Make a narrower lookup first.]"
+                .into(),
             Note::FactsNotStored => {
                 "[What this call found could not be recorded, so later calls may not know of it.]"
                     .into()

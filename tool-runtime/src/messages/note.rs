@@ -13,6 +13,7 @@ pub(crate) enum Note<'a> {
         bytes: usize,
     },
     LookupNotStored,
+    LookupTooLarge,
     FactsNotStored,
     Empty,
     OnlyImages,

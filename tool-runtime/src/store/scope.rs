@@ -78,6 +78,11 @@ impl Scope {
         self.kind != Kind::Unnamed
     }
 
+    /// Whether it, or the scope of its caller, ends when it is idle.
+    pub(crate) fn can_end(&self) -> bool {
+        self.is_shared() || (self.reaches_caller && self.owner.is_some())
+    }
+
     /// It is part of the keys in Redis, and so of their format.
     pub(super) fn key(&self) -> String {
         match self.kind {

@@ -197,6 +197,10 @@ pub(crate) enum Verdict {
     Refused(Vec<Failure>),
 }
 
+/// The most entries that a store goes through for [`Failure::fits_at`], so that a refusal is cheap.
+/// Beyond them it gives the end of the tally's last entry.
+pub(super) const MAX_SEARCHED_ENTRIES: usize = 256;
+
 #[derive(Default)]
 pub(crate) struct Failure {
     /// The index of the check.

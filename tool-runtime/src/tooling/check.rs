@@ -102,9 +102,10 @@ impl<S> Checker<S> {
 
     /// Gives what a guard on history would have answered in place of the call's result.
     fn judge_history(&mut self, recorded: &Recorded) -> Option<ToolError> {
-        let ending = recorded.ending()?;
         let tools = self.catalog.tools.clone();
-        let tool = tools.meant(&recorded.name)?.tool.name();
+        let called = &tools.meant(&recorded.name)?.tool;
+        let ending = recorded.ending(called)?;
+        let tool = called.name();
         let traffic = self.traffic.get_or_insert_with(|| Traffic::new(&tools));
         let mut skip = |guard: &str| {
             let fault = Fault {
@@ -113,8 +114,8 @@ impl<S> Checker<S> {
             };
             *self.not_judged.entry(fault).or_default() += 1;
         };
-        if recorded.is_redacted() {
-            skip("all guards, since values are redacted");
+        if let Some(obstacle) = traffic.obstacle(recorded, called) {
+            skip(obstacle);
             return None;
         }
         let Some(stopped) = traffic.judge(recorded, ending) else {

@@ -8,9 +8,12 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tool_syntax::name::{fold, nearest};
 
+use crate::catalog::Tool;
 use crate::dispatch::{Dispatcher, Session};
 use crate::error::{Problem, ToolError};
+use crate::guard::Returns;
 use crate::output::Output;
+use crate::schema::types::Types;
 use crate::text::{quote, shorten};
 
 const EXPECTED: &str = r#"expected {"name": "..", "arguments": {..}} on one line"#;
@@ -87,13 +90,17 @@ impl Recorded {
         }
     }
 
+    pub(super) fn caller(&self) -> String {
+        self.caller.as_deref().map(unquoted).unwrap_or_default()
+    }
+
     pub(super) fn time_ms(&self) -> Option<u64> {
         let millis: f64 = unquoted(self.time_ms.as_deref()?).parse().ok()?;
         Some(millis as u64)
     }
 
     /// What the call gave when it was recorded, if the line says.
-    pub(super) fn ending(&self) -> Option<Result<Output, ToolError>> {
+    pub(super) fn ending(&self, tool: &Tool) -> Option<Result<Output, ToolError>> {
         if let Some(error) = &self.error {
             // Only the code matters, which says whether the outcome is known.
             let code = match serde_json::from_str(error.get()) {
@@ -107,6 +114,13 @@ impl Recorded {
         }
         let result = self.result.as_deref()?;
         Some(match serde_json::from_str::<String>(result.get()) {
+            // A provider's transcript holds a JSON result as text.
+            Ok(text) if may_return_json(tool) && text.trim_start().starts_with(['{', '[']) => {
+                match RawValue::from_string(text.clone()) {
+                    Ok(json) => Output::json(&json),
+                    Err(_) => Ok(text.into()),
+                }
+            }
             Ok(text) => Ok(text.into()),
             Err(_) => Output::json(result),
         })
@@ -123,6 +137,14 @@ impl Recorded {
         }
         let parameter = fold(problem.path().split(['.', '[']).next().unwrap_or_default());
         self.redacted.iter().any(|name| fold(name) == parameter)
+    }
+}
+
+fn may_return_json(tool: &Tool) -> bool {
+    match tool.signature().result {
+        Returns::Json(schema) => !schema.root().types.has(Types::STRING),
+        Returns::Text => false,
+        Returns::Unknown => true,
     }
 }
 

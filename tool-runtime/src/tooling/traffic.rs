@@ -1,6 +1,6 @@
 //! Judges guards on history by calls that were recorded with their results.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -8,9 +8,9 @@ use std::time::{Duration, SystemTime};
 use super::recorded::Recorded;
 use super::stand_in::{self, Scripted};
 use crate::catalog::{Tool, Tools};
-use crate::dispatch::{Attempt, Dispatcher, Finished};
+use crate::dispatch::{Attempt, Dispatcher, Finished, Session};
 use crate::error::ToolError;
-use crate::guard::{Guard, Guards, Phase};
+use crate::guard::{CallPattern, Guard, Guards, Kind, Phase};
 use crate::output::Output;
 use crate::store::Store;
 use crate::time::millis;
@@ -23,6 +23,10 @@ pub(super) struct Traffic {
     clock: Arc<AtomicU64>,
     /// The declarations of each tool's guards that cannot be judged here.
     not_judged: HashMap<String, Vec<String>>,
+    /// The latest time on each caller's lines.
+    latest: HashMap<String, u64>,
+    /// The session and the tool of each call that may have run, and is not in the history.
+    unseen: HashSet<(String, String)>,
 }
 
 impl Traffic {
@@ -51,11 +55,46 @@ impl Traffic {
             dispatcher,
             clock,
             not_judged,
+            latest: HashMap::new(),
+            unseen: HashSet::new(),
         }
     }
 
     pub(super) fn not_judged(&self, tool: &str) -> &[String] {
         self.not_judged.get(tool).map_or(&[], Vec::as_slice)
+    }
+
+    /// Says why the history cannot decide this call, if it cannot. The call is then left out.
+    pub(super) fn obstacle(&mut self, recorded: &Recorded, tool: &Tool) -> Option<&'static str> {
+        let session = self.session(recorded).id().to_owned();
+        let is_unseen = |lookup: &CallPattern| {
+            let call = (session.clone(), lookup.tool().to_owned());
+            self.unseen.contains(&call)
+        };
+        let guards = || tool.guards().map(Guard::kind);
+        let follows_an_unseen_call = guards().flat_map(Kind::lookups).any(is_unseen);
+
+        let latest = self.latest.entry(recorded.caller()).or_default();
+        let time_ms = recorded.time_ms().unwrap_or(*latest);
+        let is_out_of_order = time_ms < *latest && guards().any(Kind::is_per_caller);
+        *latest = time_ms.max(*latest);
+
+        let obstacle = if recorded.is_redacted() {
+            "all guards, since values are redacted"
+        } else if follows_an_unseen_call {
+            "all guards, since a lookup before it was not judged"
+        } else if is_out_of_order {
+            "all guards, since its caller's lines are not in the order of time"
+        } else {
+            return None;
+        };
+        self.unseen.insert((session, tool.name().to_owned()));
+        Some(obstacle)
+    }
+
+    /// Lines that name no caller are taken to be from one.
+    fn session(&self, recorded: &Recorded) -> Session {
+        recorded.open_session(&self.dispatcher.for_caller(""))
     }
 
     /// Adds a call to the history, unless a guard refuses it. Gives what a guard objects, if any.
@@ -68,8 +107,7 @@ impl Traffic {
             let latest = millis(Duration::from_secs(1 << 40));
             self.clock.store(time_ms.min(latest), Ordering::SeqCst);
         }
-        // Lines that name no caller are taken to be from one.
-        let session = recorded.open_session(&self.dispatcher.for_caller(""));
+        let session = self.session(recorded);
         let scripted = result.clone().err();
         let session = session.with_value(Scripted(result));
         let arguments = recorded.arguments_text();

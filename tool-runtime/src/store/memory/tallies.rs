@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::store::transaction::{Entry, Failure, Fits, member_key};
+use crate::store::transaction::{Entry, Failure, Fits, MAX_SEARCHED_ENTRIES, member_key};
 
 #[derive(Default)]
 pub(super) struct Tallies {
@@ -86,21 +86,21 @@ impl Tallies {
 
     /// When the entries that have ended will make up `excess`.
     fn when_freed(&self, fits: &Fits, excess: u64) -> Option<u64> {
-        let first = Entry {
+        if fits.amount + fits.members.len() as u64 > fits.max {
+            return None;
+        }
+        let edge = |until| Entry {
             key: fits.key.clone(),
-            until: None,
+            until,
             call: String::new(),
             member: None,
             amount: 0,
         };
+        let mut entries = self.entries.range(edge(None)..edge(Some(u64::MAX)));
         let own_members: BTreeSet<&String> = fits.members.iter().collect();
         let mut ended: HashMap<&str, u64> = HashMap::new();
         let mut freed: u64 = 0;
-        for entry in self
-            .entries
-            .range(first..)
-            .take_while(|entry| entry.key == fits.key)
-        {
+        for entry in entries.by_ref().take(MAX_SEARCHED_ENTRIES) {
             if let Some(member) = &entry.member {
                 let count = ended.entry(member).or_default();
                 *count += 1;
@@ -115,7 +115,7 @@ impl Tallies {
                 return entry.until;
             }
         }
-        None
+        entries.next_back()?.until
     }
 }
 

@@ -11,7 +11,9 @@ use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
 use crate::store::scope::{MAX_ALIASES, Scope, Time};
-use crate::store::transaction::{Commit, Revert, Stamp, Transaction, Verdict};
+use crate::store::transaction::{
+    Commit, MAX_SEARCHED_ENTRIES, Revert, Stamp, Transaction, Verdict,
+};
 use crate::time::millis;
 use crate::token::random_number;
 
@@ -53,6 +55,7 @@ impl RedisLedger {
         operation["retention"] = time.retention_ms.min(MAX_RETENTION_MS).to_string().into();
         operation["journal_life"] = millis(JOURNAL_LIFE).to_string().into();
         operation["is_shared"] = self.scope.is_shared().into();
+        operation["max_searched_entries"] = MAX_SEARCHED_ENTRIES.into();
         operation["max_aliases"] = MAX_ALIASES.into();
         operation["max_restrictions"] = self.scope.max_restrictions.to_string().into();
         operation["max_marks"] = self.scope.max_marks.into();

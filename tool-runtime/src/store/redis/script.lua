@@ -199,9 +199,17 @@ end
 
 -- When the entries that have ended will make up `excess`.
 local function when_freed(scope, fits, excess)
-  local own_members, ended, freed = {}, {}, 0
+  if number(fits.amount) + #fits.members > number(fits.max) then return end
+  local own_members, ended, freed, searched = {}, {}, 0, 0
   for _, member in ipairs(fits.members) do own_members[member] = true end
-  return find_by_prefix(scope.timeline, fits.key .. '|', function(text)
+  local prefix = fits.key .. '|'
+  return find_by_prefix(scope.timeline, prefix, function(text)
+    searched = searched + 1
+    if searched > request.max_searched_entries then
+      local last = redis.call('ZREVRANGEBYLEX', scope.timeline, '(' .. prefix .. '\255',
+        '[' .. prefix, 'LIMIT', 0, 1)
+      return parse_entry(last[1]).ends_at
+    end
     local entry = parse_entry(text)
     if entry.member then
       ended[entry.member] = (ended[entry.member] or 0) + 1
