@@ -7,12 +7,17 @@ mod guards;
 mod harness;
 mod identity;
 mod limits;
+mod questions;
+mod receipts;
+mod scopes;
 mod stalls;
 
 #[cfg(unix)]
 mod chat;
 #[cfg(unix)]
 mod commands;
+#[cfg(unix)]
+mod history_commands;
 #[cfg(unix)]
 mod shutdown;
 #[cfg(unix)]
