@@ -30,6 +30,7 @@ macro_rules! on_each_store {
 
 mod cluster;
 mod connections;
+mod facts;
 mod history;
 mod lost_data;
 mod memory;
