@@ -152,9 +152,9 @@ pub fn cancel_order(
 /// For an order still in transit; use [`cancel_order`].
 #[tool(
     destructive,
-    requires(get_order(order_id), once, error = "order_not_checked"),
     requires(
         get_order(order_id),
+        once,
         reset_by(find_customer),
         error = "order_not_checked"
     )
