@@ -70,8 +70,9 @@ impl Session {
         if let Some(caller) = account.of_its_caller() {
             of_caller = Some(caller.copy(caller.contents().await?.only_tallies())?);
         }
-        let is_plain =
-            self.dispatcher.tools.are_plain() && own.remembered.is_plain() && of_caller.is_none();
+        let is_plain = self.dispatcher.tools.are_plain()
+            && own.remembered.is_plain()
+            && account.scope.owner.is_none();
         let saved = Saved {
             version: if is_plain { 1 } else { NEWEST_VERSION },
             session: account.scope.id.clone(),
