@@ -77,6 +77,7 @@ pub(super) fn check<S>(
     let dispatcher = Catalog::<()>::of(catalog.tools.clone()).bind(());
     let mut total = 0;
     let mut refused = 0;
+    let mut asking = 0;
     for line in lines(reader) {
         let line = line?;
         if let Ok(text) = &line.text
@@ -87,15 +88,17 @@ pub(super) fn check<S>(
         let outcome = check_line(&mut checker, &line);
         print_outcome(&outcome, || line_heading(&dispatcher, &line))?;
         total += 1;
-        if !outcome.is_ok() {
-            refused += 1;
+        match outcome.error().map(ToolError::code) {
+            None => {}
+            Some("approval_required") => asking += 1,
+            Some(_) => refused += 1,
         }
     }
-    tell(
-        BOLD,
-        "checked",
-        format_args!("{total} calls, {refused} refused"),
-    );
+    let mut summary = format!("{total} calls, {refused} refused");
+    if asking > 0 {
+        summary += &format!(", {asking} would ask a person");
+    }
+    tell(BOLD, "checked", summary);
     for (tool, kind, count) in checker.faults() {
         tell(
             YELLOW,

@@ -56,7 +56,7 @@ impl Span {
             true if call.caller.is_some() => Ok(Place::Caller),
             true => Err(ToolError::internal(
                 "a guard has `scope = caller`, and the session has no caller; \
-                 name one with `Dispatcher::for_caller`",
+                 name one with `Dispatcher::for_caller` or `--caller`",
             )),
             false if call.has_a_conversation => Ok(Place::Own),
             false => Err(ToolError::internal(

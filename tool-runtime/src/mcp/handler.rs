@@ -64,7 +64,7 @@ impl Server {
         let has_callers = self.identify.is_some() || self.dispatcher.caller.is_some();
         if self.dispatcher.settings.has_caller_guards && !has_callers {
             let message = "a guard has `scope = caller`, and the server cannot tell who calls; \
-                           use `with_callers`, or serve `dispatcher.for_caller(..)`";
+                           use `with_callers`, serve `dispatcher.for_caller(..)`, or pass `--caller`";
             return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
         }
         let uses_receipts = !self.has_conversations && !has_only_one;

@@ -45,7 +45,8 @@ impl Listing {
                     return Err(refuse(format!(
                         "`{guard}` counts within a conversation, and MCP has none; \
                          name conversations with `with_conversations`, \
-                         serve just one with `with_one_conversation`, or remove the limit"
+                         serve just one with `with_one_conversation` or `--one-conversation`, \
+                         or remove the limit"
                     )));
                 }
                 add_receipt_field(entry, &mut definition).map_err(refuse)?;
