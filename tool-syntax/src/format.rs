@@ -207,6 +207,11 @@ fn is_ipv6(text: &str) -> bool {
     text.parse::<Ipv6Addr>().is_ok()
 }
 
+/// Whether MCP's clients may load an icon from `url`.
+pub fn is_icon_url(url: &str) -> bool {
+    url.starts_with("https://") || url.starts_with("data:")
+}
+
 /// Whether `text` is a UUID with hyphens, in either case.
 pub fn is_uuid(text: &str) -> bool {
     static SHAPE: LazyLock<Matcher> =

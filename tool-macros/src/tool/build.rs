@@ -144,6 +144,12 @@ fn draft_calls(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     if let Some(title) = &tool.title {
         calls.extend(quote!(.title(#title)));
     }
+    for icon in &tool.icons {
+        calls.extend(quote!(.icon(#icon)));
+    }
+    if let Some(is_open) = tool.effects.open_world {
+        calls.extend(quote!(.open_world(#is_open)));
+    }
     if tool.blocks {
         calls.extend(quote!(.blocking()));
     }

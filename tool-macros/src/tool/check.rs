@@ -16,6 +16,7 @@ pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {
     summary(tool, errors);
     names(tool, errors);
     effects(tool, errors);
+    icons(tool, errors);
     samples(tool, errors);
     tool.guards.check(signature, &tool.handle, errors);
     // A parameter that was refused would be missed here, and so reported twice.
@@ -70,6 +71,14 @@ fn effects(tool: &Tool<'_>, errors: &Errors) {
             destructive,
             "a tool cannot be both `read_only` and `destructive`; remove one",
         );
+    }
+}
+
+fn icons(tool: &Tool<'_>, errors: &Errors) {
+    for icon in &tool.icons {
+        if !tool_syntax::format::is_icon_url(&icon.value()) {
+            errors.at(icon, "an icon needs an `https:` or a `data:` URL");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
-use syn::{Ident, LitStr, Path};
+use syn::{Ident, LitBool, LitStr, Path};
 
 use super::argument::Argument;
 use super::guard::Guards;
@@ -21,6 +21,7 @@ pub(super) struct Tool<'f> {
     pub handle: Ident,
     pub name: LitStr,
     pub title: Option<LitStr>,
+    pub icons: Vec<LitStr>,
     pub docs: DocLines,
     /// All the parameters that are fit to use, with `#[state]` and `#[context]`.
     pub parameters: Vec<Parameter>,
@@ -37,6 +38,7 @@ pub(super) struct Effects {
     pub read_only: Option<Path>,
     pub idempotent: Option<Path>,
     pub destructive: Option<Path>,
+    pub open_world: Option<bool>,
 }
 
 impl<'f> Tool<'f> {
@@ -49,10 +51,12 @@ impl<'f> Tool<'f> {
             .one("name", Opt::string)
             .unwrap_or_else(|| LitStr::new(&ident.unraw().to_string(), ident.span()));
         let title = options.one("title", Opt::string);
+        let icons = options.all("icon", Opt::string);
         let effects = Effects {
             read_only: options.flag("read_only"),
             idempotent: options.flag("idempotent"),
             destructive: options.flag("destructive"),
+            open_world: options.one("open_world", switch),
         };
         let mut guards = Guards::parse(&mut options);
         let blocks = function.blocks(&mut options);
@@ -74,6 +78,7 @@ impl<'f> Tool<'f> {
             handle,
             name,
             title,
+            icons,
             docs: DocLines::of(&function.attributes),
             parameters,
             arguments,
@@ -82,4 +87,12 @@ impl<'f> Tool<'f> {
             blocks,
         }
     }
+}
+
+/// `NAME`, `NAME = true` or `NAME = false`.
+fn switch(option: &Opt) -> syn::Result<bool> {
+    if option.is_bare() {
+        return Ok(true);
+    }
+    Ok(option.value_as::<LitBool>()?.value)
 }

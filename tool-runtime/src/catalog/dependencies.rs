@@ -54,7 +54,7 @@ struct FirstToShare<'t> {
     shared: Shared<'t>,
 }
 
-fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
+pub(super) fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
     let mut by_name: HashMap<&str, FirstToShare<'_>> = HashMap::new();
     for &tool in tools {
         let mut own = HashSet::new();

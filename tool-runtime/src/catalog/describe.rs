@@ -2,24 +2,56 @@
 
 use tool_syntax::docs::Docs;
 
-use crate::guard::Guards;
+use crate::guard::{Guards, Renaming};
 use crate::messages::Description;
 
-/// `errors` has each code of the tool's error type, with the lines of its doc comment.
-pub(crate) fn description(mut docs: Docs, errors: &[(&str, &[&str])], guards: &Guards) -> String {
-    let mut listed_errors = Vec::new();
-    for &(code, doc) in errors {
-        let summary = Docs::parse(doc).summary;
-        listed_errors.push(
-            Description::Error {
-                code,
-                summary: &summary,
-            }
-            .to_string(),
-        );
-    }
-    append(&mut docs, Description::ErrorsHeading, &listed_errors);
+/// What the author wrote of a tool.
+#[derive(Clone)]
+pub(crate) enum Prose {
+    Comment {
+        lines: Vec<String>,
+        /// Each code of the tool's error type, with the lines of its doc comment.
+        errors: Vec<(&'static str, Vec<String>)>,
+    },
+    Text(String),
+}
 
+impl Prose {
+    pub(super) fn rename(&mut self, renaming: &Renaming<'_>) {
+        match self {
+            Self::Comment { lines, errors } => {
+                let of_errors = errors.iter_mut().flat_map(|(_, lines)| lines);
+                for line in lines.iter_mut().chain(of_errors) {
+                    *line = renaming.text(line);
+                }
+            }
+            Self::Text(text) => *text = renaming.text(text),
+        }
+    }
+
+    fn docs(&self) -> Docs {
+        let (lines, errors) = match self {
+            Self::Comment { lines, errors } => (lines, errors),
+            Self::Text(text) => {
+                return Docs {
+                    summary: text.clone(),
+                    ..Docs::default()
+                };
+            }
+        };
+        let mut docs = Docs::parse(lines);
+        let mut listed = Vec::new();
+        for (code, lines) in errors {
+            let summary = &Docs::parse(lines).summary;
+            listed.push(Description::Error { code, summary }.to_string());
+        }
+        append(&mut docs, Description::ErrorsHeading, &listed);
+        docs
+    }
+}
+
+pub(crate) fn description(prose: &Prose, guards: &Guards) -> String {
+    let mut docs = prose.docs();
     let sentences: Vec<String> = guards
         .kinds()
         .map(|guard| guard.sentence().to_string())

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
-use tool_syntax::docs::Docs;
 
-use super::describe;
+use super::describe::{Prose, description};
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::{Effects, Origin, Tool, check_root};
 use super::tools::Member;
@@ -41,8 +40,10 @@ use crate::schema::{Schema, derive};
 pub struct DynamicTool {
     name: String,
     title: Option<String>,
+    icons: Vec<String>,
     description: String,
     schema: Value,
+    result_schema: Option<Schema>,
     effects: Effects,
     guards: Guards,
     question: Option<Question>,
@@ -65,8 +66,10 @@ impl DynamicTool {
         Self {
             name: name.into(),
             title: None,
+            icons: Vec::new(),
             description: description.into(),
             schema,
+            result_schema: None,
             effects: Effects::default(),
             guards: Guards::default(),
             question: None,
@@ -78,6 +81,43 @@ impl DynamicTool {
     /// Sets the name for people.
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.title = Some(title.into());
+        self
+    }
+
+    /// Replaces the description. The guards' sentences are added to it.
+    pub fn description(mut self, description: impl Into<String>) -> Self {
+        self.description = description.into();
+        self
+    }
+
+    /// Adds a picture for people, by its `https:` or `data:` URL.
+    pub fn icon(mut self, url: impl Into<String>) -> Self {
+        self.icons.push(url.into());
+        self
+    }
+
+    /// Says whether it reaches beyond a closed set of things, as a web search does.
+    pub fn open_world(mut self, is_open: bool) -> Self {
+        self.effects.open_world = Some(is_open);
+        self
+    }
+
+    /// Replaces what it says of its effects.
+    #[allow(dead_code)]
+    pub(crate) fn effects(mut self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
+        self.effects = Effects {
+            read_only,
+            idempotent,
+            destructive,
+            ..self.effects
+        };
+        self
+    }
+
+    /// Lets guards' `return` paths be checked, if the schema can be read. It is not published.
+    #[allow(dead_code)]
+    pub(crate) fn result_schema(mut self, schema: Value) -> Self {
+        self.result_schema = Schema::parse(&schema).ok();
         self
     }
 
@@ -125,7 +165,7 @@ impl DynamicTool {
         mut self,
         word: impl Fn(&Value, &Context) -> String + Send + Sync + 'static,
     ) -> Self {
-        self.question = Some(Question::Closure(Box::new(word)));
+        self.question = Some(Question::Closure(Arc::new(word)));
         self
     }
 
@@ -163,21 +203,22 @@ impl DynamicTool {
             ));
         }
         let input = self.input()?;
-        let docs = Docs {
-            summary: self.description,
-            ..Docs::default()
-        };
+        let prose = Prose::Text(self.description);
         let tool = Arc::new(Tool {
             name: self.name,
             title: self.title,
-            description: describe::description(docs, &[], &self.guards),
+            icons: self.icons,
+            description: description(&prose, &self.guards),
+            prose,
             input,
             output: None,
             effects: self.effects,
             guards: self.guards,
             question: self.question,
-            origin: Origin::Closure,
-            handler: Box::new(self.body),
+            origin: Origin::Closure {
+                result: self.result_schema,
+            },
+            handler: Arc::new(self.body),
         });
         let mut members = Vec::new();
         for role in self.roles {
@@ -196,6 +237,13 @@ impl DynamicTool {
         }
         if self.description.trim().is_empty() {
             return Some("it needs a description".to_owned());
+        }
+        if !self
+            .icons
+            .iter()
+            .all(|url| tool_syntax::format::is_icon_url(url))
+        {
+            return Some("an icon needs an `https:` or a `data:` URL".to_owned());
         }
         if self.effects.read_only && self.effects.destructive {
             return Some("it cannot be both read-only and destructive".to_owned());

@@ -55,6 +55,37 @@ impl<S> Catalog<S> {
         self.tools.role(name).map(Self::of)
     }
 
+    /// A catalog of the tools that `keep` accepts, in the roles that they had.
+    ///
+    /// ```
+    /// # use tool_runtime::{Tool, catalog, tool};
+    /// # /// Reads.
+    /// # #[tool(read_only)] fn read() {}
+    /// # /// Writes.
+    /// # #[tool] fn write() {}
+    /// let readers = catalog![read, write]?.filter(Tool::is_read_only)?;
+    /// assert!(readers.tool("write").is_none());
+    /// # Ok::<(), tool_runtime::CatalogError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a tool that is kept requires one that is not.
+    pub fn filter(&self, keep: impl FnMut(&Tool) -> bool) -> Result<Self, CatalogError> {
+        Ok(Self::of(Arc::new(self.tools.filter(keep)?)))
+    }
+
+    /// The same tools with `prefix` before each name, such as `"billing_"`.
+    ///
+    /// Guards, their sentences and their refusals follow. So does a name in a tool's own
+    /// description, if it is a link, is in backticks or has an underscore. Parameters' docs, the
+    /// names of shared limits and what bodies return stay as they are.
+    ///
+    /// # Errors
+    /// If a name becomes invalid or too long.
+    pub fn with_prefix(&self, prefix: &str) -> Result<Self, CatalogError> {
+        Ok(Self::of(Arc::new(self.tools.with_prefix(prefix)?)))
+    }
+
     /// The tools and roles of both catalogs. Roles with one name become one role.
     ///
     /// # Errors

@@ -1,5 +1,6 @@
 //! What the model is told: tools, their descriptions and schemas, and the roles that group them.
 
+mod compose;
 mod dependencies;
 pub(crate) mod describe;
 mod dynamic;

@@ -1,11 +1,13 @@
 //! One tool: what is published of it, and the handler behind it.
 
 use std::fmt::{self, Debug};
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::describe::{Prose, description};
 use crate::arguments::{self, Handler, Reader};
-use crate::guard::{Guard, Guards, Question, Returns, Signature};
+use crate::guard::{Guard, Guards, Question, Renaming, Returns, Signature};
 use crate::schema::Schema;
 use crate::schema::types::Types;
 
@@ -13,6 +15,10 @@ use crate::schema::types::Types;
 pub struct Tool {
     pub(crate) name: String,
     pub(crate) title: Option<String>,
+    /// The URLs of its pictures.
+    pub(crate) icons: Vec<String>,
+    pub(crate) prose: Prose,
+    /// The prose, with the guards' sentences.
     pub(crate) description: String,
     pub(crate) input: Schema,
     pub(crate) output: Option<Schema>,
@@ -21,7 +27,7 @@ pub struct Tool {
     pub(crate) guards: Guards,
     pub(crate) question: Option<Question>,
     pub(crate) origin: Origin,
-    pub(crate) handler: Box<dyn Handler>,
+    pub(crate) handler: Arc<dyn Handler>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,12 +35,16 @@ pub(crate) struct Effects {
     pub read_only: bool,
     pub idempotent: bool,
     pub destructive: bool,
+    /// `None` if the tool does not say.
+    pub open_world: Option<bool>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Origin {
     /// A function, with a hash of where it is defined.
     Function(u64),
-    Closure,
+    /// A closure, with the schema of its result where that is known and is not published.
+    Closure { result: Option<Schema> },
     /// A catalog file, with what it says beyond the schemas. Its guards are known of but not run.
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     File {
@@ -84,6 +94,12 @@ impl Tool {
         self.effects.destructive
     }
 
+    /// Whether it reaches beyond a closed set of things, as a web search does. `None` if it does
+    /// not say.
+    pub fn is_open_world(&self) -> Option<bool> {
+        self.effects.open_world
+    }
+
     /// The guards that it declares, in the order that they act. A dispatcher's defaults are not
     /// among them. For a tool from a catalog file, they are those that the file lists, which do
     /// not run.
@@ -99,11 +115,47 @@ impl Tool {
         }
     }
 
+    /// The same tool under its new name, with its guards and its description to match.
+    pub(super) fn renamed(&self, renaming: &Renaming<'_>) -> Self {
+        let mut prose = self.prose.clone();
+        prose.rename(renaming);
+        let mut guards = self.guards.clone();
+        guards.rename(renaming);
+        let mut origin = self.origin.clone();
+        if let Origin::File {
+            guards: Some(guards),
+            ..
+        } = &mut origin
+        {
+            guards.rename(renaming);
+        }
+        Self {
+            name: renaming.name(&self.name),
+            title: self.title.clone(),
+            icons: self.icons.clone(),
+            description: description(&prose, &guards),
+            prose,
+            input: self.input.clone(),
+            output: self.output.clone(),
+            effects: self.effects,
+            guards,
+            question: self.question.clone(),
+            origin,
+            handler: self.handler.clone(),
+        }
+    }
+
     pub(crate) fn signature(&self) -> Signature<'_> {
         let result = match (&self.output, &self.origin) {
             // A file's schema may be that of MCP's wrapper around the result.
             (_, Origin::File { .. }) => Returns::Unknown,
-            (Some(schema), _) => Returns::Json(schema),
+            (Some(schema), _)
+            | (
+                None,
+                Origin::Closure {
+                    result: Some(schema),
+                },
+            ) => Returns::Json(schema),
             (None, Origin::Function(_)) => Returns::Text,
             (None, _) => Returns::Unknown,
         };

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::candidate::{Candidate, Others};
 use super::kind::{Difference, Judgement, Kind, Phase, Stored};
 use super::reach::Signature;
+use super::renaming::Renaming;
 use super::rule::{self, Rule};
 use crate::messages::Description;
 use crate::sync::BoxFuture;
@@ -51,6 +52,12 @@ impl Kind for Approval {
         self.unless
             .as_ref()
             .map_or(Ok(()), |rule| rule.check(own, others))
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        if let Some(rule) = &mut self.unless {
+            rule.rename(renaming);
+        }
     }
 
     fn may_ask(&self) -> bool {

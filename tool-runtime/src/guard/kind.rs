@@ -7,6 +7,7 @@ use super::candidate::{Candidate, Others};
 use super::path::Path;
 use super::pattern::CallPattern;
 use super::reach::Signature;
+use super::renaming::Renaming;
 use super::watchers::Watch;
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
@@ -49,6 +50,9 @@ pub(crate) trait Kind: Sync {
     fn check(&self, _own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
         Ok(())
     }
+
+    /// Follows the tools that it names to their new names.
+    fn rename(&mut self, _: &Renaming<'_>) {}
 
     /// The calls of which one must have succeeded first.
     fn lookups(&self) -> &[CallPattern] {

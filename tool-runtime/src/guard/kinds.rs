@@ -12,6 +12,7 @@ use super::limit::Limit;
 use super::max_calls::MaxCalls;
 use super::max_output::MaxOutput;
 use super::not_after::NotAfter;
+use super::renaming::Renaming;
 use super::requires::Prerequisite;
 use super::rule::Rule;
 use super::timeout::Timeout;
@@ -29,6 +30,12 @@ macro_rules! kinds {
 
         impl Guard {
             pub(crate) fn kind(&self) -> &dyn Kind {
+                match self {
+                    $(Self::$variant(guard) => guard,)*
+                }
+            }
+
+            fn kind_mut(&mut self) -> &mut dyn Kind {
                 match self {
                     $(Self::$variant(guard) => guard,)*
                 }
@@ -121,6 +128,12 @@ impl Guards {
             .0
             .partition_point(|other| other.kind().phase() <= guard.kind().phase());
         self.0.insert(place, guard);
+    }
+
+    pub(crate) fn rename(&mut self, renaming: &Renaming<'_>) {
+        for guard in &mut self.0 {
+            guard.kind_mut().rename(renaming);
+        }
     }
 
     pub(crate) fn as_slice(&self) -> &[Guard] {

@@ -10,6 +10,7 @@ use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Shared, Stored, to
 use super::path::Path;
 use super::pattern::is_sensitive;
 use super::reach::Signature;
+use super::renaming::Renaming;
 use super::restriction::{Restriction, restriction_methods, wait_ms};
 use super::rows::{Canonical, Cell, Column, TooMany, rows};
 use crate::error::ToolError;
@@ -271,6 +272,10 @@ impl Kind for Limit {
             ));
         }
         Ok(())
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        self.restriction.wording.rename(renaming);
     }
 
     fn shared(&self, own: Signature<'_>) -> Option<Shared<'_>> {

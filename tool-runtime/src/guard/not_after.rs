@@ -8,6 +8,7 @@ use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
 use super::pattern::{self, CallPattern, bound_start_key};
 use super::reach::Signature;
+use super::renaming::Renaming;
 use super::restriction::{Restriction, restriction_methods, wait_ms};
 use super::rows::{Cell, TooMany, rows};
 use super::watchers::{Purpose, Watch};
@@ -57,6 +58,11 @@ impl Kind for NotAfter {
         self.restriction.fault()?;
         self.earlier
             .check_without_result("not_after", own, others.find(&self.earlier.tool)?)
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        self.earlier.tool = renaming.name(&self.earlier.tool);
+        self.restriction.wording.rename(renaming);
     }
 
     fn watches(&self) -> Vec<Watch<'_>> {

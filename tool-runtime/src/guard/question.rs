@@ -1,5 +1,7 @@
 //! What a person is asked about a call, in the application's words.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::callback::{Callback, Halt};
@@ -13,9 +15,10 @@ const MAX_CHARACTERS: usize = 2000;
 
 type Closure = dyn Fn(&Value, &Context) -> String + Send + Sync;
 
+#[derive(Clone)]
 pub(crate) enum Question {
     Function(Callback<String>),
-    Closure(Box<Closure>),
+    Closure(Arc<Closure>),
 }
 
 impl Question {

@@ -13,6 +13,7 @@ use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
 use super::pattern::{self, Bound, CallPattern, bound_key, bound_start_key};
 use super::reach::Signature;
+use super::renaming::Renaming;
 use super::restriction::{Wording, spelt_window};
 use super::rows::{Cell, Column, TooMany, rows};
 use super::watchers::{Purpose, Watch, reset_key};
@@ -235,6 +236,13 @@ impl Kind for Prerequisite {
             change.check_without_result("reset_by", own, others.find(&change.tool)?)?;
         }
         Ok(())
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        for pattern in self.lookups.iter_mut().chain(&mut self.resets) {
+            pattern.tool = renaming.name(&pattern.tool);
+        }
+        self.wording.rename(renaming);
     }
 
     fn lookups(&self) -> &[CallPattern] {

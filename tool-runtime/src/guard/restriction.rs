@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Candidate;
+use super::renaming::Renaming;
 use crate::error::ToolError;
 use crate::messages::{Extent, Refusal};
 use crate::store::{Entry, Failure, Place};
@@ -43,6 +44,12 @@ pub(super) struct Wording {
 }
 
 impl Wording {
+    pub(super) fn rename(&mut self, renaming: &Renaming<'_>) {
+        if let Some(message) = &mut self.message {
+            *message = renaming.text(message);
+        }
+    }
+
     pub(super) fn refusal(&self, code: &'static str, default: Refusal<'_>) -> ToolError {
         let message = self.message.clone().unwrap_or_else(|| default.to_string());
         ToolError::new(self.error.clone().unwrap_or(code.into()), message)

@@ -8,6 +8,7 @@ use super::callback::{Callback, Halt};
 use super::candidate::{Candidate, Others};
 use super::kind::{Difference, Judgement, Kind, Phase, Stored};
 use super::reach::Signature;
+use super::renaming::Renaming;
 use crate::error::{INTERNAL, ToolError};
 use crate::messages::Description;
 use crate::messages::english::list;
@@ -93,6 +94,10 @@ impl Kind for Rule {
             return Err(format!("its rule `{}` has no doc comment", self.name));
         }
         Ok(())
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        self.sentence = renaming.text(&self.sentence);
     }
 
     fn argument(&self) -> Option<&str> {

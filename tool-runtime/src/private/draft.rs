@@ -11,8 +11,9 @@ use super::returns::Returned;
 use crate::arguments::Handler;
 use crate::arguments::slots::Slots;
 use crate::arguments::typed::{Body, Typed, state_of};
+use crate::catalog::describe::{Prose, description};
 use crate::catalog::{
-    Catalog, CatalogError, CatalogErrorKind, Effects, Member, Origin, Tool, Tools, describe,
+    Catalog, CatalogError, CatalogErrorKind, Effects, Member, Origin, Tool, Tools,
 };
 use crate::context::Context;
 use crate::guard::{
@@ -84,7 +85,9 @@ pub struct Draft {
     name: &'static str,
     id: u64,
     title: Option<String>,
-    docs: Docs,
+    icons: Vec<String>,
+    /// The doc comment as written.
+    lines: Vec<String>,
     effects: Effects,
     blocks: bool,
     guards: Guards,
@@ -101,7 +104,8 @@ impl Draft {
             name: T::NAME,
             id: T::ID,
             title: None,
-            docs: Docs::parse(docs),
+            icons: Vec::new(),
+            lines: owned(docs),
             effects: Effects::default(),
             blocks: false,
             guards: Guards::default(),
@@ -118,15 +122,24 @@ impl Draft {
         }
     }
 
-    pub fn effects(self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
-        Self {
-            effects: Effects {
-                read_only,
-                idempotent,
-                destructive,
-            },
-            ..self
-        }
+    pub fn icon(mut self, url: &str) -> Self {
+        self.icons.push(url.to_owned());
+        self
+    }
+
+    pub fn effects(mut self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
+        self.effects = Effects {
+            read_only,
+            idempotent,
+            destructive,
+            open_world: None,
+        };
+        self
+    }
+
+    pub fn open_world(mut self, is_open: bool) -> Self {
+        self.effects.open_world = Some(is_open);
+        self
     }
 
     pub fn blocking(self) -> Self {
@@ -191,7 +204,7 @@ impl Draft {
         body: Body<S, P::Values>,
     ) -> Result<Tool, CatalogError> {
         let handler = Typed::<S, P>::new(self.defaults(), body, self.blocks);
-        self.assemble(returned, Box::new(handler))
+        self.assemble(returned, Arc::new(handler))
     }
 
     /// The JSON text of each parameter's default, which is `null` where it has none.
@@ -209,7 +222,7 @@ impl Draft {
     fn assemble(
         mut self,
         returned: Returned,
-        handler: Box<dyn Handler>,
+        handler: Arc<dyn Handler>,
     ) -> Result<Tool, CatalogError> {
         let name = self.name;
         let invalid = |reason| CatalogError::in_tool(CatalogErrorKind::InvalidTool, name, reason);
@@ -221,10 +234,20 @@ impl Draft {
         let input =
             derive::input(&parameters).map_err(|error| CatalogError::in_input(name, error))?;
         let output = returned.schema.map(derive::output).transpose();
+        let errors = returned
+            .codes
+            .iter()
+            .map(|&(code, lines)| (code, owned(lines)));
+        let prose = Prose::Comment {
+            lines: self.lines,
+            errors: errors.collect(),
+        };
         Ok(Tool {
             name: name.to_owned(),
             title: self.title,
-            description: describe::description(self.docs, returned.codes, &self.guards),
+            icons: self.icons,
+            description: description(&prose, &self.guards),
+            prose,
             input,
             output: output.map_err(|error| CatalogError::in_output(name, error))?,
             effects: self.effects,
@@ -238,10 +261,11 @@ impl Draft {
     /// Moves each item of `# Arguments` to its parameter. The macro checks the docs too, but cannot
     /// read what `include_str!` brings in.
     fn hand_out_docs(&mut self) -> Result<(), String> {
-        if self.docs.summary.is_empty() {
+        let docs = Docs::parse(&self.lines);
+        if docs.summary.is_empty() {
             return Err("its doc comment has no summary".to_owned());
         }
-        for (name, text) in std::mem::take(&mut self.docs.arguments) {
+        for (name, text) in docs.arguments {
             let is_named = |spec: &&mut Spec| spec.rust_name == name || spec.parameter.name == name;
             match self.params.iter_mut().find(is_named) {
                 Some(spec) if spec.parameter.description.is_empty() => {

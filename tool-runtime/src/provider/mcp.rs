@@ -22,6 +22,9 @@ pub(crate) fn definition(tool: &Tool) -> Value {
     if !tool.description().is_empty() {
         definition["description"] = tool.description().into();
     }
+    if !tool.icons.is_empty() {
+        definition["icons"] = tool.icons.iter().map(|url| json!({"src": url})).collect();
+    }
     definition["inputSchema"] = tool.input.to_json();
     if let Some(output) = &tool.output {
         definition["outputSchema"] = output_schema(output);
@@ -42,11 +45,15 @@ fn annotations(tool: &Tool) -> Option<Value> {
         return annotations.clone();
     }
     // All are written, since MCP takes a tool for destructive unless told otherwise.
-    Some(json!({
+    let mut hints = json!({
         "readOnlyHint": tool.is_read_only(),
         "destructiveHint": tool.is_destructive(),
         "idempotentHint": tool.is_idempotent(),
-    }))
+    });
+    if let Some(is_open) = tool.is_open_world() {
+        hints["openWorldHint"] = is_open.into();
+    }
+    Some(hints)
 }
 
 /// Older clients list no tools at all if a result's root is no object, so it goes under `result`.

@@ -34,13 +34,15 @@ fn without_body(tool: &Tool, guards: Guards) -> Tool {
     Tool {
         name: tool.name.clone(),
         title: tool.title.clone(),
+        icons: Vec::new(),
+        prose: tool.prose.clone(),
         description: tool.description.clone(),
         input: tool.input.clone(),
         output: tool.output.clone(),
         effects: tool.effects,
         guards,
         question: None,
-        origin: Origin::Closure,
-        handler: Box::new(body),
+        origin: Origin::Closure { result: None },
+        handler: Arc::new(body),
     }
 }

@@ -1,11 +1,14 @@
 //! Converts one definition from a file into a tool that has no body.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::bounds::MAX_GUARDS;
 use super::{openapi, shapes};
 use crate::arguments::Untyped;
 use crate::budget::Budget;
+use crate::catalog::describe::Prose;
 use crate::catalog::{CatalogError, CatalogErrorKind, Effects, Origin, Tool, check_root};
 use crate::guard::Guards;
 use crate::provider::mcp::GUARDS_KEY;
@@ -30,6 +33,8 @@ pub(super) fn to_tool(
     Ok(Tool {
         name: name.to_owned(),
         title: definition["title"].as_str().map(str::to_owned),
+        icons: read_icons(&definition["icons"]),
+        prose: Prose::Text(description.to_owned()),
         description: description.to_owned(),
         input,
         output: output?,
@@ -41,7 +46,7 @@ pub(super) fn to_tool(
             annotations: definition.get("annotations").cloned(),
             guards,
         },
-        handler: Box::new(Untyped::echo()),
+        handler: Arc::new(Untyped::echo()),
     })
 }
 
@@ -111,5 +116,14 @@ fn read_effects(annotations: &Value) -> Effects {
         idempotent: annotations["idempotentHint"] == true,
         // In MCP, this hint has a meaning only for a tool that is not read-only.
         destructive: annotations["destructiveHint"] == true && !read_only,
+        open_world: annotations["openWorldHint"].as_bool(),
     }
+}
+
+fn read_icons(icons: &Value) -> Vec<String> {
+    let icons = icons.as_array().into_iter().flatten();
+    icons
+        .filter_map(|icon| icon["src"].as_str())
+        .map(str::to_owned)
+        .collect()
 }

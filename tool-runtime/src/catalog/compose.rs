@@ -1,0 +1,88 @@
+//! Makes catalogs out of catalogs: a part of one, one under other names, and two side by side.
+//!
+//! Each tool keeps its watchers, so it goes on recording what the guards of its first catalog need.
+
+use std::sync::Arc;
+
+use super::dependencies;
+use super::error::{CatalogError, CatalogErrorKind};
+use super::tool::Tool;
+use super::tools::{Entry, Role, Tools};
+use crate::guard::Renaming;
+
+impl Tools {
+    pub(super) fn filter(&self, mut keep: impl FnMut(&Tool) -> bool) -> Result<Self, CatalogError> {
+        let kept = self.entries.iter().filter(|entry| keep(&entry.tool));
+        let mut tools: Self = kept.cloned().collect();
+        dependencies::check_lookups(&tools.iter().collect::<Vec<_>>(), "the filtered catalog")?;
+        tools.add_roles_of(self, str::to_owned);
+        Ok(tools)
+    }
+
+    pub(super) fn with_prefix(&self, prefix: &str) -> Result<Self, CatalogError> {
+        let renaming = Renaming {
+            prefix,
+            names: self.iter().map(Tool::name).collect(),
+        };
+        let mut entries = Vec::new();
+        for Entry { tool, watchers } in &self.entries {
+            let tool = tool.renamed(&renaming);
+            if !tool_syntax::name::is_valid(&tool.name) {
+                let reason = format!(
+                    "with its prefix, a name must match {}",
+                    tool_syntax::name::RULE
+                );
+                return Err(CatalogError::in_tool(
+                    CatalogErrorKind::InvalidTool,
+                    &tool.name,
+                    reason,
+                ));
+            }
+            entries.push(Entry {
+                tool: Arc::new(tool),
+                watchers: watchers.clone(),
+            });
+        }
+        let mut tools: Self = entries.into_iter().collect();
+        tools.add_roles_of(self, |name| renaming.name(name));
+        Ok(tools)
+    }
+
+    /// Unlike a merge, it refuses even one function twice, since each has a state of its own.
+    pub(crate) fn join(&self, other: &Self) -> Result<Self, CatalogError> {
+        if let Some(tool) = other.iter().find(|tool| self.get(tool.name()).is_some()) {
+            let reason = "both dispatchers have a tool of this name; \
+                          give one catalog a prefix with `with_prefix`";
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::DuplicateName,
+                &tool.name,
+                reason,
+            ));
+        }
+        let mut tools: Self = self.entries.iter().chain(&other.entries).cloned().collect();
+        dependencies::check_shared(&tools.iter().collect::<Vec<_>>())?;
+        tools.add_roles_of(self, str::to_owned);
+        tools.add_roles_of(other, str::to_owned);
+        Ok(tools)
+    }
+
+    /// Gives each tool here the roles that it had in `source`, where `name_here` finds it.
+    fn add_roles_of(&mut self, source: &Self, name_here: impl Fn(&str) -> String) {
+        for role in &source.roles {
+            let place = self.roles.iter().position(|own| own.name == role.name);
+            let mut entries =
+                place.map_or(Vec::new(), |place| self.roles[place].tools.entries.clone());
+            for tool in role.tools.iter() {
+                entries.extend(self.get(&name_here(tool.name())).cloned());
+            }
+            let role = Role {
+                name: role.name.clone(),
+                tools: Arc::new(entries.into_iter().collect()),
+            };
+            match place {
+                Some(place) => self.roles[place] = role,
+                None => self.roles.push(role),
+            }
+        }
+    }
+}
