@@ -94,7 +94,9 @@ pub use {schemars, serde, serde_json};
 pub use crate::cancellation::Cancellation;
 pub use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, DynamicTool, Tool};
 pub use crate::context::{Context, Progress, Provides};
-pub use crate::dispatch::{AuditError, Call, Dispatcher, Outcome, Pending, Session};
+pub use crate::dispatch::{
+    AuditError, Call, CheckedCall, Dispatcher, Next, Outcome, Pending, Session,
+};
 pub use crate::error::{Problem, Repair, ToolError};
 pub use crate::fact::Fact;
 #[doc(no_inline)]

@@ -1,6 +1,6 @@
 //! How a dispatcher reads arguments.
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Options {
     pub max_bytes: usize,
     pub max_depth: usize,

@@ -92,7 +92,7 @@ pub(super) async fn admit<'a>(
         return Err(cancelled_in_time().into());
     }
     let is_free = !call.policy.can_refuse()
-        && decoded.readable.is_none()
+        && (decoded.readable.is_none() || !call.is_read_by_guards())
         && terms.approved().is_none()
         && terms.behind.is_none();
     if is_free {
@@ -115,7 +115,7 @@ async fn admit_guarded<'a>(
         tool: call.tool().name(),
         values: values(decoded.readable.as_deref(), &call.tool().input),
         ready: &ready,
-        state: &session.settings().state,
+        state: &call.binding().state,
         pool: session.settings().pool.as_ref(),
         caller: session.dispatcher.caller.as_deref(),
         context: &session.context,

@@ -12,7 +12,7 @@ use crate::schema::Schema;
 pub(super) struct Decoded<'a> {
     pub call: Resolved<'a>,
     pub ready: Box<dyn Ready>,
-    /// `None` unless a guard reads the values.
+    /// `None` unless a guard or a layer reads the values.
     pub readable: Option<Box<Readable<'a>>>,
 }
 
@@ -43,7 +43,8 @@ pub(super) fn decode<'a>(
 ) -> Result<Decoded<'a>, ToolError> {
     let tool = call.tool();
     let reader = tool.reader(&call.session.settings().arguments);
-    if !call.policy.reads_values() && call.entry.watchers.is_empty() {
+    let has_layers = !call.binding().layers.is_empty();
+    if !call.is_read_by_guards() && !has_layers {
         let ready = reader.read(text, repairs)?.ready;
         return Ok(Decoded {
             call,
@@ -63,7 +64,7 @@ pub(super) fn decode<'a>(
         && let Ok(as_sent) = json::read(as_sent, MAX_DEPTH)
     {
         readable.with_defaults = Some(std::mem::replace(&mut readable.json, as_sent.into_owned()));
-    } else if has_paths || tool.question.is_some() {
+    } else if has_paths || has_layers || tool.question.is_some() {
         readable.with_defaults = Some(with_defaults(&tool.input, &readable.json)?);
     }
     Ok(Decoded {

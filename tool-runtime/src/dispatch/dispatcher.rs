@@ -7,10 +7,13 @@ use std::time::{Duration, SystemTime};
 
 use super::audit_sink::{AuditError, Sink};
 use super::gate::Gate;
+use super::layer::{CheckedCall, Layer, Next};
 use super::settings::Settings;
 use crate::catalog::{Catalog, CatalogError, Tool, Tools};
+use crate::error::ToolError;
 use crate::guard::{Guard, MaxCalls, MaxOutput, Timeout};
 use crate::json::MAX_DEPTH;
+use crate::output::Output;
 use crate::pool::Pool;
 use crate::store::Store;
 use crate::time::millis;
@@ -27,7 +30,12 @@ pub struct Dispatcher {
 impl<S: Send + Sync + 'static> Catalog<S> {
     /// Gives the tools their state, so that they can be called.
     pub fn bind(&self, state: S) -> Dispatcher {
-        let settings = Settings::new(Arc::new(state), &self.tools);
+        self.bind_shared(Arc::new(state))
+    }
+
+    /// Like [`bind`](Self::bind), for a state that the rest of the program holds too.
+    pub fn bind_shared(&self, state: Arc<S>) -> Dispatcher {
+        let settings = Settings::new(state, &self.tools);
         Dispatcher {
             tools: self.tools.clone(),
             settings: Arc::new(settings),
@@ -103,22 +111,62 @@ impl Dispatcher {
     /// `max_calls` for each tool that declares none.
     #[must_use]
     pub fn with_max_calls(self, calls: u32) -> Self {
-        self.set(|settings| settings.defaults.add(Guard::MaxCalls(MaxCalls::new(calls))))
+        self.with_default(&Guard::MaxCalls(MaxCalls::new(calls)))
     }
 
     /// `timeout` for each tool that declares none. It cannot stop a sync body.
     #[must_use]
     pub fn with_timeout(self, limit: Duration) -> Self {
-        self.set(|settings| settings.defaults.add(Guard::Timeout(Timeout::new(limit))))
+        self.with_default(&Guard::Timeout(Timeout::new(limit)))
     }
 
     /// `max_output` for each tool that declares none.
     #[must_use]
     pub fn with_max_output(self, bytes: usize) -> Self {
+        self.with_default(&Guard::MaxOutput(MaxOutput::new(bytes)))
+    }
+
+    fn with_default(self, guard: &Guard) -> Self {
         self.set(|settings| {
-            settings
-                .defaults
-                .add(Guard::MaxOutput(MaxOutput::new(bytes)))
+            for binding in &mut settings.bindings {
+                binding.defaults.add(guard.clone());
+            }
+        })
+    }
+
+    /// Wraps each body in `layer`, for metrics, caching, retries or redacting results.
+    ///
+    /// A layer runs after the guards, so it never sees a refused call, and it cannot change the
+    /// arguments. What it returns is what the model and the guards on history see. A tool's
+    /// `timeout` covers its layers too. The layer that is added last is the outermost.
+    ///
+    /// ```
+    /// use tool_runtime::{Catalog, CheckedCall, Next, Output, ToolError};
+    ///
+    /// async fn retry_once(call: CheckedCall, next: Next) -> Result<Output, ToolError> {
+    ///     let second_try = next.try_clone();
+    ///     match (next.run().await, second_try) {
+    ///         (Err(error), Some(next)) if error.is_retryable() => {
+    ///             eprintln!("trying {} again", call.tool().name());
+    ///             next.run().await
+    ///         }
+    ///         (result, _) => result,
+    ///     }
+    /// }
+    ///
+    /// let dispatcher = Catalog::new().bind(()).with_layer(retry_once);
+    /// ```
+    #[must_use]
+    pub fn with_layer<F, R>(self, layer: F) -> Self
+    where
+        F: Fn(CheckedCall, Next) -> R + Send + Sync + 'static,
+        R: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    {
+        let layer: Layer = Arc::new(move |call, next| Box::pin(layer(call, next)));
+        self.set(|settings| {
+            for binding in &mut settings.bindings {
+                binding.layers.push(layer.clone());
+            }
         })
     }
 
@@ -139,7 +187,10 @@ impl Dispatcher {
     /// Where sessions keep what they remember. In this process by default.
     #[must_use]
     pub fn with_store(self, store: Store) -> Self {
-        self.set(|settings| settings.store = store)
+        self.set(|settings| {
+            settings.store = store;
+            settings.is_store_chosen = true;
+        })
     }
 
     /// Writes a line of JSON to `sink` for every call, with `sensitive` values redacted.

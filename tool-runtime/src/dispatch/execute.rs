@@ -1,9 +1,12 @@
 //! The fourth stage: the body runs.
 
+use std::pin::pin;
+
 use super::admit::{Admitted, Grant};
 use super::audit::Record;
-use super::decode::{Decoded, Readable};
+use super::decode::{Decoded, Readable, values};
 use super::interrupt::{cancelled_in_time, interrupted, interruptible};
+use super::layer::{Body, Layered};
 use super::resolve::Resolved;
 use super::trail::Trail;
 use crate::arguments::Ready;
@@ -63,13 +66,17 @@ pub(super) async fn execute<'a>(
         grant,
         trail: trail.cloned(),
     };
-    let result = match &settings.pool {
-        Some(pool) if call.tool().handler.blocks() => {
-            Box::pin(on_a_thread(pool, call, start, record)).await
-        }
-        _ => on_the_executor(call, start).await,
+    let mut acted_under_a_layer = false;
+    let result = if !call.binding().layers.is_empty() {
+        let layered = Box::pin(through_layers(call, start, readable.as_deref())).await?;
+        acted_under_a_layer = layered.may_have_acted;
+        layered.result
+    } else if let Some(pool) = pool_for(call) {
+        Box::pin(on_a_thread(pool, call, start, record)).await
+    } else {
+        on_the_executor(call, start).await
     };
-    if !result.as_ref().is_err_and(ToolError::has_a_known_outcome) {
+    if acted_under_a_layer || !result.as_ref().is_err_and(ToolError::has_a_known_outcome) {
         release.clear();
     }
     Ok(Executed {
@@ -95,24 +102,68 @@ fn begin(grant: Grant, trail: Option<Trail>) {
     }
 }
 
-async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
+fn pool_for(call: Resolved<'_>) -> Option<&Pool> {
+    let pool = call.session.settings().pool.as_ref();
+    pool.filter(|_| call.tool().handler.blocks())
+}
+
+/// Ends when a body on the executor is to be dropped.
+async fn stopped(call: Resolved<'_>) {
     let session = call.session;
-    let must_finish = session.finishes_writes && !call.tool().is_idempotent();
-    let stopped = async {
-        if must_finish {
-            cancelled(session.context.cut.as_ref()).await;
-        } else {
-            session.context.cancelled().await;
-        }
-    };
+    if session.finishes_writes && !call.tool().is_idempotent() {
+        cancelled(session.context.cut.as_ref()).await;
+    } else {
+        session.context.cancelled().await;
+    }
+}
+
+async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
     begin(start.grant, start.trail);
     let body = start
         .ready
-        .run(&*session.settings().state, &session.context);
-    match interruptible(body, call.policy.time_limit_ms(), stopped).await {
+        .run(&*call.binding().state, &call.session.context);
+    match interruptible(body, call.policy.time_limit_ms(), stopped(call)).await {
         Ok(result) => result,
         Err(by) => Err(cut_short(call, by)),
     }
+}
+
+struct FromLayers {
+    result: Result<Output, ToolError>,
+    /// A layer's error does not undo a body that has succeeded.
+    may_have_acted: bool,
+}
+
+/// The call counts from when its first layer starts, even if a layer answers without the body.
+async fn through_layers(
+    call: Resolved<'_>,
+    start: Start,
+    readable: Option<&Readable<'_>>,
+) -> Result<FromLayers, ToolError> {
+    let context = &call.session.context;
+    let body = Body {
+        tool: call.entry.tool.clone(),
+        json: values(readable, &call.tool().input)
+            .with_defaults
+            .clone()
+            .into_owned(),
+        state: call.binding().state.clone(),
+        context: context.clone(),
+        caller: call.session.dispatcher.caller.clone(),
+        pool: pool_for(call).cloned(),
+    };
+    let layered = Layered::new(&call.binding().layers, body, start.ready)?;
+    begin(start.grant, start.trail);
+    let mut running = pin!(layered.outermost().run());
+    let mut ending = interruptible(&mut running, call.policy.time_limit_ms(), stopped(call)).await;
+    let is_on_a_thread = layered.close();
+    if ending.is_err() && is_on_a_thread {
+        ending = interruptible(running, None, cancelled(context.cut.as_ref())).await;
+    }
+    Ok(FromLayers {
+        result: ending.unwrap_or_else(|by| Err(cut_short(call, by))),
+        may_have_acted: layered.may_have_acted(),
+    })
 }
 
 /// A thread cannot be stopped, so once the body has started, only the end of the process keeps the
@@ -136,7 +187,7 @@ async fn on_a_thread(
         }
     };
     let body = {
-        let state = call.session.settings().state.clone();
+        let state = call.binding().state.clone();
         let context = context.clone();
         move || pollster::block_on(start.ready.run(&*state, &context))
     };

@@ -15,7 +15,9 @@ mod execute;
 mod gate;
 mod hold;
 mod interrupt;
+mod join;
 mod judge;
+mod layer;
 mod outcome;
 mod pending;
 mod redact;
@@ -36,6 +38,7 @@ pub(crate) use self::commit::Deferred;
 pub use self::dispatcher::Dispatcher;
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) use self::gate::Gate;
+pub use self::layer::{CheckedCall, Next};
 pub use self::outcome::Outcome;
 #[cfg(feature = "agent")]
 pub(crate) use self::pending::Held;

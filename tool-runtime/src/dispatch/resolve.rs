@@ -1,6 +1,7 @@
 //! The first stage: from a name to a tool, and the guards that hold for it.
 
 use super::session::Session;
+use super::settings::Binding;
 use crate::catalog::{Entry, Tool};
 use crate::error::{Repair, ToolError};
 use crate::guard::Policy;
@@ -15,6 +16,15 @@ pub(super) struct Resolved<'a> {
 impl<'a> Resolved<'a> {
     pub(super) fn tool(self) -> &'a Tool {
         &self.entry.tool
+    }
+
+    pub(super) fn binding(self) -> &'a Binding {
+        self.session.settings().binding(self.tool())
+    }
+
+    /// Whether a guard of this tool or of another needs the call's values.
+    pub(super) fn is_read_by_guards(self) -> bool {
+        self.policy.reads_values() || !self.entry.watchers.is_empty()
     }
 }
 

@@ -1,9 +1,11 @@
 //! What all the sessions of a dispatcher share.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::audit_sink::Sink;
+use super::layer::Layer;
 use crate::arguments;
 use crate::catalog::{Entry, Tool, Tools};
 use crate::context::Erased;
@@ -12,16 +14,19 @@ use crate::pool::Pool;
 use crate::store::Store;
 use crate::time::millis;
 
-const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+pub(super) const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+pub(super) const MAX_RESTRICTIONS: usize = 500_000;
 
 #[derive(Clone)]
 pub(crate) struct Settings {
-    pub(super) state: Arc<Erased>,
+    /// There is one for each dispatcher that was joined, and never none.
+    pub(super) bindings: Vec<Binding>,
+    /// The place of each tool's binding, unless that is the first.
+    pub(super) binding_of: HashMap<String, usize>,
     pub arguments: arguments::Options,
-    /// Each is for the tools that declare no guard of its kind.
-    pub(super) defaults: Guards,
     pub(super) retention_ms: u64,
     pub(super) store: Store,
+    pub(super) is_store_chosen: bool,
     pub(super) audit: Option<Arc<Sink>>,
     pub(super) is_audit_strict: bool,
     /// Without one, sync bodies and rules run on the executor.
@@ -37,17 +42,32 @@ pub(crate) struct Settings {
     pub(super) clock: Arc<dyn Fn() -> SystemTime + Send + Sync>,
 }
 
+/// What belongs to the tools of one catalog, and stays with them when dispatchers are joined.
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub state: Arc<Erased>,
+    /// Each is for the tools that declare no guard of its kind.
+    pub defaults: Guards,
+    /// The innermost is first.
+    pub layers: Vec<Layer>,
+}
+
 impl Settings {
     pub(super) fn new(state: Arc<Erased>, tools: &Tools) -> Self {
         let reaches_the_caller = |entry: &Entry| {
             entry.watchers.reach_the_caller() || entry.tool.guards.kinds().any(Kind::is_per_caller)
         };
         Self {
-            state,
+            bindings: vec![Binding {
+                state,
+                defaults: Guards::default(),
+                layers: Vec::new(),
+            }],
+            binding_of: HashMap::new(),
             arguments: arguments::Options::default(),
-            defaults: Guards::default(),
             retention_ms: DAY_MS,
             store: Store::memory(),
+            is_store_chosen: false,
             audit: None,
             is_audit_strict: false,
             pool: None,
@@ -56,13 +76,24 @@ impl Settings {
             has_lasting_restrictions: tools
                 .iter()
                 .any(|tool| tool.guards.kinds().any(Kind::restricts)),
-            max_restrictions: 500_000,
+            max_restrictions: MAX_RESTRICTIONS,
             clock: Arc::new(SystemTime::now),
         }
     }
 
+    pub(super) fn place_of(&self, tool: &Tool) -> usize {
+        if self.binding_of.is_empty() {
+            return 0;
+        }
+        self.binding_of.get(tool.name()).copied().unwrap_or(0)
+    }
+
+    pub(super) fn binding(&self, tool: &Tool) -> &Binding {
+        &self.bindings[self.place_of(tool)]
+    }
+
     pub(crate) fn policy<'a>(&'a self, tool: &'a Tool) -> Policy<'a> {
-        Policy::new(&tool.guards, &self.defaults)
+        Policy::new(&tool.guards, &self.binding(tool).defaults)
     }
 
     /// Milliseconds since 1970.

@@ -37,6 +37,10 @@ impl Store {
         Ok(Self(Arc::new(super::redis::Redis::new(url)?)))
     }
 
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn name(&self) -> &str {
         self.0.name()
     }

@@ -1,0 +1,116 @@
+//! Puts the tools of one dispatcher beside those of another, or in their place.
+
+use std::sync::Arc;
+
+use super::dispatcher::Dispatcher;
+use super::settings::{DAY_MS, MAX_RESTRICTIONS, Settings};
+use crate::arguments;
+use crate::catalog::{CatalogError, CatalogErrorKind};
+
+impl Dispatcher {
+    /// One dispatcher with the tools of both, whose states may have different types.
+    ///
+    /// Each tool keeps its state, its layers and its default guards. Roles with one name become one
+    /// role. The store, the audit log, the clock, the threads and the settings for arguments are
+    /// those of `self`, and what is set after the join holds for every tool.
+    ///
+    /// ```
+    /// # use tool_runtime::{catalog, tool};
+    /// # /// Tells the balance.
+    /// # #[tool] fn balance(#[state] cents: &u64) -> u64 { *cents }
+    /// let bank = catalog![state: u64; balance]?;
+    /// let home = bank.with_prefix("home_")?.bind(5);
+    /// let abroad = bank.with_prefix("abroad_")?.bind(7);
+    /// let session = home.join(abroad)?.session();
+    /// assert_eq!(session.call_blocking("abroad_balance", "{}").to_text(), "7");
+    /// # Ok::<(), tool_runtime::CatalogError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If both have a tool of one name, or `other` has a setting that would be lost, such as a store
+    /// of its own.
+    pub fn join(self, other: Self) -> Result<Self, CatalogError> {
+        self.check_settings_of(&other)?;
+        let tools = self.tools.join(&other.tools)?;
+        let theirs = &other.settings;
+        let mut settings = Settings::clone(&self.settings);
+        for tool in other.tools() {
+            let place = settings.bindings.len() + theirs.place_of(tool);
+            settings.binding_of.insert(tool.name().to_owned(), place);
+        }
+        settings.bindings.extend_from_slice(&theirs.bindings);
+        settings.has_secrets |= theirs.has_secrets;
+        settings.has_caller_guards |= theirs.has_caller_guards;
+        settings.has_lasting_restrictions |= theirs.has_lasting_restrictions;
+        Ok(Self {
+            tools: Arc::new(tools),
+            settings: Arc::new(settings),
+            ..self
+        })
+    }
+
+    /// The tools, states, layers and default guards of `other`, with all else as it is here.
+    #[allow(dead_code)]
+    pub(crate) fn with_tools_of(&self, other: Self) -> Result<Self, CatalogError> {
+        self.check_settings_of(&other)?;
+        let theirs = &other.settings;
+        let mut settings = Settings::clone(&self.settings);
+        settings.bindings = theirs.bindings.clone();
+        settings.binding_of = theirs.binding_of.clone();
+        // A client may still send the secrets of a tool that is gone.
+        settings.has_secrets |= theirs.has_secrets;
+        settings.has_caller_guards = theirs.has_caller_guards;
+        settings.has_lasting_restrictions = theirs.has_lasting_restrictions;
+        Ok(Self {
+            tools: other.tools,
+            settings: Arc::new(settings),
+            ..self.clone()
+        })
+    }
+
+    /// Refuses to drop what was set on `other` for all of its tools.
+    fn check_settings_of(&self, other: &Self) -> Result<(), CatalogError> {
+        let Some(setting) = self.setting_lost_from(other) else {
+            return Ok(());
+        };
+        let message = format!(
+            "the second dispatcher has its own {setting}, which would be lost; \
+             set that on the first one instead"
+        );
+        Err(CatalogError::new(CatalogErrorKind::Unsupported, message))
+    }
+
+    fn setting_lost_from(&self, other: &Self) -> Option<&'static str> {
+        let (mine, theirs) = (&self.settings, &other.settings);
+        let audit = |settings: &Settings| settings.audit.as_ref().map(Arc::as_ptr);
+        if theirs.is_store_chosen && !theirs.store.is(&mine.store) {
+            Some("store")
+        } else if is_lost(&audit(mine), &audit(theirs), &None)
+            || is_lost(&mine.is_audit_strict, &theirs.is_audit_strict, &false)
+        {
+            Some("audit log")
+        } else if is_lost(
+            &mine.arguments,
+            &theirs.arguments,
+            &arguments::Options::default(),
+        ) {
+            Some("way to read arguments")
+        } else if is_lost(&mine.retention_ms, &theirs.retention_ms, &DAY_MS) {
+            Some("retention")
+        } else if is_lost(
+            &mine.max_restrictions,
+            &theirs.max_restrictions,
+            &MAX_RESTRICTIONS,
+        ) {
+            Some("bound on restrictions")
+        } else if is_lost(&self.caller, &other.caller, &None) {
+            Some("caller")
+        } else {
+            None
+        }
+    }
+}
+
+fn is_lost<T: PartialEq>(mine: &T, theirs: &T, default: &T) -> bool {
+    theirs != default && theirs != mine
+}
