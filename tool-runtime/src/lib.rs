@@ -42,7 +42,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `cli` | the `cli` module and the `tool-catalog` binary |
-//! | `agent` | a small loop against a model's API |
+//! | `agent` | `agent::Agent`, which makes a conversation's requests |
 //! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
 //! | `redis` | a [`Store`] on Redis or Valkey |
 //! | `tooling`, `tokenizer` | lint, diff, snapshots and catalog files; token counts |
@@ -73,7 +73,6 @@ mod token;
 #[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
 mod tokio_pool;
 
-#[cfg(feature = "agent")]
 pub mod agent;
 #[cfg(feature = "cli")]
 pub mod cli;

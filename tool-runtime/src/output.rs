@@ -240,7 +240,6 @@ impl Content {
     }
 
     /// The reverse of [`to_json`](Self::to_json).
-    #[cfg(feature = "agent")]
     pub(crate) fn from_json(block: &Value) -> Option<Self> {
         let decoded = |base64: &Value| STANDARD.decode(base64.as_str()?).ok();
         let resource = &block["resource"];

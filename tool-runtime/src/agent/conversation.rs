@@ -1,63 +1,66 @@
-//! The loop itself.
+//! What a loop decides between its requests, with no I/O.
 
 use std::fmt::{self, Debug};
 
 use serde_json::Value;
 
-use super::endpoint::Endpoint;
 use super::error::{AgentError, AgentErrorKind};
-use super::event::{Event, Stop};
+use super::event::{Event, Step, Stop};
 use super::transcript::{Answered, Decision, Transcript};
 use crate::dispatch::Session;
 use crate::messages::Note;
-use crate::provider::{Choice, Finish, Reply, Turn};
+use crate::provider::{Choice, Finish, Provider, Reply, Turn};
 
-/// One conversation between a model and a session's tools. The tool list never changes in it.
+/// One conversation between a model and a session's tools, for a host that makes the requests.
+///
+/// It keeps the history, runs each reply's calls, holds those that need approval, and notices when
+/// the model repeats a failure. It does no I/O of its own, and works on any executor. The
+/// [module's page](super) has an example.
 ///
 /// Any of its futures may be dropped. The history then holds the result of each call that had
-/// finished, and tells the model that the outcome of an interrupted one is unknown. Go on with
-/// [`resume`](Self::resume) or [`send`](Self::send).
+/// finished, and tells the model that the outcome of an interrupted one is unknown.
 #[must_use]
-pub struct Agent {
-    endpoint: Endpoint,
+pub struct Conversation {
+    provider: Provider,
     pub(super) session: Session,
-    pub(super) system: String,
-    pub(super) max_steps: usize,
     pub(super) transcript: Transcript,
+    pub(super) max_steps: usize,
     listener: Box<dyn FnMut(Event<'_>) + Send>,
-    steps: usize,
     has_started: bool,
+    round: Round,
 }
 
-impl Agent {
-    /// A conversation with the tools of `session`'s dispatcher.
-    pub fn new(endpoint: Endpoint, mut session: Session) -> Self {
-        session.dispatcher = session.dispatcher.with_default_pool();
+/// Where the work on one message stands.
+#[derive(Default)]
+struct Round {
+    steps: usize,
+    has_reminded: bool,
+    /// Tools are off, so that the model answers.
+    is_concluding: bool,
+    /// The request whose reply has not come.
+    asked: Option<Turn>,
+    /// What the last reply led to, if the host has not been told.
+    stop: Option<Stop>,
+}
+
+impl Conversation {
+    /// A conversation in the shape of `provider`'s API, with the tools of `session`'s dispatcher.
+    pub fn new(provider: Provider, session: Session) -> Self {
         Self {
-            transcript: Transcript::new(endpoint.provider.api),
-            endpoint,
+            transcript: Transcript::new(provider.api),
+            provider,
             session,
-            system: String::new(),
             max_steps: 16,
             listener: Box::new(|_| {}),
-            steps: 0,
             has_started: false,
+            round: Round::default(),
         }
     }
 
     /// Changes the session, such as to give a [restored](Self::restore) one its context values.
     pub fn map_session(mut self, change: impl FnOnce(Session) -> Session) -> Self {
         self.session = change(self.session);
-        self.session.dispatcher = self.session.dispatcher.with_default_pool();
         self
-    }
-
-    /// The system prompt.
-    pub fn with_system(self, system: impl Into<String>) -> Self {
-        Self {
-            system: system.into(),
-            ..self
-        }
     }
 
     /// Forces this tool until a call of it succeeds, and then returns to auto.
@@ -79,69 +82,165 @@ impl Agent {
         }
     }
 
-    /// The conversation so far, in the API's own shape.
+    /// The conversation so far, in the API's own shape. Each request must carry it.
     pub fn history(&self) -> &[Value] {
         &self.transcript.history
     }
 
-    /// Sends a user's message and runs the loop. Calls that still wait for approval are denied.
-    ///
-    /// # Errors
-    /// If a request fails for good. Nothing is lost, and [`resume`](Self::resume) runs no tool
-    /// twice.
-    pub async fn send(&mut self, message: &str) -> Result<Stop, AgentError> {
+    /// Adds a user's message. Calls that still wait for approval are denied.
+    pub async fn say(&mut self, message: &str) {
+        self.start_again();
         self.deny_all(&Note::UserMovedOn.to_string()).await;
         self.transcript.failures.clear();
-        self.transcript
-            .history
-            .push(self.endpoint.provider.api.user_message(message));
-        self.resume().await
+        let message = self.provider.api.user_message(message);
+        self.transcript.history.push(message);
     }
 
-    /// Goes on after an error, a dropped future, or any [`Stop`] but an answer.
-    ///
-    /// # Errors
-    /// As [`send`](Self::send).
-    pub async fn resume(&mut self) -> Result<Stop, AgentError> {
-        self.steps = 0;
-        self.run().await
-    }
-
-    /// Sends a message with tools turned off, to get an answer after [`Stop::StepLimit`] or
-    /// [`Stop::Repeating`]. No call runs, and those that wait for approval are denied.
-    ///
-    /// # Errors
-    /// As [`send`](Self::send).
-    pub async fn conclude(&mut self, message: &str) -> Result<Stop, AgentError> {
+    /// Adds a message and turns tools off for its reply, to get an answer after
+    /// [`Stop::StepLimit`] or [`Stop::Repeating`]. Calls that wait for approval are denied.
+    pub async fn conclude(&mut self, message: &str) {
+        self.start_again();
         self.deny_all("").await;
         self.transcript.instruct(message);
-        let (_, reply) = self.ask(Choice::None).await?;
-        Ok(match reply.finish() {
-            Finish::Complete if reply.calls().is_empty() => {
-                self.transcript.history.extend_from_slice(reply.history());
-                Stop::Answer(reply.text().to_owned())
+        self.round.is_concluding = true;
+    }
+
+    /// Says what the host must do next. After a failed request, it gives that request again.
+    ///
+    /// # Errors
+    /// If the provider would reject the tools, or the first tool is not among them.
+    pub async fn step(&mut self) -> Result<Step, AgentError> {
+        self.transcript.deferred.commit(&self.session).await;
+        self.round.asked = None;
+        if let Some(stop) = self.stop() {
+            self.round.has_reminded = false;
+            return Ok(Step::Stop(stop));
+        }
+        let turn = self.turn()?;
+        self.round.asked = Some(turn.clone());
+        Ok(Step::Ask(turn))
+    }
+
+    /// Takes the reply to the last [`Step::Ask`], and runs its calls.
+    ///
+    /// # Errors
+    /// If no request waits for a reply. So a reply that is delivered twice runs nothing twice.
+    pub async fn receive(&mut self, reply: &Reply) -> Result<(), AgentError> {
+        let Some(turn) = self.round.asked.take() else {
+            let message = "no request waits for a reply";
+            return Err(AgentError::new(AgentErrorKind::NothingPending, message));
+        };
+        self.round.steps += 1;
+        let is_concluding = std::mem::take(&mut self.round.is_concluding);
+        let text = reply.text().to_owned();
+        if *reply.finish() != Finish::Complete {
+            self.round.stop = Some(Stop::Incomplete(reply.finish().clone()));
+        } else if reply.calls().is_empty() {
+            self.transcript.history.extend_from_slice(reply.history());
+            match turn.reminder().filter(|_| !is_concluding) {
+                None => self.round.stop = Some(Stop::Answer(text)),
+                Some(_) if self.round.has_reminded => {
+                    self.round.stop = Some(Stop::IgnoredChoice(text))
+                }
+                Some(reminder) => self.transcript.instruct(&reminder),
             }
-            Finish::Complete => Stop::IgnoredChoice(reply.text().to_owned()),
-            other => Stop::Incomplete(other.clone()),
-        })
+            self.round.has_reminded = true;
+        } else if is_concluding {
+            self.round.stop = Some(Stop::IgnoredChoice(text));
+        } else {
+            self.run_calls(&turn, reply).await;
+        }
+        Ok(())
     }
 
-    /// Runs the call of the last [`Stop::Approval`], and goes on.
-    ///
-    /// # Errors
-    /// As [`send`](Self::send), or if no call is waiting.
-    pub async fn approve(&mut self) -> Result<Stop, AgentError> {
-        self.decide(Decision::Approve).await?;
-        self.run().await
+    /// Takes the error response to the last [`Step::Ask`], and says whether the next step has a
+    /// better request. It has one if the model refused a forced tool choice.
+    pub fn fall_back(&mut self, status: u16, body: &str) -> bool {
+        let asked = self.round.asked.take();
+        let can_fall_back = asked.is_some_and(|turn| turn.fallback(status, body).is_some());
+        if can_fall_back {
+            self.provider = self.provider.clone().with_forced_choice(false);
+        }
+        can_fall_back
     }
 
-    /// Tells the model that the call of the last [`Stop::Approval`] was denied, and goes on.
+    /// Runs the call of the last [`Stop::Approval`].
     ///
     /// # Errors
-    /// As [`approve`](Self::approve).
-    pub async fn deny(&mut self, reason: &str) -> Result<Stop, AgentError> {
-        self.decide(Decision::Deny { reason }).await?;
-        self.run().await
+    /// If no call is waiting.
+    pub async fn approve(&mut self) -> Result<(), AgentError> {
+        self.decide(Decision::Approve).await
+    }
+
+    /// Tells the model that the call of the last [`Stop::Approval`] was denied.
+    ///
+    /// # Errors
+    /// If no call is waiting.
+    pub async fn deny(&mut self, reason: &str) -> Result<(), AgentError> {
+        self.decide(Decision::Deny { reason }).await
+    }
+
+    /// Grants all the steps anew, and forgets any request that is under way.
+    pub(super) fn start_again(&mut self) {
+        self.round = Round::default();
+    }
+
+    pub(super) fn tell(&mut self, event: Event<'_>) {
+        (self.listener)(event);
+    }
+
+    fn stop(&mut self) -> Option<Stop> {
+        if let Some(stop) = self.round.stop.take() {
+            return Some(stop);
+        }
+        if let Some(pending) = self.transcript.pending() {
+            return Some(Stop::Approval(pending.clone()));
+        }
+        if let Some(call) = self.transcript.close_calls(&self.session) {
+            return Some(Stop::Repeating(call));
+        }
+        if self.round.steps >= self.max_steps && !self.round.is_concluding {
+            self.start_again();
+            return Some(Stop::StepLimit);
+        }
+        None
+    }
+
+    fn turn(&mut self) -> Result<Turn, AgentError> {
+        let choice = match &self.transcript.first_tool {
+            _ if self.round.is_concluding => Choice::None,
+            Some(tool) => Choice::Tool(tool.clone()),
+            None => Choice::Auto,
+        };
+        let turn = self
+            .provider
+            .turn_with(&self.session.dispatcher.tools, choice);
+        let turn =
+            turn.map_err(|error| AgentError::from_source(AgentErrorKind::Configuration, error))?;
+        if !self.has_started {
+            self.has_started = true;
+            for note in &turn.export().notes {
+                self.tell(Event::Note(note));
+            }
+        }
+        if let Some(instruction) = turn.instruction() {
+            self.tell(Event::Downgraded(&instruction));
+            self.transcript.instruct(&instruction);
+        }
+        Ok(turn)
+    }
+
+    async fn run_calls(&mut self, turn: &Turn, reply: &Reply) {
+        if !reply.text().is_empty() {
+            self.tell(Event::Said(reply.text()));
+        }
+        for call in reply.calls() {
+            self.tell(Event::Called(call));
+        }
+        self.transcript.run_calls(&self.session, turn, reply).await;
+        for Answered { call, outcome } in &self.transcript.open {
+            (self.listener)(Event::Finished(call, outcome));
+        }
     }
 
     async fn deny_all(&mut self, reason: &str) {
@@ -152,109 +251,20 @@ impl Agent {
     /// Decides the first call that waits.
     async fn decide(&mut self, decision: Decision<'_>) -> Result<(), AgentError> {
         self.transcript.deferred.commit(&self.session).await;
-        let Some(Answered { call, outcome }) =
-            self.transcript.decide(&self.session, decision).await
-        else {
-            return Err(AgentError::new(
-                AgentErrorKind::NothingPending,
-                "no call waits for approval",
-            ));
+        let decided = self.transcript.decide(&self.session, decision).await;
+        let Some(Answered { call, outcome }) = decided else {
+            let message = "no call waits for approval";
+            return Err(AgentError::new(AgentErrorKind::NothingPending, message));
         };
         (self.listener)(Event::Finished(call, outcome));
         Ok(())
     }
-
-    async fn run(&mut self) -> Result<Stop, AgentError> {
-        self.transcript.deferred.commit(&self.session).await;
-        let mut has_reminded = false;
-        loop {
-            if let Some(pending) = self.transcript.pending() {
-                return Ok(Stop::Approval(pending.clone()));
-            }
-            if let Some(call) = self.transcript.close_calls(&self.session) {
-                return Ok(Stop::Repeating(call));
-            }
-            if self.steps >= self.max_steps {
-                return Ok(Stop::StepLimit);
-            }
-            let choice = match &self.transcript.first_tool {
-                Some(tool) => Choice::Tool(tool.clone()),
-                None => Choice::Auto,
-            };
-            let (turn, reply) = self.ask(choice).await?;
-            self.steps += 1;
-            if *reply.finish() != Finish::Complete {
-                return Ok(Stop::Incomplete(reply.finish().clone()));
-            }
-            if reply.calls().is_empty() {
-                self.transcript.history.extend_from_slice(reply.history());
-                match turn.reminder() {
-                    None => return Ok(Stop::Answer(reply.text().to_owned())),
-                    Some(_) if has_reminded => {
-                        return Ok(Stop::IgnoredChoice(reply.text().to_owned()));
-                    }
-                    Some(reminder) => self.transcript.instruct(&reminder),
-                }
-                has_reminded = true;
-                continue;
-            }
-
-            self.run_calls(&turn, &reply).await;
-        }
-    }
-
-    async fn run_calls(&mut self, turn: &Turn, reply: &Reply) {
-        if !reply.text().is_empty() {
-            (self.listener)(Event::Said(reply.text()));
-        }
-        for call in reply.calls() {
-            (self.listener)(Event::Called(call));
-        }
-        self.transcript.run_calls(&self.session, turn, reply).await;
-        for Answered { call, outcome } in &self.transcript.open {
-            (self.listener)(Event::Finished(call, outcome));
-        }
-    }
-
-    async fn ask(&mut self, choice: Choice) -> Result<(Turn, Reply), AgentError> {
-        let turn = self
-            .endpoint
-            .provider
-            .turn_with(&self.session.dispatcher.tools, choice);
-        let mut turn =
-            turn.map_err(|error| AgentError::from_source(AgentErrorKind::Configuration, error))?;
-        if !self.has_started {
-            self.has_started = true;
-            for note in &turn.export().notes {
-                (self.listener)(Event::Note(note));
-            }
-        }
-        loop {
-            if let Some(instruction) = turn.instruction() {
-                (self.listener)(Event::Downgraded(&instruction));
-                self.transcript.instruct(&instruction);
-            }
-            let body = self
-                .endpoint
-                .body(&self.system, &self.transcript.history, &turn);
-            let mut on_retry = |wait| (self.listener)(Event::Retrying(wait));
-            let error = match self.endpoint.complete(&body, &mut on_retry).await {
-                Ok(reply) => return Ok((turn, reply)),
-                Err(error) => error,
-            };
-            turn = turn
-                .fallback(error.status().unwrap_or(0), &error.to_string())
-                .ok_or(error)?;
-            // The model has refused a forced choice, so later requests do not try one.
-            self.endpoint.provider = self.endpoint.provider.clone().with_forced_choice(false);
-        }
-    }
 }
 
-impl Debug for Agent {
+impl Debug for Conversation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Agent")
-            .field("endpoint", &self.endpoint)
+        f.debug_struct("Conversation")
+            .field("provider", &self.provider)
             .field("session", &self.session)
             .finish_non_exhaustive()
     }

@@ -28,7 +28,7 @@ pub enum AgentErrorKind {
     Status,
     /// The server's answer is not a reply of the API.
     InvalidReply,
-    /// No call waits for approval.
+    /// No call waits for approval, or no request for a reply.
     NothingPending,
     /// The text is no saved agent that this release reads, or its session cannot be restored.
     NotRestored,
@@ -52,6 +52,7 @@ impl AgentError {
         Self::new(kind, source.to_string()).caused_by(source)
     }
 
+    #[cfg(feature = "agent")]
     pub(super) fn of_status(status: u16, message: String) -> Self {
         Self {
             status: Some(status),

@@ -3,7 +3,17 @@
 use std::time::Duration;
 
 use crate::dispatch::{Call, Outcome, Pending};
-use crate::provider::{Finish, Note};
+use crate::provider::{Finish, Note, Turn};
+
+/// What the host of a [`Conversation`](super::Conversation) must do next.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Ask the model, with the history and [this turn's tools](Turn::apply), and hand the reply to
+    /// [`receive`](super::Conversation::receive).
+    Ask(Turn),
+    /// Turn to the user.
+    Stop(Stop),
+}
 
 /// Why the loop handed control back.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,10 +21,9 @@ use crate::provider::{Finish, Note};
 pub enum Stop {
     /// The model answered.
     Answer(String),
-    /// A call waits for [`approve`](super::Agent::approve) or [`deny`](super::Agent::deny).
+    /// A call waits for `approve` or `deny`.
     Approval(Pending),
-    /// The steps for one message are used up. [`resume`](super::Agent::resume) grants as many
-    /// again.
+    /// The steps for one message are used up. Going on grants as many again.
     StepLimit,
     /// The model made this call a second time, with no success between, and got the same error.
     Repeating(Call),

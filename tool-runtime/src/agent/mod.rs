@@ -1,30 +1,52 @@
-//! A small loop: ask the model, run its calls, send the results, until it answers. It needs tokio.
+//! A small loop: ask the model, run its calls and send the results, until it answers.
 //!
-//! ```no_run
-//! use tool_runtime::agent::{Agent, Endpoint, Stop};
+//! A [`Conversation`] is that loop without its requests, for a host that has an HTTP client or an
+//! SDK of its own. With the `agent` feature, `Agent` makes the requests too.
+//!
+//! ```
+//! use tool_runtime::agent::{Conversation, Step, Stop};
 //! use tool_runtime::provider::{Api, Provider};
-//! # async fn run(session: tool_runtime::Session) -> Result<(), Box<dyn std::error::Error>> {
+//! use tool_runtime::serde_json::{Value, json};
+//! # async fn post(_: &Value) -> String {
+//! #     r#"{"stop_reason": "end_turn", "content": [{"type": "text", "text": "Hello."}]}"#.into()
+//! # }
+//! # pollster::block_on(async {
+//! # let session = tool_runtime::Catalog::new().bind(()).session();
 //!
-//! let provider = Provider::new(Api::Anthropic).with_model("claude-opus-5");
-//! let endpoint = Endpoint::new(provider)?.with_key(std::env::var("ANTHROPIC_API_KEY")?);
-//! let mut agent = Agent::new(endpoint, session).with_system("You work at a help desk.");
-//!
-//! let mut stop = agent.send("Please cancel my order.").await?;
-//! while let Stop::Approval(pending) = stop {
-//!     println!("approving {} {}", pending.tool(), pending.arguments());
-//!     stop = agent.approve().await?;
-//! }
-//! # Ok(()) }
+//! let api = Api::Anthropic;
+//! let mut conversation = Conversation::new(Provider::new(api), session);
+//! conversation.say("Please cancel my order.").await;
+//! let stop = loop {
+//!     match conversation.step().await? {
+//!         Step::Ask(turn) => {
+//!             let messages = conversation.history();
+//!             let mut request = json!({"model": "..", "max_tokens": 1024, "messages": messages});
+//!             turn.apply(&mut request);
+//!             let reply = api.read(&post(&request).await)?;
+//!             conversation.receive(&reply).await?;
+//!         }
+//!         Step::Stop(Stop::Approval(_)) => conversation.deny("Nobody is there to ask.").await?,
+//!         Step::Stop(stop) => break stop,
+//!     }
+//! };
+//! assert_eq!(stop, Stop::Answer("Hello.".into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 //! ```
 
 mod conversation;
+#[cfg(feature = "agent")]
+mod driver;
+#[cfg(feature = "agent")]
 mod endpoint;
 mod error;
 mod event;
 mod saved;
 mod transcript;
 
-pub use self::conversation::Agent;
+pub use self::conversation::Conversation;
+#[cfg(feature = "agent")]
+pub use self::driver::Agent;
+#[cfg(feature = "agent")]
 pub use self::endpoint::Endpoint;
 pub use self::error::{AgentError, AgentErrorKind};
-pub use self::event::{Event, Stop};
+pub use self::event::{Event, Step, Stop};

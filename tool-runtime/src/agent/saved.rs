@@ -1,15 +1,15 @@
-//! An agent as text, to be taken up later or in another process.
+//! A conversation as text, to be taken up later or in another process.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::conversation::Agent;
-use super::endpoint::Endpoint;
+use super::conversation::Conversation;
 use super::error::{AgentError, AgentErrorKind};
 use super::transcript::{Answered, FailedCall};
 use crate::dispatch::{Call, Dispatcher, Held, Outcome, Pending};
 use crate::error::{Problem, ToolError};
 use crate::output::{Content, Output, Repr};
+use crate::provider::Provider;
 use crate::store::StoreError;
 
 const VERSION: u32 = 1;
@@ -61,21 +61,28 @@ struct Versioned {
     version: u32,
 }
 
-impl Agent {
+impl Conversation {
     /// The conversation as JSON text for [`restore`](Self::restore), with its history, its settings,
     /// its session and the calls that wait for approval.
     ///
     /// The text holds sensitive values and permits guarded calls, so keep it where neither the model
-    /// nor a client can read or write it. The endpoint, the listener and context values are not saved.
+    /// nor a client can read or write it. The provider, the listener and context values are not saved.
     ///
     /// # Errors
     /// If the store cannot be reached or is full.
     pub fn save(&self) -> impl Future<Output = Result<String, StoreError>> + Send + use<> {
+        self.save_with(String::new())
+    }
+
+    pub(super) fn save_with(
+        &self,
+        system: String,
+    ) -> impl Future<Output = Result<String, StoreError>> + Send + use<> {
         let transcript = &self.transcript;
         let mut saved = Saved {
             version: VERSION,
             api: transcript.api.name().to_owned(),
-            system: self.system.clone(),
+            system,
             max_steps: self.max_steps,
             first_tool: transcript.first_tool.clone(),
             history: transcript.history.clone(),
@@ -85,7 +92,7 @@ impl Agent {
         };
         let session = self.session.clone();
         let deferred = transcript.deferred.clone();
-        // It owns its parts, since a future that borrowed the agent would not be `Send`.
+        // It owns its parts, since a future that borrowed the conversation would not be `Send`.
         async move {
             deferred.commit(&session).await;
             saved.session = session.save().await?;
@@ -94,20 +101,29 @@ impl Agent {
     }
 
     /// Takes up a conversation from [`save`](Self::save). If a call was waiting for approval,
-    /// [`resume`](Self::resume) stops at it again, and [`approve`](Self::approve) runs it.
+    /// [`step`](Self::step) stops at it again, and [`approve`](Self::approve) runs it.
     ///
     /// The session is restored as by [`Dispatcher::restore`].
     ///
     /// # Errors
-    /// If the text is no saved agent, is of a newer format or for another API, or if its session
+    /// If the text is no saved conversation, is of a newer format or for another API, or if its session
     /// cannot be restored.
     pub async fn restore(
-        endpoint: Endpoint,
+        provider: Provider,
         dispatcher: &Dispatcher,
         saved: &str,
     ) -> Result<Self, AgentError> {
+        let (conversation, _) = Self::restore_with_system(provider, dispatcher, saved).await?;
+        Ok(conversation)
+    }
+
+    pub(super) async fn restore_with_system(
+        provider: Provider,
+        dispatcher: &Dispatcher,
+        saved: &str,
+    ) -> Result<(Self, String), AgentError> {
         let saved = Saved::parse(saved)?;
-        let api = endpoint.provider.api;
+        let api = provider.api;
         if saved.api != api.name() {
             let message = format!("the history is in the shape of {}, not of {api}", saved.api);
             return Err(AgentError::new(AgentErrorKind::Configuration, message));
@@ -122,14 +138,12 @@ impl Agent {
         let session =
             session.map_err(|error| AgentError::from_source(AgentErrorKind::NotRestored, error))?;
 
-        let mut agent = Self::new(endpoint, session)
-            .with_system(saved.system)
-            .with_max_steps(saved.max_steps);
-        agent.transcript.first_tool = saved.first_tool;
-        agent.transcript.history = saved.history;
-        agent.transcript.open = open;
-        agent.transcript.failures = saved.failures;
-        Ok(agent)
+        let mut restored = Self::new(provider, session).with_max_steps(saved.max_steps);
+        restored.transcript.first_tool = saved.first_tool;
+        restored.transcript.history = saved.history;
+        restored.transcript.open = open;
+        restored.transcript.failures = saved.failures;
+        Ok((restored, saved.system))
     }
 }
 

@@ -40,7 +40,6 @@ pub use self::dispatcher::Dispatcher;
 pub(crate) use self::gate::Gate;
 pub use self::layer::{CheckedCall, Next};
 pub use self::outcome::Outcome;
-#[cfg(feature = "agent")]
 pub(crate) use self::pending::Held;
 pub use self::pending::Pending;
 #[cfg(any(feature = "mcp", feature = "cli"))]
@@ -48,7 +47,5 @@ pub(crate) use self::redact::shown;
 pub use self::session::Session;
 #[cfg(feature = "mcp")]
 pub(crate) use self::terms::Consent;
-#[cfg(any(feature = "mcp", feature = "agent"))]
 pub(crate) use self::terms::Terms;
-#[cfg(feature = "agent")]
 pub(crate) use self::trail::Trail;

@@ -39,7 +39,6 @@ impl Pending {
         self.0.question.as_deref()
     }
 
-    #[cfg(feature = "agent")]
     pub(crate) fn refusal_of_a_repeat() -> ToolError {
         ToolError::refusal("approval_denied", Refusal::RepeatedWhileWaiting)
     }

@@ -26,10 +26,7 @@ impl Trail {
     pub(super) fn note_end(&self, outcome: Outcome) {
         *lock(&self.0) = Reached::End(outcome);
     }
-}
 
-#[cfg_attr(not(feature = "agent"), expect(dead_code))]
-impl Trail {
     /// Whether the call was dropped before anything came of it.
     pub(crate) fn is_blank(&self) -> bool {
         matches!(*lock(&self.0), Reached::Nothing)

@@ -21,7 +21,6 @@ pub(crate) enum Note<'a> {
         tool: &'a str,
     },
     /// Why a waiting call was denied.
-    #[cfg_attr(not(feature = "agent"), expect(dead_code))]
     UserMovedOn,
 }
 

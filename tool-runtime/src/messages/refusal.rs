@@ -81,7 +81,6 @@ pub(crate) enum Refusal<'a> {
         reason: Option<&'a str>,
     },
     NotWaiting,
-    #[cfg_attr(not(feature = "agent"), expect(dead_code))]
     RepeatedWhileWaiting,
     /// An earlier call of the same reply, of `tool`, waits for approval.
     BehindApproval {

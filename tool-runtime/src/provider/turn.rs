@@ -102,7 +102,6 @@ impl Turn {
     }
 
     /// For a model that has ignored the choice.
-    #[cfg(feature = "agent")]
     pub(crate) fn reminder(&self) -> Option<String> {
         self.choice
             .instruction()
