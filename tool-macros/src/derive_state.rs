@@ -1,10 +1,13 @@
 //! Expands `#[derive(State)]`, which lets a struct provide each of its fields by type.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Data, DeriveInput};
+use syn::{Data, DeriveInput, GenericArgument, PathArguments, Type, TypeTraitObject};
 
 use crate::errors::Errors;
+use crate::function::spelling::unwrapped;
 use crate::options::Options;
 use crate::tokens::allow_lints;
 
@@ -23,6 +26,7 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let allow = allow_lints();
     let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
     let mut provided = Vec::new();
+    let mut held = HashSet::new();
     let mut impls = Vec::new();
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
         let mut options = Options::of(&field.attrs, "state", &errors);
@@ -53,6 +57,35 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
                 }
             }
         });
+        // Behind two kinds of pointer, an object is lent from the first.
+        if let Some(object) = object_behind(ty)
+            && held.insert(object.to_token_stream().to_string())
+        {
+            impls.push(quote! {
+                #allow
+                impl #impl_generics #runtime::__private::Holds<#object>
+                    for #ident #type_generics #where_clause
+                {
+                    fn held(&self) -> &<#ty as ::core::ops::Deref>::Target {
+                        &*self.#member
+                    }
+                }
+            });
+        }
     }
     quote!(#(#impls)* #errors)
+}
+
+/// The `dyn Trait` of `Arc<dyn Trait>` or `Box<dyn Trait>`.
+fn object_behind(ty: &Type) -> Option<&TypeTraitObject> {
+    if let Type::Path(named) = unwrapped(ty)
+        && let Some(last) = named.path.segments.last()
+        && (last.ident == "Arc" || last.ident == "Box")
+        && let PathArguments::AngleBracketed(generics) = &last.arguments
+        && let Some(GenericArgument::Type(inner)) = generics.args.first()
+        && let Type::TraitObject(object) = unwrapped(inner)
+    {
+        return Some(object);
+    }
+    None
 }

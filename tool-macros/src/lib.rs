@@ -8,8 +8,10 @@ mod derive_error;
 mod derive_state;
 mod doc_lines;
 mod errors;
+mod expansion;
 mod function;
 mod literal;
+mod methods;
 mod opt;
 mod options;
 mod rule;
@@ -27,7 +29,8 @@ use crate::function::kind::Kind;
 /// The options of `#[tool(..)]`:
 ///
 /// - `name = ".."`, `title = ".."`, `handle = Name`, `crate = path`
-/// - `read_only`, `idempotent`, `destructive`
+/// - `read_only`, `idempotent`, `destructive`, `open_world`, `open_world = false`
+/// - `icon = "https://.."`
 /// - `inline`, for a sync body that is too quick to be worth a thread
 ///
 /// The guards, also in `#[tool(..)]`:
@@ -49,11 +52,24 @@ use crate::function::kind::Kind;
 /// - `pattern("..")`, `email`, `url`, `format = ".."`
 /// - `default`, `default = EXPR`, `example = EXPR`
 /// - `rename = ".."`, `rule(RULE)`, `sensitive`
+/// - `flatten`, which puts a struct's fields at the top level of the arguments
 ///
 /// The parameters `#[state] db: &Db` and `#[context] cx: &Context` are hidden from the model.
 #[proc_macro_attribute]
 pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
-    tool::expand(options.into(), item.into()).into()
+    expansion::of_a_free_function(Kind::Tool, options.into(), item.into()).into()
+}
+
+/// Lets the methods and associated functions of an `impl` block be [tools](macro@tool),
+/// [rules](macro@rule) and [questions](macro@question).
+///
+/// `&self` is the catalog's state, or a field of it. Each function stays an ordinary method, and
+/// its handle goes beside the block under the method's name, so `catalog!` and guards name it as
+/// they name a free function. This attribute reads the ones inside it, which need no import. The
+/// only option is `crate = path`.
+#[proc_macro_attribute]
+pub fn tools(options: TokenStream, item: TokenStream) -> TokenStream {
+    methods::expand(options.into(), item.into()).into()
 }
 
 /// Makes a function into a rule for `rule(..)` and `approval(unless = ..)`.
@@ -63,7 +79,7 @@ pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `handle = Name` and `crate = path`.
 #[proc_macro_attribute]
 pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
-    rule::expand(Kind::Rule, options.into(), item.into()).into()
+    expansion::of_a_free_function(Kind::Rule, options.into(), item.into()).into()
 }
 
 /// Makes a function into the question that a person is asked about a call, for `question = ..`.
@@ -72,7 +88,7 @@ pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
 /// a [`rule`](macro@rule) does, and needs no doc comment, since the model never reads it.
 #[proc_macro_attribute]
 pub fn question(options: TokenStream, item: TokenStream) -> TokenStream {
-    rule::expand(Kind::Question, options.into(), item.into()).into()
+    expansion::of_a_free_function(Kind::Question, options.into(), item.into()).into()
 }
 
 /// Lets an enum that implements `Display` be a tool's error.
@@ -87,6 +103,7 @@ pub fn derive_tool_error(item: TokenStream) -> TokenStream {
 
 /// Lets a struct provide each of its fields, by type, to `#[state]` parameters.
 ///
+/// A field of the type `Arc<dyn Trait>` or `Box<dyn Trait>` also provides `dyn Trait`.
 /// Mark a field `#[state(skip)]` to keep it from tools. The struct takes `#[state(crate = path)]`.
 #[proc_macro_derive(State, attributes(state))]
 pub fn derive_state(item: TokenStream) -> TokenStream {

@@ -80,18 +80,30 @@ impl<'e> Options<'e> {
 
     /// Where the runtime is: `crate = path`, for a dependency that was renamed.
     pub(crate) fn runtime(&mut self) -> Path {
+        self.runtime_or(parse_quote!(::tool_runtime))
+    }
+
+    pub(crate) fn runtime_or(&mut self, default: Path) -> Path {
         // The path may be in quotes, as serde's is.
         let given = self.one("crate", |option| match option.string() {
             Ok(quoted) => quoted.parse(),
             Err(_) => option.value_as(),
         });
-        given.unwrap_or_else(|| parse_quote!(::tool_runtime))
+        given.unwrap_or(default)
     }
 
     /// The name of the struct that stands for `function`: `handle = Name`, or the function's own.
     pub(crate) fn handle(&mut self, function: &Ident) -> Ident {
         self.one("handle", Opt::value_as)
             .unwrap_or_else(|| function.clone())
+    }
+
+    /// Reports each unread option that is not among `allowed`, and drops it.
+    pub(crate) fn refuse_all_but(&mut self, allowed: &[&str], message: &str) {
+        let is_refused = |option: &mut Opt| !allowed.iter().any(|name| option.path.is_ident(name));
+        for option in self.unread.extract_if(.., is_refused) {
+            self.errors.at(&option.path, message);
+        }
     }
 
     /// Reports the options that nothing asked for.

@@ -17,18 +17,19 @@ use crate::opt::parse_list;
 use crate::options::Options;
 use crate::tokens::{allow_lints, nested, respan};
 
-pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> TokenStream {
-    let errors = Errors::default();
-    let Some(function) = errors.ok(syn::parse2::<Function>(item.clone())) else {
-        return quote!(#item #errors);
-    };
+pub(crate) fn expand(
+    kind: Kind,
+    options: TokenStream,
+    function: &Function,
+    errors: &Errors,
+) -> TokenStream {
     let ident = &function.signature.ident;
-    let mut options = Options::new(parse_list(options), &errors);
+    let mut options = Options::new(parse_list(options), errors);
     let blocks = function.blocks(&mut options);
     let handle = options.handle(ident);
-    let runtime = options.runtime();
+    let runtime = function.runtime(&mut options);
     options.finish();
-    let parameters = signature::parameters(&function.signature, kind, &errors);
+    let parameters = signature::parameters(function, kind, errors);
     let docs = DocLines::of(&function.attributes);
     if kind == Kind::Rule && docs.lack_a_summary() {
         errors.at(
@@ -42,10 +43,11 @@ pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> Tok
     let visibility = &function.visibility;
     let name = ident.unraw().to_string();
     let subjects = subjects(&parameters, &private);
+    let conditions = function.conditions();
     let state_predicate = call::state_predicate(&parameters, &runtime);
     // After a mistake the handle stays, so that the tools which name it do not complain too.
     let body = if errors.is_empty() {
-        body(kind, &function, &parameters, &runtime)
+        body(kind, function, &parameters, &runtime)
     } else {
         quote!(::core::unreachable!())
     };
@@ -58,20 +60,24 @@ pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> Tok
     } else {
         (quote!(Question), quote!(::std::string::String), quote!())
     };
+    // Inside an `impl` without `#[tools]`, no struct can stand beside a method.
+    if function.signature.receiver().is_some() && function.owner.is_none() {
+        return TokenStream::new();
+    }
     quote! {
-        #function
-
+        #conditions
         #[doc(hidden)]
         #allow
         #visibility struct #handle {}
 
+        #conditions
         #allow
         const _: () = {
             impl #handle {
                 #subjects
             }
 
-            impl<__S> #private::#kind_trait<__S> for #handle where #state_predicate {
+            impl<__S, __M> #private::#kind_trait<__S, __M> for #handle where #state_predicate {
                 #constants
                 const BLOCKS: bool = #blocks;
 
@@ -84,8 +90,6 @@ pub(crate) fn expand(kind: Kind, options: TokenStream, item: TokenStream) -> Tok
                 }
             }
         };
-
-        #errors
     }
 }
 

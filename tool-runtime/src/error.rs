@@ -174,6 +174,13 @@ impl Problem {
         }
     }
 
+    pub(crate) fn at(self, path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            ..self
+        }
+    }
+
     /// Where the fault is, such as `items[1].qty`. Empty for the arguments as a whole.
     pub fn path(&self) -> &str {
         &self.path

@@ -87,7 +87,7 @@ pub mod tooling;
 #[path = "private/mod.rs"]
 pub mod __private;
 
-pub use tool_macros::{State, ToolError, question, rule, tool};
+pub use tool_macros::{State, ToolError, question, rule, tool, tools};
 pub use {schemars, serde, serde_json};
 
 pub use crate::cancellation::Cancellation;

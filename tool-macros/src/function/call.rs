@@ -1,16 +1,18 @@
 //! Generates the call to the user's function.
 //!
-//! The code around the call must provide the state's type as `__S`, the state as `__state` and the
+//! The code around the call must provide the state's type as `__S`, the marker for trait objects
+//! as `__M`, the state as `__state` and the
 //! context as `__context`.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Ident, Path};
+use syn::{Ident, Path, Type};
 
 use super::decoded::Decoded;
-use super::item::Function;
+use super::item::{Function, Owner};
 use super::parameter::{Origin, Parameter};
+use super::spelling::unwrapped;
 use crate::tokens::respan;
 
 /// An expression that calls `function`, and awaits it if it is async.
@@ -31,7 +33,8 @@ pub(crate) fn expression(
                 index += 1;
             }
             Origin::State(lent) => {
-                values.push(quote!(<__S as #runtime::Provides<#lent>>::provide(__state)));
+                let Lender { bound, method } = Lender::of(lent, runtime);
+                values.push(quote!(<__S as #bound>::#method(__state)));
             }
             Origin::Context => {
                 // The name resolves in the generated code, but a wrong type is shown at the user's.
@@ -42,7 +45,10 @@ pub(crate) fn expression(
     }
 
     let name = &function.signature.ident;
-    let call = quote!(#name(#(#values),*));
+    let call = match &function.owner {
+        Some(Owner { ty, .. }) => quote!(<#ty>::#name(#(#values),*)),
+        None => quote!(#name(#(#values),*)),
+    };
     if function.signature.asyncness.is_some() {
         quote!(#call.await)
     } else {
@@ -62,8 +68,29 @@ pub(crate) fn state_predicate(parameters: &[Parameter], runtime: &Path) -> Token
     let mut provides = Vec::new();
     for parameter in parameters {
         if let Origin::State(lent) = &parameter.origin {
-            provides.push(quote!(#runtime::Provides<#lent>));
+            provides.push(Lender::of(lent, runtime).bound);
         }
     }
     quote!(__S: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #provides)*,)
+}
+
+/// The trait through which the state lends a type.
+struct Lender {
+    bound: TokenStream,
+    method: TokenStream,
+}
+
+impl Lender {
+    fn of(lent: &Type, runtime: &Path) -> Self {
+        match unwrapped(lent) {
+            Type::TraitObject(object) => Self {
+                bound: quote!(#runtime::__private::LendsObject<#object, __M>),
+                method: quote!(lend),
+            },
+            _ => Self {
+                bound: quote!(#runtime::Provides<#lent>),
+                method: quote!(provide),
+            },
+        }
+    }
 }

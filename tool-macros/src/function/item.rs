@@ -2,9 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, FnArg, ReturnType, Signature, Type, Visibility, parse_quote};
+use syn::{Attribute, FnArg, Pat, Path, ReturnType, Signature, Type, Visibility, parse_quote};
 
+use super::kind::Kind;
+use crate::doc_lines::DocLines;
 use crate::options::Options;
 
 pub(crate) struct Function {
@@ -13,9 +16,96 @@ pub(crate) struct Function {
     pub signature: Signature,
     /// Never parsed, so that a half-typed body costs nothing but rustc's own error.
     body: TokenStream,
+    /// The `impl` block that it is in, if that has `#[tools]`.
+    pub owner: Option<Owner>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Owner {
+    pub ty: Type,
+    /// Where the runtime is, unless the function says otherwise.
+    pub runtime: Path,
 }
 
 impl Function {
+    pub(crate) fn new(
+        attributes: Vec<Attribute>,
+        visibility: Visibility,
+        signature: Signature,
+        body: TokenStream,
+    ) -> Self {
+        Self {
+            attributes,
+            visibility,
+            signature,
+            body,
+            owner: None,
+        }
+    }
+
+    /// All but the body, with the parameters' attributes.
+    pub(crate) fn header(&self) -> TokenStream {
+        let Self {
+            attributes,
+            visibility,
+            signature,
+            ..
+        } = self;
+        quote!(#(#attributes)* #visibility #signature)
+    }
+
+    /// A free function of the same name. Only its handle is used.
+    pub(crate) fn as_a_stand_in(&self) -> Self {
+        let mut signature = self.signature.clone();
+        let inputs = std::mem::take(&mut signature.inputs).into_iter();
+        signature.inputs = inputs
+            .filter(|input| matches!(input, FnArg::Typed(_)))
+            .collect();
+        Self::new(
+            self.attributes.clone(),
+            self.visibility.clone(),
+            signature,
+            TokenStream::new(),
+        )
+    }
+
+    /// Its `#[cfg(..)]` attributes. An attribute on a block sees methods before they are applied.
+    pub(crate) fn conditions(&self) -> TokenStream {
+        let conditions = self
+            .attributes
+            .iter()
+            .filter(|one| one.path().is_ident("cfg"));
+        quote!(#(#conditions)*)
+    }
+
+    /// Where the runtime is: `crate = path` on the function, or else on its block.
+    pub(crate) fn runtime(&self, options: &mut Options<'_>) -> Path {
+        match &self.owner {
+            Some(owner) => options.runtime_or(owner.runtime.clone()),
+            None => options.runtime(),
+        }
+    }
+
+    /// Lists the parameters' docs in a tool's own, since rustdoc has no place for them.
+    pub(crate) fn document_parameters(&mut self, kind: Kind) {
+        let mut items = String::new();
+        for input in &self.signature.inputs {
+            if let FnArg::Typed(typed) = input
+                && let Pat::Ident(name) = &*typed.pat
+                && let Some(docs) = DocLines::of(&typed.attrs).parse()
+                && !docs.summary.is_empty()
+            {
+                let text = docs.render().replace('\n', "\n  ");
+                items += &format!("- `{}`: {text}\n", name.ident.unraw());
+            }
+        }
+        if kind == Kind::Tool && !items.is_empty() {
+            let section = format!("\n# Parameters\n\n{items}");
+            self.attributes
+                .push(parse_quote!(#[cfg_attr(doc, doc = #section)]));
+        }
+    }
+
     /// Reads the option `inline`, and says whether the function belongs off the executor.
     pub(crate) fn blocks(&self, options: &mut Options<'_>) -> bool {
         let inline = options.flag("inline");
@@ -43,12 +133,7 @@ impl Parse for Function {
             .parse()
             .map_err(|error| syn::Error::new(error.span(), "this attribute goes on a function"))?;
         let body = input.parse()?;
-        Ok(Self {
-            attributes,
-            visibility,
-            signature,
-            body,
-        })
+        Ok(Self::new(attributes, visibility, signature, body))
     }
 }
 

@@ -6,4 +6,4 @@ pub(crate) mod item;
 pub(crate) mod kind;
 pub(crate) mod parameter;
 pub(crate) mod signature;
-mod spelling;
+pub(crate) mod spelling;

@@ -2,7 +2,7 @@
 
 use quote::format_ident;
 use syn::ext::IdentExt;
-use syn::{Attribute, Ident, Meta, Pat, PatType, Type};
+use syn::{Attribute, Ident, Meta, Pat, PatType, Receiver, ReceiverKind, Type};
 
 use super::decoded::Decoded;
 use super::kind::Kind;
@@ -53,6 +53,31 @@ impl Parameter {
             attributes: typed.attrs.clone(),
             declared: declared.clone(),
             origin,
+        })
+    }
+
+    /// `&self` is the state, or a field of it.
+    pub(super) fn of_self(receiver: &Receiver, owner: &Type) -> syn::Result<Self> {
+        let lent = match &receiver.kind {
+            ReceiverKind::Reference(_, _, None) => owner.clone(),
+            ReceiverKind::Typed(_, declared)
+                if let Type::Reference(reference) = unwrapped(declared)
+                    && reference.mutability.is_none() =>
+            {
+                Type::clone(&reference.elem)
+            }
+            _ => {
+                return refuse(
+                    receiver,
+                    "the state is shared between calls; take `&self`, and put a lock round what changes",
+                );
+            }
+        };
+        Ok(Self {
+            ident: format_ident!("_self"),
+            attributes: Vec::new(),
+            declared: lent.clone(),
+            origin: Origin::State(Box::new(lent)),
         })
     }
 

@@ -1,14 +1,16 @@
 //! Checks that a signature is one that the runtime can call, and reads its parameters.
 
-use syn::{FnArg, ReturnType, Safety, Signature};
+use syn::{FnArg, ReturnType, Safety};
 
+use super::item::Function;
 use super::kind::Kind;
 use super::parameter::Parameter;
 use super::spelling::mentions;
-use crate::errors::Errors;
+use crate::errors::{Errors, refuse};
 
 /// The parameters that are fit to use. Every other one is reported and left out.
-pub(crate) fn parameters(signature: &Signature, kind: Kind, errors: &Errors) -> Vec<Parameter> {
+pub(crate) fn parameters(function: &Function, kind: Kind, errors: &Errors) -> Vec<Parameter> {
+    let signature = &function.signature;
     if let Safety::Unsafe(token) = &signature.safety {
         errors.at(
             token,
@@ -37,17 +39,15 @@ pub(crate) fn parameters(signature: &Signature, kind: Kind, errors: &Errors) -> 
 
     let mut parameters = Vec::new();
     for input in &signature.inputs {
-        match input {
-            FnArg::Typed(typed) => {
-                if let Some(parameter) = errors.ok(Parameter::parse(typed, kind)) {
-                    parameters.push(parameter);
-                }
-            }
-            FnArg::Receiver(receiver) => errors.at(
+        let parameter = match (input, &function.owner) {
+            (FnArg::Typed(typed), _) => Parameter::parse(typed, kind),
+            (FnArg::Receiver(receiver), Some(owner)) => Parameter::of_self(receiver, &owner.ty),
+            (FnArg::Receiver(receiver), None) => refuse(
                 receiver,
-                format!("a {kind} is a free function; replace `self` with a `#[state]` parameter"),
+                format!("a method can be a {kind} only with `#[tools]` on its `impl` block"),
             ),
-        }
+        };
+        parameters.extend(errors.ok(parameter));
     }
     parameters
 }

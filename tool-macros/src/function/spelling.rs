@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::Type;
 
 /// `ty` without parentheses, or the invisible groups that `macro_rules!` adds.
-pub(super) fn unwrapped(ty: &Type) -> &Type {
+pub(crate) fn unwrapped(ty: &Type) -> &Type {
     match ty {
         Type::Group(group) => unwrapped(&group.elem),
         Type::Paren(paren) => unwrapped(&paren.elem),

@@ -25,6 +25,8 @@ pub(super) struct Argument {
     pub examples: Vec<Expr>,
     pub rules: Vec<Path>,
     pub sensitive: bool,
+    /// The option as written, if its fields stand at the top level of the arguments.
+    pub flatten: Option<Path>,
 }
 
 pub(super) enum DefaultValue {
@@ -37,6 +39,14 @@ pub(super) enum DefaultValue {
 impl Argument {
     pub(super) fn parse(parameter: &Parameter, owned: &Type, errors: &Errors) -> Self {
         let mut options = Options::of(&parameter.attributes, "arg", errors);
+        let flatten = options.flag("flatten");
+        if flatten.is_some() {
+            options.refuse_all_but(
+                &["rule", "sensitive"],
+                "a flattened struct's fields have their own names, defaults and constraints; \
+                 put this on a field, with `#[serde(..)]` or `#[schemars(..)]`",
+            );
+        }
         let constraints = Constraints::parse(&mut options);
         let default = options.one("default", DefaultValue::parse);
         let examples = options.all("example", Opt::expr);
@@ -57,6 +67,7 @@ impl Argument {
             examples,
             rules,
             sensitive,
+            flatten,
         }
     }
 

@@ -30,6 +30,10 @@ pub(super) fn assertions(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
             items: quote!(<#private::Param<#owned>>::INNER),
         };
         all.extend(constraints_suit(constraints, &shapes, private));
+        if let Some(flatten) = &argument.flatten {
+            let shape = &shapes.own;
+            all.extend(assertion(flatten.span(), &quote!(#shape.flattened())));
+        }
         for sample in argument.samples() {
             // Any other sample has no value until the catalog is built.
             if is_literal(sample) {

@@ -69,6 +69,9 @@ fn spec_calls(argument: &Argument, scope: &Scope<'_>) -> TokenStream {
     if argument.sensitive {
         calls.extend(quote!(.sensitive()));
     }
+    if argument.flatten.is_some() {
+        calls.extend(quote!(.flatten()));
+    }
     if let Some(default) = &argument.default {
         let value = match default {
             DefaultValue::OfTheType(span) => default_of_the_type(argument, *span, scope),

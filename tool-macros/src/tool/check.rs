@@ -125,6 +125,14 @@ fn sample_text(sample: &Expr, constraints: &Constraints, errors: &Errors) {
 }
 
 fn guard_parameters(tool: &Tool<'_>, errors: &Errors) {
+    // Any other name may be a flattened field, which is checked when the catalog is built.
+    if tool
+        .arguments
+        .iter()
+        .any(|argument| argument.flatten.is_some())
+    {
+        return;
+    }
     let known: Vec<String> = tool.arguments.iter().map(Argument::rust_name).collect();
     for ident in tool.guards.parameters() {
         if argument::find(&tool.arguments, ident).is_none() {

@@ -9,8 +9,8 @@ use super::handle::{self, Contents};
 use super::model::Tool;
 
 pub(super) fn fallback(tool: &Tool<'_>) -> TokenStream {
-    // Inside an `impl`, no struct can stand beside a method.
-    if tool.function.signature.receiver().is_some() {
+    // Inside an `impl` without `#[tools]`, no struct can stand beside a method.
+    if tool.function.signature.receiver().is_some() && tool.function.owner.is_none() {
         return TokenStream::new();
     }
     let contents = Contents {

@@ -37,7 +37,11 @@ pub(super) fn define(tool: &Tool<'_>, contents: Contents) -> TokenStream {
 
     let mut fields = Vec::new();
     let mut params = Vec::new();
-    for argument in &tool.arguments {
+    for argument in tool
+        .arguments
+        .iter()
+        .filter(|argument| argument.flatten.is_none())
+    {
         let ident = &argument.ident;
         let owned = &argument.owned;
         let wire_name = &argument.wire_name;
@@ -45,16 +49,39 @@ pub(super) fn define(tool: &Tool<'_>, contents: Contents) -> TokenStream {
         params.push(quote!(#ident: #private::Param::new(#wire_name)));
     }
 
+    let mut keys = quote! {
+        type Keys<__F> = Self;
+        fn keys<__F>(_: __F) -> Self { <Self as #private::Declared>::PARAMS }
+    };
+    let mut open_keys = TokenStream::new();
+    if fields.len() < tool.arguments.len() {
+        keys = quote! {
+            type Keys<__F> = __Keys<__F>;
+            fn keys<__F>(__flattened: __F) -> __Keys<__F> { __Keys { #(#params,)* __flattened } }
+        };
+        open_keys = quote! {
+            pub struct __Keys<__F> { #(#fields,)* __flattened: __F }
+
+            impl<__F> ::core::ops::Deref for __Keys<__F> {
+                type Target = __F;
+                fn deref(&self) -> &__F { &self.__flattened }
+            }
+        };
+    }
+    let conditions = tool.function.conditions();
+
     // Two tools may share a name, so the ID also covers where each is declared.
     let identity = format!("::{handle}::{}", name.value());
     let id = quote! {
         #private::hash(::core::concat!(::core::module_path!(), #identity, ::core::line!()))
     };
     quote! {
+        #conditions
         #[doc(hidden)]
         #allow
         #visibility struct #handle { #(#fields,)* }
 
+        #conditions
         #allow
         const _: () = {
             use #private::prelude::*;
@@ -64,9 +91,12 @@ pub(super) fn define(tool: &Tool<'_>, contents: Contents) -> TokenStream {
                 const ID: u64 = #id;
                 const PARAMS: Self = Self { #(#params,)* };
                 const NEEDS: &'static [#private::Needs] = &[#(#needs),*];
+                #keys
             }
 
-            impl<__S> #private::Runs<__S> for #handle where #predicates {
+            #open_keys
+
+            impl<__S, __M> #private::Runs<__S, __M> for #handle where #predicates {
                 fn build() -> ::core::result::Result<#runtime::Tool, #runtime::CatalogError> {
                     #build
                 }

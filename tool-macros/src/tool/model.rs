@@ -44,7 +44,7 @@ pub(super) struct Effects {
 impl<'f> Tool<'f> {
     pub(super) fn parse(options: TokenStream, function: &'f Function, errors: &Errors) -> Self {
         let ident = &function.signature.ident;
-        let parameters = signature::parameters(&function.signature, Kind::Tool, errors);
+        let parameters = signature::parameters(function, Kind::Tool, errors);
 
         let mut options = Options::new(parse_list(options), errors);
         let name = options
@@ -61,7 +61,7 @@ impl<'f> Tool<'f> {
         let mut guards = Guards::parse(&mut options);
         let blocks = function.blocks(&mut options);
         let handle = options.handle(ident);
-        let runtime = options.runtime();
+        let runtime = function.runtime(&mut options);
 
         let mut arguments = Vec::new();
         for parameter in &parameters {

@@ -26,6 +26,7 @@ pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {
         let name = argument.rust_name();
         let ident = &argument.ident;
         match times_documented(argument, &docs) {
+            0 if argument.flatten.is_some() => {}
             0 => undocumented.push(Undocumented { name, ident }),
             1 => {}
             _ => errors.at(

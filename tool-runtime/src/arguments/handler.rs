@@ -35,7 +35,7 @@ pub(crate) trait Handler: Send + Sync {
 /// A body, with the values that it will take.
 pub(crate) trait Ready: Send + Sync {
     /// Lends the value of a parameter to a rule.
-    fn value(&self, _index: usize) -> Option<&Erased> {
+    fn value(&self, _: &Schema, _name: &str) -> Option<&Erased> {
         None
     }
 

@@ -4,6 +4,7 @@
 //! decodes it, and can only accept. The full path builds the JSON, repairs it and words a refusal.
 
 mod envelope;
+pub(crate) mod flattened;
 mod full;
 mod handler;
 mod options;

@@ -9,7 +9,7 @@ use crate::schema::node::Property;
 use crate::schema::width::Width;
 use crate::schema::{Problems, path};
 
-type DecodeError = serde_path_to_error::Error<serde_json::Error>;
+pub(super) type DecodeError = serde_path_to_error::Error<serde_json::Error>;
 
 pub(crate) fn invalid_arguments(tool: &str, problems: Problems) -> ToolError {
     let refusal = Refusal::InvalidArguments {

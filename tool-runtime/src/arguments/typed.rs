@@ -100,8 +100,8 @@ struct ReadyFunction<S, P: Slots> {
 }
 
 impl<S: 'static, P: Slots> Ready for ReadyFunction<S, P> {
-    fn value(&self, index: usize) -> Option<&Erased> {
-        P::get(&self.values, index)
+    fn value(&self, schema: &Schema, name: &str) -> Option<&Erased> {
+        P::get(&self.values, schema.root().position(name)?)
     }
 
     fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a> {

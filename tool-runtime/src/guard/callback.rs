@@ -85,7 +85,6 @@ impl<'a> Subjects<'a> {
     }
 
     fn erased(&self, index: usize) -> Option<&'a Erased> {
-        let position = self.schema.root().position(self.parameters.get(index)?)?;
-        self.ready.value(position)
+        self.ready.value(self.schema, self.parameters.get(index)?)
     }
 }

@@ -131,6 +131,13 @@ type Fault = Option<&'static str>;
 /// Each method gives the compile error, if there is one.
 #[allow(missing_docs)]
 impl Shape {
+    pub const fn flattened(self) -> Fault {
+        match self {
+            Self::Unknown => None,
+            _ => Some("only a struct with named fields can be flattened; remove `flatten`"),
+        }
+    }
+
     const fn holds(self, bound: Option<Bound>) -> bool {
         match (self, bound) {
             (Self::Integer(min, max), Some(bound)) => {

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use tool_syntax::docs::Docs;
 
-use super::meta::Declared;
+use super::meta::{Declared, Fits};
 use super::param::Spec;
 use super::returns::Returned;
 use crate::arguments::Handler;
+use crate::arguments::flattened::{Flattened, LentField};
 use crate::arguments::slots::Slots;
 use crate::arguments::typed::{Body, Typed, state_of};
 use crate::catalog::describe::{Prose, description};
@@ -25,17 +26,22 @@ use crate::sync::BoxFuture;
 /// What a rule or a question returns.
 pub type CallbackFuture<'a, T> = BoxFuture<'a, Result<T, Halt>>;
 
-/// A tool that can run on the state `S`.
+/// A tool that can run on the state `S`. `M` is the marker that `objects.rs` explains.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tool",
     label = "put `#[tool]` on its function"
 )]
-pub trait Runs<S> {
+pub trait Runs<S, M> {
     /// Builds the tool.
     ///
     /// # Errors
     /// For a mistake that the macro could not see.
     fn build() -> Result<Tool, CatalogError>;
+
+    /// [`build`](Self::build), for the marker that rustc infers.
+    fn builder(_: M) -> fn() -> Result<Tool, CatalogError> {
+        Self::build
+    }
 }
 
 /// A rule that can run on the state `S`.
@@ -43,7 +49,7 @@ pub trait Runs<S> {
     message = "`{Self}` is not a rule",
     label = "put `#[rule]` on its function"
 )]
-pub trait Rule<S> {
+pub trait Rule<S, M> {
     /// The function's name.
     const NAME: &'static str;
     /// Its doc comment.
@@ -63,7 +69,7 @@ pub trait Rule<S> {
     message = "`{Self}` is not a question",
     label = "put `#[question]` on its function"
 )]
-pub trait Question<S> {
+pub trait Question<S, M> {
     /// Whether it belongs off the executor.
     const BLOCKS: bool;
     /// Calls it.
@@ -93,6 +99,8 @@ pub struct Draft {
     guards: Guards,
     question: Option<guard::Question>,
     params: Vec<Spec>,
+    /// The flattened fields that rules and the question take.
+    lent: Vec<LentField>,
     /// The `#[state]` and `#[context]` parameters, which `# Arguments` may list for programmers.
     hidden: &'static [&'static str],
 }
@@ -111,6 +119,7 @@ impl Draft {
             guards: Guards::default(),
             question: None,
             params: Vec::new(),
+            lent: Vec::new(),
             hidden,
         }
     }
@@ -154,20 +163,30 @@ impl Draft {
         self
     }
 
-    pub fn rule<S: 'static, R: Rule<S>>(self, parameters: &[&str], on_argument: bool) -> Self {
-        let mut rule = rule::<S, R>(parameters);
+    pub fn rule<S: 'static, M, R: Rule<S, M>>(
+        self,
+        parameters: &[&str],
+        on_argument: bool,
+    ) -> Self {
+        let mut rule = rule::<S, M, R>(parameters);
         if on_argument {
             rule = rule.on_an_argument();
         }
         self.guard(Guard::Rule(rule))
     }
 
+    /// Compiles only if the parameters `given` are what a rule `wants`.
+    pub fn lend<W, G: Fits<W>>(mut self, _wants: W, given: G) -> Self {
+        given.add_fields(&mut self.lent);
+        self
+    }
+
     pub fn approval(self) -> Self {
         self.guard(Guard::Approval(Approval::new(None)))
     }
 
-    pub fn approval_unless<S: 'static, R: Rule<S>>(self, parameters: &[&str]) -> Self {
-        let unless = rule::<S, R>(parameters);
+    pub fn approval_unless<S: 'static, M, R: Rule<S, M>>(self, parameters: &[&str]) -> Self {
+        let unless = rule::<S, M, R>(parameters);
         self.guard(Guard::Approval(Approval::new(Some(unless))))
     }
 
@@ -183,7 +202,7 @@ impl Draft {
         self.guard(Guard::MaxOutput(MaxOutput::new(bytes)))
     }
 
-    pub fn question<S: 'static, Q: Question<S>>(mut self, parameters: &[&str]) -> Self {
+    pub fn question<S: 'static, M, Q: Question<S, M>>(mut self, parameters: &[&str]) -> Self {
         self.question = Some(guard::Question::Function(Callback {
             parameters: owned(parameters),
             function: |state, context, subjects| Q::call(state_of(state), context, subjects),
@@ -222,7 +241,7 @@ impl Draft {
     fn assemble(
         mut self,
         returned: Returned,
-        handler: Arc<dyn Handler>,
+        mut handler: Arc<dyn Handler>,
     ) -> Result<Tool, CatalogError> {
         let name = self.name;
         let invalid = |reason| CatalogError::in_tool(CatalogErrorKind::InvalidTool, name, reason);
@@ -231,8 +250,13 @@ impl Draft {
         for spec in self.params {
             parameters.push(spec.finish().map_err(invalid)?);
         }
-        let input =
-            derive::input(&parameters).map_err(|error| CatalogError::in_input(name, error))?;
+        let in_input = |error| CatalogError::in_input(name, error);
+        let (input, groups) = derive::input(&parameters).map_err(in_input)?;
+        if !groups.is_empty() {
+            let nested = derive::nested_input(parameters).map_err(in_input)?;
+            let flattened = Flattened::new(handler, nested, groups);
+            handler = Arc::new(flattened.lending(self.lent, &input).map_err(invalid)?);
+        }
         let output = returned.schema.map(derive::output).transpose();
         let errors = returned
             .codes
@@ -288,7 +312,7 @@ fn owned(names: &[&str]) -> Vec<String> {
     names.iter().map(|&name| name.to_owned()).collect()
 }
 
-fn rule<S: 'static, R: Rule<S>>(parameters: &[&str]) -> guard::Rule {
+fn rule<S: 'static, M, R: Rule<S, M>>(parameters: &[&str]) -> guard::Rule {
     let sentence = Docs::parse(R::DOCS).summary.replace("\n\n", " ");
     let callback = Callback {
         parameters: owned(parameters),

@@ -8,7 +8,7 @@ pub struct Spelt(Path);
 
 #[allow(missing_docs)]
 impl Spelt {
-    pub fn parameter<T>(parameter: Param<T>, steps: &[&str]) -> Self {
+    pub fn parameter<T: ?Sized>(parameter: Param<T>, steps: &[&str]) -> Self {
         Self::new(Some(parameter.name), steps)
     }
 

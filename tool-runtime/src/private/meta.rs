@@ -1,6 +1,7 @@
 //! What is known of a tool at compile time, and the checks across tools that rustc runs on it.
 
-use super::param::Param;
+use super::param::{Argument, Field, Param};
+use crate::arguments::flattened::LentField;
 use crate::guard::CallPattern;
 
 /// The hidden struct beside a `#[tool]` function.
@@ -15,6 +16,13 @@ pub trait Declared: Sized {
     const ID: u64;
     /// A field for each parameter.
     const PARAMS: Self;
+    /// What has a field for each name that another tool's key may use.
+    ///
+    /// A macro cannot see a flattened struct's fields. For a tool that has one, this also derefs to
+    /// `F`, in which the other tool's macro has put the name that it is looking for.
+    type Keys<F>;
+    /// Makes the [`Keys`](Self::Keys).
+    fn keys<F>(fields: F) -> Self::Keys<F>;
     /// The other tools that its guards name.
     const NEEDS: &'static [Needs];
     /// All that `catalog!` checks.
@@ -56,7 +64,7 @@ pub const fn hash(text: &str) -> u64 {
 }
 
 /// Compiles only if the two parameters have one type.
-pub fn whole_key<A, B: SameKey<A>>(
+pub fn whole_key<A: ?Sized, B: ?Sized + SameKey<A>>(
     pattern: CallPattern,
     theirs: Param<A>,
     mine: Param<B>,
@@ -68,13 +76,17 @@ pub fn whole_key<A, B: SameKey<A>>(
     message = "this key is a `{Self}` here, but a `{Theirs}` in the required tool",
     label = "give both parameters one type"
 )]
-pub trait SameKey<Theirs> {}
+pub trait SameKey<Theirs: ?Sized> {}
 #[diagnostic::do_not_recommend]
 impl<T> SameKey<T> for T {}
 #[diagnostic::do_not_recommend]
 impl<T> SameKey<T> for Option<T> {}
 #[diagnostic::do_not_recommend]
 impl<T> SameKey<Option<T>> for T {}
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> SameKey<Field> for T {}
+#[diagnostic::do_not_recommend]
+impl<T> SameKey<T> for Field {}
 
 /// Compiles only if the parameters `given` are what a rule `wants`.
 pub const fn fits<W: Copy, G: Fits<W> + Copy>(_wants: W, _given: G) {}
@@ -84,9 +96,29 @@ pub const fn fits<W: Copy, G: Fits<W> + Copy>(_wants: W, _given: G) {}
     label = "name one parameter for each of the rule's own, \
              leaving out `#[state]` and `#[context]`"
 )]
-pub trait Fits<Wanted> {}
-impl Fits<()> for () {}
-impl<G: Lends<W>, W, Gs: Fits<Ws>, Ws> Fits<(Param<W>, Ws)> for (Param<G>, Gs) {}
+pub trait Fits<Wanted> {
+    /// Adds those that are flattened fields, each with the type that the rule wants.
+    fn add_fields(self, fields: &mut Vec<LentField>);
+}
+
+impl Fits<()> for () {
+    fn add_fields(self, _: &mut Vec<LentField>) {}
+}
+
+impl<G: Lends<W>, W, Gs: Fits<Ws>, Ws> Fits<(Param<W>, Ws)> for (Param<G>, Gs) {
+    fn add_fields(self, fields: &mut Vec<LentField>) {
+        self.1.add_fields(fields);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: Argument, Gs: Fits<Ws>, Ws> Fits<(Param<W>, Ws)> for (Param<Field>, Gs) {
+    fn add_fields(self, fields: &mut Vec<LentField>) {
+        let (_, spec) = Param::<W>::new(self.0.name).declare(&[]);
+        fields.push(LentField::new::<W>(spec.parameter));
+        self.1.add_fields(fields);
+    }
+}
 
 #[diagnostic::on_unimplemented(
     message = "this rule is for a `{Wanted}`, but the parameter is a `{Self}`",

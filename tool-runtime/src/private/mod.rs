@@ -6,6 +6,7 @@ mod checks;
 mod draft;
 mod keys;
 mod meta;
+mod objects;
 mod param;
 mod returns;
 
@@ -15,7 +16,8 @@ pub use self::checks::{Bound, Literal, Shape};
 pub use self::draft::{CallbackFuture, Draft, Question, Rule, Runs, boxed, collect};
 pub use self::keys::Spelt;
 pub use self::meta::{Declared, Listing, Meta, Needs, fits, hash, whole_key};
-pub use self::param::{Param, sample};
+pub use self::objects::{Holds, LendsObject};
+pub use self::param::{Field, Param, sample};
 pub use self::returns::{Causes, NoCauses, Returns, Teaches, verdict, wording};
 pub use crate::guard::{Halt, Subjects};
 pub use crate::schema::derive::ArgConstraint;

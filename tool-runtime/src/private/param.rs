@@ -15,20 +15,25 @@ use crate::arguments::slots::Slot;
 use crate::schema::derive::{ArgConstraint, Parameter};
 
 /// A parameter whose owned type is `T`.
-pub struct Param<T> {
+pub struct Param<T: ?Sized> {
     pub(super) name: &'static str,
     marker: PhantomData<fn() -> T>,
 }
 
-impl<T> Clone for Param<T> {
+/// The type of a flattened field, which is known only from the schema, when the catalog is built.
+///
+/// It is unsized so that the impls for it do not overlap those for any real type.
+pub struct Field(#[expect(dead_code)] [()]);
+
+impl<T: ?Sized> Clone for Param<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Param<T> {}
+impl<T: ?Sized> Copy for Param<T> {}
 
-impl<T> Param<T> {
+impl<T: ?Sized> Param<T> {
     /// The parameter that the model knows as `name`.
     pub const fn new(name: &'static str) -> Self {
         Self {
@@ -61,6 +66,7 @@ impl<T: Argument> Param<T> {
             schema: SchemaGenerator::subschema_for::<T>,
             optional: is_optional::<T>(),
             sensitive: false,
+            flattened: false,
             constraints: Vec::new(),
             default: None,
             examples: Vec::new(),
@@ -166,6 +172,11 @@ impl Spec {
         self
     }
 
+    pub fn flatten(mut self) -> Self {
+        self.parameter.flattened = true;
+        self
+    }
+
     pub fn default(mut self, value: Sample) -> Self {
         self.parameter.default = self.keep(value);
         self
@@ -211,10 +222,11 @@ impl Spec {
                 ));
             }
         }
-        self.parameter
-            .description
-            .is_empty()
-            .then(|| "it has no doc comment".to_owned())
+        // The model reads the docs of a flattened struct's fields instead.
+        if self.parameter.description.is_empty() && !self.parameter.flattened {
+            return Some("it has no doc comment".to_owned());
+        }
+        None
     }
 }
 

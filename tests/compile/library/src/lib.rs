@@ -88,6 +88,33 @@ mod shadowed {
     type Word = ::std::string::String;
 }
 
+/// A desk.
+pub struct Desk(pub u32);
+
+/// A page of orders.
+#[derive(Deserialize, JsonSchema)]
+#[serde(crate = "tool_runtime::serde")]
+#[schemars(crate = "tool_runtime::schemars")]
+pub struct Page {
+    /// The first order.
+    pub from: String,
+}
+
+#[tool_runtime::tools]
+impl Desk {
+    /// Lists orders.
+    #[tool(rule(short(from)))]
+    #[must_use]
+    pub fn list(
+        &self,
+        #[arg(flatten)] page: &Page,
+        /// How many orders to skip.
+        skip: u32,
+    ) -> String {
+        format!("{} {}", page.from, self.0 + skip)
+    }
+}
+
 /// Has keywords for names.
 #[tool]
 fn r#match(

@@ -73,3 +73,32 @@ fn it_runs_with_its_guards() {
     assert_eq!(code("ship", r#"{"order":"A"}"#), "ok");
     assert_eq!(code("ship", r#"{"order":"AB"}"#), "too_long");
 }
+
+struct Courier;
+
+#[kit::tools(crate = kit)]
+impl Courier {
+    /// Collects an order.
+    #[tool(requires(compile_library::list(from = order)))]
+    fn collect(&self, #[doc = "The order."] order: &str) {
+        let _ = order;
+    }
+}
+
+#[test]
+fn a_method_can_require_a_flattened_field_of_another_crates_method() {
+    #[derive(State)]
+    #[state(crate = kit)]
+    struct Shop(compile_library::Desk, Courier);
+
+    let catalog = catalog![state: Shop; compile_library::list, collect].unwrap();
+    let session = catalog
+        .bind(Shop(compile_library::Desk(0), Courier))
+        .session();
+    let collect = || session.call_blocking("collect", r#"{"order":"A"}"#);
+    assert!(!collect().is_ok());
+    assert!(session
+        .call_blocking("list", r#"{"from":"A","skip":1}"#)
+        .is_ok());
+    assert!(collect().is_ok());
+}

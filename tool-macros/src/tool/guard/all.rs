@@ -55,7 +55,7 @@ impl Guards {
         let mut rules = Vec::new();
         for argument in arguments {
             for rule in &argument.rules {
-                rules.push(RuleGuard::on_argument(rule, &argument.ident));
+                rules.push(RuleGuard::on_argument(rule, argument));
             }
         }
         rules.append(&mut self.rules);
@@ -161,9 +161,12 @@ impl Guards {
         for limit in &self.limits {
             calls.extend(limit.draft_call(scope));
         }
+        for used in self.rule_uses().into_iter().chain(&self.question) {
+            calls.extend(used.lending(scope));
+        }
         if let Some(RuleUse { rule, parameters }) = &self.question {
             let names = scope.wire_names(parameters);
-            calls.extend(quote!(.question::<__S, #rule>(#names)));
+            calls.extend(quote!(.question::<__S, __M, #rule>(#names)));
         }
         for rule in &self.rules {
             calls.extend(rule.draft_call(scope));

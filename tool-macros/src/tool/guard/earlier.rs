@@ -114,7 +114,7 @@ impl Earlier {
     /// This tool's parameters among the keys.
     pub(super) fn parameters(&self) -> impl Iterator<Item = &Ident> {
         self.keys.iter().filter_map(|key| match &key.mine {
-            Mine::Place(place) => Some(&place.root),
+            Mine::Place(place) => place.parameter(),
             Mine::Literal(_) => None,
         })
     }
@@ -159,8 +159,7 @@ impl Earlier {
         let declared = quote!(<#tool as #private::Declared>);
         let mut pattern = quote!(#runtime::guard::CallPattern::new(#declared::NAME));
         for Key { theirs, mine } in &self.keys {
-            let root = &theirs.root;
-            let their_param = quote!(#declared::PARAMS.#root);
+            let their_param = theirs.their_param(tool, scope);
             let spelt = theirs.spelt(&their_param, private);
             pattern = match mine {
                 Mine::Literal(literal) => {
@@ -170,11 +169,11 @@ impl Earlier {
                 // This has rustc compare the types of the two parameters.
                 Mine::Place(mine) if mine.is_a_bare_parameter() && theirs.is_a_bare_parameter() => {
                     let private = scope.private_at(mine.span());
-                    let my_param = scope.param(&mine.root);
+                    let my_param = mine.my_param(scope);
                     quote_spanned!(mine.span()=> #private::whole_key(#pattern, #their_param, #my_param))
                 }
                 Mine::Place(mine) => {
-                    let mine = mine.spelt(&scope.param(&mine.root), private);
+                    let mine = mine.spelt(&mine.my_param(scope), private);
                     quote!(#spelt.equals(#mine, #pattern))
                 }
             };

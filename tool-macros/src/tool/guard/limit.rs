@@ -97,22 +97,20 @@ impl Limit {
     }
 
     pub(super) fn parameters(&self) -> impl Iterator<Item = &Ident> {
-        self.places()
-            .filter(|place| !place.is_result())
-            .map(|place| &place.root)
+        self.places().filter_map(Place::parameter)
     }
 
     /// The parameter that it adds up, if that is a bare one.
     pub(super) fn summed(&self) -> Option<&Ident> {
         match &self.measure {
-            Measure::Sum(place) if place.is_a_bare_parameter() => Some(&place.root),
+            Measure::Sum(place) if place.is_a_bare_parameter() => place.parameter(),
             _ => None,
         }
     }
 
     pub(super) fn draft_call(&self, scope: &Scope<'_>) -> TokenStream {
         let runtime = scope.runtime;
-        let spelt = |place: &Place| place.spelt(&scope.param(&place.root), &scope.private);
+        let spelt = |place: &Place| place.spelt(&place.my_param(scope), &scope.private);
         let max = &self.max;
         let mut limit = match &self.measure {
             Measure::Calls => quote!(#runtime::guard::Limit::calls(#max)),

@@ -8,6 +8,7 @@ use syn::{Ident, Path};
 use crate::errors::refuse;
 use crate::opt::Opt;
 use crate::tokens::nested;
+use crate::tool::argument::Argument;
 use crate::tool::scope::Scope;
 
 pub(super) struct RuleGuard {
@@ -31,13 +32,14 @@ impl RuleGuard {
     }
 
     /// The guard for `#[arg(rule(RULE))]` on `argument`.
-    pub(super) fn on_argument(rule: &Path, argument: &Ident) -> Self {
+    pub(super) fn on_argument(rule: &Path, argument: &Argument) -> Self {
         Self {
             used: RuleUse {
                 rule: rule.clone(),
-                parameters: vec![argument.clone()],
+                parameters: vec![argument.ident.clone()],
             },
-            is_on_argument: true,
+            // The model does not know a flattened parameter by its name.
+            is_on_argument: argument.flatten.is_none(),
         }
     }
 
@@ -45,7 +47,7 @@ impl RuleGuard {
         let rule = &self.used.rule;
         let names = scope.wire_names(&self.used.parameters);
         let is_on_argument = self.is_on_argument;
-        quote!(.rule::<__S, #rule>(#names, #is_on_argument))
+        quote!(.rule::<__S, __M, #rule>(#names, #is_on_argument))
     }
 }
 
@@ -72,10 +74,33 @@ impl RuleUse {
 
     /// Has rustc check that the parameters have the number and the types that the rule takes.
     pub fn assertion(&self, scope: &Scope<'_>) -> TokenStream {
+        if self.takes_a_field(scope) {
+            return TokenStream::new();
+        }
         let rule = &self.rule;
         let private = scope.private_at(rule.span());
-        let params = self.parameters.iter().map(|ident| scope.param(ident));
-        let given = nested(rule.span(), params);
+        let given = self.given(scope);
         quote_spanned!(rule.span()=> const _: () = #private::fits(<#rule>::SUBJECTS, #given);)
+    }
+
+    /// Takes the assertion's place for a rule on a flattened field, which the draft must know of.
+    pub(super) fn lending(&self, scope: &Scope<'_>) -> TokenStream {
+        if !self.takes_a_field(scope) {
+            return TokenStream::new();
+        }
+        let rule = &self.rule;
+        let given = self.given(scope);
+        quote_spanned!(rule.span()=> .lend(<#rule>::SUBJECTS, #given))
+    }
+
+    fn takes_a_field(&self, scope: &Scope<'_>) -> bool {
+        self.parameters
+            .iter()
+            .any(|ident| scope.argument(ident).is_none())
+    }
+
+    fn given(&self, scope: &Scope<'_>) -> TokenStream {
+        let params = self.parameters.iter().map(|ident| scope.param(ident));
+        nested(self.rule.span(), params)
     }
 }

@@ -4,6 +4,7 @@ mod contradictions;
 mod declared;
 mod flatten;
 mod keywords;
+mod lift;
 mod normalise;
 mod overlap;
 mod samples;
@@ -11,4 +12,5 @@ mod signature;
 
 pub(crate) use self::contradictions::check_consistency;
 pub use self::declared::ArgConstraint;
-pub(crate) use self::signature::{Parameter, SchemaFn, input, output};
+pub(crate) use self::lift::Group;
+pub(crate) use self::signature::{Parameter, SchemaFn, input, nested_input, output};

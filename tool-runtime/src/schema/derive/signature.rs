@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::contradictions::check_consistency;
 use super::declared::ArgConstraint;
+use super::lift::{Group, lift};
 use super::normalise::{self, Contract, normalise};
 use crate::schema::error::SchemaError;
 use crate::schema::parse::SENSITIVE;
@@ -20,26 +21,57 @@ pub(crate) struct Parameter {
     pub schema: SchemaFn,
     pub optional: bool,
     pub sensitive: bool,
+    pub flattened: bool,
     pub constraints: Vec<ArgConstraint>,
     pub default: Option<Value>,
     pub examples: Vec<Value>,
 }
 
-/// The schema of a function's parameters, as one closed object.
-pub(crate) fn input(parameters: &[Parameter]) -> Result<Schema, SchemaError> {
+/// The schema of a function's parameters, as one closed object, and those that are flattened in it.
+pub(crate) fn input(parameters: &[Parameter]) -> Result<(Schema, Vec<Group>), SchemaError> {
     let mut generator = generator(Contract::Input);
     let mut properties = Map::new();
     let mut required = Vec::new();
+    let mut groups = Vec::new();
     for parameter in parameters {
-        properties.insert(parameter.name.into(), property(parameter, &mut generator)?);
-        if !parameter.optional && parameter.default.is_none() {
-            required.push(parameter.name);
+        let refuse = |why| SchemaError::unsupported(parameter.name, why);
+        let mut own = Map::new();
+        if parameter.flattened {
+            let schema = (parameter.schema)(&mut generator).to_value();
+            let lifted = lift(parameter.name, &schema).map_err(refuse)?;
+            own = lifted.properties;
+            required.extend(lifted.required);
+            groups.push(lifted.group);
+        } else {
+            own.insert(parameter.name.into(), property(parameter, &mut generator)?);
+            if !parameter.optional && parameter.default.is_none() {
+                required.push(parameter.name.to_owned());
+            }
+        }
+        for (name, mut property) in own {
+            normalise::unwrap_bool(&mut property);
+            if parameter.sensitive && property.is_object() {
+                property[SENSITIVE] = true.into();
+            }
+            if properties.insert(name.clone(), property).is_some() {
+                return Err(refuse(format!(
+                    "two parameters or flattened fields are both called `{name}`; rename one"
+                )));
+            }
         }
     }
     let root = json!({"type": "object", "properties": properties, "required": required});
     let schema = finish(root, generator, Contract::Input)?;
     check_consistency(&schema)?;
-    Ok(schema)
+    Ok((schema, groups))
+}
+
+/// The schema that the parameters would have if none were flattened.
+pub(crate) fn nested_input(mut parameters: Vec<Parameter>) -> Result<Schema, SchemaError> {
+    for parameter in &mut parameters {
+        parameter.flattened = false;
+    }
+    Ok(input(&parameters)?.0)
 }
 
 fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Value, SchemaError> {
@@ -62,9 +94,6 @@ fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Va
     }
     if !parameter.examples.is_empty() {
         schema["examples"] = parameter.examples.clone().into();
-    }
-    if parameter.sensitive {
-        schema[SENSITIVE] = true.into();
     }
     Ok(schema)
 }

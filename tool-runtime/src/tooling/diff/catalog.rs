@@ -67,6 +67,12 @@ fn compare_effects(old: &Tool, new: &Tool, found: &mut Found) {
         let severity = Severity::breaking_if(new.is_destructive());
         found.add(severity, "", marking("destructive", new.is_destructive()));
     }
+    // MCP takes a tool's world for open unless told otherwise.
+    let is_closed = |tool: &Tool| tool.is_open_world() == Some(false);
+    if is_closed(old) != is_closed(new) {
+        let severity = Severity::breaking_if(is_closed(old));
+        found.add(severity, "", marking("closed-world", is_closed(new)));
+    }
 }
 
 fn marking(effect: &str, is_marked: bool) -> String {

@@ -1,0 +1,7 @@
+use tool_runtime::tool;
+
+/// Pings.
+#[tool(open_world = "no")]
+fn ping() {}
+
+fn main() {}

@@ -1,0 +1,20 @@
+use tool_runtime::tool;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Query {
+    rows: u32,
+}
+
+/// It is small.
+#[tool_runtime::rule]
+fn small(_rows: u32) -> Result<(), String> {
+    Ok(())
+}
+
+/// Searches.
+#[tool(rule(small(query)))]
+fn search(#[arg(flatten)] query: Query) {
+    _ = query;
+}
+
+fn main() {}

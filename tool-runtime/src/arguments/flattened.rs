@@ -1,0 +1,214 @@
+//! The handler of a function with a `#[arg(flatten)]` parameter.
+//!
+//! It gathers the checked fields into an object for each such parameter, and then decodes the
+//! arguments as if they had been sent that way.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::handler::{Handler, Ready, Running};
+use super::rejection::{DecodeError, from_text, problem};
+use crate::context::{Context, Erased};
+use crate::json::Json;
+use crate::schema::derive::{self, Group, Parameter};
+use crate::schema::{Problems, Schema};
+
+pub(crate) struct Flattened {
+    inner: Arc<dyn Handler>,
+    /// The schema that `inner` decodes by.
+    nested: Schema,
+    groups: Vec<Group>,
+    lent: Vec<Lent>,
+}
+
+/// A flattened field that a rule takes. The struct cannot be looked into, so it is decoded again.
+pub struct LentField {
+    /// As the rule declares it.
+    parameter: Parameter,
+    lent: Lent,
+}
+
+struct Lent {
+    name: &'static str,
+    /// Always an `Option`, so that a rule is skipped for a field that was left out.
+    decode: fn(&str) -> Result<Box<Erased>, DecodeError>,
+    decoded_type: TypeId,
+}
+
+impl LentField {
+    pub(crate) fn new<T: DeserializeOwned + Send + Sync + 'static>(parameter: Parameter) -> Self {
+        let lent = if parameter.optional {
+            Lent::of::<T>(parameter.name)
+        } else {
+            Lent::of::<Option<T>>(parameter.name)
+        };
+        Self { parameter, lent }
+    }
+}
+
+impl Lent {
+    fn of<T: DeserializeOwned + Send + Sync + 'static>(name: &'static str) -> Self {
+        Self {
+            name,
+            decode: |text| Ok(Box::new(from_text::<T>(text)?)),
+            decoded_type: TypeId::of::<T>(),
+        }
+    }
+}
+
+impl Flattened {
+    pub(crate) fn new(inner: Arc<dyn Handler>, nested: Schema, groups: Vec<Group>) -> Self {
+        Self {
+            inner,
+            nested,
+            groups,
+            lent: Vec::new(),
+        }
+    }
+
+    /// Checks the fields that rules take against the tool's schema, since rustc could not.
+    pub(crate) fn lending(
+        mut self,
+        fields: Vec<LentField>,
+        input: &Schema,
+    ) -> Result<Self, String> {
+        for LentField { parameter, lent } in fields {
+            self.check_lent(parameter, input)?;
+            match self.lent.iter().find(|other| other.name == lent.name) {
+                None => self.lent.push(lent),
+                Some(other) if other.decoded_type == lent.decoded_type => {}
+                Some(_) => {
+                    return Err(format!("two rules take `{}` as different types", lent.name));
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    fn check_lent(&self, wanted: Parameter, input: &Schema) -> Result<(), String> {
+        let name = wanted.name;
+        let (Some(group), Some(field)) = (self.group_of(name), input.parameter(name)) else {
+            let known: Vec<&str> = self
+                .groups
+                .iter()
+                .flat_map(|group| &group.fields)
+                .map(String::as_str)
+                .collect();
+            return Err(format!(
+                "a rule takes `{name}`, which is no parameter; the flattened fields are `{}`",
+                known.join("`, `")
+            ));
+        };
+        if group.with_unseen_defaults.iter().any(|field| field == name) {
+            return Err(format!(
+                "a rule would not see the default of `{name}`, which is not in the schema; \
+                 give the rule all of `{}`",
+                group.parameter
+            ));
+        }
+        let (of_the_rule, _) = derive::input(&[wanted]).map_err(|error| error.to_string())?;
+        let wanted = of_the_rule.resolve(&of_the_rule.root().properties[0].node);
+        let field = input.resolve(&field.node);
+        if wanted.types != field.types || wanted.width != field.width {
+            return Err(format!(
+                "a rule and the flattened field `{name}` have different types"
+            ));
+        }
+        Ok(())
+    }
+
+    fn group_of(&self, key: &str) -> Option<&Group> {
+        let has_it = |group: &&Group| group.fields.iter().any(|field| field == key);
+        self.groups.iter().find(has_it)
+    }
+
+    fn regrouped<'a>(&self, json: &Json<'a>) -> Json<'a> {
+        let Json::Object(sent) = json else {
+            return json.clone();
+        };
+        let mut entries = Vec::new();
+        for group in &self.groups {
+            let own = sent
+                .iter()
+                .filter(|(key, _)| group.fields.iter().any(|field| field == key));
+            entries.push((group.parameter.into(), Json::Object(own.cloned().collect())));
+        }
+        let others = sent.iter().filter(|(key, _)| self.group_of(key).is_none());
+        entries.extend(others.cloned());
+        Json::Object(entries)
+    }
+
+    /// Takes the flattened parameters' names out of the paths, since the model never saw them.
+    fn as_sent(&self, mut problems: Problems) -> Problems {
+        for problem in &mut problems.listed {
+            let (first, rest) = problem
+                .path()
+                .split_once('.')
+                .unwrap_or((problem.path(), ""));
+            if self.groups.iter().any(|group| group.parameter == first) {
+                *problem = problem.clone().at(rest);
+            }
+        }
+        problems
+    }
+
+    fn lent_values(&self, schema: &Schema, json: &Json<'_>) -> Result<Vec<LentValue>, Problems> {
+        let mut values = Vec::new();
+        for lent in &self.lent {
+            let Some(field) = schema.parameter(lent.name) else {
+                continue;
+            };
+            let text = match json.get(lent.name) {
+                Some(sent) => sent.to_string(),
+                None => field.node.default.clone().unwrap_or_default().to_string(),
+            };
+            match (lent.decode)(&text) {
+                Ok(value) => values.push((lent.name, value)),
+                Err(error) => {
+                    let mut problems = Problems::default();
+                    problems.add(|| problem(field, &error));
+                    return Err(problems);
+                }
+            }
+        }
+        Ok(values)
+    }
+}
+
+impl Handler for Flattened {
+    fn blocks(&self) -> bool {
+        self.inner.blocks()
+    }
+
+    fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
+        let inner = self.inner.decode(&self.nested, &self.regrouped(json));
+        Ok(Box::new(ReadyFlattened {
+            inner: inner.map_err(|problems| self.as_sent(problems))?,
+            nested: self.nested.clone(),
+            lent: self.lent_values(schema, json)?,
+        }))
+    }
+}
+
+type LentValue = (&'static str, Box<Erased>);
+
+struct ReadyFlattened {
+    inner: Box<dyn Ready>,
+    nested: Schema,
+    lent: Vec<LentValue>,
+}
+
+impl Ready for ReadyFlattened {
+    fn value(&self, _: &Schema, name: &str) -> Option<&Erased> {
+        match self.lent.iter().find(|(own, _)| *own == name) {
+            Some((_, value)) => Some(&**value),
+            None => self.inner.value(&self.nested, name),
+        }
+    }
+
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a> {
+        self.inner.run(state, context)
+    }
+}

@@ -1,0 +1,76 @@
+//! Lifts the fields of a `#[arg(flatten)]` struct to the top level of a tool's arguments.
+
+use serde_json::Value;
+use tool_syntax::name;
+
+use super::keywords::{Keywords, required};
+use super::normalise::strip_null;
+
+/// Keywords that say nothing of a struct once its fields stand alone.
+const DROPPED: &[&str] = &["title", "description", "examples", "deprecated", "default"];
+
+/// A flattened parameter.
+pub(crate) struct Group {
+    pub parameter: &'static str,
+    pub fields: Vec<String>,
+    /// The fields that serde fills in with a default which the schema does not give.
+    pub with_unseen_defaults: Vec<String>,
+}
+
+pub(super) struct Lifted {
+    pub group: Group,
+    pub properties: Keywords,
+    pub required: Vec<String>,
+}
+
+pub(super) fn lift(parameter: &'static str, schema: &Value) -> Result<Lifted, String> {
+    if !is_a_plain_struct(schema) {
+        return Err(
+            "only a struct with named fields can be flattened, and not an `Option`, \
+                    an enum, a map or a struct that flattens one of those; remove `flatten`"
+                .to_owned(),
+        );
+    }
+    let properties = schema["properties"]
+        .as_object()
+        .cloned()
+        .unwrap_or_default();
+    let required: Vec<String> = required(schema).map(str::to_owned).collect();
+    let mut with_unseen_defaults = Vec::new();
+    for (field, property) in &properties {
+        if !name::is_valid(field) {
+            return Err(format!(
+                "providers accept only names that match {}, so rename its field `{field}`",
+                name::RULE
+            ));
+        }
+        if !required.contains(field) && property.get("default").is_none() && !is_an_option(property)
+        {
+            with_unseen_defaults.push(field.clone());
+        }
+    }
+    Ok(Lifted {
+        group: Group {
+            parameter,
+            fields: properties.keys().cloned().collect(),
+            with_unseen_defaults,
+        },
+        properties,
+        required,
+    })
+}
+
+fn is_a_plain_struct(schema: &Value) -> bool {
+    let is_plain = |(keyword, value): (&String, &Value)| match keyword.as_str() {
+        "type" | "properties" | "required" => true,
+        "additionalProperties" | "unevaluatedProperties" => *value == false,
+        other => DROPPED.contains(&other) || other.starts_with("x-"),
+    };
+    schema["type"] == "object" && schema.as_object().into_iter().flatten().all(is_plain)
+}
+
+fn is_an_option(property: &Value) -> bool {
+    let mut without_null = property.clone();
+    strip_null(&mut without_null);
+    without_null != *property
+}
