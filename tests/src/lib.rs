@@ -156,6 +156,7 @@ mod manual {
         attributes "docs/attributes"
         guards "docs/guards"
         history "docs/history"
+        existing_code "docs/existing-code"
         retail_policy "docs/retail-policy"
         errors "docs/errors"
         checks "docs/checks"
