@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Data, DeriveInput, GenericArgument, PathArguments, Type, TypeTraitObject};
+use syn::{Data, DeriveInput, GenericArgument, PathArguments, Type};
 
 use crate::errors::Errors;
 use crate::function::spelling::unwrapped;
@@ -57,13 +57,15 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
                 }
             }
         });
-        // Behind two kinds of pointer, an object is lent from the first.
-        if let Some(object) = object_behind(ty)
-            && held.insert(object.to_token_stream().to_string())
+        // Behind two kinds of pointer, a type is lent from the first. The targets of a generic
+        // struct could overlap.
+        if let Some(target) = target_of(ty)
+            && input.generics.params.is_empty()
+            && held.insert(target.to_token_stream().to_string())
         {
             impls.push(quote! {
                 #allow
-                impl #impl_generics #runtime::__private::Holds<#object>
+                impl #impl_generics #runtime::__private::Holds<#target>
                     for #ident #type_generics #where_clause
                 {
                     fn held(&self) -> &<#ty as ::core::ops::Deref>::Target {
@@ -76,16 +78,15 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     quote!(#(#impls)* #errors)
 }
 
-/// The `dyn Trait` of `Arc<dyn Trait>` or `Box<dyn Trait>`.
-fn object_behind(ty: &Type) -> Option<&TypeTraitObject> {
+/// The `T` of `Arc<T>` or `Box<T>`.
+fn target_of(ty: &Type) -> Option<&Type> {
     if let Type::Path(named) = unwrapped(ty)
         && let Some(last) = named.path.segments.last()
         && (last.ident == "Arc" || last.ident == "Box")
         && let PathArguments::AngleBracketed(generics) = &last.arguments
-        && let Some(GenericArgument::Type(inner)) = generics.args.first()
-        && let Type::TraitObject(object) = unwrapped(inner)
+        && let Some(GenericArgument::Type(target)) = generics.args.first()
     {
-        return Some(object);
+        return Some(unwrapped(target));
     }
     None
 }

@@ -103,7 +103,7 @@ pub fn derive_tool_error(item: TokenStream) -> TokenStream {
 
 /// Lets a struct provide each of its fields, by type, to `#[state]` parameters.
 ///
-/// A field of the type `Arc<dyn Trait>` or `Box<dyn Trait>` also provides `dyn Trait`.
+/// A field that is written `Arc<T>` or `Box<T>` also lends its target as `&self` or `&dyn Trait`.
 /// Mark a field `#[state(skip)]` to keep it from tools. The struct takes `#[state(crate = path)]`.
 #[proc_macro_derive(State, attributes(state))]
 pub fn derive_state(item: TokenStream) -> TokenStream {

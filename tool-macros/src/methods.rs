@@ -5,7 +5,8 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Ident, ItemImpl, Meta, Signature, Type, Visibility};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Ident, ItemImpl, Meta, Signature, Token, Type, Visibility, parse_quote};
 
 use crate::errors::{Errors, refuse};
 use crate::expansion;
@@ -13,6 +14,7 @@ use crate::function::item::{Function, Owner};
 use crate::function::kind::Kind;
 use crate::opt::parse_list;
 use crate::options::Options;
+use crate::tokens::respan;
 
 /// An `impl` block, with its inside left as tokens.
 struct Block {
@@ -28,7 +30,15 @@ enum Piece {
 struct Method {
     kind: Kind,
     options: TokenStream,
+    /// The predicate of the `cfg_attr` that its attribute stands in.
+    condition: Option<Meta>,
     function: Function,
+}
+
+/// How `Self::NAME` is written outside the block.
+struct Handle {
+    method: Ident,
+    handle: Ident,
 }
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -47,14 +57,14 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#item #errors);
     };
 
-    let names = method_names(&pieces);
+    let handles = handles(&pieces);
     let mut kept = TokenStream::new();
     let mut beside = TokenStream::new();
     for piece in pieces {
         match piece {
             Piece::Untouched(tokens) => kept.extend(tokens),
             Piece::Method(mut method) => {
-                beside.extend(errors.ok(method.items(owner.as_ref(), &names)));
+                beside.extend(errors.ok(method.items(owner.as_ref(), &handles)));
                 method.function.document_parameters(method.kind);
                 method.function.to_tokens(&mut kept);
             }
@@ -108,7 +118,7 @@ fn self_type(header: &TokenStream) -> syn::Result<Type> {
 fn pieces(input: ParseStream<'_>, errors: &Errors) -> syn::Result<Vec<Piece>> {
     let mut pieces = Vec::new();
     while !input.is_empty() {
-        let starts_an_attribute = input.peek(syn::Token![#]) && input.peek2(syn::token::Bracket);
+        let starts_an_attribute = input.peek(Token![#]) && input.peek2(syn::token::Bracket);
         if starts_an_attribute {
             pieces.push(after_attributes(input, errors)?);
         } else {
@@ -118,24 +128,53 @@ fn pieces(input: ParseStream<'_>, errors: &Errors) -> syn::Result<Vec<Piece>> {
     Ok(pieces)
 }
 
+/// `#[tool(..)]` or its like, which may stand alone in a `cfg_attr`.
+struct Marker {
+    kind: Kind,
+    meta: Meta,
+    condition: Option<Meta>,
+}
+
+impl Marker {
+    fn of(attribute: &Attribute) -> Option<Self> {
+        let mut meta = attribute.meta.clone();
+        let mut condition = None;
+        if attribute.path().is_ident("cfg_attr") {
+            let parts = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+            let [predicate, inner] = Vec::from_iter(parts.ok()?).try_into().ok()?;
+            (condition, meta) = (Some(predicate), inner);
+        }
+        Some(Self {
+            kind: Kind::named(meta.path())?,
+            meta,
+            condition,
+        })
+    }
+}
+
 /// Reads a run of attributes, and the function after them if one of them is ours.
 fn after_attributes(input: ParseStream<'_>, errors: &Errors) -> syn::Result<Piece> {
     let mut attributes = input.call(Attribute::parse_outer)?;
-    let ours: Vec<Attribute> = attributes
-        .extract_if(.., |one| Kind::of(one).is_some())
-        .collect();
+    let mut ours = Vec::new();
+    attributes.retain(|attribute| {
+        let marker = Marker::of(attribute);
+        let is_another = marker.is_none();
+        ours.extend(marker);
+        is_another
+    });
     let untouched = |attributes: &[Attribute]| Piece::Untouched(quote!(#(#attributes)*));
-    let Some((first, kind)) = ours
-        .first()
-        .and_then(|first| Some((first, Kind::of(first)?)))
+    let mut ours = ours.into_iter();
+    let Some(Marker {
+        kind,
+        meta,
+        condition,
+    }) = ours.next()
     else {
         return Ok(untouched(&attributes));
     };
-    if let Some(second) = ours.get(1) {
-        errors.at(
-            second,
-            format!("this function is already a {kind}; remove one attribute"),
-        );
+    if let Some(second) = ours.next() {
+        let message = format!("this function is already a {kind}; remove one attribute");
+        errors.at(second.meta, message);
     }
     let ahead = input.fork();
     if ahead
@@ -143,14 +182,14 @@ fn after_attributes(input: ParseStream<'_>, errors: &Errors) -> syn::Result<Piec
         .and_then(|_| ahead.parse::<Signature>())
         .is_err()
     {
-        errors.at(first, "this attribute goes on a function");
+        errors.at(&meta, "this attribute goes on a function");
         return Ok(untouched(&attributes));
     }
-    let options = match &first.meta {
+    let options = match &meta {
         Meta::List(list) => list.tokens.clone(),
         Meta::Path(_) => TokenStream::new(),
         Meta::NameValue(_) => {
-            errors.at(first, format!("write `#[{kind}(..)]`"));
+            errors.at(&meta, format!("write `#[{kind}(..)]`"));
             TokenStream::new()
         }
     };
@@ -160,23 +199,31 @@ fn after_attributes(input: ParseStream<'_>, errors: &Errors) -> syn::Result<Piec
     Ok(Piece::Method(Box::new(Method {
         kind,
         options,
+        condition,
         function: Function::new(attributes, visibility, signature, body.into_token_stream()),
     })))
 }
 
-fn method_names(pieces: &[Piece]) -> Vec<Ident> {
-    let mut names = Vec::new();
+fn handles(pieces: &[Piece]) -> Vec<Handle> {
+    let mut handles = Vec::new();
     for piece in pieces {
         if let Piece::Method(method) = piece {
-            names.push(method.function.signature.ident.clone());
+            // Mistakes in the options are reported when the method is expanded.
+            let unreported = Errors::default();
+            let mut options = Options::new(parse_list(method.options.clone()), &unreported);
+            let name = &method.function.signature.ident;
+            handles.push(Handle {
+                method: name.clone(),
+                handle: options.handle(name),
+            });
         }
     }
-    names
+    handles
 }
 
 impl Method {
     /// What goes beside the block. Without an `owner`, the block has a mistake.
-    fn items(&self, owner: Option<&Owner>, names: &[Ident]) -> syn::Result<TokenStream> {
+    fn items(&self, owner: Option<&Owner>, handles: &[Handle]) -> syn::Result<TokenStream> {
         let Some(owner) = owner else {
             return Ok(expansion::stand_in(
                 self.kind,
@@ -184,8 +231,11 @@ impl Method {
                 &self.function,
             ));
         };
-        let outside = |tokens| without_self(tokens, &owner.ty, names);
+        let outside = |tokens| without_self(tokens, &owner.ty, handles);
         let mut function: Function = syn::parse2(outside(self.function.header()))?;
+        if let Some(condition) = &self.condition {
+            function.attributes.push(parse_quote!(#[cfg(#condition)]));
+        }
         function.owner = Some(owner.clone());
         Ok(expansion::items(
             self.kind,
@@ -197,8 +247,8 @@ impl Method {
 
 /// `tokens` as they must be written outside the block, where there is no `Self`.
 ///
-/// `Self::NAME` is the handle of one of the block's own `methods`, or else an associated item.
-fn without_self(tokens: TokenStream, owner: &Type, methods: &[Ident]) -> TokenStream {
+/// `Self::NAME` is the handle of one of the block's own methods, or else an associated item.
+fn without_self(tokens: TokenStream, owner: &Type, handles: &[Handle]) -> TokenStream {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut written = TokenStream::new();
     let mut rest = &tokens[..];
@@ -209,8 +259,9 @@ fn without_self(tokens: TokenStream, owner: &Type, methods: &[Ident]) -> TokenSt
                 [TokenTree::Punct(colon), _, TokenTree::Ident(name), ..]
                     if colon.as_char() == ':' =>
                 {
-                    if methods.contains(name) {
-                        rest = &after[2..];
+                    if let Some(found) = handles.iter().find(|one| one.method == *name) {
+                        written.extend(respan(&found.handle, name.span()));
+                        rest = &after[3..];
                     } else {
                         written.extend(quote_spanned!(word.span()=> <#owner>));
                     }
@@ -218,7 +269,7 @@ fn without_self(tokens: TokenStream, owner: &Type, methods: &[Ident]) -> TokenSt
                 _ => written.extend([TokenTree::from(Group::new(Delimiter::None, quote!(#owner)))]),
             },
             TokenTree::Group(group) => {
-                let inside = without_self(group.stream(), owner, methods);
+                let inside = without_self(group.stream(), owner, handles);
                 let mut rewritten = Group::new(group.delimiter(), inside);
                 rewritten.set_span(group.span());
                 written.extend([TokenTree::from(rewritten)]);

@@ -77,7 +77,7 @@ pub(crate) fn expand(
                 #subjects
             }
 
-            impl<__S, __M> #private::#kind_trait<__S, __M> for #handle where #state_predicate {
+            impl<__S, __M, __N> #private::#kind_trait<__S, (__M, __N)> for #handle where #state_predicate {
                 #constants
                 const BLOCKS: bool = #blocks;
 

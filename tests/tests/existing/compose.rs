@@ -70,6 +70,7 @@ fn a_kept_tool_still_records_what_the_dropped_ones_guard_on() {
     let store = Store::memory();
     let without = |name: &str| {
         let part = shop().filter(|tool| tool.name() != name).unwrap();
+        let part = part.merge(Catalog::new()).unwrap();
         part.bind("north")
             .with_store(store.clone())
             .conversation("c")
@@ -194,4 +195,34 @@ fn a_join_refuses_a_name_twice_and_a_setting_that_would_be_lost() {
             CatalogErrorKind::Unsupported
         );
     }
+}
+
+#[test]
+fn a_prefix_is_refused_where_it_would_part_a_guard_from_the_tool_that_it_watches() {
+    for dropped in ["cancel", "refund"] {
+        let part = shop().filter(|tool| tool.name() != dropped).unwrap();
+        assert_eq!(
+            part.with_prefix("eu_").unwrap_err().kind(),
+            CatalogErrorKind::InvalidGuard
+        );
+    }
+}
+
+#[test]
+fn a_guard_watches_the_tool_of_that_name_which_a_join_brings() {
+    /// Refunds elsewhere.
+    #[tool(name = "refund")]
+    fn other_refund(#[doc = "The order."] id: &str) -> &str {
+        id
+    }
+    let part = shop().filter(|tool| tool.name() == "cancel").unwrap();
+    let both = part
+        .bind("north")
+        .join(catalog![other_refund].unwrap().bind(()));
+    let session = both.unwrap().session();
+    assert!(call(&session, "refund", json!({"id": "A"})).is_ok());
+    assert_eq!(
+        code(&call(&session, "cancel", json!({"id": "A"}))),
+        "precondition_failed"
+    );
 }

@@ -117,7 +117,7 @@ fn the_steps_are_granted_again_after_their_limit() {
 }
 
 #[test]
-fn a_reply_that_is_delivered_twice_runs_nothing_twice() {
+fn a_reply_that_no_request_waits_for_runs_nothing() {
     let mut conversation = started(|plain| plain);
     let reply = calling("ping", json!({}));
     answer(&mut conversation, &reply);

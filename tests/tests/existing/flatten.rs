@@ -262,6 +262,18 @@ fn what_the_compiler_cannot_see_is_refused_when_the_catalog_is_built() {
             refusal!((rule(small(rows))) #[arg(flatten)] q: Quiet),
             "would not see the default",
         ),
+        (
+            refusal!((limit(sum(rows) = 9)) #[arg(flatten)] q: Quiet),
+            "would not see the default",
+        ),
+        (
+            refusal!((not_after(act(rows))) #[arg(flatten)] q: Quiet),
+            "would not see the default",
+        ),
+        (
+            refusal!((limit(sum(q.rows) = 9)) #[doc = "A."] q: Quiet),
+            "would not see the default",
+        ),
     ];
     for (message, expected) in cases {
         assert!(message.contains(expected), "{message}");

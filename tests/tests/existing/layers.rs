@@ -59,6 +59,13 @@ impl Shop {
         Ok(())
     }
 
+    /// Takes its time, and fails.
+    #[tool(idempotent)]
+    fn slow_failure(&self) -> Result<(), ToolError> {
+        self.slow();
+        Err(ToolError::new("busy", "Try again.").retryable())
+    }
+
     /// Takes its time on a thread.
     #[tool]
     fn slow(&self) -> u32 {
@@ -69,8 +76,8 @@ impl Shop {
 
 fn shop() -> (Arc<Shop>, Dispatcher) {
     let shop = Arc::new(Shop::default());
-    let catalog = catalog![state: Shop; orders, open, flaky, pay, slow].unwrap();
-    (shop.clone(), catalog.bind_shared(shop))
+    let catalog = catalog![state: Arc<Shop>; orders, open, flaky, pay, slow, slow_failure].unwrap();
+    (shop.clone(), catalog.bind(shop))
 }
 
 async fn retry(_: CheckedCall, mut next: Next) -> Result<Output, ToolError> {
@@ -235,4 +242,31 @@ fn a_panic_in_a_layer_is_an_internal_error() {
     }
     let session = shop().1.with_layer(broken).session();
     assert_eq!(code(&call(&session, "orders", json!({}))), "internal_error");
+}
+
+#[test]
+fn no_retry_starts_after_the_timeout() {
+    let (shop, dispatcher) = shop();
+    let dispatcher = dispatcher.with_timeout(Duration::from_millis(100));
+    let session = dispatcher
+        .with_blocking(std::thread::spawn)
+        .with_layer(retry)
+        .session();
+    assert_eq!(code(&call(&session, "slow_failure", json!({}))), "timeout");
+    assert_eq!(shop.runs.load(Ordering::SeqCst), 1);
+}
+
+#[test]
+fn a_call_that_ends_before_its_body_uses_nothing_up() {
+    let dispatcher = shop().1.with_timeout(Duration::from_millis(50));
+    let stuck = dispatcher.clone().with_layer(|_, _| std::future::pending());
+    let refusing = dispatcher
+        .clone()
+        .with_layer(|_, _| async { Err("No.".into()) });
+    let pay =
+        |through: &Dispatcher| call(&through.conversation("c"), "pay", json!({"fails": false}));
+    assert!(pay(&stuck).error().unwrap().is_retryable());
+    assert_eq!(code(&pay(&refusing)), "tool_error");
+    assert_eq!(code(&pay(&dispatcher)), "ok");
+    assert_eq!(code(&pay(&dispatcher)), "limit_reached");
 }

@@ -66,10 +66,15 @@ impl Desk {
     }
 
     /// Names the conversation.
-    #[tool(name = "whoami", handle = WhoAmI)]
+    #[cfg_attr(test, tool(name = "whoami", handle = WhoAmI))]
     fn conversation(#[context] cx: &Context) -> String {
         cx.session_id().to_owned()
     }
+
+    /// Is no tool in a test.
+    #[cfg_attr(not(test), tool(handle = get_order))]
+    #[expect(dead_code)]
+    fn elsewhere(&self) {}
 
     /// Is never compiled.
     #[cfg(any())]
@@ -124,11 +129,21 @@ fn self_can_be_a_field_of_the_state() {
 #[test]
 fn the_rest_of_the_program_can_share_the_state() {
     let desk = Arc::new(Desk::default());
-    let catalog = catalog![state: Desk; get_order].unwrap();
-    let session = catalog.bind_shared(desk.clone()).session();
+    #[derive(State)]
+    struct App {
+        desk: Arc<Desk>,
+    }
+    let whole = catalog![state: Arc<Desk>; get_order]
+        .unwrap()
+        .bind(desk.clone());
+    let field = catalog![state: App; get_order]
+        .unwrap()
+        .bind(App { desk: desk.clone() });
     _ = desk.refund("A", 7);
-    let found = call(&session, "get_order", json!({"order_id": "A"}));
-    assert_eq!(found.to_text(), "A, with 7 refunded");
+    for dispatcher in [whole, field] {
+        let found = call(&dispatcher.session(), "get_order", json!({"order_id": "A"}));
+        assert_eq!(found.to_text(), "A, with 7 refunded");
+    }
 }
 
 #[test]
@@ -164,4 +179,30 @@ fn an_icon_and_the_open_world_hint_are_listed_only_where_they_are_declared() {
     assert_eq!(get_order["annotations"]["openWorldHint"], false);
     assert_eq!(refund.get("icons"), None);
     assert_eq!(refund["annotations"].get("openWorldHint"), None);
+}
+
+#[test]
+fn self_names_the_blocks_own_rule_when_another_has_its_name() {
+    struct Strict;
+    #[tools]
+    impl Strict {
+        /// Nothing is.
+        #[rule(handle = NeverAffordable)]
+        fn affordable(&self, _cents: u32) -> Result<(), ToolError> {
+            Err(ToolError::new("never", "No."))
+        }
+
+        /// Pays.
+        #[tool(rule(Self::affordable(cents)))]
+        fn pay(&self, #[doc = "How much."] cents: u32) -> u32 {
+            cents
+        }
+    }
+    #[derive(State)]
+    struct App(Desk, Strict);
+    let session = catalog![state: App; pay]
+        .unwrap()
+        .bind(App(Desk::default(), Strict))
+        .session();
+    assert_eq!(code(&call(&session, "pay", json!({"cents": 1}))), "never");
 }

@@ -36,8 +36,8 @@ pub(crate) fn expand(catalog: &Catalog) -> TokenStream {
         // State that a tool needs and does not get is shown at that tool's entry.
         let at_tool = respan(&private, tool.span());
         let role = optional(entry.role.as_ref());
-        // The runtime's `objects.rs` explains the marker.
-        let marker = quote!(0);
+        // The runtime's `pointers.rs` explains the markers.
+        let marker = quote!((0, 0));
         builders.push(quote_spanned! {tool.span()=>
             #(#attributes)*
             (#role, <#tool as #at_tool::Runs<#state, _>>::builder(#marker))

@@ -1,7 +1,7 @@
 //! Generates the call to the user's function.
 //!
-//! The code around the call must provide the state's type as `__S`, the marker for trait objects
-//! as `__M`, the state as `__state` and the
+//! The code around the call must provide the state's type as `__S`, the markers for pointers
+//! as `__M` and `__N`, the state as `__state` and the
 //! context as `__context`.
 
 use proc_macro2::{Span, TokenStream};
@@ -32,9 +32,10 @@ pub(crate) fn expression(
                 values.push(from_model(index, decoded));
                 index += 1;
             }
-            Origin::State(lent) => {
-                let Lender { bound, method } = Lender::of(lent, runtime);
-                values.push(quote!(<__S as #bound>::#method(__state)));
+            Origin::State(_) | Origin::Receiver(_) => {
+                if let Some(Lender { bound, method }) = Lender::of(&parameter.origin, runtime) {
+                    values.push(quote!(<__S as #bound>::#method(__state)));
+                }
             }
             Origin::Context => {
                 // The name resolves in the generated code, but a wrong type is shown at the user's.
@@ -65,12 +66,10 @@ pub(crate) fn boxed(function: &Function, runtime: &Path, body: &TokenStream) -> 
 
 /// The `where` predicate that makes the state provide what `parameters` take.
 pub(crate) fn state_predicate(parameters: &[Parameter], runtime: &Path) -> TokenStream {
-    let mut provides = Vec::new();
-    for parameter in parameters {
-        if let Origin::State(lent) = &parameter.origin {
-            provides.push(Lender::of(lent, runtime).bound);
-        }
-    }
+    let lenders = parameters
+        .iter()
+        .filter_map(|parameter| Lender::of(&parameter.origin, runtime));
+    let provides = lenders.map(|lender| lender.bound);
     quote!(__S: ::core::marker::Send + ::core::marker::Sync + 'static #(+ #provides)*,)
 }
 
@@ -81,16 +80,21 @@ struct Lender {
 }
 
 impl Lender {
-    fn of(lent: &Type, runtime: &Path) -> Self {
-        match unwrapped(lent) {
-            Type::TraitObject(object) => Self {
-                bound: quote!(#runtime::__private::LendsObject<#object, __M>),
-                method: quote!(lend),
-            },
-            _ => Self {
+    fn of(origin: &Origin, runtime: &Path) -> Option<Self> {
+        let through_a_pointer = |lent: &Type, marker: TokenStream| Self {
+            bound: quote!(#runtime::__private::LendsTarget<#lent, #marker>),
+            method: quote!(lend),
+        };
+        match origin {
+            Origin::Receiver(lent) => Some(through_a_pointer(lent, quote!(__N))),
+            Origin::State(lent) if matches!(unwrapped(lent), Type::TraitObject(_)) => {
+                Some(through_a_pointer(unwrapped(lent), quote!(__M)))
+            }
+            Origin::State(lent) => Some(Self {
                 bound: quote!(#runtime::Provides<#lent>),
                 method: quote!(provide),
-            },
+            }),
+            Origin::Model(_) | Origin::Context => None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use syn::Attribute;
+use syn::Path;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -13,9 +13,8 @@ pub(crate) enum Kind {
 
 impl Kind {
     /// The kind that an attribute inside `#[tools]` declares, such as `#[tool(..)]`.
-    pub(crate) fn of(attribute: &Attribute) -> Option<Self> {
-        let names: Vec<String> = attribute
-            .path()
+    pub(crate) fn named(path: &Path) -> Option<Self> {
+        let names: Vec<String> = path
             .segments
             .iter()
             .map(|part| part.ident.to_string())

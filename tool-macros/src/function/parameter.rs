@@ -21,6 +21,8 @@ pub(crate) enum Origin {
     Model(Box<Decoded>),
     /// From the state, which lends this type.
     State(Box<Type>),
+    /// It is `&self`, which the state lends as this type.
+    Receiver(Box<Type>),
     Context,
 }
 
@@ -77,7 +79,7 @@ impl Parameter {
             ident: format_ident!("_self"),
             attributes: Vec::new(),
             declared: lent.clone(),
-            origin: Origin::State(Box::new(lent)),
+            origin: Origin::Receiver(Box::new(lent)),
         })
     }
 

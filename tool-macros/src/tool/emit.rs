@@ -27,11 +27,11 @@ fn predicates(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     let mut predicates = call::state_predicate(&tool.parameters, &tool.runtime);
     for used in tool.guards.rule_uses() {
         let rule = &used.rule;
-        predicates.extend(quote!(#rule: #private::Rule<__S, __M>,));
+        predicates.extend(quote!(#rule: #private::Rule<__S, (__M, __N)>,));
     }
     if let Some(used) = &tool.guards.question {
         let question = &used.rule;
-        predicates.extend(quote!(#question: #private::Question<__S, __M>,));
+        predicates.extend(quote!(#question: #private::Question<__S, (__M, __N)>,));
     }
     predicates
 }

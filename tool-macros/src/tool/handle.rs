@@ -96,7 +96,7 @@ pub(super) fn define(tool: &Tool<'_>, contents: Contents) -> TokenStream {
 
             #open_keys
 
-            impl<__S, __M> #private::Runs<__S, __M> for #handle where #predicates {
+            impl<__S, __M, __N> #private::Runs<__S, (__M, __N)> for #handle where #predicates {
                 fn build() -> ::core::result::Result<#runtime::Tool, #runtime::CatalogError> {
                     #build
                 }

@@ -124,7 +124,7 @@ impl Conversation {
     /// Takes the reply to the last [`Step::Ask`], and runs its calls.
     ///
     /// # Errors
-    /// If no request waits for a reply. So a reply that is delivered twice runs nothing twice.
+    /// If no request waits for a reply.
     pub async fn receive(&mut self, reply: &Reply) -> Result<(), AgentError> {
         let Some(turn) = self.round.asked.take() else {
             let message = "no request waits for a reply";

@@ -65,6 +65,9 @@ impl Conversation {
     /// The conversation as JSON text for [`restore`](Self::restore), with its history, its settings,
     /// its session and the calls that wait for approval.
     ///
+    /// Save at a [`Stop`](super::Stop). A request that is under way is not saved, and a restored
+    /// conversation has all of its steps again.
+    ///
     /// The text holds sensitive values and permits guarded calls, so keep it where neither the model
     /// nor a client can read or write it. The provider, the listener and context values are not saved.
     ///

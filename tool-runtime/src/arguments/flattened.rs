@@ -101,7 +101,7 @@ impl Flattened {
                 known.join("`, `")
             ));
         };
-        if group.with_unseen_defaults.iter().any(|field| field == name) {
+        if field.node.has_an_unseen_default {
             return Err(format!(
                 "a rule would not see the default of `{name}`, which is not in the schema; \
                  give the rule all of `{}`",

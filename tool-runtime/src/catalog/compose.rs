@@ -2,13 +2,14 @@
 //!
 //! Each tool keeps its watchers, so it goes on recording what the guards of its first catalog need.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use super::tools::{Entry, Role, Tools};
-use crate::guard::Renaming;
+use crate::guard::{Renaming, Watchers};
 
 impl Tools {
     pub(super) fn filter(&self, mut keep: impl FnMut(&Tool) -> bool) -> Result<Self, CatalogError> {
@@ -20,6 +21,7 @@ impl Tools {
     }
 
     pub(super) fn with_prefix(&self, prefix: &str) -> Result<Self, CatalogError> {
+        self.check_is_whole()?;
         let renaming = Renaming {
             prefix,
             names: self.iter().map(Tool::name).collect(),
@@ -48,6 +50,31 @@ impl Tools {
         Ok(tools)
     }
 
+    /// A guard finds the calls that it watches by their tool's name, so both must be renamed at once.
+    fn check_is_whole(&self) -> Result<(), CatalogError> {
+        let unwatched = |entry: &Entry| Entry {
+            tool: entry.tool.clone(),
+            watchers: Watchers::default(),
+        };
+        let mut alone: Self = self.entries.iter().map(unwatched).collect();
+        alone.note_watches();
+        for (entry, on_its_own) in self.entries.iter().zip(&alone.entries) {
+            let mut watches = entry.tool.guards.watches();
+            if watches.any(|watch| self.get(watch.pattern.tool()).is_none())
+                || !on_its_own.watchers.has_the_starts_of(&entry.watchers)
+            {
+                let reason = "a guard ties it to a tool that was left out of this catalog; \
+                              put the prefix on before you filter";
+                return Err(CatalogError::in_tool(
+                    CatalogErrorKind::InvalidGuard,
+                    &entry.tool.name,
+                    reason,
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Unlike a merge, it refuses even one function twice, since each has a state of its own.
     pub(crate) fn join(&self, other: &Self) -> Result<Self, CatalogError> {
         if let Some(tool) = other.iter().find(|tool| self.get(tool.name()).is_some()) {
@@ -60,7 +87,8 @@ impl Tools {
             ));
         }
         let mut tools: Self = self.entries.iter().chain(&other.entries).cloned().collect();
-        dependencies::check_shared(&tools.iter().collect::<Vec<_>>())?;
+        dependencies::check_catalog(&tools.iter().collect::<Vec<_>>(), &tools, &HashSet::new())?;
+        tools.note_watches();
         tools.add_roles_of(self, str::to_owned);
         tools.add_roles_of(other, str::to_owned);
         Ok(tools)

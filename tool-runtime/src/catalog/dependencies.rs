@@ -6,16 +6,26 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
-use crate::guard::{Kind, Others, Shared};
+use crate::guard::{Kind, Others, Shared, Watch};
 
 fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
     CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
 }
 
-pub(super) fn check_catalog(tools: &[&Tool], others: &dyn Others) -> Result<(), CatalogError> {
+/// A tool that is not `new` has passed this before, so its guards may watch tools that a filter or
+/// a role has left out.
+pub(super) fn check_catalog(
+    tools: &[&Tool],
+    others: &dyn Others,
+    new: &HashSet<&str>,
+) -> Result<(), CatalogError> {
     check_lookups(tools, "the catalog")?;
     for tool in tools {
         for guard in tool.guards.kinds() {
+            let is_here = |watch: &Watch<'_>| others.signature(watch.pattern.tool()).is_some();
+            if !new.contains(tool.name()) && !guard.watches().iter().all(is_here) {
+                continue;
+            }
             guard
                 .check(tool.signature(), others)
                 .map_err(|reason| refuse(tool, reason))?;
@@ -54,7 +64,7 @@ struct FirstToShare<'t> {
     shared: Shared<'t>,
 }
 
-pub(super) fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
+fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
     let mut by_name: HashMap<&str, FirstToShare<'_>> = HashMap::new();
     for &tool in tools {
         let mut own = HashSet::new();

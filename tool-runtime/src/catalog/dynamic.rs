@@ -225,9 +225,14 @@ impl DynamicTool {
             members.push(Member {
                 role: Some(role),
                 tool: tool.clone(),
+                watchers: None,
             });
         }
-        members.push(Member { role: None, tool });
+        members.push(Member {
+            role: None,
+            tool,
+            watchers: None,
+        });
         Ok(members)
     }
 

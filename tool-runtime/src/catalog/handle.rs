@@ -78,10 +78,11 @@ impl<S> Catalog<S> {
     ///
     /// Guards, their sentences and their refusals follow. So does a name in a tool's own
     /// description, if it is a link, is in backticks or has an underscore. Parameters' docs, the
-    /// names of shared limits and what bodies return stay as they are.
+    /// names of shared limits and of facts, and what bodies return stay as they are.
     ///
     /// # Errors
-    /// If a name becomes invalid or too long.
+    /// If a name becomes invalid or too long, or a guard ties a tool to one that a filter or a role
+    /// has left out.
     pub fn with_prefix(&self, prefix: &str) -> Result<Self, CatalogError> {
         Ok(Self::of(Arc::new(self.tools.with_prefix(prefix)?)))
     }

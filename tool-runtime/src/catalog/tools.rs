@@ -1,6 +1,6 @@
 //! A catalog's tools and roles, without the type of its state.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use tool_syntax::name::nearest;
@@ -41,12 +41,15 @@ pub(crate) struct Entry {
 pub(crate) struct Member {
     pub role: Option<String>,
     pub tool: Arc<Tool>,
+    /// Those that it had, if it comes from a catalog. That may have been part of a larger one.
+    pub watchers: Option<Watchers>,
 }
 
 impl Tools {
     pub(crate) fn build(members: Vec<Member>) -> Result<Arc<Self>, CatalogError> {
         let mut all = Self::default();
-        for Member { tool, .. } in &members {
+        let mut new = HashSet::new();
+        for Member { tool, watchers, .. } in &members {
             if all
                 .get(&tool.name)
                 .is_some_and(|listed| !listed.tool.is(tool))
@@ -62,8 +65,12 @@ impl Tools {
                 tool: tool.clone(),
                 watchers: Watchers::default(),
             });
+            match watchers {
+                Some(watchers) => all.entries[all.index[&tool.name]].watchers.absorb(watchers),
+                None => _ = new.insert(tool.name()),
+            }
         }
-        dependencies::check_catalog(&all.iter().collect::<Vec<_>>(), &all)?;
+        dependencies::check_catalog(&all.iter().collect::<Vec<_>>(), &all, &new)?;
         all.note_watches();
         all.roles = all.group_by_role(&members)?;
         Ok(Arc::new(all))
@@ -101,7 +108,7 @@ impl Tools {
     fn group_by_role(&self, members: &[Member]) -> Result<Vec<Role>, CatalogError> {
         let mut names: Vec<&str> = Vec::new();
         let mut by_name: HashMap<&str, Self> = HashMap::new();
-        for Member { role, tool } in members {
+        for Member { role, tool, .. } in members {
             let Some(name) = role else { continue };
             if !by_name.contains_key(name.as_str()) {
                 names.push(name);
@@ -133,6 +140,7 @@ impl Tools {
             members.push(Member {
                 role: None,
                 tool: entry.tool.clone(),
+                watchers: Some(entry.watchers.clone()),
             });
         }
         for role in &self.roles {
@@ -140,6 +148,7 @@ impl Tools {
                 members.push(Member {
                     role: Some(role.name.clone()),
                     tool: entry.tool.clone(),
+                    watchers: Some(entry.watchers.clone()),
                 });
             }
         }

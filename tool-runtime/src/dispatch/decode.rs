@@ -21,6 +21,18 @@ pub(super) struct Readable<'a> {
     json: Json<'a>,
     /// `None` where no guard would see a difference from `json`.
     with_defaults: Option<Json<'a>>,
+    /// The body's values were decoded from `with_defaults`, as a person approved them.
+    is_approved: bool,
+}
+
+impl<'a> Readable<'a> {
+    /// What the body's values were decoded from.
+    pub(super) fn decoded(&self) -> &Json<'a> {
+        match &self.with_defaults {
+            Some(approved) if self.is_approved => approved,
+            _ => &self.json,
+        }
+    }
 }
 
 pub(super) fn values<'v>(readable: Option<&'v Readable<'v>>, schema: &'v Schema) -> Values<'v> {
@@ -57,6 +69,7 @@ pub(super) fn decode<'a>(
     let mut readable = Readable {
         json,
         with_defaults: None,
+        is_approved: terms.approved().is_some(),
     };
 
     let has_paths = !tool.guards.are_plain() || !call.entry.watchers.are_plain();

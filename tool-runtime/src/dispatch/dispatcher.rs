@@ -30,12 +30,7 @@ pub struct Dispatcher {
 impl<S: Send + Sync + 'static> Catalog<S> {
     /// Gives the tools their state, so that they can be called.
     pub fn bind(&self, state: S) -> Dispatcher {
-        self.bind_shared(Arc::new(state))
-    }
-
-    /// Like [`bind`](Self::bind), for a state that the rest of the program holds too.
-    pub fn bind_shared(&self, state: Arc<S>) -> Dispatcher {
-        let settings = Settings::new(state, &self.tools);
+        let settings = Settings::new(Arc::new(state), &self.tools);
         Dispatcher {
             tools: self.tools.clone(),
             settings: Arc::new(settings),

@@ -6,12 +6,13 @@ use super::admit::{Admitted, Grant};
 use super::audit::Record;
 use super::decode::{Decoded, Readable, values};
 use super::interrupt::{cancelled_in_time, interrupted, interruptible};
-use super::layer::{Body, Layered};
+use super::layer::{Body, Layered, too_late};
 use super::resolve::Resolved;
 use super::trail::Trail;
 use crate::arguments::Ready;
 use crate::cancellation::cancelled;
 use crate::error::ToolError;
+use crate::json::Json;
 use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
 use crate::pool::{Job, Pool};
@@ -134,36 +135,67 @@ struct FromLayers {
     may_have_acted: bool,
 }
 
-/// The call counts from when its first layer starts, even if a layer answers without the body.
+/// An `Err` is from a call whose body never started, and which does not count.
 async fn through_layers(
     call: Resolved<'_>,
     start: Start,
     readable: Option<&Readable<'_>>,
 ) -> Result<FromLayers, ToolError> {
-    let context = &call.session.context;
     let body = Body {
         tool: call.entry.tool.clone(),
-        json: values(readable, &call.tool().input)
+        json: readable.map_or(Json::Null, |readable| {
+            readable.decoded().clone().into_owned()
+        }),
+        shown: values(readable, &call.tool().input)
             .with_defaults
-            .clone()
-            .into_owned(),
+            .to_string(),
         state: call.binding().state.clone(),
-        context: context.clone(),
+        context: call.session.context.clone(),
         caller: call.session.dispatcher.caller.clone(),
         pool: pool_for(call).cloned(),
     };
-    let layered = Layered::new(&call.binding().layers, body, start.ready)?;
-    begin(start.grant, start.trail);
-    let mut running = pin!(layered.outermost().run());
-    let mut ending = interruptible(&mut running, call.policy.time_limit_ms(), stopped(call)).await;
-    let is_on_a_thread = layered.close();
-    if ending.is_err() && is_on_a_thread {
-        ending = interruptible(running, None, cancelled(context.cut.as_ref())).await;
-    }
+    let spend = Box::new(move || begin(start.grant, start.trail));
+    let layered = Layered::new(&call.binding().layers, body, start.ready, spend)?;
+    let ending = run_layers(call, &layered).await;
+    let result = match (ending, layered.take_unspent()) {
+        (Ok(result), None) => result,
+        (Err(by), None) => Err(cut_short(call, by)),
+        // A layer has answered in the body's place, and the model takes that for a call that ran.
+        (Ok(Ok(output)), Some(spend)) => {
+            spend();
+            Ok(output)
+        }
+        (Ok(Err(error)), Some(_)) => return Err(error),
+        (Err(by), Some(_)) => return Err(interrupted(by, Repeat::NeverRan)),
+    };
     Ok(FromLayers {
-        result: ending.unwrap_or_else(|by| Err(cut_short(call, by))),
+        result,
         may_have_acted: layered.may_have_acted(),
     })
+}
+
+/// As without layers, a body on a thread is waited for. The layers then get a moment to finish.
+async fn run_layers(
+    call: Resolved<'_>,
+    layered: &Layered,
+) -> Result<Result<Output, ToolError>, Interruption> {
+    const MOMENT_MS: u64 = 1000;
+    let mut running = pin!(layered.outermost().run());
+    let ending = interruptible(&mut running, call.policy.time_limit_ms(), stopped(call)).await;
+    let mut is_on_a_thread = layered.close();
+    let by = match ending {
+        Err(by) if is_on_a_thread => by,
+        ending => return ending,
+    };
+    loop {
+        let cut = cancelled(call.session.context.cut.as_ref());
+        match interruptible(&mut running, Some(MOMENT_MS), cut).await {
+            Ok(Err(error)) if error == too_late() => return Err(by),
+            Ok(result) => return Ok(result),
+            Err(Interruption::Timeout { .. }) if is_on_a_thread => is_on_a_thread = layered.close(),
+            Err(_) => return Err(by),
+        }
+    }
 }
 
 /// A thread cannot be stopped, so once the body has started, only the end of the process keeps the

@@ -67,7 +67,7 @@ impl Next {
     /// Runs the rest of the call.
     ///
     /// # Errors
-    /// The body's own error, or `cancelled` if the call has ended in the meantime.
+    /// The body's own error, or a `cancelled` that is not retryable if the call has ended.
     pub async fn run(self) -> Result<Output, ToolError> {
         let Self { stack, layers_left } = self;
         let Some(layers_left) = layers_left.checked_sub(1) else {
@@ -98,6 +98,8 @@ pub(super) struct Body {
     pub tool: Arc<Tool>,
     /// The arguments, from which each run after the first is decoded.
     pub json: Json<'static>,
+    /// The same with their defaults, as JSON text.
+    pub shown: String,
     pub state: Arc<Erased>,
     pub context: Context,
     pub caller: Option<String>,
@@ -114,9 +116,14 @@ struct Stack {
     runs: Mutex<Runs>,
 }
 
+/// Makes the call count. Dropping it instead gives back all that the guards have spent.
+pub(super) type Spend = Box<dyn FnOnce() + Send>;
+
 /// What the body has done, whatever the layers say of it.
 #[derive(Default)]
 struct Runs {
+    /// `None` once the call counts.
+    spend: Option<Spend>,
     is_closed: bool,
     on_threads: usize,
     /// The runs that have begun, and are not known to have done nothing.
@@ -131,13 +138,17 @@ impl Layered {
         layers: &[Layer],
         body: Body,
         ready: Box<dyn Ready>,
+        spend: Spend,
     ) -> Result<Self, ToolError> {
         Ok(Self(Arc::new(Stack {
             layers: layers.to_vec(),
-            arguments: from_text(&body.json.to_string()).map_err(ToolError::internal)?,
+            arguments: from_text(&body.shown).map_err(ToolError::internal)?,
             body,
             first_run: Mutex::new(Some(ready)),
-            runs: Mutex::default(),
+            runs: Mutex::new(Runs {
+                spend: Some(spend),
+                ..Runs::default()
+            }),
         })))
     }
 
@@ -155,6 +166,11 @@ impl Layered {
         runs.on_threads > 0
     }
 
+    /// What would make the call count, unless its body has started.
+    pub(super) fn take_unspent(&self) -> Option<Spend> {
+        lock(&self.0.runs).spend.take()
+    }
+
     pub(super) fn may_have_acted(&self) -> bool {
         lock(&self.0.runs).may_have_acted > 0
     }
@@ -163,6 +179,7 @@ impl Layered {
 impl Drop for Layered {
     fn drop(&mut self) {
         self.close();
+        drop(self.take_unspent());
     }
 }
 
@@ -171,7 +188,7 @@ impl Stack {
         let ready = self.ready()?;
         let Some(pool) = &self.body.pool else {
             if !self.begin() {
-                return Err(cancelled_in_time());
+                return Err(too_late());
             }
             return self.run_to_its_end(ready).await;
         };
@@ -181,9 +198,7 @@ impl Stack {
             move || at_the_start.begin(),
             move || pollster::block_on(on_the_thread.run_to_its_end(ready)),
         );
-        job.result()
-            .await
-            .unwrap_or_else(|| Err(cancelled_in_time()))
+        job.result().await.unwrap_or_else(|| Err(too_late()))
     }
 
     fn ready(&self) -> Result<Box<dyn Ready>, ToolError> {
@@ -201,6 +216,9 @@ impl Stack {
         if runs.is_closed || self.body.context.is_cancelled() {
             return false;
         }
+        if let Some(spend) = runs.spend.take() {
+            spend();
+        }
         runs.may_have_acted += 1;
         runs.on_threads += usize::from(self.body.pool.is_some());
         true
@@ -215,4 +233,9 @@ impl Stack {
         }
         answer
     }
+}
+
+/// It is not retryable, or a layer that retries would never stop.
+pub(super) fn too_late() -> ToolError {
+    cancelled_in_time().retryable_if(false)
 }

@@ -65,4 +65,4 @@ pub(crate) use self::renaming::Renaming;
 pub use self::requires::Prerequisite;
 pub use self::rule::Rule;
 pub use self::timeout::Timeout;
-pub(crate) use self::watchers::{Marks, Success, Watchers};
+pub(crate) use self::watchers::{Marks, Success, Watch, Watchers};

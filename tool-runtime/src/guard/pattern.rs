@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::candidate::Candidate;
 use super::path::Path;
-use super::reach::{Signature, holds_a_secret};
+use super::reach::{Signature, check_default, holds_a_secret};
 use super::rows::{Cell, Column};
 use crate::json::Json;
 use crate::messages::{EarlierCall, KeyValue, NamedKey};
@@ -241,6 +241,8 @@ fn whole_types_overlap(
     let Some(my_parameter) = own.input.parameter(&mine.spoken()) else {
         return Err(format!("it has no parameter `{}`", mine.spoken()));
     };
+    check_default(other.name, theirs, &their_parameter.node)?;
+    check_default(own.name, mine, &my_parameter.node)?;
     Ok(their_parameter.node.types.overlaps(my_parameter.node.types))
 }
 

@@ -66,12 +66,17 @@ impl<'a> Signature<'a> {
                 ));
             }
         };
+        check_default(tool, path, start)?;
         let mut nodes = leaves(schema, [start]);
         for step in &path.steps {
             if nodes.iter().any(|node| is_open(node)) {
                 return Ok(self.of_types(Types::ANY));
             }
-            nodes = leaves(schema, nodes.iter().flat_map(|node| children(node, step)));
+            let inner: Vec<&Node> = nodes.iter().flat_map(|node| children(node, step)).collect();
+            for node in &inner {
+                check_default(tool, path, node)?;
+            }
+            nodes = leaves(schema, inner);
             if nodes.is_empty() {
                 let root = Path {
                     steps: Vec::new(),
@@ -118,6 +123,16 @@ impl Reach<'_> {
         };
         !self.nodes.is_empty() && self.nodes.iter().all(is_natural)
     }
+}
+
+pub(super) fn check_default(tool: &str, path: &Path, node: &Node) -> Result<(), String> {
+    if !node.has_an_unseen_default {
+        return Ok(());
+    }
+    Err(format!(
+        "a guard would not see the default of `{path}` in `{tool}`, which is not in the schema; \
+         derive `Serialize` for its type and remove `skip_serializing_if`, or make it an `Option`"
+    ))
 }
 
 /// What the nodes stand for, through references, unions and lists. Null is left out.

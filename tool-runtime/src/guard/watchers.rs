@@ -90,6 +90,27 @@ impl Watchers {
         }
     }
 
+    /// Adds all that `other` needs to know.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.is_detailed |= other.is_detailed;
+        self.is_ordered |= other.is_ordered;
+        for columns in &other.lookups {
+            if !self.lookups.contains(columns) {
+                self.lookups.push(columns.clone());
+            }
+        }
+        for start in &other.starts {
+            if !self.starts.contains(start) {
+                self.starts.push(start.clone());
+            }
+        }
+    }
+
+    /// Whether it records each start that `other` does.
+    pub(crate) fn has_the_starts_of(&self, other: &Self) -> bool {
+        other.starts.iter().all(|start| self.starts.contains(start))
+    }
+
     pub(crate) fn is_a_lookup(&self) -> bool {
         !self.lookups.is_empty()
     }

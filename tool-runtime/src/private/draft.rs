@@ -26,7 +26,7 @@ use crate::sync::BoxFuture;
 /// What a rule or a question returns.
 pub type CallbackFuture<'a, T> = BoxFuture<'a, Result<T, Halt>>;
 
-/// A tool that can run on the state `S`. `M` is the marker that `objects.rs` explains.
+/// A tool that can run on the state `S`. `M` is the markers that `pointers.rs` explains.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tool",
     label = "put `#[tool]` on its function"
@@ -337,6 +337,7 @@ pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
             Ok(tool) => members.push(Member {
                 role: role.map(str::to_owned),
                 tool: Arc::new(tool),
+                watchers: None,
             }),
             // A tool in two roles fails twice.
             Err(error) if errors.contains(&error) => {}

@@ -49,6 +49,8 @@ pub(crate) struct Node {
     pub examples: Vec<Value>,
     pub deprecated: bool,
     pub sensitive: bool,
+    /// If it is left out, the body gets a value that no guard can know.
+    pub has_an_unseen_default: bool,
 
     /// Whether a value can be checked as it goes by, with no second look.
     pub streams: bool,

@@ -19,6 +19,8 @@ use crate::text::shorten;
 
 /// Marks a parameter whose value is never repeated. It is not published.
 pub(super) const SENSITIVE: &str = "x-sensitive";
+/// Marks a field that serde fills in with a default which the schema does not give.
+pub(super) const UNSEEN_DEFAULT: &str = "x-unseen-default";
 
 const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 48;
@@ -190,6 +192,7 @@ impl<'v> Parser<'v> {
             }
         }
         node.sensitive |= keywords.contains_key(SENSITIVE);
+        node.has_an_unseen_default |= keywords.contains_key(UNSEEN_DEFAULT);
         if !is_only_a_reference {
             finish(&mut node, width);
         }

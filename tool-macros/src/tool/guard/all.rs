@@ -166,7 +166,7 @@ impl Guards {
         }
         if let Some(RuleUse { rule, parameters }) = &self.question {
             let names = scope.wire_names(parameters);
-            calls.extend(quote!(.question::<__S, __M, #rule>(#names)));
+            calls.extend(quote!(.question::<__S, (__M, __N), #rule>(#names)));
         }
         for rule in &self.rules {
             calls.extend(rule.draft_call(scope));

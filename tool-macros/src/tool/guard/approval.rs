@@ -27,6 +27,6 @@ impl Approval {
         };
         let rule = &unless.rule;
         let names = scope.wire_names(&unless.parameters);
-        quote!(.approval_unless::<__S, __M, #rule>(#names))
+        quote!(.approval_unless::<__S, (__M, __N), #rule>(#names))
     }
 }

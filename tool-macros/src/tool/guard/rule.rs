@@ -47,7 +47,7 @@ impl RuleGuard {
         let rule = &self.used.rule;
         let names = scope.wire_names(&self.used.parameters);
         let is_on_argument = self.is_on_argument;
-        quote!(.rule::<__S, __M, #rule>(#names, #is_on_argument))
+        quote!(.rule::<__S, (__M, __N), #rule>(#names, #is_on_argument))
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tool_syntax::name;
 
 use super::keywords::{Keywords, required};
-use super::normalise::strip_null;
+use super::normalise::note_an_unseen_default;
 
 /// Keywords that say nothing of a struct once its fields stand alone.
 const DROPPED: &[&str] = &["title", "description", "examples", "deprecated", "default"];
@@ -13,8 +13,6 @@ const DROPPED: &[&str] = &["title", "description", "examples", "deprecated", "de
 pub(crate) struct Group {
     pub parameter: &'static str,
     pub fields: Vec<String>,
-    /// The fields that serde fills in with a default which the schema does not give.
-    pub with_unseen_defaults: Vec<String>,
 }
 
 pub(super) struct Lifted {
@@ -31,29 +29,26 @@ pub(super) fn lift(parameter: &'static str, schema: &Value) -> Result<Lifted, St
                 .to_owned(),
         );
     }
-    let properties = schema["properties"]
+    let mut properties = schema["properties"]
         .as_object()
         .cloned()
         .unwrap_or_default();
     let required: Vec<String> = required(schema).map(str::to_owned).collect();
-    let mut with_unseen_defaults = Vec::new();
-    for (field, property) in &properties {
+    for (field, property) in &mut properties {
         if !name::is_valid(field) {
             return Err(format!(
                 "providers accept only names that match {}, so rename its field `{field}`",
                 name::RULE
             ));
         }
-        if !required.contains(field) && property.get("default").is_none() && !is_an_option(property)
-        {
-            with_unseen_defaults.push(field.clone());
+        if !required.contains(field) {
+            note_an_unseen_default(property);
         }
     }
     Ok(Lifted {
         group: Group {
             parameter,
             fields: properties.keys().cloned().collect(),
-            with_unseen_defaults,
         },
         properties,
         required,
@@ -67,10 +62,4 @@ fn is_a_plain_struct(schema: &Value) -> bool {
         other => DROPPED.contains(&other) || other.starts_with("x-"),
     };
     schema["type"] == "object" && schema.as_object().into_iter().flatten().all(is_plain)
-}
-
-fn is_an_option(property: &Value) -> bool {
-    let mut without_null = property.clone();
-    strip_null(&mut without_null);
-    without_null != *property
 }

@@ -7,6 +7,7 @@ use super::keywords::{Keywords, has_type, items, required};
 use super::{flatten, overlap, samples};
 use crate::messages::{Description, TextForm};
 use crate::schema::error::SchemaError;
+use crate::schema::parse::UNSEEN_DEFAULT;
 use crate::schema::path;
 
 /// Whether a schema is of what a type reads, or of what it writes.
@@ -64,6 +65,10 @@ fn normalise_children(
             ("properties", Value::Object(properties)) => {
                 for (name, property) in properties {
                     if contract == Contract::Input && !required.contains(name) {
+                        // A tool's own parameters have been looked at already.
+                        if !place.is_empty() {
+                            note_an_unseen_default(property);
+                        }
                         strip_null(property);
                     }
                     normalise(property, &path::join(place, name), contract)?;
@@ -97,6 +102,19 @@ fn normalise_each<'v>(
         normalise(schema, place, contract)?;
     }
     Ok(())
+}
+
+/// `field` is not required. schemars gives no default for a type that is not `Serialize`.
+pub(super) fn note_an_unseen_default(field: &mut Value) {
+    let mut without_null = field.clone();
+    strip_null(&mut without_null);
+    let is_an_option = without_null != *field;
+    let is_typed = ["type", "oneOf", "anyOf"]
+        .iter()
+        .any(|keyword| field.get(keyword).is_some());
+    if is_typed && field.get("default").is_none() && !is_an_option {
+        field[UNSEEN_DEFAULT] = true.into();
+    }
 }
 
 pub(super) fn unwrap_bool(schema: &mut Value) {

@@ -66,6 +66,7 @@ pub(in crate::tooling) fn from_value(document: &Value) -> Result<Loaded, FileErr
             Ok(tool) => members.push(Member {
                 role: None,
                 tool: Arc::new(tool),
+                watchers: None,
             }),
             Err(reason) => skipped.push(reason),
         }

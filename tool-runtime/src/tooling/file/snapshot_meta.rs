@@ -64,6 +64,7 @@ impl<'d> SnapshotMeta<'d> {
                     members.push(Member {
                         role: Some(role.clone()),
                         tool: entry.tool.clone(),
+                        watchers: None,
                     });
                 }
             }
