@@ -86,8 +86,8 @@ impl Server {
     /// Lets each caller make `calls` at once, and gives them back evenly over `period`. A call
     /// beyond that is refused with `rate_limited`, which says when to try again.
     ///
-    /// By default each [named caller](Self::with_callers) has 60,000 a minute, and strangers have
-    /// no limit. Once this is set, all strangers together count as one caller.
+    /// By default each [named caller](Self::with_callers) has 60,000 a minute. All strangers
+    /// together count as one caller, who has 600,000 a minute by default.
     pub fn with_rate_limit(self, calls: u32, period: Duration) -> Self {
         Self {
             rate: Some(Rate { calls, period }),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota};
+use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota};
 
 use crate::error::ToolError;
 use crate::messages::Refusal;
@@ -21,17 +21,30 @@ pub(super) struct Rate {
     pub period: Duration,
 }
 
-const DEFAULT_RATE: Rate = Rate {
+const CALLERS_RATE: Rate = Rate {
     calls: 60_000,
+    period: Duration::from_secs(60),
+};
+/// Strangers cannot be told apart, so this is a rate for the whole server.
+const STRANGERS_RATE: Rate = Rate {
+    calls: 600_000,
     period: Duration::from_secs(60),
 };
 /// governor counts nanoseconds in 64 bits.
 const LONGEST_PERIOD: Duration = Duration::from_secs(50 * 365 * 24 * 3600);
 
+impl Rate {
+    fn quota(self) -> Quota {
+        let calls = NonZeroU32::new(self.calls).unwrap_or(NonZeroU32::MIN);
+        Quota::with_period(self.period.min(LONGEST_PERIOD) / calls.get())
+            .unwrap_or(Quota::per_second(NonZeroU32::MAX))
+            .allow_burst(calls)
+    }
+}
+
 pub(super) struct Throttle {
     rates: DefaultKeyedRateLimiter<String>,
-    /// Strangers cannot be told apart, so a default rate would be one for the whole server.
-    limits_strangers: bool,
+    strangers_rate: DefaultDirectRateLimiter,
     /// When `rates` knows this many callers, those who are idle are forgotten.
     sweep_at: AtomicUsize,
     max_in_flight: usize,
@@ -52,14 +65,11 @@ pub(super) struct Slot<'a> {
 
 impl Throttle {
     pub(super) fn new(rate: Option<Rate>, max_in_flight: usize) -> Self {
-        let Rate { calls, period } = rate.unwrap_or(DEFAULT_RATE);
-        let calls = NonZeroU32::new(calls).unwrap_or(NonZeroU32::MIN);
-        let quota = Quota::with_period(period.min(LONGEST_PERIOD) / calls.get())
-            .unwrap_or(Quota::per_second(NonZeroU32::MAX))
-            .allow_burst(calls);
         Self {
-            rates: DefaultKeyedRateLimiter::keyed(quota),
-            limits_strangers: rate.is_some(),
+            rates: DefaultKeyedRateLimiter::keyed(rate.unwrap_or(CALLERS_RATE).quota()),
+            strangers_rate: DefaultDirectRateLimiter::direct(
+                rate.unwrap_or(STRANGERS_RATE).quota(),
+            ),
             sweep_at: AtomicUsize::new(1024),
             max_in_flight,
             in_flight: Mutex::default(),
@@ -68,9 +78,7 @@ impl Throttle {
 
     /// `caller` is `None` for a stranger.
     pub(super) fn enter<'a>(&'a self, caller: Option<&'a str>) -> Result<Slot<'a>, ToolError> {
-        if caller.is_some() || self.limits_strangers {
-            self.check_rate(caller.unwrap_or_default())?;
-        }
+        self.check_rate(caller)?;
         let overloaded = || ToolError::refusal("overloaded", Refusal::Overloaded).retryable();
         let mut in_flight = lock(&self.in_flight);
         if in_flight.total >= self.max_in_flight {
@@ -90,18 +98,26 @@ impl Throttle {
         })
     }
 
-    fn check_rate(&self, caller: &str) -> Result<(), ToolError> {
+    fn check_rate(&self, caller: Option<&str>) -> Result<(), ToolError> {
+        let checked = match caller {
+            Some(caller) => {
+                self.forget_idle_callers();
+                self.rates.check_key(&caller.to_owned())
+            }
+            None => self.strangers_rate.check(),
+        };
+        checked.map_err(|not_until| {
+            let wait_ms = millis(not_until.wait_time_from(self.rates.clock().now())) + 1;
+            ToolError::refusal("rate_limited", Refusal::RateLimited { wait_ms }).retryable()
+        })
+    }
+
+    fn forget_idle_callers(&self) {
         if self.rates.len() >= self.sweep_at.load(Ordering::Relaxed) {
             self.rates.retain_recent();
             self.sweep_at
                 .store(1024 + 2 * self.rates.len(), Ordering::Relaxed);
         }
-        self.rates
-            .check_key(&caller.to_owned())
-            .map_err(|not_until| {
-                let wait_ms = millis(not_until.wait_time_from(self.rates.clock().now())) + 1;
-                ToolError::refusal("rate_limited", Refusal::RateLimited { wait_ms }).retryable()
-            })
     }
 }
 
@@ -122,5 +138,21 @@ impl Drop for Slot<'_> {
                 in_flight.by_caller.remove(caller);
             }
         }
+    }
+}
+
+/// No client in a test is fast enough to reach the default through a server.
+#[cfg(test)]
+mod tests {
+    use super::Throttle;
+
+    #[test]
+    fn strangers_are_limited_by_default_but_only_after_600_000_calls() {
+        let throttle = Throttle::new(None, 1);
+        for _ in 0..600_000 {
+            assert!(throttle.enter(None).is_ok());
+        }
+        let refusal = (0..5_000_000).find_map(|_| throttle.enter(None).err());
+        assert_eq!(refusal.unwrap().code(), "rate_limited");
     }
 }

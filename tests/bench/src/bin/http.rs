@@ -123,7 +123,10 @@ impl Contender {
 }
 
 fn our_router(catalog: &Catalog) -> Router {
-    let handler = Server::new(catalog.bind(())).build().unwrap();
+    let handler = Server::new(catalog.bind(()))
+        .with_rate_limit(1_000_000, Duration::from_secs(1))
+        .build()
+        .unwrap();
     Router::new().route_service("/mcp", handler.into_service(HttpOptions::new()))
 }
 
