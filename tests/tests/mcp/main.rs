@@ -7,6 +7,7 @@ mod guards;
 mod harness;
 mod identity;
 mod limits;
+mod progress;
 mod questions;
 mod receipts;
 mod scopes;

@@ -19,28 +19,44 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) struct Reports {
     token: ProgressToken,
-    waiting: Mutex<VecDeque<ProgressNotificationParam>>,
+    queue: Mutex<Queue>,
     arrived: Notify,
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<ProgressNotificationParam>,
+    /// The most progress that has been reported.
+    furthest: Option<f64>,
 }
 
 impl Reports {
     pub(super) fn new(token: ProgressToken) -> Arc<Self> {
         Arc::new(Self {
             token,
-            waiting: Mutex::default(),
+            queue: Mutex::default(),
             arrived: Notify::new(),
         })
     }
 
+    /// MCP wants each report to have a greater number than the last, so any other is dropped.
     pub(super) fn add(&self, progress: &Progress) {
-        let mut report = ProgressNotificationParam::new(self.token.clone(), progress.done);
-        report.total = progress.total;
-        report.message = progress.message.clone();
-        let mut waiting = lock(&self.waiting);
-        if waiting.len() == MAX_WAITING {
-            waiting.pop_front();
+        let mut queue = lock(&self.queue);
+        let has_grown = queue
+            .furthest
+            .is_none_or(|furthest| progress.done > furthest);
+        if !has_grown || !progress.done.is_finite() {
+            return;
         }
-        waiting.push_back(report);
+        queue.furthest = Some(progress.done);
+
+        let mut report = ProgressNotificationParam::new(self.token.clone(), progress.done);
+        report.total = progress.total.filter(|total| total.is_finite());
+        report.message = progress.message.clone();
+        if queue.waiting.len() == MAX_WAITING {
+            queue.waiting.pop_front();
+        }
+        queue.waiting.push_back(report);
         self.arrived.notify_one();
     }
 
@@ -65,7 +81,7 @@ impl Reports {
 
     async fn send_until(&self, has_ended: &Cancellation, peer: &Peer<RoleServer>) {
         loop {
-            let next = lock(&self.waiting).pop_front();
+            let next = lock(&self.queue).waiting.pop_front();
             match next {
                 Some(report) => _ = peer.notify_progress(report).await,
                 None if has_ended.is_cancelled() => return,
