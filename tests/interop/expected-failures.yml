@@ -30,7 +30,7 @@ server:
   - input-required-result-multiple-input-requests
   - input-required-result-capability-check
 
-  # These need a tool that demands sampling. A client that cannot approve gets a teaching error instead of -32021.
+  # These need a tool that demands sampling. Ours demand only elicitation, for an approval.
   - server-stateless:sep-2575-server-rejects-undeclared-capability
   - server-stateless:sep-2575-missing-capability-http-400
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import httpx2
-from mcp import Client, StdioServerParameters, types
+from mcp import Client, MCPError, StdioServerParameters, types
 from mcp.client.streamable_http import streamable_http_client
 
 import servers
@@ -54,8 +54,11 @@ async def without_elicitation(url: str, mode: Literal["auto", "legacy"]) -> None
         async with Client(streamable_http_client(url, http_client=http), mode=mode) as client:
             assert [tool.name for tool in (await client.list_tools()).tools] == ["find_customer", "get_order", "cancel_order", "refund"]
             found = {"find_customer_receipt": (await call(client, "find_customer", **ANA))["find_customer_receipt"]}
-            refusal = await call(client, "cancel_order", order_id="ORD-000018", reason="no longer needed", **found)
-            assert refusal["error"] == "approval_required"
+            try:
+                refusal = (await call(client, "cancel_order", order_id="ORD-000018", reason="no longer needed", **found))["error"]
+            except MCPError as error:
+                refusal = error.code
+            assert refusal == {"auto": -32021, "legacy": "approval_required"}[mode]
             assert (await call(client, "get_order", order_id="ORD-000018", **found))["status"] == "in_transit"
 
 

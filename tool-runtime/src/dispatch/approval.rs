@@ -143,7 +143,7 @@ impl Session {
         spelt_out(&reader, &reader.json(&held.arguments, &mut Vec::new())?)
     }
 
-    async fn find_pending(&self, id: &str) -> Result<Held, ToolError> {
+    pub(crate) async fn find_pending(&self, id: &str) -> Result<Held, ToolError> {
         self.look_for(id).await?.ok_or_else(not_waiting)
     }
 

@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use rmcp::ErrorData;
 use rmcp::model::{
-    CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitationSchema, InputRequest,
-    InputRequiredResult,
+    CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitationSchema, ErrorCode,
+    InputRequest, InputRequiredResult,
 };
 use rmcp::service::{RequestContext, RoleServer};
 use serde_json::{Value, json};
 
 use crate::dispatch::{Pending, Session, shown};
+use crate::error::ToolError;
 use crate::json::Json;
+use crate::messages::Refusal;
 use crate::text::on_one_line;
 use crate::token::digest;
 
@@ -86,12 +89,23 @@ pub(super) fn input_required(
     InputRequiredResult::new(Some(request.into_iter().collect()), Some(state))
 }
 
-pub(super) fn was_approved(retry: &CallToolRequestParams) -> bool {
-    retry
-        .input_responses
-        .as_ref()
-        .and_then(|answers| answers.get(KEY))
-        .is_some_and(is_yes)
+/// Whether the person approved. `None` if the request has no answer to the question.
+pub(super) fn answer(retry: &CallToolRequestParams) -> Option<bool> {
+    retry.input_responses.as_ref()?.get(KEY).map(is_yes)
+}
+
+/// Why a call that needs a person is refused when its client cannot ask one.
+pub(super) fn nobody_to_ask() -> ToolError {
+    ToolError::refusal("approval_required", Refusal::NobodyToAsk)
+}
+
+/// The same from 2026-07-28, where it is an error of the protocol.
+pub(super) fn missing_capability() -> ErrorData {
+    ErrorData::new(
+        ErrorCode::MISSING_REQUIRED_CLIENT_CAPABILITY,
+        Refusal::NobodyToAsk.to_string(),
+        Some(json!({"requiredCapabilities": {"elicitation": {"form": {}}}})),
+    )
 }
 
 /// Before 2026-07-28: the server asks, and waits.

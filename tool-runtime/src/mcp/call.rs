@@ -11,9 +11,11 @@ use super::result::result;
 use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
 use crate::catalog::Tool;
-use crate::dispatch::{Attempt, Consent, Finished, Session, Terms};
+use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
 use crate::token::random;
+
+type Response = Result<CallToolResponse, ErrorData>;
 
 /// Where a request comes from.
 pub(super) struct Client<'a> {
@@ -31,7 +33,7 @@ pub(super) async fn call(
     session: &Session,
     mut request: CallToolRequestParams,
     client: &Client<'_>,
-) -> Result<CallToolResponse, ErrorData> {
+) -> Response {
     let mut arguments = Value::Object(request.arguments.take().unwrap_or_default());
     let slot = client.throttle.enter(client.caller);
     let dispatcher = &session.dispatcher;
@@ -60,7 +62,7 @@ pub(super) async fn call(
     // The rare paths are boxed, so that the future of an ordinary call stays small.
     if let Err(error) = &slot {
         let refused = Box::pin(refuse(session, &request.name, &arguments, error.clone())).await;
-        return Ok(exchange.respond(&refused));
+        return exchange.respond(&refused);
     }
     let finished = match &request.request_state {
         // The client has asked its user, and sends the call again with the answer.
@@ -68,7 +70,10 @@ pub(super) async fn call(
             let as_sent =
                 listing.with_receipts(tool, arguments.clone(), exchange.receipts.as_deref());
             let id = approval::id(state, tool.name(), &as_sent);
-            Box::pin(exchange.decide(&id, approval::was_approved(&request))).await
+            let Some(is_approved) = approval::answer(&request) else {
+                return Box::pin(exchange.ask_again(&id, &arguments, &as_sent)).await;
+            };
+            Box::pin(exchange.decide(&id, is_approved)).await
         }
         None => {
             let text = arguments.to_string();
@@ -77,10 +82,10 @@ pub(super) async fn call(
         }
     };
     if finished.outcome.pending().is_none() {
-        return Ok(exchange.respond(&finished));
+        return exchange.respond(&finished);
     }
     let as_sent = listing.with_receipts(tool, arguments, exchange.receipts.as_deref());
-    Ok(Box::pin(exchange.ask(finished, &as_sent)).await)
+    Box::pin(exchange.ask(finished, &as_sent)).await
 }
 
 async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolError) -> Finished {
@@ -118,20 +123,41 @@ impl Exchange<'_> {
     }
 
     /// After one approval, another guard may ask for its own.
-    async fn ask(&self, mut finished: Finished, arguments: &Value) -> CallToolResponse {
+    async fn ask(&self, mut finished: Finished, as_sent: &Value) -> Response {
         while let Some(pending) = finished.outcome.pending() {
             if self.client_knows(&ProtocolVersion::V_2026_07_28) {
-                let state = approval::state(pending, self.tool.name(), arguments);
-                return approval::input_required(self.session, pending, state).into();
+                return Ok(self.input_required(pending, as_sent));
             }
-            let is_approved = tokio::select! {
-                biased;
-                yes = approval::elicit(self.session, pending, self.client.context) => yes,
-                () = self.client.hang_up.cancelled() => false,
-            };
-            finished = self.decide(pending.id(), is_approved).await;
+            finished = self.elicit(pending).await;
         }
         self.respond(&finished)
+    }
+
+    /// The client has come back without an answer, so the call goes on waiting.
+    async fn ask_again(&self, id: &str, arguments: &Value, as_sent: &Value) -> Response {
+        let error = match self.session.find_pending(id).await {
+            Err(error) => error,
+            Ok(_) if !approval::can_ask(self.client.context) => approval::nobody_to_ask(),
+            Ok(held) if self.client_knows(&ProtocolVersion::V_2026_07_28) => {
+                return Ok(self.input_required(&Pending(held), as_sent));
+            }
+            Ok(held) => return self.ask(self.elicit(&Pending(held)).await, as_sent).await,
+        };
+        self.respond(&refuse(self.session, self.tool.name(), arguments, error).await)
+    }
+
+    fn input_required(&self, pending: &Pending, as_sent: &Value) -> CallToolResponse {
+        let state = approval::state(pending, self.tool.name(), as_sent);
+        approval::input_required(self.session, pending, state).into()
+    }
+
+    async fn elicit(&self, pending: &Pending) -> Finished {
+        let is_approved = tokio::select! {
+            biased;
+            yes = approval::elicit(self.session, pending, self.client.context) => yes,
+            () = self.client.hang_up.cancelled() => false,
+        };
+        self.decide(pending.id(), is_approved).await
     }
 
     async fn decide(&self, id: &str, is_approved: bool) -> Finished {
@@ -142,7 +168,13 @@ impl Exchange<'_> {
         }
     }
 
-    fn respond(&self, finished: &Finished) -> CallToolResponse {
+    fn respond(&self, finished: &Finished) -> Response {
+        if let Some(error) = finished.outcome.error()
+            && *error == approval::nobody_to_ask()
+            && self.client_knows(&ProtocolVersion::V_2026_07_28)
+        {
+            return Err(approval::missing_capability());
+        }
         let receipt = if finished.is_remembered() {
             self.new_receipt.as_deref()
         } else {
@@ -153,7 +185,7 @@ impl Exchange<'_> {
         result
             .content
             .extend(finished.outcome.warning().map(ContentBlock::text));
-        result.into()
+        Ok(result.into())
     }
 
     /// Revisions are named by their dates, so they compare as text.
