@@ -8,6 +8,7 @@ mod guards;
 mod harness;
 mod identity;
 mod limits;
+mod oauth;
 mod progress;
 mod questions;
 mod receipts;

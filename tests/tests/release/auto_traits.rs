@@ -78,6 +78,7 @@ fn the_mcp_types_cross_threads() {
     send_and_sync::<mcp::Caller>();
     send_and_sync::<mcp::Handler>();
     send_and_sync::<mcp::HttpOptions>();
+    send_and_sync::<mcp::ProtectedResource>();
     send_and_sync::<mcp::Request<'_>>();
     send_and_sync::<mcp::Server>();
 }

@@ -8,7 +8,7 @@ use tokio::net::TcpListener;
 use super::status::{Failure, Status};
 use super::stop::signal;
 use super::terminal::{BOLD, tell};
-use crate::mcp::{Handler, HttpOptions};
+use crate::mcp::{Handler, HttpOptions, ProtectedResource};
 
 #[derive(Args)]
 #[group(id = "over-http")]
@@ -30,6 +30,15 @@ pub(super) struct Options {
     /// How long a client has to send the headers of a request, and then its body [default: 10]
     #[arg(long, value_name = "SECONDS", requires = "http")]
     read_timeout: Option<u64>,
+    /// Publish OAuth metadata for this URL, by which clients know the server
+    #[arg(long, value_name = "URL", requires = "http", requires = "oauth_issuer")]
+    oauth_resource: Option<String>,
+    /// An authorization server that issues the tokens
+    #[arg(long, value_name = "URL", requires = "oauth_resource")]
+    oauth_issuer: Vec<String>,
+    /// A scope that clients should ask for
+    #[arg(long, value_name = "SCOPE", requires = "oauth_resource")]
+    oauth_scope: Vec<String>,
 }
 
 impl Options {
@@ -56,6 +65,10 @@ impl Options {
         }
         for origin in self.allow_origin {
             options = options.allow_origin(origin);
+        }
+        if let Some(url) = self.oauth_resource {
+            let resource = ProtectedResource::new(url, self.oauth_issuer)?;
+            options = options.with_protected_resource(resource.with_scopes(self.oauth_scope)?);
         }
         // Whoever reads the address may signal at once, so the handlers are set before it is told.
         let shutdown = signal()?;

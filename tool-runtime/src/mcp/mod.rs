@@ -35,5 +35,5 @@ pub use rmcp;
 pub use self::caller::{Caller, Request};
 pub use self::handler::Handler;
 #[cfg(feature = "mcp-http")]
-pub use self::http::HttpOptions;
+pub use self::http::{HttpOptions, ProtectedResource};
 pub use self::server::Server;

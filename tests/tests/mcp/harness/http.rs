@@ -6,7 +6,7 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tool_runtime::Dispatcher;
-use tool_runtime::mcp::{Caller, HttpOptions, Server};
+use tool_runtime::mcp::{Caller, Handler, HttpOptions, Server};
 
 use super::messages::yes;
 use super::{PATIENCE, soon, until};
@@ -34,9 +34,13 @@ impl Running {
         Self::start_with(server, HttpOptions::new())
     }
 
+    pub fn start_with(server: Server, options: HttpOptions) -> Self {
+        Self::serve(server.build().unwrap(), options)
+    }
+
     /// The server has one thread of its own. So a single body that blocks the executor stalls the
     /// whole server, and the test can still time out.
-    pub fn start_with(server: Server, options: HttpOptions) -> Self {
+    pub fn serve(handler: Handler, options: HttpOptions) -> Self {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let client = Client::new(listener.local_addr().unwrap().to_string());
@@ -44,7 +48,6 @@ impl Running {
         let serve = async move {
             let listener = TcpListener::from_std(listener).unwrap();
             let shutdown = async { _ = stopped.await };
-            let handler = server.build().unwrap();
             handler.serve_http(listener, options, shutdown).await
         };
         let thread = std::thread::spawn(move || {
@@ -71,6 +74,14 @@ impl Running {
     }
 }
 
+/// Serves an application's own router for as long as the test runs.
+pub async fn serve_router(router: axum::Router) -> Client {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client = Client::new(listener.local_addr().unwrap().to_string());
+    tokio::spawn(axum::serve(listener, router).into_future());
+    client
+}
+
 #[derive(Clone)]
 pub struct Client {
     pub address: String,
@@ -85,10 +96,15 @@ impl Client {
         Self { address, http }
     }
 
+    /// A request with no token.
+    pub fn at(&self, method: reqwest::Method, path: &str) -> RequestBuilder {
+        self.http
+            .request(method, format!("http://{}{path}", self.address))
+    }
+
     /// A request with the headers that every revision has.
     pub fn bare(&self, method: reqwest::Method, token: &str) -> RequestBuilder {
-        self.http
-            .request(method, format!("http://{}/mcp", self.address))
+        self.at(method, "/mcp")
             .bearer_auth(token)
             .header("content-type", "application/json")
             .header("accept", "application/json, text/event-stream")

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Json;
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use axum::serve::Listener;
-use http::StatusCode;
+use http::{Method, StatusCode, header};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -33,7 +34,8 @@ impl Handler {
     /// [stops](Self::stop).
     ///
     /// # Errors
-    /// If the server is for [one conversation](crate::mcp::Server::with_one_conversation). A failure
+    /// If the server is for [one conversation](crate::mcp::Server::with_one_conversation), or is a
+    /// [protected resource](HttpOptions::with_protected_resource) that lets strangers in. A failure
     /// to accept a connection is only logged, and tried again.
     pub async fn serve_http(
         self,
@@ -43,6 +45,10 @@ impl Handler {
     ) -> io::Result<()> {
         if self.server().only_conversation.is_some() {
             let message = "a server for one conversation cannot serve over HTTP";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        if options.resource.is_some() && self.server().identify.is_none() {
+            let message = "a protected resource needs `with_callers`, which checks each token";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
         let handler = self.for_one_run();
@@ -90,6 +96,15 @@ async fn route(
     service: Arc<Service>,
     request: http::Request<Incoming>,
 ) -> Result<Response, Infallible> {
+    if let Some(resource) = &service.resource
+        && request.uri().path() == resource.path
+    {
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            let allowed = [(header::ALLOW, "GET,HEAD")];
+            return Ok((StatusCode::METHOD_NOT_ALLOWED, allowed).into_response());
+        }
+        return Ok(Json(resource.metadata()).into_response());
+    }
     if request.uri().path() != "/mcp" {
         return Ok(StatusCode::NOT_FOUND.into_response());
     }

@@ -1,8 +1,10 @@
 //! Serving over Streamable HTTP.
 
 mod listener;
+mod oauth;
 mod options;
 mod service;
 mod sessions;
 
+pub use self::oauth::ProtectedResource;
 pub use self::options::HttpOptions;

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use rmcp::transport::StreamableHttpServerConfig;
 
+use super::oauth::ProtectedResource;
+
 /// What an HTTP server lets in. By default: loopback's `Host` and `Origin`, and 4 MiB in a body.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -13,6 +15,7 @@ pub struct HttpOptions {
     pub(super) read_timeout: Duration,
     pub(super) max_sessions: usize,
     pub(super) max_connections: usize,
+    pub(super) resource: Option<ProtectedResource>,
 }
 
 impl Default for HttpOptions {
@@ -26,6 +29,7 @@ impl Default for HttpOptions {
             read_timeout: Duration::from_secs(10),
             max_sessions: 1000,
             max_connections: 10_000,
+            resource: None,
         }
     }
 }
@@ -46,6 +50,15 @@ impl HttpOptions {
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
         self.config.allowed_origins.push(origin.into());
         self
+    }
+
+    /// Makes each 401 lead to this metadata. [`serve_http`](crate::mcp::Handler::serve_http) serves
+    /// the metadata too. Beside `into_service`, mount its [`router`](ProtectedResource::router).
+    pub fn with_protected_resource(self, resource: ProtectedResource) -> Self {
+        Self {
+            resource: Some(resource),
+            ..self
+        }
     }
 
     /// The largest request body.

@@ -13,6 +13,7 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 
+use super::oauth::ProtectedResource;
 use super::options::HttpOptions;
 use super::sessions::Sessions;
 use crate::mcp::caller::{Identified, LegacySession, Request};
@@ -28,6 +29,7 @@ pub(super) struct Service {
     sessions: Option<Sessions>,
     read_timeout: Duration,
     max_body_bytes: usize,
+    pub resource: Option<ProtectedResource>,
 }
 
 impl Handler {
@@ -49,6 +51,7 @@ impl Service {
             sessions: options.config.legacy_session_mode.then_some(sessions),
             read_timeout: options.read_timeout,
             max_body_bytes: options.config.max_request_body_bytes,
+            resource: options.resource,
             rmcp: StreamableHttpService::new(move || Ok(for_rmcp.clone()), manager, options.config),
         })
     }
@@ -56,9 +59,7 @@ impl Service {
     pub(super) async fn respond(self: Arc<Self>, request: http::Request<Body>) -> Response {
         let (mut parts, body) = request.into_parts();
         let Ok(caller) = self.identify(&mut parts) else {
-            let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
-            let text = "The request has no valid credentials.\n";
-            return (StatusCode::UNAUTHORIZED, challenge, text).into_response();
+            return self.unauthorized(&parts);
         };
         if !self.enter_session(&mut parts, caller.as_deref()) {
             return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
@@ -92,6 +93,20 @@ impl Service {
         let id = caller.id.clone();
         parts.extensions.insert(Identified(caller));
         Ok(Some(id))
+    }
+
+    fn unauthorized(&self, parts: &Parts) -> Response {
+        let request = Request {
+            http: Some(parts),
+            ..Request::default()
+        };
+        let challenge = match &self.resource {
+            Some(resource) => resource.challenge(request.bearer_token().is_some()),
+            None => "Bearer".to_owned(),
+        };
+        let headers = [(header::WWW_AUTHENTICATE, challenge)];
+        let text = "The request has no valid credentials.\n";
+        (StatusCode::UNAUTHORIZED, headers, text).into_response()
     }
 
     /// Whether the session that the request names, if any, is its caller's.
