@@ -7,6 +7,7 @@ mod cancellation;
 mod guards;
 mod harness;
 mod identity;
+mod introduction;
 mod limits;
 mod oauth;
 mod progress;

@@ -1,6 +1,5 @@
 //! rmcp's `ServerHandler`, as a thin caller of a session.
 
-use std::collections::HashMap;
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,12 +16,14 @@ use serde_json::json;
 use super::call::{Client, call};
 use super::caller::{Caller, LegacySession, Request};
 use super::listing::Listing;
+use super::offer::Offer;
 use super::progress::Reports;
 use super::server::Server;
+use super::settings::Settings;
 use super::throttle::Throttle;
 use super::unreadable::Unreadable;
 use crate::cancellation::Cancellation;
-use crate::catalog::{CatalogError, CatalogErrorKind};
+use crate::catalog::CatalogError;
 use crate::dispatch::{Attempt, Gate, Session};
 use crate::error::ToolError;
 use crate::messages::Refusal;
@@ -41,9 +42,8 @@ pub struct Handler {
 }
 
 struct Built {
-    server: Server,
-    /// By role; `None` has every tool.
-    listings: HashMap<Option<String>, Listing>,
+    settings: Settings,
+    offer: Offer,
     throttle: Throttle,
 }
 
@@ -55,29 +55,10 @@ impl Server {
     /// # Errors
     /// If a guard cannot be enforced with these settings.
     pub fn build(self) -> Result<Handler, CatalogError> {
-        let has_only_one = self.only_conversation.is_some();
-        if self.has_conversations && self.identify.is_none() && !has_only_one {
-            let message = "`with_conversations` needs `with_callers`, \
-                           which names each request's conversation";
-            return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
-        }
-        let has_callers = self.identify.is_some() || self.dispatcher.caller.is_some();
-        if self.dispatcher.settings.has_caller_guards && !has_callers {
-            let message = "a guard has `scope = caller`, and the server cannot tell who calls; \
-                           use `with_callers`, serve `dispatcher.for_caller(..)`, or pass `--caller`";
-            return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
-        }
-        let uses_receipts = !self.has_conversations && !has_only_one;
-        let mut listings = HashMap::new();
-        listings.insert(None, Listing::new(self.dispatcher.clone(), uses_receipts)?);
-        for role in &self.dispatcher.tools.roles {
-            let listing = Listing::new(self.dispatcher.role(&role.name)?, uses_receipts)?;
-            listings.insert(Some(role.name.clone()), listing);
-        }
         Ok(Handler::of(Arc::new(Built {
-            throttle: Throttle::new(self.rate, self.max_in_flight),
-            server: self,
-            listings,
+            throttle: Throttle::new(self.settings.rate, self.settings.max_in_flight),
+            offer: Offer::new(self.dispatcher, &self.settings)?,
+            settings: self.settings,
         })))
     }
 }
@@ -96,8 +77,12 @@ impl Handler {
         Self::of(self.built)
     }
 
-    pub(super) fn server(&self) -> &Server {
-        &self.built.server
+    pub(super) fn settings(&self) -> &Settings {
+        &self.built.settings
+    }
+
+    fn offer(&self) -> &Offer {
+        &self.built.offer
     }
 
     /// Refuses new calls, gives the running ones their [grace](Server::with_grace), and waits for
@@ -106,13 +91,13 @@ impl Handler {
     /// The `serve_` methods do this by themselves. It is for a host that has put a clone of this
     /// handler on a transport of its own, and is about to exit.
     pub async fn stop(&self) {
-        self.stop_within(self.server().grace).await;
+        self.stop_within(self.settings().grace).await;
     }
 
     pub(super) async fn stop_within(&self, grace: Duration) {
         self.hang_up.cancel();
         self.gate.stop(grace).await;
-        if let Err(error) = self.server().dispatcher.flush_audit(AUDIT_PATIENCE).await {
+        if let Err(error) = self.offer().dispatcher.flush_audit(AUDIT_PATIENCE).await {
             tracing::error!(%error, "the server has stopped");
         }
     }
@@ -124,21 +109,14 @@ impl Handler {
             http,
             lifetime: std::marker::PhantomData,
         };
-        let caller = self.server().caller_of(&request);
+        let caller = self.settings().caller_of(&request);
         caller.ok_or_else(|| {
             ErrorData::invalid_request("The request has no valid credentials.", None)
         })
     }
 
-    fn listing(&self, caller: &Caller) -> Result<&Listing, ErrorData> {
-        let listing = self.built.listings.get(&caller.role);
-        listing.ok_or_else(|| {
-            ErrorData::internal_error("The caller's role is not in the catalog.", None)
-        })
-    }
-
     fn has_strangers(&self) -> bool {
-        self.server().identify.is_none()
+        self.settings().identify.is_none()
     }
 
     fn session(
@@ -155,7 +133,7 @@ impl Handler {
         let dispatcher = dispatcher.with_gate(self.gate.clone());
         let mut session = if listing.uses_receipts {
             dispatcher.into_session_of(caller.id.clone())
-        } else if let Some(key) = &self.server().only_conversation
+        } else if let Some(key) = &self.settings().only_conversation
             && http.is_none()
         {
             dispatcher.conversation(key)
@@ -191,7 +169,7 @@ impl Handler {
         let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
         if let Some(call) = &request.call
             && let Ok(caller) = self.caller(http)
-            && let Ok(listing) = self.listing(&caller)
+            && let Ok(listing) = self.offer().listing(&caller)
             && let Ok(session) = self.session(&caller, listing, http)
         {
             refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
@@ -205,9 +183,12 @@ impl Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let Server { name, version, .. } = self.server();
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(name, version))
+        let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(identity);
+        self.settings().add_identity(&mut info.server_info);
+        self.settings().add_instructions(&mut info.instructions);
+        info
     }
 
     async fn list_tools(
@@ -221,7 +202,9 @@ impl ServerHandler for Handler {
                 None,
             ));
         }
-        let listing = self.listing(&self.caller(context.extensions.get())?)?;
+        let listing = self
+            .offer()
+            .listing(&self.caller(context.extensions.get())?)?;
         Ok(ListToolsResult::with_all_items(listing.tools.clone()))
     }
 
@@ -232,7 +215,7 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let http: Option<&Parts> = context.extensions.get();
         let caller = self.caller(http)?;
-        let listing = self.listing(&caller)?;
+        let listing = self.offer().listing(&caller)?;
         let cancellation = Cancellation::new();
         let mut session = self
             .session(&caller, listing, http)?
@@ -277,6 +260,8 @@ async fn pass_on(context: &Context, cancellation: &Cancellation) -> std::convert
 
 impl Debug for Handler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Handler").field(self.server()).finish()
+        f.debug_tuple("Handler")
+            .field(&self.offer().dispatcher)
+            .finish()
     }
 }

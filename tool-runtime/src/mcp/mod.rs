@@ -19,9 +19,11 @@ mod handler;
 #[cfg(feature = "mcp-http")]
 mod http;
 mod listing;
+mod offer;
 mod progress;
 mod result;
 mod server;
+mod settings;
 mod stdio;
 mod throttle;
 mod unreadable;

@@ -19,6 +19,11 @@ impl Legacy {
         request.body(initialize().to_string()).send().await.unwrap()
     }
 
+    /// What the server says of itself in the handshake.
+    pub async fn introduction(client: &Client) -> Value {
+        last_message(Self::send_initialize(client, "ana").await).await["result"].clone()
+    }
+
     /// A session that has sent nothing but `initialize`.
     pub async fn abandoned(client: &Client, token: &str) -> Self {
         let response = Self::send_initialize(client, token).await;

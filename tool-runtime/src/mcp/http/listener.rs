@@ -43,16 +43,16 @@ impl Handler {
         mut options: HttpOptions,
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
-        if self.server().only_conversation.is_some() {
+        if self.settings().only_conversation.is_some() {
             let message = "a server for one conversation cannot serve over HTTP";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
-        if options.resource.is_some() && self.server().identify.is_none() {
+        if options.resource.is_some() && self.settings().identify.is_none() {
             let message = "a protected resource needs `with_callers`, which checks each token";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
         let handler = self.for_one_run();
-        let grace = options.grace.unwrap_or(handler.server().grace);
+        let grace = options.grace.unwrap_or(handler.settings().grace);
         let max_connections = options.max_connections;
         let end = options.config.cancellation_token.child_token();
         options.config.cancellation_token = end.clone();

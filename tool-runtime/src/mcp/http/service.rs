@@ -81,15 +81,15 @@ impl Service {
 
     /// The caller's id, or `None` on a server that lets strangers in.
     fn identify(&self, parts: &mut Parts) -> Result<Option<String>, Unauthorized> {
-        let server = self.handler.server();
-        if server.identify.is_none() {
+        let settings = self.handler.settings();
+        if settings.identify.is_none() {
             return Ok(None);
         }
         let request = Request {
             http: Some(parts),
             ..Request::default()
         };
-        let caller = server.caller_of(&request).ok_or(Unauthorized)?;
+        let caller = settings.caller_of(&request).ok_or(Unauthorized)?;
         let id = caller.id.clone();
         parts.extensions.insert(Identified(caller));
         Ok(Some(id))

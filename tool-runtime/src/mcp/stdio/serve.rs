@@ -76,7 +76,7 @@ impl Handler {
     /// A call that has been read may not have started yet, so its answer is what is waited for.
     async fn drain(&self, signals: &Signals) {
         self.hang_up.cancel();
-        let grace = self.server().grace;
+        let grace = self.settings().grace;
         let started = Instant::now();
         let mut unanswered = signals.unanswered.subscribe();
         let answered = async {

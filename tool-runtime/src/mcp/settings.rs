@@ -1,0 +1,77 @@
+//! What stays the same for as long as a server runs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::model::{Icon, Implementation};
+
+use super::caller::{Caller, Request};
+use super::throttle::Rate;
+
+type Identify = dyn Fn(&Request<'_>) -> Option<Caller> + Send + Sync;
+
+#[derive(Clone)]
+pub(super) struct Settings {
+    /// The name and the version, if they were given.
+    pub identity: Option<Implementation>,
+    pub icons: Vec<Icon>,
+    pub instructions: Option<String>,
+    pub identify: Option<Arc<Identify>>,
+    pub has_conversations: bool,
+    /// The key of the conversation, if there is only one.
+    pub only_conversation: Option<String>,
+    pub rate: Option<Rate>,
+    pub max_in_flight: usize,
+    pub grace: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            identity: None,
+            icons: Vec::new(),
+            instructions: None,
+            identify: None,
+            has_conversations: false,
+            only_conversation: None,
+            rate: None,
+            max_in_flight: 4096,
+            grace: Duration::from_secs(10),
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn caller_of(&self, request: &Request<'_>) -> Option<Caller> {
+        // Over HTTP the host has been asked already, so that a stranger could get a 401.
+        #[cfg(feature = "mcp-http")]
+        if let Some(super::caller::Identified(caller)) = request.extension() {
+            return Some(caller.clone());
+        }
+        match &self.identify {
+            Some(identify) => identify(request),
+            None => Some(Caller::new("anonymous")),
+        }
+    }
+
+    /// Puts our name, if we have one, in the place of another, and adds our icons.
+    pub(super) fn add_identity(&self, identity: &mut Implementation) {
+        if let Some(own) = &self.identity {
+            identity.name.clone_from(&own.name);
+            identity.version.clone_from(&own.version);
+        }
+        for icon in &self.icons {
+            identity.icons.get_or_insert_default().push(icon.clone());
+        }
+    }
+
+    pub(super) fn add_instructions(&self, instructions: &mut Option<String>) {
+        let Some(own) = &self.instructions else {
+            return;
+        };
+        *instructions = match instructions.take() {
+            Some(earlier) => Some(format!("{earlier}\n\n{own}")),
+            None => Some(own.clone()),
+        };
+    }
+}
