@@ -9,6 +9,7 @@ mod harness;
 mod identity;
 mod introduction;
 mod limits;
+mod merged;
 mod oauth;
 mod progress;
 mod questions;

@@ -23,11 +23,11 @@ struct State {
 }
 
 /// A call that is running.
-pub(super) struct Pass<'a>(&'a State);
+pub(crate) struct Pass<'a>(&'a State);
 
 impl Gate {
     /// `None` once it is closed.
-    pub(super) fn enter(&self) -> Option<Pass<'_>> {
+    pub(crate) fn enter(&self) -> Option<Pass<'_>> {
         // Counting comes first, so that `stop` either waits for this call or keeps it out.
         self.0.running.fetch_add(1, Ordering::SeqCst);
         let pass = Pass(&self.0);

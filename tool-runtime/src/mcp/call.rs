@@ -4,6 +4,7 @@ use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ContentBlock, ProtocolVersion};
 use rmcp::service::{RequestContext, RoleServer};
 use serde_json::{Value, json};
+use tool_syntax::name::nearest;
 
 use super::approval;
 use super::listing::Listing;
@@ -13,6 +14,7 @@ use crate::cancellation::Cancellation;
 use crate::catalog::Tool;
 use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
+use crate::messages::Refusal;
 use crate::token::random;
 
 type Response = Result<CallToolResponse, ErrorData>;
@@ -20,6 +22,8 @@ type Response = Result<CallToolResponse, ErrorData>;
 /// Where a request comes from.
 pub(super) struct Client<'a> {
     pub context: &'a RequestContext<RoleServer>,
+    /// The names of the other tools that the client can call.
+    pub hosts_tools: &'a [String],
     pub throttle: &'a Throttle,
     pub hang_up: &'a Cancellation,
     /// `None` for a stranger.
@@ -44,7 +48,10 @@ pub(super) async fn call(
     {
         Ok(entry) => entry,
         // MCP makes an unknown tool an error of the protocol, not a result.
-        Err(error) => {
+        Err(mut error) => {
+            if !client.hosts_tools.is_empty() {
+                error = unknown_to_both(&request.name, listing, client.hosts_tools);
+            }
             let refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
             Box::pin(refuse(session, &request.name, &arguments, error)).await;
             return Err(refusal);
@@ -86,6 +93,17 @@ pub(super) async fn call(
     }
     let as_sent = listing.with_receipts(tool, arguments, exchange.receipts.as_deref());
     Box::pin(exchange.ask(finished, &as_sent)).await
+}
+
+/// The model may have meant one of the host's tools, so it is told of those too.
+fn unknown_to_both(name: &str, listing: &Listing, hosts_tools: &[String]) -> ToolError {
+    let mut known: Vec<&str> = hosts_tools.iter().map(String::as_str).collect();
+    known.extend(listing.dispatcher.tools().map(Tool::name));
+    let refusal = match nearest(name, known.iter().copied()) {
+        Some(nearest) => Refusal::MisspeltTool { name, nearest },
+        None => Refusal::UnknownTool { name, known },
+    };
+    ToolError::refusal("unknown_tool", refusal).retryable()
 }
 
 async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolError) -> Finished {

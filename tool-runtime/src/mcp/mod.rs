@@ -11,16 +11,21 @@
 //! A connection is not a conversation. Unless the host
 //! [names conversations](Server::with_conversations), a lookup's result carries a receipt, which the
 //! tool that requires it takes as an argument.
+//!
+//! To add the tools to an rmcp server that you already have, use [`Handler::merge`].
 
 mod approval;
 mod call;
 mod caller;
 mod handler;
+mod host;
+mod host_tools;
 #[cfg(feature = "mcp-http")]
 mod http;
 mod listing;
 mod offer;
 mod progress;
+mod protocol;
 mod result;
 mod server;
 mod settings;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::listing::receipt_key;
 use crate::catalog::Tool;
 use crate::dispatch::Outcome;
+use crate::error::ToolError;
 use crate::output::{Content, Output};
 use crate::provider::mcp::is_wrapped;
 
@@ -37,6 +38,10 @@ pub(super) fn result(
         fields.insert(receipt_key(tool.name()), receipt.into());
     }
     CallToolResult::structured(structured)
+}
+
+pub(super) fn refused(error: ToolError) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(Outcome::from(error).to_text())])
 }
 
 fn blocks(output: &Output, knows_audio: bool) -> Vec<ContentBlock> {

@@ -79,7 +79,6 @@ impl Throttle {
     /// `caller` is `None` for a stranger.
     pub(super) fn enter<'a>(&'a self, caller: Option<&'a str>) -> Result<Slot<'a>, ToolError> {
         self.check_rate(caller)?;
-        let overloaded = || ToolError::refusal("overloaded", Refusal::Overloaded).retryable();
         let mut in_flight = lock(&self.in_flight);
         if in_flight.total >= self.max_in_flight {
             return Err(overloaded());
@@ -119,6 +118,10 @@ impl Throttle {
                 .store(1024 + 2 * self.rates.len(), Ordering::Relaxed);
         }
     }
+}
+
+pub(super) fn overloaded() -> ToolError {
+    ToolError::refusal("overloaded", Refusal::Overloaded).retryable()
 }
 
 /// The most of `all` that one caller may hold, so that some are left for the others.

@@ -115,7 +115,7 @@ impl Client {
             .bare(reqwest::Method::POST, token)
             .header("mcp-protocol-version", "2026-07-28")
             .header("mcp-method", method);
-        if let Some(name) = params["name"].as_str() {
+        if let Some(name) = params["name"].as_str().or(params["uri"].as_str()) {
             request = request.header("mcp-name", name);
         }
         request.body(body(method, params))
@@ -130,6 +130,16 @@ impl Client {
         let params = json!({"name": name, "arguments": arguments});
         let response = self.send(token, "tools/call", params).await;
         response["result"].clone()
+    }
+
+    /// The names on the first page of tools.
+    pub async fn tool_names(&self, token: &str) -> Vec<String> {
+        let listed = self.send(token, "tools/list", json!({})).await;
+        let Some(tools) = listed["result"]["tools"].as_array() else {
+            panic!("no tools in {listed}");
+        };
+        let name = |tool: &Value| tool["name"].as_str().unwrap().to_owned();
+        tools.iter().map(name).collect()
     }
 
     /// Starts a call without arguments. Aborting the task disconnects.

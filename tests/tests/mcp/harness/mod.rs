@@ -1,6 +1,7 @@
 //! What these tests share: the bank's folder, clients, processes, and ways to wait.
 
 pub mod folder;
+pub mod hosts;
 pub mod http;
 pub mod legacy;
 pub mod messages;

@@ -1,0 +1,153 @@
+//! rmcp's `ServerHandler`: which requests are ours, and which go to the host.
+
+use std::borrow::Cow;
+
+use rmcp::ServerHandler;
+use rmcp::model::{self, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter};
+use rmcp::service::SubscriptionContext;
+
+use super::handler::Handler;
+use super::host::{Answer, Context, Notice, Page};
+use super::host_tools;
+
+/// Implements these methods by calling the host's.
+macro_rules! pass_to_the_host {
+    ($($method:ident($($name:ident: $type:ty),*) -> $output:ty;)*) => {
+        $(async fn $method(&self, $($name: $type),*) -> $output {
+            self.host().$method($($name),*).await
+        })*
+    };
+}
+
+#[expect(deprecated, reason = "older clients still set log levels")]
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        self.introduce(self.host().info())
+    }
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        self.host().revisions()
+    }
+
+    async fn initialize(
+        &self,
+        request: model::InitializeRequestParams,
+        context: Context,
+    ) -> Answer<model::InitializeResult> {
+        let info = self.host().initialize(request, context).await?;
+        Ok(self.introduce(info))
+    }
+
+    async fn discover(&self, context: Context) -> Answer<model::DiscoverResult> {
+        let mut found = self.host().discover(context).await?;
+        let mut identity = found
+            .server_info()
+            .unwrap_or_else(|| self.host().info().server_info);
+        self.settings().add_identity(&mut identity);
+        found.set_server_info(identity);
+        self.settings().add_instructions(&mut found.instructions);
+        self.add_capabilities(&mut found.capabilities);
+        Ok(found)
+    }
+
+    fn get_tool(&self, name: &str) -> Option<model::Tool> {
+        self.host().tool(name)
+    }
+
+    async fn list_tools(&self, page: Page, context: Context) -> Answer<model::ListToolsResult> {
+        let offer = self.offer();
+        let listing = offer.listing(&self.caller(context.extensions.get())?)?;
+        let is_first = host_tools::is_first(&page);
+        let mut listed = host_tools::page(self.host(), page, context).await?;
+        for tool in &listed.tools {
+            host_tools::check_name(&tool.name, &offer)?;
+        }
+        if is_first {
+            listed.tools.extend_from_slice(&listing.tools);
+        }
+        // The list depends on the caller now, whatever the host has said of its own part.
+        listed.cache_scope = None;
+        listed.ttl_ms = None;
+        Ok(listed)
+    }
+
+    async fn call_tool(
+        &self,
+        request: model::CallToolRequestParams,
+        context: Context,
+    ) -> Answer<model::CallToolResponse> {
+        let offer = self.offer();
+        let caller = self.caller(context.extensions.get())?;
+        let listing = offer.listing(&caller)?;
+        let mut hosts_tools = Vec::new();
+        if let Some(host) = self.host.as_deref() {
+            let is_declared = host.tool(&request.name).is_some();
+            if !is_declared {
+                // Boxed, so that the future of a call without a host stays small.
+                hosts_tools = Box::pin(host_tools::names(host, &context)).await?;
+            }
+            if is_declared || hosts_tools.iter().any(|name| *name == request.name) {
+                host_tools::check_name(&request.name, &offer)?;
+                return Box::pin(self.call_the_host(&caller, request, context)).await;
+            }
+        }
+        self.call(&caller, listing, &hosts_tools, request, &context)
+            .await
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        self.host().filter(requested)
+    }
+
+    pass_to_the_host! {
+        ping(context: Context) -> Answer<()>;
+        complete(request: model::CompleteRequestParams, context: Context)
+            -> Answer<model::CompleteResult>;
+        set_level(request: model::SetLevelRequestParams, context: Context) -> Answer<()>;
+        get_prompt(request: model::GetPromptRequestParams, context: Context)
+            -> Answer<model::GetPromptResponse>;
+        list_prompts(page: Page, context: Context) -> Answer<model::ListPromptsResult>;
+        list_resources(page: Page, context: Context) -> Answer<model::ListResourcesResult>;
+        list_resource_templates(page: Page, context: Context)
+            -> Answer<model::ListResourceTemplatesResult>;
+        read_resource(request: model::ReadResourceRequestParams, context: Context)
+            -> Answer<model::ReadResourceResponse>;
+        read_resource_directory(
+            request: model::ReadResourceDirectoryRequestParams,
+            context: Context
+        ) -> Answer<model::ReadResourceDirectoryResult>;
+        subscribe(request: model::SubscribeRequestParams, context: Context) -> Answer<()>;
+        unsubscribe(request: model::UnsubscribeRequestParams, context: Context) -> Answer<()>;
+        get_task(request: model::GetTaskParams, context: Context) -> Answer<model::GetTaskResult>;
+        update_task(request: model::UpdateTaskParams, context: Context) -> Answer<()>;
+        cancel_task(request: model::CancelTaskParams, context: Context) -> Answer<()>;
+        list_skills(page: Page, context: Context) -> Answer<model::ListSkillsResult>;
+        get_skill(request: model::GetSkillRequestParams, context: Context)
+            -> Answer<model::GetSkillResult>;
+        on_custom_request(request: model::CustomRequest, context: Context)
+            -> Answer<model::CustomResult>;
+        on_cancelled(sent: model::CancelledNotificationParam, context: Notice) -> ();
+        on_progress(sent: model::ProgressNotificationParam, context: Notice) -> ();
+        on_roots_list_changed(context: Notice) -> ();
+        on_custom_notification(sent: model::CustomNotification, context: Notice) -> ();
+        on_initialized(context: Notice) -> ();
+        listen(context: SubscriptionContext) -> Answer<()>;
+    }
+}
+
+impl Handler {
+    /// Adds our part to what the host says of itself.
+    fn introduce(&self, mut info: ServerConfig) -> ServerConfig {
+        self.settings().add_identity(&mut info.server_info);
+        self.settings().add_instructions(&mut info.instructions);
+        self.add_capabilities(&mut info.capabilities);
+        info
+    }
+
+    fn add_capabilities(&self, capabilities: &mut ServerCapabilities) {
+        capabilities.tools.get_or_insert_default();
+    }
+}
