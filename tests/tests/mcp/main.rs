@@ -9,11 +9,13 @@ mod harness;
 mod identity;
 mod introduction;
 mod limits;
+mod listeners;
 mod merged;
 mod oauth;
 mod progress;
 mod questions;
 mod receipts;
+mod replacement;
 mod scopes;
 mod stalls;
 

@@ -50,7 +50,7 @@ impl Dispatcher {
     }
 
     /// The tools, states, layers and default guards of `other`, with all else as it is here.
-    #[allow(dead_code)]
+    #[cfg(feature = "mcp")]
     pub(crate) fn with_tools_of(&self, other: Self) -> Result<Self, CatalogError> {
         self.check_settings_of(&other)?;
         let theirs = &other.settings;

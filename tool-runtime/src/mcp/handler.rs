@@ -1,32 +1,23 @@
-//! A server that is ready, as a thin caller of a session.
+//! A server that is ready, and what its application can do with it.
 
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::request::Parts;
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ServerJsonRpcMessage};
-use rmcp::{ErrorData, ServerHandler};
-use serde_json::json;
+use rmcp::ServerHandler;
 
-use super::call::{Client, call};
-use super::caller::{Caller, LegacySession, Request};
-use super::host::{Answer, Context, Host, NoHost};
+use super::changes::Current;
+use super::host::{Host, NoHost};
 use super::host_tools;
-use super::listing::Listing;
+use super::listeners::Listeners;
 use super::offer::Offer;
-use super::progress::Reports;
-use super::result::refused;
+use super::places::Places;
 use super::server::Server;
 use super::settings::Settings;
-use super::throttle::{Throttle, overloaded};
-use super::unreadable::Unreadable;
+use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
 use crate::catalog::{CatalogError, CatalogErrorKind};
-use crate::dispatch::{Attempt, Gate, Session};
-use crate::error::ToolError;
-use crate::messages::Refusal;
-use crate::token::{digest, random};
+use crate::dispatch::{Dispatcher, Gate};
 
 /// How long a server that stops waits for its audit log.
 const AUDIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -34,18 +25,20 @@ const AUDIT_PATIENCE: Duration = Duration::from_secs(2);
 /// A server that is ready: an rmcp `ServerHandler` for any of its transports. Cheap to clone.
 #[derive(Clone)]
 pub struct Handler {
-    built: Arc<Built>,
+    pub(super) built: Arc<Built>,
     /// The application's own server, which answers all that is not a call of our tools.
     pub(super) host: Option<Arc<dyn Host>>,
-    gate: Gate,
+    pub(super) listeners: Listeners,
+    pub(super) gate: Gate,
     /// No client's answer can arrive any more.
     pub(super) hang_up: Cancellation,
 }
 
-struct Built {
+pub(super) struct Built {
     settings: Settings,
-    offer: Arc<Offer>,
-    throttle: Throttle,
+    pub current: Current,
+    pub subscriptions: Places,
+    pub throttle: Throttle,
 }
 
 impl Server {
@@ -56,7 +49,8 @@ impl Server {
     pub fn build(self) -> Result<Handler, CatalogError> {
         Ok(Handler::of(Arc::new(Built {
             throttle: Throttle::new(self.settings.rate, self.settings.max_in_flight),
-            offer: Arc::new(Offer::new(self.dispatcher, &self.settings)?),
+            current: Current::new(Offer::new(self.dispatcher, &self.settings)?),
+            subscriptions: Places::new(self.settings.max_listeners),
             settings: self.settings,
         })))
     }
@@ -67,6 +61,7 @@ impl Handler {
         Self {
             built,
             host: None,
+            listeners: Listeners::default(),
             gate: Gate::default(),
             hang_up: Cancellation::new(),
         }
@@ -104,6 +99,29 @@ impl Handler {
         })
     }
 
+    /// Serves the tools of `dispatcher` from now on, in every clone of this handler, and tells the
+    /// clients that listen. A call that is running finishes on the old tools.
+    ///
+    /// `dispatcher` brings its tools, roles, state, layers and default guards. The store, the audit
+    /// log and the other settings stay, and so do receipts, counts and pending approvals.
+    ///
+    /// # Errors
+    /// If the server was built without [`with_changing_tools`](Server::with_changing_tools), if
+    /// `dispatcher` has a store or another setting that would be lost, or if [`Server::build`] or
+    /// [`merge`](Self::merge) would refuse it. The old tools are then still served.
+    pub fn replace(&self, dispatcher: Dispatcher) -> Result<(), CatalogError> {
+        if !self.settings().has_changing_tools {
+            let message = "`replace` needs `with_changing_tools`, \
+                           which tells clients that the tools may change";
+            return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
+        }
+        self.built.current.replace(|old| {
+            let offer = Offer::new(old.dispatcher.with_tools_of(dispatcher)?, self.settings())?;
+            host_tools::check_names(self.host(), &offer)?;
+            Ok(offer)
+        })
+    }
+
     pub(super) fn host(&self) -> &dyn Host {
         self.host.as_deref().unwrap_or(&NoHost)
     }
@@ -113,11 +131,12 @@ impl Handler {
     }
 
     pub(super) fn offer(&self) -> Arc<Offer> {
-        self.built.offer.clone()
+        self.built.current.offer()
     }
 
-    /// Refuses new calls, gives the running ones their [grace](Server::with_grace), and waits for
-    /// their audit lines. A call that outlasts the grace ends as `cancelled`.
+    /// Ends the subscriptions, refuses new calls, gives the running ones their
+    /// [grace](Server::with_grace), and waits for their audit lines. A call that outlasts the grace
+    /// ends as `cancelled`.
     ///
     /// The `serve_` methods do this by themselves. It is for a host that has put a clone of this
     /// handler on a transport of its own, and is about to exit.
@@ -132,164 +151,6 @@ impl Handler {
             tracing::error!(%error, "the server has stopped");
         }
     }
-
-    #[cfg_attr(not(feature = "mcp-http"), expect(unused_variables))]
-    pub(super) fn caller(&self, http: Option<&Parts>) -> Result<Caller, ErrorData> {
-        let request = Request {
-            #[cfg(feature = "mcp-http")]
-            http,
-            lifetime: std::marker::PhantomData,
-        };
-        let caller = self.settings().caller_of(&request);
-        caller.ok_or_else(|| {
-            ErrorData::invalid_request("The request has no valid credentials.", None)
-        })
-    }
-
-    fn has_strangers(&self) -> bool {
-        self.settings().identify.is_none()
-    }
-
-    fn session(
-        &self,
-        caller: &Caller,
-        listing: &Listing,
-        http: Option<&Parts>,
-    ) -> Result<Session, ErrorData> {
-        let dispatcher = if self.has_strangers() {
-            listing.dispatcher.clone()
-        } else {
-            listing.dispatcher.for_caller(&caller.id)
-        };
-        let dispatcher = dispatcher.with_gate(self.gate.clone());
-        let mut session = if listing.uses_receipts {
-            dispatcher.into_session_of(caller.id.clone())
-        } else if let Some(key) = &self.settings().only_conversation
-            && http.is_none()
-        {
-            dispatcher.conversation(key)
-        } else if let Some(key) = &caller.conversation {
-            dispatcher.conversation(key)
-        } else {
-            let message = "The request belongs to no conversation.";
-            return Err(ErrorData::invalid_request(message, None));
-        };
-        // Strangers share a scope, in which only receipts and request states permit anything.
-        // What tools and the audit log see of them must not be shared.
-        if self.has_strangers()
-            && let Some(http) = http
-        {
-            session.context.session = match http.extensions.get() {
-                Some(LegacySession(id)) => digest(["stranger", id]).into(),
-                None => random::<16>().into(),
-            };
-        }
-        session.context.values = caller.values.clone();
-        session.finishes_writes = true;
-        Ok(session)
-    }
-
-    /// `None` for a stranger.
-    pub(super) fn name_of<'a>(&self, caller: &'a Caller) -> Option<&'a str> {
-        (!self.has_strangers()).then_some(&caller.id)
-    }
-
-    pub(super) async fn call(
-        &self,
-        caller: &Caller,
-        listing: &Listing,
-        hosts_tools: &[String],
-        request: CallToolRequestParams,
-        context: &Context,
-    ) -> Answer<CallToolResponse> {
-        let http: Option<&Parts> = context.extensions.get();
-        let cancellation = Cancellation::new();
-        let mut session = self
-            .session(caller, listing, http)?
-            .with_cancellation(cancellation.clone());
-        let reports = context.meta.get_progress_token().map(Reports::new);
-        if let Some(reports) = reports.clone() {
-            session = session.with_progress(move |progress| reports.add(progress));
-        }
-        let is_in_a_session =
-            http.is_some_and(|http| http.extensions.get::<LegacySession>().is_some());
-        let client = Client {
-            context,
-            hosts_tools,
-            throttle: &self.built.throttle,
-            hang_up: &self.hang_up,
-            caller: self.name_of(caller),
-            is_known_stranger: self.has_strangers() && is_in_a_session,
-        };
-
-        let call = call(listing, &session, request, &client);
-        let call = async {
-            tokio::select! {
-                biased;
-                // This comes first, so that a call which is cancelled already does not start.
-                never = pass_on(context, &cancellation) => match never {},
-                response = call => response,
-            }
-        };
-        match &reports {
-            // Boxed, so that the future of a call without reports stays small.
-            Some(reports) => Box::pin(reports.send_during(call, &context.peer)).await,
-            None => call.await,
-        }
-    }
-
-    /// The host's tools have none of our guards, but they share the server's bounds and its grace.
-    pub(super) async fn call_the_host(
-        &self,
-        caller: &Caller,
-        request: CallToolRequestParams,
-        context: Context,
-    ) -> Answer<CallToolResponse> {
-        let _slot = match self.built.throttle.enter(self.name_of(caller)) {
-            Ok(slot) => slot,
-            Err(error) => return Ok(refused(error).into()),
-        };
-        let Some(_pass) = self.gate.enter() else {
-            return Ok(refused(overloaded()).into());
-        };
-        let cancellation = context.ct.clone();
-        let mut call = self.host().call_tool(request, context);
-        tokio::select! {
-            response = &mut call => return response,
-            () = self.gate.cut().cancelled() => cancellation.cancel(),
-        }
-        call.await
-    }
-
-    /// The answer to a request that never reaches rmcp. A call gets its audit line too.
-    pub(super) async fn refuse_unreadable(
-        &self,
-        request: Unreadable,
-        http: Option<&Parts>,
-    ) -> ServerJsonRpcMessage {
-        let cause = &request.cause;
-        let error = ToolError::refusal("invalid_json", Refusal::InvalidJson { cause }).retryable();
-        let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
-        let offer = self.offer();
-        if let Some(call) = &request.call
-            && let Ok(caller) = self.caller(http)
-            && let Ok(listing) = offer.listing(&caller)
-            && let Ok(session) = self.session(&caller, listing, http)
-        {
-            refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
-            Attempt::new(&session, &call.name, &call.arguments)
-                .refuse(error)
-                .await;
-        }
-        ServerJsonRpcMessage::error(refusal, Some(request.id))
-    }
-}
-
-/// Tells the call when its client has cancelled it or gone away.
-async fn pass_on(context: &Context, cancellation: &Cancellation) -> std::convert::Infallible {
-    context.ct.cancelled().await;
-    cancellation.cancel();
-    std::future::pending().await
 }
 
 impl Debug for Handler {

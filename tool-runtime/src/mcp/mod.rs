@@ -17,15 +17,19 @@
 mod approval;
 mod call;
 mod caller;
+mod changes;
 mod handler;
 mod host;
 mod host_tools;
 #[cfg(feature = "mcp-http")]
 mod http;
+mod listeners;
 mod listing;
 mod offer;
+mod places;
 mod progress;
 mod protocol;
+mod requests;
 mod result;
 mod server;
 mod settings;

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use rmcp::ServerHandler;
 use rmcp::model::{self, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter};
 use rmcp::service::SubscriptionContext;
+use rmcp::{ErrorData, ServerHandler};
 
 use super::handler::Handler;
 use super::host::{Answer, Context, Notice, Page};
-use super::host_tools;
+use super::{host_tools, listeners};
 
 /// Implements these methods by calling the host's.
 macro_rules! pass_to_the_host {
@@ -34,8 +34,18 @@ impl ServerHandler for Handler {
         request: model::InitializeRequestParams,
         context: Context,
     ) -> Answer<model::InitializeResult> {
+        self.listeners.promise(&self.built.current);
         let info = self.host().initialize(request, context).await?;
         Ok(self.introduce(info))
+    }
+
+    async fn on_initialized(&self, context: Notice) {
+        if self.settings().has_changing_tools {
+            let changes = self.listeners.changes(&self.built.current);
+            self.listeners
+                .add_session(&context.peer, changes, self.hang_up.clone());
+        }
+        self.host().on_initialized(context).await;
     }
 
     async fn discover(&self, context: Context) -> Answer<model::DiscoverResult> {
@@ -99,7 +109,25 @@ impl ServerHandler for Handler {
         &self,
         requested: &SubscriptionFilter,
     ) -> Option<SubscriptionFilter> {
-        self.host().filter(requested)
+        self.listeners.promise(&self.built.current);
+        let mut filter = self.host().filter(requested);
+        if self.settings().has_changing_tools {
+            filter.get_or_insert_default().tools_list_changed = Some(true);
+        }
+        filter
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
+        let caller = self.caller(subscription.request_context().extensions.get())?;
+        let Some(_place) = self.built.subscriptions.take(self.name_of(&caller)) else {
+            let message = "The server has too many listeners. Try again later.";
+            return Err(ErrorData::internal_error(message, None));
+        };
+        let changes = self.listeners.changes(&self.built.current);
+        tokio::select! {
+            ended = listeners::listen(subscription, changes, self.host()) => ended,
+            () = self.hang_up.cancelled() => Ok(()),
+        }
     }
 
     pass_to_the_host! {
@@ -133,8 +161,6 @@ impl ServerHandler for Handler {
         on_progress(sent: model::ProgressNotificationParam, context: Notice) -> ();
         on_roots_list_changed(context: Notice) -> ();
         on_custom_notification(sent: model::CustomNotification, context: Notice) -> ();
-        on_initialized(context: Notice) -> ();
-        listen(context: SubscriptionContext) -> Answer<()>;
     }
 }
 
@@ -148,6 +174,9 @@ impl Handler {
     }
 
     fn add_capabilities(&self, capabilities: &mut ServerCapabilities) {
-        capabilities.tools.get_or_insert_default();
+        let tools = capabilities.tools.get_or_insert_default();
+        if self.settings().has_changing_tools {
+            tools.list_changed = Some(true);
+        }
     }
 }

@@ -89,6 +89,20 @@ impl Server {
         self
     }
 
+    /// Declares that the tools may be [replaced](crate::mcp::Handler::replace). Clients are told
+    /// that they can listen for that.
+    pub fn with_changing_tools(mut self) -> Self {
+        self.settings.has_changing_tools = true;
+        self
+    }
+
+    /// The most `subscriptions/listen` requests that are open at once, of which one named caller
+    /// gets three quarters. A further one ends with an error. 4,096 by default.
+    pub fn with_max_listeners(mut self, listeners: usize) -> Self {
+        self.settings.max_listeners = listeners;
+        self
+    }
+
     /// How long running calls get to finish when the server stops. Ten seconds by default.
     pub fn with_grace(mut self, grace: Duration) -> Self {
         self.settings.grace = grace;

@@ -22,6 +22,8 @@ pub(super) struct Settings {
     pub only_conversation: Option<String>,
     pub rate: Option<Rate>,
     pub max_in_flight: usize,
+    pub has_changing_tools: bool,
+    pub max_listeners: usize,
     pub grace: Duration,
 }
 
@@ -36,6 +38,8 @@ impl Default for Settings {
             only_conversation: None,
             rate: None,
             max_in_flight: 4096,
+            has_changing_tools: false,
+            max_listeners: 4096,
             grace: Duration::from_secs(10),
         }
     }

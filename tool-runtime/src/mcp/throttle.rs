@@ -1,17 +1,15 @@
 //! Bounds how many calls run at once, and how fast each caller makes them.
 
-use std::collections::HashMap;
 use std::num::NonZeroU32;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota};
 
+use super::places::{Place, Places};
 use crate::error::ToolError;
 use crate::messages::Refusal;
-use crate::sync::lock;
 use crate::time::millis;
 
 /// A caller may make `calls` at once, and gets them back evenly over `period`.
@@ -47,20 +45,7 @@ pub(super) struct Throttle {
     strangers_rate: DefaultDirectRateLimiter,
     /// When `rates` knows this many callers, those who are idle are forgotten.
     sweep_at: AtomicUsize,
-    max_in_flight: usize,
-    in_flight: Mutex<InFlight>,
-}
-
-#[derive(Default)]
-struct InFlight {
-    total: usize,
-    by_caller: HashMap<String, usize>,
-}
-
-/// One call that is in flight.
-pub(super) struct Slot<'a> {
-    throttle: &'a Throttle,
-    caller: Option<&'a str>,
+    in_flight: Places,
 }
 
 impl Throttle {
@@ -71,30 +56,14 @@ impl Throttle {
                 rate.unwrap_or(STRANGERS_RATE).quota(),
             ),
             sweep_at: AtomicUsize::new(1024),
-            max_in_flight,
-            in_flight: Mutex::default(),
+            in_flight: Places::new(max_in_flight),
         }
     }
 
     /// `caller` is `None` for a stranger.
-    pub(super) fn enter<'a>(&'a self, caller: Option<&'a str>) -> Result<Slot<'a>, ToolError> {
+    pub(super) fn enter<'a>(&'a self, caller: Option<&'a str>) -> Result<Place<'a>, ToolError> {
         self.check_rate(caller)?;
-        let mut in_flight = lock(&self.in_flight);
-        if in_flight.total >= self.max_in_flight {
-            return Err(overloaded());
-        }
-        if let Some(caller) = caller {
-            let own = in_flight.by_caller.entry(caller.to_owned()).or_default();
-            if *own >= share_of(self.max_in_flight) {
-                return Err(overloaded());
-            }
-            *own += 1;
-        }
-        in_flight.total += 1;
-        Ok(Slot {
-            throttle: self,
-            caller,
-        })
+        self.in_flight.take(caller).ok_or_else(overloaded)
     }
 
     fn check_rate(&self, caller: Option<&str>) -> Result<(), ToolError> {
@@ -122,26 +91,6 @@ impl Throttle {
 
 pub(super) fn overloaded() -> ToolError {
     ToolError::refusal("overloaded", Refusal::Overloaded).retryable()
-}
-
-/// The most of `all` that one caller may hold, so that some are left for the others.
-pub(super) fn share_of(all: usize) -> usize {
-    (all - all.div_ceil(4)).max(1)
-}
-
-impl Drop for Slot<'_> {
-    fn drop(&mut self) {
-        let mut in_flight = lock(&self.throttle.in_flight);
-        in_flight.total -= 1;
-        if let Some(caller) = self.caller
-            && let Some(own) = in_flight.by_caller.get_mut(caller)
-        {
-            *own -= 1;
-            if *own == 0 {
-                in_flight.by_caller.remove(caller);
-            }
-        }
-    }
 }
 
 /// No client in a test is fast enough to reach the default through a server.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use rmcp::transport::streamable_http_server::session::SessionManager;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 
-use crate::mcp::throttle::share_of;
+use crate::mcp::places::share_of;
 use crate::sync::lock;
 
 pub(super) struct Sessions {

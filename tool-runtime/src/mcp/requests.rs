@@ -1,0 +1,181 @@
+//! Finds who a call comes from, and runs it in that caller's session.
+
+use http::request::Parts;
+use rmcp::ErrorData;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ServerJsonRpcMessage};
+use serde_json::json;
+
+use super::call::{Client, call};
+use super::caller::{Caller, LegacySession, Request};
+use super::handler::Handler;
+use super::host::{Answer, Context};
+use super::listing::Listing;
+use super::progress::Reports;
+use super::result::refused;
+use super::throttle::overloaded;
+use super::unreadable::Unreadable;
+use crate::cancellation::Cancellation;
+use crate::dispatch::{Attempt, Session};
+use crate::error::ToolError;
+use crate::messages::Refusal;
+use crate::token::{digest, random};
+
+impl Handler {
+    #[cfg_attr(not(feature = "mcp-http"), expect(unused_variables))]
+    pub(super) fn caller(&self, http: Option<&Parts>) -> Result<Caller, ErrorData> {
+        let request = Request {
+            #[cfg(feature = "mcp-http")]
+            http,
+            lifetime: std::marker::PhantomData,
+        };
+        let caller = self.settings().caller_of(&request);
+        caller.ok_or_else(|| {
+            ErrorData::invalid_request("The request has no valid credentials.", None)
+        })
+    }
+
+    fn has_strangers(&self) -> bool {
+        self.settings().identify.is_none()
+    }
+
+    fn session(
+        &self,
+        caller: &Caller,
+        listing: &Listing,
+        http: Option<&Parts>,
+    ) -> Result<Session, ErrorData> {
+        let dispatcher = if self.has_strangers() {
+            listing.dispatcher.clone()
+        } else {
+            listing.dispatcher.for_caller(&caller.id)
+        };
+        let dispatcher = dispatcher.with_gate(self.gate.clone());
+        let mut session = if listing.uses_receipts {
+            dispatcher.into_session_of(caller.id.clone())
+        } else if let Some(key) = &self.settings().only_conversation
+            && http.is_none()
+        {
+            dispatcher.conversation(key)
+        } else if let Some(key) = &caller.conversation {
+            dispatcher.conversation(key)
+        } else {
+            let message = "The request belongs to no conversation.";
+            return Err(ErrorData::invalid_request(message, None));
+        };
+        // Strangers share a scope, in which only receipts and request states permit anything.
+        // What tools and the audit log see of them must not be shared.
+        if self.has_strangers()
+            && let Some(http) = http
+        {
+            session.context.session = match http.extensions.get() {
+                Some(LegacySession(id)) => digest(["stranger", id]).into(),
+                None => random::<16>().into(),
+            };
+        }
+        session.context.values = caller.values.clone();
+        session.finishes_writes = true;
+        Ok(session)
+    }
+
+    /// `None` for a stranger.
+    pub(super) fn name_of<'a>(&self, caller: &'a Caller) -> Option<&'a str> {
+        (!self.has_strangers()).then_some(&caller.id)
+    }
+
+    pub(super) async fn call(
+        &self,
+        caller: &Caller,
+        listing: &Listing,
+        hosts_tools: &[String],
+        request: CallToolRequestParams,
+        context: &Context,
+    ) -> Answer<CallToolResponse> {
+        let http: Option<&Parts> = context.extensions.get();
+        let cancellation = Cancellation::new();
+        let mut session = self
+            .session(caller, listing, http)?
+            .with_cancellation(cancellation.clone());
+        let reports = context.meta.get_progress_token().map(Reports::new);
+        if let Some(reports) = reports.clone() {
+            session = session.with_progress(move |progress| reports.add(progress));
+        }
+        let is_in_a_session =
+            http.is_some_and(|http| http.extensions.get::<LegacySession>().is_some());
+        let client = Client {
+            context,
+            hosts_tools,
+            throttle: &self.built.throttle,
+            hang_up: &self.hang_up,
+            caller: self.name_of(caller),
+            is_known_stranger: self.has_strangers() && is_in_a_session,
+        };
+
+        let call = call(listing, &session, request, &client);
+        let call = async {
+            tokio::select! {
+                biased;
+                // This comes first, so that a call which is cancelled already does not start.
+                never = pass_on(context, &cancellation) => match never {},
+                response = call => response,
+            }
+        };
+        match &reports {
+            // Boxed, so that the future of a call without reports stays small.
+            Some(reports) => Box::pin(reports.send_during(call, &context.peer)).await,
+            None => call.await,
+        }
+    }
+
+    /// The host's tools have none of our guards, but they share the server's bounds and its grace.
+    pub(super) async fn call_the_host(
+        &self,
+        caller: &Caller,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
+        let _slot = match self.built.throttle.enter(self.name_of(caller)) {
+            Ok(slot) => slot,
+            Err(error) => return Ok(refused(error).into()),
+        };
+        let Some(_pass) = self.gate.enter() else {
+            return Ok(refused(overloaded()).into());
+        };
+        let cancellation = context.ct.clone();
+        let mut call = self.host().call_tool(request, context);
+        tokio::select! {
+            response = &mut call => return response,
+            () = self.gate.cut().cancelled() => cancellation.cancel(),
+        }
+        call.await
+    }
+
+    /// The answer to a request that never reaches rmcp. A call gets its audit line too.
+    pub(super) async fn refuse_unreadable(
+        &self,
+        request: Unreadable,
+        http: Option<&Parts>,
+    ) -> ServerJsonRpcMessage {
+        let cause = &request.cause;
+        let error = ToolError::refusal("invalid_json", Refusal::InvalidJson { cause }).retryable();
+        let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
+        let offer = self.offer();
+        if let Some(call) = &request.call
+            && let Ok(caller) = self.caller(http)
+            && let Ok(listing) = offer.listing(&caller)
+            && let Ok(session) = self.session(&caller, listing, http)
+        {
+            refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
+            Attempt::new(&session, &call.name, &call.arguments)
+                .refuse(error)
+                .await;
+        }
+        ServerJsonRpcMessage::error(refusal, Some(request.id))
+    }
+}
+
+/// Tells the call when its client has cancelled it or gone away.
+async fn pass_on(context: &Context, cancellation: &Cancellation) -> std::convert::Infallible {
+    context.ct.cancelled().await;
+    cancellation.cancel();
+    std::future::pending().await
+}
