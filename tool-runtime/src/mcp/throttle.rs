@@ -96,7 +96,7 @@ pub(super) fn overloaded() -> ToolError {
 /// No client in a test is fast enough to reach the default through a server.
 #[cfg(test)]
 mod tests {
-    use super::Throttle;
+    use crate::mcp::throttle::Throttle;
 
     #[test]
     fn strangers_are_limited_by_default_but_only_after_600_000_calls() {
