@@ -28,7 +28,8 @@ impl Offer {
         let has_callers = settings.identify.is_some() || dispatcher.caller.is_some();
         if dispatcher.settings.has_caller_guards && !has_callers {
             let message = "a guard has `scope = caller`, and the server cannot tell who calls; \
-                           use `with_callers`, serve `dispatcher.for_caller(..)`, or pass `--caller`";
+                           use `with_callers`, serve `dispatcher.for_caller(..)`, \
+                           or pass `--caller`";
             return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
         }
         let uses_receipts = !settings.has_conversations && !has_only_one;

@@ -11,10 +11,10 @@ use crate::text::quote;
 
 const WELL_KNOWN: &str = "/.well-known/oauth-protected-resource";
 
-/// Says which authorization servers issue a server's tokens, so that a client can sign its user in.
+/// Says which authorization servers issue the tokens, so that a client can sign its user in.
 ///
-/// Give it to [`HttpOptions`](crate::mcp::HttpOptions::with_protected_resource). It checks no token:
-/// that is the job of [`with_callers`](crate::mcp::Server::with_callers).
+/// Give it to [`HttpOptions`](crate::mcp::HttpOptions::with_protected_resource). It checks no
+/// token: that is the job of [`with_callers`](crate::mcp::Server::with_callers).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ProtectedResource {
