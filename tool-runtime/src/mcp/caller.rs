@@ -111,5 +111,4 @@ pub(super) struct Identified(pub Caller);
 
 /// The id of a session from before 2026-07-28, which has been found to be the request's own.
 #[derive(Clone)]
-#[cfg_attr(not(feature = "mcp-http"), expect(dead_code))]
 pub(super) struct LegacySession(pub String);
