@@ -39,7 +39,7 @@ async def refund_flow(target: Any, mode: Literal["auto", "legacy"]) -> None:
         order = {"order_id": "ORD-000017", "reason": "arrived broken"}
         assert (await call(client, "refund", **order, get_order_receipt="made up"))["error"] == "order_not_checked"
         found = {"find_customer_receipt": (await call(client, "find_customer", **ANA))["find_customer_receipt"]}
-        assert (await call(client, "get_order", order_id="ORD-000020", **found))["error"] == "order_not_found"
+        assert (await call(client, "get_order", order_id="ORD-000020", **found))["error"] == "precondition_failed"
         receipt = (await call(client, "get_order", order_id="ORD-000017", **found))["get_order_receipt"]
         assert await call(client, "refund", **order, get_order_receipt=receipt) == {"protocol": "PRT-000001"}
         assert (await call(client, "refund", **order, get_order_receipt=receipt))["error"] == "order_not_checked"

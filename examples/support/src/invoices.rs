@@ -64,12 +64,7 @@ fn recent(#[state] db: &Reader, #[state] clock: &Clock, id: &str) -> Result<(), 
 /// Gets an invoice's date, amount and whether it is paid.
 #[tool(
     read_only,
-    requires(find_customer),
-    requires(
-        find_customer(return.invoices = invoice_id),
-        reset_by(find_customer),
-        error = "invoice_not_found"
-    )
+    requires(find_customer(return.invoices = invoice_id), reset_by(find_customer))
 )]
 pub fn get_invoice(
     #[state] db: &Reader,

@@ -100,12 +100,7 @@ fn confirm_cancellation(#[state] db: &Reader, id: &OrderId) -> Result<String, To
 /// Gets an order's item, price and delivery status.
 #[tool(
     read_only,
-    requires(find_customer),
-    requires(
-        find_customer(return.orders = order_id),
-        reset_by(find_customer),
-        error = "order_not_found"
-    )
+    requires(find_customer(return.orders = order_id), reset_by(find_customer))
 )]
 pub fn get_order(
     #[state] db: &Reader,
@@ -121,12 +116,7 @@ pub fn get_order(
 /// For a delivered order; use [`refund`].
 #[tool(
     destructive,
-    requires(find_customer),
-    requires(
-        find_customer(return.orders = order_id),
-        reset_by(find_customer),
-        error = "order_not_found"
-    ),
+    requires(find_customer(return.orders = order_id), reset_by(find_customer)),
     approval,
     question = confirm_cancellation(order_id)
 )]

@@ -80,7 +80,7 @@ fn the_readmes_replay_has_good_repaired_and_refused_calls() {
             "invalid_arguments",
             "ok",
             "unknown_tool",
-            "order_not_found"
+            "precondition_failed"
         ]
     );
     let lines = replay.lines();

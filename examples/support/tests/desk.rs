@@ -85,7 +85,7 @@ fn only_a_delivered_order_that_was_looked_up_is_refunded_and_only_once() {
         look_up(id);
         assert_eq!(call(&session, "refund", order(id))["error"], error);
     }
-    assert_eq!(look_up("ORD-999999")["error"], "order_not_found");
+    assert_eq!(look_up("ORD-999999")["error"], "precondition_failed");
 
     find(&session, "email", "ana.souza@example.org");
     look_up("ORD-000019");
@@ -100,14 +100,14 @@ fn assert_ana_is_out_of_reach(session: &Session) {
         (
             "get_order",
             json!({"order_id": "ORD-000017"}),
-            "order_not_found",
+            "precondition_failed",
         ),
         ("refund", order("ORD-000017"), "order_not_checked"),
-        ("cancel_order", order("ORD-000018"), "order_not_found"),
+        ("cancel_order", order("ORD-000018"), "precondition_failed"),
         (
             "get_invoice",
             json!({"invoice_id": "INV-000101"}),
-            "invoice_not_found",
+            "precondition_failed",
         ),
     ] {
         assert_eq!(call(session, name, arguments)["error"], error, "{name}");
