@@ -8,7 +8,7 @@ use super::path::Path;
 use super::pattern::CallPattern;
 use super::reach::Signature;
 use super::renaming::Renaming;
-use super::watchers::Watch;
+use super::watch::Watch;
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
 use crate::output::Output;

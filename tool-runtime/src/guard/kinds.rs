@@ -16,7 +16,7 @@ use super::renaming::Renaming;
 use super::requires::Prerequisite;
 use super::rule::Rule;
 use super::timeout::Timeout;
-use super::watchers::Watch;
+use super::watch::Watch;
 
 /// Makes [`Guard`], and all that must go through each of its variants.
 macro_rules! kinds {

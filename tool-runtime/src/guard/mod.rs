@@ -39,6 +39,7 @@ mod restriction;
 mod rows;
 mod rule;
 mod timeout;
+mod watch;
 mod watchers;
 
 pub use self::approval::Approval;
@@ -65,4 +66,5 @@ pub(crate) use self::renaming::Renaming;
 pub use self::requires::Prerequisite;
 pub use self::rule::Rule;
 pub use self::timeout::Timeout;
-pub(crate) use self::watchers::{Marks, Success, Watch, Watchers};
+pub(crate) use self::watch::Watch;
+pub(crate) use self::watchers::{Marks, Success, Watchers};

@@ -11,7 +11,7 @@ use super::reach::Signature;
 use super::renaming::Renaming;
 use super::restriction::{Restriction, restriction_methods, wait_ms};
 use super::rows::{Cell, TooMany, rows};
-use super::watchers::{Purpose, Watch};
+use super::watch::{Purpose, Watch};
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
 use crate::store::{Check, Failure, Fits};

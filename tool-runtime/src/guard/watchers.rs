@@ -5,43 +5,15 @@ use std::collections::BTreeSet;
 
 use super::candidate::{Candidate, Values};
 use super::kind::{Demand, MAX_ITEMS, too_many_items};
-use super::pattern::{CallPattern, start_key, store_key};
-use super::restriction::Span;
+use super::pattern::{start_key, store_key};
 use super::rows::{Cell, Column, TooMany, rows};
+use super::watch::{Purpose, Watch};
 use crate::error::ToolError;
 use crate::store::{Effect, Mark};
 use crate::token::digest;
 
 /// The most keys that one call's result is recorded under.
 const MAX_KEYS: usize = 50_000;
-
-/// What one guard needs to know of another tool's calls.
-pub(crate) struct Watch<'a> {
-    pub pattern: &'a CallPattern,
-    pub(super) purpose: Purpose,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    /// That it succeeded.
-    Lookup {
-        /// Whether the first release could declare the guard.
-        is_plain: bool,
-        /// Whether it matters if the lookup began before or after something else.
-        is_ordered: bool,
-    },
-    /// That it started, which makes lookups stale.
-    Reset,
-    /// That it started, which forbids other calls.
-    Bar(Span),
-}
-
-impl Watch<'_> {
-    /// Whether the guarded tool can only run after the other, which must so be in each of its roles.
-    pub(crate) fn is_a_lookup(&self) -> bool {
-        matches!(self.purpose, Purpose::Lookup { .. })
-    }
-}
 
 /// All that the guards of a catalog need to know of one tool's calls.
 #[derive(Clone, Default)]

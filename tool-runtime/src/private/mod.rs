@@ -8,6 +8,7 @@ mod keys;
 mod meta;
 mod param;
 mod pointers;
+pub mod prelude;
 mod returns;
 
 pub use tool_macros::catalog;
@@ -26,11 +27,4 @@ pub use crate::schema::derive::ArgConstraint;
 pub fn decodes(tool: &crate::catalog::Tool, arguments: &str) -> bool {
     tool.reader(&crate::arguments::Options::default())
         .takes_the_fast_path(arguments)
-}
-
-/// The traits whose items stand in where no inherent one applies.
-pub mod prelude {
-    pub use super::checks::{UnknownInner as _, UnknownShape as _};
-    pub use super::param::NotAnArgument as _;
-    pub use super::returns::{AsJson as _, NotAResult as _};
 }
