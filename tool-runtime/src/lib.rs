@@ -65,7 +65,6 @@ mod messages;
 mod output;
 mod pool;
 mod schema;
-mod store;
 mod sync;
 mod text;
 mod time;
@@ -80,6 +79,7 @@ pub mod guard;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 pub mod provider;
+pub mod store;
 #[cfg(feature = "tooling")]
 pub mod tooling;
 
@@ -102,6 +102,7 @@ pub use crate::fact::Fact;
 pub use crate::guard::Prerequisite;
 pub use crate::output::{Content, Output};
 pub use crate::schema::{Schema, SchemaError, SchemaErrorKind};
+#[doc(inline)]
 pub use crate::store::{Store, StoreError, StoreErrorKind};
 
 /// Lists tools as a [`Catalog`], in order, and gives `Result<Catalog<S>, CatalogError>`.

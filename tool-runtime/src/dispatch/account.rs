@@ -10,8 +10,8 @@ use crate::error::{INTERNAL, ToolError};
 use crate::fact::Facts;
 use crate::messages::Refusal;
 use crate::store::{
-    Check, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time, Transaction,
-    Verdict,
+    Backend, Check, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time,
+    Transaction, Verdict,
 };
 use crate::sync::{BoxFuture, lock};
 

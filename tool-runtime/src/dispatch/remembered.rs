@@ -55,7 +55,7 @@ impl Remembered {
 
     pub(super) fn into_contents(self, life: u64) -> Contents {
         let mark = |lookup: Lookup| match lookup {
-            Lookup::Bare(key, at) => Mark::bare(key, at),
+            Lookup::Bare(key, at) => Mark::new(key, at),
             Lookup::Detailed(mark) => mark,
         };
         Contents {

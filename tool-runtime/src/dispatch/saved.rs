@@ -7,7 +7,7 @@ use super::account::Account;
 use super::dispatcher::Dispatcher;
 use super::remembered::Remembered;
 use super::session::Session;
-use crate::store::{Contents, Scope, StoreError, StoreErrorKind};
+use crate::store::{Backend, Contents, Scope, StoreError, StoreErrorKind};
 
 /// Format 2 has what the first release would pass over, and so must refuse. A session without any
 /// of that is still saved in format 1.

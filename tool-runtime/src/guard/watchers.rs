@@ -129,7 +129,7 @@ impl Watchers {
         }
         let mut marks = Vec::new();
         if !self.is_detailed {
-            marks.extend(keys.into_iter().map(|key| Mark::bare(key, success.at)));
+            marks.extend(keys.into_iter().map(|key| Mark::new(key, success.at)));
         } else if !keys.is_empty() {
             // An equal call takes this mark's place, and so does not push other marks out.
             marks.push(Mark {

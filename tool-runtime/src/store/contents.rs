@@ -4,32 +4,50 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::transaction::{Entry, Mark, Parcel, Stamp};
+use super::items::{Entry, Mark, Parcel, Stamp};
 
-#[derive(Clone, Default)]
-pub(crate) struct Contents {
+/// All that one scope holds. A store starts from `Contents::default()`, and fills in the fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Contents {
+    /// The scope's stamp.
     pub stamp: Stamp,
-    /// Oldest first.
+    /// The marks, oldest first. Those older than the retention may be left out.
     pub marks: Vec<Mark>,
-    /// Oldest first.
+    /// The parcels, oldest first. Those that are not live may be left out.
     pub parcels: Vec<Parcel>,
+    /// The uses.
     pub uses: Uses,
-    /// Those that are not timed, and the count of each of their members.
+    /// The [counters](Entry) of the tallies that are not timed, members' included. None is 0.
     pub tallies: BTreeMap<String, u64>,
+    /// The timed entries that have not ended.
     pub timed: BTreeSet<Entry>,
+    /// The value of each note.
     pub notes: BTreeMap<String, String>,
-    /// They are those of a copy that names no store, and nothing has changed them since.
-    pub is_as_imported: bool,
-    /// The store has found that it may have lost changes to them.
+    /// They are those of a copy that names no store, and nothing has changed them since. A store
+    /// that does not keep this only saves such a copy under its own name.
+    pub(crate) is_as_imported: bool,
+    /// The store has found that it may have lost changes to this scope. It is always `false` for a
+    /// database that never loses a commit.
+    ///
+    /// After a failover to a replica that was behind, a mark or a parcel that is here may have been
+    /// spent. A store that finds this out must delete the scope's marks, parcels and uses, draw a
+    /// new [life](Stamp::life), and report `true` here until the scope ends. No saved session then
+    /// brings a permission back.
     pub has_lapsed: bool,
 }
 
-/// The latest uses. It is part of a saved session's format.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Uses {
+/// When keys were last used up, taken or reset. It keeps a lookup that began before a use from
+/// counting after that use.
+///
+/// A key's *last use* is its entry in `revisions`, or the `floor` if it has no entry.
+// It is part of a saved session's format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Uses {
     /// The revision at which each key was last used.
     pub revisions: BTreeMap<String, u64>,
-    /// Uses up to this revision may have been forgotten.
+    /// The greatest revision of any use that has been forgotten, or 0.
     pub floor: u64,
 }
 

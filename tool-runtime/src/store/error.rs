@@ -17,8 +17,8 @@ pub struct StoreError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StoreErrorKind {
-    /// The store cannot work as it is set up: its URL is wrong, it needs a tokio runtime, or a
-    /// saved session is another caller's.
+    /// The store cannot work as it is set up: its URL is wrong, it needs a tokio runtime, it was
+    /// asked for something that it does not know, or a saved session is another caller's.
     Configuration,
     /// The store cannot be reached, or it answered with an error. A later try may succeed.
     Unavailable,
@@ -31,7 +31,8 @@ pub enum StoreErrorKind {
 }
 
 impl StoreError {
-    pub(crate) fn new(kind: StoreErrorKind, message: impl Into<String>) -> Self {
+    /// An error of this kind. The message is for the log, and no model reads it.
+    pub fn new(kind: StoreErrorKind, message: impl Into<String>) -> Self {
         Self {
             kind,
             message: message.into(),
@@ -44,11 +45,8 @@ impl StoreError {
         Self::new(StoreErrorKind::Full, message)
     }
 
-    /// An error that says what `source` says.
-    pub(crate) fn from_source(
-        kind: StoreErrorKind,
-        source: impl Error + Send + Sync + 'static,
-    ) -> Self {
+    /// An error that says what `source` says, and keeps it as its source.
+    pub fn from_source(kind: StoreErrorKind, source: impl Error + Send + Sync + 'static) -> Self {
         Self::new(kind, source.to_string()).caused_by(source)
     }
 

@@ -9,10 +9,17 @@ use super::memory::Memory;
 use super::scope::{Scope, Time};
 
 /// Where sessions keep what they remember. Cheap to clone; clones are the same store.
+///
+/// A `Store` is a [`Backend`] too, so that a backend of your own can wrap one.
 #[derive(Clone)]
 pub struct Store(Arc<dyn Backend>);
 
 impl Store {
+    /// On a backend of your own. The [`store`](crate::store) module says what it must do.
+    pub fn new(backend: impl Backend + 'static) -> Self {
+        Self(Arc::new(backend))
+    }
+
     /// In this process, for up to 100,000 named or saved conversations.
     pub fn memory() -> Self {
         Self::memory_with_capacity(100_000)
@@ -23,7 +30,7 @@ impl Store {
     /// [caller](crate::Dispatcher::for_caller) gets more than nine tenths of the places that the
     /// others leave.
     pub fn memory_with_capacity(conversations: usize) -> Self {
-        Self(Arc::new(Memory::new(conversations)))
+        Self::new(Memory::new(conversations))
     }
 
     /// On the Redis or Valkey server at `url`, shared by every process that uses it. For a cluster,
@@ -34,19 +41,21 @@ impl Store {
     /// If `url` is not a Redis URL.
     #[cfg(feature = "redis")]
     pub fn redis(url: &str) -> Result<Self, StoreError> {
-        Ok(Self(Arc::new(super::redis::Redis::new(url)?)))
+        Ok(Self::new(super::redis::Redis::new(url)?))
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
+}
 
-    pub(crate) fn name(&self) -> &str {
+impl Backend for Store {
+    fn name(&self) -> &str {
         self.0.name()
     }
 
-    pub(crate) fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
-        self.0.clone().open(scope, time)
+    fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
+        self.0.open(scope, time)
     }
 }
 

@@ -2,26 +2,25 @@
 
 use crate::token::digest;
 
-/// For all the marks of one scope together.
-pub(super) const MAX_ALIASES: usize = 200_000;
-
-/// Whose memory it is, and how much of it is kept. Beyond that, the oldest entry is forgotten.
-#[derive(Clone)]
-pub(crate) struct Scope {
-    pub id: String,
+/// Whose memory it is, which is one conversation's or one caller's, and how much of it is kept.
+///
+/// The *oldest* mark or parcel is the one with the earliest time. Among those with the same time,
+/// it should be the one that was set first.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub(crate) id: String,
     /// The caller whom it belongs to.
-    pub owner: Option<String>,
+    pub(crate) owner: Option<String>,
     kind: Kind,
-    /// It bounds the uses too.
     pub(super) max_marks: usize,
+    pub(super) max_aliases: usize,
     pub(super) max_parcels: usize,
-    /// Tallies, timed entries and notes, which are never forgotten to make room.
-    pub max_restrictions: usize,
+    pub(crate) max_restrictions: usize,
     /// Whether its transactions also reach the scope of its owner.
-    pub reaches_caller: bool,
+    pub(crate) reaches_caller: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     Unnamed,
     Named,
@@ -36,6 +35,7 @@ impl Scope {
             owner,
             kind: Kind::Unnamed,
             max_marks: 1024,
+            max_aliases: 200_000,
             max_parcels: 32,
             max_restrictions: usize::MAX,
             reaches_caller: false,
@@ -62,8 +62,9 @@ impl Scope {
         self.kind != Kind::Caller
     }
 
-    /// The other scope that its transactions reach, if there is one.
-    pub(crate) fn of_its_caller(&self) -> Option<Self> {
+    /// The other scope that its transactions reach, if there is one. All the conversations of one
+    /// caller have the same one.
+    pub fn of_its_caller(&self) -> Option<Self> {
         if !self.reaches_caller || !self.is_a_conversation() {
             return None;
         }
@@ -73,8 +74,9 @@ impl Scope {
         })
     }
 
-    /// Whether other sessions can name it. Only such a scope ends when it is idle.
-    pub(super) fn is_shared(&self) -> bool {
+    /// Whether other sessions can name it. Only such a scope [ends](super#a-scopes-life) when an
+    /// operation finds it idle.
+    pub fn is_shared(&self) -> bool {
         self.kind != Kind::Unnamed
     }
 
@@ -83,32 +85,69 @@ impl Scope {
         self.is_shared() || (self.reaches_caller && self.owner.is_some())
     }
 
-    /// It is part of the keys in Redis, and so of their format.
-    pub(super) fn key(&self) -> String {
+    /// What the store keeps the scope under: 43 characters of URL-safe Base64, which are the same
+    /// in every release.
+    pub fn key(&self) -> String {
         match self.kind {
             Kind::Caller => digest(["caller", &self.id]),
             Kind::Unnamed | Kind::Named => digest(["session", &self.id]),
         }
     }
+
+    /// The most marks that are kept. Beyond it, the oldest are forgotten.
+    ///
+    /// It is also the most uses that are kept. Beyond it, those with the lowest revisions are
+    /// forgotten, and the [floor](super::Uses::floor) rises to cover them.
+    pub fn max_marks(&self) -> usize {
+        self.max_marks
+    }
+
+    /// The most aliases that all the marks may have together. Beyond it, the oldest marks are
+    /// forgotten.
+    pub fn max_aliases(&self) -> usize {
+        self.max_aliases
+    }
+
+    /// The most parcels that are kept. Beyond it, the oldest are forgotten.
+    pub fn max_parcels(&self) -> usize {
+        self.max_parcels
+    }
+
+    /// The room for restrictions, which are never forgotten to make more. A place is held by each
+    /// note, each timed entry, and each [counter](super::Entry) of a tally that is not timed.
+    ///
+    /// Before the effects are applied, count those that need a place: a `Note` under a new key, an
+    /// `Add` of a timed entry, and any other `Add` whose counter is 0. For an entry with a member,
+    /// that is the member's counter. The scope has room if none needs a place, or if those that do
+    /// and the places already held come to no more than this.
+    pub fn max_restrictions(&self) -> usize {
+        self.max_restrictions
+    }
 }
 
 /// The present, and how long things are kept. A store has no clock of its own.
-#[derive(Clone, Copy)]
-pub(crate) struct Time {
+///
+/// The time may stand still or go back, since replicas have different clocks. The retention, and
+/// the end of a timed entry, can be as great as `u64::MAX`. A store with signed integers may keep
+/// any number beyond `i64::MAX` as `i64::MAX`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Time {
     /// In milliseconds since 1970.
     pub now: u64,
+    /// How long marks and parcels count, and how long a scope may be idle, in milliseconds.
     pub retention_ms: u64,
 }
 
 impl Time {
-    /// The earliest time that still counts.
-    pub(super) fn oldest(self, within_ms: Option<u64>) -> u64 {
+    /// The earliest time that is within the retention, and within `within_ms` if that is given.
+    pub fn oldest(self, within_ms: Option<u64>) -> u64 {
         let age = within_ms.unwrap_or(u64::MAX).min(self.retention_ms);
         self.now.saturating_sub(age)
     }
 
     /// Whether something from the time `at` is within the retention.
-    pub(crate) fn keeps(self, at: u64) -> bool {
+    pub fn keeps(self, at: u64) -> bool {
         at >= self.oldest(None)
     }
 }

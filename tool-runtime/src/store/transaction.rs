@@ -1,13 +1,20 @@
 //! What can be asked of a store.
 
-use serde::{Deserialize, Serialize};
+use super::items::{Entry, Mark, Parcel, Stamp};
 
 /// If every check holds, the effects are applied in order, and then the reads are made. Otherwise
-/// nothing changes.
-#[derive(Default)]
-pub(crate) struct Transaction {
+/// nothing changes. [`Ledger::transact`](super::Ledger::transact) has the steps.
+///
+/// Any of the lists may be empty. An empty transaction keeps its scope from being idle, and gives
+/// the stamp.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Transaction {
+    /// What must hold.
     pub checks: Vec<Check>,
+    /// What changes if it all does.
     pub effects: Vec<Effect>,
+    /// What is read after that.
     pub reads: Vec<Read>,
 }
 
@@ -37,74 +44,126 @@ impl Transaction {
     }
 }
 
-/// Which scope has a tally: the transaction's own, or that of the caller whom it belongs to.
+/// Which scope has a tally. Everything but tallies is in the ledger's own scope.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Place {
+#[non_exhaustive]
+pub enum Place {
+    /// The ledger's own scope.
     #[default]
     Own,
+    /// The [scope of its caller](super::Scope::of_its_caller). If there is none, as for the ledger
+    /// of a caller, it is the ledger's own scope.
     Caller,
 }
 
-#[derive(Clone)]
-pub(crate) enum Check {
-    /// A mark with one of these keys was set within this time and within the retention, by a call
-    /// that began after the last use of each of `resets`.
+/// A condition of a transaction.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Check {
+    /// Some one mark meets all three of these conditions.
     Marked {
+        /// One of the mark's [keys](Mark::keys) is among these.
         any_of: Vec<String>,
+        /// The mark's time is no earlier than [`Time::oldest`](super::Time::oldest) of this.
         within_ms: Option<u64>,
+        /// The mark [began](Mark::began) at or after the [last use](super::Uses) of each of these.
         resets: Vec<String>,
     },
+    /// The tally has room, which means that [`Fits::excess`] is 0.
     Fits(Fits),
-    /// The parcel is there, and within the retention.
+    /// There is a live parcel under the key.
     Holds {
+        /// The parcel's key.
         key: String,
     },
 }
 
-/// The tally would be at most `max` with `amount` added, or with those of `members` that are new.
-/// Members that are all known always fit.
-#[derive(Clone)]
-pub(crate) struct Fits {
+/// Asks whether a tally has room for an amount, or for some members. [`Entry`] describes a tally's
+/// counters.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fits {
+    /// The scope that has the tally.
     pub place: Place,
+    /// The tally's key.
     pub key: String,
+    /// Whether the tally's entries are timed.
     pub is_timed: bool,
+    /// What the call would add, apart from its members.
     pub amount: u64,
+    /// The members that the call would add. No two are the same.
     pub members: Vec<String>,
+    /// The most that the total may become.
     pub max: u64,
 }
 
-#[derive(Clone)]
-pub(crate) enum Effect {
-    /// Sets a mark, unless one of its keys may have been used up after `since`.
+impl Fits {
+    /// By how much the call would take the tally over its maximum, or 0 if the call fits.
+    ///
+    /// `total` is the tally's total, and `new_members` is the number of [`members`](Self::members)
+    /// whose counter is 0. Members that are all known always fit.
+    pub fn excess(&self, total: u64, new_members: u64) -> u64 {
+        let wanted = self.amount.saturating_add(new_members);
+        let are_all_known = wanted == 0 && !self.members.is_empty();
+        if are_all_known {
+            return 0;
+        }
+        total.saturating_add(wanted).saturating_sub(self.max)
+    }
+}
+
+/// A change that a transaction makes.
+///
+/// To *record a use* of a key is to set its entry in the [uses](super::Uses) to the scope's
+/// revision, which the transaction has already raised.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Effect {
+    /// Sets a mark. It takes the place of any mark under the same key, and keeps the greater
+    /// [`began`](Mark::began) of the two.
     Mark {
+        /// The mark to set.
         mark: Mark,
+        /// When the mark's call began. If this is given, the effect does nothing unless the scope
+        /// still has this life, and the [last use](super::Uses) of each of the mark's
+        /// [keys](Mark::keys) is at or before this revision.
         since: Option<Stamp>,
     },
-    /// Removes every mark that has the key, and records the use.
+    /// Removes every mark that has the key among its [keys](Mark::keys), with all of its aliases.
+    /// It records a use of the key, even if there was no such mark.
     UseUp {
+        /// The key that is used up.
         key: String,
     },
-    /// Only records a use.
+    /// Records a use of the key, and removes nothing.
     Reset {
+        /// The key that is reset.
         key: String,
     },
-    /// The transaction fails as a whole if the scope has no room for it.
+    /// Adds an entry to a tally, as [`Entry`] describes.
     Add(Place, Entry),
+    /// Subtracts an entry from a tally, as [`Entry`] describes.
     Subtract(Place, Entry),
-    /// Adds or replaces a parcel, unless one under another key has its tag.
+    /// Replaces the parcel under the same key. If there is none, it adds the parcel, unless a live
+    /// one has the same tag.
     Put(Parcel),
+    /// Removes the parcel under the key. It records a use of the key, even if there was no parcel.
     Take {
+        /// The parcel's key.
         key: String,
     },
-    /// It needs room as `Add` does.
+    /// Sets a note, in place of any under the same key.
     Note {
+        /// The note's key.
         key: String,
+        /// The note's value.
         value: String,
     },
 }
 
 impl Effect {
-    pub(super) fn place(&self) -> Place {
+    /// The scope that it changes.
+    pub fn place(&self) -> Place {
         match self {
             Self::Add(place, _) | Self::Subtract(place, _) => *place,
             _ => Place::Own,
@@ -112,113 +171,25 @@ impl Effect {
     }
 }
 
-/// Each gives the values that it finds. A parcel is found only within the retention.
-pub(crate) enum Read {
+/// A look at the ledger's own scope. Each gives the values that it finds, which may be none.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Read {
+    /// The live parcel under a key.
     Parcel {
+        /// The parcel's key.
         key: String,
     },
+    /// The live parcel with a tag.
     Tagged {
+        /// The parcel's tag.
         tag: String,
     },
-    /// Oldest first.
+    /// Every live parcel, oldest first.
     Parcels,
+    /// The note under a key.
     Note {
+        /// The note's key.
         key: String,
     },
 }
-
-/// It is part of a saved session's format.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Mark {
-    pub key: String,
-    pub at: u64,
-    /// The other keys that it is found by.
-    pub aliases: Vec<String>,
-    /// The revision at which its call began. Only a mark with aliases keeps it.
-    pub began: u64,
-}
-
-impl Mark {
-    pub(crate) fn bare(key: String, at: u64) -> Self {
-        Self {
-            key,
-            at,
-            aliases: Vec::new(),
-            began: 0,
-        }
-    }
-
-    pub(super) fn keys(&self) -> impl Iterator<Item = &String> {
-        std::iter::once(&self.key).chain(&self.aliases)
-    }
-}
-
-/// What one call adds to a tally. It is part of a saved session's format.
-///
-/// Entries sort by their tally, and then by when they end.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub key: String,
-    /// The time from which it no longer counts. A tally's entries are all timed, or none is.
-    pub until: Option<u64>,
-    /// It tells apart the timed entries of different calls.
-    pub call: String,
-    /// Entries with one member count once together.
-    pub member: Option<String>,
-    pub amount: u64,
-}
-
-/// The key under which a tally counts the entries of one member.
-pub(super) fn member_key(tally: &str, member: &str) -> String {
-    format!("{tally}/{member}")
-}
-
-#[derive(Clone)]
-pub(crate) struct Parcel {
-    pub key: String,
-    /// What makes two parcels the same.
-    pub tag: String,
-    pub at: u64,
-    pub value: String,
-}
-
-/// A point in a scope's history. Times cannot order its events, since clocks jump and stand still.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Stamp {
-    /// It changes whenever the scope starts again or may have lost a change.
-    pub life: u64,
-    /// It grows with every change.
-    pub revision: u64,
-}
-
-pub(crate) enum Verdict {
-    Committed(Commit),
-    /// Every check that does not hold, in order.
-    Refused(Vec<Failure>),
-}
-
-/// The most entries that a store goes through for [`Failure::fits_at`], so that a refusal is cheap.
-/// Beyond them it gives the end of the tally's last entry.
-pub(super) const MAX_SEARCHED_ENTRIES: usize = 256;
-
-#[derive(Default)]
-pub(crate) struct Failure {
-    /// The index of the check.
-    pub check: usize,
-    /// Of the tally that has no room.
-    pub total: u64,
-    /// When enough of that tally's entries will have ended, if ever.
-    pub fits_at: Option<u64>,
-}
-
-pub(crate) struct Commit {
-    /// The point just after the transaction.
-    pub stamp: Stamp,
-    /// What the reads found.
-    pub values: Vec<String>,
-    pub revert: Option<Revert>,
-}
-
-/// Gives back what a transaction spent, except for a mark that has been used up again since.
-/// It does not wait, so that it can be called from `drop`.
-pub(crate) type Revert = Box<dyn FnOnce() + Send + Sync>;

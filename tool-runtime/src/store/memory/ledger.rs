@@ -8,23 +8,23 @@ use super::table::{Shared, Table};
 use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
+use crate::store::items::Stamp;
 use crate::store::scope::{Scope, Time};
-use crate::store::transaction::{
-    Check, Commit, Effect, Failure, Place, Revert, Stamp, Transaction, Verdict,
-};
+use crate::store::transaction::{Check, Effect, Place, Transaction};
+use crate::store::verdict::{Commit, Failure, Revert, Verdict};
 use crate::sync::lock;
 use crate::token::random;
 
 pub(in crate::store) struct Memory {
     name: String,
-    table: Mutex<Table>,
+    table: Arc<Mutex<Table>>,
 }
 
 impl Memory {
     pub(in crate::store) fn new(capacity: usize) -> Self {
         Self {
             name: format!("memory-{}", random::<8>()),
-            table: Mutex::new(Table::new(capacity)),
+            table: Arc::new(Mutex::new(Table::new(capacity))),
         }
     }
 }
@@ -34,14 +34,14 @@ impl Backend for Memory {
         &self.name
     }
 
-    fn open(self: Arc<Self>, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
+    fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
         let own = self.open_one(scope.clone(), time)?;
         let caller = scope
             .of_its_caller()
             .map(|scope| self.open_one(scope, time));
         Ok(Box::new(MemoryLedger {
             caller: caller.transpose()?,
-            store: self,
+            table: self.table.clone(),
             own,
         }))
     }
@@ -60,7 +60,7 @@ impl Memory {
 }
 
 struct MemoryLedger {
-    store: Arc<Memory>,
+    table: Arc<Mutex<Table>>,
     own: Opened,
     caller: Option<Opened>,
 }
@@ -174,7 +174,7 @@ impl Ledger for MemoryLedger {
 
     fn share(&self, time: Time) -> Result<(), StoreError> {
         self.own.touch(time).is_saved = true;
-        lock(&self.store.table).register(&self.own.scope, || self.own.record.clone(), time)?;
+        lock(&self.table).register(&self.own.scope, || self.own.record.clone(), time)?;
         Ok(())
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::queue::Queue;
-use crate::store::scope::MAX_ALIASES;
-use crate::store::transaction::Mark;
+use crate::store::items::Mark;
+use crate::store::scope::Scope;
 
 #[derive(Default)]
 pub(super) struct Marks {
@@ -46,8 +46,8 @@ impl Marks {
         found.iter().filter_map(|key| self.remove(key)).collect()
     }
 
-    pub(super) fn trim(&mut self, max_marks: usize) {
-        while (self.by_key.len() > max_marks || self.aliases > MAX_ALIASES)
+    pub(super) fn trim(&mut self, scope: &Scope) {
+        while (self.by_key.len() > scope.max_marks || self.aliases > scope.max_aliases)
             && let Some(oldest) = self.by_key.oldest_key().map(str::to_owned)
         {
             self.remove(&oldest);

@@ -6,8 +6,10 @@ use super::marks::Marks;
 use super::queue::Queue;
 use super::tallies::{Tallies, Totals};
 use crate::store::contents::{Contents, Uses};
+use crate::store::items::{Entry, Mark, Parcel, Stamp};
 use crate::store::scope::{Scope, Time};
-use crate::store::transaction::{Check, Effect, Entry, Failure, Mark, Parcel, Read, Stamp};
+use crate::store::transaction::{Check, Effect, Read};
+use crate::store::verdict::Failure;
 use crate::token::random_number;
 
 #[derive(Default)]
@@ -93,7 +95,7 @@ impl Record {
             Check::Fits(fits) => return self.tallies.failure(fits),
             Check::Holds { key } => self.live_parcels(time).any(|parcel| parcel.key == *key),
         };
-        (!holds).then(Failure::default)
+        (!holds).then(|| Failure::new(0))
     }
 
     pub(super) fn has_room(&self, effects: &[&Effect], scope: &Scope) -> bool {
@@ -237,7 +239,7 @@ impl Record {
     }
 
     fn trim(&mut self, scope: &Scope) {
-        self.marks.trim(scope.max_marks);
+        self.marks.trim(scope);
         while self.uses.len() > scope.max_marks
             && let Some((_, revision)) = self.uses.pop_oldest()
         {

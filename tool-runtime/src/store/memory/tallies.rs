@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::store::transaction::{Entry, Failure, Fits, MAX_SEARCHED_ENTRIES, member_key};
+use crate::store::items::{Entry, member_key};
+use crate::store::transaction::Fits;
+use crate::store::verdict::{Failure, MAX_SEARCHED_ENTRIES};
 
 #[derive(Default)]
 pub(super) struct Tallies {
@@ -71,12 +73,11 @@ impl Tallies {
         };
         let is_new = |member: &&String| totals.get(&member_key(&fits.key, member)) == 0;
         let total = totals.get(&fits.key);
-        let wanted = fits.amount + fits.members.iter().filter(is_new).count() as u64;
-        let are_all_known = wanted == 0 && !fits.members.is_empty();
-        if are_all_known || total.saturating_add(wanted) <= fits.max {
+        let new_members = fits.members.iter().filter(is_new).count();
+        let excess = fits.excess(total, new_members as u64);
+        if excess == 0 {
             return None;
         }
-        let excess = total.saturating_add(wanted) - fits.max;
         Some(Failure {
             check: 0,
             total,

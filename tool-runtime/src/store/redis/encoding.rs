@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use crate::store::contents::Contents;
 use crate::store::error::{StoreError, StoreErrorKind};
+use crate::store::items::{Entry, Mark, Parcel, Stamp};
 use crate::store::scope::Time;
-use crate::store::transaction::{
-    Check, Effect, Entry, Failure, Mark, Parcel, Place, Read, Stamp, Transaction,
-};
+use crate::store::transaction::{Check, Effect, Place, Read, Transaction};
+use crate::store::verdict::Failure;
 
 pub(super) fn transact(transaction: &Transaction, time: Time) -> Value {
     let checks = transaction
@@ -241,7 +241,7 @@ pub(super) fn contents(answer: &str) -> Result<Contents, StoreError> {
         state.contains_key("imported") && field("imported")? == contents.stamp.revision;
     let aliases: BTreeMap<&str, &str> = pairs(&answer.aliases).collect();
     for (key, at) in pairs(&answer.marks) {
-        let mut mark = Mark::bare(key.to_owned(), score(at)?);
+        let mut mark = Mark::new(key.to_owned(), score(at)?);
         if let Some((began, aliases)) = aliases.get(key).and_then(|text| text.split_once(' ')) {
             mark.began = number(began)?;
             mark.aliases = aliases.split(' ').map(str::to_owned).collect();

@@ -10,10 +10,10 @@ use super::link::{Connection, Link, Request};
 use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
-use crate::store::scope::{MAX_ALIASES, Scope, Time};
-use crate::store::transaction::{
-    Commit, MAX_SEARCHED_ENTRIES, Revert, Stamp, Transaction, Verdict,
-};
+use crate::store::items::Stamp;
+use crate::store::scope::{Scope, Time};
+use crate::store::transaction::Transaction;
+use crate::store::verdict::{Commit, MAX_SEARCHED_ENTRIES, Revert, Verdict};
 use crate::time::millis;
 use crate::token::random_number;
 
@@ -34,7 +34,7 @@ impl Backend for Redis {
         "redis"
     }
 
-    fn open(self: Arc<Self>, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
+    fn open(&self, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
         Ok(Box::new(RedisLedger {
             doubts: self.0.clone(),
             scope: scope.clone(),
@@ -56,7 +56,7 @@ impl RedisLedger {
         operation["journal_life"] = millis(JOURNAL_LIFE).to_string().into();
         operation["is_shared"] = self.scope.is_shared().into();
         operation["max_searched_entries"] = MAX_SEARCHED_ENTRIES.into();
-        operation["max_aliases"] = MAX_ALIASES.into();
+        operation["max_aliases"] = self.scope.max_aliases.into();
         operation["max_restrictions"] = self.scope.max_restrictions.to_string().into();
         operation["max_marks"] = self.scope.max_marks.into();
         operation["max_parcels"] = self.scope.max_parcels.into();
