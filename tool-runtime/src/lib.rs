@@ -45,6 +45,7 @@
 //! | `agent` | `agent::Agent`, which makes a conversation's requests |
 //! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
 //! | `redis` | a [`Store`] on Redis or Valkey |
+//! | `store-suite` | the tests that a [store of your own](store) must pass |
 //! | `tooling`, `tokenizer` | lint, diff, snapshots and catalog files; token counts |
 //! | `chrono`, `jiff`, `url`, `uuid` | those crates' types as arguments and results |
 

@@ -70,6 +70,8 @@ mod memory;
 #[cfg(feature = "redis")]
 mod redis;
 mod scope;
+#[cfg(feature = "store-suite")]
+pub mod suite;
 mod transaction;
 mod verdict;
 
