@@ -1,0 +1,100 @@
+//! The tables of marks and their aliases.
+
+use rusqlite::OptionalExtension;
+use tool_runtime::store::{Mark, Scope, Stamp};
+
+use crate::error::Result;
+use crate::rows::Rows;
+use crate::uses;
+
+/// Whether one of `keys` finds a mark that is recent enough, and began late enough.
+pub fn any_counts(rows: &Rows, keys: &[String], oldest: u64, last_reset: u64) -> Result<bool> {
+    let sql = "SELECT 1 FROM mark_keys WHERE scope = ? AND key = ? AND at >= ? AND began >= ?";
+    let mut select = rows.db.prepare(sql)?;
+    for key in keys {
+        if select.exists((rows.id, key, oldest, last_reset))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub fn has(rows: &Rows, key: &str) -> Result<bool> {
+    let sql = "SELECT 1 FROM marks WHERE scope = ? AND key = ?";
+    Ok(rows.db.prepare(sql)?.exists((rows.id, key))?)
+}
+
+pub fn is_unused_since(rows: &Rows, mark: &Mark, since: Stamp) -> Result<bool> {
+    Ok(rows.has_life(since.life)? && uses::last_of(rows, mark.keys())? <= since.revision)
+}
+
+pub fn set(rows: &Rows, mark: &Mark) -> Result<()> {
+    let sql = "DELETE FROM marks WHERE scope = ? AND key = ? RETURNING began";
+    let earlier = rows
+        .db
+        .query_row(sql, (rows.id, &mark.key), |row| row.get(0));
+    let began = mark.began.max(earlier.optional()?.unwrap_or(0));
+
+    let sql = "INSERT INTO marks (scope, key, at, began) VALUES (?, ?, ?, ?)";
+    rows.db.execute(sql, (rows.id, &mark.key, mark.at, began))?;
+    let id = rows.db.last_insert_rowid();
+    let sql = "INSERT INTO aliases (scope, mark, key) VALUES (?, ?, ?)";
+    let mut insert = rows.db.prepare(sql)?;
+    for alias in &mark.aliases {
+        insert.execute((rows.id, id, alias))?;
+    }
+    Ok(())
+}
+
+/// Removes every mark that `key` finds, and gives them.
+pub fn remove_all_with(rows: &Rows, key: &str) -> Result<Vec<Mark>> {
+    let sql = "SELECT DISTINCT mark FROM mark_keys WHERE scope = ? AND key = ?";
+    let mut select = rows.db.prepare(sql)?;
+    let ids = select.query_map((rows.id, key), |row| row.get(0))?;
+    let ids: Vec<i64> = ids.collect::<rusqlite::Result<_>>()?;
+
+    let mut removed = Vec::new();
+    for id in ids {
+        removed.push(load(rows, id)?);
+        rows.db.execute("DELETE FROM marks WHERE id = ?", [id])?;
+    }
+    Ok(removed)
+}
+
+pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
+    loop {
+        let sizes = rows.sizes()?;
+        if sizes.marks <= scope.max_marks() && sizes.aliases <= scope.max_aliases() {
+            return Ok(());
+        }
+        let sql = "DELETE FROM marks
+                   WHERE id = (SELECT id FROM marks WHERE scope = ? ORDER BY at, id LIMIT 1)";
+        rows.db.execute(sql, [rows.id])?;
+    }
+}
+
+/// Oldest first.
+pub fn all(rows: &Rows) -> Result<Vec<Mark>> {
+    let sql = "SELECT id FROM marks WHERE scope = ? ORDER BY at, id";
+    let mut select = rows.db.prepare(sql)?;
+    let mut marks = Vec::new();
+    for id in select.query_map([rows.id], |row| row.get(0))? {
+        marks.push(load(rows, id?)?);
+    }
+    Ok(marks)
+}
+
+fn load(rows: &Rows, id: i64) -> Result<Mark> {
+    let sql = "SELECT key, at, began FROM marks WHERE id = ?";
+    let mut mark = rows.db.query_row(sql, [id], |row| {
+        let mut mark = Mark::new(row.get("key")?, row.get("at")?);
+        mark.began = row.get("began")?;
+        Ok(mark)
+    })?;
+    let sql = "SELECT key FROM aliases WHERE mark = ? ORDER BY id";
+    let mut select = rows.db.prepare(sql)?;
+    for alias in select.query_map([id], |row| row.get(0))? {
+        mark.aliases.push(alias?);
+    }
+    Ok(mark)
+}

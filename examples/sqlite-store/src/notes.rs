@@ -1,0 +1,28 @@
+//! The table of notes.
+
+use std::collections::BTreeMap;
+
+use rusqlite::OptionalExtension;
+
+use crate::error::Result;
+use crate::rows::Rows;
+
+pub fn get(rows: &Rows, key: &str) -> Result<Option<String>> {
+    let sql = "SELECT value FROM notes WHERE scope = ? AND key = ?";
+    let value = rows.db.query_row(sql, (rows.id, key), |row| row.get(0));
+    Ok(value.optional()?)
+}
+
+pub fn set(rows: &Rows, key: &str, value: &str) -> Result<()> {
+    let sql = "INSERT INTO notes (scope, key, value) VALUES (?, ?, ?)
+               ON CONFLICT DO UPDATE SET value = excluded.value";
+    rows.db.execute(sql, (rows.id, key, value))?;
+    Ok(())
+}
+
+pub fn all(rows: &Rows) -> Result<BTreeMap<String, String>> {
+    let sql = "SELECT key, value FROM notes WHERE scope = ?";
+    let mut select = rows.db.prepare(sql)?;
+    let notes = select.query_map([rows.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    Ok(notes.collect::<rusqlite::Result<_>>()?)
+}

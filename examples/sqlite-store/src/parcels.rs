@@ -1,0 +1,77 @@
+//! The table of parcels.
+
+use rusqlite::{OptionalExtension, Row};
+use tool_runtime::store::{Parcel, Scope, Time};
+
+use crate::error::Result;
+use crate::rows::Rows;
+
+/// The value of the live parcel under `key`.
+pub fn by_key(rows: &Rows, key: &str, time: Time) -> Result<Option<String>> {
+    let sql = "SELECT value FROM parcels WHERE scope = ? AND key = ? AND at >= ?";
+    let value = rows
+        .db
+        .query_row(sql, (rows.id, key, time.oldest(None)), |row| row.get(0));
+    Ok(value.optional()?)
+}
+
+/// The value of the live parcel with `tag`.
+pub fn by_tag(rows: &Rows, tag: &str, time: Time) -> Result<Option<String>> {
+    let sql = "SELECT value FROM parcels WHERE scope = ? AND tag = ? AND at >= ?";
+    let value = rows
+        .db
+        .query_row(sql, (rows.id, tag, time.oldest(None)), |row| row.get(0));
+    Ok(value.optional()?)
+}
+
+/// Oldest first.
+pub fn live(rows: &Rows, time: Time) -> Result<Vec<Parcel>> {
+    let sql = "SELECT * FROM parcels WHERE scope = ? AND at >= ? ORDER BY at, id";
+    let mut select = rows.db.prepare(sql)?;
+    let parcels = select.query_map((rows.id, time.oldest(None)), from_row)?;
+    Ok(parcels.collect::<rusqlite::Result<_>>()?)
+}
+
+pub fn put(rows: &Rows, parcel: &Parcel, time: Time) -> Result<()> {
+    let sql = "UPDATE parcels SET tag = ?, at = ?, value = ? WHERE scope = ? AND key = ?";
+    let values = (&parcel.tag, parcel.at, &parcel.value, rows.id, &parcel.key);
+    let is_replaced = rows.db.execute(sql, values)? > 0;
+    if !is_replaced && by_tag(rows, &parcel.tag, time)?.is_none() {
+        insert(rows, parcel)?;
+    }
+    Ok(())
+}
+
+pub fn insert(rows: &Rows, parcel: &Parcel) -> Result<()> {
+    let sql = "INSERT INTO parcels (scope, key, tag, at, value) VALUES (?, ?, ?, ?, ?)";
+    let values = (rows.id, &parcel.key, &parcel.tag, parcel.at, &parcel.value);
+    rows.db.execute(sql, values)?;
+    Ok(())
+}
+
+pub fn remove(rows: &Rows, key: &str) -> Result<Option<Parcel>> {
+    let sql = "DELETE FROM parcels WHERE scope = ? AND key = ? RETURNING *";
+    Ok(rows
+        .db
+        .query_row(sql, (rows.id, key), from_row)
+        .optional()?)
+}
+
+/// A scope has few parcels, so going through them is cheap.
+pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
+    let sql = "DELETE FROM parcels WHERE id IN (
+                   SELECT id FROM parcels WHERE scope = ?
+                   ORDER BY at DESC, id DESC LIMIT -1 OFFSET ?
+               )";
+    rows.db.execute(sql, (rows.id, scope.max_parcels()))?;
+    Ok(())
+}
+
+fn from_row(row: &Row) -> rusqlite::Result<Parcel> {
+    Ok(Parcel::new(
+        row.get("key")?,
+        row.get("tag")?,
+        row.get("at")?,
+        row.get("value")?,
+    ))
+}
