@@ -14,6 +14,11 @@ macro_rules! on_each_store {
             }
 
             #[tokio::test(flavor = "multi_thread")]
+            async fn on_sqlite() {
+                run(&Stage::on_sqlite()).await;
+            }
+
+            #[tokio::test(flavor = "multi_thread")]
             #[ignore = "needs redis-server"]
             async fn on_redis() {
                 run(&Stage::on_redis()).await;
@@ -30,7 +35,9 @@ macro_rules! on_each_store {
 
 mod cluster;
 mod connections;
+mod contract;
 mod facts;
+mod flawed;
 mod history;
 mod lost_data;
 mod memory;

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use sqlite_store::SqliteStore;
+use tempfile::TempDir;
 use tool_runtime::{Dispatcher, Store};
 use tool_tests::Clock;
 use tool_tests::redis::{Cluster, Redis};
@@ -15,6 +17,7 @@ pub struct Stage {
 
 enum Backend {
     Memory(Store),
+    Sqlite(TempDir),
     Redis(Redis),
     Cluster {
         cluster: Cluster,
@@ -27,6 +30,13 @@ impl Stage {
         Self {
             clock: Clock::default(),
             backend: Backend::Memory(Store::memory()),
+        }
+    }
+
+    pub fn on_sqlite() -> Self {
+        Self {
+            clock: Clock::default(),
+            backend: Backend::Sqlite(tempfile::tempdir().unwrap()),
         }
     }
 
@@ -47,6 +57,11 @@ impl Stage {
         }
     }
 
+    /// Whether the store is one of the library's own.
+    pub fn is_built_in(&self) -> bool {
+        !matches!(self.backend, Backend::Sqlite(_))
+    }
+
     pub fn redis(&self) -> &Redis {
         match &self.backend {
             Backend::Redis(redis) => redis,
@@ -54,17 +69,20 @@ impl Stage {
         }
     }
 
-    /// A new shop on the same store. On Redis it has a connection of its own.
+    /// A new shop on the same store. Outside memory, it has a connection of its own.
     pub fn replica(&self) -> Dispatcher {
         shop::dispatcher()
             .with_store(self.store())
             .with_clock(self.clock.reader())
     }
 
-    /// Another handle of the store. On Redis it has a connection of its own.
+    /// Another handle of the store. Outside memory, it has a connection of its own.
     pub fn store(&self) -> Store {
         match &self.backend {
             Backend::Memory(store) => store.clone(),
+            Backend::Sqlite(folder) => {
+                Store::new(SqliteStore::open(folder.path().join("store.sqlite")).unwrap())
+            }
             Backend::Redis(redis) => Store::redis(&redis.url()).unwrap(),
             Backend::Cluster { cluster, replicas } => {
                 // Each is given the next node, so that some are given one without their keys.
