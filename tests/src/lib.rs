@@ -163,6 +163,7 @@ mod manual {
         providers "docs/providers"
         mcp "docs/mcp"
         production "docs/production"
+        stores "docs/stores"
         tooling "docs/tooling"
         performance "docs/performance"
         from_a_prompt "docs/from-a-prompt"
