@@ -46,6 +46,7 @@
 //! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
 //! | `redis` | a [`Store`] on Redis or Valkey |
 //! | `store-suite` | the tests that a [store of your own](store) must pass |
+//! | `rig` | a session's tools in an agent of rig 0.44 |
 //! | `tooling`, `tokenizer` | lint, diff, snapshots and catalog files; token counts |
 //! | `chrono`, `jiff`, `url`, `uuid` | those crates' types as arguments and results |
 
@@ -70,7 +71,7 @@ mod sync;
 mod text;
 mod time;
 mod token;
-#[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
+#[cfg(any(feature = "agent", feature = "cli", feature = "mcp", feature = "rig"))]
 mod tokio_pool;
 
 pub mod agent;
@@ -81,6 +82,8 @@ pub mod guard;
 pub mod mcp;
 pub mod provider;
 pub mod store;
+#[cfg(feature = "rig")]
+pub mod rig;
 #[cfg(feature = "tooling")]
 pub mod tooling;
 

@@ -2,6 +2,7 @@
 
 use super::account::unavailable;
 use super::attempt::{Attempt, Finished};
+use super::commit::Timing;
 use super::hold::{SpeltOut, spelt_out};
 use super::outcome::Outcome;
 use super::pending::{Held, Pending, not_waiting};
@@ -51,7 +52,16 @@ impl Session {
         self.approve_on(id, Terms::default()).await.outcome
     }
 
-    pub(crate) async fn approve_on(&self, id: &str, mut terms: Terms) -> Finished {
+    pub(crate) async fn approve_on(&self, id: &str, terms: Terms) -> Finished {
+        self.approve_timed(id, terms, Timing::AtOnce).await
+    }
+
+    pub(crate) async fn approve_timed(
+        &self,
+        id: &str,
+        mut terms: Terms,
+        timing: Timing,
+    ) -> Finished {
         let held = match self.find_pending(id).await {
             Ok(held) => held,
             Err(error) => {
@@ -67,7 +77,7 @@ impl Session {
         }
         terms.consent = Consent::Given(Box::new(held.clone()));
         terms.receipts = terms.receipts.or_else(|| held.receipts.clone());
-        attempt.with_terms(terms).run().await
+        attempt.with_terms(terms).with_timing(timing).run().await
     }
 
     /// Drops a pending call. The outcome tells the model, with `reason` unless that is empty.

@@ -185,7 +185,7 @@ impl<'a> Attempt<'a> {
         Self { terms, ..self }
     }
 
-    pub(super) fn with_timing(self, timing: Timing) -> Self {
+    pub(crate) fn with_timing(self, timing: Timing) -> Self {
         Self { timing, ..self }
     }
 }

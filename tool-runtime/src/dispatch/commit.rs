@@ -33,7 +33,7 @@ pub(super) enum Standing {
 
 /// A lookup counts from when the model can have read its result.
 #[derive(Clone)]
-pub(super) enum Timing {
+pub(crate) enum Timing {
     AtOnce,
     AfterTheBatch(Deferred),
 }

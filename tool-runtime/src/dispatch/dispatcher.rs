@@ -236,7 +236,7 @@ impl Dispatcher {
     }
 
     /// For the hosts that run on tokio.
-    #[cfg(any(feature = "agent", feature = "cli", feature = "mcp"))]
+    #[cfg(any(feature = "agent", feature = "cli", feature = "mcp", feature = "rig"))]
     pub(crate) fn with_default_pool(self) -> Self {
         if self.settings.pool.is_some() {
             return self;

@@ -29,12 +29,16 @@ mod settings;
 mod terms;
 mod trail;
 
+#[cfg(any(feature = "mcp", feature = "rig", feature = "tooling"))]
+pub(crate) use self::attempt::Attempt;
 #[cfg(any(feature = "mcp", feature = "tooling"))]
-pub(crate) use self::attempt::{Attempt, Finished};
+pub(crate) use self::attempt::Finished;
 pub use self::audit_sink::AuditError;
 pub(crate) use self::batch::Planned;
 pub use self::call::Call;
 pub(crate) use self::commit::Deferred;
+#[cfg(feature = "rig")]
+pub(crate) use self::commit::Timing;
 pub use self::dispatcher::Dispatcher;
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) use self::gate::Gate;
