@@ -1,0 +1,6 @@
+//! The programs and the `rig` feature, against a mock model on loopback.
+
+mod manual;
+mod model;
+mod programs;
+mod rig;
