@@ -52,8 +52,10 @@ pub(crate) enum Description<'a> {
     },
 
     /// The field of a lookup's result that holds its receipt.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     ReceiptField,
     /// The parameter that takes a receipt, for a lookup by `parameters`.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     ReceiptParameter {
         /// Each lookup that will do, and the field of its result that has the receipt.
         sources: Vec<(&'a str, String)>,
