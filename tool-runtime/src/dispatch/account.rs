@@ -68,13 +68,12 @@ impl Account {
 
     /// Whether the store may hold restrictions that end with disuse, and has not been asked lately.
     pub(super) fn looks_idle(&self) -> bool {
-        self.settings.has_lasting_restrictions
-            && self.scope.can_end()
-            && self
-                .settings
-                .now()
-                .abs_diff(self.touched.load(Ordering::SeqCst))
-                > QUIET_MS
+        if !self.settings.has_lasting_restrictions {
+            return false;
+        }
+        let touched = self.touched.load(Ordering::SeqCst);
+        let may_hold_some = touched > 0 || self.scope.can_end();
+        may_hold_some && self.settings.now().abs_diff(touched) > QUIET_MS
     }
 
     /// For a transaction without checks.
