@@ -81,9 +81,9 @@ pub mod guard;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 pub mod provider;
-pub mod store;
 #[cfg(feature = "rig")]
 pub mod rig;
+pub mod store;
 #[cfg(feature = "tooling")]
 pub mod tooling;
 

@@ -35,7 +35,8 @@ impl Provider {
         }
     }
 
-    /// Asks for strict mode for each tool that can have it. [`Export::notes`] names the others.
+    /// Asks for strict mode for each tool that can have it. The export's
+    /// [notes](super::Export::notes) name the others.
     pub fn with_strict(self, strict: bool) -> Self {
         Self { strict, ..self }
     }
