@@ -44,6 +44,7 @@
 //! | `cli` | the `cli` module and the `tool-catalog` binary |
 //! | `agent` | `agent::Agent`, which makes a conversation's requests |
 //! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
+//! | `mcp-client` | another MCP server's tools, as a catalog |
 //! | `redis` | a [`Store`] on Redis or Valkey |
 //! | `store-suite` | the tests that a [store of your own](store) must pass |
 //! | `rig` | a session's tools in an agent of rig 0.44 |

@@ -103,7 +103,7 @@ impl DynamicTool {
     }
 
     /// Replaces what it says of its effects.
-    #[allow(dead_code)]
+    #[cfg(feature = "mcp-client")]
     pub(crate) fn effects(mut self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
         self.effects = Effects {
             read_only,
@@ -114,8 +114,14 @@ impl DynamicTool {
         self
     }
 
+    #[cfg(feature = "mcp-client")]
+    pub(crate) fn destructive_unless_read_only(mut self) -> Self {
+        self.effects.destructive |= !self.effects.read_only;
+        self
+    }
+
     /// Lets guards' `return` paths be checked, if the schema can be read. It is not published.
-    #[allow(dead_code)]
+    #[cfg(feature = "mcp-client")]
     pub(crate) fn result_schema(mut self, schema: Value) -> Self {
         self.result_schema = Schema::parse(&schema).ok();
         self
@@ -194,7 +200,7 @@ impl DynamicTool {
         self
     }
 
-    pub(super) fn into_members(self) -> Result<Vec<Member>, CatalogError> {
+    pub(crate) fn into_members(self) -> Result<Vec<Member>, CatalogError> {
         if let Some(reason) = self.fault() {
             return Err(CatalogError::in_tool(
                 CatalogErrorKind::InvalidTool,

@@ -13,7 +13,7 @@ pub use self::dynamic::DynamicTool;
 pub use self::error::{CatalogError, CatalogErrorKind};
 pub use self::handle::Catalog;
 pub use self::tool::Tool;
-#[cfg(feature = "tooling")]
+#[cfg(any(feature = "tooling", feature = "mcp-client"))]
 pub(crate) use self::tool::check_root;
 pub(crate) use self::tool::{Effects, Origin};
 #[cfg(feature = "tooling")]

@@ -18,6 +18,8 @@ mod approval;
 mod call;
 mod caller;
 mod changes;
+#[cfg(feature = "mcp-client")]
+pub mod client;
 mod handler;
 mod host;
 mod host_tools;

@@ -308,6 +308,21 @@ impl Language for English {
             Refusal::Internal => "The tool failed for a reason that other arguments will not fix. \
                  Do not repeat the call; tell the user."
                 .into(),
+            Refusal::ToolChanged => "The tool's server has changed or removed it, so the call \
+                 did not run. Do not call this tool again; tell the user."
+                .into(),
+            Refusal::ServerUnavailable => "The tool's server is not available, so the call did \
+                 not run. Try once more, and tell the user if that fails too."
+                .into(),
+            Refusal::ServerGaveNoResult {
+                is_repeatable: true,
+            } => "The tool's server gave no result. It is safe to call again.".into(),
+            Refusal::ServerGaveNoResult {
+                is_repeatable: false,
+            } => "The tool's server gave no result, and the call's outcome is unknown: it may \
+                 have taken effect. Do not repeat it; check the current state first."
+                .into(),
+            Refusal::ServerGaveNoReason => "The tool failed, and gave no reason.".into(),
         }
     }
 

@@ -106,6 +106,18 @@ pub(crate) enum Refusal<'a> {
         wait_ms: u64,
     },
     Internal,
+
+    /// Another server's tool is no longer the one that the model was told of.
+    #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
+    ToolChanged,
+    #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
+    ServerUnavailable,
+    #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
+    ServerGaveNoResult {
+        is_repeatable: bool,
+    },
+    #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
+    ServerGaveNoReason,
 }
 
 #[derive(Clone, Copy)]

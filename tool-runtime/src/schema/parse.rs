@@ -62,7 +62,7 @@ impl Schema {
     }
 
     /// Also charges the work to `nodes`, so that a caller can bound the sum over many schemas.
-    #[cfg(feature = "tooling")]
+    #[cfg(any(feature = "tooling", feature = "mcp-client"))]
     pub(crate) fn parse_within(schema: &Value, nodes: &Budget) -> Result<Self, SchemaError> {
         let mut parser = Parser::new(schema);
         let parsed = parser.document(schema);

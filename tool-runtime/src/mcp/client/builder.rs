@@ -1,0 +1,152 @@
+//! The settings of a connection to another server.
+
+use std::fmt::{self, Debug};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::connection::Connection;
+use super::endpoint::{Address, Endpoint, Header};
+use super::error::{ClientError, ClientErrorKind};
+use super::link::Link;
+use super::selection::{Change, Selection};
+use super::snapshot;
+use crate::catalog::DynamicTool;
+use crate::sync::within;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The settings of a connection to an MCP server, of any revision up to 2026-07-28.
+#[must_use]
+pub struct Client {
+    endpoint: Endpoint,
+    selection: Selection,
+    snapshot: Option<String>,
+    connect_timeout: Duration,
+}
+
+impl Client {
+    /// A server that `command` starts. Its standard input and output carry the protocol. It
+    /// inherits standard error and the environment, unless the command says otherwise.
+    pub fn stdio(command: Command) -> Self {
+        Self::at(Address::Command(Box::new(command.into())))
+    }
+
+    /// A server that speaks Streamable HTTP at `url`. Redirects are not followed.
+    pub fn http(url: impl Into<String>) -> Self {
+        Self::at(Address::Url(url.into()))
+    }
+
+    fn at(address: Address) -> Self {
+        Self {
+            endpoint: Endpoint {
+                address,
+                headers: Vec::new(),
+            },
+            selection: Selection {
+                picked: None,
+                changes: Vec::new(),
+                trusts_hints: true,
+                timeout: DEFAULT_TIMEOUT,
+            },
+            snapshot: None,
+            connect_timeout: DEFAULT_TIMEOUT,
+        }
+    }
+
+    /// Sends a header with each HTTP request. Its value is kept out of `Debug` and of errors.
+    pub fn with_header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.endpoint.headers.push(Header {
+            name: name.into(),
+            value: value.into(),
+        });
+        self
+    }
+
+    /// Offers only the tools that are exactly as in this text of a [`Connection::snapshot`]. The
+    /// others are [withheld](Connection::withheld).
+    pub fn with_snapshot(mut self, text: impl Into<String>) -> Self {
+        self.snapshot = Some(text.into());
+        self
+    }
+
+    /// Offers only these tools, in place of all. Repeat it to pick more.
+    pub fn only(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let picked = self.selection.picked.get_or_insert_default();
+        picked.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Changes one tool, such as to give it guards, roles or a new description. Several changes
+    /// to one tool are made in order. This does not [pick](Self::only) the tool.
+    pub fn with_change(
+        mut self,
+        name: impl Into<String>,
+        change: impl FnOnce(DynamicTool) -> DynamicTool + Send + 'static,
+    ) -> Self {
+        self.selection.changes.push(Change {
+            tool: name.into(),
+            apply: Box::new(change),
+        });
+        self
+    }
+
+    /// Whether the server's hints set each tool's effects, as they do by default. If not, a tool is
+    /// destructive, open-world and not idempotent, unless a [change](Self::with_change) says
+    /// otherwise.
+    pub fn with_hints(mut self, are_trusted: bool) -> Self {
+        self.selection.trusts_hints = are_trusted;
+        self
+    }
+
+    /// How long a call may take, unless its tool has a [`timeout`](DynamicTool::timeout) of its
+    /// own. A minute by default.
+    pub fn with_timeout(mut self, limit: Duration) -> Self {
+        self.selection.timeout = limit;
+        self
+    }
+
+    /// How long the server may take to start and to list its tools. A minute by default.
+    pub fn with_connect_timeout(mut self, limit: Duration) -> Self {
+        self.connect_timeout = limit;
+        self
+    }
+
+    /// Starts or reaches the server, and makes its tools into a catalog.
+    ///
+    /// # Errors
+    /// If the settings or the snapshot are not valid, the server does not list its tools within the
+    /// bounds, a tool was named that it never had, or a guard cannot be enforced.
+    pub async fn connect(self) -> Result<Connection, ClientError> {
+        let snapshot = self.snapshot.as_deref().map(snapshot::read).transpose()?;
+        let limit = self.connect_timeout;
+        let Some(link) = within(limit, Link::open(self.endpoint)).await else {
+            let message = format!("the server did not list its tools within {limit:?}");
+            return Err(ClientError::new(ClientErrorKind::Timeout, message));
+        };
+        let link = Arc::new(link?);
+        let selected = self.selection.apply(&link, snapshot.as_ref())?;
+        for withheld in &selected.withheld {
+            tracing::warn!("{withheld}");
+        }
+        Ok(Connection { link, selected })
+    }
+
+    /// Like [`connect`](Self::connect), for code that is not async.
+    ///
+    /// # Errors
+    /// As [`connect`](Self::connect).
+    pub fn connect_blocking(self) -> Result<Connection, ClientError> {
+        pollster::block_on(self.connect())
+    }
+}
+
+/// It shows no address, since a URL or a command's arguments may hold a credential too.
+impl Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client")
+            .field("only", &self.selection.picked)
+            .field("has_a_snapshot", &self.snapshot.is_some())
+            .finish_non_exhaustive()
+    }
+}

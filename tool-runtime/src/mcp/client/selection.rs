@@ -1,0 +1,204 @@
+//! Makes the user's choice of a server's tools, with the user's changes, into a catalog.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::model::ToolAnnotations;
+use tool_syntax::name::{self, nearest};
+
+use super::call::Body;
+use super::definition::{Definition, Definitions};
+use super::error::{ClientError, ClientErrorKind};
+use super::link::Link;
+use super::review::review;
+use super::withheld::{Withheld, WithheldKind};
+use crate::budget::Budget;
+use crate::catalog::{DynamicTool, Member, Tools, check_root};
+use crate::schema::{Schema, derive};
+use crate::text::quote;
+
+/// For all the schemas together, since `$ref` lets a short one be very large.
+const MAX_NODES: usize = 400_000;
+
+pub(super) struct Change {
+    pub tool: String,
+    pub apply: Box<dyn FnOnce(DynamicTool) -> DynamicTool + Send>,
+}
+
+pub(super) struct Selection {
+    /// `None` picks every tool.
+    pub picked: Option<Vec<String>>,
+    pub changes: Vec<Change>,
+    pub trusts_hints: bool,
+    pub timeout: Duration,
+}
+
+pub(super) struct Selected {
+    pub tools: Arc<Tools>,
+    pub withheld: Vec<Withheld>,
+}
+
+impl Selection {
+    pub(super) fn apply(
+        mut self,
+        link: &Arc<Link>,
+        snapshot: Option<&Definitions>,
+    ) -> Result<Selected, ClientError> {
+        let listed = &link.upstream.definitions;
+        let reviewed = snapshot.unwrap_or(listed);
+        self.check_names(listed.names().chain(reviewed.names()))?;
+
+        let review = review(reviewed, listed);
+        let mut withheld = review.withheld;
+        let mut members = Vec::new();
+        let budget = Budget::new(MAX_NODES + 1);
+        for definition in review.unchanged {
+            let name = definition.name();
+            if !self.picks(name) {
+                continue;
+            }
+            let enforceable = check_enforceable(definition, &budget);
+            let has_result_schema = can_check_result_paths(definition, &budget);
+            if budget.is_spent() {
+                let message = format!(
+                    "the server's schemas exceed {MAX_NODES} nodes with each `$ref` inlined"
+                );
+                return Err(ClientError::new(ClientErrorKind::TooLarge, message));
+            }
+            match enforceable {
+                Ok(()) => members.extend(self.build(link, definition, has_result_schema)?),
+                Err(why) => withheld.push(Withheld::new(name, WithheldKind::Unenforceable, why)),
+            }
+        }
+        withhold_dependents(&mut members, &mut withheld);
+        let tools = Tools::build(members).map_err(ClientError::in_catalog)?;
+        Ok(Selected { tools, withheld })
+    }
+
+    fn picks(&self, name: &str) -> bool {
+        match &self.picked {
+            Some(picked) => picked.iter().any(|picked| picked == name),
+            None => true,
+        }
+    }
+
+    fn check_names<'a>(
+        &self,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), ClientError> {
+        let changed = self.changes.iter().map(|change| &change.tool);
+        for named in self.picked.iter().flatten().chain(changed) {
+            if known.clone().any(|known| known == named) {
+                continue;
+            }
+            let mut message = format!("the server has no tool {}", quote(named));
+            if let Some(meant) = nearest(named, known.filter(|known| name::is_valid(known))) {
+                message += &format!("; did you mean `{meant}`?");
+            }
+            return Err(ClientError::new(ClientErrorKind::UnknownTool, message));
+        }
+        Ok(())
+    }
+
+    fn build(
+        &mut self,
+        link: &Arc<Link>,
+        definition: &Definition,
+        has_result_schema: bool,
+    ) -> Result<Vec<Member>, ClientError> {
+        let name = definition.name();
+        let body = Arc::new(Body::new(link.clone(), name, self.timeout));
+        let mut tool = unchanged_tool(definition, body.clone());
+        if has_result_schema && let Some(schema) = definition.output_schema() {
+            tool = tool.result_schema(schema);
+        }
+
+        let hints = if self.trusts_hints {
+            definition.hints()
+        } else {
+            ToolAnnotations::default()
+        };
+        let is_read_only = hints.read_only_hint.unwrap_or(false);
+        let is_idempotent = hints.idempotent_hint.unwrap_or(false);
+        tool = tool
+            .effects(is_read_only, is_idempotent, false)
+            .open_world(hints.open_world_hint.unwrap_or(true));
+        for change in self.changes.extract_if(.., |change| change.tool == name) {
+            tool = (change.apply)(tool);
+        }
+        // This comes last, so that a change can mark the tool as read-only.
+        if hints.destructive_hint.unwrap_or(true) {
+            tool = tool.destructive_unless_read_only();
+        }
+
+        let members = tool.into_members().map_err(ClientError::in_catalog)?;
+        if let Some(member) = members.first() {
+            body.belongs_to(&member.tool);
+        }
+        Ok(members)
+    }
+}
+
+fn unchanged_tool(definition: &Definition, body: Arc<Body>) -> DynamicTool {
+    let tool = DynamicTool::new(
+        definition.name(),
+        definition.description(),
+        definition.input_schema(),
+        move |arguments, _| body.clone().run(arguments),
+    );
+    match definition.title() {
+        Some(title) => tool.title(title),
+        None => tool,
+    }
+}
+
+/// What is wrong here is the server's fault, and withholds one tool. What goes wrong later is the
+/// user's, and is an error.
+fn check_enforceable(definition: &Definition, budget: &Budget) -> Result<(), String> {
+    if !name::is_valid(definition.name()) {
+        return Err(format!("a name must match {}", name::RULE));
+    }
+    let input = Schema::parse_within(&definition.input_schema(), budget)
+        .map_err(|error| error.to_string())?;
+    check_root(&input)?;
+    derive::check_consistency(&input).map_err(|error| error.to_string())?;
+
+    let mut hides_a_value = false;
+    input.visit(&mut |_, node| hides_a_value |= node.sensitive);
+    if hides_a_value {
+        return Err("its `x-sensitive` would hide a value from approvals and the audit log".into());
+    }
+    Ok(())
+}
+
+/// An output schema is not enforced, so one that cannot be read is no reason to withhold its tool.
+fn can_check_result_paths(definition: &Definition, budget: &Budget) -> bool {
+    match definition.output_schema() {
+        Some(schema) => Schema::parse_within(&schema, budget).is_ok(),
+        None => false,
+    }
+}
+
+/// Withholding one tool may withhold the next, so this goes on until nothing changes.
+fn withhold_dependents(members: &mut Vec<Member>, withheld: &mut Vec<Withheld>) {
+    while let Some(dependent) = find_dependent(members, withheld) {
+        members.retain(|member| member.tool.name() != dependent.name());
+        withheld.push(dependent);
+    }
+}
+
+fn find_dependent(members: &[Member], withheld: &[Withheld]) -> Option<Withheld> {
+    let names: HashSet<&str> = withheld.iter().map(Withheld::name).collect();
+    for Member { tool, .. } in members {
+        for watch in tool.guards.watches() {
+            let needed = watch.pattern.tool();
+            if names.contains(needed) {
+                let reason = format!("one of its guards needs `{needed}`, which is withheld");
+                let kind = WithheldKind::NeedsWithheldTool;
+                return Some(Withheld::new(tool.name(), kind, reason));
+            }
+        }
+    }
+    None
+}
