@@ -1,0 +1,151 @@
+//! A server that hangs, dies or fails during a call.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tool_runtime::guard::Limit;
+use tool_runtime::mcp::client::Client;
+use tool_runtime::{Cancellation, DynamicTool};
+use tool_tests::code;
+
+use crate::harness::{EVERY_KIND, Upstream, call, session_of, tool, tool_with, wait_until};
+
+const SHORT: Duration = Duration::from_millis(500);
+
+fn succeeding_once(upstream: &Upstream) -> Client {
+    let client = upstream.client();
+    client.with_change("a", |tool| tool.limit(Limit::successes(1)))
+}
+
+#[test]
+fn a_call_that_hangs_times_out_is_cancelled_upstream_and_keeps_its_reservation() {
+    for kind in EVERY_KIND {
+        let upstream = Upstream::new(kind, &["a", "b"].map(tool));
+        let session = session_of(succeeding_once(&upstream).with_timeout(SHORT * 2));
+
+        let outcome = call(&session, "a", json!({"do": "hang"}));
+        let error = outcome.error().unwrap();
+        assert_eq!(error.code(), "timeout", "{kind}");
+        assert!(error.message().contains("its outcome is unknown"), "{kind}");
+        assert!(!error.is_retryable(), "{kind}");
+        upstream.wait_for("cancelled");
+        assert_eq!(
+            code(&call(&session, "a", json!({}))),
+            "limit_reached",
+            "{kind}"
+        );
+        assert_eq!(code(&call(&session, "b", json!({}))), "ok", "{kind}");
+    }
+}
+
+#[test]
+fn a_cancelled_call_is_cancelled_upstream() {
+    for kind in EVERY_KIND {
+        let upstream = Upstream::new(kind, &[tool("a")]);
+        let cancellation = Cancellation::new();
+        let session = session_of(upstream.client()).with_cancellation(cancellation.clone());
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                upstream.wait_for("call");
+                cancellation.cancel();
+            });
+            let outcome = call(&session, "a", json!({"do": "hang"}));
+            assert_eq!(code(&outcome), "cancelled", "{kind}");
+        });
+        upstream.wait_for("cancelled");
+    }
+}
+
+#[test]
+fn a_tools_own_timeout_replaces_the_default() {
+    let upstream = Upstream::new("stdio", &["patient", "hasty"].map(tool));
+    let client = upstream.client().with_timeout(SHORT);
+    let session = session_of(client.with_change("patient", |tool| tool.timeout(SHORT * 60)));
+    assert_eq!(
+        code(&call(&session, "patient", json!({"do": "dawdle"}))),
+        "ok"
+    );
+    assert_eq!(
+        code(&call(&session, "hasty", json!({"do": "dawdle"}))),
+        "timeout"
+    );
+}
+
+#[test]
+fn a_server_that_dies_leaves_the_outcome_unknown_and_the_reservation_held() {
+    for kind in EVERY_KIND {
+        let upstream = Upstream::new(kind, &[tool("a")]);
+        let session = session_of(succeeding_once(&upstream).with_timeout(SHORT * 6));
+
+        let outcome = call(&session, "a", json!({"do": "die"}));
+        let error = outcome.error().unwrap();
+        // A broken stream of the older era can be resumed, so the client tries until time is up.
+        let may_resume = kind == "http-legacy" && error.code() == "timeout";
+        assert!(
+            error.code() == "internal_error" || may_resume,
+            "{kind}: {error}"
+        );
+        assert!(error.message().contains("outcome is unknown"), "{kind}");
+        assert!(!error.is_retryable(), "{kind}");
+        assert_eq!(
+            code(&call(&session, "a", json!({}))),
+            "limit_reached",
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn an_idempotent_tool_may_be_called_again_after_a_hang_or_a_death() {
+    let hinted = tool_with("hinted", "annotations", json!({"idempotentHint": true}));
+    let upstream = Upstream::new("stdio", &[hinted, tool("marked")]);
+    for name in ["hinted", "marked"] {
+        let client = upstream.client().with_timeout(SHORT * 2);
+        let session = session_of(client.with_change("marked", DynamicTool::idempotent));
+        for action in ["hang", "die"] {
+            let outcome = call(&session, name, json!({"do": action}));
+            let error = outcome.error().unwrap();
+            assert!(error.is_retryable(), "{error}");
+            assert!(
+                error.message().ends_with("It is safe to call again."),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_call_after_the_servers_death_is_known_not_to_have_run() {
+    let upstream = Upstream::new("stdio", &["a", "b"].map(tool));
+    let session = session_of(succeeding_once(&upstream));
+    let last = call(&session, "b", json!({"do": "die"}));
+    assert_eq!(code(&last), "internal_error");
+    wait_until("the client has seen the end", || {
+        code(&call(&session, "b", json!({}))) == "server_unavailable"
+    });
+    for _ in 0..2 {
+        assert_eq!(code(&call(&session, "a", json!({}))), "server_unavailable");
+    }
+}
+
+#[test]
+fn only_a_protocol_error_that_refuses_the_call_gives_the_reservation_back() {
+    let upstream = Upstream::new("stdio", &[tool("a")]);
+    let session = session_of(succeeding_once(&upstream));
+    let fail = |code| call(&session, "a", json!({"do": "fail", "code": code}));
+
+    assert_eq!(fail(-32602).error().unwrap().message(), "It went wrong.");
+    assert_eq!(code(&fail(-32603)), "internal_error");
+    assert_eq!(code(&fail(-32602)), "limit_reached");
+}
+
+#[test]
+fn a_result_beyond_the_bound_is_an_error_and_the_connection_lives_on() {
+    for kind in ["stdio", "http"] {
+        let upstream = Upstream::new(kind, &[tool("a")]);
+        let session = session_of(upstream.client());
+        let outcome = call(&session, "a", json!({"do": "flood"}));
+        assert_eq!(code(&outcome), "internal_error", "{kind}");
+        assert_eq!(code(&call(&session, "a", json!({}))), "ok", "{kind}");
+    }
+}

@@ -1,0 +1,13 @@
+//! The client of other MCP servers, against real servers on stdio and on loopback.
+
+mod bounds;
+mod catalog;
+mod changes;
+mod failures;
+mod harness;
+mod http;
+mod results;
+mod snapshots;
+
+#[cfg(unix)]
+mod processes;

@@ -1,0 +1,86 @@
+//! The life of a server's process.
+
+use std::error::Error;
+use std::io;
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::json;
+use tool_runtime::mcp::client::{Client, ClientErrorKind};
+use tool_tests::code;
+
+use crate::harness::{Upstream, call, session, tool, wait_until};
+
+/// Asks about the server that started last. A zombie has ended.
+fn is_running(upstream: &Upstream) -> bool {
+    let pid = upstream.wait_for("pid ");
+    if let Ok(status) = std::fs::read_to_string(format!("/proc/{pid}/status")) {
+        return !status.contains("State:\tZ");
+    }
+    let probe = Command::new("sh")
+        .arg("-c")
+        .arg(format!("kill -0 {pid}"))
+        .output();
+    probe.unwrap().status.success()
+}
+
+#[test]
+fn the_process_lives_as_long_as_its_tools_and_may_end_by_itself() {
+    let upstream = Upstream::new("stdio", &[tool("a")]);
+    let connection = upstream.connect();
+    let session = session(&connection);
+    drop(connection);
+    assert_eq!(code(&call(&session, "a", json!({}))), "ok");
+    assert!(is_running(&upstream));
+
+    drop(session);
+    assert!(!is_running(&upstream));
+    assert_eq!(upstream.events("input closed").len(), 1);
+}
+
+#[test]
+fn a_process_that_outstays_its_input_is_killed() {
+    let upstream = Upstream::new("stubborn", &[tool("a")]);
+    drop(upstream.connect());
+    assert!(!is_running(&upstream));
+}
+
+#[test]
+fn a_server_behind_a_launcher_is_killed_with_it() {
+    let upstream = Upstream::new("stubborn", &[tool("a")]);
+    let server = upstream.command();
+    let mut launcher = Command::new("sh");
+    launcher.args(["-c", r#""$@"; true"#, "sh"]);
+    launcher.arg(server.get_program()).args(server.get_args());
+
+    let connection = Client::stdio(launcher).connect_blocking().unwrap();
+    assert!(is_running(&upstream));
+    drop(connection);
+    wait_until("the server has ended", || !is_running(&upstream));
+}
+
+#[test]
+fn a_connection_that_fails_leaves_no_process() {
+    let silent = Upstream::new("silent", &[]);
+    let client = silent.client().with_connect_timeout(Duration::from_secs(1));
+    client.connect_blocking().unwrap_err();
+    assert!(!is_running(&silent));
+
+    let stubborn = Upstream::new("stubborn", &[]);
+    stubborn
+        .client()
+        .only(["a"])
+        .connect_blocking()
+        .unwrap_err();
+    assert!(!is_running(&stubborn));
+}
+
+#[test]
+fn a_command_that_cannot_start_gives_the_systems_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = Command::new(folder.path().join("missing"));
+    let error = Client::stdio(command).connect_blocking().unwrap_err();
+    assert_eq!(error.kind(), ClientErrorKind::Unavailable);
+    let source: &io::Error = error.source().unwrap().downcast_ref().unwrap();
+    assert_eq!(source.kind(), io::ErrorKind::NotFound);
+}

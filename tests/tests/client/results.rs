@@ -1,0 +1,133 @@
+//! What a server's results become.
+
+use serde_json::{Value, json};
+use tool_runtime::guard::Limit;
+use tool_runtime::{Content, Outcome};
+use tool_tests::code;
+
+use crate::harness::{Upstream, call, session_of, tool};
+
+fn outcome_of(result: Value) -> Outcome {
+    let upstream = Upstream::new("raw", &[tool("a")]);
+    call(
+        &session_of(upstream.client()),
+        "a",
+        json!({"result": result}),
+    )
+}
+
+fn text(text: &str) -> Value {
+    json!({"type": "text", "text": text})
+}
+
+fn image(base64: &str) -> Value {
+    json!({"type": "image", "mimeType": "image/png", "data": base64})
+}
+
+#[test]
+fn blocks_of_text_become_one_text() {
+    let outcome = outcome_of(json!({"content": [text("One."), text("Two.")]}));
+    assert_eq!(outcome.output().unwrap().to_json(), "One.\nTwo.");
+}
+
+#[test]
+fn structured_content_becomes_json() {
+    let outcome = outcome_of(json!({"content": [text("n is 1")], "structuredContent": {"n": 1}}));
+    assert_eq!(outcome.output().unwrap().to_json(), json!({"n": 1}));
+}
+
+#[test]
+fn media_and_resources_come_through() {
+    let outcome = outcome_of(json!({"content": [
+        text("Here."),
+        image("AQI="),
+        {"type": "audio", "mimeType": "audio/wav", "data": "AwQ="},
+        {"type": "resource", "resource": {"uri": "a:b", "text": "Notes."}},
+        {"type": "resource", "resource": {"uri": "a:c", "mimeType": "font/ttf", "blob": "BQ=="}},
+        {"type": "resource_link", "uri": "a:d", "name": "d"},
+    ]}));
+    assert_eq!(
+        outcome.output().unwrap().content(),
+        [
+            Content::text("Here."),
+            Content::image("image/png", [1, 2]),
+            Content::audio("audio/wav", [3, 4]),
+            Content::resource("a:b", "text/plain", "Notes."),
+            Content::resource("a:c", "font/ttf", [5]),
+            Content::text(r#"{"type":"resource_link","uri":"a:d","name":"d"}"#),
+        ]
+    );
+}
+
+#[test]
+fn structured_content_goes_beside_media_unless_it_repeats_them() {
+    let beside = |structured| {
+        let result = json!({"content": [image("AQI=")], "structuredContent": structured});
+        outcome_of(result).output().unwrap().content()[1..].to_vec()
+    };
+    assert_eq!(
+        beside(json!({"width": 2})),
+        [Content::text(r#"{"width":2}"#)]
+    );
+    assert_eq!(beside(json!({"content": [image("AQI=")]})), []);
+}
+
+#[test]
+fn media_that_are_not_base64_become_a_note() {
+    let outcome = outcome_of(json!({"content": [image("?!")]}));
+    assert_eq!(outcome.to_text(), "[image/png, 2 bytes, not shown]");
+}
+
+#[test]
+fn the_labels_of_media_are_no_way_round_max_output() {
+    let upstream = Upstream::new("raw", &[tool("a")]);
+    let client = upstream
+        .client()
+        .with_change("a", |tool| tool.max_output(1000));
+    let session = session_of(client);
+    let reply = |content| call(&session, "a", json!({"result": {"content": content}}));
+
+    let wordy = json!({"type": "image", "mimeType": "x".repeat(5000), "data": ""});
+    assert!(reply(vec![wordy]).to_text().len() < 1000);
+    assert_eq!(code(&reply(vec![image(""); 500])), "output_too_large");
+}
+
+#[test]
+fn an_error_result_reaches_the_model_and_gives_its_reservation_back() {
+    let upstream = Upstream::new("stdio", &[tool("a")]);
+    let client = upstream.client();
+    let session = session_of(client.with_change("a", |tool| tool.limit(Limit::successes(1))));
+
+    let result = json!({"content": [text("No such file.")], "isError": true});
+    let outcome = call(&session, "a", json!({"do": "reply", "result": result}));
+    assert_eq!(code(&outcome), "tool_error");
+    assert_eq!(outcome.error().unwrap().message(), "No such file.");
+    assert_eq!(code(&call(&session, "a", json!({}))), "ok");
+}
+
+#[test]
+fn an_error_result_without_words_still_has_a_message() {
+    let outcome = outcome_of(json!({"content": [], "isError": true}));
+    assert_eq!(
+        outcome.error().unwrap().message(),
+        "The tool failed, and gave no reason."
+    );
+}
+
+#[test]
+fn an_answer_that_is_no_result_is_never_a_success() {
+    let answers = [
+        json!(7),
+        json!({}),
+        json!({"content": "text"}),
+        json!({"content": [], "isError": "yes"}),
+        json!({"resultType": "input_required", "requestState": "s"}),
+    ];
+    for answer in answers {
+        assert_eq!(
+            code(&outcome_of(answer.clone())),
+            "internal_error",
+            "{answer}"
+        );
+    }
+}
