@@ -162,6 +162,7 @@ mod manual {
         checks "docs/checks"
         providers "docs/providers"
         mcp "docs/mcp"
+        other_servers "docs/other-servers"
         production "docs/production"
         stores "docs/stores"
         tooling "docs/tooling"
