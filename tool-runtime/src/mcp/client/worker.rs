@@ -15,7 +15,10 @@ use super::child::Child;
 use super::endpoint::Endpoint;
 use super::error::{ClientError, ClientErrorKind};
 
-/// How long it may take to send the last cancellations, and to end a session over HTTP.
+/// rmcp drops what is queued when it closes. A server that is not told to cancel the subscription,
+/// or an abandoned call, may wait for that work to end instead of exiting.
+const TIME_TO_SEND_CANCELLATIONS: Duration = Duration::from_millis(10);
+/// How long it may take to finish writing, and to end a session over HTTP.
 const TIME_TO_CLOSE: Duration = Duration::from_millis(500);
 
 pub(super) struct Worker {
@@ -138,6 +141,7 @@ impl Job {
             () = self.announcements.subscribe(service.peer()) => {}
             _ = self.stopped => {}
         }
+        tokio::time::sleep(TIME_TO_SEND_CANCELLATIONS).await;
         _ = service.close_with_timeout(TIME_TO_CLOSE).await;
     }
 }
