@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use rmcp::ServerHandler;
+use rmcp::model::{ListToolsResult, PaginatedRequestParams};
+use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use tool_runtime::mcp::{Caller, HttpOptions, Server};
 use tool_runtime::{CatalogErrorKind, catalog, tool};
@@ -232,6 +234,64 @@ async fn receipts_and_approvals_work_on_the_hosts_own_transport() {
         let session = Legacy::open(&client, "ana").await;
         assert_eq!(text(&session.call(1, "count").await), "1");
     }
+}
+
+#[tokio::test]
+async fn a_stranger_reads_nothing_of_the_host_on_the_hosts_own_transport() {
+    let handler = with_roles()
+        .build()
+        .unwrap()
+        .merge(Notes::default())
+        .unwrap();
+    let service = StreamableHttpService::new(
+        move || Ok(handler.clone()),
+        Arc::new(LocalSessionManager::default()),
+        StreamableHttpServerConfig::default(),
+    );
+    let without_the_token = async |mut request: axum::extract::Request| {
+        request.headers_mut().remove("authorization");
+        request
+    };
+    let router = axum::Router::new()
+        .route_service("/mcp", service)
+        .layer(axum::middleware::map_request(without_the_token));
+    let client = serve_router(router).await;
+
+    for (method, params) in [
+        ("resources/read", json!({"uri": "note://1"})),
+        ("prompts/list", json!({})),
+    ] {
+        let refused = client.send("guest", method, params).await;
+        assert_eq!(
+            refused["error"]["message"],
+            "The request has no valid credentials."
+        );
+    }
+}
+
+#[tokio::test]
+async fn our_tools_run_while_the_host_cannot_list_its_own() {
+    struct Down;
+    impl ServerHandler for Down {
+        async fn list_tools(
+            &self,
+            _: Option<PaginatedRequestParams>,
+            _: RequestContext<RoleServer>,
+        ) -> Result<ListToolsResult, ErrorData> {
+            Err(ErrorData::internal_error("The registry is down.", None))
+        }
+    }
+
+    let server = start(with_roles(), Down);
+    let client = &server.client;
+    assert_eq!(
+        text(&client.call("guest", "greet", json!({})).await),
+        "Hello."
+    );
+    let other = client
+        .send("guest", "tools/call", json!({"name": "theirs"}))
+        .await;
+    assert_eq!(other["error"]["message"], "The registry is down.");
 }
 
 #[tokio::test]

@@ -10,11 +10,21 @@ use super::handler::Handler;
 use super::host::{Answer, Context, Notice, Page};
 use super::{host_tools, listeners};
 
-/// Implements these methods by calling the host's.
-macro_rules! pass_to_the_host {
-    ($($method:ident($($name:ident: $type:ty),*) -> $output:ty;)*) => {
-        $(async fn $method(&self, $($name: $type),*) -> $output {
-            self.host().$method($($name),*).await
+/// Implements these requests by calling the host's, for a caller who is known.
+macro_rules! ask_the_host {
+    ($($method:ident($($name:ident: $type:ty)?) -> $output:ty;)*) => {
+        $(async fn $method(&self, $($name: $type,)? context: Context) -> Answer<$output> {
+            self.caller(context.extensions.get())?;
+            self.host().$method($($name,)? context).await
+        })*
+    };
+}
+
+/// Implements these notifications by calling the host's.
+macro_rules! tell_the_host {
+    ($($method:ident($($name:ident: $type:ty)?);)*) => {
+        $(async fn $method(&self, $($name: $type,)? context: Notice) {
+            self.host().$method($($name,)? context).await;
         })*
     };
 }
@@ -94,7 +104,14 @@ impl ServerHandler for Handler {
             let is_declared = host.tool(&request.name).is_some();
             if !is_declared {
                 // Boxed, so that the future of a call without a host stays small.
-                hosts_tools = Box::pin(host_tools::names(host, &context)).await?;
+                match Box::pin(host_tools::names(host, &context)).await {
+                    Ok(names) => hosts_tools = names,
+                    // A fault in the host's list must not take our own tools down with it.
+                    Err(error) if offer.dispatcher.tools.get(&request.name).is_some() => {
+                        tracing::error!(%error, "the rmcp server could not list its tools");
+                    }
+                    Err(error) => return Err(error),
+                }
             }
             if is_declared || hosts_tools.iter().any(|name| *name == request.name) {
                 host_tools::check_name(&request.name, &offer)?;
@@ -130,37 +147,32 @@ impl ServerHandler for Handler {
         }
     }
 
-    pass_to_the_host! {
-        ping(context: Context) -> Answer<()>;
-        complete(request: model::CompleteRequestParams, context: Context)
-            -> Answer<model::CompleteResult>;
-        set_level(request: model::SetLevelRequestParams, context: Context) -> Answer<()>;
-        get_prompt(request: model::GetPromptRequestParams, context: Context)
-            -> Answer<model::GetPromptResponse>;
-        list_prompts(page: Page, context: Context) -> Answer<model::ListPromptsResult>;
-        list_resources(page: Page, context: Context) -> Answer<model::ListResourcesResult>;
-        list_resource_templates(page: Page, context: Context)
-            -> Answer<model::ListResourceTemplatesResult>;
-        read_resource(request: model::ReadResourceRequestParams, context: Context)
-            -> Answer<model::ReadResourceResponse>;
-        read_resource_directory(
-            request: model::ReadResourceDirectoryRequestParams,
-            context: Context
-        ) -> Answer<model::ReadResourceDirectoryResult>;
-        subscribe(request: model::SubscribeRequestParams, context: Context) -> Answer<()>;
-        unsubscribe(request: model::UnsubscribeRequestParams, context: Context) -> Answer<()>;
-        get_task(request: model::GetTaskParams, context: Context) -> Answer<model::GetTaskResult>;
-        update_task(request: model::UpdateTaskParams, context: Context) -> Answer<()>;
-        cancel_task(request: model::CancelTaskParams, context: Context) -> Answer<()>;
-        list_skills(page: Page, context: Context) -> Answer<model::ListSkillsResult>;
-        get_skill(request: model::GetSkillRequestParams, context: Context)
-            -> Answer<model::GetSkillResult>;
-        on_custom_request(request: model::CustomRequest, context: Context)
-            -> Answer<model::CustomResult>;
-        on_cancelled(sent: model::CancelledNotificationParam, context: Notice) -> ();
-        on_progress(sent: model::ProgressNotificationParam, context: Notice) -> ();
-        on_roots_list_changed(context: Notice) -> ();
-        on_custom_notification(sent: model::CustomNotification, context: Notice) -> ();
+    ask_the_host! {
+        ping() -> ();
+        complete(request: model::CompleteRequestParams) -> model::CompleteResult;
+        set_level(request: model::SetLevelRequestParams) -> ();
+        get_prompt(request: model::GetPromptRequestParams) -> model::GetPromptResponse;
+        list_prompts(page: Page) -> model::ListPromptsResult;
+        list_resources(page: Page) -> model::ListResourcesResult;
+        list_resource_templates(page: Page) -> model::ListResourceTemplatesResult;
+        read_resource(request: model::ReadResourceRequestParams) -> model::ReadResourceResponse;
+        read_resource_directory(request: model::ReadResourceDirectoryRequestParams)
+            -> model::ReadResourceDirectoryResult;
+        subscribe(request: model::SubscribeRequestParams) -> ();
+        unsubscribe(request: model::UnsubscribeRequestParams) -> ();
+        get_task(request: model::GetTaskParams) -> model::GetTaskResult;
+        update_task(request: model::UpdateTaskParams) -> ();
+        cancel_task(request: model::CancelTaskParams) -> ();
+        list_skills(page: Page) -> model::ListSkillsResult;
+        get_skill(request: model::GetSkillRequestParams) -> model::GetSkillResult;
+        on_custom_request(request: model::CustomRequest) -> model::CustomResult;
+    }
+
+    tell_the_host! {
+        on_cancelled(sent: model::CancelledNotificationParam);
+        on_progress(sent: model::ProgressNotificationParam);
+        on_roots_list_changed();
+        on_custom_notification(sent: model::CustomNotification);
     }
 }
 
