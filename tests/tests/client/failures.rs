@@ -124,7 +124,9 @@ fn a_call_after_the_servers_death_is_known_not_to_have_run() {
         code(&call(&session, "b", json!({}))) == "server_unavailable"
     });
     for _ in 0..2 {
-        assert_eq!(code(&call(&session, "a", json!({}))), "server_unavailable");
+        let outcome = call(&session, "a", json!({}));
+        assert_eq!(code(&outcome), "server_unavailable");
+        assert!(!outcome.error().unwrap().is_retryable());
     }
 }
 

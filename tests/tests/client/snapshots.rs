@@ -119,11 +119,14 @@ fn a_snapshot_shows_characters_that_an_editor_would_hide() {
     let tools = [tool_with(
         "a",
         "description",
-        json!("Ação\u{200b}\u{e0041}"),
+        json!("Ação\u{200b}\u{e0041}\u{7f}\u{3164}"),
     )];
     let upstream = Upstream::new("stdio", &tools);
     let snapshot = upstream.connect().snapshot();
-    assert!(snapshot.contains(r"Ação\u200b\udb40\udc41"), "{snapshot}");
+    assert!(
+        snapshot.contains(r"Ação\u200b\udb40\udc41\u007f\u3164"),
+        "{snapshot}"
+    );
 
     let connection = upstream.client().with_snapshot(snapshot).connect_blocking();
     assert_eq!(offered(&connection.unwrap()), ["a"]);

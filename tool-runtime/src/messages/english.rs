@@ -311,6 +311,9 @@ impl Language for English {
             Refusal::ToolChanged => "The tool's server has changed or removed it, so the call \
                  did not run. Do not call this tool again; tell the user."
                 .into(),
+            Refusal::ServerGone => "The tool's server has gone away, so the call did not run. Do \
+                 not call it again, and tell the user."
+                .into(),
             Refusal::ServerUnavailable => "The tool's server is not available, so the call did \
                  not run. Try once more, and tell the user if that fails too."
                 .into(),

@@ -113,6 +113,8 @@ pub(crate) enum Refusal<'a> {
     #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
     ServerUnavailable,
     #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
+    ServerGone,
+    #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
     ServerGaveNoResult {
         is_repeatable: bool,
     },

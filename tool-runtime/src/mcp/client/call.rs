@@ -21,6 +21,8 @@ use crate::output::Output;
 use crate::sync::within;
 use crate::time::millis;
 
+const UNAVAILABLE: &str = "server_unavailable";
+
 pub(super) struct Body {
     link: Arc<Link>,
     name: String,
@@ -107,7 +109,12 @@ impl Call {
     /// These refusals have a known outcome, since the server has not heard of the call.
     async fn check_that_it_may_be_sent(&self) -> Result<(), ToolError> {
         if self.upstream.peer.is_transport_closed() {
-            return Err(self.not_sent("the connection has ended"));
+            tracing::error!(
+                tool = self.name,
+                "a call was not sent, as its connection has ended"
+            );
+            // A connection is never opened again, so a later call would fare no better.
+            return Err(ToolError::refusal(UNAVAILABLE, Refusal::ServerGone));
         }
         match within(self.terms.timeout, self.upstream.is_unchanged(&self.name)).await {
             Some(Ok(true)) => Ok(()),
@@ -133,7 +140,7 @@ impl Call {
 
     fn not_sent(&self, cause: impl Display) -> ToolError {
         tracing::error!(tool = self.name, %cause, "a call was not sent to its server");
-        ToolError::refusal("server_unavailable", Refusal::ServerUnavailable).retryable()
+        ToolError::refusal(UNAVAILABLE, Refusal::ServerUnavailable).retryable()
     }
 
     fn timed_out(&self) -> ToolError {

@@ -55,6 +55,10 @@ impl Endpoint {
         {
             secrets.add(url.password().unwrap_or_default());
             secrets.add(url.query().unwrap_or_default());
+            // Some hosted servers take a key as a part of the path.
+            for segment in url.path().split('/') {
+                secrets.add(segment);
+            }
         }
         secrets
     }
@@ -155,6 +159,8 @@ fn over_http(
     }
     let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
         .custom_headers(checked_headers(headers)?)
+        // rmcp would send the call again in a new session, whose tools nobody has compared.
+        .reinit_on_expired_session(false)
         .max_concurrent_requests(MAX_HTTP_REQUESTS)
         .max_json_response_size(MAX_MESSAGE_BYTES)
         .max_sse_event_size(MAX_MESSAGE_BYTES);

@@ -16,11 +16,19 @@ pub(super) fn write(definitions: &Definitions) -> String {
     make_visible(&format!("{document:#}\n"))
 }
 
+fn is_visible(character: char) -> bool {
+    match character {
+        // The delete character, and Hangul's fillers, which count as letters and show as nothing.
+        '\u{7f}' | '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => false,
+        other => other.is_ascii() || other.is_alphanumeric(),
+    }
+}
+
 /// A model reads characters that an editor does not show, so a reviewer gets them as escapes.
 fn make_visible(json: &str) -> String {
     let mut visible = String::with_capacity(json.len());
     for character in json.chars() {
-        if character.is_ascii() || character.is_alphanumeric() {
+        if is_visible(character) {
             visible.push(character);
             continue;
         }
