@@ -85,17 +85,14 @@ async fn a_question_leads_to_a_call_a_result_and_an_answer() {
 }
 
 #[tokio::test]
-async fn a_refund_without_a_lookup_is_refused_and_the_model_goes_on() {
+async fn a_refund_without_a_lookup_is_refused_and_the_loop_ends_when_the_model_repeats_it() {
     for api in APIS {
-        let Replayed { calls, .. } = replay(api, "refund").await;
+        let Replayed { stop, calls } = replay(api, "refund").await;
         assert_eq!(
             calls,
-            [
-                "refund order_not_checked",
-                "get_order precondition_failed",
-                "find_customer customer_not_found"
-            ]
+            ["refund order_not_checked", "refund order_not_checked"]
         );
+        assert!(matches!(stop, Stop::Repeating(_)), "{stop:?}");
     }
 }
 
