@@ -14,7 +14,7 @@ use super::{host_tools, listeners};
 macro_rules! ask_the_host {
     ($($method:ident($($name:ident: $type:ty)?) -> $output:ty;)*) => {
         $(async fn $method(&self, $($name: $type,)? context: Context) -> Answer<$output> {
-            self.caller(context.extensions.get())?;
+            _ = self.caller(context.extensions.get())?;
             self.host().$method($($name,)? context).await
         })*
     };
