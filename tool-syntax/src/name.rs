@@ -12,6 +12,17 @@ pub fn is_valid(name: &str) -> bool {
             .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }
 
+/// The rule that [`is_valid_in_mcp`] applies, for messages.
+pub const MCP_RULE: &str = "[a-zA-Z0-9_.-]{1,128}";
+
+/// Whether MCP accepts `name` for a tool. Some providers do not.
+pub fn is_valid_in_mcp(name: &str) -> bool {
+    (1..=128).contains(&name.len())
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
+}
+
 /// `name` without case and word separators, so that `startDate` and `start_date` are equal.
 pub fn fold(name: &str) -> String {
     name.chars()

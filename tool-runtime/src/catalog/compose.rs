@@ -5,6 +5,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use tool_syntax::name;
+
 use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
@@ -28,12 +30,15 @@ impl Tools {
         };
         let mut entries = Vec::new();
         for Entry { tool, watchers } in &self.entries {
+            let suited_every_provider = name::is_valid(&tool.name);
             let tool = tool.renamed(&renaming);
-            if !tool_syntax::name::is_valid(&tool.name) {
-                let reason = format!(
-                    "with its prefix, a name must match {}",
-                    tool_syntax::name::RULE
-                );
+            let is_valid = if suited_every_provider {
+                name::is_valid(&tool.name)
+            } else {
+                name::is_valid_in_mcp(&tool.name)
+            };
+            if !is_valid {
+                let reason = format!("with its prefix, a name must match {}", name::RULE);
                 return Err(CatalogError::in_tool(
                     CatalogErrorKind::InvalidTool,
                     &tool.name,

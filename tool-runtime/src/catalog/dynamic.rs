@@ -44,6 +44,8 @@ pub struct DynamicTool {
     description: String,
     schema: Value,
     result_schema: Option<Schema>,
+    /// Whether its author is at hand, to mend a default or an example that the schema refuses.
+    is_own: bool,
     effects: Effects,
     guards: Guards,
     question: Option<Question>,
@@ -70,6 +72,7 @@ impl DynamicTool {
             description: description.into(),
             schema,
             result_schema: None,
+            is_own: true,
             effects: Effects::default(),
             guards: Guards::default(),
             question: None,
@@ -117,6 +120,12 @@ impl DynamicTool {
     #[cfg(feature = "mcp-client")]
     pub(crate) fn destructive_unless_read_only(mut self) -> Self {
         self.effects.destructive |= !self.effects.read_only;
+        self
+    }
+
+    #[cfg(feature = "mcp-client")]
+    pub(crate) fn of_another_server(mut self) -> Self {
+        self.is_own = false;
         self
     }
 
@@ -243,8 +252,8 @@ impl DynamicTool {
     }
 
     fn fault(&self) -> Option<String> {
-        if !tool_syntax::name::is_valid(&self.name) {
-            return Some(format!("a name must match {}", tool_syntax::name::RULE));
+        if !tool_syntax::name::is_valid_in_mcp(&self.name) {
+            return Some(format!("a name must match {}", tool_syntax::name::MCP_RULE));
         }
         if self.description.trim().is_empty() {
             return Some("it needs a description".to_owned());
@@ -272,7 +281,9 @@ impl DynamicTool {
                 reason,
             ));
         }
-        derive::check_consistency(&input).map_err(in_input)?;
+        if self.is_own {
+            derive::check_consistency(&input).map_err(in_input)?;
+        }
         Ok(input)
     }
 }

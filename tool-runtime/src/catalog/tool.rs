@@ -200,12 +200,19 @@ impl Debug for Tool {
     }
 }
 
-/// Providers fail the whole request over a root that is anything but a plain object.
+/// Arguments are an object, and only the root's own properties can be kept secret.
 pub(crate) fn check_root(input: &Schema) -> Result<(), &'static str> {
     let root = input.root();
-    if root.types != Types::OBJECT || root.in_place().next().is_some() {
-        return Err("the schema's root must have `\"type\": \"object\"` \
-                    and no `anyOf`, `oneOf`, `allOf` or `not`");
+    if root.types != Types::OBJECT {
+        return Err("the schema's root must have `\"type\": \"object\"`");
+    }
+    let mut has_secrets = false;
+    input.visit(&mut |_, node| has_secrets |= node.sensitive);
+    if has_secrets && root.in_place().next().is_some() {
+        return Err(
+            "a schema with `x-sensitive` can have no `anyOf`, `oneOf`, `allOf` or `not` \
+                    at its root",
+        );
     }
     Ok(())
 }

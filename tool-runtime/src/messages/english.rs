@@ -376,6 +376,25 @@ impl Language for English {
             Fault::KeyMatchesNoPattern { patterns } => {
                 format!("is not an allowed key; keys must match {}", list(patterns))
             }
+            Fault::MatchingItems { schema, min, max } => {
+                let number = match max {
+                    Some(max) => format!("from {min} to {max} items"),
+                    None => format!("at least {}", count(*min as usize, "item")),
+                };
+                format!(
+                    "must have {number} matching {}",
+                    shorten(&schema.to_string(), 500)
+                )
+            }
+            Fault::UnexpectedItems => "has items that are not allowed; leave them out".into(),
+            Fault::Unmatched {
+                keyword,
+                operand,
+                got,
+            } => {
+                let rule = format!("{{\"{keyword}\":{operand}}}");
+                format!("must match {}{}", shorten(&rule, 500), but_got(got))
+            }
             Fault::InexactNumber => {
                 "is too large to be exact with a point or an exponent; send plain digits".into()
             }

@@ -58,6 +58,22 @@ pub(crate) enum Fault<'a> {
     KeyMatchesNoPattern {
         patterns: Vec<&'a str>,
     },
+    /// Too few or too many items satisfy `contains`.
+    #[cfg_attr(not(feature = "jsonschema"), expect(dead_code))]
+    MatchingItems {
+        schema: &'a Value,
+        min: u64,
+        max: Option<u64>,
+    },
+    #[cfg_attr(not(feature = "jsonschema"), expect(dead_code))]
+    UnexpectedItems,
+    /// A keyword that has no words of its own.
+    #[cfg_attr(not(feature = "jsonschema"), expect(dead_code))]
+    Unmatched {
+        keyword: &'a str,
+        operand: &'a Value,
+        got: Got<'a>,
+    },
     InexactNumber,
     NumberTooLarge,
     TooIntricate,

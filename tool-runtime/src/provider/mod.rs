@@ -37,6 +37,7 @@ mod facts;
 mod markdown;
 pub(crate) mod mcp;
 mod reply;
+mod root;
 mod settings;
 mod strict;
 mod turn;

@@ -77,6 +77,12 @@ fn obstacle(node: &Node, family: Family, place: &str) -> Option<&'static str> {
     if node.reference.is_some() {
         return (family == Family::Anthropic).then_some("is recursive");
     }
+    if node.delegated.is_some() {
+        return Some("has a rule that strict mode cannot hold, such as `if` or a look-ahead");
+    }
+    if place.is_empty() && !node.all_of.is_empty() {
+        return Some("has an `allOf`");
+    }
     if !node.branches().is_empty() {
         let is_bare = node.types == Types::ANY && node.properties.is_empty();
         return (!is_bare).then_some("has a union beside other keywords");

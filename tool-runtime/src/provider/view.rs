@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::facts::{Dialect, STRUCTURE};
+use super::root;
 use crate::budget::Budget;
 use crate::messages::Description;
 use crate::schema::constraint::Constraint;
@@ -16,19 +17,24 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn whole(schema: &Schema) -> Self {
-        Self {
-            schema: schema.to_json(),
-            sentences: Vec::new(),
+        let mut schema = schema.to_json();
+        let mut sentences = Vec::new();
+        for (keyword, value) in root::flatten(&mut schema) {
+            sentences.extend(sentence(keyword, &value));
         }
+        Self { schema, sentences }
     }
 
     pub(super) fn restricted(schema: &Schema, dialect: &Dialect) -> Self {
-        let mut schema = schema.to_json();
+        let Self {
+            mut schema,
+            mut sentences,
+        } = Self::whole(schema);
         let lost_definitions = match schema["$defs"].as_object() {
             Some(definitions) if !dialect.keywords.contains(&"$ref") => definitions.clone(),
             _ => Map::new(),
         };
-        let mut sentences = restrict(&mut schema, dialect, &lost_definitions);
+        sentences.extend(restrict(&mut schema, dialect, &lost_definitions));
         for (name, schema) in &lost_definitions {
             sentences.push(Description::Definition { name, schema }.to_string());
         }

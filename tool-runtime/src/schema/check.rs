@@ -202,6 +202,19 @@ impl<'s> Walk<'s> {
         if is_valid || !self.quiet {
             is_valid &= self.check_combinations(node, value, path);
         }
+        // Where the whole node is judged again, its faults would be listed twice.
+        #[cfg(feature = "jsonschema")]
+        if let Some(delegated) = &node.delegated
+            && (is_valid || !(self.quiet || delegated.needs_the_whole_node()))
+        {
+            let case = super::judge::Case {
+                schema,
+                node,
+                value,
+                path,
+            };
+            is_valid &= case.judge(self.budget, (!self.quiet).then_some(&mut self.problems));
+        }
         is_valid
     }
 

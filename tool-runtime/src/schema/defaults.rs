@@ -66,7 +66,7 @@ impl<'s> Filler<'s> {
         Some(())
     }
 
-    fn add_missing(&self, node: &Node, value: &mut Json<'static>) -> Option<()> {
+    fn add_missing(&mut self, node: &Node, value: &mut Json<'static>) -> Option<()> {
         let Json::Object(entries) = value else {
             return Some(());
         };
@@ -83,7 +83,10 @@ impl<'s> Filler<'s> {
                 if !self.budget.spend(default.size()) {
                     return None;
                 }
-                entries.push((property.name.clone().into(), default));
+                // Another server's schema may give a default that is only a placeholder.
+                if self.walk.accepts(&property.node, &default) {
+                    entries.push((property.name.clone().into(), default));
+                }
             }
         }
         Some(())

@@ -1,18 +1,25 @@
 //! The one tree: schemas are parsed into it, published from it, and calls are checked against it.
 
+mod backtracking;
 mod check;
 mod choices;
 pub(crate) mod constraint;
 mod defaults;
+pub(crate) mod delegated;
 pub(crate) mod derive;
 mod error;
 mod explain;
 mod finish;
+mod foreign;
+#[cfg(feature = "jsonschema")]
+mod judge;
+mod limits;
 pub(crate) mod node;
 mod parse;
 pub(crate) mod path;
 mod print;
 mod problems;
+mod read;
 mod references;
 mod repairs;
 mod respell;
@@ -25,6 +32,8 @@ mod subschemas;
 mod tree;
 pub(crate) mod types;
 mod union;
+#[cfg(feature = "jsonschema")]
+mod validator;
 pub(crate) mod width;
 
 pub(crate) use self::check::Walk;

@@ -8,6 +8,7 @@ use tool_syntax::pattern::Pattern;
 
 use super::choices::Choices;
 use super::constraint::Constraint;
+use super::delegated::{Delegated, Keyword};
 use super::path::{self, ValuePath};
 use super::spellings::Spellings;
 use super::subject::Subject;
@@ -43,11 +44,14 @@ pub(crate) struct Node {
     pub not: Option<Box<Node>>,
     /// A node with a reference has nothing else but annotations.
     pub reference: Option<usize>,
+    pub delegated: Option<Box<Delegated<Node>>>,
 
     pub description: Option<String>,
     pub default: Option<Value>,
     pub examples: Vec<Value>,
     pub deprecated: bool,
+    /// A `format` that is not enforced, which the model is still shown.
+    pub unknown_format: Option<String>,
     pub sensitive: bool,
     /// If it is left out, the body gets a value that no guard can know.
     pub has_an_unseen_default: bool,
@@ -257,6 +261,13 @@ impl Node {
             .chain(&self.one_of)
             .chain(&self.all_of)
             .chain(self.not.as_deref())
+    }
+
+    pub(crate) fn delegated_keywords(&self) -> &[Keyword<Node>] {
+        match &self.delegated {
+            Some(delegated) => &delegated.keywords,
+            None => &[],
+        }
     }
 
     pub(crate) fn visit<'s>(&'s self, place: &str, visitor: &mut dyn FnMut(&str, &'s Node)) {

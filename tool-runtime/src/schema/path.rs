@@ -106,3 +106,17 @@ pub(crate) fn join(parent: &str, key: &str) -> String {
         format!("{parent}.{key}")
     }
 }
+
+/// The place in a schema of what `keyword` holds, where the keyword itself is at `place`.
+pub(super) fn below(place: &str, keyword: &str) -> String {
+    match keyword {
+        "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "contains" => {
+            format!("{place}[]")
+        }
+        "additionalProperties"
+        | "patternProperties"
+        | "unevaluatedProperties"
+        | "propertyNames" => join(place, "*"),
+        _ => place.to_owned(),
+    }
+}

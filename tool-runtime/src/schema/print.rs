@@ -1,8 +1,11 @@
 //! Prints the tree in the form that clients accept: no bare `true`, no list of types, and nothing
 //! beside `$ref`.
 
+use std::cell::Cell;
+
 use serde_json::{Map, Value, json};
 
+use super::delegated::{Keyword, Operand};
 use super::node::Node;
 use super::tree::Schema;
 use super::types::Types;
@@ -12,36 +15,72 @@ type Keywords = Map<String, Value>;
 impl Schema {
     /// The published form.
     pub fn to_json(&self) -> Value {
-        Printer {
-            schema: self,
-            shows_widths: false,
-        }
-        .document()
+        Printer::new(self, Purpose::Publishing).document()
     }
 
-    /// The published form, with the width of each number type as its `format`.
+    /// The form for snapshots, with the width of each number type as its `format`.
     #[cfg(feature = "tooling")]
     pub(crate) fn to_exact_json(&self) -> Value {
-        Printer {
-            schema: self,
-            shows_widths: true,
-        }
-        .document()
+        Printer::new(self, Purpose::Recording).document()
     }
+
+    /// What `node` delegates, as a schema that stands alone.
+    #[cfg(feature = "jsonschema")]
+    pub(super) fn to_judged_json(&self, node: &Node) -> Value {
+        let printer = Printer::new(self, Purpose::Judging);
+        let is_whole = node
+            .delegated
+            .as_ref()
+            .is_some_and(|own| own.needs_the_whole_node());
+        let mut root = if is_whole {
+            printer.node(node)
+        } else {
+            let mut out = Keywords::new();
+            printer.delegated(node, |_| true, &mut out);
+            out.into()
+        };
+        if printer.has_referred.get() {
+            printer.add_definitions(&mut root);
+        }
+        root
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Publishing,
+    #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
+    Recording,
+    /// With every bound, and without annotations.
+    #[cfg_attr(not(feature = "jsonschema"), expect(dead_code))]
+    Judging,
 }
 
 struct Printer<'s> {
     schema: &'s Schema,
-    shows_widths: bool,
+    purpose: Purpose,
+    has_referred: Cell<bool>,
 }
 
-impl Printer<'_> {
+impl<'s> Printer<'s> {
+    fn new(schema: &'s Schema, purpose: Purpose) -> Self {
+        Self {
+            schema,
+            purpose,
+            has_referred: Cell::new(false),
+        }
+    }
+
     fn document(&self) -> Value {
         let mut root = self.node(self.schema.root());
+        self.add_definitions(&mut root);
+        root
+    }
+
+    fn add_definitions(&self, root: &mut Value) {
         for definition in self.schema.definitions() {
             root["$defs"][&definition.name] = self.node(&definition.node);
         }
-        root
     }
 
     fn node(&self, node: &Node) -> Value {
@@ -50,10 +89,13 @@ impl Printer<'_> {
         if let [(_, name)] = types[..] {
             out.insert("type".into(), name.into());
         }
-        annotations(node, &mut out);
+        if self.purpose != Purpose::Judging {
+            annotations(node, &mut out);
+        }
 
         let mut all_of = self.each(&node.all_of);
         if let Some(index) = node.reference {
+            self.has_referred.set(true);
             let name = &self.schema.definitions()[index].name;
             let reference = json!({"$ref": format!("#/$defs/{name}")});
             if out.is_empty() {
@@ -85,7 +127,32 @@ impl Printer<'_> {
         if let Some(not) = &node.not {
             out.insert("not".into(), self.node(not));
         }
+        self.delegated(node, |keyword| keyword.published_with().is_none(), &mut out);
         out.into()
+    }
+
+    fn delegated(
+        &self,
+        node: &Node,
+        is_wanted: impl Fn(&Keyword<Node>) -> bool,
+        out: &mut Keywords,
+    ) {
+        for keyword in node
+            .delegated_keywords()
+            .iter()
+            .filter(|one| is_wanted(one))
+        {
+            let value = match &keyword.operand {
+                Operand::Data(value) => value.clone(),
+                Operand::Schema(inner) if inner.types == Types::NONE => false.into(),
+                Operand::Schema(inner) => self.node(inner),
+                Operand::Named(named) => named
+                    .iter()
+                    .map(|(name, inner)| (name, self.node(inner)))
+                    .collect(),
+            };
+            out.insert(keyword.name.into(), value);
+        }
     }
 
     fn each(&self, nodes: &[Node]) -> Vec<Value> {
@@ -111,12 +178,21 @@ impl Printer<'_> {
 
     /// The keywords of `node` that say something about `types`.
     fn keywords(&self, node: &Node, types: Types, out: &mut Keywords) {
-        for constraint in node.published_constraints() {
+        let constraints = match self.purpose {
+            Purpose::Judging => &node.constraints,
+            Purpose::Publishing | Purpose::Recording => node.published_constraints(),
+        };
+        for constraint in constraints {
             if constraint.applies_to().overlaps(types) {
                 out.insert(constraint.name().into(), constraint.value());
             }
         }
-        if self.shows_widths
+        if self.purpose != Purpose::Judging
+            && let Some(format) = &node.unknown_format
+        {
+            out.insert("format".into(), format.as_str().into());
+        }
+        if self.purpose == Purpose::Recording
             && types.overlaps(Types::NUMBER)
             && let Some(width) = node.width
         {
@@ -128,6 +204,9 @@ impl Printer<'_> {
         if types.has(Types::OBJECT) {
             self.object_keywords(node, types, out);
         }
+        let applies =
+            |keyword: &Keyword<Node>| keyword.published_with().is_some_and(|own| types.has(own));
+        self.delegated(node, applies, out);
     }
 
     fn array_keywords(&self, node: &Node, out: &mut Keywords) {

@@ -35,18 +35,7 @@ impl<'v> References<'v> {
         };
         let fragment = reference.strip_prefix('#').ok_or_else(missing)?;
         let pointer = percent_decode(fragment).ok_or_else(missing)?;
-        let target = self.document.pointer(&pointer).ok_or_else(missing)?;
-        // An `$id` on the way would change what the references below it mean.
-        for (end, _) in pointer.match_indices('/').skip(1) {
-            let ancestor = self.document.pointer(&pointer[..end]);
-            if ancestor.is_some_and(|ancestor| ancestor["$id"].is_string()) {
-                return Err(SchemaError::unsupported(
-                    place,
-                    "the keyword `$id` is not enforced",
-                ));
-            }
-        }
-        Ok(target)
+        self.document.pointer(&pointer).ok_or_else(missing)
     }
 
     /// The work is charged to `budget`, as the bytes that a parser would have filled in that time.
@@ -142,5 +131,12 @@ fn collect_applied(node: &Node, applied: &mut Vec<usize>) {
     }
     for part in node.in_place() {
         collect_applied(part, applied);
+    }
+    for keyword in node.delegated_keywords() {
+        if keyword.is_in_place() {
+            for part in keyword.schemas() {
+                collect_applied(part, applied);
+            }
+        }
     }
 }

@@ -10,12 +10,22 @@ pub(crate) fn subschemas(schema: &mut Value) -> Vec<&mut Value> {
     };
     for (keyword, value) in keywords {
         match (keyword.as_str(), value) {
-            ("properties" | "patternProperties" | "$defs" | "definitions", Value::Object(all)) => {
-                found.extend(all.values_mut())
-            }
+            (
+                "properties" | "patternProperties" | "dependentSchemas" | "$defs" | "definitions",
+                Value::Object(all),
+            ) => found.extend(all.values_mut()),
             ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(all)) => found.extend(all),
             (
-                "items" | "additionalProperties" | "propertyNames" | "not",
+                "items"
+                | "additionalProperties"
+                | "propertyNames"
+                | "not"
+                | "if"
+                | "then"
+                | "else"
+                | "contains"
+                | "unevaluatedItems"
+                | "unevaluatedProperties",
                 one @ Value::Object(_),
             ) => found.push(one),
             _ => {}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::node::{Node, Property};
 
-/// A JSON Schema of which every keyword is enforced.
+/// A JSON Schema of which every constraint is enforced.
 ///
 /// ```
 /// use tool_runtime::Schema;
@@ -12,7 +12,7 @@ use super::node::{Node, Property};
 ///
 /// let schema = Schema::parse(&json!({"type": "integer", "maximum": 5}))?;
 /// assert_eq!(schema.problems(&json!(9))[0].message(), "must be at most 5; got 9");
-/// assert!(Schema::parse(&json!({"if": {}})).is_err());
+/// assert!(Schema::parse(&json!({"$ref": "other.json"})).is_err());
 /// # Ok::<(), tool_runtime::SchemaError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -31,6 +31,9 @@ struct Tree {
 pub(super) struct Definition {
     pub name: String,
     pub node: Node,
+    /// The bytes that parsing it took.
+    #[cfg_attr(not(feature = "jsonschema"), expect(dead_code))]
+    pub cost: usize,
 }
 
 impl Schema {

@@ -15,7 +15,7 @@ use super::review::review;
 use super::withheld::{Withheld, WithheldKind};
 use crate::budget::Budget;
 use crate::catalog::{DynamicTool, Member, Tools, check_root};
-use crate::schema::{Schema, derive};
+use crate::schema::Schema;
 use crate::text::quote;
 
 /// For all the schemas together, since `$ref` lets a short one be very large.
@@ -146,7 +146,8 @@ fn unchanged_tool(definition: &Definition, body: Arc<Body>) -> DynamicTool {
         definition.description(),
         definition.input_schema(),
         move |arguments, _| body.clone().run(arguments),
-    );
+    )
+    .of_another_server();
     match definition.title() {
         Some(title) => tool.title(title),
         None => tool,
@@ -156,13 +157,12 @@ fn unchanged_tool(definition: &Definition, body: Arc<Body>) -> DynamicTool {
 /// What is wrong here is the server's fault, and withholds one tool. What goes wrong later is the
 /// user's, and is an error.
 fn check_enforceable(definition: &Definition, budget: &Budget) -> Result<(), String> {
-    if !name::is_valid(definition.name()) {
-        return Err(format!("a name must match {}", name::RULE));
+    if !name::is_valid_in_mcp(definition.name()) {
+        return Err(format!("a name must match {}", name::MCP_RULE));
     }
     let input = Schema::parse_within(&definition.input_schema(), budget)
         .map_err(|error| error.to_string())?;
     check_root(&input)?;
-    derive::check_consistency(&input).map_err(|error| error.to_string())?;
 
     let mut hides_a_value = false;
     input.visit(&mut |_, node| hides_a_value |= node.sensitive);

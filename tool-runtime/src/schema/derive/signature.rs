@@ -9,7 +9,8 @@ use super::declared::ArgConstraint;
 use super::lift::{Group, lift};
 use super::normalise::{self, Contract, normalise};
 use crate::schema::error::SchemaError;
-use crate::schema::parse::SENSITIVE;
+use crate::schema::limits;
+use crate::schema::parse::{self, SENSITIVE, Source};
 use crate::schema::tree::Schema;
 
 pub(crate) type SchemaFn = fn(&mut SchemaGenerator) -> schemars::Schema;
@@ -128,5 +129,5 @@ fn finish(
     if let Some(root) = root.as_object_mut() {
         root.insert("$defs".into(), definitions.into());
     }
-    Schema::parse(&root)
+    parse::document(&root, Source::Derived, &limits::budget())
 }

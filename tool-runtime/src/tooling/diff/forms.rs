@@ -165,6 +165,7 @@ fn is_only_a_union(node: &Node) -> bool {
         && node.constraints.is_empty()
         && node.all_of.is_empty()
         && node.not.is_none()
+        && node.delegated.is_none()
         && node.any_of.is_empty() != node.one_of.is_empty()
         && !has_structure(node)
 }

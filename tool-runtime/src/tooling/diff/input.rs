@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ptr;
+use std::slice::from_ref;
 use std::sync::LazyLock;
 
 use super::change::Severity;
@@ -12,6 +13,7 @@ use super::found::Found;
 use crate::budget::Budget;
 use crate::json::Json;
 use crate::json::abridged;
+use crate::schema::delegated::{Keyword, Operand};
 use crate::schema::node::Node;
 use crate::schema::types::Types;
 use crate::schema::{Schema, path};
@@ -228,6 +230,7 @@ impl<'s> Comparer<'s> {
         self.combinator("oneOf", &old.one_of, &new.one_of, place, found);
         self.combinator("allOf", &old.all_of, &new.all_of, place, found);
         self.combinator("not", negated(old), negated(new), place, found);
+        self.delegated(old, new, place, found);
 
         if types == Types::ARRAY {
             self.items(old, new, place, found);
@@ -250,6 +253,41 @@ impl<'s> Comparer<'s> {
         if !self.are_same(old, new) {
             let severity = Severity::breaking_if(!new.is_empty());
             found.add(severity, place, format!("its `{keyword}` changed"));
+        }
+    }
+
+    /// Nothing is known of what a change to these keywords does, so any change breaks.
+    fn delegated(&mut self, old: &'s Node, new: &'s Node, place: &str, found: &mut Found) {
+        let (before, after) = (old.delegated_keywords(), new.delegated_keywords());
+        let is_new = |new: &&Keyword<Node>| before.iter().all(|old| old.name != new.name);
+        for keyword in before.iter().chain(after.iter().filter(is_new)) {
+            let find = |all: &'s [Keyword<Node>]| all.iter().find(|one| one.name == keyword.name);
+            let is_same = match (find(before), find(after)) {
+                (Some(before), Some(after)) => self.is_same_operand(before, after),
+                _ => false,
+            };
+            if !is_same {
+                found.breaking(place, format!("its `{}` changed", keyword.name));
+            }
+        }
+        if old.unknown_format != new.unknown_format {
+            found.wording(place, "its `format` changed, which is not enforced");
+        }
+    }
+
+    fn is_same_operand(&mut self, old: &'s Keyword<Node>, new: &'s Keyword<Node>) -> bool {
+        match (&old.operand, &new.operand) {
+            (Operand::Data(old), Operand::Data(new)) => old == new,
+            (Operand::Schema(old), Operand::Schema(new)) => {
+                self.are_same(from_ref(old), from_ref(new))
+            }
+            (Operand::Named(old), Operand::Named(new)) => {
+                old.len() == new.len()
+                    && old.iter().zip(new).all(|((old_key, old), (new_key, new))| {
+                        old_key == new_key && self.are_same(from_ref(old), from_ref(new))
+                    })
+            }
+            _ => false,
         }
     }
 
@@ -399,7 +437,7 @@ fn compare_required(old: &Node, new: &Node, place: &str, found: &mut Found) {
 /// The node's `not`, as a list like the other combinators.
 fn negated(node: &Node) -> &[Node] {
     match &node.not {
-        Some(negated) => std::slice::from_ref(negated),
+        Some(negated) => from_ref(negated),
         None => &[],
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::bounds::MAX_GUARDS;
-use super::{openapi, shapes};
+use super::shapes;
 use crate::arguments::Untyped;
 use crate::budget::Budget;
 use crate::catalog::describe::Prose;
@@ -59,12 +59,9 @@ fn read_input(name: &str, definition: &Value, budget: &Budget) -> Result<Schema,
         Some(schema) => schema.clone(),
         None => json!({}),
     };
-    openapi::to_json_schema(&mut schema);
     // Arguments are always an object, so a file may leave that unsaid.
-    if let Some(keywords) = schema.as_object_mut()
-        && !keywords.contains_key("$ref")
-    {
-        keywords.entry("type").or_insert("object".into());
+    if schema.is_object() && schema["type"].is_null() {
+        schema["type"] = "object".into();
     }
     let input = Schema::parse_within(&schema, budget)
         .map_err(|error| CatalogError::in_input(name, error))?;

@@ -3,7 +3,6 @@
 mod bounds;
 mod definition;
 mod load;
-mod openapi;
 mod shapes;
 mod snapshot_meta;
 

@@ -1,35 +1,34 @@
-//! Parses a JSON Schema into the tree. A keyword is enforced, a known annotation, or an error.
+//! Parses a schema of draft 2020-12 into the tree. A keyword is enforced, a known annotation, or
+//! an error.
 
 use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tool_syntax::format::Format;
 
-use super::constraint::{Constraint, compile_pattern};
-use super::error::{SchemaError, SchemaErrorKind};
-use super::finish::finish;
-use super::node::{Node, PatternProperty, Property};
-use super::path;
-use super::references::{self, References};
-use super::tree::{Definition, Schema};
-use super::types::Types;
-use super::width::Width;
 use crate::budget::Budget;
+use crate::schema::constraint::{Constraint, compile_pattern};
+use crate::schema::delegated::{self, Delegated};
+use crate::schema::error::SchemaError;
+use crate::schema::finish::finish;
+use crate::schema::limits::{self, MAX_DEPTH, NODE_BYTES, bytes};
+use crate::schema::node::{Node, PatternProperty, Property};
+use crate::schema::path;
+use crate::schema::references::{self, References};
+use crate::schema::tree::{Definition, Schema};
+use crate::schema::types::Types;
+use crate::schema::width::Width;
 use crate::text::shorten;
 
 /// Marks a parameter whose value is never repeated. It is not published.
-pub(super) const SENSITIVE: &str = "x-sensitive";
+pub(in crate::schema) const SENSITIVE: &str = "x-sensitive";
 /// Marks a field that serde fills in with a default which the schema does not give.
-pub(super) const UNSEEN_DEFAULT: &str = "x-unseen-default";
-
-const MAX_NODES: usize = 50_000;
-const MAX_DEPTH: usize = 48;
-/// About the size of a node: text and compiled patterns count as one node for each of these.
-const NODE_BYTES: usize = 512;
-const MAX_BYTES: usize = MAX_NODES * NODE_BYTES;
+pub(in crate::schema) const UNSEEN_DEFAULT: &str = "x-unseen-default";
 
 const IGNORED: &[&str] = &[
     "title",
+    "$schema",
     "$comment",
     "$defs",
     "definitions",
@@ -38,78 +37,55 @@ const IGNORED: &[&str] = &[
     "contentEncoding",
     "contentMediaType",
 ];
-const KEPT: &[&str] = &[
-    "description",
-    "default",
-    "examples",
-    "deprecated",
-    "$schema",
-];
-const DIALECTS: &[&str] = &[
-    "draft/2020-12/schema",
-    "draft/2019-09/schema",
-    "draft-07/schema",
-    "draft-06/schema",
-];
+const KEPT: &[&str] = &["description", "default", "examples", "deprecated"];
 
-impl Schema {
-    /// Reads a schema with JSON Schema's own meaning, except that formats are enforced.
-    ///
-    /// # Errors
-    /// If the schema is malformed, too large, or has a keyword or format that is not enforced.
-    pub fn parse(schema: &Value) -> Result<Self, SchemaError> {
-        Parser::new(schema).document(schema)
-    }
-
-    /// Also charges the work to `nodes`, so that a caller can bound the sum over many schemas.
-    #[cfg(any(feature = "tooling", feature = "mcp-client"))]
-    pub(crate) fn parse_within(schema: &Value, nodes: &Budget) -> Result<Self, SchemaError> {
-        let mut parser = Parser::new(schema);
-        let parsed = parser.document(schema);
-        nodes.spend(parser.nodes_spent());
-        parsed
-    }
+/// Who wrote a schema, which decides what becomes of a rule that the tree does not know.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::schema) enum Source {
+    /// The program's own types. Such a rule is a mistake that its author can mend.
+    Derived,
+    /// Anyone else. Such a rule gets the meaning that JSON Schema gives it.
+    Foreign,
 }
 
-struct Parser<'v> {
+/// `budget` is in bytes of memory.
+pub(in crate::schema) fn document(
+    document: &Value,
+    source: Source,
+    budget: &Budget,
+) -> Result<Schema, SchemaError> {
+    let mut parser = Parser {
+        source,
+        references: References::new(document),
+        wanted: Vec::new(),
+        indexes: HashMap::new(),
+        budget,
+        depth: 0,
+    };
+    parser.document(document)
+}
+
+pub(super) struct Parser<'v> {
+    pub(super) source: Source,
     references: References<'v>,
     /// The recursive references met so far, in the order of the tree's definitions.
     wanted: Vec<&'v str>,
     indexes: HashMap<&'v str, usize>,
-    /// In bytes of memory. Work that takes none is counted as if it did.
-    budget: Budget,
+    pub(super) budget: &'v Budget,
     depth: usize,
 }
 
 /// Clients show a `$ref` at the root or on a parameter as a string, so those are unrolled once.
 #[derive(Clone, Copy, PartialEq)]
-enum Level {
+pub(super) enum Level {
     Root,
     Parameter,
     Nested,
 }
 
 impl<'v> Parser<'v> {
-    fn new(document: &'v Value) -> Self {
-        Self {
-            references: References::new(document),
-            wanted: Vec::new(),
-            indexes: HashMap::new(),
-            budget: Budget::new(MAX_BYTES),
-            depth: 0,
-        }
-    }
-
-    fn nodes_spent(&self) -> usize {
-        (MAX_BYTES - self.budget.left()) / NODE_BYTES
-    }
-
-    fn spend(&self, bytes: usize, place: &str) -> Result<(), SchemaError> {
-        if self.budget.spend(bytes) {
-            return Ok(());
-        }
-        let reason = format!("the schema exceeds {MAX_NODES} nodes with each `$ref` inlined");
-        Err(SchemaError::new(SchemaErrorKind::TooLarge, place, reason))
+    pub(super) fn spend(&self, bytes: usize, place: &str) -> Result<(), SchemaError> {
+        limits::spend(self.budget, bytes, place)
     }
 
     fn document(&mut self, document: &'v Value) -> Result<Schema, SchemaError> {
@@ -119,22 +95,32 @@ impl<'v> Parser<'v> {
         while let Some(&reference) = self.wanted.get(definitions.len()) {
             let name = unused_name(reference, &definitions);
             let target = self.references.target(reference, &name)?;
+            let left = self.budget.left();
             let node = self.node(target, &name, Level::Nested)?;
-            definitions.push(Definition { name, node });
+            let cost = left - self.budget.left();
+            definitions.push(Definition { name, node, cost });
         }
         if let Some(name) = references::endless(&definitions) {
             let reason = "its `$ref` leads back to itself without entering a value";
             return Err(SchemaError::malformed(name, reason));
         }
-        Ok(Schema::new(root, definitions, self.nodes_spent()))
+        Ok(Schema::new(
+            root,
+            definitions,
+            limits::nodes_spent(self.budget),
+        ))
     }
 
-    fn node(&mut self, schema: &'v Value, place: &str, level: Level) -> Result<Node, SchemaError> {
+    pub(super) fn node(
+        &mut self,
+        schema: &'v Value,
+        place: &str,
+        level: Level,
+    ) -> Result<Node, SchemaError> {
         // Whoever reports on the node makes a copy of its place.
         self.spend(NODE_BYTES + place.len(), place)?;
         if self.depth == MAX_DEPTH {
-            let reason = format!("schemas are nested more than {MAX_DEPTH} deep");
-            return Err(SchemaError::new(SchemaErrorKind::TooLarge, place, reason));
+            return Err(limits::too_deep(place));
         }
         self.depth += 1;
         let node = match schema {
@@ -159,6 +145,7 @@ impl<'v> Parser<'v> {
         place: &str,
         level: Level,
     ) -> Result<Node, SchemaError> {
+        let left = self.budget.left();
         self.spend(keywords.len() * 32, place)?;
         let is_only_a_reference = keywords
             .keys()
@@ -174,22 +161,41 @@ impl<'v> Parser<'v> {
             None => {}
         }
         let mut width = None;
+        let mut delegated = Vec::new();
+        let delegates_keys = self.delegates_keys(keywords, place)?;
         for (keyword, value) in keywords {
             let is_root_id = keyword == "$id" && self.depth == 1;
             if keyword == "format"
                 && let Some(named) = value.as_str().and_then(Width::named)
             {
                 width = Some(named);
-            } else if let Some(constraint) = Constraint::parse(keyword, value, place, &self.budget)?
+            } else if keyword == "format"
+                && let Some(name) = self.unknown_format(value)
             {
-                node.constraints.push(constraint);
-                self.spend(bytes(value), place)?;
+                self.spend(name.len(), place)?;
+                node.unknown_format = Some(name.to_owned());
+            } else if let Some(name) = self.delegated_name(keyword, delegates_keys) {
+                delegated.push(self.delegate(name, value, place)?);
             } else if KEPT.contains(&keyword.as_str()) {
                 self.spend(bytes(value), place)?;
-                annotate(&mut node, keyword, value, place)?;
+                annotate(&mut node, keyword, value);
             } else if keyword != "$ref" && !is_annotation(keyword) && !is_root_id {
-                self.structure(&mut node, keyword, value, place, level)?;
+                match Constraint::parse(keyword, value, place, self.budget) {
+                    Ok(Some(constraint)) => {
+                        node.constraints.push(constraint);
+                        self.spend(bytes(value), place)?;
+                    }
+                    Ok(None) => self.structure(&mut node, keyword, value, place, level)?,
+                    Err(_) if keyword == "pattern" && self.may_backtrack(value.as_str()) => {
+                        delegated.push(self.delegate("pattern", value, place)?);
+                    }
+                    Err(error) => return Err(error),
+                }
             }
+        }
+        if !delegated.is_empty() {
+            let cost = left - self.budget.left();
+            node.delegated = Some(Box::new(Delegated::new(delegated, cost)));
         }
         node.sensitive |= keywords.contains_key(SENSITIVE);
         node.has_an_unseen_default |= keywords.contains_key(UNSEEN_DEFAULT);
@@ -197,6 +203,11 @@ impl<'v> Parser<'v> {
             finish(&mut node, width);
         }
         Ok(node)
+    }
+
+    fn unknown_format(&self, name: &'v Value) -> Option<&'v str> {
+        let name = name.as_str()?;
+        (self.source == Source::Foreign && Format::named(name).is_none()).then_some(name)
     }
 
     fn reference(
@@ -210,7 +221,7 @@ impl<'v> Parser<'v> {
         };
         self.spend(4 * reference.len(), place)?;
         let target = self.references.target(reference, place)?;
-        if !self.references.is_recursive(reference, &self.budget) {
+        if !self.references.is_recursive(reference, self.budget) {
             return self.node(target, place, level);
         }
         match level {
@@ -275,6 +286,12 @@ impl<'v> Parser<'v> {
             "oneOf" => node.one_of = self.children(schemas()?, place)?,
             "allOf" => node.all_of.extend(self.children(schemas()?, place)?),
             "not" => node.not = Some(self.child(value, place)?),
+            _ if self.source == Source::Foreign && delegated::KEYWORDS.contains(&keyword) => {
+                let reason = format!(
+                    "the keyword `{keyword}` is not enforced without the feature `jsonschema`"
+                );
+                return Err(SchemaError::unsupported(place, reason));
+            }
             _ => {
                 let reason = format!("the keyword `{}` is not enforced", shorten(keyword, 40));
                 return Err(SchemaError::unsupported(place, reason));
@@ -314,7 +331,7 @@ impl<'v> Parser<'v> {
         const KEYWORD: &str = "patternProperties";
         let mut all: Vec<PatternProperty> = Vec::new();
         for (source, schema) in schemas {
-            let pattern = compile_pattern(KEYWORD, source, place, &self.budget)?;
+            let pattern = compile_pattern(KEYWORD, source, place, self.budget)?;
             // They would be published under one key.
             if all
                 .iter()
@@ -359,20 +376,6 @@ fn unused_name(reference: &str, definitions: &[Definition]) -> String {
     name
 }
 
-/// Roughly what a copy of `value` takes in memory.
-fn bytes(value: &Value) -> usize {
-    let inside = match value {
-        Value::String(text) => text.len(),
-        Value::Array(items) => items.iter().map(bytes).sum(),
-        Value::Object(map) => map
-            .iter()
-            .map(|(key, value)| key.len() + bytes(value))
-            .sum(),
-        _ => 0,
-    };
-    size_of::<Value>() + inside
-}
-
 fn types(value: &Value) -> Option<Types> {
     let Value::Array(names) = value else {
         return Types::named(value.as_str()?);
@@ -385,7 +388,7 @@ fn types(value: &Value) -> Option<Types> {
 }
 
 /// An annotation beside a `$ref` replaces the target's, even with nothing.
-fn annotate(node: &mut Node, keyword: &str, value: &Value, place: &str) -> Result<(), SchemaError> {
+fn annotate(node: &mut Node, keyword: &str, value: &Value) {
     match (keyword, value) {
         ("description", Value::String(text)) if !text.is_empty() => {
             node.description = Some(text.clone());
@@ -395,18 +398,6 @@ fn annotate(node: &mut Node, keyword: &str, value: &Value, place: &str) -> Resul
         ("default", _) => node.default = Some(value.clone()),
         ("examples", _) => node.examples = value.as_array().cloned().unwrap_or_default(),
         ("deprecated", _) => node.deprecated = value == true,
-        ("$schema", _) if !value.as_str().is_some_and(is_enforced_dialect) => {
-            let reason = "`$schema` names a dialect that is not enforced; use draft 2020-12";
-            return Err(SchemaError::unsupported(place, reason));
-        }
         _ => {}
-    }
-    Ok(())
-}
-
-fn is_enforced_dialect(uri: &str) -> bool {
-    match uri.split_once("://json-schema.org/") {
-        Some((_, dialect)) => DIALECTS.contains(&dialect.trim_end_matches('#')),
-        None => false,
     }
 }

@@ -1,0 +1,95 @@
+//! Reads the keywords that the tree leaves to the `jsonschema` crate.
+
+use serde_json::{Map, Value};
+
+use super::parser::{Level, Parser, Source};
+use crate::schema::constraint::compile_pattern;
+use crate::schema::delegated::{self, Keyword, Operand};
+use crate::schema::error::SchemaError;
+use crate::schema::limits::bytes;
+use crate::schema::node::Node;
+use crate::schema::{backtracking, path};
+
+impl<'v> Parser<'v> {
+    fn can_delegate(&self) -> bool {
+        cfg!(feature = "jsonschema") && self.source == Source::Foreign
+    }
+
+    /// Whether a pattern that our matcher refuses can go to the other one, and if so pays for it.
+    pub(super) fn may_backtrack(&self, pattern: Option<&str>) -> bool {
+        self.can_delegate()
+            && pattern
+                .and_then(backtracking::cost)
+                .is_some_and(|cost| self.budget.spend(cost))
+    }
+
+    /// Whether one of the patterns for keys needs the other matcher. The tree could then not tell
+    /// which keys are additional either.
+    pub(super) fn delegates_keys(
+        &self,
+        keywords: &Map<String, Value>,
+        place: &str,
+    ) -> Result<bool, SchemaError> {
+        let Some(Value::Object(patterns)) = keywords.get("patternProperties") else {
+            return Ok(false);
+        };
+        if !self.can_delegate() {
+            return Ok(false);
+        }
+        let mut delegates = false;
+        for source in patterns.keys() {
+            self.spend(source.len(), place)?;
+            if let Err(error) = compile_pattern("patternProperties", source, place, self.budget) {
+                if !self.may_backtrack(Some(source)) {
+                    return Err(error);
+                }
+                delegates = true;
+            }
+        }
+        Ok(delegates)
+    }
+
+    pub(super) fn delegated_name(
+        &self,
+        keyword: &str,
+        delegates_keys: bool,
+    ) -> Option<&'static str> {
+        match keyword {
+            _ if !self.can_delegate() => None,
+            "patternProperties" if delegates_keys => Some("patternProperties"),
+            "additionalProperties" if delegates_keys => Some("additionalProperties"),
+            _ => delegated::KEYWORDS
+                .iter()
+                .copied()
+                .find(|name| *name == keyword),
+        }
+    }
+
+    pub(super) fn delegate(
+        &mut self,
+        name: &'static str,
+        value: &'v Value,
+        place: &str,
+    ) -> Result<Keyword<Node>, SchemaError> {
+        let inner = path::below(place, name);
+        let operand = match (name, value) {
+            ("pattern" | "minContains" | "maxContains" | "dependentRequired", _) => {
+                self.spend(bytes(value), place)?;
+                Operand::Data(value.clone())
+            }
+            ("dependentSchemas" | "patternProperties", Value::Object(schemas)) => {
+                let mut named = Vec::new();
+                for (key, schema) in schemas {
+                    self.spend(key.len(), place)?;
+                    named.push((key.clone(), self.node(schema, &inner, Level::Nested)?));
+                }
+                Operand::Named(named)
+            }
+            ("dependentSchemas", _) => {
+                return Err(SchemaError::wrong_value(place, name, "an object"));
+            }
+            _ => Operand::Schema(self.node(value, &inner, Level::Nested)?),
+        };
+        Ok(Keyword { name, operand })
+    }
+}

@@ -1,0 +1,6 @@
+//! From a schema's JSON to the tree.
+
+mod delegate;
+mod parser;
+
+pub(super) use self::parser::{SENSITIVE, Source, UNSEEN_DEFAULT, document};
