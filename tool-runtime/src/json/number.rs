@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 
 use serde_json::Value;
 
+use super::exact::Exact;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Num {
     /// A whole number, however it was written: `5`, `5.0` or `0.5e1`.
@@ -23,7 +25,7 @@ impl Num {
         if let Ok(int) = text.parse() {
             return Self::Int(int);
         }
-        if let Some(int) = Decimal::parse(text).and_then(Decimal::to_integer) {
+        if let Some(int) = Exact::parse(text).and_then(Exact::to_integer) {
             return Self::Int(int);
         }
         // serde_json's reading is the one that the tool gets, so it is the one to judge.
@@ -71,12 +73,15 @@ impl Num {
 
     /// Exact in decimal, so that 0.3 is a multiple of 0.1.
     pub(crate) fn is_multiple_of(self, step: Self) -> bool {
-        let number = Decimal::parse(&self.to_string());
-        let step = Decimal::parse(&step.to_string());
-        let (Some(number), Some(step)) = (number, step) else {
-            return false;
-        };
-        number.digits == 0 || number.remainder(step) == Some(0)
+        match (self.to_exact(), step.to_exact()) {
+            (Some(number), Some(step)) => number.is_multiple_of(step),
+            _ => false,
+        }
+    }
+
+    /// The number as it is printed, so that the float 0.1 is one tenth.
+    pub(crate) fn to_exact(self) -> Option<Exact> {
+        Exact::parse(&self.to_string())
     }
 
     pub(crate) fn to_value(self) -> Value {
@@ -87,53 +92,6 @@ impl Num {
             },
             Self::Float(float) => float.into(),
         }
-    }
-}
-
-/// A number as digits with no trailing zero, and a power of ten.
-#[derive(Clone, Copy)]
-struct Decimal {
-    digits: i128,
-    exponent: i64,
-}
-
-impl Decimal {
-    fn parse(text: &str) -> Option<Self> {
-        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let all = format!("{whole}{fraction}");
-        let digits = all.trim_end_matches('0');
-        if matches!(digits, "" | "-") {
-            return Some(Self {
-                digits: 0,
-                exponent: 0,
-            });
-        }
-        let zeros = i64::try_from(all.len() - digits.len()).ok()?;
-        let shift = zeros - i64::try_from(fraction.len()).ok()?;
-        Some(Self {
-            digits: digits.parse().ok()?,
-            exponent: exponent.parse::<i64>().ok()?.checked_add(shift)?,
-        })
-    }
-
-    fn to_integer(self) -> Option<i128> {
-        let power = 10_i128.checked_pow(self.exponent.try_into().ok()?)?;
-        self.digits.checked_mul(power)
-    }
-
-    /// `None` if this number has finer digits than `step`, or the arithmetic overflows.
-    fn remainder(self, step: Self) -> Option<i128> {
-        if self.exponent < step.exponent {
-            return None;
-        }
-        // More tens than the step has factors change nothing.
-        let max_tens = step.digits.checked_ilog2().unwrap_or(0) as usize;
-        let mut rest = self.digits;
-        for _ in (step.exponent..self.exponent).take(max_tens) {
-            rest = rest.checked_rem(step.digits)?.checked_mul(10)?;
-        }
-        rest.checked_rem(step.digits)
     }
 }
 

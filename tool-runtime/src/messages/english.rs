@@ -398,6 +398,12 @@ impl Language for English {
             Fault::InexactNumber => {
                 "is too large to be exact with a point or an exponent; send plain digits".into()
             }
+            Fault::DecimalNeedsQuotes => {
+                "has too many digits to be exact as a number; send it as a string, in quotes".into()
+            }
+            Fault::DecimalTooLong => {
+                "must be a plain decimal with at most 28 digits, such as 49.90".into()
+            }
             Fault::NumberTooLarge => "is too large a number; send a smaller one".into(),
             Fault::TooIntricate => "is too intricate to check".into(),
             Fault::SecretRejected => "is not a valid value; check it and send it again".into(),

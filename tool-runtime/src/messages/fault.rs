@@ -75,6 +75,8 @@ pub(crate) enum Fault<'a> {
         got: Got<'a>,
     },
     InexactNumber,
+    DecimalNeedsQuotes,
+    DecimalTooLong,
     NumberTooLarge,
     TooIntricate,
     /// The parameter's type refused a sensitive value, and its reason may quote that value.

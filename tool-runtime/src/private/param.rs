@@ -48,7 +48,7 @@ impl<T: ?Sized> Param<T> {
     label = "needs `#[derive(Deserialize, JsonSchema)]`",
     note = "`JsonSchema` must be that of schemars 1, which `tool_runtime::schemars` re-exports; \
             0.8's is another trait",
-    note = "for chrono, jiff, url and uuid, turn on tool-runtime's feature of that name \
+    note = "for chrono, jiff, rust_decimal, url and uuid, turn on tool-runtime's feature of that name \
             and the crate's `serde`",
     note = "a value that the model must not choose is marked `#[state]` or `#[context]`"
 )]

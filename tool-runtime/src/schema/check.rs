@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::constraint::Constraint;
-use super::explain;
 use super::node::Node;
 use super::path::ValuePath;
 use super::problems::Problems;
 use super::subject::Subject;
 use super::tree::Schema;
 use super::union::{self, Narrowed};
+use super::{decimal, explain};
 use crate::budget::Budget;
 use crate::error::Problem;
 use crate::json::{Entry, Json};
@@ -192,6 +192,13 @@ impl<'s> Walk<'s> {
             }
             holds
         });
+        if is_valid
+            && node.is_decimal
+            && let Some((kind, fault)) = decimal::flaw(node, value, path)
+        {
+            self.report(kind, path, || fault);
+            is_valid = false;
+        }
         if is_valid || !self.quiet {
             is_valid &= match value {
                 Json::Array(items) => self.check_array(node, items, path),

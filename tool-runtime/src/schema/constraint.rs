@@ -144,6 +144,10 @@ impl Constraint {
         }
     }
 
+    pub(super) fn is_numeric(&self) -> bool {
+        self.applies_to() == Types::NUMBER
+    }
+
     // `Node::admits` gives the reason.
     #[inline(always)]
     pub(crate) fn holds(&self, subject: Subject<'_>) -> bool {

@@ -65,8 +65,10 @@ fn index_properties(node: &mut Node) {
 }
 
 fn can_stream(node: &Node) -> bool {
-    let needs_a_second_look =
-        node.in_place().next().is_some() || node.unique_items || node.delegated.is_some();
+    let needs_a_second_look = node.in_place().next().is_some()
+        || node.unique_items
+        || node.delegated.is_some()
+        || node.is_decimal;
     let keys_are_known = node.is_closed()
         && node.properties.len() <= u64::BITS as usize
         && node.pattern_properties.is_empty()

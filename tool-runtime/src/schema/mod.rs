@@ -4,6 +4,7 @@ mod backtracking;
 mod check;
 mod choices;
 pub(crate) mod constraint;
+mod decimal;
 mod defaults;
 pub(crate) mod delegated;
 pub(crate) mod derive;

@@ -24,6 +24,8 @@ pub(crate) struct Node {
     pub published: usize,
     /// The number type, such as `uint32`.
     pub width: Option<&'static str>,
+    /// Whether a string stands for the number that is written in it, and has the same bounds.
+    pub is_decimal: bool,
 
     pub prefix_items: Vec<Node>,
     pub items: Option<Box<Node>>,

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::keywords::{has_type, items};
+use super::forms::{is_bytes, is_decimal, keep_only};
+use super::keywords::{has_type, items, type_names};
 use crate::json::Num;
+use crate::schema::parse::DECIMAL;
 use crate::schema::width::Width;
 
 /// A constraint as `#[arg(..)]` spells it.
@@ -35,6 +37,9 @@ impl ArgConstraint {
                 for constraint in constraints {
                     constraint.apply(inner)?;
                 }
+                if has_type(schema, "array") {
+                    narrow(schema, "array");
+                }
                 Ok(())
             }
         }
@@ -44,6 +49,10 @@ impl ArgConstraint {
 fn apply_range(schema: &mut Value, min: Option<&Value>, max: Option<&Value>) -> Result<(), String> {
     if !has_type(schema, "integer") && !has_type(schema, "number") {
         return Err("`range` is for numbers".to_owned());
+    }
+    if has_type(schema, "string") && !is_decimal(schema) {
+        // A type of the user's own, whose strings must then be numbers within the same bounds.
+        schema[DECIMAL] = true.into();
     }
     let width = schema["format"].as_str().and_then(Width::named);
     for (keyword, bound) in [("minimum", min), ("maximum", max)] {
@@ -61,15 +70,16 @@ fn apply_range(schema: &mut Value, min: Option<&Value>, max: Option<&Value>) -> 
 }
 
 fn apply_length(schema: &mut Value, min: Option<usize>, max: Option<usize>) -> Result<(), String> {
-    let noun = if has_type(schema, "string") {
-        "Length"
+    let (noun, form) = if has_type(schema, "string") && !is_bytes(schema) {
+        ("Length", "string")
     } else if has_type(schema, "array") {
-        "Items"
+        ("Items", "array")
     } else if is_map(schema) {
-        "Properties"
+        ("Properties", "object")
     } else {
         return Err("`length` is for strings, lists and maps".to_owned());
     };
+    narrow(schema, form);
     if let Some(min) = min {
         tighten(schema, &format!("min{noun}"), min.into());
     }
@@ -83,19 +93,40 @@ fn apply_to_string(schema: &mut Value, keyword: &str, value: &str) -> Result<(),
     if !has_type(schema, "string") {
         return Err(format!("`{keyword}` is for strings"));
     }
+    narrow(schema, "string");
+    add(schema, keyword, value);
+    Ok(())
+}
+
+/// Takes away the forms that a constraint on `form` would not reach. Decimals and bytes keep theirs
+/// for now, since `forms.rs` knows them by those.
+fn narrow(schema: &mut Value, form: &str) {
+    let has_other_forms = type_names(schema).any(|name| name != form && name != "null");
+    if has_other_forms && !is_decimal(schema) && !is_bytes(schema) {
+        keep_only(schema, form);
+    }
+}
+
+pub(super) fn add(schema: &mut Value, keyword: &str, value: &str) {
     if schema.get(keyword).is_none_or(|own| own == value) {
         schema[keyword] = value.into();
     } else {
         // The type has a pattern or a format of its own, and both must hold.
         let mut all = items(schema, "allOf").to_vec();
-        all.push(json!({keyword: value}));
+        let part = json!({keyword: value});
+        if !all.contains(&part) {
+            all.push(part);
+        }
         schema["allOf"] = all.into();
     }
-    Ok(())
 }
 
 /// The schema of a list's items, or of a map's values.
 fn item_schema(schema: &mut Value) -> Option<&mut Value> {
+    if schema.get("prefixItems").is_some() || schema.get("properties").is_some() {
+        // Those items or fields would go without the constraint.
+        return None;
+    }
     if schema.get("items").is_some() {
         return schema.get_mut("items");
     }
@@ -116,7 +147,7 @@ fn is_map(schema: &Value) -> bool {
 }
 
 /// The type's own bound stays where it is the tighter one.
-fn tighten(schema: &mut Value, keyword: &str, bound: Value) {
+pub(super) fn tighten(schema: &mut Value, keyword: &str, bound: Value) {
     let own = Num::of(&schema[keyword]);
     let is_higher = Num::of(&bound) > own;
     let is_tighter = if keyword.starts_with("min") {

@@ -6,10 +6,16 @@ pub(super) type Keywords = Map<String, Value>;
 
 /// Whether `schema` names `name` in its `type`.
 pub(super) fn has_type(schema: &Value, name: &str) -> bool {
-    match &schema["type"] {
-        Value::Array(names) => names.iter().any(|one| one == name),
-        one => one == name,
-    }
+    type_names(schema).any(|one| one == name)
+}
+
+/// The names in its `type`, whether that is one name or a list.
+pub(super) fn type_names(schema: &Value) -> impl Iterator<Item = &str> {
+    let names = match &schema["type"] {
+        Value::Array(names) => names.as_slice(),
+        one => std::slice::from_ref(one),
+    };
+    names.iter().filter_map(Value::as_str)
 }
 
 /// The items under `keyword`, or none if it is no array.

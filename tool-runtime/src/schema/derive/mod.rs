@@ -3,6 +3,8 @@
 mod contradictions;
 mod declared;
 mod flatten;
+mod forms;
+mod inherit;
 mod keywords;
 mod lift;
 mod normalise;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tool_syntax::docs::Docs;
 
 use super::keywords::{Keywords, has_type, items, required};
-use super::{flatten, overlap, samples};
+use super::{flatten, forms, overlap, samples};
 use crate::messages::{Description, TextForm};
 use crate::schema::error::SchemaError;
 use crate::schema::parse::UNSEEN_DEFAULT;
@@ -26,6 +26,9 @@ pub(super) fn normalise(
     unwrap_bool(schema);
     if !schema.is_object() {
         return Ok(());
+    }
+    if contract == Contract::Input {
+        forms::close_gaps(schema).map_err(refuse)?;
     }
     flatten::distribute(schema).map_err(refuse)?;
     if contract == Contract::Input {
@@ -78,6 +81,7 @@ fn normalise_children(
                 normalise_each(all.values_mut(), &any_key, contract)?;
             }
             ("additionalProperties", one) => normalise(one, &any_key, contract)?,
+            ("allOf", Value::Array(all)) => all.iter_mut().for_each(replace_own_format),
             ("items", one) => normalise(one, &item, contract)?,
             ("prefixItems", Value::Array(all)) => normalise_each(all, &item, contract)?,
             ("oneOf", Value::Array(all)) => normalise_each(all, place, contract)?,

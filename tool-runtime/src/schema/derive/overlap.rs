@@ -1,21 +1,30 @@
 //! Refuses an untagged enum that serde would read as another variant than the one that was checked.
 //!
 //! serde takes the first variant that decodes, knows no constraints and skips unknown keys. An
-//! earlier struct could so receive values that were only checked against a later one.
+//! earlier struct, or an earlier variant with a constraint, could so receive values that were only
+//! checked against a later one.
 
 use serde_json::Value;
 
+use super::forms::{DECIMAL_PATTERN, has_any};
 use super::keywords::{has_type, required};
+use crate::json::Num;
 use crate::schema::subschemas::subschemas;
+use crate::schema::width::Width;
 
 pub(super) fn refuse_overlaps(branches: &[Value]) -> Result<(), String> {
     for (later, checked) in branches.iter().enumerate() {
-        let takes_it =
-            |first: &Value| holds_a_struct(&mut first.clone()) && may_decode(first, checked);
+        let takes_it = |first: &Value| {
+            is_stricter_than_serde(&mut first.clone()) && may_decode(first, checked)
+        };
         if let Some(earlier) = branches[..later].iter().position(takes_it) {
+            let mend = if branches[earlier].get("properties").is_some() {
+                "put the more specific one first, or give the enum a tag"
+            } else {
+                "it knows no constraints, so give the enum a tag"
+            };
             return Err(format!(
-                "serde would read input for variant {} of this untagged enum as variant {}; \
-                 put the more specific one first, or give the enum a tag",
+                "serde would read input for variant {} of this untagged enum as variant {}; {mend}",
                 later + 1,
                 earlier + 1
             ));
@@ -24,10 +33,36 @@ pub(super) fn refuse_overlaps(branches: &[Value]) -> Result<(), String> {
     Ok(())
 }
 
-fn holds_a_struct(schema: &mut Value) -> bool {
-    schema.get("properties").is_some()
-        || schema.get("$ref").is_some()
-        || subschemas(schema).into_iter().any(holds_a_struct)
+fn is_stricter_than_serde(schema: &mut Value) -> bool {
+    has_any(schema, &["properties", "$ref"])
+        || has_a_declared_constraint(schema)
+        || subschemas(schema).into_iter().any(is_stricter_than_serde)
+}
+
+/// It leaves out what a standard type has of itself, since serde then refuses the same values.
+fn has_a_declared_constraint(schema: &Value) -> bool {
+    let width = schema["format"].as_str().and_then(Width::named);
+    let min = Num::of(&schema["minimum"]);
+    let max = Num::of(&schema["maximum"]);
+    // `NonZeroU32` has a minimum of one.
+    let is_non_zero = |width: &Width| width.min == Num::Int(0) && min == Some(Num::Int(1));
+    let has_a_min =
+        min.is_some_and(|min| width.is_none_or(|own| min != own.min && !is_non_zero(own)));
+    let has_a_max = max.is_some_and(|max| width.is_none_or(|own| max != own.max));
+
+    let is_a_char = schema["minLength"] == 1 && schema["maxLength"] == 1;
+    let has_a_length = has_any(schema, &["minLength", "maxLength"]) && !is_a_char;
+    // Tuples and arrays have one size.
+    let has_a_size = schema["minItems"] != schema["maxItems"];
+    let has_a_pattern = schema["pattern"]
+        .as_str()
+        .is_some_and(|own| own != DECIMAL_PATTERN);
+    has_a_min
+        || has_a_max
+        || has_a_length
+        || has_a_size
+        || has_a_pattern
+        || schema["format"] == "email"
 }
 
 fn branches(schema: &Value) -> Option<&Vec<Value>> {

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::contradictions::check_consistency;
 use super::declared::ArgConstraint;
+use super::inherit::restore;
 use super::lift::{Group, lift};
 use super::normalise::{self, Contract, normalise};
 use crate::schema::error::SchemaError;
@@ -38,7 +39,7 @@ pub(crate) fn input(parameters: &[Parameter]) -> Result<(Schema, Vec<Group>), Sc
         let refuse = |why| SchemaError::unsupported(parameter.name, why);
         let mut own = Map::new();
         if parameter.flattened {
-            let schema = (parameter.schema)(&mut generator).to_value();
+            let schema = schema_of(parameter, &mut generator);
             let lifted = lift(parameter.name, &schema).map_err(refuse)?;
             own = lifted.properties;
             required.extend(lifted.required);
@@ -75,8 +76,23 @@ pub(crate) fn nested_input(mut parameters: Vec<Parameter>) -> Result<Schema, Sch
     Ok(input(&parameters)?.0)
 }
 
-fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Value, SchemaError> {
+fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Value {
     let mut schema = (parameter.schema)(generator).to_value();
+    let mut referrer = SchemaSettings::draft2020_12()
+        .for_deserialize()
+        .into_generator();
+    let referring = (parameter.schema)(&mut referrer).to_value();
+    restore(&mut schema, &referring, referrer.definitions());
+    for (name, recursive) in generator.definitions_mut() {
+        if let Some(own) = referrer.definitions().get(name) {
+            restore(recursive, own, referrer.definitions());
+        }
+    }
+    schema
+}
+
+fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Value, SchemaError> {
+    let mut schema = schema_of(parameter, generator);
     normalise::unwrap_bool(&mut schema);
     if parameter.optional {
         normalise::strip_null(&mut schema);

@@ -3,4 +3,4 @@
 mod delegate;
 mod parser;
 
-pub(super) use self::parser::{SENSITIVE, Source, UNSEEN_DEFAULT, document};
+pub(super) use self::parser::{DECIMAL, SENSITIVE, Source, UNSEEN_DEFAULT, document};

@@ -26,6 +26,9 @@ pub(in crate::schema) const SENSITIVE: &str = "x-sensitive";
 /// Marks a field that serde fills in with a default which the schema does not give.
 pub(in crate::schema) const UNSEEN_DEFAULT: &str = "x-unseen-default";
 
+/// Marks a number that may also be written in a string.
+pub(in crate::schema) const DECIMAL: &str = "x-decimal";
+
 const IGNORED: &[&str] = &[
     "title",
     "$schema",
@@ -199,6 +202,7 @@ impl<'v> Parser<'v> {
         }
         node.sensitive |= keywords.contains_key(SENSITIVE);
         node.has_an_unseen_default |= keywords.contains_key(UNSEEN_DEFAULT);
+        node.is_decimal |= keywords.contains_key(DECIMAL);
         if !is_only_a_reference {
             finish(&mut node, width);
         }
