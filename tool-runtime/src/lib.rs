@@ -66,6 +66,7 @@ mod json;
 mod line_writer;
 mod messages;
 mod output;
+mod patch;
 mod pool;
 mod schema;
 mod sync;
@@ -106,6 +107,7 @@ pub use crate::fact::Fact;
 #[doc(no_inline)]
 pub use crate::guard::Prerequisite;
 pub use crate::output::{Content, Output};
+pub use crate::patch::Patch;
 pub use crate::schema::{Schema, SchemaError, SchemaErrorKind};
 #[doc(inline)]
 pub use crate::store::{Store, StoreError, StoreErrorKind};

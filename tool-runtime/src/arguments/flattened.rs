@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::absent;
 use super::handler::{Handler, Ready, Running};
-use super::rejection::{DecodeError, from_text, problem};
+use super::rejection::{DecodeError, problem};
 use crate::context::{Context, Erased};
 use crate::json::Json;
 use crate::schema::derive::{self, Group, Parameter};
@@ -33,7 +34,7 @@ pub struct LentField {
 struct Lent {
     name: &'static str,
     /// Always an `Option`, so that a rule is skipped for a field that was left out.
-    decode: fn(&str) -> Result<Box<Erased>, DecodeError>,
+    decode: fn(Option<&str>) -> Result<Box<Erased>, DecodeError>,
     decoded_type: TypeId,
 }
 
@@ -52,7 +53,7 @@ impl Lent {
     fn of<T: DeserializeOwned + Send + Sync + 'static>(name: &'static str) -> Self {
         Self {
             name,
-            decode: |text| Ok(Box::new(from_text::<T>(text)?)),
+            decode: |text| Ok(Box::new(absent::decode::<T>(text)?)),
             decoded_type: TypeId::of::<T>(),
         }
     }
@@ -161,10 +162,10 @@ impl Flattened {
                 continue;
             };
             let text = match json.get(lent.name) {
-                Some(sent) => sent.to_string(),
-                None => field.node.default.clone().unwrap_or_default().to_string(),
+                Some(sent) => Some(sent.to_string()),
+                None => field.node.default.as_ref().map(ToString::to_string),
             };
-            match (lent.decode)(&text) {
+            match (lent.decode)(text.as_deref()) {
                 Ok(value) => values.push((lent.name, value)),
                 Err(error) => {
                     let mut problems = Problems::default();

@@ -3,6 +3,7 @@
 //! There are two paths, and only [`Reader`] knows of them. The fast path checks the text while serde
 //! decodes it, and can only accept. The full path builds the JSON, repairs it and words a refusal.
 
+pub(crate) mod absent;
 mod envelope;
 pub(crate) mod flattened;
 mod full;

@@ -2,6 +2,7 @@
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 
+use super::absent;
 use super::rejection::{from_text, problem};
 use crate::context::Erased;
 use crate::json::Json;
@@ -99,7 +100,7 @@ impl<H: Slot, T: Slots> Slots for (H, T) {
 pub struct Rest<'a> {
     pub(super) schema: &'a Schema,
     pub(super) json: Option<&'a Json<'a>>,
-    pub(super) defaults: &'a [String],
+    pub(super) defaults: &'a [Option<String>],
     pub(super) problems: Problems,
 }
 
@@ -108,7 +109,7 @@ impl Rest<'_> {
         let parameter = &self.schema.root().properties[index];
         let decoded = match self.json.and_then(|json| json.get(&parameter.name)) {
             Some(sent) => from_text(&sent.to_string()),
-            None => from_text(&self.defaults[index]),
+            None => absent::decode(self.defaults[index].as_deref()),
         };
         match decoded {
             Ok(value) => Some(value),

@@ -18,15 +18,19 @@ use crate::sync::BoxFuture;
 pub type Body<S, V> = for<'a> fn(&'a S, &'a Context, V) -> BoxFuture<'a, Result<Output, ToolError>>;
 
 pub(crate) struct Typed<S, P: Slots> {
-    /// The text to decode for each parameter that is left out.
-    defaults: Vec<String>,
+    /// The JSON text of each parameter's default.
+    defaults: Vec<Option<String>>,
     body: Body<S, P::Values>,
     blocks: bool,
     slots: PhantomData<fn(P)>,
 }
 
 impl<S: 'static, P: Slots> Typed<S, P> {
-    pub(crate) fn new(defaults: Vec<String>, body: Body<S, P::Values>, blocks: bool) -> Self {
+    pub(crate) fn new(
+        defaults: Vec<Option<String>>,
+        body: Body<S, P::Values>,
+        blocks: bool,
+    ) -> Self {
         Self {
             defaults,
             body,

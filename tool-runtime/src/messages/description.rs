@@ -62,6 +62,8 @@ pub(crate) enum Description<'a> {
         parameters: Vec<String>,
     },
 
+    /// What `null` means for a [`Patch`](crate::Patch).
+    NullClears,
     /// A format that clients do not know by name.
     Form(TextForm),
 

@@ -79,6 +79,7 @@ impl Language for English {
                     sources.join(", or the ")
                 )
             }
+            Description::NullClears => "Send null to clear it, or leave it out to keep it.".into(),
             Description::Form(TextForm::LocalTime) => "Form: HH:MM:SS.".into(),
             Description::Form(TextForm::LocalDateTime) => {
                 "Form: YYYY-MM-DDTHH:MM:SS, with no offset.".into()

@@ -226,15 +226,10 @@ impl Draft {
         self.assemble(returned, Arc::new(handler))
     }
 
-    /// The JSON text of each parameter's default, which is `null` where it has none.
-    fn defaults(&self) -> Vec<String> {
-        let defaults = self
-            .params
-            .iter()
-            .map(|spec| spec.parameter.default.clone());
-        defaults
-            .map(|default| default.unwrap_or_default().to_string())
-            .collect()
+    /// The JSON text of each parameter's default.
+    fn defaults(&self) -> Vec<Option<String>> {
+        let text = |spec: &Spec| spec.parameter.default.as_ref().map(ToString::to_string);
+        self.params.iter().map(text).collect()
     }
 
     /// It is apart from `finish`, so that it is not compiled again for each tool.

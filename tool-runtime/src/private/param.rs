@@ -1,15 +1,14 @@
 //! One parameter: the bounds on its type, and what its attributes say.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
-use serde::de::value::Error;
-use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tool_syntax::docs::Docs;
 
+use crate::arguments::absent::left_out;
 use crate::arguments::from_text;
 use crate::arguments::slots::Slot;
 use crate::schema::derive::{ArgConstraint, Parameter};
@@ -64,7 +63,7 @@ impl<T: Argument> Param<T> {
             name: self.name,
             description: Docs::parse(docs).render(),
             schema: SchemaGenerator::subschema_for::<T>,
-            optional: is_optional::<T>(),
+            optional: left_out::<T>().is_some(),
             sensitive: false,
             flattened: false,
             constraints: Vec::new(),
@@ -117,33 +116,6 @@ impl<T: Send + Sync + 'static> Slot for Unfit<T> {
 
     fn value((): ()) -> T {
         unreachable!("a tool with an unfit parameter does not compile")
-    }
-}
-
-/// Asks a type whether it may be left out, the way serde's derive does, so that aliases work.
-/// Success alone is no answer: a hand-written `Deserialize` may swallow the error.
-fn is_optional<T: DeserializeOwned>() -> bool {
-    let asked_for_an_option = Cell::new(false);
-    T::deserialize(Absent(&asked_for_an_option)).is_ok() && asked_for_an_option.get()
-}
-
-struct Absent<'a>(&'a Cell<bool>);
-
-impl<'de> Deserializer<'de> for Absent<'_> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        Err(Error::custom("absent"))
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.0.set(true);
-        visitor.visit_none()
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
     }
 }
 

@@ -74,6 +74,9 @@ fn first_obstacle(family: Family, schema: &Schema) -> Option<String> {
 }
 
 fn obstacle(node: &Node, family: Family, place: &str) -> Option<&'static str> {
+    if node.null_clears && family == Family::OpenAi {
+        return Some("is cleared by null, which strict mode sends for a value that is left out");
+    }
     if node.reference.is_some() {
         return (family == Family::Anthropic).then_some("is recursive");
     }

@@ -55,6 +55,8 @@ pub(crate) struct Node {
     /// A `format` that is not enforced, which the model is still shown.
     pub unknown_format: Option<String>,
     pub sensitive: bool,
+    /// Whether `null` means something else than leaving it out.
+    pub null_clears: bool,
     /// If it is left out, the body gets a value that no guard can know.
     pub has_an_unseen_default: bool,
 

@@ -110,6 +110,8 @@ impl Walk<'_> {
     ) -> bool {
         match value {
             Json::Null => !self.accepts(node, value),
+            // An empty string could mean either to keep the value or to clear it.
+            _ if node.null_clears => false,
             Json::String(text) if repairs.allowed && matches!(text.trim(), "" | "null") => {
                 if self.accepts(node, value) {
                     return false;

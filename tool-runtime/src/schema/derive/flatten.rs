@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::keywords::{Keywords, has_type};
+use crate::patch::CLEARS;
 use crate::schema::parse::SENSITIVE;
 
 const MAX_VARIANTS: usize = 256;
@@ -26,7 +27,7 @@ pub(super) fn distribute(schema: &mut Value) -> Result<(), String> {
     }
     // These are about the whole value, so they stay outside the variants.
     let mut notes = Keywords::new();
-    for keyword in ["description", "default", "examples", SENSITIVE] {
+    for keyword in ["description", "default", "examples", SENSITIVE, CLEARS] {
         if let Some(value) = keywords.shift_remove(keyword) {
             notes.insert(keyword.into(), value);
         }

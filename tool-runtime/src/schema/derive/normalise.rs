@@ -6,6 +6,7 @@ use tool_syntax::docs::Docs;
 use super::keywords::{Keywords, has_type, items, required};
 use super::{flatten, forms, overlap, samples};
 use crate::messages::{Description, TextForm};
+use crate::patch::CLEARS;
 use crate::schema::error::SchemaError;
 use crate::schema::parse::UNSEEN_DEFAULT;
 use crate::schema::path;
@@ -36,6 +37,9 @@ pub(super) fn normalise(
     }
     if let Some(text) = schema["description"].as_str() {
         schema["description"] = Docs::parse(&[text]).render().into();
+    }
+    if schema.get(CLEARS).is_some() {
+        append_description(schema, &Description::NullClears.to_string(), " ");
     }
     replace_own_format(schema);
     merge_unit_variants(schema);
@@ -74,7 +78,13 @@ fn normalise_children(
                         }
                         strip_null(property);
                     }
-                    normalise(property, &path::join(place, name), contract)?;
+                    let place = path::join(place, name);
+                    if property.get(CLEARS).is_some() && required.contains(name) {
+                        let reason =
+                            "a `Patch` could never be left out here; add `#[serde(default)]`";
+                        return Err(SchemaError::unsupported(&place, reason));
+                    }
+                    normalise(property, &place, contract)?;
                 }
             }
             ("patternProperties", Value::Object(all)) => {
@@ -112,7 +122,7 @@ fn normalise_each<'v>(
 pub(super) fn note_an_unseen_default(field: &mut Value) {
     let mut without_null = field.clone();
     strip_null(&mut without_null);
-    let is_an_option = without_null != *field;
+    let is_an_option = without_null != *field || field.get(CLEARS).is_some();
     let is_typed = ["type", "oneOf", "anyOf"]
         .iter()
         .any(|keyword| field.get(keyword).is_some());
@@ -132,6 +142,9 @@ pub(super) fn strip_null(schema: &mut Value) {
     let Value::Object(keywords) = schema else {
         return;
     };
+    if keywords.contains_key(CLEARS) {
+        return;
+    }
     let nulls = [
         ("type", json!("null")),
         ("enum", Value::Null),

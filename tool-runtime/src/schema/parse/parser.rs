@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use tool_syntax::format::Format;
 
 use crate::budget::Budget;
+use crate::patch::CLEARS;
 use crate::schema::constraint::{Constraint, compile_pattern};
 use crate::schema::delegated::{self, Delegated};
 use crate::schema::error::SchemaError;
@@ -203,6 +204,7 @@ impl<'v> Parser<'v> {
         node.sensitive |= keywords.contains_key(SENSITIVE);
         node.has_an_unseen_default |= keywords.contains_key(UNSEEN_DEFAULT);
         node.is_decimal |= keywords.contains_key(DECIMAL);
+        node.null_clears |= keywords.contains_key(CLEARS);
         if !is_only_a_reference {
             finish(&mut node, width);
         }
