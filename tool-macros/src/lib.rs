@@ -32,6 +32,7 @@ use crate::function::kind::Kind;
 /// - `read_only`, `idempotent`, `destructive`, `open_world`, `open_world = false`
 /// - `icon = "https://.."`
 /// - `inline`, for a sync body that is too quick to be worth a thread
+/// - `allow_markup`, for a tool whose text may hold the markup of a call
 ///
 /// The guards, also in `#[tool(..)]`:
 ///

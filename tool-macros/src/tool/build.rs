@@ -153,6 +153,9 @@ fn draft_calls(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     if let Some(is_open) = tool.effects.open_world {
         calls.extend(quote!(.open_world(#is_open)));
     }
+    if tool.allows_markup {
+        calls.extend(quote!(.allow_markup()));
+    }
     if tool.blocks {
         calls.extend(quote!(.blocking()));
     }

@@ -28,6 +28,7 @@ pub(super) struct Tool<'f> {
     /// The parameters that the model fills in.
     pub arguments: Vec<Argument>,
     pub effects: Effects,
+    pub allows_markup: bool,
     pub guards: Guards,
     /// Whether the body belongs off the executor.
     pub blocks: bool,
@@ -60,6 +61,7 @@ impl<'f> Tool<'f> {
         };
         let mut guards = Guards::parse(&mut options);
         let blocks = function.blocks(&mut options);
+        let allows_markup = options.flag("allow_markup").is_some();
         let handle = options.handle(ident);
         let runtime = function.runtime(&mut options);
 
@@ -83,6 +85,7 @@ impl<'f> Tool<'f> {
             parameters,
             arguments,
             effects,
+            allows_markup,
             guards,
             blocks,
         }

@@ -36,6 +36,17 @@ pub(super) fn open<'a>(
     }
 }
 
+/// The text of the object that `text` stands for, if it stands for one.
+#[cfg(feature = "mcp")]
+pub(crate) fn unwrapped(text: &str, options: &Options) -> Option<String> {
+    if text.len() > options.max_bytes {
+        return None;
+    }
+    let mut repairs = Repairs::new(options.repair, options.max_depth);
+    let value = open(text, options, &mut repairs).ok()?;
+    value.is_object().then(|| value.to_string())
+}
+
 fn looks_like_arguments(text: &str) -> bool {
     let text = text.trim();
     text.is_empty() || text.starts_with(['{', '`'])
@@ -65,7 +76,10 @@ fn mend<'a>(
             return Ok(only);
         }
         Some(_) => Refusal::SeveralObjects,
-        None => Refusal::InvalidJson { cause: error },
+        None => Refusal::InvalidJson {
+            cause: error,
+            mistake: json::first_mistake(text),
+        },
     };
     Err(ToolError::refusal("invalid_json", refusal).retryable())
 }

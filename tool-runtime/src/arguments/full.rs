@@ -1,8 +1,8 @@
 //! The full path: builds the JSON, repairs it, and finds every problem in it.
 
-use super::envelope;
 use super::options::Options;
 use super::rejection::{invalid_arguments, too_large};
+use super::{envelope, markup};
 use crate::error::{Problem, Repair, ToolError};
 use crate::json::Json;
 use crate::messages::{Fault, Mended, Refusal};
@@ -21,6 +21,7 @@ pub(super) fn check<'a>(
     tool: &str,
     schema: &Schema,
     options: &Options,
+    allows_markup: bool,
     text: &'a str,
 ) -> Result<Settled<'a>, ToolError> {
     if text.len() > options.max_bytes {
@@ -50,6 +51,9 @@ pub(super) fn check<'a>(
     let Some(mut problems) = walk.finish() else {
         return Err(too_large(Refusal::ArgumentsTooIntricate));
     };
+    if !allows_markup && markup::may_be_in(text) {
+        markup::find(schema, &json, &mut problems);
+    }
     for path in repairs.inexact() {
         problems.add(|| Problem::of_kind("type", path, Fault::InexactNumber));
     }

@@ -8,6 +8,7 @@ mod envelope;
 pub(crate) mod flattened;
 mod full;
 mod handler;
+mod markup;
 mod options;
 mod reader;
 mod rejection;
@@ -15,6 +16,8 @@ pub(crate) mod slots;
 pub(crate) mod typed;
 mod untyped;
 
+#[cfg(feature = "mcp")]
+pub(crate) use self::envelope::unwrapped;
 pub(crate) use self::handler::{Handler, Ready};
 pub(crate) use self::options::Options;
 pub(crate) use self::reader::Reader;

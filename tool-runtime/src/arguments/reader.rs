@@ -1,9 +1,9 @@
 //! Chooses between the fast and the full path.
 
-use super::full;
 use super::handler::{Handler, Ready};
 use super::options::Options;
 use super::rejection::invalid_arguments;
+use super::{full, markup};
 use crate::error::{Repair, ToolError};
 use crate::json::Json;
 use crate::schema::Schema;
@@ -15,6 +15,7 @@ pub(crate) struct Reader<'t> {
     pub schema: &'t Schema,
     pub handler: &'t dyn Handler,
     pub options: &'t Options,
+    pub allows_markup: bool,
 }
 
 /// Arguments that satisfy their schema.
@@ -46,7 +47,13 @@ impl Reader<'_> {
         text: &'a str,
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments<'a>, ToolError> {
-        let checked = full::check(self.tool, self.schema, self.options, text)?;
+        let checked = full::check(
+            self.tool,
+            self.schema,
+            self.options,
+            self.allows_markup,
+            text,
+        )?;
         let ready = match self.handler.decode(self.schema, &checked.json) {
             Ok(ready) => ready,
             Err(problems) => return Err(invalid_arguments(self.tool, problems)),
@@ -78,6 +85,11 @@ impl Reader<'_> {
 
     fn for_the_fast_path<'a>(&'a self, text: &'a str) -> Option<Input<'a>> {
         if text.len() > self.options.max_bytes {
+            return None;
+        }
+        let root = self.schema.root();
+        let has_optional_parameters = root.required.len() < root.properties.len();
+        if has_optional_parameters && !self.allows_markup && markup::may_be_in(text) {
             return None;
         }
         Some(Input {

@@ -47,6 +47,7 @@ pub struct DynamicTool {
     /// Whether its author is at hand, to mend a default or an example that the schema refuses.
     is_own: bool,
     effects: Effects,
+    allows_markup: bool,
     guards: Guards,
     question: Option<Question>,
     roles: Vec<String>,
@@ -74,6 +75,7 @@ impl DynamicTool {
             result_schema: None,
             is_own: true,
             effects: Effects::default(),
+            allows_markup: false,
             guards: Guards::default(),
             question: None,
             roles: Vec::new(),
@@ -160,6 +162,13 @@ impl DynamicTool {
         self
     }
 
+    /// Its text may hold what looks like one of its own parameters, such as `<parameter name="x">`.
+    /// Such a call is otherwise refused if that parameter is absent.
+    pub fn allow_markup(mut self) -> Self {
+        self.allows_markup = true;
+        self
+    }
+
     /// Another tool of the catalog must have succeeded first.
     pub fn requires(self, prerequisite: Prerequisite) -> Self {
         self.guard(Guard::Requires(prerequisite))
@@ -228,6 +237,7 @@ impl DynamicTool {
             input,
             output: None,
             effects: self.effects,
+            allows_markup: self.allows_markup,
             guards: self.guards,
             question: self.question,
             origin: Origin::Closure {

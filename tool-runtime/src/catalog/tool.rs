@@ -23,6 +23,8 @@ pub struct Tool {
     pub(crate) input: Schema,
     pub(crate) output: Option<Schema>,
     pub(crate) effects: Effects,
+    /// Whether its text may hold the markup of a call.
+    pub(crate) allows_markup: bool,
     /// The guards that run.
     pub(crate) guards: Guards,
     pub(crate) question: Option<Question>,
@@ -138,6 +140,7 @@ impl Tool {
             input: self.input.clone(),
             output: self.output.clone(),
             effects: self.effects,
+            allows_markup: self.allows_markup,
             guards,
             question: self.question.clone(),
             origin,
@@ -172,6 +175,7 @@ impl Tool {
             schema: &self.input,
             handler: &*self.handler,
             options,
+            allows_markup: self.allows_markup,
         }
     }
 

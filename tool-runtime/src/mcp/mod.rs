@@ -32,6 +32,7 @@ mod places;
 mod progress;
 mod protocol;
 mod requests;
+mod reshape;
 mod result;
 mod server;
 mod settings;

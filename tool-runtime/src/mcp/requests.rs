@@ -17,6 +17,7 @@ use super::unreadable::Unreadable;
 use crate::cancellation::Cancellation;
 use crate::dispatch::{Attempt, Session};
 use crate::error::ToolError;
+use crate::json::first_mistake;
 use crate::messages::Refusal;
 use crate::token::{digest, random};
 
@@ -156,7 +157,12 @@ impl Handler {
         http: Option<&Parts>,
     ) -> ServerJsonRpcMessage {
         let cause = &request.cause;
-        let error = ToolError::refusal("invalid_json", Refusal::InvalidJson { cause }).retryable();
+        let mistake = request
+            .call
+            .as_ref()
+            .and_then(|call| first_mistake(&call.arguments));
+        let error =
+            ToolError::refusal("invalid_json", Refusal::InvalidJson { cause, mistake }).retryable();
         let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
         let offer = self.offer();
         if let Some(call) = &request.call

@@ -8,13 +8,13 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::description::{Description, TextForm};
-use super::fault::{Fault, Got, Mended, RustType};
+use super::fault::{Fault, FormatFlaw, Got, Mended, RustType};
 use super::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
 use super::language::Language;
 use super::note::{Instruction, Note};
 use super::refusal::{Interruption, Refusal, Repeat};
 use super::shape::{Expected, JsonType, RequiredKey, Requirement};
-use crate::json::{Json, abridged};
+use crate::json::{Json, Mistake, abridged};
 use crate::text::{quote, shorten};
 
 pub(super) struct English;
@@ -157,10 +157,7 @@ impl Language for English {
             Refusal::SeveralObjects => {
                 "The arguments hold several JSON objects. Make a separate call for each.".into()
             }
-            Refusal::InvalidJson { cause } => format!(
-                "The arguments are not valid JSON ({cause}). \
-                 Send one JSON object, with keys and strings in double quotes."
-            ),
+            Refusal::InvalidJson { cause, mistake } => invalid_json(cause, *mistake),
             Refusal::InvalidArguments {
                 tool,
                 listed: 1,
@@ -341,6 +338,16 @@ impl Language for English {
                 noun(expected),
                 but_got(got)
             ),
+            Fault::DecimalComma { got } => format!(
+                "must be a number{}. Write it with a decimal point and no other separator, \
+                 such as 1234.56",
+                but_got(got)
+            ),
+            Fault::SwallowedParameter { parameter } => format!(
+                "holds markup for the parameter {0}, which was not sent. \
+                 End this text before the markup, and send {0} as a parameter of its own",
+                quote(parameter)
+            ),
             Fault::Unmet { requirement, got } => {
                 format!("must {}{}", predicate(requirement), but_got(got))
             }
@@ -473,6 +480,61 @@ impl Language for English {
             Instruction::CallTool { tool } => format!("Reply with a call to the tool {tool}."),
             Instruction::AnswerInWords => "Reply in words, and call no tool.".into(),
             Instruction::CallAtMostOne => "Make at most one tool call in a reply.".into(),
+        }
+    }
+}
+
+fn invalid_json(cause: &serde_json::Error, mistake: Option<Mistake>) -> String {
+    let advice = match mistake {
+        None => "Send one JSON object, and nothing else.",
+        Some(Mistake::Quotes) => "Send one JSON object, with keys and strings in double quotes.",
+        Some(Mistake::TrailingComma) => "Remove the comma before the closing bracket or brace.",
+        Some(Mistake::MissingComma) => "Put a comma between one item or key and the next.",
+        Some(Mistake::QuoteInString) => r#"Write a quote inside a string as \"."#,
+        Some(Mistake::Backslash) => r"Write each backslash in a string twice, as in C:\\Users.",
+        Some(Mistake::ControlCharacter) => {
+            r"Write a line break in a string as \n, and a tab as \t."
+        }
+        Some(Mistake::Literal) => "Write true, false and null like this, in lower case.",
+        Some(Mistake::Number) => {
+            "Write a number in plain digits, such as 7 or 0.5, and text in quotes."
+        }
+        Some(Mistake::DecimalComma) => "Write a number with a decimal point, and with no comma.",
+        Some(Mistake::Comment) => "Remove the comment; JSON has none.",
+        Some(Mistake::Bracket) => "Close each [ with ] and each { with }.",
+    };
+    match mistake {
+        None | Some(Mistake::Quotes) => {
+            format!("The arguments are not valid JSON ({cause}). {advice}")
+        }
+        // The parser's own words would point another way.
+        Some(_) => format!(
+            "The arguments are not valid JSON at line {} column {}. {advice}",
+            cause.line(),
+            cause.column()
+        ),
+    }
+}
+
+fn format_flaw(flaw: &FormatFlaw) -> String {
+    match flaw {
+        FormatFlaw::DurationFraction => {
+            "Each part must be a whole number, so round it or use a smaller unit".into()
+        }
+        FormatFlaw::DurationSign => "It cannot have a sign".into(),
+        FormatFlaw::DurationWeeksWithOthers => {
+            "Weeks must stand alone, so write them as days".into()
+        }
+        FormatFlaw::DurationWithoutT => "Put a T before hours, minutes and seconds".into(),
+        FormatFlaw::DurationSkipsAUnit => {
+            "Write a zero for the unit in between, as in PT1H0M30S or P1Y0M2D".into()
+        }
+        FormatFlaw::UrlWithoutScheme => "It must start with a scheme, such as https://".into(),
+        FormatFlaw::UrlHostNotAscii => "Write its host in the form that starts with xn--".into(),
+        FormatFlaw::UrlCharacter(character) => {
+            let text = character.to_string();
+            let escaped: String = text.bytes().map(|byte| format!("%{byte:02X}")).collect();
+            format!("Write {} as {escaped}", quote(&text))
         }
     }
 }
@@ -791,6 +853,11 @@ fn but_got(got: &Got<'_>) -> String {
             )
         }
         Got::Keys { count } => format!("; got {count}"),
+        Got::Decomposed { text } => format!(
+            "; got {}, whose accents are separate characters. Copy the choice exactly",
+            quote(text)
+        ),
+        Got::Flawed { text, flaw } => format!("; got {}. {}", quote(text), format_flaw(flaw)),
         Got::Misspelling { text, nearest } => {
             format!("; got {}. Did you mean {}?", quote(text), quote(nearest))
         }

@@ -17,6 +17,9 @@ pub(crate) enum Fault<'a> {
         expected: Expected<'a>,
         got: Got<'a>,
     },
+    DecimalComma {
+        got: Got<'a>,
+    },
     Unmet {
         requirement: Requirement<'a>,
         got: Got<'a>,
@@ -74,6 +77,10 @@ pub(crate) enum Fault<'a> {
         operand: &'a Value,
         got: Got<'a>,
     },
+    /// The text holds the markup of `parameter`, which was not sent.
+    SwallowedParameter {
+        parameter: &'a str,
+    },
     InexactNumber,
     DecimalNeedsQuotes,
     DecimalTooLong,
@@ -110,6 +117,27 @@ pub(crate) enum Got<'a> {
         text: &'a str,
         nearest: &'a str,
     },
+    /// Text that looks like one of the choices, but has its accents as separate characters.
+    Decomposed {
+        text: &'a str,
+    },
+    /// Text that nearly has its format.
+    Flawed {
+        text: &'a str,
+        flaw: FormatFlaw,
+    },
+}
+
+/// The part of a text that keeps it from having a format.
+pub(crate) enum FormatFlaw {
+    DurationFraction,
+    DurationSign,
+    DurationWeeksWithOthers,
+    DurationWithoutT,
+    DurationSkipsAUnit,
+    UrlWithoutScheme,
+    UrlCharacter(char),
+    UrlHostNotAscii,
 }
 
 /// What a type's `Deserialize` asked for.

@@ -16,7 +16,7 @@ use std::fmt::{self, Display};
 
 pub(crate) use self::description::{Description, TextForm};
 use self::english::English;
-pub(crate) use self::fault::{Fault, Got, Mended, RustType};
+pub(crate) use self::fault::{Fault, FormatFlaw, Got, Mended, RustType};
 pub(crate) use self::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
 use self::language::Language;
 pub(crate) use self::note::{Instruction, Note};

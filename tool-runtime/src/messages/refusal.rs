@@ -1,6 +1,7 @@
 //! Why a call did not run, or did not give its result.
 
 use super::history::{Allowance, EarlierCall};
+use crate::json::Mistake;
 
 /// The message of a [`ToolError`](crate::ToolError) that the library makes.
 pub(crate) enum Refusal<'a> {
@@ -33,6 +34,7 @@ pub(crate) enum Refusal<'a> {
     SeveralObjects,
     InvalidJson {
         cause: &'a serde_json::Error,
+        mistake: Option<Mistake>,
     },
     InvalidArguments {
         tool: &'a str,

@@ -95,6 +95,7 @@ pub struct Draft {
     /// The doc comment as written.
     lines: Vec<String>,
     effects: Effects,
+    allows_markup: bool,
     blocks: bool,
     guards: Guards,
     question: Option<guard::Question>,
@@ -115,6 +116,7 @@ impl Draft {
             icons: Vec::new(),
             lines: owned(docs),
             effects: Effects::default(),
+            allows_markup: false,
             blocks: false,
             guards: Guards::default(),
             question: None,
@@ -149,6 +151,13 @@ impl Draft {
     pub fn open_world(mut self, is_open: bool) -> Self {
         self.effects.open_world = Some(is_open);
         self
+    }
+
+    pub fn allow_markup(self) -> Self {
+        Self {
+            allows_markup: true,
+            ..self
+        }
     }
 
     pub fn blocking(self) -> Self {
@@ -270,6 +279,7 @@ impl Draft {
             input,
             output: output.map_err(|error| CatalogError::in_output(name, error))?,
             effects: self.effects,
+            allows_markup: self.allows_markup,
             guards: self.guards,
             question: self.question,
             origin: Origin::Function(self.id),

@@ -183,6 +183,11 @@ impl<'s> Walk<'s> {
             });
             return false;
         }
+        if node.is_decimal && explain::wants_a_decimal_point(node, value) {
+            let got = explain::got(value, path);
+            self.report("type", path, || Fault::DecimalComma { got });
+            return false;
+        }
         let mut is_valid = self.all(&node.constraints, |walk, constraint| {
             let holds = constraint.holds(subject);
             if !holds {
@@ -357,6 +362,12 @@ impl<'s> Walk<'s> {
             let expected = explain::either(schema, all);
             let got = explain::got(value, path);
             match fitting {
+                0 if all
+                    .iter()
+                    .any(|one| explain::wants_a_decimal_point(one, value)) =>
+                {
+                    Fault::DecimalComma { got }
+                }
                 0 => Fault::WrongType { expected, got },
                 _ => Fault::Ambiguous { expected, got },
             }

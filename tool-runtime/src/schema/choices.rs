@@ -19,14 +19,11 @@ pub(crate) struct Choices {
 }
 
 impl Choices {
-    /// The strings that differ from `text` at most in case and separators.
-    pub(super) fn spelt_like(&self, text: &str) -> impl Iterator<Item = &str> {
+    /// The one string that differs from `text` only in spelling, and that `may_be` allows.
+    pub(super) fn meant(&self, text: &str, may_be: impl Fn(&str) -> bool) -> Option<&str> {
         let values = self.values.iter().enumerate();
         let texts = values.filter_map(|(position, value)| Some((position, value.as_str()?)));
-        let alike = self.spellings.like(text, texts);
-        alike
-            .iter()
-            .filter_map(|&position| self.values[position].as_str())
+        self.values[self.spellings.meant(text, texts, may_be)?].as_str()
     }
 
     pub(crate) fn include(&self, subject: Subject<'_>) -> bool {

@@ -4,8 +4,10 @@ use serde_json::Value;
 use tool_syntax::name::{fold, nearest};
 
 use super::constraint::Constraint;
+use super::near_miss::{format_flaw, has_a_decimal_comma};
 use super::node::Node;
 use super::path::ValuePath;
+use super::spellings::composed;
 use super::tree::Schema;
 use super::types::Types;
 use crate::json::{Entry, Json};
@@ -115,11 +117,20 @@ pub(super) fn wrong_type<'a>(
     }
     let expected = expected(schema, node);
     let got = got(value, path);
+    if wants_a_decimal_point(node, value) {
+        return Fault::DecimalComma { got };
+    }
     if node.types.overlaps(Types::NUMBER) && value.as_str().is_some() {
         Fault::NotDigits { expected, got }
     } else {
         Fault::WrongType { expected, got }
     }
+}
+
+/// Whether `node` takes fractions, and `value` is text with a comma in place of the point.
+pub(super) fn wants_a_decimal_point(node: &Node, value: &Json<'_>) -> bool {
+    (node.is_decimal || node.types.has(Types::NUMBER))
+        && value.as_str().is_some_and(has_a_decimal_comma)
 }
 
 pub(super) fn unmet<'a>(
@@ -152,10 +163,15 @@ fn got_for<'a>(constraint: &'a Constraint, value: &'a Json<'a>) -> Got<'a> {
         },
         (Constraint::Choices(choices), Json::String(text)) => {
             match nearest(text, choices.iter().filter_map(Value::as_str)) {
+                Some(nearest) if composed(nearest) == composed(text) => Got::Decomposed { text },
                 Some(nearest) => Got::Misspelling { text, nearest },
                 None => Got::Value(value),
             }
         }
+        (Constraint::Format(format), Json::String(text)) => match format_flaw(format.name, text) {
+            Some(flaw) => Got::Flawed { text, flaw },
+            None => Got::Value(value),
+        },
         _ => Got::Value(value),
     }
 }

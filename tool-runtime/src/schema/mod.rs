@@ -15,6 +15,7 @@ mod foreign;
 #[cfg(feature = "jsonschema")]
 mod judge;
 mod limits;
+mod near_miss;
 pub(crate) mod node;
 mod parse;
 pub(crate) mod path;

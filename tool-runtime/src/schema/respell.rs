@@ -1,10 +1,12 @@
-//! Repairs of a key or a choice that differs from the right one only in case and separators.
+//! Repairs of a key or a choice that differs from the right one only in case, separators and
+//! accents.
 
 use std::collections::HashMap;
 
 use super::node::Node;
 use super::path::ValuePath;
 use super::repairs::Repairs;
+use super::spellings::without_accents;
 use super::subject::Subject;
 use super::types::Types;
 use crate::json::{Entry, Json};
@@ -27,11 +29,7 @@ pub(super) fn choice(
     if text.len() > MAX_CHOICE_BYTES || choices.include(Subject::Text(text)) {
         return;
     }
-    let alike = choices
-        .spelt_like(text)
-        .filter(|choice| is_same_word(text, choice));
-    let alike: Vec<&str> = alike.take(2).collect();
-    if let [only] = alike[..] {
+    if let Some(only) = choices.meant(text, |choice| is_same_word(text, choice)) {
         *value = Json::String(only.to_owned().into());
         repairs.add(path, Mended::ChoiceSpelling);
     }
@@ -43,7 +41,8 @@ fn is_same_word(sent: &str, choice: &str) -> bool {
         text.split(['_', '-', ' '])
             .all(|word| word.starts_with(char::is_alphabetic))
     };
-    choice.to_lowercase() == sent.to_lowercase() || (is_words(sent) && is_words(choice))
+    let plain = |text: &str| without_accents(text).to_lowercase();
+    plain(choice) == plain(sent) || (is_words(sent) && is_words(choice))
 }
 
 pub(super) fn keys(
@@ -91,8 +90,5 @@ fn property_meant(node: &Node, key: &str) -> Option<usize> {
         .properties
         .iter()
         .map(|property| property.name.as_str());
-    match node.spellings.like(key, names.enumerate()) {
-        [only] => Some(*only),
-        _ => None,
-    }
+    node.spellings.meant(key, names.enumerate(), |_| true)
 }

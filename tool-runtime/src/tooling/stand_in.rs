@@ -40,6 +40,7 @@ fn without_body(tool: &Tool, guards: Guards) -> Tool {
         input: tool.input.clone(),
         output: tool.output.clone(),
         effects: tool.effects,
+        allows_markup: tool.allows_markup,
         guards,
         question: None,
         origin: Origin::Closure { result: None },

@@ -65,7 +65,7 @@ impl Service {
             return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
         }
         let body = match self.read(body).await {
-            Ok(body) => body,
+            Ok(body) => self.handler.reshape(&body).map_or(body, Bytes::from),
             Err(refusal) => return refusal.into_response(),
         };
         if !may_open_a_session(&parts) {

@@ -53,10 +53,11 @@ impl Stdio {
         let (to_refuse, unreadable) = mpsc::channel(16);
         // A read cannot be interrupted, and tokio would wait for one of its own threads at exit.
         let input = streams.input;
+        let for_reader = handler.clone();
         std::thread::Builder::new()
             .name("mcp-stdin".to_owned())
             .spawn(move || {
-                if let Err(error) = sort_lines(input, to_rmcp, &to_refuse) {
+                if let Err(error) = sort_lines(input, &for_reader, to_rmcp, &to_refuse) {
                     tracing::debug!(%error, "standard input is no longer read");
                 }
             })?;
@@ -170,6 +171,7 @@ impl Transport<RoleServer> for Stdio {
 /// Passes each line on to rmcp, but for the requests that it would drop without a word.
 fn sort_lines(
     input: impl Read,
+    handler: &Handler,
     mut to_rmcp: DuplexStream,
     to_refuse: &mpsc::Sender<Unreadable>,
 ) -> io::Result<()> {
@@ -183,10 +185,11 @@ fn sort_lines(
             return Ok(());
         }
         let ends_a_line = piece.ends_with(b"\n");
-        if is_at_a_start
-            && ends_a_line
-            && let Some(request) = Unreadable::of(&piece)
-        {
+        let is_a_whole_line = is_at_a_start && ends_a_line;
+        if is_a_whole_line && let Some(reshaped) = handler.reshape(&piece) {
+            piece = reshaped;
+        }
+        if is_a_whole_line && let Some(request) = Unreadable::of(&piece) {
             to_refuse
                 .blocking_send(request)
                 .map_err(|_| io::ErrorKind::BrokenPipe)?;

@@ -39,6 +39,7 @@ pub(super) fn to_tool(
         input,
         output: output?,
         effects: read_effects(&definition["annotations"]),
+        allows_markup: false,
         // A file's guards are never enforced. They are kept with the origin, for lint and diff.
         guards: Guards::default(),
         question: None,

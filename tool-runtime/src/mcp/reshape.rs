@@ -1,0 +1,42 @@
+//! Rewrites a call whose arguments are no object, but can mean only one.
+//!
+//! Go's clients send `null` for none, and some pass on the model's text as a string. rmcp refuses
+//! both before a handler sees them.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::handler::Handler;
+use crate::arguments::unwrapped;
+
+#[derive(Deserialize)]
+struct Request<'a> {
+    #[serde(borrow)]
+    method: Cow<'a, str>,
+    #[serde(borrow)]
+    params: Params<'a>,
+}
+
+#[derive(Deserialize)]
+struct Params<'a> {
+    #[serde(borrow)]
+    arguments: &'a RawValue,
+}
+
+impl Handler {
+    /// The message with an object for its arguments, or `None` if it is to stay as it is.
+    pub(super) fn reshape(&self, message: &[u8]) -> Option<Vec<u8>> {
+        let request: Request<'_> = serde_json::from_slice(message).ok()?;
+        let text = request.params.arguments.get();
+        if request.method != "tools/call" || text.starts_with('{') {
+            return None;
+        }
+        let arguments = unwrapped(text, &self.offer().dispatcher.settings.arguments)?;
+        let mut whole: Value = serde_json::from_slice(message).ok()?;
+        *whole.pointer_mut("/params/arguments")? = serde_json::from_str(&arguments).ok()?;
+        Some(format!("{whole}\n").into_bytes())
+    }
+}
