@@ -31,6 +31,7 @@ pub struct ToolError {
 }
 
 pub(crate) const INTERNAL: &str = "internal_error";
+pub(crate) const INVALID_OUTPUT: &str = "invalid_output";
 
 impl ToolError {
     /// An error with a code in snake case and a message that says what to do next.
@@ -99,7 +100,10 @@ impl ToolError {
 
     /// Whether a body that ends with it is known to have done nothing.
     pub(crate) fn has_a_known_outcome(&self) -> bool {
-        !matches!(self.code(), INTERNAL | "timeout" | "cancelled")
+        !matches!(
+            self.code(),
+            INTERNAL | INVALID_OUTPUT | "timeout" | "cancelled"
+        )
     }
 
     /// The code, such as `invalid_arguments`.

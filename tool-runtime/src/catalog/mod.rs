@@ -1,6 +1,7 @@
 //! What the model is told: tools, their descriptions and schemas, and the roles that group them.
 
 mod compose;
+mod conform;
 mod dependencies;
 pub(crate) mod describe;
 mod dynamic;

@@ -73,9 +73,10 @@ pub(super) async fn execute<'a>(
         acted_under_a_layer = layered.may_have_acted;
         layered.result
     } else if let Some(pool) = pool_for(call) {
-        Box::pin(on_a_thread(pool, call, start, record)).await
+        call.tool()
+            .conform(Box::pin(on_a_thread(pool, call, start, record)).await)
     } else {
-        on_the_executor(call, start).await
+        call.tool().conform(on_the_executor(call, start).await)
     };
     if acted_under_a_layer || !result.as_ref().is_err_and(ToolError::has_a_known_outcome) {
         release.clear();
@@ -253,6 +254,7 @@ struct Submitted<'a, 'r> {
 impl Drop for Submitted<'_, '_> {
     fn drop(&mut self) {
         if let Some(result) = self.job.unclaimed_result() {
+            let result = self.call.tool().conform(result);
             self.record
                 .note_result(&screened(self.call, result), self.trail.as_ref());
         }

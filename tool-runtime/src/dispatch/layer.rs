@@ -226,6 +226,7 @@ impl Stack {
 
     async fn run_to_its_end(&self, ready: Box<dyn Ready>) -> Answer {
         let answer = ready.run(&*self.body.state, &self.body.context).await;
+        let answer = self.body.tool.conform(answer);
         let mut runs = lock(&self.runs);
         runs.on_threads -= usize::from(self.body.pool.is_some());
         if answer.as_ref().is_err_and(ToolError::has_a_known_outcome) {

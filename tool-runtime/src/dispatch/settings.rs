@@ -92,6 +92,11 @@ impl Settings {
         &self.bindings[self.place_of(tool)]
     }
 
+    #[cfg(feature = "mcp")]
+    pub(crate) fn has_layers(&self, tool: &Tool) -> bool {
+        !self.binding(tool).layers.is_empty()
+    }
+
     pub(crate) fn policy<'a>(&'a self, tool: &'a Tool) -> Policy<'a> {
         Policy::new(&tool.guards, &self.binding(tool).defaults)
     }

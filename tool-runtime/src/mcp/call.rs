@@ -199,7 +199,14 @@ impl Exchange<'_> {
             None
         };
         let knows_audio = self.client_knows(&ProtocolVersion::V_2025_03_26);
-        let mut result = result(self.tool, &finished.outcome, receipt, knows_audio);
+        let has_layers = self.session.dispatcher.settings.has_layers(self.tool);
+        let mut result = result(
+            self.tool,
+            &finished.outcome,
+            receipt,
+            knows_audio,
+            has_layers,
+        );
         result
             .content
             .extend(finished.outcome.warning().map(ContentBlock::text));

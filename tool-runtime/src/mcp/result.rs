@@ -15,6 +15,7 @@ pub(super) fn result(
     outcome: &Outcome,
     receipt: Option<&str>,
     knows_audio: bool,
+    has_layers: bool,
 ) -> CallToolResult {
     let Some(output) = outcome.output() else {
         return CallToolResult::error(vec![ContentBlock::text(outcome.to_text())]);
@@ -29,7 +30,15 @@ pub(super) fn result(
         }
         return CallToolResult::success(blocks);
     };
-    let mut structured = output.to_json();
+    let mut structured = if has_layers {
+        // A layer may have changed the result since it was checked.
+        match tool.conform(as_json(output)) {
+            Ok(output) => output.to_json(),
+            Err(error) => return refused(error),
+        }
+    } else {
+        output.to_json()
+    };
     if is_wrapped(schema) {
         structured = json!({"result": structured});
     }
@@ -38,6 +47,14 @@ pub(super) fn result(
         fields.insert(receipt_key(tool.name()), receipt.into());
     }
     CallToolResult::structured(structured)
+}
+
+/// A layer that edits a result as text gives JSON back as text.
+fn as_json(output: &Output) -> Result<Output, ToolError> {
+    match serde_json::from_str::<Value>(&output.to_text()) {
+        Ok(value) => Output::json(&value),
+        Err(_) => Output::json(output),
+    }
 }
 
 pub(super) fn refused(error: ToolError) -> CallToolResult {

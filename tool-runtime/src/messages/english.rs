@@ -286,6 +286,15 @@ impl Language for English {
                 "The result is {bytes} bytes, and the limit is {max_bytes}. The call did take \
                  effect, so do not repeat it; use a narrower call to see the result."
             ),
+            Refusal::InvalidOutput { is_read_only: true } => "The tool's result does not fit its \
+                 own schema, so it cannot be shown. Do not repeat the call; tell the user."
+                .into(),
+            Refusal::InvalidOutput {
+                is_read_only: false,
+            } => "The call did take effect, but its \
+                 result does not fit the tool's own schema, so it cannot be shown. \
+                 Do not repeat the call; tell the user."
+                .into(),
             Refusal::StoreUnavailable => {
                 "The call's conditions cannot be checked right now, so it did not run. \
                  Try again shortly."

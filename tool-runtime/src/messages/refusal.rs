@@ -100,6 +100,9 @@ pub(crate) enum Refusal<'a> {
         max_bytes: usize,
         is_repeatable: bool,
     },
+    InvalidOutput {
+        is_read_only: bool,
+    },
     StoreUnavailable,
     AuditUnavailable,
     Overloaded,

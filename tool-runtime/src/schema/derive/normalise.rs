@@ -28,8 +28,9 @@ pub(super) fn normalise(
     if !schema.is_object() {
         return Ok(());
     }
-    if contract == Contract::Input {
-        forms::close_gaps(schema).map_err(refuse)?;
+    match contract {
+        Contract::Input => forms::close_gaps(schema).map_err(refuse)?,
+        Contract::Output => drop_narrow_format(schema),
     }
     flatten::distribute(schema).map_err(refuse)?;
     if contract == Contract::Input {
@@ -249,6 +250,16 @@ fn replace_own_format(schema: &mut Value) {
     };
     // A pattern of the user's own is the narrower one, and the type's parser still runs.
     keywords.entry("pattern").or_insert(pattern.into());
+}
+
+/// Durations are written with signs and fractions, and URLs with brackets, which these formats do
+/// not allow. A result must not be held to them.
+fn drop_narrow_format(schema: &mut Value) {
+    if matches!(schema["format"].as_str(), Some("duration" | "uri"))
+        && let Value::Object(keywords) = schema
+    {
+        keywords.shift_remove("format");
+    }
 }
 
 fn allow_either_ip_version(keywords: &mut Keywords) {
