@@ -68,6 +68,8 @@ mod messages;
 mod output;
 mod patch;
 mod pool;
+#[cfg(feature = "mcp")]
+mod rmcp_result;
 mod schema;
 mod sync;
 mod text;

@@ -123,7 +123,7 @@ pub(crate) enum Refusal<'a> {
     ServerGaveNoResult {
         is_repeatable: bool,
     },
-    #[cfg_attr(not(feature = "mcp-client"), expect(dead_code))]
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     ServerGaveNoReason,
 }
 

@@ -81,6 +81,17 @@ not_json! {
     Vec<Content> => Output::from
 }
 
+#[cfg(feature = "mcp")]
+impl<R> Split<R, rmcp::model::CallToolResult> {
+    pub fn encoder(self) -> Encoder<R, rmcp::model::CallToolResult> {
+        Encoder {
+            split: self,
+            encode: crate::rmcp_result::read,
+            schema: None,
+        }
+    }
+}
+
 /// A value that is none of the special cases.
 pub trait AsJson<R, T> {
     /// Encodes it as JSON.
@@ -186,6 +197,9 @@ teaches! {
     &str => ToolError::from,
     Infallible => |never| match never {}
 }
+
+#[cfg(feature = "mcp")]
+teaches!(rmcp::ErrorData => crate::rmcp_result::own_error);
 
 /// `M` only keeps the two implementations apart.
 #[diagnostic::on_unimplemented(

@@ -12,12 +12,12 @@ use serde_json::Value;
 
 use super::link::{Link, Upstream};
 use super::request::request;
-use super::result;
 use crate::catalog::Tool;
 use crate::error::{INTERNAL, ToolError};
 use crate::guard::Guard;
 use crate::messages::{Interruption, Refusal, Repeat};
 use crate::output::Output;
+use crate::rmcp_result;
 use crate::sync::within;
 use crate::time::millis;
 
@@ -126,12 +126,17 @@ impl Call {
 
     fn read(&self, answer: Result<ServerResult, ServiceError>) -> Result<Output, ToolError> {
         let secrets = &self.upstream.secrets;
+        let without_secrets = |error: ToolError| {
+            ToolError::new(error.code().to_owned(), secrets.hide(error.message()))
+        };
         let cause = match answer {
-            Ok(ServerResult::CallToolResult(result)) => return result::read(result, secrets),
+            Ok(ServerResult::CallToolResult(result)) => {
+                return rmcp_result::read(result).map_err(without_secrets);
+            }
             Ok(ServerResult::InputRequiredResult(_)) => "the server asked for input".to_owned(),
             Ok(_) => "the server's answer is not the result of a call".to_owned(),
             Err(ServiceError::McpError(error)) if is_a_refusal(&error) => {
-                return Err(result::error(&error.message, secrets));
+                return Err(without_secrets(rmcp_result::error(&error.message)));
             }
             Err(error) => secrets.describe(&error),
         };

@@ -30,7 +30,6 @@ mod inbox;
 mod link;
 mod listing;
 mod request;
-mod result;
 mod review;
 mod secrets;
 mod selection;

@@ -2,10 +2,9 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
+use rmcp::model::{CallToolResult, ContentBlock, ErrorCode, ErrorData, ResourceContents};
 use serde_json::{Value, json};
 
-use super::secrets::Secrets;
 use crate::error::ToolError;
 use crate::messages::{Note, Refusal};
 use crate::output::{Content, Output};
@@ -16,7 +15,7 @@ const MAX_PARTS_WITH_MEDIA: usize = 100;
 const MAX_MIME_TYPE_CHARACTERS: usize = 128;
 const MAX_URI_CHARACTERS: usize = 2000;
 
-pub(super) fn read(result: CallToolResult, secrets: &Secrets) -> Result<Output, ToolError> {
+pub(crate) fn read(result: CallToolResult) -> Result<Output, ToolError> {
     let mut parts = Vec::new();
     for block in result.content {
         let part = read_block(block);
@@ -32,17 +31,25 @@ pub(super) fn read(result: CallToolResult, secrets: &Secrets) -> Result<Output, 
             Some(structured) if parts.is_empty() => structured.to_string(),
             _ => Output::from(parts).to_text(),
         };
-        return Err(error(&message, secrets));
+        return Err(error(&message));
     }
     output(parts, structured)
 }
 
 /// The code is ours, so that a server cannot pass its error off as a guard's or as a timeout.
-pub(super) fn error(message: &str, secrets: &Secrets) -> ToolError {
+pub(crate) fn error(message: &str) -> ToolError {
     if message.trim().is_empty() {
         return Refusal::ServerGaveNoReason.to_string().into();
     }
-    secrets.hide(message).into()
+    message.into()
+}
+
+/// What a tool of our own means by it. An internal error is hidden from the model, as any other is.
+pub(crate) fn own_error(data: ErrorData) -> ToolError {
+    if data.code == ErrorCode::INTERNAL_ERROR {
+        return ToolError::internal(data.message);
+    }
+    error(&data.message).retryable_if(data.code == ErrorCode::INVALID_PARAMS)
 }
 
 fn output(mut parts: Vec<Content>, structured: Option<Value>) -> Result<Output, ToolError> {
