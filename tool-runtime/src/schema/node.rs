@@ -206,6 +206,15 @@ impl Node {
             .all(|one| !matches!(one, Constraint::Choices(_)) || one.holds(subject))
     }
 
+    pub(crate) fn max_items(&self) -> Option<usize> {
+        self.constraints
+            .iter()
+            .find_map(|constraint| match constraint {
+                Constraint::MaxItems(max) => Some(*max),
+                _ => None,
+            })
+    }
+
     /// The tightest lower bound.
     pub(crate) fn lower_bound(&self) -> Option<Bound> {
         let bounds = self

@@ -1,5 +1,5 @@
-//! Prints the tree in the form that clients accept: no bare `true`, no list of types, and nothing
-//! beside `$ref`.
+//! Prints the tree in the form that clients accept: no bare `true`, no list of types, no array
+//! without `items`, and nothing beside `$ref`.
 
 use std::cell::Cell;
 
@@ -59,14 +59,18 @@ enum Purpose {
 struct Printer<'s> {
     schema: &'s Schema,
     purpose: Purpose,
+    adds_items: bool,
     has_referred: Cell<bool>,
 }
 
 impl<'s> Printer<'s> {
     fn new(schema: &'s Schema, purpose: Purpose) -> Self {
+        // `items` counts as evaluating the items, and so would turn `unevaluatedItems` off.
+        let adds_items = purpose == Purpose::Publishing && !schema.has_unevaluated_items();
         Self {
             schema,
             purpose,
+            adds_items,
             has_referred: Cell::new(false),
         }
     }
@@ -199,7 +203,7 @@ impl<'s> Printer<'s> {
             out.insert("format".into(), width.into());
         }
         if types.has(Types::ARRAY) {
-            self.array_keywords(node, out);
+            self.array_keywords(node, types, out);
         }
         if types.has(Types::OBJECT) {
             self.object_keywords(node, types, out);
@@ -209,13 +213,40 @@ impl<'s> Printer<'s> {
         self.delegated(node, applies, out);
     }
 
-    fn array_keywords(&self, node: &Node, out: &mut Keywords) {
+    fn array_keywords(&self, node: &Node, types: Types, out: &mut Keywords) {
         insert_list(out, "prefixItems", self.each(&node.prefix_items));
         if let Some(items) = &node.items {
             out.insert("items".into(), self.node(items));
+        } else if types == Types::ARRAY && self.adds_items {
+            out.insert("items".into(), self.implied_items(node));
         }
         if node.unique_items {
             out.insert("uniqueItems".into(), true.into());
+        }
+    }
+
+    /// An `items` that changes nothing. A client that knows no `prefixItems` applies it to them all.
+    fn implied_items(&self, array: &Node) -> Value {
+        let is_a_whole_tuple = array
+            .max_items()
+            .is_some_and(|max| max <= array.prefix_items.len());
+        let is_plain = |item: &Node| {
+            item.types != Types::ANY && !item.types.overlaps(Types::ARRAY | Types::OBJECT)
+        };
+        // A copy of a nested tuple would double the schema on each level.
+        if !is_a_whole_tuple || !array.prefix_items.iter().all(is_plain) {
+            return json!({});
+        }
+        let types = array
+            .prefix_items
+            .iter()
+            .fold(Types::NONE, |all, item| all | item.types);
+        match types {
+            Types::NONE => json!({}),
+            _ => self.node(&Node {
+                types,
+                ..Node::default()
+            }),
         }
     }
 

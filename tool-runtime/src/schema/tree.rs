@@ -84,6 +84,24 @@ impl Schema {
         }
     }
 
+    pub(super) fn has_unevaluated_items(&self) -> bool {
+        fn is_in(node: &Node) -> bool {
+            let mut found = false;
+            node.visit("", &mut |_, inner| {
+                for keyword in inner.delegated_keywords() {
+                    found |= keyword.name == "unevaluatedItems"
+                        || keyword.schemas().into_iter().any(is_in);
+                }
+            });
+            found
+        }
+        is_in(self.root())
+            || self
+                .definitions()
+                .iter()
+                .any(|definition| is_in(&definition.node))
+    }
+
     /// Visits every node, with its place in the schema.
     pub(crate) fn visit<'s>(&'s self, visitor: &mut dyn FnMut(&str, &'s Node)) {
         self.root().visit("", visitor);

@@ -300,7 +300,8 @@ impl<'s> Comparer<'s> {
         let any_item = format!("{place}[]");
         let longest_prefix = old.prefix_items.len().max(new.prefix_items.len());
         // The index just past the prefixes stands for all the later items.
-        for index in 0..=longest_prefix {
+        let most = [old, new].map(|array| array.max_items().unwrap_or(usize::MAX));
+        for index in (0..=longest_prefix).take(most[0].min(most[1])) {
             self.optional_node(old.for_item(index), new.for_item(index), &any_item, found);
         }
     }
