@@ -1,8 +1,11 @@
 //! Splits a doc comment into the parts that describe a tool.
 
 use crate::fence::{Fence, LineKind};
+use crate::links::defined_label;
 use crate::margin::unindent;
 use crate::prose::{list_item, plain};
+
+pub use crate::links::link_items;
 
 /// The titles of the sections that are for programmers, and that a model does not read.
 const HIDDEN_TITLES: &[&str] = &["example", "examples", "panics", "safety"];
@@ -24,12 +27,13 @@ impl Docs {
     pub fn parse<T: AsRef<str>>(attributes: &[T]) -> Self {
         let text = unindent(attributes);
         let outline = Outline::of(&text);
+        let defined: Vec<&str> = text.lines().filter_map(defined_label).collect();
         let mut docs = Self {
-            summary: plain(&outline.summary),
+            summary: plain(&outline.summary, &defined),
             ..Self::default()
         };
         for section in outline.sections {
-            let body = plain(&section.body);
+            let body = plain(&section.body, &defined);
             if is_any(section.title, ARGUMENTS_TITLES) {
                 docs.add_arguments(&body);
             } else if !body.is_empty() {

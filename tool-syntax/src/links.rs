@@ -8,18 +8,19 @@ struct Piece<'a> {
     rest: &'a str,
 }
 
-/// `line` with each intra-doc link replaced by its label or its item's name.
-pub(crate) fn unlink(line: &str) -> String {
+/// `line` as rustdoc shows it: without its escapes, and with each intra-doc link replaced by its
+/// label or its item's name. `defined` has the labels that the comment defines.
+pub(crate) fn unlink(line: &str, defined: &[&str]) -> String {
     let mut plain = String::new();
     let mut rest = line;
-    while let Some(start) = rest.find(['[', '`']) {
+    while let Some(start) = rest.find(['[', '`', '\\']) {
         plain.push_str(&rest[..start]);
         rest = &rest[start..];
         // The brackets in `items[i]` and `grid[0][j]` are no links.
         let is_index = plain.ends_with(|c: char| c.is_alphanumeric() || c == ']');
-        let piece = match link(rest) {
+        let piece = match link(rest, defined) {
             Some(link) if !is_index => link,
-            _ => verbatim(rest),
+            _ => escape(rest).unwrap_or_else(|| verbatim(rest)),
         };
         plain.push_str(piece.text);
         rest = piece.rest;
@@ -28,29 +29,71 @@ pub(crate) fn unlink(line: &str) -> String {
     plain
 }
 
-/// Whether `line` defines where an intra-doc link leads, as `[label]: crate::Item` does.
-pub(crate) fn is_link_definition(line: &str) -> bool {
-    let Some((label, target)) = line.split_once("]: ") else {
-        return false;
-    };
-    label.starts_with('[') && item_name(target).is_some()
+/// `line` with backticks inside each `[word]` that names an item, which makes it a sure link.
+pub fn link_items(line: &str, is_an_item: impl Fn(&str) -> bool) -> String {
+    let mut linked = String::new();
+    let mut rest = line;
+    while let Some(start) = rest.find(['[', '`']) {
+        linked.push_str(&rest[..start]);
+        rest = &rest[start..];
+        let is_apart = !linked.ends_with(|c: char| c.is_alphanumeric() || c == '\\');
+        match enclosed(rest, '[', ']') {
+            Some(word)
+                if is_apart && is_an_item(word.text) && !word.rest.starts_with(['(', '[', ':']) =>
+            {
+                linked += &format!("[`{}`]", word.text);
+                rest = word.rest;
+            }
+            _ => {
+                let piece = verbatim(rest);
+                linked.push_str(piece.text);
+                rest = piece.rest;
+            }
+        }
+    }
+    linked + rest
+}
+
+/// The label, if `line` defines where an intra-doc link leads, as `[label]: crate::Item` does.
+pub(crate) fn defined_label(line: &str) -> Option<&str> {
+    let (label, target) = line.trim().strip_prefix('[')?.split_once("]: ")?;
+    item_name(target).map(|_| label)
 }
 
 /// The intra-doc link at the start of `text`: `[Item]`, `[label](Item)` or `[label][Item]`.
-fn link(text: &str) -> Option<Piece<'_>> {
+fn link<'a>(text: &'a str, defined: &[&str]) -> Option<Piece<'a>> {
     let label = enclosed(text, '[', ']')?;
-    let target = enclosed(label.rest, '(', ')').or_else(|| enclosed(label.rest, '[', ']'));
-    match target {
-        Some(target) if item_name(target.text).is_some() => Some(Piece {
-            text: label.text.trim_matches('`'),
-            rest: target.rest,
-        }),
-        Some(_) => None,
-        None => Some(Piece {
-            text: item_name(label.text)?,
-            rest: label.rest,
-        }),
+    let leads_somewhere = |target: &str| defined.contains(&target) || is_surely_an_item(target);
+    let with_its_label = |rest| Piece {
+        text: label.text.trim_matches('`'),
+        rest,
+    };
+    if let Some(target) = enclosed(label.rest, '(', ')') {
+        return item_name(target.text).map(|_| with_its_label(target.rest));
     }
+    if let Some(target) = enclosed(label.rest, '[', ']') {
+        return leads_somewhere(target.text).then(|| with_its_label(target.rest));
+    }
+    leads_somewhere(label.text).then(|| Piece {
+        text: item_name(label.text).unwrap_or(label.text),
+        rest: label.rest,
+    })
+}
+
+/// Rustdoc keeps the brackets of `[draft]` unless an item has that name, which a macro cannot know.
+/// So a link must look like code.
+fn is_surely_an_item(target: &str) -> bool {
+    let mut neighbours = target.chars().zip(target.chars().skip(1));
+    let is_camel_case = target.starts_with(char::is_uppercase)
+        && neighbours.any(|(first, second)| first.is_lowercase() && second.is_uppercase());
+    item_name(target).is_some() && (is_camel_case || target.contains(['`', ':', '(', '@']))
+}
+
+/// The punctuation mark after the backslash at the start of `text`.
+fn escape(text: &str) -> Option<Piece<'_>> {
+    let (text, rest) = text.strip_prefix('\\')?.split_at_checked(1)?;
+    text.starts_with(|c: char| c.is_ascii_punctuation())
+        .then_some(Piece { text, rest })
 }
 
 /// What stands between `open`, at the start of `text`, and the next `close`.
@@ -59,7 +102,7 @@ fn enclosed(text: &str, open: char, close: char) -> Option<Piece<'_>> {
     Some(Piece { text, rest })
 }
 
-/// A whole code span, since brackets in one are no links, or else the lone `[` or backtick.
+/// A whole code span, since brackets in one are no links, or else the lone character.
 fn verbatim(text: &str) -> Piece<'_> {
     let length = match enclosed(text, '`', '`') {
         Some(code) => text.len() - code.rest.len(),

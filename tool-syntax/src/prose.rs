@@ -1,10 +1,12 @@
 //! Turns rustdoc's Markdown into the plain prose that a model reads.
 
 use crate::fence::{Fence, LineKind};
-use crate::links::{is_link_definition, unlink};
+use crate::links::{defined_label, unlink};
 
 /// Joins wrapped lines, keeps lists, drops Rust code and turns intra-doc links into names.
-pub fn plain(markdown: &str) -> String {
+///
+/// `defined` has the labels of the links that the whole comment defines.
+pub(crate) fn plain(markdown: &str, defined: &[&str]) -> String {
     let mut fence = Fence::default();
     let mut writer = Writer::default();
     for raw in markdown.lines() {
@@ -14,7 +16,7 @@ pub fn plain(markdown: &str) -> String {
             LineKind::OtherCode => writer.add_code(raw),
         }
     }
-    writer.finish()
+    writer.finish(defined)
 }
 
 /// The text of a list item, if `line` starts one.
@@ -56,7 +58,7 @@ enum Previous {
 impl Writer {
     fn add_prose(&mut self, raw: &str) {
         let text = raw.trim();
-        if text.is_empty() || self.is_indented_code(raw) || is_link_definition(text) {
+        if text.is_empty() || self.is_indented_code(raw) || defined_label(text).is_some() {
             self.drop_line();
             return;
         }
@@ -105,12 +107,12 @@ impl Writer {
         self.lines.push(line);
     }
 
-    fn finish(self) -> String {
+    fn finish(self, defined: &[&str]) -> String {
         let mut texts = Vec::new();
         for line in self.lines {
             texts.push(match line {
                 // Links are read last, because one may be wrapped over two lines.
-                Line::Prose(text) => unlink(&text),
+                Line::Prose(text) => unlink(&text, defined),
                 Line::Code(text) => text,
                 Line::Blank => String::new(),
             });

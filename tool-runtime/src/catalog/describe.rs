@@ -1,5 +1,7 @@
 //! Writes a tool's description: its docs, its errors, and a sentence for each guard.
 
+use std::collections::HashSet;
+
 use tool_syntax::docs::Docs;
 
 use crate::guard::{Guards, Renaming};
@@ -27,6 +29,24 @@ impl Prose {
             }
             Self::Text(text) => *text = renaming.text(text),
         }
+    }
+
+    /// Makes a link of each `[word]` that is a tool's name, as rustdoc would. It says whether there
+    /// was any.
+    pub(crate) fn link_tools(&mut self, names: &HashSet<String>) -> bool {
+        let Self::Comment { lines, errors } = self else {
+            return false;
+        };
+        let mut has_links = false;
+        for line in lines
+            .iter_mut()
+            .chain(errors.iter_mut().flat_map(|(_, lines)| lines))
+        {
+            let linked = tool_syntax::docs::link_items(line, |word| names.contains(word));
+            has_links |= linked != *line;
+            *line = linked;
+        }
+        has_links
     }
 
     fn docs(&self) -> Docs {

@@ -1,5 +1,6 @@
 //! Assembles a [`Tool`] from what `#[tool]` saw, and a [`Catalog`] from what `catalog!` listed.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -335,22 +336,30 @@ type Listed = (Option<&'static str>, fn() -> Result<Tool, CatalogError>);
 /// # Errors
 /// With a line for each tool that cannot be built.
 pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
-    let mut members = Vec::new();
+    let mut built = Vec::new();
     let mut errors = Vec::new();
     for (role, build) in listed {
         match build() {
-            Ok(tool) => members.push(Member {
-                role: role.map(str::to_owned),
-                tool: Arc::new(tool),
-                watchers: None,
-            }),
+            Ok(tool) => built.push((role, tool)),
             // A tool in two roles fails twice.
             Err(error) if errors.contains(&error) => {}
             Err(error) => errors.push(error),
         }
     }
-    match errors.into_iter().reduce(CatalogError::and) {
-        Some(error) => Err(error),
-        None => Tools::build(members).map(Catalog::of),
+    if let Some(error) = errors.into_iter().reduce(CatalogError::and) {
+        return Err(error);
     }
+    let names: HashSet<String> = built.iter().map(|(_, tool)| tool.name.clone()).collect();
+    let mut members = Vec::new();
+    for (role, mut tool) in built {
+        if tool.prose.link_tools(&names) {
+            tool.description = description(&tool.prose, &tool.guards);
+        }
+        members.push(Member {
+            role: role.map(str::to_owned),
+            tool: Arc::new(tool),
+            watchers: None,
+        });
+    }
+    Tools::build(members).map(Catalog::of)
 }

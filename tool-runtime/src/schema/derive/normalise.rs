@@ -11,6 +11,9 @@ use crate::schema::error::SchemaError;
 use crate::schema::parse::UNSEEN_DEFAULT;
 use crate::schema::path;
 
+/// Marks a description that is plain text already. Reading it again would undo its escapes twice.
+pub(super) const RENDERED: &str = "x-rendered";
+
 /// Whether a schema is of what a type reads, or of what it writes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Contract {
@@ -25,9 +28,10 @@ pub(super) fn normalise(
 ) -> Result<(), SchemaError> {
     let refuse = |why: String| SchemaError::unsupported(place, why);
     unwrap_bool(schema);
-    if !schema.is_object() {
+    let Value::Object(keywords) = schema else {
         return Ok(());
-    }
+    };
+    let is_rendered = keywords.shift_remove(RENDERED).is_some();
     match contract {
         Contract::Input => forms::close_gaps(schema).map_err(refuse)?,
         Contract::Output => drop_narrow_format(schema),
@@ -36,7 +40,7 @@ pub(super) fn normalise(
     if contract == Contract::Input {
         overlap::refuse_overlaps(items(schema, "anyOf")).map_err(refuse)?;
     }
-    if let Some(text) = schema["description"].as_str() {
+    if !is_rendered && let Some(text) = schema["description"].as_str() {
         schema["description"] = Docs::parse(&[text]).render().into();
     }
     if schema.get(CLEARS).is_some() {

@@ -106,6 +106,7 @@ fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Va
         return Ok(schema);
     }
     schema["description"] = parameter.description.as_str().into();
+    schema[normalise::RENDERED] = true.into();
     if let Some(default) = &parameter.default {
         schema["default"] = default.clone();
     }
