@@ -73,7 +73,7 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
 }
 
 /// `CEPOutsideCity` gives `cep_outside_city`.
-fn snake_case(name: &str) -> String {
+pub(crate) fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let mut snake = String::new();
     for (index, letter) in letters.iter().enumerate() {

@@ -6,7 +6,7 @@ use quote::quote;
 use crate::errors::Errors;
 use crate::function::item::Function;
 use crate::function::kind::Kind;
-use crate::{rule, tool};
+use crate::{rule, surroundings, tool};
 
 /// Expands the attribute on a free function.
 pub(crate) fn of_a_free_function(
@@ -18,6 +18,13 @@ pub(crate) fn of_a_free_function(
     let Some(mut function) = errors.ok(syn::parse2::<Function>(item.clone())) else {
         return quote!(#item #errors);
     };
+    if function.signature.receiver().is_none() && surroundings::is_in_an_impl() {
+        let message = format!(
+            "an associated function can be a {kind} only with `#[tools]` on its `impl` block"
+        );
+        errors.at(&function.signature.ident, message);
+        return quote!(#function #errors);
+    }
     let beside = items(kind, options, &function);
     function.document_parameters(kind);
     // The function stays even after a mistake, so that its callers and the editor still find it.

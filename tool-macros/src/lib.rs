@@ -15,6 +15,7 @@ mod methods;
 mod opt;
 mod options;
 mod rule;
+mod surroundings;
 mod tokens;
 mod tool;
 
@@ -32,6 +33,7 @@ use crate::function::kind::Kind;
 /// - `read_only`, `idempotent`, `destructive`, `open_world`, `open_world = false`
 /// - `icon = "https://.."`
 /// - `inline`, for a sync body that is too quick to be worth a thread
+/// - `errors(Enum::Variant, ..)`, which lists only these errors in the description
 /// - `allow_markup`, for a tool whose text may hold the markup of a call
 ///
 /// The guards, also in `#[tool(..)]`:

@@ -156,6 +156,9 @@ fn draft_calls(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     if tool.allows_markup {
         calls.extend(quote!(.allow_markup()));
     }
+    if let Some(listed) = &tool.listed_errors {
+        calls.extend(listed.draft_call(&tool.function.return_type(), scope));
+    }
     if tool.blocks {
         calls.extend(quote!(.blocking()));
     }

@@ -11,6 +11,7 @@ mod expand;
 mod fallback;
 mod guard;
 mod handle;
+mod listed_errors;
 mod model;
 mod parameter_docs;
 mod scope;

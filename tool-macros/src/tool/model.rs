@@ -6,6 +6,7 @@ use syn::{Ident, LitBool, LitStr, Path};
 
 use super::argument::Argument;
 use super::guard::Guards;
+use super::listed_errors::ListedErrors;
 use crate::doc_lines::DocLines;
 use crate::errors::Errors;
 use crate::function::item::Function;
@@ -29,6 +30,7 @@ pub(super) struct Tool<'f> {
     pub arguments: Vec<Argument>,
     pub effects: Effects,
     pub allows_markup: bool,
+    pub listed_errors: Option<ListedErrors>,
     pub guards: Guards,
     /// Whether the body belongs off the executor.
     pub blocks: bool,
@@ -62,6 +64,7 @@ impl<'f> Tool<'f> {
         let mut guards = Guards::parse(&mut options);
         let blocks = function.blocks(&mut options);
         let allows_markup = options.flag("allow_markup").is_some();
+        let listed_errors = options.one("errors", ListedErrors::parse);
         let handle = options.handle(ident);
         let runtime = function.runtime(&mut options);
 
@@ -86,6 +89,7 @@ impl<'f> Tool<'f> {
             arguments,
             effects,
             allows_markup,
+            listed_errors,
             guards,
             blocks,
         }

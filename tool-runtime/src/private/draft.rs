@@ -8,7 +8,7 @@ use tool_syntax::docs::Docs;
 
 use super::meta::{Declared, Fits};
 use super::param::Spec;
-use super::returns::Returned;
+use super::returns::{Codes, ErrorsChecked, Returned};
 use crate::arguments::Handler;
 use crate::arguments::flattened::{Flattened, LentField};
 use crate::arguments::slots::Slots;
@@ -97,6 +97,8 @@ pub struct Draft {
     lines: Vec<String>,
     effects: Effects,
     allows_markup: bool,
+    /// The codes that it says it gives, unless that is all those of its error type.
+    listed_errors: Option<&'static [&'static str]>,
     blocks: bool,
     guards: Guards,
     question: Option<guard::Question>,
@@ -118,6 +120,7 @@ impl Draft {
             lines: owned(docs),
             effects: Effects::default(),
             allows_markup: false,
+            listed_errors: None,
             blocks: false,
             guards: Guards::default(),
             question: None,
@@ -157,6 +160,13 @@ impl Draft {
     pub fn allow_markup(self) -> Self {
         Self {
             allows_markup: true,
+            ..self
+        }
+    }
+
+    pub fn errors(self, codes: &'static [&'static str], _: ErrorsChecked) -> Self {
+        Self {
+            listed_errors: Some(codes),
             ..self
         }
     }
@@ -263,13 +273,9 @@ impl Draft {
             handler = Arc::new(flattened.lending(self.lent, &input).map_err(invalid)?);
         }
         let output = returned.schema.map(derive::output).transpose();
-        let errors = returned
-            .codes
-            .iter()
-            .map(|&(code, lines)| (code, owned(lines)));
         let prose = Prose::Comment {
             lines: self.lines,
-            errors: errors.collect(),
+            errors: listed(returned.codes, self.listed_errors).map_err(invalid)?,
         };
         Ok(Tool {
             name: name.to_owned(),
@@ -312,6 +318,24 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// The codes that a description lists, each with its doc comment.
+fn listed(all: Codes, only: Option<&[&str]>) -> Result<Vec<(&'static str, Vec<String>)>, String> {
+    for wanted in only.unwrap_or_default() {
+        if all.iter().all(|(code, _)| code != wanted) {
+            return Err(format!(
+                "`errors` lists `{wanted}`, which never reaches the model; remove it"
+            ));
+        }
+    }
+    let mut errors = Vec::new();
+    for &(code, lines) in all {
+        if only.is_none_or(|only| only.contains(&code)) {
+            errors.push((code, owned(lines)));
+        }
+    }
+    Ok(errors)
 }
 
 fn owned(names: &[&str]) -> Vec<String> {

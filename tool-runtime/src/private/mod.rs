@@ -19,7 +19,7 @@ pub use self::keys::Spelt;
 pub use self::meta::{Declared, Listing, Meta, Needs, fits, hash, whole_key};
 pub use self::param::{Field, Param, sample};
 pub use self::pointers::{Holds, LendsTarget};
-pub use self::returns::{Causes, NoCauses, Returns, Teaches, verdict, wording};
+pub use self::returns::{Causes, NoCauses, Returns, Teaches, can_fail, verdict, wording};
 pub use crate::guard::{Halt, Subjects};
 pub use crate::schema::derive::ArgConstraint;
 

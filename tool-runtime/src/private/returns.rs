@@ -150,6 +150,27 @@ impl<R, T> Encoder<R, T> {
     }
 }
 
+#[diagnostic::on_unimplemented(
+    message = "`errors(..)` is for a tool that returns a `Result`, and not `{Self}`",
+    label = "remove it"
+)]
+pub trait Fallible {
+    type Error;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, E> Fallible for Result<T, E> {
+    type Error = E;
+}
+
+/// Shows that the variants which a tool lists belong to its error type.
+pub struct ErrorsChecked;
+
+/// Compiles only if the patterns in the closure are of the error type of `R`.
+pub fn can_fail<R: Fallible>(_patterns: fn(&R::Error)) -> ErrorsChecked {
+    ErrorsChecked
+}
+
 /// An error that reaches the model.
 pub trait Teaches {
     /// What the description lists.
