@@ -9,6 +9,7 @@ mod error;
 mod handle;
 mod tool;
 mod tools;
+mod unjudged;
 
 pub use self::dynamic::DynamicTool;
 pub use self::error::{CatalogError, CatalogErrorKind};
@@ -20,3 +21,5 @@ pub(crate) use self::tool::{Effects, Origin};
 #[cfg(feature = "tooling")]
 pub(crate) use self::tools::Role;
 pub(crate) use self::tools::{Entry, Member, Tools};
+#[cfg(feature = "tooling")]
+pub(crate) use self::unjudged::Unjudged;

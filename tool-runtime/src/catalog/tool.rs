@@ -51,6 +51,8 @@ pub(crate) enum Origin {
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     File {
         annotations: Option<Value>,
+        /// A provider's format has no place for effects, so there they are unknown.
+        is_from_mcp: bool,
         guards: Option<Guards>,
     },
 }
@@ -184,6 +186,19 @@ impl Tool {
         match &self.origin {
             Origin::File { guards, .. } => guards.as_ref(),
             _ => Some(&self.guards),
+        }
+    }
+
+    /// Whether it says that it is destructive, and is not just taken to be for want of a hint.
+    pub(crate) fn is_marked_destructive(&self) -> bool {
+        match &self.origin {
+            Origin::File { annotations, .. } => {
+                let is_stated = annotations
+                    .as_ref()
+                    .is_some_and(|hints| hints["destructiveHint"] == true);
+                is_stated && self.is_destructive()
+            }
+            _ => self.is_destructive(),
         }
     }
 

@@ -8,6 +8,7 @@ use tool_syntax::name::nearest;
 use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
+use super::unjudged::Unjudged;
 use crate::error::{Repair, ToolError};
 use crate::guard::{Guards, Others, Signature, Watchers};
 use crate::messages::english::list;
@@ -21,6 +22,8 @@ pub(crate) struct Tools {
     pub entries: Vec<Entry>,
     index: HashMap<String, usize>,
     pub roles: Vec<Role>,
+    /// Only a catalog from a file has any. Each of its roles has them all.
+    pub unjudged: Arc<Vec<Unjudged>>,
 }
 
 pub(crate) struct Role {
@@ -47,7 +50,17 @@ pub(crate) struct Member {
 
 impl Tools {
     pub(crate) fn build(members: Vec<Member>) -> Result<Arc<Self>, CatalogError> {
-        let mut all = Self::default();
+        Self::build_beside(members, Vec::new())
+    }
+
+    pub(crate) fn build_beside(
+        members: Vec<Member>,
+        unjudged: Vec<Unjudged>,
+    ) -> Result<Arc<Self>, CatalogError> {
+        let mut all = Self {
+            unjudged: Arc::new(unjudged),
+            ..Self::default()
+        };
         let mut new = HashSet::new();
         for Member { tool, watchers, .. } in &members {
             if all
@@ -120,7 +133,8 @@ impl Tools {
         }
         let mut roles = Vec::new();
         for name in names {
-            let tools = by_name.remove(name).unwrap_or_default();
+            let mut tools = by_name.remove(name).unwrap_or_default();
+            tools.unjudged = self.unjudged.clone();
             dependencies::check_lookups(
                 &tools.iter().collect::<Vec<_>>(),
                 &format!("the role `{name}`"),

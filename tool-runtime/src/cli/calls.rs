@@ -78,6 +78,7 @@ pub(super) fn check<S>(
     let mut total = 0;
     let mut refused = 0;
     let mut asking = 0;
+    let mut not_judged = 0;
     for line in lines(reader) {
         let line = line?;
         if let Ok(text) = &line.text
@@ -91,12 +92,16 @@ pub(super) fn check<S>(
         match outcome.error().map(ToolError::code) {
             None => {}
             Some("approval_required") => asking += 1,
+            Some("not_judged") => not_judged += 1,
             Some(_) => refused += 1,
         }
     }
     let mut summary = format!("{total} calls, {refused} refused");
     if asking > 0 {
         summary += &format!(", {asking} would ask a person");
+    }
+    if not_judged > 0 {
+        summary += &format!(", {not_judged} not judged");
     }
     tell(BOLD, "checked", summary);
     for (tool, kind, count) in checker.faults() {

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::status::Failure;
 use super::terminal::{YELLOW, inline, tell};
 use crate::catalog::Catalog;
@@ -15,13 +17,17 @@ pub(super) fn in_file(path: &Path, cause: impl Display) -> Failure {
     format!("{}: {cause}", path.display()).into()
 }
 
-/// A file, or stdin for `-`.
+/// A file, or stdin for `-`, as UTF-8. PowerShell writes UTF-16, with a mark that says so.
 pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, Failure> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let file = File::open(path).map_err(|error| in_file(path, error))?;
-    Ok(Box::new(BufReader::new(file)))
+    let bytes: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(path).map_err(|error| in_file(path, error))?)
+    };
+    let text = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .build(bytes);
+    Ok(Box::new(BufReader::new(text)))
 }
 
 /// The whole text of a file, or of stdin for `-`.

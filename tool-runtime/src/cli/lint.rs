@@ -100,9 +100,9 @@ impl Options {
     }
 
     fn denies(&self, finding: &Finding) -> bool {
-        self.deny
-            .iter()
-            .any(|rule| rule == EVERY_RULE || rule == finding.rule)
+        self.deny.iter().any(|rule| {
+            rule == EVERY_RULE || rule == finding.rule || LintRule::hides_others(finding.rule)
+        })
     }
 
     /// Prints those of the findings that belong to `rule`, under its reason and its mend.

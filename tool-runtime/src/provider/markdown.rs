@@ -37,7 +37,7 @@ fn labels<S>(catalog: &Catalog<S>, tool: &Tool) -> Vec<String> {
     if tool.effects.idempotent {
         labels.push("idempotent".to_owned());
     }
-    if tool.effects.destructive {
+    if tool.is_marked_destructive() {
         labels.push("destructive".to_owned());
     }
     for role in &catalog.tools.roles {

@@ -1,6 +1,6 @@
 //! Judges recorded calls against a catalog, without running anything.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::value::RawValue;
 
@@ -24,6 +24,8 @@ use crate::text::shorten;
 pub struct Checker<S = ()> {
     catalog: Catalog<S>,
     repair: bool,
+    /// The position of each entry that did not become a tool. One without a name may be any tool.
+    unread: HashMap<String, usize>,
     faults: BTreeMap<Fault, usize>,
     not_judged: BTreeMap<Fault, usize>,
     /// It is made for the first line that has a result.
@@ -40,7 +42,11 @@ struct Fault {
 impl<S> Checker<S> {
     /// A checker that repairs, as a dispatcher does by default.
     pub fn new(catalog: &Catalog<S>) -> Self {
+        let unjudged = catalog.tools.unjudged.iter().enumerate();
         Self {
+            unread: unjudged
+                .map(|(position, entry)| (entry.name.clone(), position))
+                .collect(),
             catalog: catalog.clone(),
             repair: true,
             faults: BTreeMap::new(),
@@ -56,12 +62,16 @@ impl<S> Checker<S> {
     }
 
     /// Judges one line of `{"name", "arguments"}`. The output of a call that passes is its repaired
-    /// arguments. Values that an audit log has redacted are not judged.
+    /// arguments. Values that an audit log has redacted are not judged. A call to a tool that could
+    /// not be read from its file gets the error `not_judged`.
     ///
     /// # Errors
     /// If the line is not such an object.
     pub fn check(&mut self, line: &str) -> Result<Outcome, FileError> {
         let recorded = Recorded::parse(line).map_err(FileError::malformed)?;
+        if let Some(error) = self.pass_over(&recorded.name) {
+            return Ok(error.into());
+        }
         let mut repairs = Vec::new();
         let result = self.judge(&recorded, &mut repairs);
         if result.is_ok()
@@ -98,6 +108,24 @@ impl<S> Checker<S> {
     /// tool, declaration and count.
     pub fn not_judged(&self) -> impl Iterator<Item = (&str, &str, usize)> {
         listed(&self.not_judged)
+    }
+
+    /// Says that a call is not judged, if its tool is in the file and could not be read.
+    fn pass_over(&mut self, name: &str) -> Option<ToolError> {
+        let tools = &self.catalog.tools;
+        if tools.meant(name).is_some() {
+            return None;
+        }
+        let &position = self.unread.get(name).or(self.unread.get(""))?;
+        let fault = Fault {
+            tool: shorten(name, 128).into_owned(),
+            kind: "its definition".to_owned(),
+        };
+        *self.not_judged.entry(fault).or_default() += 1;
+        Some(ToolError::new(
+            "not_judged",
+            tools.unjudged[position].reason.to_string(),
+        ))
     }
 
     /// Gives what a guard on history would have answered in place of the call's result.

@@ -66,12 +66,8 @@ fn update_and_compare<S>(catalog: &Catalog<S>, path: &Path) -> Result<Vec<String
         std::fs::write(path, snapshot(catalog))?;
     }
     let stored = load(&std::fs::read_to_string(path)?)?;
-    let mut differences = Vec::new();
-    for reason in &stored.skipped {
-        differences.push(reason.to_string());
-    }
-    for change in diff(&stored.catalog, catalog) {
-        differences.push(change.to_string());
-    }
-    Ok(differences)
+    Ok(diff(&stored.catalog, catalog)
+        .iter()
+        .map(ToString::to_string)
+        .collect())
 }

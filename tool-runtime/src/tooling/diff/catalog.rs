@@ -3,16 +3,18 @@
 use super::change::{Change, Severity};
 use super::constraints::NewWidths;
 use super::found::Found;
-use super::{input, output};
+use super::{input, output, unjudged};
 use crate::budget::Budget;
 use crate::catalog::{Catalog, Origin, Tool};
 use crate::guard::Guards;
 
 /// Every change from `old` to `new`, at any depth, worst first. What cannot be shown to be
-/// compatible is breaking.
+/// compatible is breaking, and so is a change to a tool that could not be read from its file.
 pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
     let budget = Budget::new(2_000_000);
-    let mut changes = Vec::new();
+    let mut changes = unjudged::compare(&old.tools, &new.tools);
+    let (unread_before, unread_after) =
+        (unjudged::by_name(&old.tools), unjudged::by_name(&new.tools));
     for before in old.tools() {
         let name = before.name();
         let mut found = Found::default();
@@ -21,12 +23,13 @@ pub fn diff<A, B>(old: &Catalog<A>, new: &Catalog<B>) -> Vec<Change> {
                 compare_tools(before, after, &budget, &mut found);
                 compare_roles(roles_of(old, before), roles_of(new, after), &mut found);
             }
+            None if unread_after.contains_key(name) => {}
             None => found.breaking("", "the tool was removed"),
         }
         changes.extend(found.into_changes(name));
     }
     for after in new.tools() {
-        if old.tool(after.name()).is_none() {
+        if old.tool(after.name()).is_none() && !unread_before.contains_key(after.name()) {
             let mut found = Found::default();
             found.compatible("", "the tool was added");
             changes.extend(found.into_changes(after.name()));
@@ -63,7 +66,16 @@ fn compare_effects(old: &Tool, new: &Tool, found: &mut Found) {
         let severity = Severity::breaking_if(old.is_idempotent());
         found.add(severity, "", marking("idempotent", new.is_idempotent()));
     }
-    if old.is_destructive() != new.is_destructive() {
+    let is_known = |tool: &Tool| {
+        !matches!(
+            tool.origin,
+            Origin::File {
+                is_from_mcp: false,
+                ..
+            }
+        )
+    };
+    if old.is_destructive() != new.is_destructive() && is_known(old) && is_known(new) {
         let severity = Severity::breaking_if(new.is_destructive());
         found.add(severity, "", marking("destructive", new.is_destructive()));
     }

@@ -9,6 +9,7 @@ mod found;
 
 mod input;
 mod output;
+mod unjudged;
 
 pub use self::catalog::diff;
 pub use self::change::{Change, Severity};

@@ -38,13 +38,14 @@ pub(super) fn to_tool(
         description: description.to_owned(),
         input,
         output: output?,
-        effects: read_effects(&definition["annotations"]),
+        effects: read_effects(definition),
         allows_markup: false,
         // A file's guards are never enforced. They are kept with the origin, for lint and diff.
         guards: Guards::default(),
         question: None,
         origin: Origin::File {
             annotations: definition.get("annotations").cloned(),
+            is_from_mcp: shapes::is_from_mcp(definition),
             guards,
         },
         handler: Arc::new(Untyped::echo()),
@@ -56,6 +57,14 @@ pub(super) fn states_guards(definition: &Value) -> bool {
 }
 
 fn read_input(name: &str, definition: &Value, budget: &Budget) -> Result<Schema, CatalogError> {
+    if let Some(key) = shapes::unread_parameters(definition) {
+        let reason = format!("its parameters are under `{key}`; give them as an `inputSchema`");
+        return Err(CatalogError::in_tool(
+            CatalogErrorKind::InvalidSchema,
+            name,
+            reason,
+        ));
+    }
     let mut schema = match shapes::input_schema(definition) {
         Some(schema) => schema.clone(),
         None => json!({}),
@@ -107,13 +116,16 @@ fn read_guards(name: &str, definition: &Value) -> Result<Option<Guards>, Catalog
     }
 }
 
-fn read_effects(annotations: &Value) -> Effects {
+fn read_effects(definition: &Value) -> Effects {
+    let annotations = &definition["annotations"];
     let read_only = annotations["readOnlyHint"] == true;
     Effects {
         read_only,
         idempotent: annotations["idempotentHint"] == true,
-        // In MCP, this hint has a meaning only for a tool that is not read-only.
-        destructive: annotations["destructiveHint"] == true && !read_only,
+        // In MCP, a tool that is not read-only is destructive unless it says otherwise.
+        destructive: shapes::is_from_mcp(definition)
+            && !read_only
+            && annotations["destructiveHint"] != false,
         open_world: annotations["openWorldHint"].as_bool(),
     }
 }

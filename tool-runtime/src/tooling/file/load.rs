@@ -6,11 +6,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::bounds::{MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_VALUES, node_budget, spend};
+use super::definition;
+use super::shapes::{self, Listed};
 use super::snapshot_meta::SnapshotMeta;
-use super::{definition, shapes};
 use crate::budget::Budget;
-use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Member, Tool, Tools};
+use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Member, Tool, Tools, Unjudged};
 use crate::json::outline;
+use crate::text::shorten;
 use crate::tooling::error::{FileError, FileErrorKind};
 
 /// What a catalog file held.
@@ -20,7 +22,8 @@ pub struct Loaded {
     /// Its tools. They have no bodies and run no guards: a call that passes gives back its
     /// arguments.
     pub catalog: Catalog,
-    /// What could not be converted, and why.
+    /// What could not be converted, and why. A provider's own tools are among them. The catalog
+    /// remembers them all, so that `Lint`, `diff` and `Checker` report them.
     pub skipped: Vec<CatalogError>,
 }
 
@@ -55,37 +58,58 @@ pub(in crate::tooling) fn from_value(document: &Value) -> Result<Loaded, FileErr
     let mut reader = ToolReader {
         // If the file states guards at all, a tool without the key is known to have none.
         guards_are_known: snapshot.is_some()
-            || definitions.iter().copied().any(definition::states_guards),
+            || definitions
+                .iter()
+                .any(|listed| definition::states_guards(listed.definition)),
         names: HashSet::new(),
         budget: node_budget(),
     };
     let mut members: Vec<Member> = Vec::new();
-    let mut skipped = Vec::new();
-    for (index, definition) in definitions.into_iter().enumerate() {
-        match reader.read(index + 1, definition) {
+    let mut unjudged = Vec::new();
+    for (index, listed) in definitions.iter().enumerate() {
+        match reader.read(index + 1, listed) {
             Ok(tool) => members.push(Member {
                 role: None,
                 tool: Arc::new(tool),
                 watchers: None,
             }),
-            Err(reason) => skipped.push(reason),
+            Err(reason) => {
+                let name = listed
+                    .name
+                    .as_deref()
+                    .or(listed.built_in)
+                    .unwrap_or_default();
+                unjudged.push(Unjudged {
+                    name: shorten(name, MAX_NAME_BYTES).into_owned(),
+                    reason,
+                    definition: Some(listed.definition.clone()),
+                    is_built_in: listed.built_in.is_some(),
+                });
+            }
         }
         // A skipped tool counts too, since its reason is kept.
         spend(&reader.budget, 1)?;
     }
-    if document["nextCursor"].is_string() {
-        skipped.push(CatalogError::new(
-            CatalogErrorKind::Unsupported,
-            "the list has a `nextCursor`, so the tools of its later pages are missing",
-        ));
+    if document["nextCursor"]
+        .as_str()
+        .is_some_and(|cursor| !cursor.is_empty())
+    {
+        let reason = "the list has a `nextCursor`, so the tools of its later pages are missing";
+        unjudged.push(Unjudged {
+            name: String::new(),
+            reason: CatalogError::new(CatalogErrorKind::Unsupported, reason),
+            definition: None,
+            is_built_in: false,
+        });
     }
+    let skipped = unjudged.iter().map(|entry| entry.reason.clone()).collect();
 
     if let Some(snapshot) = snapshot {
         let tools = Tools::build(members.clone())
             .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
         members.extend(snapshot.role_members(&tools, &reader.budget)?);
     }
-    let tools = Tools::build(members)
+    let tools = Tools::build_beside(members, unjudged)
         .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
     Ok(Loaded {
         catalog: Catalog::of(tools),
@@ -103,8 +127,20 @@ struct ToolReader<'d> {
 
 impl<'d> ToolReader<'d> {
     /// `number` counts from 1, and stands for a definition that has no name.
-    fn read(&mut self, number: usize, definition: &'d Value) -> Result<Tool, CatalogError> {
-        let Some(name) = definition["name"].as_str() else {
+    fn read(&mut self, number: usize, listed: &'d Listed<'d>) -> Result<Tool, CatalogError> {
+        if let Some(kind) = listed.built_in {
+            let name = listed.name.as_deref().unwrap_or(kind);
+            let reason = format!(
+                "it is a provider's `{}` tool, which has no schema",
+                shorten(kind, 80)
+            );
+            return Err(CatalogError::in_tool(
+                CatalogErrorKind::Unsupported,
+                name,
+                reason,
+            ));
+        }
+        let Some(name) = &listed.name else {
             return Err(CatalogError::new(
                 CatalogErrorKind::InvalidTool,
                 format!("entry {number} has no `name`, so it is no function tool"),
@@ -126,6 +162,6 @@ impl<'d> ToolReader<'d> {
                 reason,
             ));
         }
-        definition::to_tool(name, definition, self.guards_are_known, &self.budget)
+        definition::to_tool(name, listed.definition, self.guards_are_known, &self.budget)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::finding::Findings;
 use super::likeness::{self, Compared};
-use super::rules::{PROVIDER_REJECTS, TOO_MANY_TOOLS};
+use super::rules::{PROVIDER_REJECTS, TOO_MANY_TOOLS, UNREADABLE};
 use crate::catalog::{Role, Tools};
 use crate::provider::Provider;
 
@@ -32,6 +32,12 @@ fn lint_count(role: &str, offered: &Tools, max_tools: usize, findings: &mut Find
     };
     let message = format!("{owner} has {count} tools, and the limit is {max_tools}");
     findings.add_at(TOO_MANY_TOOLS, "", role, message);
+}
+
+pub(super) fn lint_unread(tools: &Tools, findings: &mut Findings) {
+    for entry in tools.unjudged.iter().filter(|entry| !entry.is_built_in) {
+        findings.add(UNREADABLE, &entry.name, entry.reason.to_string());
+    }
 }
 
 /// Reports what each provider would reject.

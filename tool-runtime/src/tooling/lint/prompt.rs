@@ -39,7 +39,7 @@ fn home_of<'t>(sentence: &str, tools: &'t Tools) -> Option<&'t Tool> {
     // `max_by_key` gives the last of equals, and the first one named should win.
     named.into_iter().rev().max_by_key(|tool| HeldBack {
         follows_before: clause.contains(tool.name()),
-        is_destructive: tool.is_destructive(),
+        is_destructive: tool.is_marked_destructive(),
         has_effects: !tool.is_read_only(),
     })
 }

@@ -125,7 +125,8 @@ fn is_unenforced(tool: &Tool, other: &Tool) -> bool {
 
 /// Parameters, fields and choices, which descriptions name just as they name tools.
 fn value_names(tools: &Tools) -> HashSet<&str> {
-    let mut names = HashSet::new();
+    // A tool that could not be read is in the catalog all the same.
+    let mut names: HashSet<&str> = tools.unjudged.iter().map(|entry| &*entry.name).collect();
     for tool in tools.iter() {
         add_value_names(&tool.input, &mut names);
         if let Some(output) = &tool.output {

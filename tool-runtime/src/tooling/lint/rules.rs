@@ -17,6 +17,12 @@ pub struct LintRule {
 }
 
 impl LintRule {
+    /// Whether its findings stand for those of every other rule.
+    #[cfg(feature = "cli")]
+    pub(crate) fn hides_others(id: &str) -> bool {
+        id == UNREADABLE.id
+    }
+
     /// The rule with this id, or an error that lists the ids.
     pub(crate) fn find(id: &str) -> Result<&'static Self, CatalogError> {
         if let Some(rule) = Self::ALL.iter().find(|rule| rule.id == id) {
@@ -45,6 +51,9 @@ macro_rules! rules {
 }
 
 rules! {
+    UNREADABLE "unreadable"
+        "A tool that cannot be read is judged by no other rule, and clients may drop it too."
+        "Mend its definition."
     PROVIDER_REJECTS "provider-rejects"
         "One such tool fails the whole request."
         "Rename it, or split the catalog into roles."

@@ -17,6 +17,7 @@ impl Lint {
             tool::lint(tool, self.max_description, &mut findings);
             parameters::lint(tool, &mut findings);
         }
+        catalog::lint_unread(tools, &mut findings);
         catalog::lint_roles(tools, self.max_tools, &mut findings);
         references::lint(tools, &mut findings);
         catalog::lint_exports(tools, &self.providers, &mut findings);

@@ -30,7 +30,7 @@ pub(super) fn lint(tool: &Tool, max_description: usize, findings: &mut Findings)
         findings.add(LONG_DESCRIPTION, name, message);
     }
 
-    if tool.is_destructive() && is_unguarded(tool) {
+    if tool.is_marked_destructive() && is_unguarded(tool) {
         findings.add(
             UNGUARDED_DESTRUCTIVE,
             name,
@@ -54,7 +54,7 @@ fn lint_description(tool: &Tool, findings: &mut Findings) {
         // It must be written anew, so a list of what else it lacks would be noise.
         return;
     }
-    if tool.is_destructive() && !prose::has_any(own_words, WHEN) {
+    if tool.is_marked_destructive() && !prose::has_any(own_words, WHEN) {
         let message = "it is destructive and does not say when to use it";
         findings.add(MISSING_WHEN, name, message);
     }
