@@ -100,6 +100,11 @@ impl CallPattern {
         self.keys.iter().all(Key::is_whole)
     }
 
+    #[cfg(feature = "tooling")]
+    pub(crate) fn reads_the_result(&self) -> bool {
+        self.keys.iter().any(|key| key.theirs.parameter.is_none())
+    }
+
     pub(super) fn their_columns(&self) -> Vec<Column> {
         self.keys.iter().map(Key::their_column).collect()
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::finding::Findings;
-use super::phrases::{FILLER, WHEN_NOT};
+use super::phrases::{EMPTY_ADJECTIVES, FILLER, GETS, WHEN_NOT};
 use super::prose;
 use super::rules::{MISSING_WHEN_NOT, TOO_ALIKE};
 use crate::catalog::describe::without_rules;
@@ -12,8 +12,6 @@ use crate::text::shorten;
 
 /// Each tool is compared with at most this many that follow it, which keeps a huge file quick.
 const MAX_NEIGHBOURS: usize = 256;
-/// From this similarity on, two descriptions say nearly the same.
-const NEARLY_THE_SAME: f64 = 0.8;
 /// From this similarity on, two variants of one name need a word on which to use.
 const CLOSE: f64 = 0.6;
 
@@ -25,13 +23,8 @@ pub(super) fn lint<'t>(tools: &'t Tools, compared: &mut Compared<'t>, findings: 
     let profiles: Vec<Profile<'t>> = tools.iter().map(Profile::of).collect();
     for (index, a) in profiles.iter().enumerate() {
         for b in profiles[index + 1..].iter().take(MAX_NEIGHBOURS) {
-            let score = similarity(&a.description_words, &b.description_words);
-            let is_alike = score >= NEARLY_THE_SAME || (score >= CLOSE && are_variants(a, b));
-            if !is_alike {
-                continue;
-            }
-            // What sets the names apart, if the descriptions say it too, sets the tools apart.
-            if a.repeats_its_difference_from(b) && b.repeats_its_difference_from(a) {
+            let say_the_same = !a.sense.is_empty() && a.sense == b.sense;
+            if !say_the_same && !are_close_variants(a, b) {
                 continue;
             }
             let name = a.tool.name();
@@ -40,7 +33,7 @@ pub(super) fn lint<'t>(tools: &'t Tools, compared: &mut Compared<'t>, findings: 
             if !is_new_pair || is_told_apart(a.tool, b.tool) || is_told_apart(b.tool, a.tool) {
                 continue;
             }
-            if score >= NEARLY_THE_SAME {
+            if say_the_same {
                 let message = format!("its description is nearly that of `{other}`");
                 findings.add(TOO_ALIKE, name, message);
             } else {
@@ -57,6 +50,8 @@ struct Profile<'t> {
     tool: &'t Tool,
     name_words: BTreeSet<String>,
     description_words: BTreeSet<String>,
+    /// The description's words in order. One word of difference can be all that a model needs.
+    sense: Vec<String>,
 }
 
 impl<'t> Profile<'t> {
@@ -67,15 +62,35 @@ impl<'t> Profile<'t> {
             tool,
             name_words: prose::content_words(tool.name()),
             description_words: prose::content_words(own_words),
+            sense: sense(own_words),
         }
     }
+}
 
-    /// Whether a word that only this tool's name has is also only in this tool's description.
-    fn repeats_its_difference_from(&self, other: &Self) -> bool {
-        self.name_words.difference(&other.name_words).any(|word| {
-            self.description_words.contains(word) && !other.description_words.contains(word)
-        })
+fn sense(description: &str) -> Vec<String> {
+    let mut words = prose::words(description);
+    words.retain(|word| {
+        !matches!(word.as_str(), "a" | "an" | "the") && !EMPTY_ADJECTIVES.contains(&word.as_str())
+    });
+    for word in &mut words {
+        if GETS.contains(&word.as_str()) {
+            "get".clone_into(word);
+        }
     }
+    words
+}
+
+fn are_close_variants(a: &Profile<'_>, b: &Profile<'_>) -> bool {
+    let requires_more = |one: &Tool, other: &Tool| {
+        let required = &one.input.root().required;
+        required
+            .iter()
+            .any(|name| other.input.parameter(name).is_none())
+    };
+    are_variants(a, b)
+        && similarity(&a.description_words, &b.description_words) >= CLOSE
+        && !requires_more(a.tool, b.tool)
+        && !requires_more(b.tool, a.tool)
 }
 
 /// The share of all the words that both sets have, which is Jaccard's index.
@@ -89,7 +104,7 @@ fn similarity(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f64 {
 fn are_variants(a: &Profile<'_>, b: &Profile<'_>) -> bool {
     let one_includes_the_other =
         a.name_words.is_subset(&b.name_words) || b.name_words.is_subset(&a.name_words);
-    one_includes_the_other && Job::of(a.tool) == Job::of(b.tool)
+    one_includes_the_other && a.name_words != b.name_words && Job::of(a.tool) == Job::of(b.tool)
 }
 
 /// A name's action and its object: `get` and `release` for `get_release_by_tag`.

@@ -1,6 +1,8 @@
 //! Picks out the words of a sentence that could be a tool's name.
 
-use super::phrases::CALL;
+use std::collections::HashSet;
+
+use super::phrases::{CALL, NOT_A_TOOL, TOOL_VERBS};
 
 /// A word that could be a tool's name, and what stands round it.
 pub(super) struct Mention<'t> {
@@ -23,10 +25,19 @@ impl Mention<'_> {
 
     /// Whether it must be a tool's name even if no tool has it. This asks more than `is_code`,
     /// because descriptions also name constants, files and commands.
-    pub(super) fn is_meant_as_a_tool(&self) -> bool {
-        let has_several_words = self.name.trim_matches('_').contains('_');
-        let has_lower_case = self.name.chars().any(char::is_lowercase);
-        has_several_words && has_lower_case && (self.is_called_a_tool() || self.follows_a_call())
+    ///
+    /// `first_words` are those that the names in the catalog start with.
+    pub(super) fn is_meant_as_a_tool(&self, first_words: &HashSet<&str>) -> bool {
+        let Some((first_word, _)) = self.name.trim_matches('_').split_once('_') else {
+            return false;
+        };
+        if !self.name.contains(char::is_lowercase) || NOT_A_TOOL.contains(&&*self.word_after) {
+            return false;
+        }
+        let is_named_like_a_tool =
+            TOOL_VERBS.contains(&first_word) || first_words.contains(first_word);
+        self.word_after == "tool"
+            || (is_named_like_a_tool && (self.is_called_a_tool() || self.follows_a_call()))
     }
 
     fn is_called_a_tool(&self) -> bool {
@@ -42,6 +53,9 @@ pub(super) fn mentions(sentence: &str) -> Vec<Mention<'_>> {
     let tokens: Vec<&str> = sentence.split_whitespace().collect();
     let mut mentions = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
+        if is_part_of_something(token) {
+            continue;
+        }
         let is_marked = token.contains(['`', '"'])
             || token.starts_with('\'')
             || token.trim_start_matches('(').contains('(');
@@ -60,6 +74,17 @@ pub(super) fn mentions(sentence: &str) -> Vec<Mention<'_>> {
         }
     }
     mentions
+}
+
+/// Whether `token` is a URL, a file's name, a member of something or an assignment.
+fn is_part_of_something(token: &str) -> bool {
+    let before_arguments = token
+        .trim_start_matches('(')
+        .split('(')
+        .next()
+        .unwrap_or_default();
+    let inner = before_arguments.trim_matches(|c: char| !c.is_alphanumeric());
+    token.contains("://") || inner.contains(['.', '='])
 }
 
 /// The token in lower case, without the punctuation round it.

@@ -6,6 +6,7 @@ mod likeness;
 mod mention;
 mod parameters;
 mod phrases;
+mod power;
 mod prompt;
 mod prose;
 mod prose_enum;

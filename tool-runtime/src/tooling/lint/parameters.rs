@@ -1,7 +1,10 @@
 //! Applies the rules about a tool's parameters.
 
+use std::collections::HashSet;
+
 use super::finding::Findings;
-use super::phrases::{COMMAND_NAMES, FETCHES, QUERY_NAMES, RUNS, VAGUE_NOUNS};
+use super::phrases::VAGUE_NOUNS;
+use super::power::{is_free_text, unbounded_power};
 use super::rules::{
     BAD_DEFAULT, CATCH_ALL, PROSE_ENUM, UNDESCRIBED_PARAMETER, UNTYPED_PARAMETER, VAGUE_NAME,
 };
@@ -11,14 +14,24 @@ use crate::catalog::Tool;
 use crate::json::Json;
 use crate::json::abridged;
 use crate::messages::english::list;
-use crate::schema::constraint::Constraint;
 use crate::schema::node::{Node, Property};
 use crate::schema::types::Types;
 use crate::schema::{Walk, path};
 
 pub(super) fn lint(tool: &Tool, findings: &mut Findings) {
+    let documented = documented_names(tool.description());
     for parameter in &tool.input.root().properties {
-        lint_parameter(tool, parameter, findings);
+        if !documented.contains(parameter.name.as_str()) {
+            lint_wording(tool, parameter, findings);
+        }
+        if let Some(power) = unbounded_power(tool, parameter) {
+            findings.add_at(
+                CATCH_ALL,
+                tool.name(),
+                &parameter.name,
+                format!("it takes {power}"),
+            );
+        }
     }
     lint_defaults(tool, findings);
     tool.input.visit(&mut |place, node| {
@@ -30,7 +43,7 @@ pub(super) fn lint(tool: &Tool, findings: &mut Findings) {
 }
 
 /// The rules that apply to a parameter, but not to the fields inside it.
-fn lint_parameter(tool: &Tool, parameter: &Property, findings: &mut Findings) {
+fn lint_wording(tool: &Tool, parameter: &Property, findings: &mut Findings) {
     let place = &parameter.name;
     if !is_explained(&parameter.node) {
         findings.add_at(
@@ -44,9 +57,34 @@ fn lint_parameter(tool: &Tool, parameter: &Property, findings: &mut Findings) {
         let message = "neither its name nor its description says what it holds";
         findings.add_at(VAGUE_NAME, tool.name(), place, message);
     }
-    if let Some(power) = unbounded_power(tool, parameter) {
-        findings.add_at(CATCH_ALL, tool.name(), place, format!("it takes {power}"));
+}
+
+/// The words that a tool's own description treats as names, as a Python docstring does in its
+/// `Args:` section.
+fn documented_names(description: &str) -> HashSet<&str> {
+    let mut names = HashSet::new();
+    let is_in_a_name = |c: char| c.is_alphanumeric() || c == '_';
+    for line in description.lines() {
+        let item = line.trim_start_matches(|c| !is_in_a_name(c));
+        let item = item.strip_prefix("param ").unwrap_or(item);
+        let (first, after) = item.split_at(item.find(|c| !is_in_a_name(c)).unwrap_or(item.len()));
+        if after
+            .trim_start_matches([' ', '*', '`'])
+            .starts_with([':', '(', '-'])
+        {
+            names.insert(first);
+        }
+        for token in line.split_whitespace() {
+            let word = token.trim_matches(|c| !is_in_a_name(c));
+            let is_code = token.contains(['`', '\'', '"', ':'])
+                || word.contains('_')
+                || word.chars().skip(1).any(char::is_uppercase);
+            if is_code {
+                names.insert(word);
+            }
+        }
     }
+    names
 }
 
 fn lint_defaults(tool: &Tool, findings: &mut Findings) {
@@ -88,6 +126,7 @@ fn is_explained(node: &Node) -> bool {
         || node.choices().is_some()
         || !node.properties.is_empty()
         || has_explained_items
+        || node.in_place().any(is_explained)
 }
 
 /// A vague name is not enough by itself, because "data" is also Portuguese for a date.
@@ -104,48 +143,9 @@ fn is_untyped(node: &Node) -> bool {
         && node.reference.is_none()
         && node.choices().is_none()
         && node.in_place().next().is_none()
-}
-
-fn is_free_text(node: &Node) -> bool {
-    let is_narrowed = node
-        .constraints
-        .iter()
-        .any(|constraint| matches!(constraint, Constraint::Choices(_) | Constraint::Pattern(_)));
-    node.types.has(Types::STRING) && node.in_place().next().is_none() && !is_narrowed
-}
-
-/// What the parameter lets a model run or reach without bounds, as a message names it.
-fn unbounded_power(tool: &Tool, parameter: &Property) -> Option<&'static str> {
-    let Property { name, node, .. } = parameter;
-    let is_guarded = tool.guards().any(|guard| guard.kind().covers(name));
-    if !is_free_text(node) || is_guarded {
-        return None;
-    }
-    let all_text = format!(
-        "{} {} {}",
-        tool.name(),
-        tool.description(),
-        description_of(node)
-    );
-    let name_has = |phrases: &[&str]| prose::has_any(name, phrases);
-    let text_has = |phrases: &[&str]| prose::has_any(&all_text, phrases);
-    let is_url = name_has(&["url", "uri"]) || has_uri_format(node);
-
-    if name_has(&["sql"]) || (name_has(QUERY_NAMES) && text_has(&["sql"])) {
-        Some("free SQL")
-    } else if name_has(COMMAND_NAMES) && text_has(RUNS) {
-        Some("any command")
-    } else if is_url && text_has(FETCHES) {
-        Some("any URL")
-    } else {
-        None
-    }
-}
-
-fn has_uri_format(node: &Node) -> bool {
-    node.constraints
-        .iter()
-        .any(|constraint| matches!(constraint, Constraint::Format(format) if format.name == "uri"))
+        && node.delegated.is_none()
+        // A value that may be anything has no type to give.
+        && !prose::has_any(description_of(node), &["any", "qualquer"])
 }
 
 /// The choices that the description lists for a string, or for an array's strings, if the schema

@@ -225,29 +225,119 @@ pub(super) const EXAMPLE: &[&str] = &[
     "any",
 ];
 
-/// Names of a parameter that holds SQL, if the text around it speaks of SQL.
-pub(super) const QUERY_NAMES: &[&str] = &["query", "statement", "consulta"];
-
-/// Names of a parameter that holds a command, if the text around it has one of [`RUNS`].
-pub(super) const COMMAND_NAMES: &[&str] = &["command", "cmd", "script", "comando"];
-
-/// Signs that a tool runs the command that it is given.
-pub(super) const RUNS: &[&str] = &[
-    "shell", "bash", "terminal", "exec", "execute", "executes", "run", "runs", "executa",
+/// Words that make a description longer and tell nothing.
+pub(super) const EMPTY_ADJECTIVES: &[&str] = &[
+    "new",
+    "existing",
+    "specific",
+    "specified",
+    "given",
+    "provided",
+    "novo",
+    "nova",
+    "existente",
 ];
 
-/// Signs that a tool requests the URL that it is given.
-pub(super) const FETCHES: &[&str] = &[
+/// Verbs that all mean "get".
+pub(super) const GETS: &[&str] = &[
+    "get",
+    "gets",
+    "retrieve",
+    "retrieves",
     "fetch",
     "fetches",
-    "download",
-    "downloads",
-    "http request",
-    "any url",
-    "load",
-    "loads",
-    "file content",
-    "baixa",
-    "acessa",
-    "qualquer url",
+    "return",
+    "returns",
+];
+
+/// Verbs for what cannot be undone.
+pub(super) const REMOVES: &[&str] = &[
+    "delete",
+    "deletes",
+    "remove",
+    "removes",
+    "drop",
+    "drops",
+    "destroy",
+    "destroys",
+    "purge",
+    "purges",
+    "erase",
+    "erases",
+    "wipe",
+    "wipes",
+    "terminate",
+    "terminates",
+    "revoke",
+    "revokes",
+    "truncate",
+    "truncates",
+    "apagar",
+    "apaga",
+    "excluir",
+    "exclui",
+    "remover",
+];
+
+/// Verbs that tools' names start with.
+pub(super) const TOOL_VERBS: &[&str] = &[
+    "get",
+    "list",
+    "search",
+    "find",
+    "create",
+    "update",
+    "delete",
+    "read",
+    "write",
+    "send",
+    "fetch",
+    "add",
+    "remove",
+    "cancel",
+    "describe",
+    "lookup",
+    "buscar",
+    "listar",
+    "criar",
+    "consultar",
+    "obter",
+];
+
+/// Nouns that show the name before them to be no tool.
+pub(super) const NOT_A_TOOL: &[&str] = &[
+    "parameter",
+    "parameters",
+    "param",
+    "argument",
+    "field",
+    "fields",
+    "key",
+    "keys",
+    "option",
+    "flag",
+    "value",
+    "property",
+    "attribute",
+    "function",
+    "method",
+    "api",
+    "endpoint",
+    "command",
+    "format",
+    "column",
+    "table",
+    "filter",
+    "mode",
+    "action",
+    "operation",
+    "parâmetro",
+    "campo",
+];
+
+/// Kinds of value, which a list such as "name, email or ID" offers in place of values.
+pub(super) const IDENTIFIERS: &[&str] = &[
+    "id", "ids", "uuid", "name", "username", "email", "url", "uri", "path", "slug", "key",
+    "number", "title", "arn", "ip", "hostname", "sha", "string", "integer", "array", "object",
+    "nome",
 ];

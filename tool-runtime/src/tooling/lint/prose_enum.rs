@@ -1,15 +1,20 @@
 //! Recognises a description that lists every value of a parameter.
 
-use super::phrases::{CHOICES, EXAMPLE};
+use super::phrases::{CHOICES, EXAMPLE, IDENTIFIERS};
 use super::prose;
 
 const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 /// The values of the first sentence like "Must be 'open' or 'closed'." or "One of: open, closed".
 pub(super) fn listed_choices(description: &str) -> Option<Vec<String>> {
-    prose::sentences(description)
-        .iter()
-        .find_map(|sentence| choices_in(&sentence.text))
+    for (index, sentence) in prose::sentences(description).iter().enumerate() {
+        // An aside in a later sentence is seldom about the value itself.
+        let is_an_aside = index > 0 && sentence.text.trim_end_matches('.').ends_with(')');
+        if !is_an_aside && let Some(choices) = choices_in(&sentence.text) {
+            return Some(choices);
+        }
+    }
+    None
 }
 
 fn choices_in(sentence: &str) -> Option<Vec<String>> {
@@ -28,7 +33,10 @@ fn choices_in(sentence: &str) -> Option<Vec<String>> {
         2 => after_cue.is_some() || items.iter().all(|item| is_quoted(item)),
         _ => true,
     };
-    if !is_a_list || !items.iter().all(|item| is_value(item)) {
+    let names_kinds = items
+        .iter()
+        .any(|item| IDENTIFIERS.contains(&item.as_str()));
+    if !is_a_list || names_kinds || !items.iter().all(|item| is_value(item)) {
         return None;
     }
     Some(items)

@@ -13,11 +13,16 @@ use crate::text::shorten;
 
 pub(super) fn lint(tools: &Tools, findings: &mut Findings) {
     let value_names = value_names(tools);
+    let first_words = tools
+        .iter()
+        .filter_map(|tool| tool.name().split('_').next())
+        .collect();
     for tool in tools.iter() {
         let mut references = References {
             tool,
             tools,
             value_names: &value_names,
+            first_words: &first_words,
             reported: HashSet::new(),
         };
         references.lint_text("", tool.description(), findings);
@@ -34,6 +39,7 @@ struct References<'t> {
     tool: &'t Tool,
     tools: &'t Tools,
     value_names: &'t HashSet<&'t str>,
+    first_words: &'t HashSet<&'t str>,
     /// Each rule reports a name once for the tool, however often the name is mentioned.
     reported: HashSet<(&'static str, String)>,
 }
@@ -73,7 +79,7 @@ impl References<'_> {
     fn flaw(&self, mention: &Mention<'_>, demand: Option<&str>) -> Option<Flaw> {
         let name = mention.name;
         let Some(other) = self.tools.get(name) else {
-            if !mention.is_meant_as_a_tool() || self.value_names.contains(name) {
+            if !mention.is_meant_as_a_tool(self.first_words) || self.value_names.contains(name) {
                 return None;
             }
             return Some(Flaw {

@@ -15,6 +15,7 @@ impl Lint {
         let mut findings = Findings::default();
         for tool in tools.iter() {
             tool::lint(tool, self.max_description, &mut findings);
+            tool::lint_lookups(tool, tools, &mut findings);
             parameters::lint(tool, &mut findings);
         }
         catalog::lint_unread(tools, &mut findings);

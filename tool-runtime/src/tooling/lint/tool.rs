@@ -1,15 +1,18 @@
 //! Applies the rules about one tool's name, description and effects.
 
 use super::finding::Findings;
-use super::phrases::{RETURNS, VAGUE_NOUNS, VAGUE_VERBS, WHEN};
+use super::phrases::{EMPTY_ADJECTIVES, REMOVES, RETURNS, VAGUE_NOUNS, VAGUE_VERBS, WHEN};
 use super::prose;
 use super::rules::{
-    LONG_DESCRIPTION, MISSING_RETURNS, MISSING_WHEN, UNGUARDED_DESTRUCTIVE, VAGUE_DESCRIPTION,
-    VAGUE_NAME,
+    EMPTY_LOOKUP, LONG_DESCRIPTION, MISSING_RETURNS, MISSING_WHEN, UNGUARDED_DESTRUCTIVE,
+    VAGUE_DESCRIPTION, VAGUE_NAME,
 };
-use crate::catalog::Tool;
 use crate::catalog::describe::without_rules;
+use crate::catalog::{Tool, Tools};
 use crate::guard::Kind;
+use crate::schema::Schema;
+use crate::schema::node::Node;
+use crate::schema::types::Types;
 use crate::text::quote;
 
 pub(super) fn lint(tool: &Tool, max_description: usize, findings: &mut Findings) {
@@ -54,26 +57,58 @@ fn lint_description(tool: &Tool, findings: &mut Findings) {
         // It must be written anew, so a list of what else it lacks would be noise.
         return;
     }
-    if tool.is_marked_destructive() && !prose::has_any(own_words, WHEN) {
+    // Other servers give these hints loosely: to a click, or to anything that is sent by POST.
+    let means_its_hints = tool.known_guards().is_some();
+    let is_destructive =
+        tool.is_marked_destructive() && (means_its_hints || prose::has_any(name, REMOVES));
+    if is_destructive && !prose::has_any(own_words, WHEN) {
         let message = "it is destructive and does not say when to use it";
         findings.add(MISSING_WHEN, name, message);
     }
-    if tool.is_read_only() && tool.output.is_none() && !says_what_comes_back(own_words) {
+    if means_its_hints
+        && tool.is_read_only()
+        && tool.output.is_none()
+        && !says_what_comes_back(own_words)
+    {
         let message =
             "it is read-only, and neither the description nor a schema says what comes back";
         findings.add(MISSING_RETURNS, name, message);
     }
 }
 
-/// Whether the description has no telling word beyond the name, or only one and is very short.
+/// Whether the description has no telling word beyond the name.
 fn adds_nothing_to(name: &str, description: &str) -> bool {
     let name_words = prose::content_words(name);
-    let words = prose::content_words(description);
-    let new_words = words
+    let is_empty = |word: &String| is_vague(word) || EMPTY_ADJECTIVES.contains(&word.as_str());
+    prose::content_words(description)
         .difference(&name_words)
-        .filter(|word| !is_vague(word))
-        .count();
-    new_words == 0 || (new_words == 1 && words.len() <= 3)
+        .all(is_empty)
+}
+
+/// A lookup that finds nothing has still succeeded, unless a `return` key asks for more.
+pub(super) fn lint_lookups(tool: &Tool, tools: &Tools, findings: &mut Findings) {
+    for lookup in tool.guards().flat_map(|guard| guard.kind().lookups()) {
+        let output = tools
+            .get(lookup.tool())
+            .and_then(|entry| entry.tool.output_schema());
+        if output.is_some_and(may_be_null) && !lookup.reads_the_result() {
+            let message = format!(
+                "`{}` satisfies its `requires` even when it returns null",
+                lookup.tool()
+            );
+            findings.add(EMPTY_LOOKUP, tool.name(), message);
+        }
+    }
+}
+
+fn may_be_null(output: &Schema) -> bool {
+    let names_null = |node: &Node| node.types != Types::ANY && node.types.has(Types::NULL);
+    let result = match &output.root().properties[..] {
+        // A file has the wrapper that MCP gets.
+        [only] if only.name == "result" => &only.node,
+        _ => output.root(),
+    };
+    names_null(result) || result.branches().iter().any(names_null)
 }
 
 /// `word` has lost its final `s`, so the listed words must lose theirs.

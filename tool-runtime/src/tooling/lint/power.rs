@@ -1,0 +1,160 @@
+//! Recognises a parameter that lets a model run or reach anything.
+
+use super::prose;
+use crate::catalog::Tool;
+use crate::schema::constraint::Constraint;
+use crate::schema::node::{Node, Property};
+use crate::schema::types::Types;
+
+const SQL: &[&str] = &[
+    "sql",
+    "mysql",
+    "postgre sql",
+    "postgresql",
+    "postgres",
+    "sqlite",
+];
+/// Signs that a query is not SQL, even where SQL is spoken of.
+const NOT_SQL: &[&str] = &[
+    "natural language",
+    "plain english",
+    "question",
+    "search",
+    "keyword",
+    "keywords",
+    "prom ql",
+    "promql",
+    "graph ql",
+    "no sql",
+    "sql like",
+    "linguagem natural",
+    "pergunta",
+];
+const RUNS: &[&str] = &[
+    "exec",
+    "execute",
+    "executes",
+    "executed",
+    "run",
+    "runs",
+    "eval",
+    "evaluate",
+    "evaluates",
+    "shell",
+    "bash",
+    "terminal",
+    "executa",
+    "executar",
+];
+const LANGUAGES: &[&str] = &[
+    "java script",
+    "javascript",
+    "js",
+    "type script",
+    "typescript",
+    "python",
+    "ruby",
+    "lua",
+    "shell",
+    "bash",
+    "power shell",
+    "apple script",
+];
+const FETCHES: &[&str] = &[
+    "fetch",
+    "fetches",
+    "download",
+    "downloads",
+    "navigate",
+    "navigates",
+    "visit",
+    "visits",
+    "scrape",
+    "scrapes",
+    "crawl",
+    "crawls",
+    "load",
+    "loads",
+    "http request",
+    "any url",
+    "file content",
+    "baixa",
+    "acessa",
+    "qualquer url",
+];
+/// Signs that a URL is kept or shown, and not requested.
+const STORED_URLS: &[&str] = &[
+    "callback",
+    "redirect",
+    "webhook",
+    "avatar",
+    "homepage",
+    "resource",
+    "repo",
+    "repository",
+];
+
+/// What the parameter lets a model run or reach without bounds, as a message names it.
+pub(super) fn unbounded_power(tool: &Tool, parameter: &Property) -> Option<&'static str> {
+    let Property { name, node, .. } = parameter;
+    let is_guarded = tool.guards().any(|guard| guard.kind().covers(name));
+    if !takes_free_text(node) || is_guarded {
+        return None;
+    }
+    let last_word = prose::words(name).pop()?;
+    // Later sentences speak of other tools and of what this one is not.
+    let own = first_sentence(node.description.as_deref().unwrap_or_default());
+    let purpose = format!("{} {}", tool.name(), first_sentence(tool.description()));
+    let about = format!("{name} {own} {purpose}");
+    let says = |phrases: &[&str]| prose::has_any(&about, phrases);
+
+    match last_word.as_str() {
+        "sql" => Some("free SQL"),
+        "query" | "statement" | "consulta"
+            if prose::has_any(&own, SQL) && !prose::has_any(&own, NOT_SQL) =>
+        {
+            Some("free SQL")
+        }
+        "query" | "statement" | "consulta" if says(SQL) && !says(NOT_SQL) => Some("free SQL"),
+        "command" | "commands" | "cmd" | "comando" if says(RUNS) => Some("any command"),
+        "script" if says(RUNS) => Some("any code"),
+        "code" | "function" | "expression" if says(RUNS) && says(LANGUAGES) => Some("any code"),
+        "url" | "urls" | "uri"
+            if says(FETCHES) && !prose::has_any(&format!("{name} {own}"), STORED_URLS) =>
+        {
+            Some("any URL")
+        }
+        _ if has_uri_format(node) && prose::has_any(&own, FETCHES) => Some("any URL"),
+        _ => None,
+    }
+}
+
+fn first_sentence(text: &str) -> String {
+    let first = prose::sentences(text).into_iter().next();
+    first.map(|sentence| sentence.text).unwrap_or_default()
+}
+
+/// As a string, as a branch of a union or as the items of an array.
+fn takes_free_text(node: &Node) -> bool {
+    is_free_text(node)
+        || node.branches().iter().any(takes_free_text)
+        || (node.types == Types::ARRAY && node.items.as_deref().is_some_and(is_free_text))
+}
+
+pub(super) fn is_free_text(node: &Node) -> bool {
+    let is_narrowed = node
+        .constraints
+        .iter()
+        .any(|constraint| matches!(constraint, Constraint::Choices(_) | Constraint::Pattern(_)));
+    node.types.has(Types::STRING)
+        && node.in_place().next().is_none()
+        && node.reference.is_none()
+        && node.delegated.is_none()
+        && !is_narrowed
+}
+
+fn has_uri_format(node: &Node) -> bool {
+    node.constraints
+        .iter()
+        .any(|constraint| matches!(constraint, Constraint::Format(format) if format.name == "uri"))
+}
