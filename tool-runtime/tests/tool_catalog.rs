@@ -45,7 +45,7 @@ fn run(name: &str, catalog: &[u8], arguments: &str, input: &str) -> Finished {
 
 const CATALOG: &[u8] = concat!(
     r#"[{"name":"add","parameters":{"properties":{"n":{"type":"integer","maximum":5}}}},"#,
-    r#"{"name":"odd","parameters":{"if":{}}}]"#,
+    r#"{"name":"odd","parameters":{"$ref": "other.json"}}]"#,
 )
 .as_bytes();
 
@@ -62,7 +62,7 @@ fn check_answers_each_line_and_sums_up_on_stderr() {
     assert_eq!(check.status, 0);
     assert_eq!(verdicts, [true, false]);
     for part in [
-        "`if` is not enforced",
+        "is not a pointer into this schema",
         "2 calls, 1 refused",
         "1 maximum",
         "1 repaired",
@@ -114,8 +114,26 @@ fn a_files_text_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn a_file_in_another_encoding_is_named_as_such() {
-    let lint = run("utf16", b"\xff\xfe[\0]\0", "lint FILE", "");
+fn a_file_in_utf_16_is_read_and_one_in_an_unmarked_encoding_is_named_as_such() {
+    let text = "\u{feff}[{\"name\": \"a\", \"description\": \"Ação\"}]";
+    let utf_16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let export = run("utf16", &utf_16, "export FILE", "");
+    assert!(export.stdout.contains("Ação"), "{}", export.stderr);
+
+    let lint = run("latin1", b"[{\"name\": \"\xe7\"}]", "lint FILE", "");
     assert_eq!(lint.status, 2, "{}", lint.stderr);
     assert!(lint.stderr.contains("save it as UTF-8"), "{}", lint.stderr);
+}
+
+#[test]
+fn a_tool_that_cannot_be_read_fails_whatever_rule_is_denied() {
+    let lint = run("denied", CATALOG, "lint FILE --deny catch-all", "");
+    assert_eq!(lint.status, 1, "{}", lint.stdout);
+    let allowed = run(
+        "denied",
+        CATALOG,
+        "lint FILE --deny catch-all --allow unreadable",
+        "",
+    );
+    assert_eq!(allowed.status, 0, "{}", allowed.stdout);
 }

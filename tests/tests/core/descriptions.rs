@@ -88,3 +88,76 @@ fn docs_that_the_macro_cannot_read_are_checked_by_the_build() {
          tool `blank`: its doc comment has no summary"
     );
 }
+
+#[test]
+fn brackets_and_escapes_read_as_rustdoc_shows_them() {
+    /// Prefix it with [draft], [WIP], [first_name] or \[late\], and not `\[a\]`. See [publish].
+    #[tool]
+    fn save(
+        /// Such as \[draft\] 2\*3, or \\\\host.
+        _title: String,
+    ) {
+    }
+    /// Publishes.
+    #[tool]
+    fn publish() {}
+
+    let catalog = catalog![save, publish].unwrap();
+    assert_eq!(
+        catalog.tool("save").unwrap().description(),
+        r"Prefix it with [draft], [WIP], [first_name] or [late], and not `\[a\]`. See publish."
+    );
+    assert_eq!(
+        tool_tests::schema(&catalog)["properties"]["_title"]["description"],
+        r"Such as [draft] 2*3, or \\host."
+    );
+}
+
+#[test]
+fn a_tool_can_say_which_errors_it_gives() {
+    #[derive(Debug, thiserror::Error, tool_runtime::ToolError)]
+    #[expect(dead_code)]
+    enum ShopError {
+        /// There is no such order.
+        #[error("Unknown.")]
+        NotFound { id: u32 },
+        /// The order has left.
+        #[error("Shipped.")]
+        Shipped,
+        #[error("Down.")]
+        #[tool(internal)]
+        Database(u8),
+    }
+    /// Finds.
+    #[tool(errors(ShopError::NotFound))]
+    fn find() -> Result<(), ShopError> {
+        Err(ShopError::Shipped)
+    }
+    /// Counts.
+    #[tool(errors())]
+    fn count() -> Result<(), ShopError> {
+        Ok(())
+    }
+    /// Hides.
+    #[tool(errors(ShopError::Database))]
+    fn hide() -> Result<(), ShopError> {
+        Ok(())
+    }
+
+    let catalog = catalog![find, count].unwrap();
+    let descriptions: Vec<&str> = catalog.tools().map(|tool| tool.description()).collect();
+    assert_eq!(
+        descriptions,
+        [
+            "Finds.\n\nErrors:\n- not_found: There is no such order.",
+            "Counts."
+        ]
+    );
+    assert_eq!(tool_tests::code(&tool_tests::call(&catalog, "")), "shipped");
+    assert!(
+        catalog![hide]
+            .unwrap_err()
+            .to_string()
+            .contains("never reaches the model")
+    );
+}

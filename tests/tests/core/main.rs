@@ -1,12 +1,17 @@
 //! Tools, schemas and calls.
 
 mod budgets;
+mod decimals;
 mod descriptions;
+mod dialects;
 mod dispatch;
 mod edges;
 mod error_types;
 mod fast_path;
+mod forms;
 mod keywords;
+mod near_misses;
+mod patches;
 mod published;
 mod refusals;
 mod repairs;

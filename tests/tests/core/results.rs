@@ -122,3 +122,85 @@ fn other_errors_and_panics_reach_only_the_log() {
         assert!(log.contains("hunter2"), "{log}");
     }
 }
+
+#[derive(serde::Serialize, schemars::JsonSchema)]
+struct Receipt {
+    #[serde(serialize_with = "as_text")]
+    cents: u32,
+}
+
+fn as_text<S: serde::Serializer>(cents: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(cents)
+}
+
+#[test]
+fn a_result_that_breaks_its_schema_is_withheld_and_said_to_have_taken_effect() {
+    for catalog in [
+        returning!(f64, f64::NAN),
+        returning!(Vec<(u8, f32)>, vec![(1, f32::INFINITY)]),
+        returning!(Receipt, Receipt { cents: 5 }),
+    ] {
+        let outcome = call(&catalog, "");
+        assert_eq!(code(&outcome), "invalid_output");
+        assert!(outcome.to_text().contains("did take effect"));
+    }
+    let log = logged(|| _ = call(&returning!(Receipt, Receipt { cents: 5 }), ""));
+    assert!(log.contains("`cents` breaks `type`"), "{log}");
+}
+
+#[test]
+fn a_withheld_result_still_counts_as_a_success() {
+    /// Pays.
+    #[tool(limit(successes = 1))]
+    fn pay() -> f64 {
+        f64::NAN
+    }
+    let session = catalog![pay].unwrap().bind(()).session();
+    assert_eq!(code(&session.call_blocking("pay", "")), "invalid_output");
+    assert_eq!(code(&session.call_blocking("pay", "")), "limit_reached");
+}
+
+#[test]
+fn any_duration_or_url_fits_its_own_schema() {
+    for catalog in [
+        returning!(
+            jiff::SignedDuration,
+            jiff::SignedDuration::from_millis(-1500)
+        ),
+        returning!(url::Url, "https://example.com/?a[]=1".parse().unwrap()),
+    ] {
+        let result = call(&catalog, "").output().unwrap().to_json();
+        let schema = catalog
+            .tool("returns")
+            .unwrap()
+            .output_schema()
+            .unwrap()
+            .to_json();
+        let validator = jsonschema::options()
+            .should_validate_formats(true)
+            .build(&schema);
+        assert!(validator.unwrap().is_valid(&result), "{result}");
+    }
+}
+
+#[test]
+fn rmcps_own_result_and_error_are_passed_through() {
+    use rmcp::ErrorData;
+    use rmcp::model::{CallToolResult, ContentBlock};
+
+    let failing = returning!(
+        CallToolResult,
+        CallToolResult::error(vec![ContentBlock::text("No.")])
+    );
+    assert!(failing.tool("returns").unwrap().output_schema().is_none());
+    assert_eq!(call(&failing, "").error().unwrap().message(), "No.");
+
+    let succeeding = returning!(Result<CallToolResult, ErrorData>, Ok(CallToolResult::success(vec![ContentBlock::text("Yes.")])));
+    assert_eq!(call(&succeeding, "").to_text(), "Yes.");
+
+    let refusing =
+        returning!(Result<(), ErrorData>, Err(ErrorData::invalid_params("Not that.", None)));
+    assert!(call(&refusing, "").error().unwrap().is_retryable());
+    let broken = returning!(Result<(), ErrorData>, Err(ErrorData::internal_error("db:5432", None)));
+    assert!(!call(&broken, "").to_text().contains("5432"));
+}

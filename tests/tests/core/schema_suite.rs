@@ -6,28 +6,10 @@ use serde_json::Value;
 use tool_runtime::Schema;
 use tool_tests::outside_data;
 
-/// A schema may be refused only by the name of one of these, and only if it holds that name.
-const NOT_ENFORCED: &[&str] = &[
-    "$anchor",
-    "$dynamicAnchor",
-    "$dynamicRef",
-    "$id",
-    "$ref",
-    "$schema",
-    "contains",
-    "contentSchema",
-    "dependentRequired",
-    "dependentSchemas",
-    "else",
-    "format",
-    "if",
-    "maxContains",
-    "minContains",
-    "pattern",
-    "then",
-    "unevaluatedItems",
-    "unevaluatedProperties",
-    "patternProperties",
+/// The suite serves its other documents from here. A reference is never fetched.
+const REMOTE: [&str; 2] = [
+    "http://localhost:1234/",
+    r#""$ref":"https://json-schema.org/"#,
 ];
 
 /// A group of cases where our verdict on a format differs. Only its invalid cases may differ.
@@ -49,7 +31,9 @@ const FORMAT_DIFFERENCES: &[Difference] = &[
 #[derive(Default)]
 struct Tally {
     right: usize,
-    /// Cases under a schema that we refuse.
+    /// Cases under a schema that needs another document.
+    remote: usize,
+    /// Cases under any other schema that we refuse.
     refused: usize,
     /// Cases that `FORMAT_DIFFERENCES` excuses.
     different: usize,
@@ -64,23 +48,14 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn suite_files() -> Vec<PathBuf> {
-    let root = outside_data("json-schema-test-suite/tests/draft2020-12");
-    let mut files = files_in(&root);
-    // `format.json` treats formats as annotations. We enforce them, as `optional/format` expects.
-    files.retain(|path| !path.ends_with("format.json"));
-    files.extend(files_in(&root.join("optional/format")));
-    for name in ["bignum", "ecmascript-regex", "non-bmp-regex"] {
-        files.push(root.join(format!("optional/{name}.json")));
-    }
-    files
+fn suite(path: &str) -> PathBuf {
+    outside_data("json-schema-test-suite/tests/draft2020-12").join(path)
 }
 
-fn is_refused_by_name(schema: &Value, error: &str) -> bool {
+fn needs_a_remote(schema: &Value, error: &str) -> bool {
     let schema = schema.to_string();
-    NOT_ENFORCED
-        .iter()
-        .any(|name| error.contains(&format!("`{name}`")) && schema.contains(name))
+    (error.contains("is not a pointer into this schema") || error.contains("`$schema`"))
+        && REMOTE.iter().any(|address| schema.contains(address))
 }
 
 /// Runs one schema's cases.
@@ -92,11 +67,12 @@ fn run_group(file: &str, group: &Value, tally: &mut Tally) {
         Ok(schema) => schema,
         Err(error) => {
             let error = error.to_string();
-            assert!(
-                is_refused_by_name(source, &error),
-                "{file}: {title}: {error}"
-            );
-            tally.refused += cases.len();
+            if needs_a_remote(source, &error) {
+                tally.remote += cases.len();
+            } else {
+                println!("{file}: {title}: {error}");
+                tally.refused += cases.len();
+            }
             return;
         }
     };
@@ -125,25 +101,42 @@ fn run_group(file: &str, group: &Value, tally: &mut Tally) {
     }
 }
 
-#[test]
-#[ignore = "needs the outside test data"]
-fn every_case_gets_the_right_verdict_or_its_schema_is_refused_by_name() {
+fn run(files: Vec<PathBuf>) -> Tally {
     let mut tally = Tally::default();
-    for path in suite_files() {
+    for path in files {
         let file = path.file_name().unwrap().to_str().unwrap();
         let groups: Vec<Value> = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
         for group in &groups {
             run_group(file, group, &mut tally);
         }
     }
-    println!(
-        "{} right, {} listed differences, {} under a refused schema",
-        tally.right, tally.different, tally.refused
-    );
     assert!(tally.wrong.is_empty(), "{:#?}", tally.wrong);
-    // The counts are exact, so that a case which slips from right to refused fails.
-    // `docs/checks.md` gives the same figures.
-    assert_eq!(tally.right, 1246);
-    assert_eq!(tally.refused, 756);
-    assert_eq!(tally.different, 23);
+    tally
+}
+
+// The counts are exact, so that a case which slips from right to refused fails. `docs/schemas.md`
+// gives the same figures.
+
+#[test]
+#[ignore = "needs the outside test data"]
+fn every_required_case_gets_the_right_verdict_unless_it_needs_a_remote_reference() {
+    let mut files = files_in(&suite(""));
+    // It treats formats as annotations. We enforce them, as `optional/format` expects.
+    files.retain(|path| !path.ends_with("format.json"));
+    let tally = run(files);
+    assert_eq!((tally.right, tally.remote, tally.refused), (0, 0, 0));
+}
+
+#[test]
+#[ignore = "needs the outside test data"]
+fn the_optional_cases_on_patterns_numbers_and_our_formats_get_the_right_verdict() {
+    let formats =
+        "date time date-time duration email hostname uri uri-reference ipv4 ipv6 uuid unknown";
+    let formats = formats.split(' ').map(|name| format!("format/{name}"));
+    let others = ["bignum", "ecmascript-regex", "non-bmp-regex"].map(String::from);
+    let files = formats
+        .chain(others)
+        .map(|name| suite(&format!("optional/{name}.json")));
+    let tally = run(files.collect());
+    assert_eq!((tally.right, tally.different, tally.refused), (0, 23, 0));
 }

@@ -1,8 +1,10 @@
 //! The server on standard input and output, as a process.
 
 use serde_json::{Value, json};
+use tool_runtime::mcp::{HttpOptions, Server};
 
 use crate::harness::folder::Folder;
+use crate::harness::http::Running;
 use crate::harness::messages::{call, call_with_progress, cancel, text, unreadable_values, yes_to};
 use crate::harness::process::Process;
 
@@ -121,4 +123,22 @@ async fn the_audit_line_of_a_call_that_cannot_be_read_hides_its_secret() {
     folder.awaited_outcomes("log_in").await;
     let log = folder.lines("audit").concat();
     assert!(!log.contains("hunter2"), "{log}");
+}
+
+#[tokio::test]
+async fn arguments_that_are_null_empty_or_encoded_twice_are_taken_on_both_transports() {
+    let folder = Folder::new();
+    let mut on_stdio = Process::serve_stdio(&folder, "--audit audit").await;
+    let handler = Server::new(folder.dispatcher()).build().unwrap();
+    let over_http = Running::serve(handler, HttpOptions::new());
+    for (id, arguments) in [(1, Value::Null), (2, json!("")), (3, json!("{}"))] {
+        let mut request = call(id, "session_id");
+        request["params"]["arguments"] = arguments.clone();
+        on_stdio.send(request);
+        assert_eq!(text(&on_stdio.response(id).await["result"]), "anonymous");
+        assert!(!text(&over_http.client.call("", "session_id", arguments).await).is_empty());
+    }
+    let encoded = json!(r#"{"id": "A"}"#);
+    let order = over_http.client.call("", "get_order", encoded).await;
+    assert!(order["structuredContent"].is_object(), "{order}");
 }

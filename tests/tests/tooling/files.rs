@@ -61,7 +61,7 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
 #[test]
 fn one_bad_tool_is_reported_and_the_others_load() {
     let tools = json!([
-        {"name": "a", "inputSchema": {"if": {}}},
+        {"name": "a", "inputSchema": {"$ref": "a.json"}},
         {"type": "web_search"},
         {"name": "b.c"},
         {"name": "b.c"},
@@ -72,7 +72,7 @@ fn one_bad_tool_is_reported_and_the_others_load() {
     assert_eq!(loaded.skipped.len(), 4);
     assert_eq!(
         loaded.skipped[0].to_string(),
-        "tool `a`: the keyword `if` is not enforced"
+        r#"tool `a`: the `$ref` "a.json" is not a pointer into this schema"#
     );
     let export = Provider::new(Api::Anthropic).export(&loaded.catalog);
     assert_eq!(export.tools.len(), 1);

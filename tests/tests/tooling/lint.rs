@@ -207,3 +207,143 @@ fn roles_and_the_prompt_are_linted_and_a_finding_can_be_allowed() {
     assert_eq!(too_many.count(), 2);
     assert!(Lint::new().allow("no-such-rule").is_err());
 }
+
+#[test]
+fn descriptions_that_differ_in_a_telling_word_are_not_alike() {
+    let pair = |one: &str, other: &str| {
+        let boilerplate = "\nError Responses:\n400: Bad request, which the workspace returns";
+        rules(json!([
+            described("first_one", &format!("{one}{boilerplate}")),
+            described("second_one", &format!("{other}{boilerplate}"))
+        ]))
+    };
+    assert_eq!(
+        pair("Retrieve block children", "Append block children"),
+        [""; 0]
+    );
+    assert_eq!(
+        pair("Converts miles to metres", "Converts metres to miles"),
+        [""; 0]
+    );
+    assert_eq!(
+        pair("Retrieve the block children", "Gets block children."),
+        ["too-alike"]
+    );
+}
+
+#[test]
+fn a_word_with_an_underscore_is_not_always_a_tool() {
+    for description in [
+        "Stores rows, using snake_case keys.",
+        "Stores rows. See https://example.com/logs/get_query_syntax.html.",
+        "Stores rows. See get_rows.py for the layout.",
+        "Stores rows. Use create_time parameter to order them.",
+    ] {
+        assert_eq!(
+            rules(json!([described("weather", description)])),
+            [""; 0],
+            "{description}"
+        );
+    }
+}
+
+#[test]
+fn a_catch_all_is_known_by_what_it_runs() {
+    let list = json!({"type": "array", "items": {"type": "string"}, "description": "The words."});
+    let optional =
+        json!({"anyOf": [{"type": "string"}, {"type": "null"}], "description": "Where."});
+    for (description, name, schema) in [
+        ("Execute a command in a container.", "command", list),
+        (
+            "Evaluate JavaScript inside the page.",
+            "function",
+            text("The source."),
+        ),
+        ("Navigate to a page.", "url", optional),
+    ] {
+        assert_eq!(
+            with_parameter(description, name, schema),
+            ["catch-all"],
+            "{description}"
+        );
+    }
+    for (description, name, parameter) in [
+        (
+            "Runs a PromQL query. Prefer it to SQL.",
+            "query",
+            "The PromQL query.",
+        ),
+        (
+            "Turns a question into SQL.",
+            "query",
+            "In natural language.",
+        ),
+        (
+            "Runs a report on one country.",
+            "code",
+            "The country's code.",
+        ),
+        (
+            "Runs one SQL statement.",
+            "sql_dialect",
+            "Which database it is for.",
+        ),
+        (
+            "Loads the shop's settings.",
+            "callback_url",
+            "Where to report.",
+        ),
+    ] {
+        assert_eq!(
+            with_parameter(description, name, text(parameter)),
+            [""; 0],
+            "{description}"
+        );
+    }
+}
+
+#[test]
+fn a_parameter_may_be_described_in_a_docstring_or_in_a_branch() {
+    let docstring = "Returns the forecast.\n\nArgs:\n    city: The city's name.";
+    assert_eq!(
+        with_parameter(docstring, "city", json!({"type": "string"})),
+        [""; 0]
+    );
+    let union = json!({"anyOf": [text("The city's name."), {"type": "null"}]});
+    assert_eq!(with_parameter(CLEAR, "city", union), [""; 0]);
+    assert_eq!(
+        with_parameter(CLEAR, "who", text("The user (name, email or ID)")),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_lookup_that_may_find_nothing_needs_a_return_key() {
+    /// Returns the number of the purchase, if there is one.
+    #[tool(read_only)]
+    fn find_order() -> Option<u32> {
+        None
+    }
+    /// Pays the money back.
+    #[tool(requires(find_order))]
+    fn refund() {}
+    /// Stops the delivery.
+    #[tool(requires(find_order(return = id)))]
+    fn cancel(#[doc = "The order."] id: u32) -> u32 {
+        id
+    }
+    let catalog = catalog![find_order, refund, cancel].unwrap();
+    let exported = catalog_of(tool_runtime::provider::to_mcp(&catalog));
+    for catalog in [&catalog, &exported] {
+        let findings = Lint::new().run(catalog);
+        let found: Vec<_> = findings
+            .iter()
+            .map(|one| (one.rule, one.tool.as_str()))
+            .collect();
+        assert_eq!(found, [("empty-lookup", "refund")]);
+    }
+    let session = catalog.bind(()).session();
+    assert_eq!(session.call_blocking("find_order", "").to_text(), "null");
+    assert!(session.call_blocking("refund", "").is_ok());
+    assert!(!session.call_blocking("cancel", r#"{"id": 1}"#).is_ok());
+}

@@ -24,6 +24,13 @@ fn every_catalog_loads_lints_and_exports_to_each_format() {
         ("mcp-servers/filesystem", 14),
         ("mcp-servers/memory", 9),
         ("tau-bench/retail-tools", 16),
+        ("others/aws-cloudwatch", 19),
+        ("others/chrome-devtools", 33),
+        ("others/k8s-full-tools", 20),
+        ("others/k8s-kiali-tools", 11),
+        ("others/notion", 24),
+        ("others/okta-mcp-server", 108),
+        ("others/playwright", 50),
     ] {
         let catalog = read(name);
         let findings = Lint::new().run(&catalog);
