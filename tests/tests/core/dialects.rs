@@ -120,6 +120,25 @@ fn patterns_may_look_around() {
 }
 
 #[test]
+fn a_class_that_rust_reads_differently_has_the_meaning_of_json_schema() {
+    judges(
+        json!({"pattern": "^[^--/]+$"}),
+        json!(["a,"]),
+        json!(["-", ".", "/"]),
+    );
+    judges(
+        json!({"pattern": "^[a&&b]+$"}),
+        json!(["a&b"]),
+        json!(["c"]),
+    );
+    judges(
+        json!({"pattern": r"^[^[\]]+$"}),
+        json!(["a"]),
+        json!(["[", "]"]),
+    );
+}
+
+#[test]
 fn a_delegated_fault_is_worded_like_any_other() {
     let catalog = with_root(json!({
         "type": "object",

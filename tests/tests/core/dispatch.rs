@@ -94,16 +94,16 @@ fn a_wrong_tool_is_refused_at_run_time_too() {
         (
             dynamic(
                 "a",
-                json!({"type": "object", "properties": {"p": {"if": {}}}}),
+                json!({"type": "object", "properties": {"p": {"$ref": "other.json"}}}),
             ),
-            "at `p`: the keyword `if` is not enforced",
+            "is not a pointer into this schema",
         ),
         (
             dynamic(
                 "a",
-                json!({"type": "object", "properties": {"p": {"format": "iri"}}}),
+                json!({"type": "object", "properties": {"p": {"maximum": "many"}}}),
             ),
-            "the `format` \"iri\" is not enforced",
+            "at `p`: `maximum`",
         ),
         (
             dynamic("a", object()).read_only().destructive(),

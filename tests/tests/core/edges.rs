@@ -100,9 +100,8 @@ fn a_huge_float_is_a_number_and_no_exact_integer() {
 
 #[test]
 fn a_schema_that_could_not_be_published_as_enforced_is_refused() {
-    let padded: Value = (0..3000).map(|index| (format!("x-{index}"), 0)).collect();
+    let padded = json!({"enum": (0..3000).collect::<Vec<_>>()});
     for schema in [
-        json!({"pattern": "^[^--/]+$"}),
         json!({"pattern": "^a{1, 2}$"}),
         json!({"patternProperties": {r"^\d$": {}, "^[0-9]$": {}}}),
         json!({"$defs": {"a": padded}, "prefixItems": vec![json!({"$ref": "#/$defs/a"}); 1000]}),

@@ -124,7 +124,7 @@ fn every_required_case_gets_the_right_verdict_unless_it_needs_a_remote_reference
     // It treats formats as annotations. We enforce them, as `optional/format` expects.
     files.retain(|path| !path.ends_with("format.json"));
     let tally = run(files);
-    assert_eq!((tally.right, tally.remote, tally.refused), (0, 0, 0));
+    assert_eq!((tally.right, tally.remote, tally.refused), (1113, 53, 0));
 }
 
 #[test]
@@ -138,5 +138,5 @@ fn the_optional_cases_on_patterns_numbers_and_our_formats_get_the_right_verdict(
         .chain(others)
         .map(|name| suite(&format!("optional/{name}.json")));
     let tally = run(files.collect());
-    assert_eq!((tally.right, tally.different, tally.refused), (0, 23, 0));
+    assert_eq!((tally.right, tally.different, tally.refused), (568, 23, 0));
 }

@@ -49,10 +49,8 @@ impl Schema {
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Publishing,
-    #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     Recording,
     /// With every bound, and without annotations.
-    #[cfg_attr(not(feature = "jsonschema"), expect(dead_code))]
     Judging,
 }
 
