@@ -43,7 +43,7 @@ impl ListedErrors {
             .filter_map(|variant| variant.segments.last());
         let codes = names.map(|name| snake_case(&name.ident.unraw().to_string()));
         let private = scope.private_at(self.option.span());
-        let can_fail = quote_spanned!(self.option.span()=> #private::can_fail::<#returned>);
+        let can_fail = quote_spanned!(self.option.span()=> #private::can_fail::<#returned, _>);
         let check = quote!(|__error| { #(_ = ::core::matches!(__error, #variants { .. });)* });
         quote!(.errors(&[#(#codes),*], #can_fail(#check)))
     }

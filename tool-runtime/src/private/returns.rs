@@ -167,7 +167,7 @@ impl<T, E> Fallible for Result<T, E> {
 pub struct ErrorsChecked;
 
 /// Compiles only if the patterns in the closure are of the error type of `R`.
-pub fn can_fail<R: Fallible>(_patterns: fn(&R::Error)) -> ErrorsChecked {
+pub fn can_fail<R: Fallible<Error = E>, E>(_patterns: fn(&E)) -> ErrorsChecked {
     ErrorsChecked
 }
 
