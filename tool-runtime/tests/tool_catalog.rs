@@ -82,7 +82,8 @@ fn lint_and_diff_print_their_json_and_exit_with_1_when_they_should() {
         "message": "it has no description"
     });
     assert_eq!(lint.status, 1);
-    assert_eq!(printed["findings"][0], expected);
+    assert_eq!(printed["findings"][0]["rule"], "unreadable");
+    assert_eq!(printed["findings"][1], expected);
 
     let diff = run("json", CATALOG, "diff FILE - --json", "[]");
     let printed: Value = serde_json::from_str(&diff.stdout).unwrap();

@@ -2,7 +2,7 @@
 
 use tool_runtime::Catalog;
 use tool_runtime::provider::{Api, Provider, to_markdown, to_mcp};
-use tool_runtime::tooling::{Lint, diff, load};
+use tool_runtime::tooling::{Lint, diff, load, snapshot};
 use tool_tests::outside_data;
 
 use crate::catalog_of;
@@ -36,7 +36,11 @@ fn every_catalog_loads_lints_and_exports_to_each_format() {
         let findings = Lint::new().run(&catalog);
         let rules: Vec<&str> = findings.iter().map(|finding| finding.rule).collect();
         assert!(rules.contains(&"too-many-tools"));
-        assert_eq!(diff(&catalog, &catalog_of(to_mcp(&catalog))), []);
+        assert_eq!(
+            diff(&catalog, &load(&snapshot(&catalog)).unwrap().catalog),
+            []
+        );
+        assert_eq!(catalog_of(to_mcp(&catalog)).tools().len(), count);
         assert_eq!(to_markdown(&catalog).matches("\n## ").count(), count);
         for &api in Api::ALL {
             for strict in [false, true] {

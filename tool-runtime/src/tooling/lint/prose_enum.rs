@@ -21,10 +21,11 @@ fn choices_in(sentence: &str) -> Option<Vec<String>> {
     if prose::has_any(sentence, EXAMPLE) {
         return None;
     }
-    let sentence = sentence.to_lowercase();
-    let after_cue = end_of_last_cue(&sentence);
+    // Folding only ASCII keeps every position, so the values can be shown as they were written.
+    let folded = sentence.to_ascii_lowercase();
+    let after_cue = end_of_last_cue(&folded);
     // The list starts after whichever comes later. `None` is less than any position.
-    let start = after_cue.max(start_of_alternatives(&sentence))?;
+    let start = after_cue.max(start_of_alternatives(&folded))?;
     let items = split_items(&sentence[start..]);
 
     let is_a_list = match items.len() {
@@ -35,7 +36,7 @@ fn choices_in(sentence: &str) -> Option<Vec<String>> {
     };
     let names_kinds = items
         .iter()
-        .any(|item| IDENTIFIERS.contains(&item.as_str()));
+        .any(|item| IDENTIFIERS.contains(&item.to_lowercase().as_str()));
     if !is_a_list || names_kinds || !items.iter().all(|item| is_value(item)) {
         return None;
     }

@@ -47,7 +47,9 @@ fn lint_description(tool: &Tool, findings: &mut Findings) {
     let description = tool.description();
     let own_words = without_rules(description);
 
-    if adds_nothing_to(name, own_words) {
+    // A long name, such as `list_pull_request_reviews`, may leave a description little to add.
+    let name_says_enough = prose::content_words(name).len() > 3 && !own_words.is_empty();
+    if adds_nothing_to(name, own_words) && !name_says_enough {
         let message = if description.is_empty() {
             "it has no description".to_owned()
         } else {
