@@ -513,7 +513,7 @@ fn invalid_json(cause: &serde_json::Error, mistake: Option<Mistake>) -> String {
         Some(Mistake::Bracket) => "Close each [ with ] and each { with }.",
     };
     match mistake {
-        None | Some(Mistake::Quotes) => {
+        None | Some(Mistake::Quotes | Mistake::MissingComma) => {
             format!("The arguments are not valid JSON ({cause}). {advice}")
         }
         // The parser's own words would point another way.
