@@ -314,6 +314,55 @@ pub const CASES: &[Case] = &[
         prepare: || each(json!({"pattern": "a".repeat(9000)}), r#""b""#),
     },
     Case {
+        name: "call: a million items for a condition",
+        expected: TOO_LARGE,
+        prepare: || each(json!({"if": {"minimum": 0}, "then": {"enum": many(5000, |n| n + 1)}}), "0"),
+    },
+    Case {
+        name: "call: a million items and none to contain",
+        expected: INVALID,
+        prepare: || against(json!({"contains": {"const": 1}}), array("0")),
+    },
+    Case {
+        name: "call: a million faults under a condition",
+        expected: INVALID,
+        prepare: || against(json!({"if": true, "then": {"items": {"minimum": 1}}}), array("0")),
+    },
+    Case {
+        name: "call: unevaluated keys",
+        expected: INVALID,
+        prepare: || against(json!({"unevaluatedProperties": false}), keys("0")),
+    },
+    Case {
+        name: "call: a condition that doubles on each level",
+        expected: TOO_LARGE,
+        prepare: || {
+            let deeper = json!({"items": {"$ref": "#/$defs/it"}});
+            against(json!({"if": deeper, "then": deeper}), nest(60, "[", "0", "]"))
+        },
+    },
+    Case {
+        name: "call: a look-ahead that backtracks",
+        expected: TOO_LARGE,
+        prepare: || {
+            let text = json!("a".repeat(40)).to_string();
+            each(json!({"pattern": r"^((?=a)a*)*\1b$"}), &text)
+        },
+    },
+    Case {
+        name: "call: a look-ahead at each place of a long text",
+        expected: TOO_LARGE,
+        prepare: || {
+            let text = json!("a".repeat(4 * MIB - 99)).to_string();
+            against(json!({"pattern": "(?=a*b)a"}), text)
+        },
+    },
+    Case {
+        name: "call: markup that never closes",
+        expected: "true",
+        prepare: || send(json!({"any": "<parameter name=".repeat(MIB / 5)}).to_string()),
+    },
+    Case {
         name: "calls file: a huge session",
         expected: INVALID,
         prepare: || line("session", "0"),

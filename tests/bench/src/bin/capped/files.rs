@@ -227,6 +227,19 @@ pub const CASES: &[Case] = &[
         prepare: || tools(2000, &json!({"pattern": r"\p{L}{5000}"})),
     },
     Case {
+        name: "file: a look-ahead that multiplies",
+        expected: "nodes",
+        prepare: || tools(50, &doubling(12, json!({"pattern": r"(?=a)\p{L}{50}"}))),
+    },
+    Case {
+        name: "file: conditions that each need every definition",
+        expected: "nodes",
+        prepare: || {
+            let link = |n: usize| json!({"items": {"if": to((n + 1) % 20), "then": to(0)}});
+            tools(5000, &defined(20, link))
+        },
+    },
+    Case {
         name: "file: a pattern of 8 MiB",
         expected: "pattern",
         prepare: || parameter(json!({"pattern": "a".repeat(8 * MIB)})),
