@@ -160,6 +160,7 @@ mod manual {
         retail_policy "docs/retail-policy"
         errors "docs/errors"
         checks "docs/checks"
+        schemas "docs/schemas"
         providers "docs/providers"
         mcp "docs/mcp"
         other_servers "docs/other-servers"

@@ -49,7 +49,8 @@
 //! | `store-suite` | the tests that a [store of your own](store) must pass |
 //! | `rig` | a session's tools in an agent of rig 0.44 |
 //! | `tooling`, `tokenizer` | lint, diff, snapshots and catalog files; token counts |
-//! | `chrono`, `jiff`, `url`, `uuid` | those crates' types as arguments and results |
+//! | `jsonschema` | the rarer keywords of other people's schemas, such as `if` |
+//! | `chrono`, `jiff`, `rust_decimal`, `url`, `uuid` | those crates' types as arguments and results |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
