@@ -125,3 +125,15 @@ fn long_references_and_lists_of_types_count_each_time_that_they_are_inlined() {
         assert!(error.to_string().contains("exceeds 50000 nodes"));
     }
 }
+
+#[test]
+fn faults_under_a_condition_are_not_gathered_if_their_paths_would_fill_the_memory() {
+    let then = json!({"additionalProperties": {"items": {"minimum": 1}}});
+    let catalog = taking(json!({"if": true, "then": then}));
+    let send = |item: u8| {
+        let arguments = json!({"p": {"k".repeat(100_000): vec![item; 5000]}});
+        call(&catalog, &arguments.to_string())
+    };
+    assert_eq!(code(&send(1)), "ok");
+    assert_eq!(code(&send(0)), "arguments_too_large");
+}

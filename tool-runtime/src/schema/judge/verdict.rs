@@ -13,6 +13,9 @@ use crate::schema::problems::Problems;
 use crate::schema::tree::Schema;
 use crate::schema::validator::BACKTRACK_LIMITS;
 
+/// The crate gathers every fault before it gives the first.
+const MAX_ERROR_BYTES: usize = 256 << 20;
+
 /// A value, and the node that delegates some of its keywords.
 pub(in crate::schema) struct Case<'c> {
     pub schema: &'c Schema,
@@ -52,6 +55,16 @@ impl Case<'_> {
                 return None;
             }
             let validator = delegated.validator.get(document, attempt).as_ref().ok()?;
+            // Only the list of faults tells whether a pattern gave up.
+            if work.searched == 0 {
+                let is_valid = validator.is_valid(&instance);
+                if is_valid || problems.is_none() {
+                    return Some(is_valid);
+                }
+            }
+            if work.error_bytes > MAX_ERROR_BYTES {
+                return None;
+            }
             let errors: Vec<_> = validator.iter_errors(&instance).collect();
             let gave_up = errors.iter().any(|error| {
                 matches!(

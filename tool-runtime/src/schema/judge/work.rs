@@ -9,6 +9,9 @@ use crate::schema::tree::Schema;
 
 /// Bounds the crate's stack as well as ours.
 const MAX_FRAMES: usize = 200;
+/// About what one of the crate's errors takes without its path, and what each value in a copy does.
+const ERROR_BYTES: usize = 512;
+const VALUE_BYTES: usize = 64;
 
 /// Applies every schema that could apply, with no short cut.
 pub(super) struct Work<'s> {
@@ -19,6 +22,10 @@ pub(super) struct Work<'s> {
     visits: usize,
     /// The text that backtracking patterns may be run on, in pieces of 32 bytes.
     pub searched: usize,
+    /// The length of the keys that lead to the present value.
+    path_bytes: usize,
+    /// The most memory that a list of all faults could take.
+    pub error_bytes: usize,
 }
 
 impl<'s> Work<'s> {
@@ -29,6 +36,8 @@ impl<'s> Work<'s> {
             frames: 0,
             visits: 1,
             searched: 0,
+            path_bytes: 0,
+            error_bytes: 0,
         }
     }
 
@@ -52,6 +61,9 @@ impl<'s> Work<'s> {
         // Each of the crate's errors may hold a copy of the value.
         let steps = value.size() * (1 + node.required.len() / 4) + listed / 8;
         self.budget.spend(steps.saturating_mul(self.visits));
+
+        let errors = 1 + node.constraints.len() + node.required.len();
+        self.may_fail(errors, value);
 
         self.frames += 1;
         if let Some(index) = node.reference {
@@ -82,7 +94,7 @@ impl<'s> Work<'s> {
                         return;
                     }
                     for child in node.for_key(key) {
-                        self.node(child, member);
+                        self.member(child, key, member);
                     }
                     if let Some(names) = &node.property_names {
                         self.node(names, &Json::String(key.as_ref().into()));
@@ -101,6 +113,7 @@ impl<'s> Work<'s> {
                     let names = Json::from(needs).size();
                     let steps = names.saturating_mul(1 + value.size() / 4);
                     self.budget.spend(steps.saturating_mul(self.visits));
+                    self.may_fail(names, value);
                 }
                 _ => {}
             }
@@ -126,11 +139,22 @@ impl<'s> Work<'s> {
                     if keyword.name == "patternProperties" {
                         self.search(key);
                     }
-                    self.node(child, member);
+                    self.member(child, key, member);
                 }
             }
             _ => {}
         }
+    }
+
+    fn member(&mut self, node: &Node, key: &str, value: &Json<'_>) {
+        self.path_bytes += key.len();
+        self.node(node, value);
+        self.path_bytes -= key.len();
+    }
+
+    fn may_fail(&mut self, errors: usize, value: &Json<'_>) {
+        let each = ERROR_BYTES + self.path_bytes + VALUE_BYTES * value.size();
+        self.error_bytes = self.error_bytes.saturating_add(each.saturating_mul(errors));
     }
 
     fn search(&mut self, text: &str) {

@@ -316,17 +316,46 @@ pub const CASES: &[Case] = &[
     Case {
         name: "call: a million items for a condition",
         expected: TOO_LARGE,
-        prepare: || each(json!({"if": {"minimum": 0}, "then": {"enum": many(5000, |n| n + 1)}}), "0"),
+        prepare: || {
+            each(
+                json!({"if": {"minimum": 0}, "then": {"enum": many(5000, |n| n + 1)}}),
+                "0",
+            )
+        },
     },
     Case {
         name: "call: a million items and none to contain",
-        expected: INVALID,
+        expected: TOO_LARGE,
         prepare: || against(json!({"contains": {"const": 1}}), array("0")),
     },
     Case {
         name: "call: a million faults under a condition",
-        expected: INVALID,
-        prepare: || against(json!({"if": true, "then": {"items": {"minimum": 1}}}), array("0")),
+        expected: TOO_LARGE,
+        prepare: || {
+            against(
+                json!({"if": true, "then": {"items": {"minimum": 1}}}),
+                array("0"),
+            )
+        },
+    },
+    Case {
+        name: "call: faults under a condition and a long key",
+        expected: TOO_LARGE,
+        prepare: || {
+            let then = json!({"additionalProperties": {"items": {"minimum": 1}}});
+            let value = json!({"k".repeat(MIB): vec![0; 10_000]});
+            against(json!({"if": true, "then": then}), value.to_string())
+        },
+    },
+    Case {
+        name: "call: a million valid items under a condition",
+        expected: "It ran.",
+        prepare: || {
+            against(
+                json!({"if": true, "then": {"items": {"minimum": 0}}}),
+                array("0"),
+            )
+        },
     },
     Case {
         name: "call: unevaluated keys",
@@ -338,7 +367,10 @@ pub const CASES: &[Case] = &[
         expected: TOO_LARGE,
         prepare: || {
             let deeper = json!({"items": {"$ref": "#/$defs/it"}});
-            against(json!({"if": deeper, "then": deeper}), nest(60, "[", "0", "]"))
+            against(
+                json!({"if": deeper, "then": deeper}),
+                nest(60, "[", "0", "]"),
+            )
         },
     },
     Case {

@@ -236,7 +236,7 @@ pub const CASES: &[Case] = &[
         expected: "nodes",
         prepare: || {
             let link = |n: usize| json!({"items": {"if": to((n + 1) % 20), "then": to(0)}});
-            tools(5000, &defined(20, link))
+            tools(3000, &defined(20, link))
         },
     },
     Case {
