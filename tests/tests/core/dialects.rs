@@ -139,6 +139,51 @@ fn a_class_that_rust_reads_differently_has_the_meaning_of_json_schema() {
 }
 
 #[test]
+fn a_pattern_from_a_looser_engine_keeps_its_meaning() {
+    let long = "é".repeat(129);
+    for (pattern, accepted, refused) in [
+        (r"^[\w-.]+$", "a-b.c", "a,b"),
+        (r"^[.-\w]+$", "a-b.c", "a/b"),
+        ("^a[^]*$", "a\nb", "b"),
+        ("^{.*}$", "{a}", "a"),
+        (r"\A\d+\Z", "12", "a12"),
+        (r"^\<a\>$", "<a>", "a"),
+        (
+            r"^[\u0020-\uD7FF\uD800\uDC00-\uDBFF\uDFFF]*$",
+            "a😀",
+            "\u{e000}",
+        ),
+        (r"^[\p{L}\p{Z}\p{N}_.:/=+\-@]{1,128}$", &long[2..], &long),
+        (r"^[\s\S]{1,65535}$", "a", ""),
+        (r"^(?!aws:)[\p{L}:]{1,128}$", "gcp:é", "aws:é"),
+        (r"^(?!0)\d\:\_$", "1:_", "0:_"),
+    ] {
+        judges(
+            json!({"pattern": pattern}),
+            json!([accepted]),
+            json!([refused]),
+        );
+    }
+    judges(
+        json!({"pattern": r"^\p{L}{2,200}$", "maxLength": 3}),
+        json!(["abc"]),
+        json!(["a", "abcd"]),
+    );
+}
+
+#[test]
+fn references_are_found_as_generators_write_them() {
+    for name in ["List[main.Foo]", "List<Foo>", "Foo Bar"] {
+        let reference = json!({"id": "label", "items": {"$ref": format!("#/$defs/{name}")}});
+        judges(
+            json!({"items": reference, "additionalProperties": [], "type": "any", "$defs": {name: {"type": "integer"}}}),
+            json!([[[1]]]),
+            json!([[["a"]]]),
+        );
+    }
+}
+
+#[test]
 fn a_delegated_fault_is_worded_like_any_other() {
     let catalog = with_root(json!({
         "type": "object",

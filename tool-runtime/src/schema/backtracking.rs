@@ -2,7 +2,7 @@
 
 use tool_syntax::pattern::Pattern;
 
-const MAX_SOURCE_BYTES: usize = 10_000;
+pub(super) const MAX_SOURCE_BYTES: usize = 10_000;
 /// For each part of a pattern that a backtracking engine compiles on its own.
 pub(super) const MAX_PART_BYTES: usize = 1 << 20;
 

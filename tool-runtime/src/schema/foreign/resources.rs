@@ -159,6 +159,15 @@ impl<'v> Resources<'v> {
     }
 
     pub(super) fn find(&self, reference: &str, from: usize) -> Option<Target<'v>> {
+        let found = self.find_from(reference, from);
+        // Where no dialect is stated, an `id` is often only a label, and pointers start at the root.
+        if found.is_none() && self.dialect(from) == Dialect::Unstated {
+            return self.find_from(reference, 0);
+        }
+        found
+    }
+
+    fn find_from(&self, reference: &str, from: usize) -> Option<Target<'v>> {
         let (address, fragment) = split(reference);
         let index = match address {
             "" => from,
@@ -167,7 +176,8 @@ impl<'v> Resources<'v> {
                 .get(&uri::resolve(&self.all[from].uri, address))?,
         };
         let resource = &self.all[index];
-        let fragment = percent_decode(fragment)?;
+        // Generators leave brackets and spaces in a name as they are.
+        let fragment = percent_decode(fragment).unwrap_or_else(|| fragment.to_owned());
         if !fragment.is_empty() && !fragment.starts_with('/') {
             return Some(self.locate(resource.anchors.get(&*fragment)?, index));
         }

@@ -117,7 +117,7 @@ fn gemini_types(keywords: &mut Keywords) {
     }
     let name = keywords.get("type").and_then(Value::as_str);
     let is_numeric = matches!(name, Some("integer" | "number"));
-    if name == Some("type_unspecified") {
+    if matches!(name, Some("type_unspecified" | "any")) {
         keywords.shift_remove("type");
     }
     let is_nullable = keywords.get("nullable") == Some(&Value::Bool(true));

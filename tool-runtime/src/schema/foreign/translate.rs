@@ -269,7 +269,12 @@ impl<'v> Translator<'v> {
 fn is_unset(keyword: &str, value: &Value) -> bool {
     match value {
         Value::Null => keyword != "const",
-        Value::Array(items) => keyword == "properties" && items.is_empty(),
+        Value::Array(items) => {
+            matches!(
+                keyword,
+                "properties" | "additionalProperties" | "patternProperties"
+            ) && items.is_empty()
+        }
         // It speaks to the object that has the property.
         Value::Bool(_) => keyword == "required",
         _ => false,

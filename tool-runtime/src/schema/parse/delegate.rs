@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value};
 
+use super::loose_patterns::{respell, uncounted};
 use super::parser::{Level, Parser, Source};
-use crate::schema::constraint::compile_pattern;
+use crate::schema::constraint::{Constraint, compile_pattern};
 use crate::schema::delegated::{self, Keyword, Operand};
 use crate::schema::error::SchemaError;
 use crate::schema::limits::bytes;
@@ -16,11 +17,44 @@ impl<'v> Parser<'v> {
     }
 
     /// Whether a pattern that our matcher refuses can go to the other one, and if so pays for it.
-    pub(super) fn may_backtrack(&self, pattern: Option<&str>) -> bool {
+    fn may_backtrack(&self, pattern: &str) -> bool {
         self.can_delegate()
-            && pattern
-                .and_then(backtracking::cost)
-                .is_some_and(|cost| self.budget.spend(cost))
+            && backtracking::cost(pattern).is_some_and(|cost| self.budget.spend(cost))
+    }
+
+    /// Makes what it can of a pattern that our matcher refused with `error`. It is added to `node`
+    /// if another spelling compiles, and else it may be given back to be delegated.
+    pub(super) fn loose_pattern(
+        &self,
+        node: &mut Node,
+        source: &Value,
+        error: SchemaError,
+        place: &str,
+    ) -> Result<Option<Keyword<Node>>, SchemaError> {
+        let Some(source) = source
+            .as_str()
+            .filter(|text| text.len() <= backtracking::MAX_SOURCE_BYTES)
+        else {
+            return Err(error);
+        };
+        let mut pattern = respell(source);
+        if let Some(shorter) = uncounted(&pattern) {
+            pattern = shorter.pattern;
+            bound_length(node, shorter.min_length, shorter.max_length);
+        }
+        if pattern != source
+            && let Ok(compiled) = compile_pattern("pattern", &pattern, place, self.budget)
+        {
+            node.constraints.push(Constraint::Pattern(compiled));
+            return Ok(None);
+        }
+        if !self.may_backtrack(&pattern) {
+            return Err(error);
+        }
+        Ok(Some(Keyword {
+            name: "pattern",
+            operand: Operand::Data(pattern.into()),
+        }))
     }
 
     /// Whether one of the patterns for keys needs the other matcher. The tree could then not tell
@@ -40,7 +74,7 @@ impl<'v> Parser<'v> {
         for source in patterns.keys() {
             self.spend(source.len(), place)?;
             if let Err(error) = compile_pattern("patternProperties", source, place, self.budget) {
-                if !self.may_backtrack(Some(source)) {
+                if !self.may_backtrack(source) {
                     return Err(error);
                 }
                 delegates = true;
@@ -73,7 +107,7 @@ impl<'v> Parser<'v> {
     ) -> Result<Keyword<Node>, SchemaError> {
         let inner = path::below(place, name);
         let operand = match (name, value) {
-            ("pattern" | "minContains" | "maxContains" | "dependentRequired", _) => {
+            ("minContains" | "maxContains" | "dependentRequired", _) => {
                 self.spend(bytes(value), place)?;
                 Operand::Data(value.clone())
             }
@@ -92,4 +126,18 @@ impl<'v> Parser<'v> {
         };
         Ok(Keyword { name, operand })
     }
+}
+
+/// A node has each keyword once, so the tighter bound stays.
+fn bound_length(node: &mut Node, mut min: usize, mut max: usize) {
+    node.constraints.retain(|constraint| {
+        match *constraint {
+            Constraint::MinLength(own) => min = min.max(own),
+            Constraint::MaxLength(own) => max = max.min(own),
+            _ => return true,
+        }
+        false
+    });
+    node.constraints
+        .extend([Constraint::MinLength(min), Constraint::MaxLength(max)]);
 }

@@ -166,6 +166,7 @@ impl<'v> Parser<'v> {
         }
         let mut width = None;
         let mut delegated = Vec::new();
+        let mut refused_pattern = None;
         let delegates_keys = self.delegates_keys(keywords, place)?;
         for (keyword, value) in keywords {
             let is_root_id = keyword == "$id" && self.depth == 1;
@@ -190,12 +191,15 @@ impl<'v> Parser<'v> {
                         self.spend(bytes(value), place)?;
                     }
                     Ok(None) => self.structure(&mut node, keyword, value, place, level)?,
-                    Err(_) if keyword == "pattern" && self.may_backtrack(value.as_str()) => {
-                        delegated.push(self.delegate("pattern", value, place)?);
+                    Err(error) if keyword == "pattern" && self.source == Source::Foreign => {
+                        refused_pattern = Some((value, error));
                     }
                     Err(error) => return Err(error),
                 }
             }
+        }
+        if let Some((source, error)) = refused_pattern {
+            delegated.extend(self.loose_pattern(&mut node, source, error, place)?);
         }
         if !delegated.is_empty() {
             let cost = left - self.budget.left();

@@ -70,7 +70,9 @@ fn read_input(name: &str, definition: &Value, budget: &Budget) -> Result<Schema,
         None => json!({}),
     };
     // Arguments are always an object, so a file may leave that unsaid.
-    if schema.is_object() && schema["type"].is_null() {
+    let names = schema["type"].as_array();
+    let may_be_an_object = names.is_some_and(|names| names.contains(&"object".into()));
+    if schema.is_object() && (schema["type"].is_null() || may_be_an_object) {
         schema["type"] = "object".into();
     }
     let input = Schema::parse_within(&schema, budget)
