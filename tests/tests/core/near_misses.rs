@@ -15,6 +15,8 @@ fn markup_that_swallowed_a_parameter_is_refused() {
         "hi\n<parameter=label>\nx",
         "hi</arg_value><arg_key>label</arg_key>",
         "hi</text>\n<label>x</label>",
+        "hi</parameter>\n<label>x</label>",
+        "hi</param><param name=\"label\">x",
     ] {
         let arguments = json!({"text": text}).to_string();
         for arguments in [arguments.replace('<', r"\u003c"), arguments] {
@@ -30,11 +32,28 @@ fn markup_that_swallowed_a_parameter_is_refused() {
 }
 
 #[test]
+fn markup_that_swallowed_a_field_is_refused_too() {
+    #[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+    #[expect(dead_code)]
+    struct Note {
+        text: String,
+        label: Option<String>,
+    }
+    let arguments = json!({"notes": [{"text": "hi</text>\n<parameter name=\"label\">x"}]});
+    let found = problems(&call(&echo!(notes: Vec<Note>), &arguments.to_string()));
+    assert!(
+        found[0].starts_with("notes[0].text holds markup"),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn other_markup_is_text() {
     let catalog = echo!(text: String, label: Option<String>);
     for arguments in [
         json!({"text": "<label>Name</label>"}),
         json!({"text": "<svg><text>a</text><label>b</label></svg>"}),
+        json!({"text": "/// <param name=\"label\">The label.</param>"}),
         json!({"text": "<parameter name=\"colour\">red"}),
         json!({"text": "<parameter name=\"label\">x", "label": "sent"}),
     ] {
@@ -72,6 +91,8 @@ fn malformed_json_is_told_its_real_cause() {
             r#"a quote inside a string as \""#,
         ),
         (r#"{"v": "a" "w": 1}"#, "Put a comma"),
+        (r#"{"v" 1}"#, "Put a colon"),
+        (r#"{"v": "it\'s"}"#, "apostrophe with no backslash"),
         (r#"{"v": 49,90}"#, "decimal point"),
         (r#"{"v": NaN}"#, "plain digits"),
         (r#"{"v": .5}"#, "plain digits"),
@@ -107,7 +128,7 @@ fn an_accent_is_repaired_where_one_name_matches() {
     ] {
         assert_eq!(send(sent).to_text(), meant);
     }
-    for unclear in ["avo", "мои"] {
+    for unclear in ["avo", "мои", "cartâo"] {
         assert_eq!(code(&send(unclear)), "invalid_arguments", "{unclear}");
     }
     let exact = catalog.bind(()).with_repair(false).session();

@@ -6,13 +6,16 @@
 use std::collections::HashSet;
 
 use crate::error::Problem;
-use crate::json::Json;
+use crate::json::{Entry, Json};
 use crate::messages::Fault;
+use crate::schema::node::Node;
 use crate::schema::path::ValuePath;
 use crate::schema::{Problems, Schema};
 
 /// What stands before a parameter's name, in the markup of several families of models.
-const OPENINGS: &[&str] = &["parameter name=", "parameter=", "param name=", "arg_key>"];
+const OPENINGS: &[&str] = &["parameter name=", "parameter=", "arg_key>"];
+/// C#'s doc comments have this too, so it counts only after a stray closing tag.
+const COMMON_OPENING: &[&str] = &["param name="];
 const MAX_NAME_BYTES: usize = 128;
 
 /// Whether a call's text is worth searching. Every call pays for this, so it is one quick pass.
@@ -26,66 +29,95 @@ pub(super) fn may_be_in(text: &str) -> bool {
     has_a_sign && (text.contains('<') || text.contains("\\u003"))
 }
 
-/// Adds a problem for each parameter that is absent, and whose markup is in a string.
+/// Adds a problem for each parameter or field that is absent, and whose markup is in a string.
 pub(super) fn find(schema: &Schema, arguments: &Json<'_>, problems: &mut Problems) {
     let Json::Object(entries) = arguments else {
         return;
     };
-    let properties = &schema.root().properties;
-    let mut absent: HashSet<&str> = properties.iter().map(|one| one.name.as_str()).collect();
-    for (key, _) in entries {
-        absent.remove(key.as_ref());
-    }
+    let mut parameters = Declared::of(schema.root(), entries);
+    let mut search = Search {
+        schema,
+        parameter: "",
+        problems,
+    };
     for (key, value) in entries {
-        let mut search = Search {
-            parameter: key,
-            absent: &mut absent,
-            problems,
-        };
-        search.value(
-            value,
-            &ValuePath::ROOT.property(key, schema.may_be_secret(key)),
-        );
+        search.parameter = key;
+        let node = schema.root().property(key).map(|property| &property.node);
+        let path = ValuePath::ROOT.property(key, schema.may_be_secret(key));
+        search.value(node, value, &path, &mut parameters);
     }
 }
 
-/// Goes through the value of one parameter.
-struct Search<'a, 's> {
+/// The names that an object may have, without those that it has or that were found.
+struct Declared<'a> {
+    node: &'a Node,
+    taken: HashSet<&'a str>,
+}
+
+impl<'a> Declared<'a> {
+    fn of(node: &'a Node, entries: &'a [Entry<'_>]) -> Self {
+        Self {
+            node,
+            taken: entries.iter().map(|(key, _)| key.as_ref()).collect(),
+        }
+    }
+
+    fn take_if_absent(&mut self, name: &str) -> Option<&'a str> {
+        let name = &self.node.property(name)?.name;
+        self.taken.insert(name).then_some(name)
+    }
+}
+
+struct Search<'a> {
+    schema: &'a Schema,
+    /// The one whose value is being searched.
     parameter: &'a str,
-    /// Each is taken out once it is found.
-    absent: &'a mut HashSet<&'s str>,
     problems: &'a mut Problems,
 }
 
-impl Search<'_, '_> {
-    fn value(&mut self, value: &Json<'_>, path: &ValuePath<'_>) {
+impl<'a> Search<'a> {
+    fn value(
+        &mut self,
+        node: Option<&'a Node>,
+        value: &'a Json<'_>,
+        path: &ValuePath<'_>,
+        parameters: &mut Declared<'a>,
+    ) {
+        let node = node.map(|node| self.schema.resolve(node));
         match value {
-            _ if self.absent.is_empty() => {}
-            Json::String(text) => self.text(text, path),
+            Json::String(text) => self.text(text, self.parameter, path, parameters),
             Json::Array(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.value(item, &path.index(index));
+                    let inner = node.and_then(|node| node.for_item(index));
+                    self.value(inner, item, &path.index(index), parameters);
                 }
             }
             Json::Object(entries) => {
+                let mut fields = node.map(|node| Declared::of(node, entries));
                 for (key, member) in entries {
-                    self.value(member, &path.key(key));
+                    let path = path.key(key);
+                    if let (Some(fields), Json::String(text)) = (&mut fields, member) {
+                        self.text(text, key, &path, fields);
+                    }
+                    let property = node.and_then(|node| node.property(key));
+                    self.value(property.map(|one| &one.node), member, &path, parameters);
                 }
             }
             _ => {}
         }
     }
 
-    fn text(&mut self, text: &str, path: &ValuePath<'_>) {
+    /// `owner` is the name of the value that `text` is in, and one of `declared`.
+    fn text(&mut self, text: &str, owner: &str, path: &ValuePath<'_>, declared: &mut Declared<'_>) {
         let mut was_opened = false;
         let mut was_closed = false;
         for tag in text.split('<').skip(1) {
-            let name = match named_by_an_opening(tag) {
+            let name = match named_by(OPENINGS, tag) {
                 Some(name) => name,
-                None if was_closed => first_name(tag),
+                None if was_closed => named_by(COMMON_OPENING, tag).unwrap_or(first_name(tag)),
                 None => "",
             };
-            if let Some(parameter) = self.absent.take(name) {
+            if let Some(parameter) = declared.take_if_absent(name) {
                 self.problems.add(|| {
                     Problem::of_kind(
                         "markup",
@@ -95,17 +127,21 @@ impl Search<'_, '_> {
                 });
             }
             // In `</text><label>`, the second tag counts only if the first closes nothing.
-            was_opened |= first_name(tag) == self.parameter;
-            was_closed |=
-                !was_opened && tag.strip_prefix('/').map(first_name) == Some(self.parameter);
+            let is_the_owners = |name: &str| name == owner || matches!(name, "parameter" | "param");
+            was_opened |= is_the_owners(first_name(tag));
+            was_closed |= !was_opened
+                && tag
+                    .strip_prefix('/')
+                    .map(first_name)
+                    .is_some_and(is_the_owners);
         }
     }
 }
 
 /// `tag` is what follows a `<`. It may start with a namespace, as in `ns:parameter name="x"`.
-fn named_by_an_opening(tag: &str) -> Option<&str> {
+fn named_by<'t>(openings: &[&str], tag: &'t str) -> Option<&'t str> {
     let start = &tag[..tag.floor_char_boundary(MAX_NAME_BYTES)];
-    let after = OPENINGS.iter().find_map(|opening| {
+    let after = openings.iter().find_map(|opening| {
         let (before, _) = start.split_once(opening)?;
         (!before.contains(['>', ' ', '/'])).then(|| &tag[before.len() + opening.len()..])
     })?;

@@ -7,7 +7,9 @@ use super::{full, markup};
 use crate::error::{Repair, ToolError};
 use crate::json::Json;
 use crate::schema::Schema;
+use crate::schema::node::Property;
 use crate::schema::stream::Input;
+use crate::schema::types::Types;
 
 /// Reads the arguments of one tool.
 pub(crate) struct Reader<'t> {
@@ -87,9 +89,14 @@ impl Reader<'_> {
         if text.len() > self.options.max_bytes {
             return None;
         }
-        let root = self.schema.root();
-        let has_optional_parameters = root.required.len() < root.properties.len();
-        if has_optional_parameters && !self.allows_markup && markup::may_be_in(text) {
+        let may_lack_something = |parameter: &Property| {
+            !parameter.required || parameter.node.types.overlaps(Types::ARRAY | Types::OBJECT)
+        };
+        let parameters = &self.schema.root().properties;
+        if !self.allows_markup
+            && parameters.iter().any(may_lack_something)
+            && markup::may_be_in(text)
+        {
             return None;
         }
         Some(Input {

@@ -7,9 +7,12 @@ pub(crate) enum Mistake {
     Quotes,
     TrailingComma,
     MissingComma,
+    MissingColon,
     /// A string ends at a quote that was meant to be part of it.
     QuoteInString,
     Backslash,
+    /// As in `\'`.
+    EscapedApostrophe,
     ControlCharacter,
     /// `True`, `None` or the like.
     Literal,
@@ -23,9 +26,11 @@ pub(crate) enum Mistake {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Token {
-    /// The start of the text, an opening bracket or a colon.
+    /// The start of the text, or an opening bracket.
     Opening,
+    Colon,
     Comma,
+    Key,
     String,
     /// Any other value.
     Value,
@@ -39,13 +44,15 @@ pub(crate) fn first_mistake(text: &str) -> Option<Mistake> {
     while let Some(first) = rest.chars().next() {
         let mut after = &rest[first.len_utf8()..];
         let follows_a_value = matches!(previous, Token::String | Token::Value);
+        let is_in_an_object = closers.last() == Some(&'}');
         previous = match first {
             ']' | '}' if previous == Token::Comma => return Some(Mistake::TrailingComma),
             ']' | '}' if closers.pop()? != first => return Some(Mistake::Bracket),
             ']' | '}' if closers.is_empty() => return None,
             ']' | '}' => Token::Value,
             ',' => Token::Comma,
-            ':' => Token::Opening,
+            ':' => Token::Colon,
+            _ if previous == Token::Key => return Some(Mistake::MissingColon),
             '/' | '#' if previous != Token::String || after.starts_with(['/', '*', ' ']) => {
                 return Some(Mistake::Comment);
             }
@@ -65,12 +72,16 @@ pub(crate) fn first_mistake(text: &str) -> Option<Mistake> {
                     Ok(tail) => after = tail,
                     Err(mistake) => return mistake,
                 }
-                Token::String
+                if is_in_an_object && previous != Token::Colon {
+                    Token::Key
+                } else {
+                    Token::String
+                }
             }
             _ => {
                 let end = rest.find(|c: char| c.is_whitespace() || ",:]}".contains(c));
                 let (word, tail) = rest.split_at(end.unwrap_or(rest.len()));
-                if let Some(mistake) = in_a_word(word, tail, closers.last() == Some(&'}')) {
+                if let Some(mistake) = in_a_word(word, tail, is_in_an_object) {
                     return Some(mistake);
                 }
                 after = tail;
@@ -95,6 +106,7 @@ fn after_a_string(text: &str) -> Result<&str, Option<Mistake>> {
             (b'"', _) => return Ok(after),
             (b'\\', [b'u', tail @ ..]) if tail.get(..4).is_some_and(is_hex) => rest = &after[5..],
             (b'\\', [escaped, ..]) if b"\"\\/bfnrt".contains(escaped) => rest = &after[1..],
+            (b'\\', [b'\'', ..]) => return Err(Some(Mistake::EscapedApostrophe)),
             (b'\\', _) => return Err(Some(Mistake::Backslash)),
             _ => return Err(Some(Mistake::ControlCharacter)),
         }

@@ -499,6 +499,8 @@ fn invalid_json(cause: &serde_json::Error, mistake: Option<Mistake>) -> String {
         Some(Mistake::Quotes) => "Send one JSON object, with keys and strings in double quotes.",
         Some(Mistake::TrailingComma) => "Remove the comma before the closing bracket or brace.",
         Some(Mistake::MissingComma) => "Put a comma between one item or key and the next.",
+        Some(Mistake::MissingColon) => "Put a colon between each key and its value.",
+        Some(Mistake::EscapedApostrophe) => "Write an apostrophe with no backslash before it.",
         Some(Mistake::QuoteInString) => r#"Write a quote inside a string as \"."#,
         Some(Mistake::Backslash) => r"Write each backslash in a string twice, as in C:\\Users.",
         Some(Mistake::ControlCharacter) => {

@@ -52,10 +52,21 @@ impl Spellings {
             alike.retain(|name| name.composed == given);
         }
         match alike[..] {
-            [only] => Some(only.position),
+            [only] if !swaps_an_accent(&only.composed, &given) => Some(only.position),
             _ => None,
         }
     }
+}
+
+/// Leaving an accent out is a habit of typing, but another accent may make another word.
+fn swaps_an_accent(name: &str, given: &str) -> bool {
+    let (name, given) = (fold(name), fold(given));
+    let is_within = |part: &str, whole: &str| {
+        let mut whole = whole.nfd();
+        part.nfd()
+            .all(|character| whole.any(|own| own == character))
+    };
+    !is_within(&name, &given) && !is_within(&given, &name)
 }
 
 /// With each accent joined to its letter, so that two texts which look the same are equal.
