@@ -347,3 +347,53 @@ fn a_lookup_that_may_find_nothing_needs_a_return_key() {
     assert!(session.call_blocking("refund", "").is_ok());
     assert!(!session.call_blocking("cancel", r#"{"id": 1}"#).is_ok());
 }
+
+#[test]
+fn a_tool_that_only_reads_its_code_or_bounds_its_url_is_no_catch_all() {
+    let rules = |name: &str, description: &str, parameter: &str, own: &str| {
+        let properties = json!({parameter: {"type": "string", "description": own}});
+        let tool = json!({"name": name, "description": description, "parameters": {"properties": properties}});
+        let findings = Lint::new().run(&crate::catalog_of(json!([tool])));
+        findings
+            .iter()
+            .map(|finding| finding.rule)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        rules(
+            "run_sql",
+            "Validates and runs a statement.",
+            "sql",
+            "A statement."
+        ),
+        ["catch-all"]
+    );
+    for found in [
+        rules(
+            "format_sql",
+            "Lays a statement out without executing it.",
+            "sql",
+            "A statement.",
+        ),
+        rules(
+            "read_docs",
+            "Fetches a page. The URL must be from our own domain.",
+            "url",
+            "A page.",
+        ),
+        rules(
+            "get_issue",
+            "Fetches one issue with its comments.",
+            "url",
+            "The URL of the issue.",
+        ),
+        rules(
+            "get_cycle",
+            "Gives a cycle's dates.",
+            "cycle",
+            "A name, or one of 'current', 'next'.",
+        ),
+    ] {
+        assert_eq!(found, [""; 0]);
+    }
+}

@@ -94,6 +94,44 @@ const STORED_URLS: &[&str] = &[
     "repository",
 ];
 
+/// Signs that a tool only reads the SQL or the code that it is given.
+const ONLY_READS: &[&str] = &[
+    "without executing",
+    "without running",
+    "not execute",
+    "not run",
+    "formats",
+    "format sql",
+    "lint",
+    "lints",
+    "linter",
+    "parse",
+    "parses",
+    "validate",
+    "validates",
+    "sem executar",
+];
+/// Signs that only some URLs are taken.
+const BOUNDED_URLS: &[&str] = &[
+    "must be from",
+    "must be on",
+    "must start with",
+    "must belong",
+    "allowed domains",
+    "allowlist",
+    "allow list",
+];
+/// A URL of one of these names a record of the tool's own service.
+const RECORDS: &[&str] = &[
+    "issue",
+    "pull request",
+    "merge request",
+    "ticket",
+    "commit",
+    "channel",
+    "thread",
+];
+
 /// What the parameter lets a model run or reach without bounds, as a message names it.
 pub(super) fn unbounded_power(tool: &Tool, parameter: &Property) -> Option<&'static str> {
     let Property { name, node, .. } = parameter;
@@ -108,7 +146,20 @@ pub(super) fn unbounded_power(tool: &Tool, parameter: &Property) -> Option<&'sta
     let about = format!("{name} {own} {purpose}");
     let says = |phrases: &[&str]| prose::has_any(&about, phrases);
 
+    let all_words = format!(
+        "{} {}",
+        tool.description(),
+        node.description.as_deref().unwrap_or_default()
+    );
+    let is_bounded = prose::has_any(&all_words, BOUNDED_URLS) || prose::has_any(&own, RECORDS);
+
     match last_word.as_str() {
+        "url" | "urls" | "uri" if is_bounded => None,
+        "sql" | "query" | "statement" | "script" | "code"
+            if prose::has_any(&purpose, ONLY_READS) && !prose::has_any(tool.name(), RUNS) =>
+        {
+            None
+        }
         "sql" => Some("free SQL"),
         "query" | "statement" | "consulta"
             if prose::has_any(&own, SQL) && !prose::has_any(&own, NOT_SQL) =>

@@ -4,6 +4,8 @@ use super::phrases::{CHOICES, EXAMPLE, IDENTIFIERS};
 use super::prose;
 
 const QUOTES: [char; 3] = ['\'', '"', '`'];
+/// Signs that other values are taken too, or several in one string.
+const NOT_ONE_CHOICE: &[&str] = &["or one of", "or any", "separated", "separados", "ou um de"];
 
 /// The values of the first sentence like "Must be 'open' or 'closed'." or "One of: open, closed".
 pub(super) fn listed_choices(description: &str) -> Option<Vec<String>> {
@@ -18,7 +20,7 @@ pub(super) fn listed_choices(description: &str) -> Option<Vec<String>> {
 }
 
 fn choices_in(sentence: &str) -> Option<Vec<String>> {
-    if prose::has_any(sentence, EXAMPLE) {
+    if prose::has_any(sentence, EXAMPLE) || prose::has_any(sentence, NOT_ONE_CHOICE) {
         return None;
     }
     // Folding only ASCII keeps every position, so the values can be shown as they were written.
