@@ -156,3 +156,9 @@ fn a_tuple_is_the_same_with_the_items_that_its_export_gains() {
         []
     );
 }
+
+#[test]
+fn a_file_that_is_not_json_is_told_what_stands_in_the_way() {
+    let error = load("```json\n[]\n```").unwrap_err().to_string();
+    assert!(error.ends_with(r#"where it has "```json""#), "{error}");
+}

@@ -12,6 +12,7 @@ use super::snapshot_meta::SnapshotMeta;
 use crate::budget::Budget;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Member, Tool, Tools, Unjudged};
 use crate::json::outline;
+use crate::text::quote;
 use crate::text::shorten;
 use crate::tooling::error::{FileError, FileErrorKind};
 
@@ -42,11 +43,26 @@ pub fn load(text: &str) -> Result<Loaded, FileError> {
         )));
     }
     // Some editors on Windows start a file with a byte order mark.
-    let document: Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            FileError::malformed(format_args!("the catalog is not JSON: {error}")).caused_by(error)
-        })?;
+    let text = text.trim_start_matches('\u{feff}');
+    let document: Value = serde_json::from_str(text).map_err(|error| not_json(text, error))?;
     from_value(&document)
+}
+
+/// The parser says only what it expected, so the line shows a fence or a comment for what it is.
+fn not_json(text: &str, error: serde_json::Error) -> FileError {
+    let line = text
+        .lines()
+        .nth(error.line().saturating_sub(1))
+        .unwrap_or_default();
+    let start = line.floor_char_boundary(error.column().saturating_sub(1));
+    let message = match line[start..].trim() {
+        "" => format!("the catalog is not JSON: {error}"),
+        found => format!(
+            "the catalog is not JSON: {error}, where it has {}",
+            quote(found)
+        ),
+    };
+    FileError::malformed(message).caused_by(error)
 }
 
 /// Like [`load`], for a document that is parsed already.
