@@ -98,3 +98,32 @@ fn a_default_outside_the_bound_does_not_build() {
             .contains("breaks its own constraints")
     );
 }
+
+#[test]
+fn a_bound_that_only_a_string_has_is_described_and_is_in_the_snapshot() {
+    use tool_runtime::tooling::{Checker, diff, load, snapshot};
+
+    let wide = echo!(#[arg(range(max = 100), pattern(r"^\d+\.\d{2}$"))] v: Decimal);
+    let narrow = echo!(#[arg(range(max = 10), pattern(r"^\d+\.\d{2}$"))] v: Decimal);
+    let published = tool_tests::schema(&wide).to_string();
+    assert!(published.contains("Must be at most 100."), "{published}");
+
+    let stored = |catalog: &Catalog| load(&snapshot(catalog)).unwrap().catalog;
+    let changes = diff(&stored(&wide), &stored(&narrow));
+    assert!(
+        changes
+            .iter()
+            .any(|change| change.message == "it must now be at most 10"),
+        "{changes:?}"
+    );
+    for catalog in [wide, echo!(#[arg(range(max = 100))] v: Option<Decimal>)] {
+        assert_eq!(diff(&stored(&catalog), &catalog), []);
+        let mut checker = Checker::new(&stored(&catalog));
+        let mut passes = |value: &str| {
+            let line = format!(r#"{{"name": "echo", "arguments": {{"v": "{value}"}}}}"#);
+            checker.check(&line).unwrap().is_ok()
+        };
+        assert!(passes("50.00"));
+        assert!(!passes("500.00"));
+    }
+}

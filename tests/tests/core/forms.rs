@@ -263,6 +263,24 @@ fn an_untagged_variant_cannot_be_given_what_its_constraint_forbids() {
 }
 
 #[test]
+fn an_untagged_variant_that_checks_itself_may_come_first() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Loose {
+        Version(semver::Version),
+        Tag(String),
+        Few(#[schemars(extend("x-checks-itself" = true))] arrayvec::ArrayVec<u8, 2>),
+        Many(Vec<u8>),
+    }
+    let catalog = echo!(v: Loose);
+    assert_eq!(call(&catalog, r#"{"v": "a"}"#).to_text(), r#"Tag("a")"#);
+    assert_eq!(
+        call(&catalog, r#"{"v": [1, 2, 3]}"#).to_text(),
+        "Many([1, 2, 3])"
+    );
+}
+
+#[test]
 fn a_constraint_on_a_patch_leaves_null_allowed() {
     let catalog = echo!(#[arg(length(max = 2))] v: Patch<String>);
     assert_eq!(code(&call(&catalog, r#"{"v": null}"#)), "ok");

@@ -108,3 +108,16 @@ fn a_rule_sees_a_missing_field_as_kept() {
     assert!(call(&catalog, "{}").is_ok());
     assert!(!call(&catalog, r#"{"due": null}"#).is_ok());
 }
+
+#[test]
+fn a_patch_is_still_one_in_a_snapshot() {
+    use tool_runtime::tooling::{diff, load, snapshot};
+
+    let catalog = tool_tests::echo!(v: Patch<u8>);
+    let stored = load(&snapshot(&catalog)).unwrap().catalog;
+    assert_eq!(diff(&stored, &catalog), []);
+    let export = Provider::new(Api::OpenAiChat)
+        .with_strict(true)
+        .export(&stored);
+    assert!(export.notes[0].reason.contains("cleared by null"));
+}

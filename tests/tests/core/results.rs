@@ -161,8 +161,10 @@ fn a_withheld_result_still_counts_as_a_success() {
 }
 
 #[test]
-fn any_duration_or_url_fits_its_own_schema() {
+fn any_duration_url_or_finite_number_fits_its_own_schema() {
     for catalog in [
+        returning!(f32, f32::MAX),
+        returning!(bigdecimal::BigDecimal, "0.00000001".parse().unwrap()),
         returning!(
             jiff::SignedDuration,
             jiff::SignedDuration::from_millis(-1500)

@@ -7,8 +7,10 @@ use serde_json::{Map, Value, json};
 
 use super::delegated::{Keyword, Operand};
 use super::node::Node;
+use super::parse::DECIMAL;
 use super::tree::Schema;
 use super::types::Types;
+use crate::patch::CLEARS;
 
 type Keywords = Map<String, Value>;
 
@@ -18,7 +20,8 @@ impl Schema {
         Printer::new(self, Purpose::Publishing).document()
     }
 
-    /// The form for snapshots, with the width of each number type as its `format`.
+    /// The form for snapshots, with the width of each number type as its `format`, and with what
+    /// JSON Schema has no keyword for.
     #[cfg(feature = "tooling")]
     pub(crate) fn to_exact_json(&self) -> Value {
         Printer::new(self, Purpose::Recording).document()
@@ -93,6 +96,10 @@ impl<'s> Printer<'s> {
         }
         if self.purpose != Purpose::Judging {
             annotations(node, &mut out);
+        }
+
+        if self.purpose == Purpose::Recording && node.null_clears {
+            out.insert(CLEARS.into(), true.into());
         }
 
         let mut all_of = self.each(&node.all_of);
@@ -184,8 +191,13 @@ impl<'s> Printer<'s> {
             Purpose::Judging => &node.constraints,
             Purpose::Publishing | Purpose::Recording => node.published_constraints(),
         };
+        let mut bounded = types;
+        if self.purpose == Purpose::Recording && node.is_decimal && types != Types::NULL {
+            out.insert(DECIMAL.into(), true.into());
+            bounded = types | Types::NUMBER;
+        }
         for constraint in constraints {
-            if constraint.applies_to().overlaps(types) {
+            if constraint.applies_to().overlaps(bounded) {
                 out.insert(constraint.name().into(), constraint.value());
             }
         }

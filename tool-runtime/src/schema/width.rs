@@ -26,7 +26,8 @@ static ALL: &[Width] = &[
         min: Num::Int(0),
         max: Num::Float(u128::MAX as f64),
     },
-    float("float", f32::MAX as f64),
+    // The largest `f32` as it is written, which is a little more than its value.
+    float("float", 3.402_823_5e38),
     float("double", f64::MAX),
 ];
 

@@ -5,9 +5,12 @@ use tool_syntax::docs::Docs;
 
 use super::keywords::{Keywords, has_type, items, required};
 use super::{flatten, forms, overlap, samples};
+use crate::budget::Budget;
 use crate::messages::{Description, TextForm};
 use crate::patch::CLEARS;
+use crate::schema::constraint::Constraint;
 use crate::schema::error::SchemaError;
+use crate::schema::parse::DECIMAL;
 use crate::schema::parse::UNSEEN_DEFAULT;
 use crate::schema::path;
 
@@ -46,6 +49,7 @@ pub(super) fn normalise(
     if schema.get(CLEARS).is_some() {
         append_description(schema, &Description::NullClears.to_string(), " ");
     }
+    describe_unpublished_bounds(schema);
     replace_own_format(schema);
     merge_unit_variants(schema);
     samples::clean(schema);
@@ -259,10 +263,31 @@ fn replace_own_format(schema: &mut Value) {
 /// Durations are written with signs and fractions, and URLs with brackets, which these formats do
 /// not allow. A result must not be held to them.
 fn drop_narrow_format(schema: &mut Value) {
+    // `BigDecimal` writes an exponent, which schemars does not allow for.
+    if schema["pattern"] == r"^-?\d+(\.\d+)?$" {
+        schema["pattern"] = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$".into();
+    }
     if matches!(schema["format"].as_str(), Some("duration" | "uri"))
         && let Value::Object(keywords) = schema
     {
         keywords.shift_remove("format");
+    }
+}
+
+/// A decimal that can only be a string has no place in its schema for a bound.
+fn describe_unpublished_bounds(schema: &mut Value) {
+    if schema.get(DECIMAL).is_none() || has_type(schema, "number") {
+        return;
+    }
+    for keyword in ["minimum", "maximum"] {
+        let bound = Constraint::parse(keyword, &schema[keyword], "", &Budget::new(usize::MAX));
+        if let Ok(Some(bound)) = bound {
+            append_description(
+                schema,
+                &Description::Must(bound.requirement()).to_string(),
+                " ",
+            );
+        }
     }
 }
 

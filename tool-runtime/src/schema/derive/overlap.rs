@@ -12,6 +12,11 @@ use crate::json::Num;
 use crate::schema::subschemas::subschemas;
 use crate::schema::width::Width;
 
+/// The user's word that a type's `Deserialize` refuses whatever its schema does.
+const CHECKS_ITSELF: &str = "x-checks-itself";
+/// How the pattern of `semver::Version` starts.
+const VERSION_PATTERN: &str = r"^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-(";
+
 pub(super) fn refuse_overlaps(branches: &[Value]) -> Result<(), String> {
     for (later, checked) in branches.iter().enumerate() {
         let takes_it = |first: &Value| {
@@ -21,7 +26,8 @@ pub(super) fn refuse_overlaps(branches: &[Value]) -> Result<(), String> {
             let mend = if branches[earlier].get("properties").is_some() {
                 "put the more specific one first, or give the enum a tag"
             } else {
-                "it knows no constraints, so give the enum a tag"
+                "it knows no constraints, so give the enum a tag; if that variant's type checks its \
+                 own, mark its field `#[schemars(extend(\"x-checks-itself\" = true))]`"
             };
             return Err(format!(
                 "serde would read input for variant {} of this untagged enum as variant {}; {mend}",
@@ -34,6 +40,9 @@ pub(super) fn refuse_overlaps(branches: &[Value]) -> Result<(), String> {
 }
 
 fn is_stricter_than_serde(schema: &mut Value) -> bool {
+    if schema[CHECKS_ITSELF] == true {
+        return false;
+    }
     has_any(schema, &["properties", "$ref"])
         || has_a_declared_constraint(schema)
         || subschemas(schema).into_iter().any(is_stricter_than_serde)
@@ -56,7 +65,7 @@ fn has_a_declared_constraint(schema: &Value) -> bool {
     let has_a_size = schema["minItems"] != schema["maxItems"];
     let has_a_pattern = schema["pattern"]
         .as_str()
-        .is_some_and(|own| own != DECIMAL_PATTERN);
+        .is_some_and(|own| own != DECIMAL_PATTERN && !own.starts_with(VERSION_PATTERN));
     has_a_min
         || has_a_max
         || has_a_length

@@ -1,7 +1,8 @@
 //! The dialects of JSON Schema, and the keywords that each of them has.
 
+use crate::patch::CLEARS;
 use crate::schema::error::SchemaError;
-use crate::schema::parse::{SENSITIVE, UNSEEN_DEFAULT};
+use crate::schema::parse::{DECIMAL, SENSITIVE, UNSEEN_DEFAULT};
 use crate::text::shorten;
 
 /// In order of age.
@@ -114,6 +115,13 @@ impl Dialect {
 pub(super) fn is_kept_annotation(keyword: &str) -> bool {
     matches!(
         keyword,
-        "description" | "default" | "examples" | "deprecated" | SENSITIVE | UNSEEN_DEFAULT
+        "description"
+            | "default"
+            | "examples"
+            | "deprecated"
+            | SENSITIVE
+            | UNSEEN_DEFAULT
+            | DECIMAL
+            | CLEARS
     )
 }

@@ -31,8 +31,15 @@ pub(super) fn compare(
     } else {
         &new.constraints[..]
     };
-    let before = applying_to(types, &old.constraints);
-    let after = applying_to(types, new_constraints);
+    // A decimal's bounds hold for its strings too. An export does not say that it is one.
+    let are_decimals = old.is_decimal && new.is_decimal;
+    let bounded = if are_decimals && types.has(Types::STRING) {
+        types | Types::NUMBER
+    } else {
+        types
+    };
+    let before = applying_to(bounded, &old.constraints);
+    let after = applying_to(bounded, new_constraints);
 
     // If the old node lists its values, a new constraint matters only if it refuses one of them.
     let old_choices = choices_of_type(old, types);
