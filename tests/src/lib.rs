@@ -139,6 +139,7 @@ pub fn logged(work: impl FnOnce()) -> String {
 pub mod model;
 pub mod proxy;
 pub mod redis;
+pub mod streams;
 
 /// Compiles and runs the manual's snippets.
 #[cfg(doctest)]
@@ -162,6 +163,7 @@ mod manual {
         checks "docs/checks"
         schemas "docs/schemas"
         providers "docs/providers"
+        streams "docs/streams"
         mcp "docs/mcp"
         other_servers "docs/other-servers"
         production "docs/production"

@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tool_runtime::agent::Endpoint;
 use tool_runtime::provider::Provider;
@@ -16,6 +18,8 @@ use tool_runtime::provider::Provider;
 pub struct Seen {
     /// Its path.
     pub path: String,
+    /// Its query, or nothing.
+    pub query: String,
     /// Its headers.
     pub headers: HeaderMap,
     /// Its body.
@@ -39,6 +43,7 @@ impl Model {
         let answer = async move |uri: Uri, headers: HeaderMap, body: String| {
             log.lock().unwrap().push(Seen {
                 path: uri.path().to_owned(),
+                query: uri.query().unwrap_or_default().to_owned(),
                 headers,
                 body: serde_json::from_str(&body).unwrap(),
             });
@@ -85,4 +90,33 @@ pub fn calls(calls: &[(&str, Value)]) -> Response {
 /// An Anthropic reply in words.
 pub fn says(text: &str) -> Response {
     reply(&json!({"stop_reason": "end_turn", "content": [{"type": "text", "text": text}]}))
+}
+
+/// How a streamed response ends.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    /// The body ends as HTTP says it should.
+    Clean,
+    /// The connection breaks.
+    Dropped,
+    /// Nothing more ever comes.
+    Silent,
+}
+
+/// A 200 that sends these bytes in small pieces.
+pub fn streamed(bytes: &[u8], ending: Ending) -> Response {
+    let pieces: Vec<Vec<u8>> = bytes.chunks(97).map(<[u8]>::to_vec).collect();
+    let end = stream::once(async move {
+        match ending {
+            Ending::Clean => Ok(Vec::new()),
+            Ending::Dropped => {
+                // The pieces must be on their way before the connection breaks.
+                tokio::time::sleep(Duration::from_millis(20)).await;
+                Err(std::io::Error::other("dropped"))
+            }
+            Ending::Silent => std::future::pending().await,
+        }
+    });
+    let body = Body::from_stream(stream::iter(pieces).map(Ok).chain(end));
+    ([("content-type", "text/event-stream")], body).into_response()
 }

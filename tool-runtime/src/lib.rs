@@ -43,6 +43,7 @@
 //! |---|---|
 //! | `cli` | the `cli` module and the `tool-catalog` binary |
 //! | `agent` | `agent::Agent`, which makes a conversation's requests |
+//! | `stream` | `provider::Stream`, which puts a streamed reply together |
 //! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
 //! | `mcp-client` | another MCP server's tools, as a catalog |
 //! | `redis` | a [`Store`] on Redis or Valkey |

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use tool_runtime::agent::{Agent, Event, Stop};
-use tool_runtime::provider::{Api, Finish, Provider};
+use tool_runtime::provider::{Api, Finish, Provider, Quirk};
 use tool_runtime::{catalog, tool};
 use tool_tests::model::{Model, calls, reply, says};
 
@@ -47,10 +47,10 @@ async fn start(api: Api, answers: impl IntoIterator<Item = Response>) -> Started
     let runs = Runs::default();
     let catalog = catalog![state: Runs; count, erase].unwrap();
     let session = catalog.bind(runs.clone()).session();
-    let endpoint = model
-        .endpoint(Provider::new(api).with_model("unlisted"))
-        .with_key(KEY)
-        .with_max_tokens(64);
+    let provider = Provider::new(api)
+        .with_model("unlisted")
+        .with_quirk(Quirk::SilentCutOff, true);
+    let endpoint = model.endpoint(provider).with_key(KEY).with_max_tokens(64);
     let agent = Agent::new(endpoint, session).with_system("Be brief.");
     Started {
         agent,

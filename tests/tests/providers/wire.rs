@@ -41,7 +41,7 @@ fn calls_are_read_and_signatures_are_kept() {
             ],
             "{api}"
         );
-        assert_eq!(reply.text(), "Looking.", "{api}");
+        assert_eq!(reply.text(), "Looking…", "{api}");
         assert_eq!(reply.finish(), &Finish::Complete, "{api}");
         assert_eq!(
             json!(reply.history()).to_string().contains("SIGNED"),

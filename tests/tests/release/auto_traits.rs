@@ -61,6 +61,7 @@ fn the_provider_types_cross_threads() {
     send_and_sync::<provider::Provider>();
     send_and_sync::<provider::Reply>();
     send_and_sync::<provider::ReplyError>();
+    send_and_sync::<provider::Stream>();
     send_and_sync::<provider::Turn>();
 }
 

@@ -8,8 +8,8 @@ use super::error::{AgentError, AgentErrorKind};
 use super::event::{Event, Step, Stop};
 use super::transcript::{Answered, Decision, Transcript};
 use crate::dispatch::Session;
-use crate::messages::Note;
-use crate::provider::{Choice, Finish, Provider, Reply, Turn};
+use crate::messages::{Instruction, Note};
+use crate::provider::{Choice, Finish, Provider, Rejected, Reply, Turn, Usage};
 
 /// One conversation between a model and a session's tools, for a host that makes the requests.
 ///
@@ -21,7 +21,6 @@ use crate::provider::{Choice, Finish, Provider, Reply, Turn};
 /// finished, and tells the model that the outcome of an interrupted one is unknown.
 #[must_use]
 pub struct Conversation {
-    provider: Provider,
     pub(super) session: Session,
     pub(super) transcript: Transcript,
     pub(super) max_steps: usize,
@@ -35,6 +34,8 @@ pub struct Conversation {
 struct Round {
     steps: usize,
     has_reminded: bool,
+    /// The last reply was a call that nobody could read.
+    was_unreadable: bool,
     /// Tools are off, so that the model answers.
     is_concluding: bool,
     /// The request whose reply has not come.
@@ -47,8 +48,7 @@ impl Conversation {
     /// A conversation in the shape of `provider`'s API, with the tools of `session`'s dispatcher.
     pub fn new(provider: Provider, session: Session) -> Self {
         Self {
-            transcript: Transcript::new(provider.api),
-            provider,
+            transcript: Transcript::new(provider),
             session,
             max_steps: 16,
             listener: Box::new(|_| {}),
@@ -87,12 +87,17 @@ impl Conversation {
         &self.transcript.history
     }
 
+    /// The tokens of all the replies so far.
+    pub fn usage(&self) -> Usage {
+        self.transcript.usage
+    }
+
     /// Adds a user's message. Calls that still wait for approval are denied.
     pub async fn say(&mut self, message: &str) {
         self.start_again();
         self.deny_all(&Note::UserMovedOn.to_string()).await;
         self.transcript.failures.clear();
-        let message = self.provider.api.user_message(message);
+        let message = self.transcript.provider.api.user_message(message);
         self.transcript.history.push(message);
     }
 
@@ -130,12 +135,12 @@ impl Conversation {
             let message = "no request waits for a reply";
             return Err(AgentError::new(AgentErrorKind::NothingPending, message));
         };
-        self.round.steps += 1;
+        if self.take_if_unfinished(reply) {
+            return Ok(());
+        }
         let is_concluding = std::mem::take(&mut self.round.is_concluding);
         let text = reply.text().to_owned();
-        if *reply.finish() != Finish::Complete {
-            self.round.stop = Some(Stop::Incomplete(reply.finish().clone()));
-        } else if reply.calls().is_empty() {
+        if reply.calls().is_empty() {
             self.transcript.history.extend_from_slice(reply.history());
             match turn.reminder().filter(|_| !is_concluding) {
                 None => self.round.stop = Some(Stop::Answer(text)),
@@ -154,12 +159,20 @@ impl Conversation {
     }
 
     /// Takes the error response to the last [`Step::Ask`], and says whether the next step has a
-    /// better request. It has one if the model refused a forced tool choice.
+    /// better request. It has one if the model refused a forced tool choice, or if the server only
+    /// found the model's call malformed.
     pub fn fall_back(&mut self, status: u16, body: &str) -> bool {
         let asked = self.round.asked.take();
+        if asked.is_some()
+            && let Ok(reply) = self.transcript.provider.api.read(body)
+            && reply.rejected.is_some()
+        {
+            return self.take_if_unfinished(&reply);
+        }
         let can_fall_back = asked.is_some_and(|turn| turn.fallback(status, body).is_some());
         if can_fall_back {
-            self.provider = self.provider.clone().with_forced_choice(false);
+            let provider = &mut self.transcript.provider;
+            *provider = provider.clone().with_forced_choice(false);
         }
         can_fall_back
     }
@@ -189,6 +202,38 @@ impl Conversation {
         (self.listener)(event);
     }
 
+    /// Counts a reply. If it is not complete, also does what follows from that, and says so.
+    fn take_if_unfinished(&mut self, reply: &Reply) -> bool {
+        self.round.steps += 1;
+        self.transcript.usage += reply.usage();
+        self.tell(Event::Replied(reply.usage()));
+        let was_unreadable = std::mem::take(&mut self.round.was_unreadable);
+        // A conclusion has no limit of its own on its steps.
+        let may_go_on = !self.round.is_concluding;
+        match &reply.rejected {
+            _ if *reply.finish() == Finish::Complete => return false,
+            Some(Rejected::Call { call, item }) if may_go_on => {
+                self.tell(Event::Called(call));
+                self.transcript.add_rejected(&self.session, call, item);
+                self.tell_outcomes();
+            }
+            Some(Rejected::Unreadable) if may_go_on && !was_unreadable => {
+                self.round.was_unreadable = true;
+                self.transcript
+                    .instruct(&Instruction::CallAgain.to_string());
+            }
+            None if may_go_on && reply.is_paused() => {
+                self.tell_text(reply);
+                self.transcript.history.extend_from_slice(reply.history());
+            }
+            _ => {
+                self.round.is_concluding = false;
+                self.round.stop = Some(Stop::Incomplete(reply.finish().clone()));
+            }
+        }
+        true
+    }
+
     fn stop(&mut self) -> Option<Stop> {
         if let Some(stop) = self.round.stop.take() {
             return Some(stop);
@@ -213,6 +258,7 @@ impl Conversation {
             None => Choice::Auto,
         };
         let turn = self
+            .transcript
             .provider
             .turn_with(&self.session.dispatcher.tools, choice);
         let turn =
@@ -231,13 +277,21 @@ impl Conversation {
     }
 
     async fn run_calls(&mut self, turn: &Turn, reply: &Reply) {
-        if !reply.text().is_empty() {
-            self.tell(Event::Said(reply.text()));
-        }
+        self.tell_text(reply);
         for call in reply.calls() {
             self.tell(Event::Called(call));
         }
         self.transcript.run_calls(&self.session, turn, reply).await;
+        self.tell_outcomes();
+    }
+
+    fn tell_text(&mut self, reply: &Reply) {
+        if !reply.text().is_empty() {
+            self.tell(Event::Said(reply.text()));
+        }
+    }
+
+    fn tell_outcomes(&mut self) {
         for Answered { call, outcome } in &self.transcript.open {
             (self.listener)(Event::Finished(call, outcome));
         }
@@ -264,7 +318,7 @@ impl Conversation {
 impl Debug for Conversation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Conversation")
-            .field("provider", &self.provider)
+            .field("provider", &self.transcript.provider)
             .field("session", &self.session)
             .finish_non_exhaustive()
     }

@@ -6,9 +6,11 @@ use serde_json::Value;
 
 use super::conversation::Conversation;
 use super::endpoint::Endpoint;
-use super::error::AgentError;
+use super::error::{AgentError, AgentErrorKind};
 use super::event::{Event, Step, Stop};
+use crate::cancellation::cancelled;
 use crate::dispatch::{Dispatcher, Session};
+use crate::provider::Usage;
 use crate::store::StoreError;
 
 /// One conversation between a model's API and a session's tools, which never change in it. It needs
@@ -16,7 +18,8 @@ use crate::store::StoreError;
 ///
 /// Any of its futures may be dropped. The history then holds the result of each call that had
 /// finished, and tells the model that the outcome of an interrupted one is unknown. Go on with
-/// [`resume`](Self::resume) or [`send`](Self::send).
+/// [`resume`](Self::resume) or [`send`](Self::send). A reply that is
+/// [streaming](Endpoint::with_streaming) also ends when the session is cancelled.
 ///
 /// ```no_run
 /// use tool_runtime::agent::{Agent, Endpoint, Stop};
@@ -91,6 +94,11 @@ impl Agent {
     /// The conversation so far, in the API's own shape.
     pub fn history(&self) -> &[Value] {
         self.conversation.history()
+    }
+
+    /// The tokens of all the replies so far.
+    pub fn usage(&self) -> Usage {
+        self.conversation.usage()
     }
 
     /// Sends a user's message and runs the loop. Calls that still wait for approval are denied.
@@ -181,8 +189,18 @@ impl Agent {
             let body = self
                 .endpoint
                 .body(&self.system, conversation.history(), &turn);
-            let mut on_retry = |wait| conversation.tell(Event::Retrying(wait));
-            match self.endpoint.complete(&body, &mut on_retry).await {
+            let cancellation = conversation.session.context.cancellation.clone();
+            let cancellation = cancellation.filter(|_| self.endpoint.streams);
+            let mut listener = |event: Event<'_>| conversation.tell(event);
+            let completed = tokio::select! {
+                biased;
+                () = cancelled(cancellation.as_ref()) => {
+                    let message = "the session was cancelled";
+                    return Err(AgentError::new(AgentErrorKind::Cancelled, message));
+                }
+                completed = self.endpoint.complete(&body, &mut listener) => completed,
+            };
+            match completed {
                 Ok(reply) => conversation.receive(&reply).await?,
                 Err(error) => {
                     if !conversation.fall_back(error.status().unwrap_or(0), &error.to_string()) {

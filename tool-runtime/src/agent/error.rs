@@ -22,7 +22,7 @@ pub enum AgentErrorKind {
     Configuration,
     /// The server could not be reached, or the connection failed.
     Connection,
-    /// The request took longer than its timeout.
+    /// The request took longer than its timeout, or its stream fell silent.
     Timeout,
     /// The server answered with an error. [`AgentError::status`] has its status.
     Status,
@@ -32,6 +32,8 @@ pub enum AgentErrorKind {
     NothingPending,
     /// The text is no saved agent that this release reads, or its session cannot be restored.
     NotRestored,
+    /// The session was cancelled while a reply was streaming.
+    Cancelled,
 }
 
 impl AgentError {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::dispatch::{Call, Outcome, Pending};
-use crate::provider::{Finish, Note, Turn};
+use crate::provider::{Finish, Note, Turn, Usage};
 
 /// What the host of a [`Conversation`](super::Conversation) must do next.
 #[derive(Clone, Debug)]
@@ -44,10 +44,21 @@ pub enum Event<'a> {
     Downgraded(&'a str),
     /// A request failed, and is sent again after this wait.
     Retrying(Duration),
-    /// The model said this beside its calls.
+    /// The model said this beside its calls, or before a pause. If the reply was streamed, the same
+    /// words have come as [`Text`](Self::Text).
     Said(&'a str),
     /// The model made this call.
     Called(&'a Call),
     /// This came of a call.
     Finished(&'a Call, &'a Outcome),
+    /// More of what the model says, in a reply that is streaming.
+    Text(&'a str),
+    /// More of its thinking.
+    Thinking(&'a str),
+    /// It has begun a call of the tool with this name.
+    CallStarted(&'a str),
+    /// The stream failed or was cancelled. What it has shown is not in the history, so take it back.
+    Discard,
+    /// A reply has come whole, and took these tokens.
+    Replied(Usage),
 }

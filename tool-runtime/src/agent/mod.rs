@@ -40,6 +40,12 @@ mod driver;
 mod endpoint;
 mod error;
 mod event;
+#[cfg(feature = "agent")]
+mod exchange;
+#[cfg(feature = "agent")]
+mod request;
+#[cfg(feature = "agent")]
+mod retry;
 mod saved;
 mod transcript;
 

@@ -9,7 +9,7 @@ use super::transcript::{Answered, FailedCall};
 use crate::dispatch::{Call, Dispatcher, Held, Outcome, Pending};
 use crate::error::{Problem, ToolError};
 use crate::output::{Content, Output, Repr};
-use crate::provider::Provider;
+use crate::provider::{Provider, Usage};
 use crate::store::StoreError;
 
 const VERSION: u32 = 1;
@@ -24,6 +24,8 @@ struct Saved {
     history: Vec<Value>,
     open: Vec<OpenCall>,
     failures: Vec<FailedCall>,
+    #[serde(default)]
+    usage: Usage,
     /// As `Session::save` gives it.
     session: String,
 }
@@ -84,13 +86,14 @@ impl Conversation {
         let transcript = &self.transcript;
         let mut saved = Saved {
             version: VERSION,
-            api: transcript.api.name().to_owned(),
+            api: transcript.provider.api.name().to_owned(),
             system,
             max_steps: self.max_steps,
             first_tool: transcript.first_tool.clone(),
             history: transcript.history.clone(),
             open: transcript.open.iter().map(OpenCall::of).collect(),
             failures: transcript.failures.clone(),
+            usage: transcript.usage,
             session: String::new(),
         };
         let session = self.session.clone();
@@ -146,6 +149,7 @@ impl Conversation {
         restored.transcript.history = saved.history;
         restored.transcript.open = open;
         restored.transcript.failures = saved.failures;
+        restored.transcript.usage = saved.usage;
         Ok((restored, saved.system))
     }
 }

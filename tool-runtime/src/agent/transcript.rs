@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::dispatch::{Call, Deferred, Outcome, Pending, Session, Terms, Trail};
+use crate::error::ToolError;
 use crate::json;
-use crate::provider::{Api, Reply, Turn};
+use crate::messages::Refusal;
+use crate::provider::{Provider, Reply, Turn, Usage};
 
 pub(super) struct Transcript {
-    pub api: Api,
+    pub provider: Provider,
     pub history: Vec<Value>,
     /// Forced until a call of it succeeds.
     pub first_tool: Option<String>,
@@ -18,6 +20,7 @@ pub(super) struct Transcript {
     pub failures: Vec<FailedCall>,
     /// The lookups of a batch that was dropped.
     pub deferred: Deferred,
+    pub usage: Usage,
 }
 
 pub(super) struct Answered {
@@ -40,19 +43,20 @@ pub(super) enum Decision<'a> {
 }
 
 impl Transcript {
-    pub(super) fn new(api: Api) -> Self {
+    pub(super) fn new(provider: Provider) -> Self {
         Self {
-            api,
+            provider,
             history: Vec::new(),
             first_tool: None,
             open: Vec::new(),
             failures: Vec::new(),
             deferred: Deferred::default(),
+            usage: Usage::default(),
         }
     }
 
     pub(super) fn instruct(&mut self, instruction: &str) {
-        let message = self.api.user_message(instruction);
+        let message = self.provider.api.user_message(instruction);
         if self.history.last() != Some(&message) {
             self.history.push(message);
         }
@@ -86,6 +90,26 @@ impl Transcript {
         };
         let outcomes = session.run_planned(plan, deferred).await;
         underway.finish(outcomes);
+    }
+
+    /// Adds a call that the model's server refused, with the error that we find in it. It does not
+    /// run even if we find none, since it came from a reply that did not end well.
+    pub(super) fn add_rejected(&mut self, session: &Session, call: &Call, item: &Value) {
+        let dispatcher = &session.dispatcher;
+        let options = &dispatcher.settings.arguments;
+        let repairs = &mut Vec::new();
+        let checked = dispatcher
+            .tools
+            .resolve(&call.name, options.repair, repairs)
+            .and_then(|entry| entry.tool.reader(options).json(&call.arguments, repairs));
+        let error = checked.err().unwrap_or_else(|| {
+            ToolError::refusal("invalid_arguments", Refusal::RejectedByTheProvider).retryable()
+        });
+        self.history.push(item.clone());
+        self.open.push(Answered {
+            call: call.clone(),
+            outcome: error.into(),
+        });
     }
 
     /// Decides the first call that waits, and gives it with its new outcome.
@@ -133,7 +157,8 @@ impl Transcript {
     pub(super) fn close_calls(&mut self, session: &Session) -> Option<Call> {
         let open = self.open.drain(..).map(|open| (open.call, open.outcome));
         let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = open.unzip();
-        self.history.extend(self.api.results(&calls, &outcomes));
+        self.history
+            .extend(self.provider.results(&calls, &outcomes));
 
         let mut repeated = None;
         // The model had not seen these when it made its calls, so they cannot repeat each other.

@@ -37,7 +37,6 @@ pub(super) fn open<'a>(
 }
 
 /// The text of the object that `text` stands for, if it stands for one.
-#[cfg(feature = "mcp")]
 pub(crate) fn unwrapped(text: &str, options: &Options) -> Option<String> {
     if text.len() > options.max_bytes {
         return None;

@@ -16,7 +16,6 @@ pub(crate) mod slots;
 pub(crate) mod typed;
 mod untyped;
 
-#[cfg(feature = "mcp")]
 pub(crate) use self::envelope::unwrapped;
 pub(crate) use self::handler::{Handler, Ready};
 pub(crate) use self::options::Options;

@@ -6,10 +6,11 @@ use clap::Args;
 use tokio::runtime::Runtime;
 
 use super::model::Model;
+use super::narrator::Narrator;
 use super::status::{Failure, Status};
 use super::stop::Running;
-use super::terminal::{BOLD, DIM, RED, YELLOW, describe, inline, paint, print_line, tell};
-use crate::agent::{Agent, AgentError, AgentErrorKind, Event, Stop};
+use super::terminal::{BOLD, DIM, RED, YELLOW, inline, paint, print_line, tell};
+use crate::agent::{Agent, AgentError, AgentErrorKind, Stop};
 use crate::dispatch::{Dispatcher, Pending, shown};
 use crate::text::printable;
 
@@ -62,6 +63,9 @@ impl Options {
                         status = Status::Objection;
                     }
                     self.print_stop(stop)?;
+                    if !agent.usage().is_zero() {
+                        tell(DIM, "tokens so far", agent.usage());
+                    }
                 }
                 Err(error) if error.kind() == AgentErrorKind::Configuration => {
                     return Err(error.into());
@@ -94,8 +98,8 @@ impl Options {
         if let Some(name) = self.first_tool.clone().or(first_tool) {
             agent = agent.with_first_tool(name);
         }
-        let dispatcher = dispatcher.clone();
-        Ok(agent.with_listener(move |event| tell_event(&dispatcher, event)))
+        let mut narrator = Narrator::new(dispatcher.clone(), self.model.stream);
+        Ok(agent.with_listener(move |event| narrator.tell(event)))
     }
 
     /// Goes on through approvals and `--conclude` until the agent stops or a request fails.
@@ -123,6 +127,8 @@ impl Options {
     /// Prints the answer, or tells the user why there is none.
     fn print_stop(&self, stop: Stop) -> io::Result<()> {
         let reason = match stop {
+            // It has been shown already.
+            Stop::Answer(_) if self.model.stream => return Ok(()),
             Stop::Answer(text) => return print_line(printable(&text)),
             Stop::Repeating(call) => {
                 format!("the model repeated a failing call of {}", inline(call.name))
@@ -172,27 +178,4 @@ fn ask_approval(dispatcher: &Dispatcher, pending: &Pending) -> io::Result<bool> 
     tell(YELLOW, "approve", format_args!("{tool} {arguments}? [y/N]"));
     let answer = ask("")?.unwrap_or_default();
     Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
-}
-
-fn tell_event(dispatcher: &Dispatcher, event: Event<'_>) {
-    match event {
-        Event::Note(note) => tell(YELLOW, "note", note),
-        Event::Downgraded(instruction) => {
-            let note = format!("the tool choice goes as an instruction: {instruction}");
-            tell(YELLOW, "note", note);
-        }
-        Event::Retrying(wait) => {
-            let note = format!("the request failed; trying again in {wait:?}");
-            tell(YELLOW, "note", note);
-        }
-        Event::Said(text) => tell(DIM, "model", text),
-        Event::Called(call) => {
-            let name = inline(&call.name);
-            let arguments = shown(dispatcher, &call.name, &call.arguments);
-            tell(BOLD, "call", format_args!("{name} {arguments}"));
-        }
-        Event::Finished(_, outcome) => {
-            _ = writeln!(anstream::stderr(), "{}", describe(outcome));
-        }
-    }
 }

@@ -36,6 +36,8 @@ mod lint;
 mod log;
 #[cfg(feature = "agent")]
 mod model;
+#[cfg(feature = "agent")]
+mod narrator;
 mod run;
 mod runtime;
 #[cfg(feature = "mcp")]

@@ -9,12 +9,13 @@ use serde_json::Value;
 use super::input;
 use super::status::Failure;
 use crate::agent::Endpoint;
-use crate::provider::{Api, Provider};
+use crate::catalog::CatalogError;
+use crate::provider::{Api, Provider, Quirk, ToolCache};
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct Model {
-    /// anthropic, openai-chat or openai-responses
+    /// anthropic, openai-chat, openai-responses, gemini or ollama
     #[arg(long)]
     api: Api,
     /// The model's id
@@ -39,27 +40,73 @@ pub(super) struct Model {
     /// Allow one call in each reply
     #[arg(long)]
     no_parallel: bool,
-    /// The most tokens in one reply
-    #[arg(long, value_name = "N", default_value_t = 4096)]
-    max_tokens: u32,
-    /// The longest wait for one reply
-    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
-    timeout: u64,
-    /// Another field of the request, such as temperature=0
+    /// The model has this quirk, or with NAME=false lacks it, whatever the tables say
+    #[arg(long, value_name = "NAME", value_parser = quirk)]
+    quirk: Vec<(Quirk, bool)>,
+    /// Mark the tools for Anthropic's prompt cache, for 5m or 1h
+    #[arg(long, value_name = "TIME", value_parser = tool_cache)]
+    cache: Option<ToolCache>,
+    /// The most tokens in one reply [default: the model's own limit]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u32>,
+    /// Read each reply as a stream; chat then shows text as it comes
+    #[arg(long)]
+    pub stream: bool,
+    /// The longest wait for one reply [default: 600, or 3600 with --stream]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u64>,
+    /// The longest that a stream may send nothing
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = 300,
+        requires = "stream"
+    )]
+    silence_timeout: u64,
+    /// Set a field of the request, such as temperature=0
     #[arg(long, value_name = "NAME=JSON")]
     set: Vec<String>,
+    /// Leave a field out of the request
+    #[arg(long, value_name = "NAME")]
+    unset: Vec<String>,
+    /// Set a header, or with no value leave it out
+    #[arg(long, value_name = "NAME=VALUE")]
+    header: Vec<String>,
+    /// Set a header to the value of an environment variable, such as api-key=AZURE_KEY
+    #[arg(long, value_name = "NAME=VARIABLE")]
+    header_env: Vec<String>,
+}
+
+fn quirk(text: &str) -> Result<(Quirk, bool), String> {
+    let (name, is_present) = text.split_once('=').unwrap_or((text, "true"));
+    let quirk: Quirk = name
+        .parse()
+        .map_err(|error: CatalogError| error.to_string())?;
+    let is_present = is_present
+        .parse()
+        .map_err(|_| format!("write {name} or {name}=false"))?;
+    Ok((quirk, is_present))
+}
+
+fn tool_cache(text: &str) -> Result<ToolCache, &'static str> {
+    match text {
+        "5m" => Ok(ToolCache::FiveMinutes),
+        "1h" => Ok(ToolCache::OneHour),
+        _ => Err("write 5m or 1h"),
+    }
 }
 
 impl Model {
     pub(super) fn endpoint(&self) -> Result<Endpoint, Failure> {
-        let provider = Provider::new(self.api)
-            .with_model(&self.model)
-            .with_strict(self.strict)
-            .with_llama_cpp(self.llama_cpp)
-            .with_parallel_calls(!self.no_parallel);
-        let mut endpoint = Endpoint::new(provider)?
-            .with_max_tokens(self.max_tokens)
-            .with_timeout(Duration::from_secs(self.timeout));
+        let mut endpoint = Endpoint::new(self.provider())?
+            .with_streaming(self.stream)
+            .with_silence_timeout(Duration::from_secs(self.silence_timeout));
+        if let Some(max_tokens) = self.max_tokens {
+            endpoint = endpoint.with_max_tokens(max_tokens);
+        }
+        if let Some(seconds) = self.timeout {
+            endpoint = endpoint.with_timeout(Duration::from_secs(seconds));
+        }
         if let Some(base_url) = &self.base_url {
             endpoint = endpoint.with_base_url(base_url);
         }
@@ -76,6 +123,46 @@ impl Model {
             let value = serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
             endpoint = endpoint.with_field(name, value);
         }
+        for name in &self.unset {
+            endpoint = endpoint.without_field(name);
+        }
+        self.with_headers(endpoint)
+    }
+
+    fn provider(&self) -> Provider {
+        let mut provider = Provider::new(self.api)
+            .with_model(&self.model)
+            .with_strict(self.strict)
+            .with_llama_cpp(self.llama_cpp)
+            .with_parallel_calls(!self.no_parallel);
+        for &(quirk, is_present) in &self.quirk {
+            provider = provider.with_quirk(quirk, is_present);
+        }
+        if let Some(cache) = self.cache {
+            provider = provider.with_tool_cache(cache);
+        }
+        provider
+    }
+
+    fn with_headers(&self, mut endpoint: Endpoint) -> Result<Endpoint, Failure> {
+        for header in &self.header {
+            // curl's form, with a colon, is taken too.
+            endpoint = match header.split_once(['=', ':']) {
+                Some((name, value)) if value.trim().is_empty() => {
+                    endpoint.without_header(name.trim())
+                }
+                Some((name, value)) => endpoint.with_header(name.trim(), value.trim()),
+                None => return Err("--header takes NAME=VALUE, or NAME= to leave one out".into()),
+            };
+        }
+        for header in &self.header_env {
+            let Some((name, variable)) = header.split_once('=') else {
+                return Err("--header-env takes NAME=VARIABLE, such as api-key=AZURE_KEY".into());
+            };
+            let value = std::env::var(variable)
+                .map_err(|_| format!("set {variable} to the value of {name}"))?;
+            endpoint = endpoint.with_header(name, value.trim());
+        }
         Ok(endpoint)
     }
 
@@ -88,7 +175,7 @@ impl Model {
         if self.base_url.is_some() {
             return None;
         }
-        Some(endpoint.route.key_variable())
+        endpoint.route.key_variable()
     }
 
     /// The system prompt: the file of `--prompt`, or else `default`.

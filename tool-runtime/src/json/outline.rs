@@ -22,7 +22,7 @@ fn punctuation(text: &str) -> impl Iterator<Item = u8> {
 }
 
 /// The number of values in `text`, where an empty array or object counts twice.
-#[cfg(feature = "tooling")]
+#[cfg(any(feature = "stream", feature = "tooling"))]
 pub(crate) fn count_values(text: &str) -> usize {
     1 + punctuation(text)
         .filter(|mark| !matches!(mark, b']' | b'}'))

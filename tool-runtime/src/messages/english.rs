@@ -135,6 +135,11 @@ impl Language for English {
             Refusal::OnlyToolAllowed { tool } => {
                 format!("Only {tool} may be called now. Call {tool} first.")
             }
+            Refusal::RejectedByTheProvider => {
+                "The call did not run, because it does not match the \
+                 tool's schema exactly. Check each name and type, and call the tool again."
+                    .into()
+            }
             Refusal::OneCallAllowed => "Only one call runs in each reply. \
                  Read its result, then make this call again if you still need it."
                 .into(),
@@ -479,6 +484,7 @@ impl Language for English {
             Note::Empty => "(empty)".into(),
             Note::OnlyImages => "(see the image)".into(),
             Note::ImagesOf { tool } => format!("The result of {tool} holds these images."),
+            Note::ResultsRead => "I have read the results.".into(),
             Note::UserMovedOn => "The user sent a new message instead.".into(),
         }
     }
@@ -488,6 +494,9 @@ impl Language for English {
             Instruction::UseAnyTool => "Reply with a call to one of the tools.".into(),
             Instruction::CallTool { tool } => format!("Reply with a call to the tool {tool}."),
             Instruction::AnswerInWords => "Reply in words, and call no tool.".into(),
+            Instruction::CallAgain => "Your last tool call could not be read, so it did not run. \
+                 Call the tool again, with one JSON object as its arguments."
+                .into(),
             Instruction::CallAtMostOne => "Make at most one tool call in a reply.".into(),
         }
     }

@@ -22,12 +22,18 @@ pub(crate) enum Note<'a> {
     },
     /// Why a waiting call was denied.
     UserMovedOn,
+    /// Stands for a reply, where a server demands one after the results of calls.
+    ResultsRead,
 }
 
-/// A tool choice that the provider cannot be asked for.
+/// What the loop asks of the model in words, such as a tool choice that the provider cannot take.
 pub(crate) enum Instruction<'a> {
     UseAnyTool,
-    CallTool { tool: &'a str },
+    CallTool {
+        tool: &'a str,
+    },
     AnswerInWords,
     CallAtMostOne,
+    /// The server could not read the model's call, and did not pass it on.
+    CallAgain,
 }

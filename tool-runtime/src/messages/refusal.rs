@@ -21,6 +21,8 @@ pub(crate) enum Refusal<'a> {
         tool: &'a str,
     },
     OneCallAllowed,
+    /// The model's server refused a call in which we find no fault.
+    RejectedByTheProvider,
 
     ArgumentsTooLarge {
         bytes: usize,

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
+use super::quirk::{Quirk, Quirks};
 use super::reply::{Reply, ReplyError};
 use super::wire::{self, Answer, Wire};
 use crate::catalog::{CatalogError, CatalogErrorKind};
@@ -65,7 +66,8 @@ impl Api {
         self.wire().user_message(text)
     }
 
-    /// Reads the body of a successful response.
+    /// Reads the body of a successful response, or of an error that only says that the model's
+    /// call was malformed.
     ///
     /// # Errors
     /// If it is not JSON, is the API's error object, or lacks the reason why the model stopped.
@@ -74,20 +76,31 @@ impl Api {
     }
 
     /// The items that answer `calls`, to be added right after the reply's
-    /// [history](Reply::history).
+    /// [history](Reply::history). [`Provider::results`](super::Provider::results) also allows for
+    /// the model's quirks.
     ///
     /// # Panics
     /// If there is not one outcome for each call.
     pub fn results(self, calls: &[Call], outcomes: &[Outcome]) -> Vec<Value> {
+        self.results_for(calls, outcomes, Quirks::default())
+    }
+
+    pub(super) fn results_for(
+        self,
+        calls: &[Call],
+        outcomes: &[Outcome],
+        quirks: Quirks,
+    ) -> Vec<Value> {
         assert_eq!(calls.len(), outcomes.len(), "every call needs its outcome");
         if calls.is_empty() {
             return Vec::new();
         }
+        let shows_images = !quirks.has(Quirk::NoImages);
         let answers = calls
             .iter()
             .zip(outcomes)
-            .map(|(call, outcome)| Answer::new(call, outcome));
-        self.wire().results(&answers.collect::<Vec<_>>())
+            .map(|(call, outcome)| Answer::new(call, outcome, shows_images));
+        self.wire().results(&answers.collect::<Vec<_>>(), quirks)
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde_json::Value;
 
 use super::facts;
+use super::quirk::Quirk;
 use super::settings::Provider;
 use super::strict::{self, Quota};
 use super::view::View;
@@ -55,7 +56,7 @@ impl Provider {
         let wire = self.api.wire();
         let mut notes = Vec::new();
         let definitions = self.definitions(tools, &mut notes);
-        for reason in wire.objections(&self.model, definitions.len()) {
+        for reason in wire.objections(&self.model, self.quirks(), definitions.len()) {
             notes.push(Note {
                 tool: None,
                 rejected: true,
@@ -63,10 +64,14 @@ impl Provider {
             });
         }
         let definitions = definitions.into_iter().map(|exported| exported.definition);
-        Export {
-            tools: wire.tools_field(definitions.collect()),
-            notes,
+        let mut tools = wire.tools_field(definitions.collect());
+        if let Some(cache) = self.tool_cache
+            && !tools.is_empty()
+            && !self.has_quirk(Quirk::NoToolCache)
+        {
+            wire.mark_for_cache(&mut tools, cache);
         }
+        Export { tools, notes }
     }
 
     /// The definition of each tool that the provider accepts.
@@ -118,10 +123,10 @@ impl Provider {
         if !self.strict {
             return None;
         }
-        let strictness = if self.llama_cpp {
+        let strictness = if self.has_quirk(Quirk::NoStrictMode) {
             Strictness::None
         } else {
-            self.api.wire().strictness(&self.model)
+            self.api.wire().strictness()
         };
         match strictness {
             Strictness::PerTool(family) => Some(family),
@@ -146,6 +151,7 @@ impl Provider {
         };
         match dialect {
             Some(dialect) => View::restricted(&tool.input, dialect),
+            None if self.api.wire().compiles_patterns_in_python() => View::for_python(&tool.input),
             None => View::whole(&tool.input),
         }
     }

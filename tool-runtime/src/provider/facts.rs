@@ -4,14 +4,19 @@
 //! Each fact has its source. All were read on 2026-12-25, and none was tried against a hosted API.
 //! "Second-hand" marks what the vendor's own SDK, spec or docs do not state.
 
+use super::quirk::Quirk;
+
 /// What a provider's schemas may hold. Any other keyword moves into the description.
 pub(crate) struct Dialect {
     pub keywords: &'static [&'static str],
     pub formats: &'static [&'static str],
     /// The largest `minItems`.
     pub max_min_items: u64,
-    /// Whether it takes any pattern, or only one without `\b` and without counts of three digits.
+    /// Whether it takes any pattern that Python compiles, or only one that also has no `\b` and no
+    /// count of three digits.
     pub any_pattern: bool,
+    /// Whether a choice may hold a line break or another control character.
+    pub any_choice: bool,
 }
 
 /// What every dialect has.
@@ -49,6 +54,7 @@ pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
     ],
     max_min_items: 1,
     any_pattern: false,
+    any_choice: true,
 };
 
 /// OpenAI's "structured-outputs" guide (second-hand: public quotations, and pydantic-ai 2.82.0).
@@ -80,6 +86,8 @@ pub(super) const OPENAI_STRICT: Dialect = Dialect {
     ],
     max_min_items: u64::MAX,
     any_pattern: true,
+    // openai/openai-python#2133.
+    any_choice: false,
 };
 
 /// google-genai 3.12.0, `response_json_schema`; that tools take the same is unconfirmed. `$ref` is left
@@ -96,6 +104,7 @@ pub(super) const GEMINI: Dialect = Dialect {
     formats: &[],
     max_min_items: u64::MAX,
     any_pattern: false,
+    any_choice: true,
 };
 
 /// Seen with llama.cpp build 9222. Many patterns and large lengths break its grammar. Those that do not,
@@ -105,6 +114,7 @@ pub(super) const LLAMA_CPP: Dialect = Dialect {
     formats: &[],
     max_min_items: 0,
     any_pattern: false,
+    any_choice: true,
 };
 
 /// Anthropic's strict limits for one request, also on Bedrock (second-hand: pydantic-ai 2.82.0).
@@ -123,7 +133,7 @@ pub(super) const MAX_LARGE_ENUM_CHARACTERS: usize = 15_000;
 
 /// Models that answer 400 to a forced choice. Anthropic's "what's new" pages, and pydantic-ai 2.82.0;
 /// `claude-sonnet-5-6` is inferred from 5.5.
-pub(super) const NO_FORCED_CHOICE: &[&str] = &[
+const NO_FORCED_CHOICE: &[&str] = &[
     "claude-opus-5-5",
     "claude-opus-5-6",
     "claude-sonnet-5-5",
@@ -134,7 +144,16 @@ pub(super) const NO_FORCED_CHOICE: &[&str] = &[
     "claude-mythos-5-2",
 ];
 
-/// Hosts put their own prefixes and suffixes round an id.
-pub(super) fn is_listed(model: &str, list: &[&str]) -> bool {
-    list.iter().any(|id| model.contains(id))
-}
+/// What holds for a model on any API.
+pub(super) const QUIRKS: &[(Quirk, &[&str])] = &[(Quirk::NoForcedChoice, NO_FORCED_CHOICE)];
+
+/// What holds for a server, by its host and port. editor-code-assistant/eca#315 for Mistral, and
+/// pydantic-ai 2.82.0 for the rest (second-hand). The port is Ollama's.
+#[cfg(feature = "agent")]
+pub(crate) const SERVER_QUIRKS: &[(Quirk, &[&str])] = &[
+    (
+        Quirk::OldTokenField,
+        &["mistral.ai:", "deepseek.com:", "openrouter.ai:", ":11434"],
+    ),
+    (Quirk::NoUserAfterResults, &["mistral.ai:"]),
+];

@@ -11,7 +11,8 @@
 //! # let session = catalog.bind(()).session();
 //!
 //! let api = Api::Anthropic;
-//! let turn = Provider::new(api).turn(&catalog, Choice::Auto)?;
+//! let provider = Provider::new(api).with_model("claude-opus-5");
+//! let turn = provider.turn(&catalog, Choice::Auto)?;
 //! let mut messages = vec![api.user_message("What time is it?")];
 //! let mut request = json!({"model": "claude-opus-5", "max_tokens": 1024, "messages": messages});
 //! turn.apply(&mut request);
@@ -25,30 +26,43 @@
 //! let reply = api.read(body)?;
 //! let outcomes = turn.run(&session, reply.calls()).await;
 //! messages.extend_from_slice(reply.history());
-//! messages.extend(api.results(reply.calls(), &outcomes));
+//! messages.extend(provider.results(reply.calls(), &outcomes));
 //! assert_eq!(messages[2]["content"][0]["content"], "12:00");
 //! # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 //! ```
 
 mod api;
+mod cache;
 mod choice;
 mod export;
-mod facts;
+pub(crate) mod facts;
 mod markdown;
 pub(crate) mod mcp;
+mod quirk;
 mod reply;
 mod root;
 mod settings;
+#[cfg(feature = "stream")]
+mod stream;
 mod strict;
 mod turn;
+mod usage;
 mod view;
 pub(crate) mod wire;
 
 pub use self::api::Api;
+pub use self::cache::ToolCache;
 pub use self::choice::Choice;
 pub use self::export::{Export, Note};
 pub use self::markdown::to_markdown;
 pub use self::mcp::to_mcp;
+pub use self::quirk::Quirk;
+#[cfg(feature = "agent")]
+pub(crate) use self::quirk::Quirks;
+pub(crate) use self::reply::Rejected;
 pub use self::reply::{Finish, Reply, ReplyError, ReplyErrorKind};
 pub use self::settings::Provider;
+#[cfg(feature = "stream")]
+pub use self::stream::{Delta, Stream};
 pub use self::turn::Turn;
+pub use self::usage::Usage;

@@ -4,16 +4,32 @@ use std::fmt::{self, Debug};
 
 use serde_json::Value;
 
+use super::usage::Usage;
 use crate::cause::Cause;
 use crate::dispatch::Call;
+use crate::json::Json;
+use crate::text::shorten;
 
-/// A model's whole response. Streams must be put together first.
-#[derive(Clone)]
+/// A model's whole response.
+#[derive(Clone, PartialEq)]
 pub struct Reply {
     text: String,
-    calls: Vec<Call>,
-    finish: Finish,
-    history: Vec<Value>,
+    pub(super) calls: Vec<Call>,
+    pub(super) finish: Finish,
+    pub(super) history: Vec<Value>,
+    usage: Usage,
+    pub(crate) rejected: Option<Rejected>,
+}
+
+/// A call that the server itself found malformed. It never runs, and the model is told why.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Rejected {
+    Call {
+        call: Call,
+        /// The item of the conversation in which the model makes it.
+        item: Value,
+    },
+    Unreadable,
 }
 
 /// Leaves out the history, which holds the calls' arguments.
@@ -23,6 +39,7 @@ impl Debug for Reply {
             .field("text", &self.text)
             .field("calls", &self.calls)
             .field("finish", &self.finish)
+            .field("usage", &self.usage)
             .finish_non_exhaustive()
     }
 }
@@ -56,27 +73,34 @@ impl Reply {
         &self.finish
     }
 
+    /// Whether the server paused a long turn of its own tools. Add the [history](Self::history) to
+    /// the conversation and ask again, and the model goes on.
+    pub fn is_paused(&self) -> bool {
+        self.finish != Finish::Complete && !self.history.is_empty()
+    }
+
+    /// The tokens that it took.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
     /// The items to add to the conversation, with thinking and signatures as they came. There are
-    /// none unless the reply is complete, since every call in a history needs a result.
+    /// none unless the reply is complete or paused, since every call in a history needs a result.
+    ///
+    /// Servers reject a history with malformed arguments or an empty message, so here arguments are
+    /// always a JSON object and empty parts are left out.
     pub fn history(&self) -> &[Value] {
         &self.history
     }
 
-    pub(super) fn complete(text: String, calls: Vec<Call>, history: Vec<Value>) -> Self {
-        Self {
-            text,
-            calls,
-            finish: Finish::Complete,
-            history,
-        }
-    }
-
-    pub(crate) fn incomplete(text: String, finish: Finish) -> Self {
+    pub(crate) fn new(text: String, finish: Finish, usage: Usage) -> Self {
         Self {
             text,
             calls: Vec::new(),
             finish,
             history: Vec::new(),
+            usage,
+            rejected: None,
         }
     }
 }
@@ -100,6 +124,12 @@ pub enum ReplyErrorKind {
     ErrorResponse,
     /// The body lacks a part that every reply of the API has.
     Malformed,
+    /// A stream ended before its closing event.
+    Unfinished,
+    /// A stream is larger than its limit.
+    TooLarge,
+    /// This API's streams are not read.
+    Unsupported,
 }
 
 impl ReplyError {
@@ -109,6 +139,13 @@ impl ReplyError {
             reason: reason.into(),
             source: None,
         }
+    }
+
+    pub(super) fn of_the_api(error: &Json<'_>) -> Self {
+        Self::new(
+            ReplyErrorKind::ErrorResponse,
+            shorten(&error.to_string(), 500),
+        )
     }
 
     pub(super) fn invalid_json(reason: String, source: serde_json::Error) -> Self {

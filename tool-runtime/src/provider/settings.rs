@@ -1,6 +1,12 @@
 //! An API with the settings that shape its requests.
 
+use serde_json::Value;
+
 use super::api::Api;
+use super::cache::ToolCache;
+use super::facts;
+use super::quirk::{Quirk, Quirks};
+use crate::dispatch::{Call, Outcome};
 
 /// An API, and what is known of the model and the server behind it.
 #[derive(Clone, Debug)]
@@ -9,9 +15,13 @@ pub struct Provider {
     pub(crate) api: Api,
     pub(crate) model: String,
     pub(super) strict: bool,
-    pub(super) llama_cpp: bool,
+    pub(crate) llama_cpp: bool,
     pub(super) parallel_calls: bool,
-    pub(super) forced_choice: Option<bool>,
+    pub(super) tool_cache: Option<ToolCache>,
+    /// What the server's address gives away.
+    pub(crate) server_quirks: Quirks,
+    /// A later one wins.
+    overrides: Vec<(Quirk, bool)>,
 }
 
 impl Provider {
@@ -23,11 +33,13 @@ impl Provider {
             strict: false,
             llama_cpp: false,
             parallel_calls: true,
-            forced_choice: None,
+            tool_cache: None,
+            server_quirks: Quirks::default(),
+            overrides: Vec::new(),
         }
     }
 
-    /// The model's id, which is looked up in the table of models that refuse a forced choice.
+    /// The model's id, which is looked up in the tables of [quirks](Quirk).
     pub fn with_model(self, model: impl Into<String>) -> Self {
         Self {
             model: model.into(),
@@ -57,9 +69,48 @@ impl Provider {
 
     /// Whether the model obeys a forced choice, whatever the table says.
     pub fn with_forced_choice(self, supported: bool) -> Self {
+        self.with_quirk(Quirk::NoForcedChoice, !supported)
+    }
+
+    /// Whether the model or its server has this quirk, whatever the tables say.
+    pub fn with_quirk(mut self, quirk: Quirk, is_present: bool) -> Self {
+        self.overrides.push((quirk, is_present));
+        self
+    }
+
+    /// Marks the tool definitions for the prompt cache, on Anthropic and Bedrock.
+    pub fn with_tool_cache(self, cache: ToolCache) -> Self {
         Self {
-            forced_choice: Some(supported),
+            tool_cache: Some(cache),
             ..self
         }
+    }
+
+    /// Whether requests allow for this quirk.
+    pub fn has_quirk(&self, quirk: Quirk) -> bool {
+        self.quirks().has(quirk)
+    }
+
+    /// Like [`Api::results`], in the form that this model takes.
+    ///
+    /// # Panics
+    /// If there is not one outcome for each call.
+    pub fn results(&self, calls: &[Call], outcomes: &[Outcome]) -> Vec<Value> {
+        self.api.results_for(calls, outcomes, self.quirks())
+    }
+
+    pub(crate) fn quirks(&self) -> Quirks {
+        let mut quirks = Quirks::listed(&self.model, facts::QUIRKS)
+            .and(self.api.wire().quirks(&self.model))
+            .and(self.server_quirks);
+        if self.llama_cpp {
+            quirks.set(Quirk::NoForcedChoice, true);
+            quirks.set(Quirk::NoStrictMode, true);
+            quirks.set(Quirk::SilentCutOff, self.api == Api::OpenAiResponses);
+        }
+        for &(quirk, is_present) in &self.overrides {
+            quirks.set(quirk, is_present);
+        }
+        quirks
     }
 }

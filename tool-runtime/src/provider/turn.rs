@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::choice::Choice;
 use super::export::Export;
-use super::facts;
+use super::quirk::Quirk;
 use super::settings::Provider;
 use super::wire::Offer;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Tools};
@@ -66,11 +66,13 @@ impl Provider {
     }
 
     fn obeys(&self, choice: &Choice) -> bool {
-        let can_be_forced = match self.forced_choice {
-            Some(known) => known,
-            None => !self.llama_cpp && !facts::is_listed(&self.model, facts::NO_FORCED_CHOICE),
-        };
-        self.api.wire().can_ask_for(choice, &self.model) && (can_be_forced || !choice.is_forced())
+        let quirks = self.quirks();
+        match choice {
+            Choice::Auto => true,
+            _ if quirks.has(Quirk::NoToolChoice) || !self.api.wire().has_a_tool_choice() => false,
+            Choice::None => !quirks.has(Quirk::NoChoiceOfNone),
+            Choice::Any | Choice::Tool(_) => !quirks.has(Quirk::NoForcedChoice),
+        }
     }
 }
 
@@ -123,27 +125,32 @@ impl Turn {
         None
     }
 
-    /// Writes the tools and the tool choice into a request's body, and leaves the rest alone.
+    /// Writes the tools and the tool choice into a request's body, in place of any that an earlier
+    /// turn wrote. The provider's own tools, such as a web search, stay.
+    ///
+    /// Put the messages in first, since a few [quirks](Quirk) concern their order.
     pub fn apply(&self, request: &mut Value) {
+        let wire = self.provider.api.wire();
+        let quirks = self.provider.quirks();
+        if quirks.has(Quirk::NoUserAfterResults) {
+            wire.part_results_from_users(request);
+        }
+        let place = wire.tools_place();
         if self.export.tools.is_empty() {
+            place.withdraw(request);
             return;
         }
         if !request.is_object() {
             *request = json!({});
         }
-        let Provider {
-            api,
-            strict,
-            parallel_calls,
-            ..
-        } = self.provider;
         let offer = Offer {
-            tools: &self.export.tools,
+            tools: &place.beside_the_providers_own(&self.export.tools, request),
             choice: &self.sent,
-            strict,
-            parallel_calls,
+            strict: self.provider.strict && !quirks.has(Quirk::NoStrictMode),
+            parallel_calls: self.provider.parallel_calls,
+            quirks,
         };
-        api.wire().offer(&offer, request);
+        wire.offer(&offer, request);
     }
 
     /// Runs a reply's calls as a [batch](Session::batch). Those that the choice does not allow get

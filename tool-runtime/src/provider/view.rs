@@ -25,6 +25,14 @@ impl View {
         Self { schema, sentences }
     }
 
+    /// The whole schema, but for the patterns that Python cannot compile.
+    pub(super) fn for_python(schema: &Schema) -> Self {
+        let mut view = Self::whole(schema);
+        view.sentences
+            .extend(move_foreign_patterns(&mut view.schema));
+        view
+    }
+
     pub(super) fn restricted(schema: &Schema, dialect: &Dialect) -> Self {
         let Self {
             mut schema,
@@ -80,12 +88,44 @@ fn restrict(
     }
     for inner in subschemas(schema) {
         let moved = restrict(inner, dialect, definitions);
-        if !moved.is_empty() {
-            let own = inner["description"].as_str().unwrap_or_default();
-            inner["description"] = append(own, &moved).into();
-        }
+        describe(inner, &moved);
     }
     sentences
+}
+
+/// Gives the sentences for the keywords that `schema` itself lost.
+fn move_foreign_patterns(schema: &mut Value) -> Vec<String> {
+    let mut lost = Vec::new();
+    if !schema["pattern"].as_str().is_none_or(compiles_in_python) {
+        lost.push("pattern");
+    }
+    if let Some(by_pattern) = schema["patternProperties"].as_object()
+        && !by_pattern.keys().all(|pattern| compiles_in_python(pattern))
+    {
+        // Without the patterns, every key would count as additional.
+        lost.extend(["patternProperties", "additionalProperties"]);
+    }
+    let mut sentences = Vec::new();
+    for keyword in lost {
+        if let Some(value) = schema
+            .as_object_mut()
+            .and_then(|own| own.shift_remove(keyword))
+        {
+            sentences.extend(sentence(keyword, &value));
+        }
+    }
+    for inner in subschemas(schema) {
+        let moved = move_foreign_patterns(inner);
+        describe(inner, &moved);
+    }
+    sentences
+}
+
+fn describe(schema: &mut Value, sentences: &[String]) {
+    if !sentences.is_empty() {
+        let own = schema["description"].as_str().unwrap_or_default();
+        schema["description"] = append(own, sentences).into();
+    }
 }
 
 fn append(description: &str, sentences: &[String]) -> String {
@@ -103,20 +143,35 @@ fn append(description: &str, sentences: &[String]) -> String {
 
 fn keeps(dialect: &Dialect, keyword: &str, value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
-    let is_scalar = |choice: &Value| !choice.is_array() && !choice.is_object();
+    let is_taken = |choice: &Value| match choice {
+        Value::Array(_) | Value::Object(_) => false,
+        Value::String(text) => dialect.any_choice || !text.contains(char::is_control),
+        _ => true,
+    };
     match keyword {
         "enum" => value
             .as_array()
-            .is_some_and(|choices| choices.iter().all(is_scalar)),
+            .is_some_and(|choices| choices.iter().all(is_taken)),
         _ if STRUCTURE.contains(&keyword) => true,
         _ if !dialect.keywords.contains(&keyword) => false,
         "format" => dialect.formats.contains(&text),
         "minItems" => value
             .as_u64()
             .is_some_and(|min| min <= dialect.max_min_items),
-        "pattern" => dialect.any_pattern || is_simple(text),
+        "pattern" => compiles_in_python(text) && (dialect.any_pattern || is_simple(text)),
         _ => true,
     }
+}
+
+/// Whether a pattern is free of what only JavaScript has, such as `\p{L}` or `(?<name>..)`.
+fn compiles_in_python(pattern: &str) -> bool {
+    let escapes = pattern.replace(r"\\", "");
+    let has_a_named_group = pattern
+        .split("(?<")
+        .skip(1)
+        .any(|rest| !rest.starts_with(['=', '!']));
+    let unknown = [r"\p", r"\P", r"\u{", r"\x{", r"\k", r"\c", r"\z"];
+    !has_a_named_group && !unknown.iter().any(|escape| escapes.contains(escape))
 }
 
 /// Whether a pattern has no word boundary, and no count of three digits or more.

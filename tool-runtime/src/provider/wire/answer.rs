@@ -28,13 +28,15 @@ impl Image<'_> {
 }
 
 impl<'a> Answer<'a> {
-    pub(crate) fn new(call: &'a Call, outcome: &'a Outcome) -> Self {
+    pub(crate) fn new(call: &'a Call, outcome: &'a Outcome, shows_images: bool) -> Self {
         let content = outcome.output().map_or(&[][..], Output::content);
         let mut texts = Vec::new();
         let mut images = Vec::new();
         for part in content {
             match part {
-                Content::Image { mime_type, .. } if IMAGE_TYPES.contains(&mime_type.as_str()) => {
+                Content::Image { mime_type, .. }
+                    if shows_images && IMAGE_TYPES.contains(&mime_type.as_str()) =>
+                {
                     images.push(Image {
                         mime_type,
                         base64: part.base64(),

@@ -7,12 +7,17 @@ use super::definition::{Definition, NameRule};
 use super::interface::{Offer, Strictness, Wire};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
+use super::place::ToolsPlace;
+use super::replay::{arguments_as_an_object, is_blank};
 use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
+use crate::provider::cache::ToolCache;
 use crate::provider::choice::Choice;
+use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::strict::Family;
+use crate::provider::usage::Usage;
 use crate::text::quote;
 
 /// Both are second-hand, from error reports.
@@ -26,6 +31,26 @@ const PARAMETER_NAMES: NameRule = NameRule {
 };
 
 const MAX_EXAMPLES: usize = 8;
+
+/// The most that each model can write (second-hand: pydantic-ai 2.82.0).
+#[cfg(feature = "agent")]
+const MAX_OUTPUT_TOKENS: &[(&str, u32)] = &[
+    ("claude-opus-4-5", 64_000),
+    ("claude-sonnet-4-5", 64_000),
+    ("claude-haiku-4-5", 64_000),
+    ("claude-opus-4-6", 128_000),
+    ("claude-opus-4-7", 128_000),
+    ("claude-opus-4-8", 128_000),
+    ("claude-sonnet-4-6", 128_000),
+    ("claude-opus-5", 128_000),
+    ("claude-sonnet-5", 128_000),
+    ("claude-haiku-5", 128_000),
+    ("claude-fable-5", 128_000),
+    ("claude-mythos-5", 128_000),
+];
+/// What fits into the ten minutes that a request may take without streaming (anthropic 2.25.0).
+#[cfg(feature = "agent")]
+const MAX_UNSTREAMED_TOKENS: u32 = 21_333;
 
 pub(in crate::provider) struct Anthropic;
 
@@ -46,7 +71,7 @@ impl Wire for Anthropic {
         ))
     }
 
-    fn strictness(&self, _: &str) -> Strictness {
+    fn strictness(&self) -> Strictness {
         Strictness::PerTool(Family::Anthropic)
     }
 
@@ -63,8 +88,26 @@ impl Wire for Anthropic {
         object
     }
 
+    fn mark_for_cache(&self, tools: &mut Vec<Value>, cache: ToolCache) {
+        let mut marker = json!({"type": "ephemeral"});
+        if let Some(ttl) = cache.ttl() {
+            marker["ttl"] = ttl.into();
+        }
+        if let Some(last) = tools.last_mut() {
+            last["cache_control"] = marker;
+        }
+    }
+
     fn can_ask_for_one_call(&self) -> bool {
         true
+    }
+
+    fn tools_place(&self) -> ToolsPlace {
+        ToolsPlace {
+            tools: "/tools",
+            choice: &["/tool_choice"],
+            without_functions: unless_custom,
+        }
     }
 
     fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
@@ -97,24 +140,49 @@ impl Wire for Anthropic {
     }
 
     fn history(&self, response: At<'_>) -> Result<Vec<Value>, ReplyError> {
-        match copies([response.get("content")])?.pop() {
-            // An empty message would fail the next request.
-            Some(content) if content != json!([]) => {
-                Ok(vec![json!({"role": "assistant", "content": content})])
+        let mut content = copies(response.get("content").items())?;
+        content.retain(|block| !is_blank(block));
+        for block in &mut content {
+            if block["type"] == "tool_use" {
+                arguments_as_an_object(&mut block["input"]);
             }
-            _ => Ok(Vec::new()),
         }
+        if content.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(vec![json!({"role": "assistant", "content": content})])
     }
 
-    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+    fn usage(&self, response: At<'_>) -> Usage {
+        let usage = response.get("usage");
+        let counts = Usage {
+            input: usage.count("input_tokens"),
+            output: usage.count("output_tokens"),
+            cache_read: usage.count("cache_read_input_tokens"),
+            cache_write: usage.count("cache_creation_input_tokens"),
+        };
+        counts.with_the_cache_in_its_input()
+    }
+
+    fn results(&self, answers: &[Answer<'_>], _: Quirks) -> Vec<Value> {
         let blocks: Vec<Value> = answers.iter().map(result).collect();
         vec![json!({"role": "user", "content": blocks})]
+    }
+
+    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
+        let block = json!({"type": "tool_use", "id": id, "name": name, "input": arguments});
+        json!({"role": "assistant", "content": [block]})
     }
 
     #[cfg(feature = "agent")]
     fn route(&self) -> Option<&dyn Route> {
         Some(self)
     }
+}
+
+fn unless_custom(entry: &Value) -> Option<Value> {
+    let is_custom = entry["type"].is_null() || entry["type"] == "custom";
+    (!is_custom).then(|| entry.clone())
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -163,13 +231,23 @@ impl Route for Anthropic {
         "https://api.anthropic.com/v1"
     }
 
-    fn path(&self) -> &'static str {
-        "messages"
+    fn path(&self, _: &str, _: bool) -> Vec<String> {
+        vec!["messages".into()]
+    }
+
+    fn default_max_tokens(&self, model: &str, streams: bool) -> Option<u32> {
+        let listed = MAX_OUTPUT_TOKENS.iter().find(|(id, _)| model.contains(id));
+        Some(match listed {
+            Some(&(_, most)) if streams => most,
+            Some(_) => MAX_UNSTREAMED_TOKENS,
+            // Every model takes this many.
+            None => 4096,
+        })
     }
 
     #[cfg(feature = "cli")]
-    fn key_variable(&self) -> &'static str {
-        "ANTHROPIC_API_KEY"
+    fn key_variable(&self) -> Option<&'static str> {
+        Some("ANTHROPIC_API_KEY")
     }
 
     fn key_header(&self, key: &str) -> (&'static str, String) {
@@ -190,11 +268,5 @@ impl Route for Anthropic {
             body["system"] = system.into();
         }
         body
-    }
-
-    #[cfg(feature = "tooling")]
-    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
-        let block = json!({"type": "tool_use", "id": id, "name": name, "input": arguments});
-        json!({"role": "assistant", "content": [block]})
     }
 }

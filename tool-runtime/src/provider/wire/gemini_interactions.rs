@@ -6,12 +6,15 @@ use super::answer::{Answer, Image};
 use super::definition::Definition;
 use super::gemini::TOOL_NAMES;
 use super::interface::{Offer, Strictness, Wire, object_at};
+use super::place::{ToolsPlace, unless_a_function};
 use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
 use crate::provider::choice::Choice;
 use crate::provider::facts::{Dialect, GEMINI};
+use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
+use crate::provider::usage::Usage;
 
 pub(in crate::provider) struct GeminiInteractions;
 
@@ -24,7 +27,7 @@ impl Wire for GeminiInteractions {
         TOOL_NAMES.rejection(self.name(), tool)
     }
 
-    fn strictness(&self, _: &str) -> Strictness {
+    fn strictness(&self) -> Strictness {
         Strictness::PerRequest
     }
 
@@ -34,6 +37,14 @@ impl Wire for GeminiInteractions {
 
     fn definition(&self, definition: Definition<'_>) -> Value {
         definition.add_to(json!({"type": "function"}), "parameters")
+    }
+
+    fn tools_place(&self) -> ToolsPlace {
+        ToolsPlace {
+            tools: "/tools",
+            choice: &["/generation_config/tool_choice"],
+            without_functions: unless_a_function,
+        }
     }
 
     fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
@@ -69,12 +80,27 @@ impl Wire for GeminiInteractions {
         copies(steps.filter(|step| step.get("type").text() != "user_input"))
     }
 
+    fn usage(&self, response: At<'_>) -> Usage {
+        let usage = response.get("usage");
+        let thinking = usage.count("total_thought_tokens");
+        Usage {
+            input: usage.count("total_input_tokens"),
+            output: usage.count("total_output_tokens").saturating_add(thinking),
+            cache_read: usage.count("total_cached_tokens"),
+            cache_write: 0,
+        }
+    }
+
     fn user_message(&self, text: &str) -> Value {
         json!({"type": "user_input", "content": [{"type": "text", "text": text}]})
     }
 
-    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+    fn results(&self, answers: &[Answer<'_>], _: Quirks) -> Vec<Value> {
         answers.iter().map(result).collect()
+    }
+
+    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
+        json!({"type": "function_call", "id": id, "name": name, "arguments": arguments})
     }
 }
 

@@ -4,17 +4,26 @@ use serde_json::{Value, json};
 
 use super::answer::Answer;
 use super::definition::Definition;
+use super::place::ToolsPlace;
 use super::response::At;
 use crate::catalog::Tool;
 use crate::dispatch::Call;
+use crate::provider::cache::ToolCache;
 use crate::provider::choice::Choice;
 use crate::provider::facts::Dialect;
+use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::strict::Family;
+use crate::provider::usage::Usage;
 
 pub(crate) trait Wire: Sync {
     /// As the command line spells it.
     fn name(&self) -> &'static str;
+
+    /// What this API's tables say of a model.
+    fn quirks(&self, _model: &str) -> Quirks {
+        Quirks::default()
+    }
 
     // Definitions
 
@@ -22,15 +31,20 @@ pub(crate) trait Wire: Sync {
     fn rejection(&self, tool: &Tool) -> Option<String>;
 
     /// Why it would reject a whole request with this many tools.
-    fn objections(&self, _model: &str, _tools: usize) -> Vec<String> {
+    fn objections(&self, _model: &str, _quirks: Quirks, _tools: usize) -> Vec<String> {
         Vec::new()
     }
 
-    fn strictness(&self, model: &str) -> Strictness;
+    fn strictness(&self) -> Strictness;
 
     /// What its schemas may hold outside strict mode, unless that is anything.
     fn dialect(&self) -> Option<&'static Dialect> {
         None
+    }
+
+    /// Whether it fails a request over a pattern that Python's `re` cannot compile.
+    fn compiles_patterns_in_python(&self) -> bool {
+        false
     }
 
     fn definition(&self, definition: Definition<'_>) -> Value;
@@ -40,9 +54,12 @@ pub(crate) trait Wire: Sync {
         definitions
     }
 
+    /// `tools` is not empty.
+    fn mark_for_cache(&self, _tools: &mut Vec<Value>, _cache: ToolCache) {}
+
     // Tool choice
 
-    fn can_ask_for(&self, _choice: &Choice, _model: &str) -> bool {
+    fn has_a_tool_choice(&self) -> bool {
         true
     }
 
@@ -50,6 +67,8 @@ pub(crate) trait Wire: Sync {
     fn can_ask_for_one_call(&self) -> bool {
         false
     }
+
+    fn tools_place(&self) -> ToolsPlace;
 
     /// Writes the tools and the choice into `request`, which is an object.
     fn offer(&self, offer: &Offer<'_>, request: &mut Value);
@@ -67,6 +86,8 @@ pub(crate) trait Wire: Sync {
     /// The items that the reply adds to the conversation.
     fn history(&self, response: At<'_>) -> Result<Vec<Value>, ReplyError>;
 
+    fn usage(&self, response: At<'_>) -> Usage;
+
     // Writing to the conversation
 
     fn user_message(&self, text: &str) -> Value {
@@ -74,7 +95,13 @@ pub(crate) trait Wire: Sync {
     }
 
     /// The items that answer one reply's calls, of which there is at least one.
-    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value>;
+    fn results(&self, answers: &[Answer<'_>], quirks: Quirks) -> Vec<Value>;
+
+    /// Puts a reply between results and a user's message that follows them.
+    fn part_results_from_users(&self, _request: &mut Value) {}
+
+    /// An item of the conversation in which the model makes this call.
+    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value;
 
     /// How to reach it, if the loop speaks it.
     #[cfg(feature = "agent")]
@@ -97,6 +124,7 @@ pub(crate) struct Offer<'a> {
     pub choice: &'a Choice,
     pub strict: bool,
     pub parallel_calls: bool,
+    pub quirks: Quirks,
 }
 
 /// The object under `key`, in which the caller may have put fields of their own.
@@ -114,11 +142,28 @@ pub(crate) trait Route: Sync {
     /// The vendor's own.
     fn base_url(&self) -> &'static str;
 
-    fn path(&self) -> &'static str;
+    /// The path that a base URL gets if it has none.
+    fn version(&self) -> &'static str {
+        "v1"
+    }
+
+    /// The segments that follow the base URL.
+    fn path(&self, model: &str, streams: bool) -> Vec<String>;
+
+    /// What the URL's query needs if the reply is to stream.
+    fn query_to_stream(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// The limit on a reply's tokens if the caller sets none. Thinking counts against it, so there
+    /// is none unless the API demands one.
+    fn default_max_tokens(&self, _model: &str, _streams: bool) -> Option<u32> {
+        None
+    }
 
     /// The environment variable in which the vendor's key is usually kept.
     #[cfg(feature = "cli")]
-    fn key_variable(&self) -> &'static str;
+    fn key_variable(&self) -> Option<&'static str>;
 
     /// The header that carries the key.
     fn key_header(&self, key: &str) -> (&'static str, String) {
@@ -134,20 +179,16 @@ pub(crate) trait Route: Sync {
     /// its keys must stay.
     fn body(&self, prompt: &Prompt<'_>) -> Value;
 
-    /// Whether a response ran out of tokens although it does not say so.
-    fn is_cut_off(&self, _response: &str, _max_tokens: u32) -> bool {
-        false
+    fn ask_to_stream(&self, body: &mut Value) {
+        body["stream"] = true.into();
     }
-
-    /// An item of the conversation in which the model makes this call.
-    #[cfg(feature = "tooling")]
-    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value;
 }
 
 #[cfg(feature = "agent")]
 pub(crate) struct Prompt<'a> {
     pub model: &'a str,
-    pub max_tokens: u32,
+    pub max_tokens: Option<u32>,
+    pub quirks: Quirks,
     pub system: Option<&'a str>,
     pub history: &'a [Value],
 }

@@ -12,12 +12,16 @@ mod interface;
 pub(super) mod ollama;
 pub(super) mod openai_chat;
 pub(super) mod openai_responses;
-mod read;
-mod response;
+mod place;
+pub(super) mod read;
+mod replay;
+pub(super) mod response;
 
 pub(crate) use self::answer::Answer;
 pub(crate) use self::definition::Definition;
 pub(crate) use self::interface::{Offer, Strictness, Wire};
 #[cfg(feature = "agent")]
 pub(crate) use self::interface::{Prompt, Route};
+#[cfg(feature = "agent")]
+pub(crate) use self::place::remove;
 pub(super) use self::read::read;

@@ -5,13 +5,20 @@ use serde_json::{Value, json};
 use super::answer::Answer;
 use super::definition::Definition;
 use super::interface::{Offer, Strictness, Wire};
-use super::openai_chat::{OpenAiChat, calls_in, text_in};
-use super::response::{At, copies};
+#[cfg(feature = "agent")]
+use super::interface::{Prompt, Route};
+#[cfg(feature = "agent")]
+use super::openai_chat::messages_of;
+use super::openai_chat::{OpenAiChat, calls_in, history_of, text_in};
+use super::place::{ToolsPlace, unless_a_function};
+use super::replay::arguments_as_an_object;
+use super::response::At;
 use crate::catalog::Tool;
 use crate::dispatch::Call;
-use crate::provider::choice::Choice;
 use crate::provider::facts::Dialect;
+use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
+use crate::provider::usage::Usage;
 
 /// ollama/ollama fb3076099, `api/types.go`: a property is decoded into a fixed struct.
 const DIALECT: Dialect = Dialect {
@@ -19,6 +26,7 @@ const DIALECT: Dialect = Dialect {
     formats: &[],
     max_min_items: 0,
     any_pattern: false,
+    any_choice: true,
 };
 
 pub(in crate::provider) struct Ollama;
@@ -32,7 +40,7 @@ impl Wire for Ollama {
         None
     }
 
-    fn strictness(&self, _: &str) -> Strictness {
+    fn strictness(&self) -> Strictness {
         Strictness::None
     }
 
@@ -44,8 +52,16 @@ impl Wire for Ollama {
         OpenAiChat.definition(definition)
     }
 
-    fn can_ask_for(&self, choice: &Choice, _: &str) -> bool {
-        *choice == Choice::Auto
+    fn has_a_tool_choice(&self) -> bool {
+        false
+    }
+
+    fn tools_place(&self) -> ToolsPlace {
+        ToolsPlace {
+            tools: "/tools",
+            choice: &[],
+            without_functions: unless_a_function,
+        }
     }
 
     fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
@@ -68,10 +84,18 @@ impl Wire for Ollama {
     }
 
     fn history(&self, response: At<'_>) -> Result<Vec<Value>, ReplyError> {
-        copies([response.get("message")])
+        history_of(response.get("message"), arguments_as_an_object)
     }
 
-    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+    fn usage(&self, response: At<'_>) -> Usage {
+        Usage {
+            input: response.count("prompt_eval_count"),
+            output: response.count("eval_count"),
+            ..Usage::default()
+        }
+    }
+
+    fn results(&self, answers: &[Answer<'_>], _: Quirks) -> Vec<Value> {
         let mut messages = Vec::new();
         for Answer { call, text, .. } in answers {
             let mut message = json!({"role": "tool", "tool_name": call.name, "content": text});
@@ -86,5 +110,45 @@ impl Wire for Ollama {
             messages.push(json!({"role": "user", "content": answer.caption(), "images": images}));
         }
         messages
+    }
+
+    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
+        let call = json!({"id": id, "function": {"name": name, "arguments": arguments}});
+        json!({"role": "assistant", "content": "", "tool_calls": [call]})
+    }
+
+    #[cfg(feature = "agent")]
+    fn route(&self) -> Option<&dyn Route> {
+        Some(self)
+    }
+}
+
+#[cfg(feature = "agent")]
+impl Route for Ollama {
+    fn base_url(&self) -> &'static str {
+        "http://127.0.0.1:11434/api"
+    }
+
+    fn version(&self) -> &'static str {
+        "api"
+    }
+
+    fn path(&self, _: &str, _: bool) -> Vec<String> {
+        vec!["chat".into()]
+    }
+
+    #[cfg(feature = "cli")]
+    fn key_variable(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn body(&self, prompt: &Prompt<'_>) -> Value {
+        // It streams unless it is told not to.
+        let mut body =
+            json!({"model": prompt.model, "messages": messages_of(prompt), "stream": false});
+        if let Some(max_tokens) = prompt.max_tokens {
+            body["options"] = json!({"num_predict": max_tokens});
+        }
+        body
     }
 }

@@ -7,13 +7,17 @@ use super::definition::{Definition, NameRule, too_many_tools};
 use super::interface::{Offer, Strictness, Wire};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
-use super::response::{At, call, copies};
+use super::place::{ToolsPlace, unless_a_function};
+use super::replay::{arguments_as_text, insert_between};
+use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
+use crate::messages::Note;
 use crate::provider::choice::Choice;
-use crate::provider::facts::is_listed;
+use crate::provider::quirk::{Quirk, Quirks};
 use crate::provider::reply::ReplyError;
 use crate::provider::strict::Family;
+use crate::provider::usage::Usage;
 
 /// openai 3.76.1.
 const TOOL_NAMES: NameRule = NameRule {
@@ -22,14 +26,36 @@ const TOOL_NAMES: NameRule = NameRule {
 };
 /// Second-hand, from error reports.
 const MAX_TOOLS: usize = 128;
-/// Models that cannot turn reasoning off, and so take no tools here (second-hand: pydantic-ai
-/// 2.82.0).
-const RESPONSES_ONLY: &[&str] = &[
-    "gpt-6-astra",
-    "gpt-6.1-sol",
-    "gpt-6.2-sol",
-    "gpt-6.2-astra",
-    "gpt-6.3-astra",
+const MISTRAL: &[&str] = &[
+    "mistral",
+    "ministral",
+    "magistral",
+    "devstral",
+    "codestral",
+    "pixtral",
+    "mixtral",
+];
+/// Second-hand: pydantic-ai 2.82.0.
+const QUIRKS: &[(Quirk, &[&str])] = &[
+    // These cannot turn reasoning off.
+    (
+        Quirk::NoToolsOnChat,
+        &[
+            "gpt-6-astra",
+            "gpt-6.1-sol",
+            "gpt-6.2-sol",
+            "gpt-6.2-astra",
+            "gpt-6.3-astra",
+        ],
+    ),
+    // These reason unless they are told not to.
+    (
+        Quirk::NoReasoningWithTools,
+        &["gpt-5.6", "gpt-6-sol", "gpt-6-luna", "gpt-6.1-terra"],
+    ),
+    (Quirk::OldTokenField, MISTRAL),
+    (Quirk::OldTokenField, &["deepseek"]),
+    (Quirk::NoUserAfterResults, MISTRAL),
 ];
 
 pub(in crate::provider) struct OpenAiChat;
@@ -39,20 +65,29 @@ impl Wire for OpenAiChat {
         "openai-chat"
     }
 
+    fn quirks(&self, model: &str) -> Quirks {
+        Quirks::listed(model, QUIRKS)
+    }
+
     fn rejection(&self, tool: &Tool) -> Option<String> {
         TOOL_NAMES.rejection(self.name(), tool)
     }
 
-    fn objections(&self, model: &str, tools: usize) -> Vec<String> {
+    fn objections(&self, model: &str, quirks: Quirks, tools: usize) -> Vec<String> {
         let mut objections = Vec::from_iter(too_many_tools(self.name(), tools, MAX_TOOLS));
-        if is_listed(model, RESPONSES_ONLY) {
+        if quirks.has(Quirk::NoToolsOnChat) {
             objections.push(format!("{model} takes tools only on openai-responses"));
         }
         objections
     }
 
-    fn strictness(&self, _: &str) -> Strictness {
+    fn strictness(&self) -> Strictness {
         Strictness::PerTool(Family::OpenAi)
+    }
+
+    /// Second-hand: BerriAI/litellm#40485, and pleaseai/shunt#488.
+    fn compiles_patterns_in_python(&self) -> bool {
+        true
     }
 
     fn definition(&self, definition: Definition<'_>) -> Value {
@@ -61,6 +96,14 @@ impl Wire for OpenAiChat {
 
     fn can_ask_for_one_call(&self) -> bool {
         true
+    }
+
+    fn tools_place(&self) -> ToolsPlace {
+        ToolsPlace {
+            tools: "/tools",
+            choice: &["/tool_choice", "/parallel_tool_calls"],
+            without_functions: unless_a_function,
+        }
     }
 
     fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
@@ -74,10 +117,19 @@ impl Wire for OpenAiChat {
         if !offer.parallel_calls {
             request["parallel_tool_calls"] = false.into();
         }
+        if offer.quirks.has(Quirk::NoReasoningWithTools)
+            && request.get("reasoning_effort").is_none()
+        {
+            request["reasoning_effort"] = "none".into();
+        }
     }
 
     fn stop_reason<'j>(&self, response: At<'j>) -> Option<&'j str> {
-        response.get("choices").first().get("finish_reason").word()
+        match response.get("choices").first().get("finish_reason").word() {
+            // Some compatible servers give no reason for a reply that ended well.
+            None if message(response).0.is_object() => Some("stop"),
+            reason => reason,
+        }
     }
 
     fn text(&self, response: At<'_>) -> String {
@@ -89,10 +141,24 @@ impl Wire for OpenAiChat {
     }
 
     fn history(&self, response: At<'_>) -> Result<Vec<Value>, ReplyError> {
-        copies([message(response)])
+        history_of(message(response), arguments_as_text)
     }
 
-    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+    fn usage(&self, response: At<'_>) -> Usage {
+        let usage = response.get("usage");
+        let details = usage.get("prompt_tokens_details");
+        Usage {
+            input: usage.count("prompt_tokens"),
+            output: usage.count("completion_tokens"),
+            // DeepSeek has a field of its own.
+            cache_read: details
+                .count("cached_tokens")
+                .max(usage.count("prompt_cache_hit_tokens")),
+            cache_write: details.count("cache_write_tokens"),
+        }
+    }
+
+    fn results(&self, answers: &[Answer<'_>], _: Quirks) -> Vec<Value> {
         let mut messages = Vec::new();
         for Answer { call, text, .. } in answers {
             messages.push(json!({"role": "tool", "tool_call_id": call.id, "content": text}));
@@ -103,6 +169,19 @@ impl Wire for OpenAiChat {
             messages.push(json!({"role": "user", "content": answer.blocks(caption, image)}));
         }
         messages
+    }
+
+    fn part_results_from_users(&self, request: &mut Value) {
+        let filler = json!({"role": "assistant", "content": Note::ResultsRead.to_string()});
+        insert_between(request, &filler, |first, second| {
+            first["role"] == "tool" && second["role"] == "user"
+        });
+    }
+
+    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
+        let function = json!({"name": name, "arguments": arguments.to_string()});
+        let call = json!({"type": "function", "id": id, "function": function});
+        json!({"role": "assistant", "tool_calls": [call]})
     }
 
     #[cfg(feature = "agent")]
@@ -116,7 +195,31 @@ fn message(response: At<'_>) -> At<'_> {
 }
 
 pub(super) fn text_in(message: At<'_>) -> String {
-    [message.get("content").text(), message.get("refusal").text()].concat()
+    let content = message.get("content");
+    // Mistral gives a list of parts when the model has thought.
+    let listed = text_of(content.items_of_type("text"));
+    [content.text(), &listed, message.get("refusal").text()].concat()
+}
+
+/// The message, unless it is empty, with `mend` applied to each call's arguments.
+pub(super) fn history_of(message: At<'_>, mend: fn(&mut Value)) -> Result<Vec<Value>, ReplyError> {
+    let Some(Value::Object(mut copy)) = copies([message])?.pop() else {
+        return Ok(Vec::new());
+    };
+    copy.entry("role").or_insert("assistant".into());
+    match copy.get_mut("tool_calls") {
+        Some(Value::Array(calls)) if !calls.is_empty() => {
+            for call in calls {
+                if let Some(Value::Object(function)) = call.get_mut("function") {
+                    mend(function.entry("arguments").or_insert(Value::Null));
+                }
+            }
+        }
+        _ if text_in(message).is_empty() => return Ok(Vec::new()),
+        // An empty list of calls fails the next request.
+        _ => _ = copy.shift_remove("tool_calls"),
+    }
+    Ok(vec![copy.into()])
 }
 
 pub(super) fn calls_in(message: At<'_>) -> Result<Vec<Call>, ReplyError> {
@@ -137,37 +240,46 @@ fn image(image: &Image<'_>) -> Value {
 }
 
 #[cfg(feature = "agent")]
+pub(super) fn messages_of(prompt: &Prompt<'_>) -> Vec<Value> {
+    let mut messages = Vec::new();
+    if let Some(system) = prompt.system {
+        messages.push(json!({"role": "system", "content": system}));
+    }
+    messages.extend_from_slice(prompt.history);
+    messages
+}
+
+#[cfg(feature = "agent")]
 impl Route for OpenAiChat {
     fn base_url(&self) -> &'static str {
         "https://api.openai.com/v1"
     }
 
-    fn path(&self) -> &'static str {
-        "chat/completions"
+    fn path(&self, _: &str, _: bool) -> Vec<String> {
+        vec!["chat".into(), "completions".into()]
     }
 
     #[cfg(feature = "cli")]
-    fn key_variable(&self) -> &'static str {
-        "OPENAI_API_KEY"
+    fn key_variable(&self) -> Option<&'static str> {
+        Some("OPENAI_API_KEY")
     }
 
     fn body(&self, prompt: &Prompt<'_>) -> Value {
-        let mut messages = Vec::new();
-        if let Some(system) = prompt.system {
-            messages.push(json!({"role": "system", "content": system}));
+        let mut body = json!({"model": prompt.model});
+        if let Some(max_tokens) = prompt.max_tokens {
+            let field = if prompt.quirks.has(Quirk::OldTokenField) {
+                "max_tokens"
+            } else {
+                "max_completion_tokens"
+            };
+            body[field] = max_tokens.into();
         }
-        messages.extend_from_slice(prompt.history);
-        json!({
-            "model": prompt.model,
-            "max_completion_tokens": prompt.max_tokens,
-            "messages": messages,
-        })
+        body["messages"] = messages_of(prompt).into();
+        body
     }
 
-    #[cfg(feature = "tooling")]
-    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
-        let function = json!({"name": name, "arguments": arguments.to_string()});
-        let call = json!({"type": "function", "id": id, "function": function});
-        json!({"role": "assistant", "tool_calls": [call]})
+    fn ask_to_stream(&self, body: &mut Value) {
+        body["stream"] = true.into();
+        body["stream_options"] = json!({"include_usage": true});
     }
 }

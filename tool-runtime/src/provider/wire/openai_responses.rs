@@ -7,12 +7,16 @@ use super::definition::{Definition, NameRule};
 use super::interface::{Offer, Strictness, Wire};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
-use super::response::{At, call, copies, text_of};
+use super::place::{ToolsPlace, unless_a_function};
+use super::replay::arguments_as_text;
+use super::response::{At, call, copies};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
 use crate::provider::choice::Choice;
+use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::strict::Family;
+use crate::provider::usage::Usage;
 
 /// openai 3.76.1.
 const TOOL_NAMES: NameRule = NameRule {
@@ -31,8 +35,12 @@ impl Wire for OpenAiResponses {
         TOOL_NAMES.rejection(self.name(), tool)
     }
 
-    fn strictness(&self, _: &str) -> Strictness {
+    fn strictness(&self) -> Strictness {
         Strictness::PerTool(Family::OpenAi)
+    }
+
+    fn compiles_patterns_in_python(&self) -> bool {
+        true
     }
 
     fn definition(&self, definition: Definition<'_>) -> Value {
@@ -45,6 +53,14 @@ impl Wire for OpenAiResponses {
 
     fn can_ask_for_one_call(&self) -> bool {
         true
+    }
+
+    fn tools_place(&self) -> ToolsPlace {
+        ToolsPlace {
+            tools: "/tools",
+            choice: &["/tool_choice", "/parallel_tool_calls"],
+            without_functions: unless_a_function,
+        }
     }
 
     fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
@@ -72,7 +88,7 @@ impl Wire for OpenAiResponses {
 
     fn text(&self, response: At<'_>) -> String {
         let messages = response.get("output").items_of_type("message");
-        text_of(messages.flat_map(|message| message.get("content").items()))
+        messages.map(text_in).collect()
     }
 
     fn calls(&self, response: At<'_>) -> Result<Vec<Call>, ReplyError> {
@@ -83,17 +99,47 @@ impl Wire for OpenAiResponses {
     }
 
     fn history(&self, response: At<'_>) -> Result<Vec<Value>, ReplyError> {
-        copies(response.get("output").items())
+        let mut items = copies(response.get("output").items())?;
+        for item in &mut items {
+            if item["type"] == "function_call" {
+                arguments_as_text(&mut item["arguments"]);
+            }
+        }
+        Ok(items)
     }
 
-    fn results(&self, answers: &[Answer<'_>]) -> Vec<Value> {
+    fn usage(&self, response: At<'_>) -> Usage {
+        let usage = response.get("usage");
+        let details = usage.get("input_tokens_details");
+        Usage {
+            input: usage.count("input_tokens"),
+            output: usage.count("output_tokens"),
+            cache_read: details.count("cached_tokens"),
+            cache_write: details.count("cache_write_tokens"),
+        }
+    }
+
+    fn results(&self, answers: &[Answer<'_>], _: Quirks) -> Vec<Value> {
         answers.iter().map(result).collect()
+    }
+
+    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
+        let arguments = arguments.to_string();
+        json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments})
     }
 
     #[cfg(feature = "agent")]
     fn route(&self) -> Option<&dyn Route> {
         Some(self)
     }
+}
+
+/// The words of one item of type `message`, a refusal's included.
+pub(in crate::provider) fn text_in(message: At<'_>) -> String {
+    let parts = message.get("content").items();
+    parts
+        .flat_map(|part| [part.get("text").text(), part.get("refusal").text()])
+        .collect()
 }
 
 fn result(answer: &Answer<'_>) -> Value {
@@ -114,37 +160,25 @@ impl Route for OpenAiResponses {
         "https://api.openai.com/v1"
     }
 
-    fn path(&self) -> &'static str {
-        "responses"
+    fn path(&self, _: &str, _: bool) -> Vec<String> {
+        vec!["responses".into()]
     }
 
     #[cfg(feature = "cli")]
-    fn key_variable(&self) -> &'static str {
-        "OPENAI_API_KEY"
+    fn key_variable(&self) -> Option<&'static str> {
+        Some("OPENAI_API_KEY")
     }
 
     fn body(&self, prompt: &Prompt<'_>) -> Value {
-        let mut body = json!({
-            "model": prompt.model,
-            "max_output_tokens": prompt.max_tokens,
-            "store": false,
-            "input": prompt.history,
-        });
+        let mut body = json!({"model": prompt.model});
+        if let Some(max_tokens) = prompt.max_tokens {
+            body["max_output_tokens"] = max_tokens.into();
+        }
+        body["store"] = false.into();
+        body["input"] = prompt.history.into();
         if let Some(system) = prompt.system {
             body["instructions"] = system.into();
         }
         body
-    }
-
-    /// llama.cpp says `completed` even when it ran out of tokens.
-    fn is_cut_off(&self, response: &str, max_tokens: u32) -> bool {
-        let response: Value = serde_json::from_str(response).unwrap_or_default();
-        response["usage"]["output_tokens"] == max_tokens
-    }
-
-    #[cfg(feature = "tooling")]
-    fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value {
-        let arguments = arguments.to_string();
-        json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments})
     }
 }

@@ -8,14 +8,14 @@ use crate::provider::reply::{ReplyError, ReplyErrorKind};
 
 /// A place in a response. One that does not exist holds `null`.
 #[derive(Clone, Copy)]
-pub(crate) struct At<'j>(pub(super) &'j Json<'j>);
+pub(crate) struct At<'j>(pub(in crate::provider) &'j Json<'j>);
 
 impl<'j> At<'j> {
-    pub(super) fn get(self, key: &str) -> Self {
+    pub(in crate::provider) fn get(self, key: &str) -> Self {
         Self(self.0.get(key).unwrap_or(&Json::Null))
     }
 
-    pub(super) fn items(self) -> impl Iterator<Item = Self> {
+    pub(in crate::provider) fn items(self) -> impl Iterator<Item = Self> {
         let items = match self.0 {
             Json::Array(items) => items.as_slice(),
             _ => &[],
@@ -23,36 +23,49 @@ impl<'j> At<'j> {
         items.iter().map(Self)
     }
 
-    pub(super) fn first(self) -> Self {
+    pub(in crate::provider) fn first(self) -> Self {
         self.items().next().unwrap_or(Self(&Json::Null))
     }
 
-    pub(super) fn items_of_type(self, kind: &str) -> impl Iterator<Item = Self> {
+    pub(in crate::provider) fn items_of_type(self, kind: &str) -> impl Iterator<Item = Self> {
         self.items()
             .filter(move |item| item.get("type").text() == kind)
     }
 
     /// The value under `key` of each item that has one.
-    pub(super) fn each(self, key: &str) -> impl Iterator<Item = Self> {
+    pub(in crate::provider) fn each(self, key: &str) -> impl Iterator<Item = Self> {
         self.items()
             .map(move |item| item.get(key))
             .filter(|found| found.exists())
     }
 
-    pub(super) fn exists(self) -> bool {
+    pub(in crate::provider) fn exists(self) -> bool {
         *self.0 != Json::Null
     }
 
-    pub(super) fn is_true(self) -> bool {
+    pub(in crate::provider) fn is_true(self) -> bool {
         *self.0 == Json::Bool(true)
     }
 
-    pub(super) fn text(self) -> &'j str {
+    pub(in crate::provider) fn text(self) -> &'j str {
         self.0.as_str().unwrap_or_default()
     }
 
+    /// Its value, if it is a whole number that is not negative.
+    pub(in crate::provider) fn whole(self) -> Option<u64> {
+        match self.0 {
+            Json::Number(digits) => digits.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// The count under `key`, or zero.
+    pub(super) fn count(self, key: &str) -> u64 {
+        self.get(key).whole().unwrap_or(0)
+    }
+
     /// Its text, unless that is empty.
-    pub(super) fn word(self) -> Option<&'j str> {
+    pub(in crate::provider) fn word(self) -> Option<&'j str> {
         self.0.as_str().filter(|text| !text.is_empty())
     }
 }

@@ -16,13 +16,9 @@ pub(super) fn opening(endpoint: &Endpoint, case: &Case) -> Vec<Value> {
     let mut history = vec![api.user_message(&case.request)];
     for (index, earlier) in case.earlier.iter().enumerate() {
         let id = format!("call_{index}");
-        history.push(
-            endpoint
-                .route
-                .made_call(&id, &earlier.name, &earlier.arguments),
-        );
+        history.push(api.wire().made_call(&id, &earlier.name, &earlier.arguments));
         let call = Call::new(&id, &earlier.name, earlier.arguments.to_string());
-        history.extend(api.results(&[call], &[outcome_of(earlier)]));
+        history.extend(endpoint.provider.results(&[call], &[outcome_of(earlier)]));
     }
     history
 }

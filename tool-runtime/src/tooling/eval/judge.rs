@@ -8,6 +8,9 @@ use crate::json::Json;
 use crate::provider::{Finish, Reply};
 
 pub(super) fn judge(case: &Case, reply: &Reply, dispatcher: &Dispatcher) -> Verdict {
+    if reply.rejected.is_some() {
+        return Verdict::InvalidArguments;
+    }
     if *reply.finish() != Finish::Complete {
         return Verdict::Incomplete;
     }

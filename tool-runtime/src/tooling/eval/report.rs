@@ -7,6 +7,7 @@ use std::io::Read;
 use super::interval::Interval;
 use super::results::{Trial, read_trials};
 use super::verdict::Verdict;
+use crate::provider::Usage;
 use crate::tooling::error::FileError;
 
 /// The trials of one run. It displays as a table.
@@ -38,6 +39,15 @@ impl Report {
     /// The share of cases that got this verdict, with Wilson's interval.
     pub fn share(&self, verdict: Verdict) -> Interval {
         Interval::of_share(self.count(verdict), self.trials.len())
+    }
+
+    /// The tokens of all its replies.
+    pub fn usage(&self) -> Usage {
+        let mut sum = Usage::default();
+        for trial in &self.trials {
+            sum += trial.usage;
+        }
+        sum
     }
 
     /// This run beside a later one, on the cases that both have.
@@ -93,7 +103,11 @@ impl Display for Report {
                 self.share(verdict)
             )?;
         }
-        writeln!(f, "recovered after an error: {}", self.recoveries())
+        writeln!(f, "recovered after an error: {}", self.recoveries())?;
+        if !self.usage().is_zero() {
+            writeln!(f, "tokens: {}", self.usage())?;
+        }
+        Ok(())
     }
 }
 

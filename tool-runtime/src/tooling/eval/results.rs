@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::verdict::Verdict;
+use crate::provider::Usage;
 use crate::tooling::error::{FileError, FileErrorKind};
 use crate::tooling::lines::{end_last_line, lines};
 
@@ -30,6 +31,9 @@ pub struct Trial {
     /// The conversation, unless the verdict is `Correct`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Value>,
+    /// The tokens of its replies.
+    #[serde(default, skip_serializing_if = "Usage::is_zero")]
+    pub usage: Usage,
 }
 
 /// An open results file. Its errors name its path.

@@ -41,7 +41,7 @@ impl Eval {
         let history = history::opening(&self.endpoint, case);
 
         // Results files hold this digest, so both texts must stay the same to the byte.
-        let body = self.endpoint.body(&self.system, &history, &turn);
+        let body = self.endpoint.essence(&self.system, &history, &turn);
         let expected = json!([case.tool, case.arguments]);
         let fingerprint = digest([body.to_string(), expected.to_string()]);
         Ok(Prepared {
@@ -87,14 +87,16 @@ impl Eval {
 
         let reply = self.ask(&mut history, &turn).await?;
         let verdict = judge(case, &reply, &dispatcher);
+        let mut usage = reply.usage();
         let mut recovered = None;
         let mut trace = Vec::new();
         if verdict != Verdict::Correct {
             let outcomes = turn.run(&session, reply.calls()).await;
             // Only an error tells the model that it should try again.
             if outcomes.iter().any(|outcome| !outcome.is_ok()) {
-                history.extend(self.endpoint.provider.api.results(reply.calls(), &outcomes));
+                history.extend(self.endpoint.provider.results(reply.calls(), &outcomes));
                 let second_reply = self.ask(&mut history, &turn).await?;
+                usage += second_reply.usage();
                 recovered = Some(judge(case, &second_reply, &dispatcher) == Verdict::Correct);
             }
             trace = history;
@@ -106,6 +108,7 @@ impl Eval {
             verdict,
             recovered,
             trace,
+            usage,
         })
     }
 

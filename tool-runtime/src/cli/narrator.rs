@@ -1,0 +1,87 @@
+//! Tells the user of `chat` what happens in the loop. Only the model's streamed words go to stdout.
+
+use std::io::{self, Write};
+
+use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, tell};
+use crate::agent::Event;
+use crate::dispatch::{Dispatcher, shown};
+use crate::text::printable;
+
+pub(super) struct Narrator {
+    dispatcher: Dispatcher,
+    streams: bool,
+    /// What the line holds that a stream has left open.
+    open_line: Option<Streamed>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Streamed {
+    Text,
+    Thinking,
+}
+
+impl Narrator {
+    pub(super) fn new(dispatcher: Dispatcher, streams: bool) -> Self {
+        Self {
+            dispatcher,
+            streams,
+            open_line: None,
+        }
+    }
+
+    pub(super) fn tell(&mut self, event: Event<'_>) {
+        match event {
+            Event::Text(_) => self.turn_to(Some(Streamed::Text)),
+            Event::Thinking(_) => self.turn_to(Some(Streamed::Thinking)),
+            _ => self.turn_to(None),
+        }
+        match event {
+            Event::Text(text) => write_now(&printable(text)),
+            Event::Thinking(text) => _ = write!(anstream::stderr(), "{}", paint(DIM, text)),
+            Event::Discard => tell(YELLOW, "note", "that reply broke off, so disregard it"),
+            Event::Note(note) => tell(YELLOW, "note", note),
+            Event::Downgraded(instruction) => {
+                let note = format!("the tool choice goes as an instruction: {instruction}");
+                tell(YELLOW, "note", note);
+            }
+            Event::Retrying(wait) => {
+                let note = format!("the request failed; trying again in {wait:?}");
+                tell(YELLOW, "note", note);
+            }
+            Event::Said(text) if !self.streams => tell(DIM, "model", text),
+            Event::Called(call) => {
+                let name = inline(&call.name);
+                let arguments = shown(&self.dispatcher, &call.name, &call.arguments);
+                tell(BOLD, "call", format_args!("{name} {arguments}"));
+            }
+            Event::Finished(_, outcome) => {
+                _ = writeln!(anstream::stderr(), "{}", describe(outcome))
+            }
+            Event::Said(_) | Event::CallStarted(_) | Event::Replied(_) => {}
+        }
+    }
+
+    /// Ends the open line, unless more of the same comes.
+    fn turn_to(&mut self, next: Option<Streamed>) {
+        if self.open_line == next {
+            return;
+        }
+        match self.open_line {
+            Some(Streamed::Text) => write_now("\n"),
+            Some(Streamed::Thinking) => _ = writeln!(io::stderr()),
+            None => {}
+        }
+        if next == Some(Streamed::Thinking) {
+            _ = write!(anstream::stderr(), "{}: ", paint(DIM, "thinking"));
+        }
+        self.open_line = next;
+    }
+}
+
+/// A listener cannot fail, and the conversation is worth keeping even if nobody reads it.
+fn write_now(text: &str) {
+    let mut stdout = io::stdout();
+    _ = stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush());
+}

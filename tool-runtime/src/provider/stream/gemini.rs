@@ -1,0 +1,112 @@
+//! The stream of Gemini's generateContent (google-genai 3.12.0). Each event is a partial response.
+
+use super::assembler::{Assembler, Deltas, Stage, StopReason, first_choice, malformed};
+use super::draft::{Draft, copy, object};
+use crate::json::Json;
+use crate::provider::reply::ReplyError;
+use crate::provider::wire::response::At;
+
+const SIGNATURE: &str = "thoughtSignature";
+
+#[derive(Default)]
+pub(super) struct Gemini {
+    parts: Vec<Draft>,
+    /// Where the first call is in `parts`.
+    first_call: Option<usize>,
+    stop_reason: StopReason,
+    feedback: Draft,
+    usage: Draft,
+    /// It never comes to `Ended`. Proxies send `STOP` early, so only the connection's end counts.
+    stage: Stage,
+}
+
+impl Gemini {
+    fn take_part(&mut self, part: At<'_>, deltas: &mut Deltas) -> Result<(), ReplyError> {
+        let call = part.get("functionCall");
+        if call.exists() {
+            // Only Vertex AI sends these, and only if it is asked to.
+            if call.get("willContinue").is_true() || call.get("partialArgs").exists() {
+                return Err(malformed(
+                    "a call comes in pieces; turn off `streamFunctionCallArguments`",
+                ));
+            }
+            deltas.call(call.get("name").text());
+            self.first_call.get_or_insert(self.parts.len());
+        } else if let Some(text) = part.get("text").0.as_str() {
+            if part.get("thought").is_true() {
+                deltas.thinking(text);
+            } else {
+                deltas.text(text);
+            }
+            if self.merge(text, part) {
+                return Ok(());
+            }
+        }
+        self.parts.push(Draft::of(part));
+        Ok(())
+    }
+
+    /// Adds a part with text to an earlier part, and says whether that was possible.
+    fn merge(&mut self, text: &str, part: At<'_>) -> bool {
+        let signature = part.get(SIGNATURE);
+        if text.is_empty() && !signature.exists() {
+            return true;
+        }
+        // A signature may come late, on empty text. Gemini looks for it on the first call.
+        let earlier = match self.first_call {
+            Some(place) if text.is_empty() => self.parts.get_mut(place),
+            _ => self.parts.last_mut(),
+        };
+        let Some(earlier) = earlier.filter(|earlier| !earlier.get(SIGNATURE).exists()) else {
+            return false;
+        };
+        if !text.is_empty() {
+            let is_of_a_kind = earlier.get("thought").is_true() == part.get("thought").is_true();
+            if !earlier.get("text").exists() || !is_of_a_kind {
+                return false;
+            }
+            earlier.append("text", text);
+        }
+        if signature.exists() {
+            earlier.set(SIGNATURE, copy(signature));
+        }
+        true
+    }
+}
+
+impl Assembler for Gemini {
+    fn take(&mut self, event: At<'_>, deltas: &mut Deltas) -> Result<(), ReplyError> {
+        self.usage.overwrite_with(event.get("usageMetadata"));
+        self.feedback.overwrite_with(event.get("promptFeedback"));
+        if self.feedback.get("blockReason").exists() {
+            self.stage = Stage::Closed;
+        }
+        let Some(candidate) = first_choice(event.get("candidates")) else {
+            return Ok(());
+        };
+        for part in candidate.get("content").get("parts").items() {
+            self.take_part(part, deltas)?;
+        }
+        if let Some(reason) = candidate.get("finishReason").word() {
+            self.stop_reason.hear(reason);
+            self.stage = Stage::Closed;
+        }
+        Ok(())
+    }
+
+    fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    fn into_response(self: Box<Self>) -> Json<'static> {
+        let parts = self.parts.into_iter().map(Draft::into_json);
+        let candidate = Draft::default()
+            .with("content", object("parts", Json::Array(parts.collect())))
+            .with("finishReason", self.stop_reason.into_json());
+        Draft::default()
+            .with("candidates", Json::Array(vec![candidate.into_json()]))
+            .with("promptFeedback", self.feedback.into_json())
+            .with("usageMetadata", self.usage.into_json())
+            .into_json()
+    }
+}

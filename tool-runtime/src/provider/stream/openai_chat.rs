@@ -1,0 +1,132 @@
+//! The stream of OpenAI Chat Completions (openai 3.76.1), and of the servers that imitate it.
+
+use super::assembler::{Assembler, Deltas, Stage, StopReason, first_choice, malformed};
+use super::draft::{Draft, fields, string};
+use super::openai_chat_calls::Calls;
+use crate::json::Json;
+use crate::provider::reply::ReplyError;
+use crate::provider::wire::response::At;
+
+#[derive(Default)]
+pub(super) struct OpenAiChat {
+    has_a_choice: bool,
+    message: Draft,
+    /// The thinking that Mistral sends as parts of the content.
+    listed_thinking: String,
+    calls: Calls,
+    stop_reason: StopReason,
+    usage: Draft,
+    stage: Stage,
+}
+
+impl OpenAiChat {
+    fn take_delta(&mut self, delta: At<'_>, deltas: &mut Deltas) {
+        // Some servers send the same thinking under both names.
+        let thinking = delta
+            .get("reasoning_content")
+            .word()
+            .or(delta.get("reasoning").word());
+        deltas.thinking(thinking.unwrap_or_default());
+        for (key, piece) in fields(delta) {
+            match (key, piece.0) {
+                ("tool_calls", _) => {}
+                ("content", Json::Array(_)) => self.take_parts(piece, deltas),
+                ("content" | "refusal", Json::String(text)) => {
+                    deltas.text(text);
+                    self.message.append(key, text);
+                }
+                ("reasoning" | "reasoning_content", Json::String(text)) => {
+                    self.message.append(key, text)
+                }
+                ("content" | "refusal", Json::Object(_) | Json::Number(_) | Json::Bool(_)) => {}
+                (_, Json::Array(_)) => self.message.extend(key, piece.items()),
+                _ => self.message.overwrite(key, piece),
+            }
+        }
+        for piece in delta.get("tool_calls").items() {
+            self.calls.take(piece, deltas);
+            // A `finish_reason` that came before this piece came too early.
+            self.stage = Stage::Open;
+        }
+    }
+
+    fn take_parts(&mut self, parts: At<'_>, deltas: &mut Deltas) {
+        for part in parts.items() {
+            for thought in part.get("thinking").each("text") {
+                deltas.thinking(thought.text());
+                self.listed_thinking += thought.text();
+            }
+            if let Some(text) = part.get("text").word() {
+                deltas.text(text);
+                self.message.append("content", text);
+            }
+        }
+    }
+
+    fn listed_content(&self) -> Json<'static> {
+        let part = |kind: &str, value: Json<'static>| {
+            Draft::default()
+                .with("type", string(kind))
+                .with(kind, value)
+                .into_json()
+        };
+        let thought = part("text", string(&self.listed_thinking));
+        let mut parts = vec![part("thinking", Json::Array(vec![thought]))];
+        if let Some(text) = self.message.get("content").word() {
+            parts.push(part("text", string(text)));
+        }
+        Json::Array(parts)
+    }
+}
+
+impl Assembler for OpenAiChat {
+    fn take(&mut self, event: At<'_>, deltas: &mut Deltas) -> Result<(), ReplyError> {
+        // Some servers repeat the running totals in each chunk, and Groq has a place of its own.
+        self.usage.overwrite_with(event.get("usage"));
+        self.usage.overwrite_with(event.get("x_groq").get("usage"));
+        let Some(choice) = first_choice(event.get("choices")) else {
+            return Ok(());
+        };
+        if choice.get("error").exists() {
+            return Err(ReplyError::of_the_api(choice.get("error").0));
+        }
+        if self.stage == Stage::Ended {
+            return Err(malformed("it goes on after its end"));
+        }
+        self.has_a_choice = true;
+        self.take_delta(choice.get("delta"), deltas);
+        if let Some(reason) = choice.get("finish_reason").word() {
+            self.stop_reason.hear(reason);
+            self.calls.announce_all(deltas);
+            self.stage = Stage::Closed;
+        }
+        Ok(())
+    }
+
+    fn take_done(&mut self, deltas: &mut Deltas) {
+        if self.has_a_choice {
+            self.calls.announce_all(deltas);
+            self.stage = Stage::Ended;
+        }
+    }
+
+    fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    fn into_response(mut self: Box<Self>) -> Json<'static> {
+        if !self.listed_thinking.is_empty() {
+            let content = self.listed_content();
+            self.message.set("content", content);
+        }
+        self.message.overwrite("content", At(&Json::Null));
+        let message = self.message.with("tool_calls", self.calls.into_json());
+        let choice = Draft::default()
+            .with("message", message.into_json())
+            .with("finish_reason", self.stop_reason.into_json());
+        Draft::default()
+            .with("choices", Json::Array(vec![choice.into_json()]))
+            .with("usage", self.usage.into_json())
+            .into_json()
+    }
+}

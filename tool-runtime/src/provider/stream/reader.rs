@@ -1,0 +1,221 @@
+//! Takes a stream's bytes or events, and gives its reply if it ended well.
+
+use std::fmt::{self, Debug};
+
+use serde::de::IgnoredAny;
+
+use super::anthropic::Anthropic;
+use super::assembler::{Assembler, Delta, Deltas, Stage};
+use super::bedrock::Bedrock;
+use super::framing::Framing;
+use super::gemini::Gemini;
+use super::ollama::Ollama;
+use super::openai_chat::OpenAiChat;
+use super::openai_responses::OpenAiResponses;
+use crate::json::outline;
+use crate::provider::api::Api;
+use crate::provider::reply::{Reply, ReplyError, ReplyErrorKind};
+use crate::provider::wire::read::{of_an_error, parse, reply_in};
+use crate::provider::wire::response::At;
+
+/// Room for the longest reply of any model, at several hundred bytes of framing for each token.
+const DEFAULT_MAX_BYTES: usize = 64 << 20;
+/// A small value takes many times its text in memory, so the limit on bytes is not enough.
+const MAX_VALUES_IN_AN_EVENT: usize = 500_000;
+const DONE: &str = "[DONE]";
+
+/// One streamed reply, put together with no I/O.
+///
+/// Give it the body's bytes, split anywhere, and show the [deltas](Delta) that come out. When the
+/// body ends, [`finish`](Self::finish) gives the reply that the unstreamed response would have
+/// given. That is the only way to get a call, so no call runs from a stream that was dropped, was
+/// cut off or had an error.
+///
+/// ```
+/// use tool_runtime::provider::{Api, Delta, Stream};
+///
+/// let mut stream = Stream::new(Api::OpenAiChat)?;
+/// assert_eq!(stream.push(br#"data: {"choices": [{"delta": {"cont"#)?, []);
+/// assert_eq!(stream.push(b"ent\": \"Hello.\"}}]}\n\n")?, [Delta::Text("Hello.".into())]);
+/// stream.push(b"data: [DONE]\n\n")?;
+/// assert_eq!(stream.finish()?.text(), "Hello.");
+/// # Ok::<(), tool_runtime::provider::ReplyError>(())
+/// ```
+#[must_use]
+pub struct Stream {
+    api: Api,
+    framing: Framing,
+    assembler: Box<dyn Assembler>,
+    bytes: usize,
+    max_bytes: usize,
+    /// What an error has made of the stream. Nothing after it counts.
+    failure: Option<Result<Reply, ReplyError>>,
+}
+
+impl Stream {
+    /// A stream of this API, before its first byte.
+    ///
+    /// # Errors
+    /// For Gemini Interactions, whose streams are not read.
+    pub fn new(api: Api) -> Result<Self, ReplyError> {
+        let (framing, assembler): (Framing, Box<dyn Assembler>) = match api {
+            Api::Anthropic => (Framing::server_sent_events(), Box::<Anthropic>::default()),
+            Api::OpenAiChat => (Framing::server_sent_events(), Box::<OpenAiChat>::default()),
+            Api::OpenAiResponses => (
+                Framing::server_sent_events(),
+                Box::<OpenAiResponses>::default(),
+            ),
+            Api::Gemini => (Framing::server_sent_events(), Box::<Gemini>::default()),
+            Api::Bedrock => (Framing::event_stream(), Box::<Bedrock>::default()),
+            Api::Ollama => (Framing::lines(), Box::<Ollama>::default()),
+            Api::GeminiInteractions => {
+                let reason = format!("streams of {api} are not read");
+                return Err(ReplyError::new(ReplyErrorKind::Unsupported, reason));
+            }
+        };
+        Ok(Self {
+            api,
+            framing,
+            assembler,
+            bytes: 0,
+            max_bytes: DEFAULT_MAX_BYTES,
+            failure: None,
+        })
+    }
+
+    /// The most bytes in the whole stream. 64 MiB by default.
+    pub fn with_max_bytes(self, max_bytes: usize) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Takes the next bytes of the response's body, and gives what they add to the reply.
+    ///
+    /// # Errors
+    /// If the stream holds the API's error, is malformed or is too large. Every later call then
+    /// gives that error too.
+    pub fn push(&mut self, bytes: &[u8]) -> Result<Vec<Delta>, ReplyError> {
+        self.advance(bytes.len(), |framing| framing.push(bytes))
+    }
+
+    /// Takes one event that an SDK has already cut out, as the API's own JSON. For Bedrock that is an
+    /// object whose one key is the event's type, such as `{"contentBlockDelta": {..}}`.
+    ///
+    /// # Errors
+    /// As [`push`](Self::push).
+    pub fn push_event(&mut self, json: &str) -> Result<Vec<Delta>, ReplyError> {
+        self.advance(json.len(), |_| Ok(vec![json.to_owned()]))
+    }
+
+    /// Says that the SDK's events have come to their proper end, and not to a failure.
+    ///
+    /// SDKs keep Chat's `[DONE]` to themselves, and some servers mark the end with nothing else.
+    /// The other APIs have a closing event, which this does not stand in for.
+    ///
+    /// # Errors
+    /// As [`push`](Self::push).
+    pub fn push_done(&mut self) -> Result<Vec<Delta>, ReplyError> {
+        self.push_event(DONE)
+    }
+
+    /// The whole reply. Call it when the body has ended, and not if the connection has failed.
+    ///
+    /// # Errors
+    /// As [`push`](Self::push), or if the API's closing event has not come.
+    pub fn finish(self) -> Result<Reply, ReplyError> {
+        self.finish_with(&mut Vec::new())
+    }
+
+    /// Also adds the deltas of a last event that had no line break after it.
+    pub(crate) fn finish_with(mut self, deltas: &mut Vec<Delta>) -> Result<Reply, ReplyError> {
+        // An event that was cut short is no JSON. It counts for nothing, unless it began an error.
+        if let Some(rest) = self.framing.rest() {
+            if rest.trim() == DONE || serde_json::from_str::<IgnoredAny>(&rest).is_ok() {
+                deltas.extend(self.advance(0, |_| Ok(vec![rest]))?);
+            } else if rest.contains("\"error\"") {
+                self.failure.get_or_insert(Err(unfinished()));
+            }
+        }
+        if let Some(failure) = self.failure {
+            return failure;
+        }
+        if self.assembler.stage() == Stage::Open {
+            return Err(unfinished());
+        }
+        reply_in(self.api.wire(), At(&self.assembler.into_response()))
+    }
+
+    /// Whether the API's last event has come, so that the server has nothing more to send.
+    #[cfg(feature = "agent")]
+    pub(crate) fn has_ended(&self) -> bool {
+        self.failure.is_some() || self.assembler.stage() == Stage::Ended
+    }
+
+    fn advance(
+        &mut self,
+        bytes: usize,
+        events: impl FnOnce(&mut Framing) -> Result<Vec<String>, ReplyError>,
+    ) -> Result<Vec<Delta>, ReplyError> {
+        let mut deltas = Deltas::default();
+        if self.failure.is_none() {
+            self.bytes = self.bytes.saturating_add(bytes);
+            self.failure = if self.bytes > self.max_bytes {
+                let reason = format!("it is larger than {} bytes", self.max_bytes);
+                Some(Err(ReplyError::new(ReplyErrorKind::TooLarge, reason)))
+            } else {
+                let events = events(&mut self.framing);
+                events
+                    .and_then(|events| self.take(&events, &mut deltas))
+                    .transpose()
+            };
+        }
+        match &self.failure {
+            Some(Err(error)) => Err(error.clone()),
+            _ => Ok(deltas.0),
+        }
+    }
+
+    /// Gives a reply if an error only says that the model's call was malformed.
+    fn take(
+        &mut self,
+        events: &[String],
+        deltas: &mut Deltas,
+    ) -> Result<Option<Reply>, ReplyError> {
+        for text in events {
+            if text.trim() == DONE {
+                self.assembler.take_done(deltas);
+                continue;
+            }
+            if outline::count_values(text) > MAX_VALUES_IN_AN_EVENT {
+                let reason = format!("an event holds more than {MAX_VALUES_IN_AN_EVENT} values");
+                return Err(ReplyError::new(ReplyErrorKind::TooLarge, reason));
+            }
+            let json = parse(text)?;
+            let event = At(&json);
+            if event.get("error").exists() {
+                return of_an_error(self.api.wire(), event.get("error")).map(Some);
+            }
+            // The errors of Responses are flat, and so are those of older vLLM.
+            if event.get("type").text() == "error" || event.get("object").text() == "error" {
+                return of_an_error(self.api.wire(), event).map(Some);
+            }
+            self.assembler.take(event, deltas)?;
+        }
+        Ok(None)
+    }
+}
+
+fn unfinished() -> ReplyError {
+    ReplyError::new(
+        ReplyErrorKind::Unfinished,
+        "the stream ended before the reply did",
+    )
+}
+
+impl Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stream")
+            .field("api", &self.api)
+            .field("bytes", &self.bytes)
+            .finish_non_exhaustive()
+    }
+}
