@@ -11,12 +11,12 @@ from typing import Any
 import botocore.session
 import ollama
 import pydantic
-from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
+from anthropic.types.message_create_params import MessageCreateParamsNonStreaming, MessageCreateParamsStreaming
 from botocore.validate import validate_parameters
 from google.genai import types as gemini
 from google.genai._gaos.types.interactions.createmodelinteraction import CreateModelInteraction
-from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
-from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming
+from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming, CompletionCreateParamsStreaming
+from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming, ResponseCreateParamsStreaming
 
 Check = Callable[[Any], None]
 
@@ -48,10 +48,17 @@ def typed(kind: Any) -> Check:
     return lambda request: assert_nothing_dropped(request, settle(adapter.validate_python(request)))
 
 
+def whole_or_streamed(whole: Any, streamed: Any) -> Check:
+    check_whole, check_streamed = typed(whole), typed(streamed)
+    return lambda request: check_streamed(request) if request.get("stream") else check_whole(request)
+
+
 class GenerateContent(pydantic.BaseModel):
     contents: list[gemini.Content]
     tools: list[gemini.Tool]
     toolConfig: gemini.ToolConfig
+    systemInstruction: gemini.Content | None = None
+    generationConfig: gemini.GenerationConfig | None = None
 
 
 def generate_content(request: Any) -> None:
@@ -65,6 +72,8 @@ def bedrock() -> Check:
 
 def ollama_chat(request: Any) -> None:
     ollama._types.ChatRequest.model_validate(request)
+    assert set(request) <= set(ollama._types.ChatRequest.model_fields)
+    assert set(request.get("options", {})) <= set(ollama.Options.model_fields)
     for tool in request["tools"]:
         assert_nothing_dropped(tool, ollama.Tool.model_validate(tool).model_dump(by_alias=True))
 
@@ -80,9 +89,9 @@ def broken(request: Any) -> Iterator[Any]:
 
 def main(binaries: Path) -> None:
     checks: dict[str, Check] = {
-        "anthropic": typed(MessageCreateParamsNonStreaming),
-        "openai-chat": typed(CompletionCreateParamsNonStreaming),
-        "openai-responses": typed(ResponseCreateParamsNonStreaming),
+        "anthropic": whole_or_streamed(MessageCreateParamsNonStreaming, MessageCreateParamsStreaming),
+        "openai-chat": whole_or_streamed(CompletionCreateParamsNonStreaming, CompletionCreateParamsStreaming),
+        "openai-responses": whole_or_streamed(ResponseCreateParamsNonStreaming, ResponseCreateParamsStreaming),
         "gemini": generate_content,
         "gemini-interactions": typed(CreateModelInteraction),
         "bedrock": bedrock(),
