@@ -14,6 +14,17 @@ def write(target: str, samples: list[Any]) -> None:
         (folder / f"seed{index}").write_text(sample if isinstance(sample, str) else json.dumps(sample))
 
 
+def streams() -> list[str]:
+    """Each starts with the API's place in `Api::ALL` and the size of the pieces."""
+    apis = ["anthropic", "openai-chat", "openai-responses", "gemini", "gemini-interactions", "bedrock", "ollama"]
+    samples = []
+    for api, events in json.loads((HERE.parent / "streams.json").read_text()).items():
+        lines = [event if isinstance(event, str) else json.dumps(event) for event in events]
+        framed = "".join(f"{line}\n" if api == "ollama" else f"data: {line}\n\n" for line in lines)
+        samples += [chr(apis.index(api)) + "\0" + "\n".join(lines), chr(apis.index(api)) + "\7" + framed]
+    return samples
+
+
 def main() -> None:
     shape = {"kind": "Group", "parts": [{"kind": "Dot"}, {"kind": "Line", "length": "2"}]}
     call = {"n": 2.0, "Text": "ab", "list": [1e-3], "set": [1, 2], "map": {"a": [None]}, "shape": shape, "at": "1998-12-31T23:59:60Z"}
@@ -29,6 +40,7 @@ def main() -> None:
     schemas = [{"type": "object", "properties": {"p": one}, "required": ["p"], "additionalProperties": False, "$defs": {"n": node}} for one in properties]
     write("schema", [[schema, {"p": value}] for schema in schemas for value in [[1, ["2"]], {"a@b.c": [1, 1]}]])
     write("responses", list(json.loads((HERE.parent / "replies.json").read_text()).values()))
+    write("streams", streams())
 
 
 if __name__ == "__main__":

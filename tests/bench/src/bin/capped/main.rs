@@ -1,11 +1,12 @@
-//! Huge, deep and fault-ridden calls and catalog files, each in a process with 1 GiB of address
-//! space.
+//! Huge, deep and fault-ridden calls, catalog files and streams, each in a process with 1 GiB of
+//! address space.
 //!
 //! It fails if one is not answered as it should be, in at most 16 kB. Times are multiples of
 //! parsing 4 MiB of ordinary JSON into a `Value`. An argument picks the cases whose names hold it.
 
 mod calls;
 mod files;
+mod streams;
 
 use std::process::{Command, ExitCode};
 use std::time::Instant;
@@ -93,7 +94,10 @@ fn run(case: &Case) {
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().collect();
-    let mut cases = calls::CASES.iter().chain(files::CASES);
+    let mut cases = calls::CASES
+        .iter()
+        .chain(files::CASES)
+        .chain(streams::CASES);
     if let [_, flag, name] = &arguments[..]
         && flag == "--alone"
     {
