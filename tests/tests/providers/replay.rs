@@ -137,3 +137,13 @@ fn other_servers_words_for_a_good_ending_are_known() {
         );
     }
 }
+
+#[test]
+fn a_choice_with_an_error_is_no_reply() {
+    let choice = json!({"error": {"code": 502}, "message": {"content": "Hal"}});
+    assert!(
+        Api::OpenAiChat
+            .read(&json!({"choices": [choice]}).to_string())
+            .is_err()
+    );
+}

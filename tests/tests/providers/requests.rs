@@ -121,6 +121,17 @@ async fn any_field_or_header_can_be_set_or_removed() {
 }
 
 #[tokio::test]
+async fn a_field_does_not_undo_a_choice_that_the_loop_forces() {
+    let model = Model::start([]).await;
+    let endpoint = model
+        .endpoint(provider(Api::OpenAiChat, "any"))
+        .with_field("tool_choice", "auto");
+    let mut agent = Agent::new(endpoint, drawing(&Runs::default()));
+    agent.conclude("Sum up.").await.unwrap_err();
+    assert_eq!(model.seen()[0].body["tool_choice"], "none");
+}
+
+#[tokio::test]
 async fn a_header_is_kept_secret_and_stays_one_header() {
     let model =
         Model::start([(StatusCode::UNAUTHORIZED, "bad key azure-secret").into_response()]).await;

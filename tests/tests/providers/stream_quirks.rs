@@ -55,12 +55,26 @@ fn two_calls_are_never_merged() {
         // The index is always 0.
         &[r#"0|a|get|{"n":1}"#, r#"0|b|get|{"n":2}"#],
         &["0|a|get|", r#"0|||{"n":1}"#, "0|b|get|", r#"0|||{"n":2}"#],
+        &["0|a|get|", r#"0|c||{"n":1}"#, "0|b|get|", r#"0|d||{"n":2}"#],
+        &[r#"0|a|get|{"n":1}"#, "0|b||", "0||get|", r#"0|||{"n":2}"#],
         // The pieces are interleaved.
         &[r#"0|a|get|{"n""#, r#"1|b|get|{"n""#, "0|||:1}", "1|||:2}"],
         &[r#"0|a|get|{"n""#, r#"1|b|get|{"n""#, "|a||:1}", "|b||:2}"],
     ] {
         assert_eq!(calls_of(pieces), both, "{pieces:?}");
     }
+    assert_eq!(
+        calls_of(&["||get|", "|||{}", "||get|", "|||{}"]),
+        [" get {}", " get {}"]
+    );
+    assert_eq!(
+        calls_of(&["|a|get|{}", "|a|put|{}"]),
+        ["a get {}", "a put {}"]
+    );
+    assert_eq!(
+        calls_of(&[r#"0|a|get|{"n":1"#, "0|b|get|{}"]),
+        [r#"a get {"n":1"#, "b get {}"]
+    );
     assert_eq!(calls_of(&["||get|{}", "||get|{}"]), [" get {}", " get {}"]);
     assert_eq!(
         calls_of(&["0|a|get|{}", "1|a|get|{}"]),
@@ -93,6 +107,7 @@ fn one_call_is_never_split() {
         // The id changes.
         &["0|a|get_it|", r#"0|b||{"s":"#, r#"0|c||"}\""}"#],
         &[r#"0|a|get_it|{"s":"#, r#"0|b|get_it|"}\""}"#, "0|c|get_it|"],
+        &[r#"0|a|get_it|{"s":"}\""}"#, "0|b|get_it|", "0|c||"],
         // The index counts the pieces.
         &[r#"0|a|get_it|{"s":"#, r#"1|a||"}\""}"#],
         // The whole call comes once more at the end.
@@ -217,5 +232,59 @@ fn geminis_late_signature_and_early_stop_change_nothing() {
     events[1]["candidates"][0]["finishReason"] = json!("STOP");
     events[5]["candidates"][0]["content"]["parts"] =
         json!([{"text": "", "thoughtSignature": signature}]);
+    assert_eq!(read(api, &framed(api, &events)).unwrap(), sample_reply(api));
+}
+
+#[test]
+fn an_error_outside_the_events_is_an_error_too() {
+    for (api, error) in [
+        (
+            Api::OpenAiChat,
+            "error: {\"code\": 500, \"message\": \"Busy.\"}\n\n",
+        ),
+        (
+            Api::Gemini,
+            "{\n  \"error\": {\n    \"message\": \"Busy.\"\n  }\n}",
+        ),
+    ] {
+        let bytes = [framed(api, &sample_events(api)), error.into()].concat();
+        let error = read(api, &bytes).unwrap_err();
+        assert!(error.to_string().contains("Busy."), "{error}");
+    }
+}
+
+#[test]
+fn half_a_call_after_an_early_stop_voids_the_stream() {
+    let api = Api::Gemini;
+    let half = br#"data: {"candidates":[{"content":{"parts":[{"functionCall":{"na"#;
+    assert!(
+        read(
+            api,
+            &[framed(api, &sample_events(api)), half.into()].concat()
+        )
+        .is_err()
+    );
+}
+
+#[test]
+fn a_call_whose_arguments_got_lost_does_not_run_without_them() {
+    for (api, lost) in [
+        (Api::Anthropic, r#""index":3"#),
+        (Api::Bedrock, r#"Index":3"#),
+    ] {
+        let mut events = sample_events(api);
+        events.retain(|event| {
+            !event.to_string().contains(lost) || event.to_string().contains("draw")
+        });
+        assert!(read(api, &framed(api, &events)).is_err(), "{api}");
+    }
+    let api = Api::OpenAiResponses;
+    let mut events = sample_events(api);
+    events.last_mut().unwrap()["response"]["output"] = json!([]);
+    for event in &mut events {
+        if let Some(arguments) = event.pointer_mut("/item/arguments") {
+            *arguments = json!("");
+        }
+    }
     assert_eq!(read(api, &framed(api, &events)).unwrap(), sample_reply(api));
 }

@@ -129,6 +129,39 @@ async fn a_lasting_error_in_a_stream_is_not_retried_and_shows_no_key() {
 }
 
 #[tokio::test]
+async fn no_part_of_a_key_shows_where_a_long_error_is_shortened() {
+    let api = Api::OpenAiChat;
+    let key = "sk-secret/secret-secret-secret-secret";
+    let error = json!({"error": "x".repeat(480) + key});
+    let escaped = (
+        axum::http::StatusCode::UNAUTHORIZED,
+        key.replace('/', r"\/"),
+    )
+        .into_response();
+    let answers = [streamed(&framed(api, &[error]), Ending::Clean), escaped];
+    let Started { mut agent, .. } = start(api, answers, |endpoint| endpoint.with_key(key)).await;
+    for _ in 0..2 {
+        let error = agent.send("Go.").await.unwrap_err();
+        assert!(!format!("{error:?}").contains("secret"), "{error:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_connection_that_drops_after_chats_closing_event_loses_only_the_usage() {
+    let api = Api::OpenAiChat;
+    let events = sample_events(api);
+    let answers = [streamed(
+        &framed(api, &events[..events.len() - 2]),
+        Ending::Dropped,
+    )];
+    let Started {
+        mut agent, runs, ..
+    } = start(api, answers, |endpoint| endpoint).await;
+    assert_eq!(agent.send("Go.").await.unwrap(), Stop::StepLimit);
+    assert_eq!(runs.load(Ordering::SeqCst), 1);
+}
+
+#[tokio::test]
 async fn silence_is_a_timeout_unless_the_last_event_has_come() {
     let api = Api::Anthropic;
     let impatient = |endpoint: Endpoint| {

@@ -209,6 +209,13 @@ fn a_stream_has_a_largest_size_even_if_no_event_ever_ends() {
 }
 
 #[test]
+fn a_stream_has_a_largest_number_of_parts() {
+    let event = json!({"candidates": [{"content": {"parts": vec![json!({"a": 0}); 6000]}}]});
+    let error = read(Api::Gemini, &framed(Api::Gemini, &[event.clone(), event])).unwrap_err();
+    assert_eq!(error.kind(), ReplyErrorKind::TooLarge);
+}
+
+#[test]
 fn usage_means_the_same_on_every_api() {
     for &api in Api::ALL {
         let usage = sample_reply(api).usage();

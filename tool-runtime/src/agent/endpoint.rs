@@ -107,6 +107,7 @@ impl Endpoint {
     ///
     /// An object is merged into one that the request already has, such as Gemini's
     /// `generationConfig`. `tools` takes the provider's own tools, which go beside the catalog's.
+    /// A tool choice holds only while the loop neither forces a tool nor turns tools off.
     pub fn with_field(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
         let name = name.into();
         self.removed_fields.retain(|pointer| pointer[1..] != name);
@@ -183,7 +184,18 @@ impl Endpoint {
             .filter(|value| value.len() >= SHORTEST_SECRET);
         let mut text = text.to_owned();
         for secret in secrets.chain(self.key.as_deref()) {
-            text = text.replace(secret, "[key]");
+            // JSON may escape a slash.
+            text = text
+                .replace(secret, "[key]")
+                .replace(&secret.replace('/', r"\/"), "[key]");
+            // The text may have been shortened in the middle of the secret.
+            if let Some(kept) = text.strip_suffix('…')
+                && let Some(before) = (1..secret.len())
+                    .rev()
+                    .find_map(|end| kept.strip_suffix(secret.get(..end)?))
+            {
+                text = format!("{before}…");
+            }
         }
         text
     }

@@ -139,10 +139,14 @@ impl Endpoint {
     ) -> Result<Reply, FailedRequest> {
         let unreadable = |error| self.unreadable(error);
         let mut stream = Stream::new(self.provider.api).map_err(unreadable)?;
-        while !stream.has_ended()
-            && let Some(chunk) = self.unless_silent(response.chunk()).await?
-        {
-            shown.show(&stream.push(&chunk).map_err(unreadable)?);
+        while !stream.has_ended() {
+            match self.unless_silent(response.chunk()).await {
+                Ok(Some(chunk)) => shown.show(&stream.push(&chunk).map_err(unreadable)?),
+                Ok(None) => break,
+                // At most the usage is missing.
+                Err(_) if stream.is_closed() => break,
+                Err(failure) => return Err(failure),
+            }
         }
         if stream.has_ended() {
             let deadline = Instant::now() + LINGER;

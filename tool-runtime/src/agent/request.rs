@@ -32,6 +32,13 @@ impl Endpoint {
         for (name, value) in self.fields.iter().filter(|(name, _)| *name != "tools") {
             merge(&mut body[name], value);
         }
+        if !turn.is_free() {
+            turn.apply(&mut body);
+        }
+        self.without_removed_fields(body)
+    }
+
+    fn without_removed_fields(&self, mut body: Value) -> Value {
         for pointer in &self.removed_fields {
             remove(&mut body, pointer);
         }
@@ -44,7 +51,7 @@ impl Endpoint {
     pub(crate) fn essence(&self, system: &str, history: &[Value], turn: &Turn) -> Value {
         let mut prompt = self.prompt(system, history);
         prompt.max_tokens = Some(self.max_tokens.unwrap_or(MODEST_MAX_TOKENS));
-        self.body_of(&prompt, turn)
+        self.without_removed_fields(self.body_of(&prompt, turn))
     }
 
     pub(super) fn token_limit(&self) -> Option<u32> {

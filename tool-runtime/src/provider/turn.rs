@@ -103,6 +103,11 @@ impl Turn {
         Some(sentences.join(" "))
     }
 
+    #[cfg(feature = "agent")]
+    pub(crate) fn is_free(&self) -> bool {
+        self.choice == Choice::Auto
+    }
+
     /// For a model that has ignored the choice.
     pub(crate) fn reminder(&self) -> Option<String> {
         self.choice

@@ -109,7 +109,16 @@ impl Assembler for Anthropic {
             "content_block_delta" => self.blocks.get(index)?.take(event.get("delta"), deltas)?,
             "content_block_stop" => self.blocks.stop(index),
             "message_delta" => self.take_ending(event.get("delta"), event.get("usage")),
-            "message_stop" => self.stage = Stage::Ended,
+            "message_stop" if self.stage != Stage::Ended => {
+                // Its arguments would be taken to be empty.
+                let is_only_begun = |block: &Block| {
+                    block.fields.get("type").text() == "tool_use" && block.input.is_empty()
+                };
+                if !self.stop_reason.is_bad() && self.blocks.unstopped().any(is_only_begun) {
+                    return Err(malformed("a call starts, and neither goes on nor stops"));
+                }
+                self.stage = Stage::Ended;
+            }
             _ => {}
         }
         Ok(())
@@ -117,6 +126,10 @@ impl Assembler for Anthropic {
 
     fn stage(&self) -> Stage {
         self.stage
+    }
+
+    fn parts(&self) -> usize {
+        self.blocks.all.len()
     }
 
     fn into_response(self: Box<Self>) -> Json<'static> {

@@ -58,6 +58,9 @@ pub(super) trait Assembler: Send + Sync {
 
     fn stage(&self) -> Stage;
 
+    /// How many blocks, parts or calls it holds.
+    fn parts(&self) -> usize;
+
     /// The response as the API would have sent it whole.
     fn into_response(self: Box<Self>) -> Json<'static>;
 }
@@ -72,10 +75,15 @@ pub(super) struct StopReason(Option<String>);
 
 impl StopReason {
     pub(super) fn hear(&mut self, reason: &str) {
-        let is_bad = |known: &String| finish(known) != Finish::Complete;
-        if !self.0.as_ref().is_some_and(is_bad) {
+        if !self.is_bad() {
             self.0 = Some(reason.to_owned());
         }
+    }
+
+    pub(super) fn is_bad(&self) -> bool {
+        self.0
+            .as_ref()
+            .is_some_and(|known| finish(known) != Finish::Complete)
     }
 
     pub(super) fn into_json(self) -> Json<'static> {

@@ -149,10 +149,16 @@ impl Assembler for Bedrock {
                 }
                 "contentBlockDelta" => self.take_delta(index, body.get("delta"), deltas)?,
                 "contentBlockStop" => self.blocks.stop(index),
-                "messageStop" => {
+                "messageStop" if self.stage == Stage::Open => {
                     self.stop_reason.hear(body.get("stopReason").text());
+                    // Its arguments would be taken to be empty.
+                    let is_only_begun = |block: &Block| matches!(block, Block::Call { input, .. } if input.is_empty());
+                    if !self.stop_reason.is_bad() && self.blocks.unstopped().any(is_only_begun) {
+                        return Err(malformed("a call starts, and neither goes on nor stops"));
+                    }
                     self.stage = Stage::Closed;
                 }
+                "messageStop" => self.stop_reason.hear(body.get("stopReason").text()),
                 "metadata" => {
                     self.usage.overwrite_with(body.get("usage"));
                     if self.stage == Stage::Closed {
@@ -167,6 +173,10 @@ impl Assembler for Bedrock {
 
     fn stage(&self) -> Stage {
         self.stage
+    }
+
+    fn parts(&self) -> usize {
+        self.blocks.all.len()
     }
 
     fn into_response(self: Box<Self>) -> Json<'static> {

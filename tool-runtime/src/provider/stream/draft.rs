@@ -142,6 +142,10 @@ impl<B> Blocks<B> {
         }
     }
 
+    pub(super) fn unstopped(&self) -> impl Iterator<Item = &B> {
+        self.open.values().map(|&place| &self.all[place])
+    }
+
     pub(super) fn stop(&mut self, index: u64) {
         self.open.remove(&index);
     }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use sse_core::{SseDecoder, SseEvent};
 
 use super::assembler::malformed;
+use super::stray::StrayLines;
 use crate::provider::reply::{ReplyError, ReplyErrorKind};
 
 pub(super) enum Framing {
@@ -15,6 +16,7 @@ pub(super) enum Framing {
         decoder: SseDecoder,
         /// The first bytes of a character whose others have not come.
         unfinished: Vec<u8>,
+        stray: StrayLines,
     },
     /// One JSON object on each line. This holds the line so far.
     Lines(Vec<u8>),
@@ -31,6 +33,7 @@ impl Framing {
             // The whole stream has a limit, so an event needs none.
             decoder: SseDecoder::with_limit(NonZeroUsize::MAX),
             unfinished: Vec::new(),
+            stray: StrayLines::default(),
         }
     }
 
@@ -52,8 +55,10 @@ impl Framing {
             Self::ServerSentEvents {
                 decoder,
                 unfinished,
+                stray,
             } => {
                 check_utf_8(unfinished, bytes)?;
+                stray.watch(bytes);
                 while let Some(event) = decoder.next(&mut bytes) {
                     match event.map_err(|error| malformed(&error.to_string()))? {
                         SseEvent::Message(message) if message.event == "error" => {
@@ -92,6 +97,14 @@ impl Framing {
         match self {
             Self::EventStream { .. } => None,
             _ => self.push(b"\n\n").ok()?.pop(),
+        }
+    }
+
+    /// An error that came outside the events, as an event. Ask for it after [`rest`](Self::rest).
+    pub(super) fn stray_error(&self) -> Option<String> {
+        match self {
+            Self::ServerSentEvents { stray, .. } => Some(as_an_error(stray.error()?.to_owned())),
+            _ => None,
         }
     }
 }

@@ -98,6 +98,10 @@ impl Assembler for Gemini {
         self.stage
     }
 
+    fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
     fn into_response(self: Box<Self>) -> Json<'static> {
         let parts = self.parts.into_iter().map(Draft::into_json);
         let candidate = Draft::default()

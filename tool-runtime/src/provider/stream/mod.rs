@@ -14,6 +14,7 @@ mod openai_chat;
 mod openai_chat_calls;
 mod openai_responses;
 mod reader;
+mod stray;
 
 pub use self::assembler::Delta;
 pub use self::reader::Stream;

@@ -9,6 +9,7 @@ use crate::provider::wire::response::At;
 #[derive(Default)]
 pub(super) struct Ollama {
     message: Draft,
+    calls: usize,
     /// The line with `done`, which has the reason and the counts.
     last: Option<Draft>,
 }
@@ -22,6 +23,7 @@ impl Assembler for Ollama {
         deltas.thinking(message.get("thinking").text());
         deltas.text(message.get("content").text());
         for call in message.get("tool_calls").items() {
+            self.calls += 1;
             deltas.call(call.get("function").get("name").text());
         }
         for (key, piece) in fields(message).filter(|(_, piece)| piece.exists()) {
@@ -44,6 +46,10 @@ impl Assembler for Ollama {
         } else {
             Stage::Open
         }
+    }
+
+    fn parts(&self) -> usize {
+        self.calls
     }
 
     fn into_response(self: Box<Self>) -> Json<'static> {

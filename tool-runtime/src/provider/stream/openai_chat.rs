@@ -87,9 +87,6 @@ impl Assembler for OpenAiChat {
         let Some(choice) = first_choice(event.get("choices")) else {
             return Ok(());
         };
-        if choice.get("error").exists() {
-            return Err(ReplyError::of_the_api(choice.get("error").0));
-        }
         if self.stage == Stage::Ended {
             return Err(malformed("it goes on after its end"));
         }
@@ -112,6 +109,10 @@ impl Assembler for OpenAiChat {
 
     fn stage(&self) -> Stage {
         self.stage
+    }
+
+    fn parts(&self) -> usize {
+        self.calls.count()
     }
 
     fn into_response(mut self: Box<Self>) -> Json<'static> {

@@ -10,6 +10,10 @@ use super::assembler::Deltas;
 use super::draft::{Draft, fields, string};
 use crate::json::Json;
 use crate::provider::wire::response::At;
+use crate::text::shorten;
+
+/// No tool has a longer name, and copying one for each piece would be slow.
+const MAX_NAME_CHARACTERS: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Calls {
@@ -25,7 +29,9 @@ pub(super) struct Calls {
 struct PartialCall {
     index: Option<u64>,
     id: String,
-    has_changed_its_id: bool,
+    /// The name of a whole call whose place it took. Unless it has arguments or another name, it is
+    /// only that call's last piece, under a changed id.
+    may_echo: Option<String>,
     name: String,
     is_announced: bool,
     arguments: String,
@@ -65,10 +71,15 @@ impl Calls {
             Some(place) if !self.all[place].is_followed_by(&piece) => place,
             // It has nothing that a call could start with.
             _ if piece.id.is_none() && piece.name.is_none() && piece.arguments.is_empty() => return,
-            _ => {
+            before => {
                 self.announce_all(deltas);
+                let before = before
+                    .map(|place| &self.all[place])
+                    .filter(|call| call.nesting.is_whole);
                 self.all.push(PartialCall {
                     index: piece.index,
+                    may_echo: before
+                        .map(|call| shorten(&call.name, MAX_NAME_CHARACTERS).into_owned()),
                     ..PartialCall::default()
                 });
                 self.all.len() - 1
@@ -116,38 +127,53 @@ impl Calls {
     }
 
     pub(super) fn into_json(self) -> Json<'static> {
-        Json::Array(self.all.into_iter().map(PartialCall::into_json).collect())
+        let calls = self.all.into_iter().filter(|call| !call.is_an_echo());
+        Json::Array(calls.map(PartialCall::into_json).collect())
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.all.len()
     }
 }
 
 impl PartialCall {
     /// Whether the piece is this whole call once more.
     fn is_repeated_by(&self, piece: &Piece<'_>) -> bool {
-        self.nesting.is_whole && piece.id == Some(&self.id) && piece.arguments == self.arguments
+        self.nesting.is_whole
+            && piece.id == Some(&self.id)
+            && piece.name.is_none_or(|name| name == self.name)
+            && piece.arguments == self.arguments
     }
 
-    /// Whether the piece starts another call.
+    /// Whether the piece starts another call, or may do so.
     fn is_followed_by(&self, piece: &Piece<'_>) -> bool {
-        let Some(name) = piece.name else {
-            return false;
-        };
         let has_another_id = piece
             .id
             .is_some_and(|id| !self.id.is_empty() && id != self.id);
-        let has_another_name = !self.name.is_empty() && name != self.name;
-        if self.nesting.is_whole {
-            let has_arguments = !piece.arguments.trim().is_empty();
-            has_another_name || has_arguments || (has_another_id && !self.has_changed_its_id)
+        let has_a_name = piece.name.is_some();
+        let has_another_name = piece
+            .name
+            .is_some_and(|name| !self.name.is_empty() && name != self.name);
+        let arguments = piece.arguments.trim();
+        if !self.nesting.is_whole {
+            let starts_afresh =
+                has_a_name && arguments.starts_with('{') && self.nesting.is_after_a_value;
+            has_another_id && (has_another_name || starts_afresh)
+        } else if arguments.is_empty() {
+            has_another_id || has_another_name || (has_a_name && piece.id.is_none())
         } else {
-            has_another_id && has_another_name
+            has_a_name
         }
     }
 
+    fn is_an_echo(&self) -> bool {
+        let has_no_name_of_its_own = |before: &String| self.name.is_empty() || self.name == *before;
+        self.may_echo.as_ref().is_some_and(has_no_name_of_its_own) && !self.nesting.has_begun
+    }
+
     fn take(&mut self, piece: &Piece<'_>) {
-        match piece.id {
-            Some(id) if self.id.is_empty() => self.id = id.to_owned(),
-            Some(id) if id != self.id => self.has_changed_its_id = true,
-            _ => {}
+        if self.id.is_empty() {
+            self.id = piece.id.unwrap_or_default().to_owned();
         }
         match piece.name {
             // It is the name again, or all of the name so far.
@@ -160,7 +186,7 @@ impl PartialCall {
     }
 
     fn announce(&mut self, deltas: &mut Deltas) {
-        if !self.is_announced && !self.name.is_empty() {
+        if !self.is_announced && !self.name.is_empty() && !self.is_an_echo() {
             self.is_announced = true;
             deltas.call(&self.name);
         }
@@ -188,7 +214,10 @@ struct Nesting {
     depth: usize,
     is_in_a_string: bool,
     is_after_a_backslash: bool,
+    /// No object can start here.
+    is_after_a_value: bool,
     is_whole: bool,
+    has_begun: bool,
 }
 
 impl Nesting {
@@ -208,6 +237,10 @@ impl Nesting {
                     self.is_whole = self.depth == 0;
                 }
                 _ => {}
+            }
+            if !byte.is_ascii_whitespace() {
+                self.has_begun = true;
+                self.is_after_a_value = !self.is_in_a_string && !matches!(byte, b':' | b',' | b'[');
             }
         }
     }

@@ -27,17 +27,21 @@ pub(super) struct OpenAiResponses {
 #[derive(Default)]
 struct Item {
     fields: Draft,
-    /// What the deltas have said.
+    /// What the deltas have said, which for a call is its arguments.
     text: String,
     is_done: bool,
 }
 
 impl Item {
     fn into_json(mut self) -> Json<'static> {
+        let is_a_call = self.fields.get("type").text() == "function_call";
+        if is_a_call && self.fields.get("arguments").0.as_str() == Some("") {
+            self.fields.set("arguments", string(&self.text));
+        }
         if self.is_done {
             return self.fields.into_json();
         }
-        if self.fields.get("type").text() == "function_call" {
+        if is_a_call {
             // This makes the whole reply count as cut off.
             return self.fields.with("status", string("incomplete")).into_json();
         }
@@ -144,7 +148,7 @@ impl Assembler for OpenAiResponses {
                 self.show(delta, deltas);
             }
             "reasoning_text.delta" | "reasoning_summary_text.delta" => deltas.thinking(delta),
-            // The deltas of a call are not needed, since this has the whole text.
+            "function_call_arguments.delta" => self.item(event).text += delta,
             "function_call_arguments.done" if event.get("arguments").exists() => {
                 let item = self.item(event);
                 item.fields.set("arguments", copy(event.get("arguments")));
@@ -165,6 +169,10 @@ impl Assembler for OpenAiResponses {
         } else {
             Stage::Open
         }
+    }
+
+    fn parts(&self) -> usize {
+        self.items.len()
     }
 
     fn into_response(self: Box<Self>) -> Json<'static> {

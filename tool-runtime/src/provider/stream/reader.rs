@@ -21,7 +21,11 @@ use crate::provider::wire::response::At;
 /// Room for the longest reply of any model, at several hundred bytes of framing for each token.
 const DEFAULT_MAX_BYTES: usize = 64 << 20;
 /// A small value takes many times its text in memory, so the limit on bytes is not enough.
+const MAX_VALUES: usize = 5_000_000;
 const MAX_VALUES_IN_AN_EVENT: usize = 500_000;
+const MAX_PARTS: usize = 10_000;
+/// What shows that an event which was cut short would have changed the reply.
+const WEIGHTY_KEYS: [&str; 3] = [r#""error""#, r#""tool_calls""#, r#""parts""#];
 const DONE: &str = "[DONE]";
 
 /// One streamed reply, put together with no I/O.
@@ -46,6 +50,7 @@ pub struct Stream {
     api: Api,
     framing: Framing,
     assembler: Box<dyn Assembler>,
+    values: usize,
     bytes: usize,
     max_bytes: usize,
     /// What an error has made of the stream. Nothing after it counts.
@@ -77,6 +82,7 @@ impl Stream {
             api,
             framing,
             assembler,
+            values: 0,
             bytes: 0,
             max_bytes: DEFAULT_MAX_BYTES,
             failure: None,
@@ -127,13 +133,16 @@ impl Stream {
 
     /// Also adds the deltas of a last event that had no line break after it.
     pub(crate) fn finish_with(mut self, deltas: &mut Vec<Delta>) -> Result<Reply, ReplyError> {
-        // An event that was cut short is no JSON. It counts for nothing, unless it began an error.
+        // An event that was cut short is no JSON. After the closing event it may be only the usage.
         if let Some(rest) = self.framing.rest() {
             if rest.trim() == DONE || serde_json::from_str::<IgnoredAny>(&rest).is_ok() {
                 deltas.extend(self.advance(0, |_| Ok(vec![rest]))?);
-            } else if rest.contains("\"error\"") {
+            } else if WEIGHTY_KEYS.iter().any(|key| rest.contains(key)) {
                 self.failure.get_or_insert(Err(unfinished()));
             }
+        }
+        if let Some(error) = self.framing.stray_error() {
+            self.advance(0, |_| Ok(vec![error]))?;
         }
         if let Some(failure) = self.failure {
             return failure;
@@ -150,6 +159,12 @@ impl Stream {
         self.failure.is_some() || self.assembler.stage() == Stage::Ended
     }
 
+    /// Whether the reply is whole even if the connection now fails. Gemini's `STOP` proves nothing.
+    #[cfg(feature = "agent")]
+    pub(crate) fn is_closed(&self) -> bool {
+        self.assembler.stage() == Stage::Closed && self.api != Api::Gemini
+    }
+
     fn advance(
         &mut self,
         bytes: usize,
@@ -159,8 +174,7 @@ impl Stream {
         if self.failure.is_none() {
             self.bytes = self.bytes.saturating_add(bytes);
             self.failure = if self.bytes > self.max_bytes {
-                let reason = format!("it is larger than {} bytes", self.max_bytes);
-                Some(Err(ReplyError::new(ReplyErrorKind::TooLarge, reason)))
+                Some(Err(too_large(self.max_bytes, "bytes")))
             } else {
                 let events = events(&mut self.framing);
                 events
@@ -185,23 +199,38 @@ impl Stream {
                 self.assembler.take_done(deltas);
                 continue;
             }
-            if outline::count_values(text) > MAX_VALUES_IN_AN_EVENT {
-                let reason = format!("an event holds more than {MAX_VALUES_IN_AN_EVENT} values");
-                return Err(ReplyError::new(ReplyErrorKind::TooLarge, reason));
+            let values = outline::count_values(text);
+            self.values += values;
+            if values > MAX_VALUES_IN_AN_EVENT {
+                return Err(too_large(MAX_VALUES_IN_AN_EVENT, "values in one event"));
+            }
+            if self.values > MAX_VALUES {
+                return Err(too_large(MAX_VALUES, "values"));
             }
             let json = parse(text)?;
             let event = At(&json);
-            if event.get("error").exists() {
-                return of_an_error(self.api.wire(), event.get("error")).map(Some);
+            let error = self.api.wire().error(event);
+            if error.exists() {
+                return of_an_error(self.api.wire(), error).map(Some);
             }
             // The errors of Responses are flat, and so are those of older vLLM.
             if event.get("type").text() == "error" || event.get("object").text() == "error" {
                 return of_an_error(self.api.wire(), event).map(Some);
             }
             self.assembler.take(event, deltas)?;
+            if self.assembler.parts() > MAX_PARTS {
+                return Err(too_large(MAX_PARTS, "blocks, parts or calls"));
+            }
         }
         Ok(None)
     }
+}
+
+fn too_large(max: usize, what: &str) -> ReplyError {
+    ReplyError::new(
+        ReplyErrorKind::TooLarge,
+        format!("it has more than {max} {what}"),
+    )
 }
 
 fn unfinished() -> ReplyError {

@@ -75,6 +75,11 @@ pub(crate) trait Wire: Sync {
 
     // Reading a reply
 
+    /// Where a response has its error, if it is one.
+    fn error<'j>(&self, response: At<'j>) -> At<'j> {
+        response.get("error")
+    }
+
     /// Why the model stopped, in the API's own word.
     fn stop_reason<'j>(&self, response: At<'j>) -> Option<&'j str>;
 

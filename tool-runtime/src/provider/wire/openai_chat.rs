@@ -124,6 +124,16 @@ impl Wire for OpenAiChat {
         }
     }
 
+    /// OpenRouter puts an error that came in mid-reply into the choice.
+    fn error<'j>(&self, response: At<'j>) -> At<'j> {
+        let own = response.get("error");
+        if own.exists() {
+            own
+        } else {
+            response.get("choices").first().get("error")
+        }
+    }
+
     fn stop_reason<'j>(&self, response: At<'j>) -> Option<&'j str> {
         match response.get("choices").first().get("finish_reason").word() {
             // Some compatible servers give no reason for a reply that ended well.

@@ -32,8 +32,9 @@ pub(in crate::provider) fn reply_in(
     wire: &dyn Wire,
     response: At<'_>,
 ) -> Result<Reply, ReplyError> {
-    if response.get("error").exists() {
-        return of_an_error(wire, response.get("error"));
+    let error = wire.error(response);
+    if error.exists() {
+        return of_an_error(wire, error);
     }
     let Some(stop_reason) = wire.stop_reason(response) else {
         let api = wire.name();

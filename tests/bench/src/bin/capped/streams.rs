@@ -48,7 +48,7 @@ fn piece(id: usize, arguments: &str) -> String {
 pub const CASES: &[Case] = &[
     Case {
         name: "stream: 200 MiB with no line break",
-        expected: "larger than",
+        expected: "bytes",
         prepare: || push(Api::Ollama, " ".repeat(200 * MIB), 1000),
     },
     Case {
@@ -69,13 +69,25 @@ pub const CASES: &[Case] = &[
         prepare: || chat(|_| format!(r#"{{"x":[{}0]}}"#, "0,".repeat(8 * MIB))),
     },
     Case {
+        name: "stream: many small objects to keep",
+        expected: "values",
+        prepare: || {
+            chat(|_| {
+                format!(
+                    r#"{{"x":[{}0]}}"#,
+                    r#"{"":0},"#.repeat(1000) + &"0,".repeat(3000)
+                )
+            })
+        },
+    },
+    Case {
         name: "stream: one call whose id always changes",
         expected: "1 calls",
         prepare: || chat(|n| piece(n, "[[0],")),
     },
     Case {
         name: "stream: a call in each event",
-        expected: "a reply",
+        expected: "parts or calls",
         prepare: || chat(|n| piece(n, "{}")),
     },
     Case {
@@ -85,7 +97,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         name: "stream: a block in each event",
-        expected: "does not say why",
+        expected: "parts or calls",
         prepare: || {
             let start = |n| {
                 format!(
@@ -97,7 +109,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         name: "stream: an item in each event",
-        expected: "0 calls",
+        expected: "parts or calls",
         prepare: || {
             let delta = |n| {
                 format!(r#"{{"type":"response.output_text.delta","item_id":"{n}","delta":"a"}}"#)
