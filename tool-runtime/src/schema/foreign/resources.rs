@@ -123,10 +123,9 @@ impl<'v> Resources<'v> {
         }
         let resource = &mut self.all[index];
         let dynamic = schema["$dynamicAnchor"].as_str();
-        for name in [Some(fragment), schema["$anchor"].as_str(), dynamic] {
-            if let Some(name) = name {
-                resource.anchors.entry(name).or_insert(schema);
-            }
+        let names = [Some(fragment), schema["$anchor"].as_str(), dynamic];
+        for name in names.into_iter().flatten() {
+            resource.anchors.entry(name).or_insert(schema);
         }
         if let Some(name) = dynamic {
             resource.dynamic_anchors.entry(name).or_insert(schema);
