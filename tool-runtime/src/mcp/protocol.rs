@@ -118,8 +118,8 @@ impl ServerHandler for Handler {
                 return Box::pin(self.call_the_host(&caller, request, context)).await;
             }
         }
-        self.call(&caller, listing, &hosts_tools, request, &context)
-            .await
+        // Boxed, since rmcp moves this future several times before it runs.
+        Box::pin(self.call(&caller, listing, &hosts_tools, request, &context)).await
     }
 
     fn accepted_subscription_filter(

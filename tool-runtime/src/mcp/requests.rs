@@ -1,5 +1,7 @@
 //! Finds who a call comes from, and runs it in that caller's session.
 
+use std::pin::pin;
+
 use http::request::Parts;
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ServerJsonRpcMessage};
@@ -111,7 +113,8 @@ impl Handler {
             is_known_stranger: self.has_strangers() && is_in_a_session,
         };
 
-        let call = call(listing, &session, request, &client);
+        // Pinned, so that the futures around it hold a pointer and not a copy.
+        let call = pin!(call(listing, &session, request, &client));
         let call = async {
             tokio::select! {
                 biased;

@@ -29,6 +29,10 @@ struct Params<'a> {
 impl Handler {
     /// The message with an object for its arguments, or `None` if it is to stay as it is.
     pub(super) fn reshape(&self, message: &[u8]) -> Option<Vec<u8>> {
+        // Nearly every call has this, and finding it is much quicker than parsing.
+        if memchr::memmem::find(message, br#""arguments":{"#).is_some() {
+            return None;
+        }
         let request: Request<'_> = serde_json::from_slice(message).ok()?;
         let text = request.params.arguments.get();
         if request.method != "tools/call" || text.starts_with('{') {

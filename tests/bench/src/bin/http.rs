@@ -20,8 +20,8 @@ use tool_runtime::{Catalog, catalog};
 use crate::loopback::{Call, p99, runtime, serve};
 
 const CONNECTIONS: usize = 8;
-const CALLS: usize = 250;
-const ROUNDS: usize = 15;
+const CALLS: usize = 100;
+const ROUNDS: usize = 101;
 
 fn confirmation(order_id: &str, reason: &str, amount: u32) -> String {
     format!("Refunded {amount} of {order_id}: {reason}")

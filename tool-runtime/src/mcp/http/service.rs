@@ -68,13 +68,14 @@ impl Service {
             Ok(body) => self.handler.reshape(&body).map_or(body, Bytes::from),
             Err(refusal) => return refusal.into_response(),
         };
-        if !may_open_a_session(&parts) {
-            return self.forward(parts, body, caller.as_deref()).await;
+        let may_open_a_session = may_open_a_session(&parts);
+        // Boxed, since axum moves the outer future several times before it runs.
+        let forward = Box::pin(async move { self.forward(parts, body, caller.as_deref()).await });
+        if !may_open_a_session {
+            return forward.await;
         }
         // A task of its own, so that the session is counted even if the client hangs up at once.
-        let opening =
-            tokio::spawn(async move { self.forward(parts, body, caller.as_deref()).await });
-        opening
+        tokio::spawn(forward)
             .await
             .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
     }
