@@ -88,6 +88,22 @@ fn a_value_is_exact_or_refused() {
     }
 }
 
+// With serde_json's `arbitrary_precision`, only a float in its shortest form reaches a type as one.
+#[test]
+fn a_number_may_end_in_zeros() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[serde(tag = "kind")]
+    #[expect(dead_code)]
+    enum Line {
+        Tip { share: f64 },
+    }
+    assert_eq!(send(&echo!(v: Decimal), "49.90").to_text(), "49.9");
+    assert_eq!(
+        send(&echo!(v: Line), r#"{"kind": "Tip", "share": 1.50}"#).to_text(),
+        "Tip { share: 1.5 }"
+    );
+}
+
 #[test]
 fn a_default_outside_the_bound_does_not_build() {
     let built = tool_tests::try_echo!(#[arg(range(max = 100), default = "500")] v: Decimal);

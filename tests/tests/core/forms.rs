@@ -32,7 +32,7 @@ fn row<T: JsonSchema + DeserializeOwned>(forms: &'static [&'static str]) -> Row 
     Row {
         name: std::any::type_name::<T>(),
         schema: SchemaGenerator::subschema_for::<T>,
-        decodes: |value| serde_json::from_str::<T>(&value.to_string()).is_ok(),
+        decodes: |value| T::deserialize(value).is_ok(),
         forms,
     }
 }

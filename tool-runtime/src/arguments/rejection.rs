@@ -1,9 +1,11 @@
 //! The refusal of a call's arguments, and what a type's own `Deserialize` adds to it.
 
 use serde::de::DeserializeOwned;
+use serde_json::{Number, Value};
 use serde_path_to_error::Segment;
 
 use crate::error::{Problem, ToolError};
+use crate::json::Exact;
 use crate::messages::{Fault, Refusal, RustType};
 use crate::schema::node::Property;
 use crate::schema::width::Width;
@@ -38,15 +40,34 @@ pub(crate) fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, DecodeErro
     }
 }
 
-/// If any crate turns on serde_json's `arbitrary_precision`, serde cannot read a float inside a
-/// flattened or tagged type from text. From a `Value` it can, if the float is in its shortest form.
+/// If any crate turns on serde_json's `arbitrary_precision`, serde cannot read a float from text
+/// into a `Decimal`, or into a flattened or tagged type. From a `Value` it can, if the float is in
+/// its shortest form.
 fn through_a_value<T: DeserializeOwned>(text: &str) -> Option<T> {
-    let probe: serde_json::Number = "1.50".parse().ok()?;
+    let probe: Number = "1.50".parse().ok()?;
     let has_arbitrary_precision = probe.to_string() == "1.50";
     if !has_arbitrary_precision {
         return None;
     }
-    serde_json::from_value(serde_json::from_str(text).ok()?).ok()
+    let mut value = serde_json::from_str(text).ok()?;
+    shorten_floats(&mut value);
+    serde_json::from_value(value).ok()
+}
+
+/// Turns `1.50` into `1.5`. A number that a double would round stays as it is.
+fn shorten_floats(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            if let Some(shortest) = number.as_f64().and_then(Number::from_f64)
+                && Exact::parse(&shortest.to_string()) == Exact::parse(&number.to_string())
+            {
+                *number = shortest;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(shorten_floats),
+        Value::Object(entries) => entries.values_mut().for_each(shorten_floats),
+        _ => {}
+    }
 }
 
 /// Where in the arguments decoding failed. `parent` is the path of the value that was decoded.
