@@ -10,6 +10,7 @@ use futures_util::future::select;
 use crate::cancellation::{Cancellation, cancelled};
 use crate::error::ToolError;
 use crate::fact::{self, Fact, Facts};
+use crate::messages::Language;
 
 pub(crate) type Erased = dyn Any + Send + Sync;
 
@@ -40,6 +41,7 @@ impl<T> Provides<T> for T {
 pub struct Context {
     pub(crate) session: Arc<str>,
     pub(crate) values: HostValues,
+    pub(crate) language: Language,
     /// `None` where there is no conversation.
     pub(crate) facts: Option<Arc<dyn Facts>>,
     pub(crate) cancellation: Option<Cancellation>,

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::messages::{Fault, Mended, Refusal};
+use crate::messages::{Fault, Language, Mended, Refusal, Setback};
 
 /// An error that a model can act on: a code, what to do next, and whether to try again.
 ///
@@ -28,6 +28,9 @@ pub struct ToolError {
     retryable: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Problem>,
+    /// What `message` says, if it is to follow the language of the call.
+    #[serde(skip)]
+    pub(crate) setback: Option<Setback>,
 }
 
 pub(crate) const INTERNAL: &str = "internal_error";
@@ -41,18 +44,34 @@ impl ToolError {
             message: message.into(),
             retryable: false,
             problems: Vec::new(),
+            setback: None,
         }
     }
 
     /// An `internal_error`. The cause goes to the `tracing` log and never to the model.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!(cause = ?format!("{cause:#}"), "a tool failed");
-        Self::refusal(INTERNAL, Refusal::Internal)
+        Self::setback(INTERNAL, Setback::Internal)
     }
 
     /// An error in the library's own words.
-    pub(crate) fn refusal(code: &'static str, refusal: Refusal<'_>) -> Self {
-        Self::new(code, refusal.to_string())
+    pub(crate) fn refusal(code: &'static str, refusal: Refusal<'_>, language: Language) -> Self {
+        Self::new(code, language.say(refusal))
+    }
+
+    /// The same where the language is not known. It is in English until it becomes an outcome.
+    pub(crate) fn setback(code: &'static str, setback: Setback) -> Self {
+        Self {
+            setback: Some(setback),
+            ..Self::new(code, Language::English.say(setback))
+        }
+    }
+
+    pub(crate) fn in_language(mut self, language: Language) -> Self {
+        if let Some(setback) = self.setback {
+            self.message = language.say(setback);
+        }
+        self
     }
 
     /// Marks the error as one that another call, corrected or later, can get past.
@@ -170,10 +189,15 @@ impl Problem {
         }
     }
 
-    pub(crate) fn of_kind(kind: &'static str, path: impl Into<String>, fault: Fault<'_>) -> Self {
+    pub(crate) fn of_kind(
+        kind: &'static str,
+        path: impl Into<String>,
+        fault: Fault<'_>,
+        language: Language,
+    ) -> Self {
         Self {
             path: path.into(),
-            message: fault.to_string(),
+            message: language.say(fault),
             kind,
         }
     }
@@ -204,10 +228,10 @@ pub struct Repair {
 }
 
 impl Repair {
-    pub(crate) fn new(path: impl Into<String>, what: Mended) -> Self {
+    pub(crate) fn new(path: impl Into<String>, what: Mended, language: Language) -> Self {
         Self {
             path: path.into(),
-            message: what.to_string(),
+            message: language.say(what),
         }
     }
 

@@ -110,6 +110,7 @@ pub use crate::error::{Problem, Repair, ToolError};
 pub use crate::fact::Fact;
 #[doc(no_inline)]
 pub use crate::guard::Prerequisite;
+pub use crate::messages::Language;
 pub use crate::output::{Content, Output};
 pub use crate::patch::Patch;
 pub use crate::schema::{Schema, SchemaError, SchemaErrorKind};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::error::ToolError;
 use crate::json::{self, Json, MAX_DEPTH};
-use crate::messages::Note;
+use crate::messages::{Language, Note};
 
 /// The result of a call that ran: text, JSON or media.
 #[derive(Clone, Debug)]
@@ -31,14 +31,18 @@ impl Output {
         Ok(Self(Repr::Json(raw)))
     }
 
-    /// The result as the text that a model reads. Media are named, not included.
+    /// The result as the text that a model reads. Media are named in English, and not included.
     pub fn to_text(&self) -> String {
+        self.text_in(Language::English)
+    }
+
+    pub(crate) fn text_in(&self, language: Language) -> String {
         match &self.0 {
             Repr::Text(text) => text.clone(),
             Repr::Json(raw) => raw.get().to_owned(),
             Repr::Content(parts) => parts
                 .iter()
-                .map(Content::to_text)
+                .map(|part| part.text_in(language))
                 .collect::<Vec<_>>()
                 .join("\n"),
         }
@@ -80,7 +84,7 @@ impl Output {
     }
 
     /// The start of a text, with a note on what is missing. JSON and media cannot be cut.
-    pub(crate) fn cut(self, max_bytes: usize) -> Option<Self> {
+    pub(crate) fn cut(self, max_bytes: usize, language: Language) -> Option<Self> {
         let Repr::Text(text) = self.0 else {
             return None;
         };
@@ -89,7 +93,7 @@ impl Output {
             missing_bytes: text.len() - kept.len(),
             total_bytes: text.len(),
         };
-        Some(format!("{kept}\n{note}").into())
+        Some(format!("{kept}\n{}", language.say(note)).into())
     }
 }
 
@@ -221,7 +225,7 @@ impl Content {
         }
     }
 
-    pub(crate) fn to_text(&self) -> String {
+    pub(crate) fn text_in(&self, language: Language) -> String {
         match self {
             Self::Text(text) => text.clone(),
             Self::Image { mime_type, data }
@@ -230,11 +234,10 @@ impl Content {
                 mime_type, data, ..
             } => match self.as_text() {
                 Some(text) => text.to_owned(),
-                None => Note::MediaNotShown {
+                None => language.say(Note::MediaNotShown {
                     mime_type,
                     bytes: data.len(),
-                }
-                .to_string(),
+                }),
             },
         }
     }

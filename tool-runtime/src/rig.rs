@@ -45,6 +45,7 @@ use tokio::task::coop::unconstrained;
 
 use crate::catalog::Tool;
 use crate::dispatch::{Attempt, Deferred, Outcome, Pending, Session, Terms, Timing};
+use crate::messages::Language;
 use crate::output::{Content, Output};
 use crate::sync::lock;
 
@@ -308,21 +309,24 @@ fn to_rig_result(outcome: &Outcome) -> Result<ToolOutput, ToolExecutionError> {
     if content.is_empty() {
         return Ok(ToolOutput::text(outcome.to_text()));
     }
-    let mut parts: Vec<_> = content.iter().map(to_rig_part).collect();
+    let mut parts: Vec<_> = content
+        .iter()
+        .map(|part| to_rig_part(part, outcome.language))
+        .collect();
     parts.extend(outcome.warning().map(ToolResultContent::text));
     ToolOutput::content(parts)
 }
 
-fn to_rig_part(part: &Content) -> ToolResultContent {
+fn to_rig_part(part: &Content, language: Language) -> ToolResultContent {
     let Content::Image { mime_type, .. } = part else {
-        return ToolResultContent::text(part.to_text());
+        return ToolResultContent::text(part.text_in(language));
     };
     let media_type = match mime_type.as_str() {
         "image/png" => ImageMediaType::PNG,
         "image/jpeg" => ImageMediaType::JPEG,
         "image/gif" => ImageMediaType::GIF,
         "image/webp" => ImageMediaType::WEBP,
-        _ => return ToolResultContent::text(part.to_text()),
+        _ => return ToolResultContent::text(part.text_in(language)),
     };
     ToolResultContent::image_base64(part.base64(), Some(media_type), None)
 }

@@ -6,7 +6,7 @@ use rmcp::model::{CallToolResult, ContentBlock, ErrorCode, ErrorData, ResourceCo
 use serde_json::{Value, json};
 
 use crate::error::ToolError;
-use crate::messages::{Note, Refusal};
+use crate::messages::{Language, Note, Setback};
 use crate::output::{Content, Output};
 use crate::text::shorten;
 
@@ -15,31 +15,31 @@ const MAX_PARTS_WITH_MEDIA: usize = 100;
 const MAX_MIME_TYPE_CHARACTERS: usize = 128;
 const MAX_URI_CHARACTERS: usize = 2000;
 
-pub(crate) fn read(result: CallToolResult) -> Result<Output, ToolError> {
+pub(crate) fn read(result: CallToolResult, language: Language) -> Result<Output, ToolError> {
     let mut parts = Vec::new();
     for block in result.content {
-        let part = read_block(block);
+        let part = read_block(block, language);
         if parts.len() < MAX_PARTS_WITH_MEDIA {
             parts.push(part);
         } else {
-            parts.push(Content::text(part.to_text()));
+            parts.push(Content::text(part.text_in(language)));
         }
     }
     let structured = result.structured_content.filter(|value| !value.is_null());
     if result.is_error == Some(true) {
         let message = match structured {
             Some(structured) if parts.is_empty() => structured.to_string(),
-            _ => Output::from(parts).to_text(),
+            _ => Output::from(parts).text_in(language),
         };
         return Err(error(&message));
     }
-    output(parts, structured)
+    output(parts, structured, language)
 }
 
 /// The code is ours, so that a server cannot pass its error off as a guard's or as a timeout.
 pub(crate) fn error(message: &str) -> ToolError {
     if message.trim().is_empty() {
-        return Refusal::ServerGaveNoReason.to_string().into();
+        return ToolError::setback("tool_error", Setback::ServerGaveNoReason);
     }
     message.into()
 }
@@ -52,7 +52,11 @@ pub(crate) fn own_error(data: ErrorData) -> ToolError {
     error(&data.message).retryable_if(data.code == ErrorCode::INVALID_PARAMS)
 }
 
-fn output(mut parts: Vec<Content>, structured: Option<Value>) -> Result<Output, ToolError> {
+fn output(
+    mut parts: Vec<Content>,
+    structured: Option<Value>,
+    language: Language,
+) -> Result<Output, ToolError> {
     let has_media = parts.iter().any(|part| !matches!(part, Content::Text(_)));
     match structured {
         // By MCP's rules, the text beside structured content says the same again.
@@ -65,7 +69,7 @@ fn output(mut parts: Vec<Content>, structured: Option<Value>) -> Result<Output, 
             Ok(parts.into())
         }
         None if has_media => Ok(parts.into()),
-        None if parts.is_empty() => Ok(Note::Done.to_string().into()),
+        None if parts.is_empty() => Ok(language.say(Note::Done).into()),
         // `max_output` can cut plain text, where it would have to withhold a list of parts.
         None => Ok(Output::from(parts).to_text().into()),
     }
@@ -81,18 +85,22 @@ fn repeats(part: &Content, structured: &Value, structured_text: &str) -> bool {
     }
 }
 
-fn read_block(block: ContentBlock) -> Content {
+fn read_block(block: ContentBlock, language: Language) -> Content {
     match block {
         ContentBlock::Text(text) => Content::text(text.text),
-        ContentBlock::Image(image) => media(&image.mime_type, &image.data, Content::image),
-        ContentBlock::Audio(audio) => media(&audio.mime_type, &audio.data, Content::audio),
-        ContentBlock::Resource(embedded) => read_resource(embedded.resource),
+        ContentBlock::Image(image) => {
+            media(&image.mime_type, &image.data, language, Content::image)
+        }
+        ContentBlock::Audio(audio) => {
+            media(&audio.mime_type, &audio.data, language, Content::audio)
+        }
+        ContentBlock::Resource(embedded) => read_resource(embedded.resource, language),
         // Such as a link to a resource, which is not followed.
         other => Content::text(json!(other).to_string()),
     }
 }
 
-fn read_resource(resource: ResourceContents) -> Content {
+fn read_resource(resource: ResourceContents, language: Language) -> Content {
     match resource {
         ResourceContents::TextResourceContents {
             uri,
@@ -115,7 +123,7 @@ fn read_resource(resource: ResourceContents) -> Content {
             ..
         } => {
             let mime_type = mime_type.as_deref().unwrap_or("application/octet-stream");
-            media(mime_type, &blob, |mime_type, data| {
+            media(mime_type, &blob, language, |mime_type, data| {
                 Content::resource(shorten(&uri, MAX_URI_CHARACTERS), mime_type, data)
             })
         }
@@ -124,7 +132,12 @@ fn read_resource(resource: ResourceContents) -> Content {
 }
 
 /// Data that is not base64 becomes a note, since the call itself has succeeded.
-fn media(mime_type: &str, base64: &str, make: impl FnOnce(String, Vec<u8>) -> Content) -> Content {
+fn media(
+    mime_type: &str,
+    base64: &str,
+    language: Language,
+    make: impl FnOnce(String, Vec<u8>) -> Content,
+) -> Content {
     let mime_type = shorten(mime_type, MAX_MIME_TYPE_CHARACTERS);
     match STANDARD.decode(base64) {
         Ok(data) => make(mime_type.into_owned(), data),
@@ -133,7 +146,7 @@ fn media(mime_type: &str, base64: &str, make: impl FnOnce(String, Vec<u8>) -> Co
                 mime_type: &mime_type,
                 bytes: base64.len(),
             };
-            Content::text(note.to_string())
+            Content::text(language.say(note))
         }
     }
 }

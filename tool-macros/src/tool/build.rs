@@ -185,7 +185,7 @@ fn closure(tool: &Tool<'_>, encoder: &TokenStream) -> TokenStream {
     });
     let body = quote! {
         let __returned = #call;
-        #encoder.encode(__returned)
+        #encoder.encode(__returned, __context)
     };
     let future = call::boxed(function, runtime, &body);
     let values = nested(Span::call_site(), values.iter());

@@ -95,7 +95,8 @@ impl Conversation {
     /// Adds a user's message. Calls that still wait for approval are denied.
     pub async fn say(&mut self, message: &str) {
         self.start_again();
-        self.deny_all(&Note::UserMovedOn.to_string()).await;
+        let reason = self.session.language().say(Note::UserMovedOn);
+        self.deny_all(&reason).await;
         self.transcript.failures.clear();
         let message = self.transcript.provider.api.user_message(message);
         self.transcript.history.push(message);
@@ -219,8 +220,8 @@ impl Conversation {
             }
             Some(Rejected::Unreadable) if may_go_on && !was_unreadable => {
                 self.round.was_unreadable = true;
-                self.transcript
-                    .instruct(&Instruction::CallAgain.to_string());
+                let instruction = self.session.language().say(Instruction::CallAgain);
+                self.transcript.instruct(&instruction);
             }
             None if may_go_on && reply.is_paused() => {
                 self.tell_text(reply);

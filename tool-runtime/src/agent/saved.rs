@@ -8,6 +8,7 @@ use super::error::{AgentError, AgentErrorKind};
 use super::transcript::{Answered, FailedCall};
 use crate::dispatch::{Call, Dispatcher, Held, Outcome, Pending};
 use crate::error::{Problem, ToolError};
+use crate::messages::Language;
 use crate::output::{Content, Output, Repr};
 use crate::provider::{Provider, Usage};
 use crate::store::StoreError;
@@ -137,7 +138,7 @@ impl Conversation {
         let open: Option<Vec<Answered>> = saved
             .open
             .into_iter()
-            .map(OpenCall::into_answered)
+            .map(|call| call.into_answered(dispatcher.tools.language))
             .collect();
         let open = open.ok_or_else(|| not_restored("a saved result cannot be read"))?;
         let session = dispatcher.restore(&saved.session).await;
@@ -185,8 +186,8 @@ impl OpenCall {
         }
     }
 
-    fn into_answered(self) -> Option<Answered> {
-        let mut outcome = Outcome::of(self.result.into_result()?);
+    fn into_answered(self, language: Language) -> Option<Answered> {
+        let mut outcome = Outcome::of(self.result.into_result()?, language);
         outcome.pending = self.pending.map(|held| Box::new(Pending(held)));
         outcome.warning = self.warning.map(String::into_boxed_str);
         Some(Answered {

@@ -78,7 +78,7 @@ impl Transcript {
             let place = self.open.len();
             self.open.push(Answered {
                 call: planned.call.clone(),
-                outcome: trail.outcome(),
+                outcome: trail.outcome(session.language()),
             });
             watched.push(Watched { place, trail });
         }
@@ -103,12 +103,13 @@ impl Transcript {
             .resolve(&call.name, options.repair, repairs)
             .and_then(|entry| entry.tool.reader(options).json(&call.arguments, repairs));
         let error = checked.err().unwrap_or_else(|| {
-            ToolError::refusal("invalid_arguments", Refusal::RejectedByTheProvider).retryable()
+            let refusal = Refusal::RejectedByTheProvider;
+            ToolError::refusal("invalid_arguments", refusal, session.language()).retryable()
         });
         self.history.push(item.clone());
         self.open.push(Answered {
             call: call.clone(),
-            outcome: error.into(),
+            outcome: Outcome::of(Err(error), session.language()),
         });
     }
 
@@ -148,7 +149,7 @@ impl Transcript {
         };
         for open in &mut self.open {
             if open.outcome.pending() == Some(decided) {
-                open.outcome = Pending::refusal_of_a_repeat().into();
+                open.outcome = Outcome::of(Err(Pending::refusal_of_a_repeat()), before.language);
             }
         }
     }
@@ -226,7 +227,8 @@ impl Drop for Underway<'_> {
         }
         for Watched { place, trail } in &self.watched {
             if !trail.is_blank() {
-                self.transcript.set_outcome(*place, trail.outcome());
+                let outcome = trail.outcome(self.session.language());
+                self.transcript.set_outcome(*place, outcome);
             }
         }
         if self.transcript.pending().is_none() {

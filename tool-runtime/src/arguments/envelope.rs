@@ -6,7 +6,7 @@ use super::options::Options;
 use super::rejection::too_large;
 use crate::error::ToolError;
 use crate::json::{self, Json, ReadError};
-use crate::messages::{Mended, Refusal};
+use crate::messages::{Language, Mended, Refusal};
 use crate::schema::Repairs;
 use crate::schema::path::ValuePath;
 
@@ -20,9 +20,10 @@ pub(super) fn open<'a>(
         Err(ReadError::Syntax(_)) if text.trim().is_empty() => Json::Null,
         Err(ReadError::Syntax(error)) => return mend(text, &error, options, repairs),
         Err(ReadError::TooDeep) => {
-            return Err(too_large(Refusal::ArgumentsTooDeep {
+            let refusal = Refusal::ArgumentsTooDeep {
                 max_depth: options.max_depth,
-            }));
+            };
+            return Err(too_large(refusal, repairs.language));
         }
     };
     match value {
@@ -41,7 +42,7 @@ pub(crate) fn unwrapped(text: &str, options: &Options) -> Option<String> {
     if text.len() > options.max_bytes {
         return None;
     }
-    let mut repairs = Repairs::new(options.repair, options.max_depth);
+    let mut repairs = Repairs::new(options.repair, options.max_depth, Language::English);
     let value = open(text, options, &mut repairs).ok()?;
     value.is_object().then(|| value.to_string())
 }
@@ -65,8 +66,9 @@ fn mend<'a>(
         return open(inner, options, repairs);
     }
     if error.is_eof() {
+        let refusal = Refusal::ArgumentsTruncated;
         return Err(
-            ToolError::refusal("truncated_arguments", Refusal::ArgumentsTruncated).retryable(),
+            ToolError::refusal("truncated_arguments", refusal, repairs.language).retryable(),
         );
     }
     let refusal = match objects_in_a_row(text, options) {
@@ -80,7 +82,7 @@ fn mend<'a>(
             mistake: json::first_mistake(text),
         },
     };
-    Err(ToolError::refusal("invalid_json", refusal).retryable())
+    Err(ToolError::refusal("invalid_json", refusal, repairs.language).retryable())
 }
 
 /// The object inside a Markdown code block.

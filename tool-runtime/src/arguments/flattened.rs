@@ -13,6 +13,7 @@ use super::handler::{Handler, Ready, Running};
 use super::rejection::{DecodeError, problem};
 use crate::context::{Context, Erased};
 use crate::json::Json;
+use crate::messages::Language;
 use crate::schema::derive::{self, Group, Parameter};
 use crate::schema::{Problems, Schema};
 
@@ -109,7 +110,8 @@ impl Flattened {
                 group.parameter
             ));
         }
-        let (of_the_rule, _) = derive::input(&[wanted]).map_err(|error| error.to_string())?;
+        let (of_the_rule, _) =
+            derive::input(&[wanted], Language::English).map_err(|error| error.to_string())?;
         let wanted = of_the_rule.resolve(&of_the_rule.root().properties[0].node);
         let field = input.resolve(&field.node);
         if wanted.types != field.types || wanted.width != field.width {
@@ -155,7 +157,12 @@ impl Flattened {
         problems
     }
 
-    fn lent_values(&self, schema: &Schema, json: &Json<'_>) -> Result<Vec<LentValue>, Problems> {
+    fn lent_values(
+        &self,
+        schema: &Schema,
+        json: &Json<'_>,
+        language: Language,
+    ) -> Result<Vec<LentValue>, Problems> {
         let mut values = Vec::new();
         for lent in &self.lent {
             let Some(field) = schema.parameter(lent.name) else {
@@ -168,8 +175,8 @@ impl Flattened {
             match (lent.decode)(text.as_deref()) {
                 Ok(value) => values.push((lent.name, value)),
                 Err(error) => {
-                    let mut problems = Problems::default();
-                    problems.add(|| problem(field, &error));
+                    let mut problems = Problems::new(language);
+                    problems.add(|language| problem(field, &error, language));
                     return Err(problems);
                 }
             }
@@ -183,12 +190,19 @@ impl Handler for Flattened {
         self.inner.blocks()
     }
 
-    fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
-        let inner = self.inner.decode(&self.nested, &self.regrouped(json));
+    fn decode(
+        &self,
+        schema: &Schema,
+        json: &Json<'_>,
+        language: Language,
+    ) -> Result<Box<dyn Ready>, Problems> {
+        let inner = self
+            .inner
+            .decode(&self.nested, &self.regrouped(json), language);
         Ok(Box::new(ReadyFlattened {
             inner: inner.map_err(|problems| self.as_sent(problems))?,
             nested: self.nested.clone(),
-            lent: self.lent_values(schema, json)?,
+            lent: self.lent_values(schema, json, language)?,
         }))
     }
 }

@@ -5,7 +5,7 @@ use super::rejection::{invalid_arguments, too_large};
 use super::{envelope, markup};
 use crate::error::{Problem, Repair, ToolError};
 use crate::json::Json;
-use crate::messages::{Fault, Mended, Refusal};
+use crate::messages::{Fault, Language, Mended, Refusal, Setback};
 use crate::schema::path::ValuePath;
 use crate::schema::{Repairs, Schema, Walk};
 
@@ -22,17 +22,19 @@ pub(super) fn check<'a>(
     schema: &Schema,
     options: &Options,
     allows_markup: bool,
+    language: Language,
     text: &'a str,
 ) -> Result<Settled<'a>, ToolError> {
     if text.len() > options.max_bytes {
-        return Err(too_large(Refusal::ArgumentsTooLarge {
+        let refusal = Refusal::ArgumentsTooLarge {
             bytes: text.len(),
             max_bytes: options.max_bytes,
-        }));
+        };
+        return Err(too_large(refusal, language));
     }
     let budget = Walk::budget_for(text.len());
-    let mut walk = Walk::new(schema, &budget);
-    let mut repairs = Repairs::new(options.repair, options.max_depth);
+    let mut walk = Walk::new(schema, &budget).in_language(language);
+    let mut repairs = Repairs::new(options.repair, options.max_depth, language);
 
     let mut json = envelope::open(text, options, &mut repairs)?;
     drop_ignored_keys(schema, options, &mut json, &mut repairs);
@@ -49,13 +51,15 @@ pub(super) fn check<'a>(
     walk.settle(schema.root(), &mut json, &ValuePath::ROOT, &mut repairs);
     let is_valid = walk.check_root(&json);
     let Some(mut problems) = walk.finish() else {
-        return Err(too_large(Refusal::ArgumentsTooIntricate));
+        return Err(
+            ToolError::setback("arguments_too_large", Setback::ArgumentsTooIntricate).retryable(),
+        );
     };
     if !allows_markup && markup::may_be_in(text) {
         markup::find(schema, &json, &mut problems);
     }
     for path in repairs.inexact() {
-        problems.add(|| Problem::of_kind("type", path, Fault::InexactNumber));
+        problems.add(|language| Problem::of_kind("type", path, Fault::InexactNumber, language));
     }
     if !is_valid || !problems.listed.is_empty() {
         return Err(invalid_arguments(tool, problems));

@@ -3,6 +3,7 @@
 use crate::context::{Context, Erased};
 use crate::error::ToolError;
 use crate::json::Json;
+use crate::messages::Language;
 use crate::output::Output;
 use crate::schema::stream::Input;
 use crate::schema::{Problems, Schema};
@@ -29,7 +30,12 @@ pub(crate) trait Handler: Send + Sync {
     }
 
     /// Decodes arguments that have passed the full check.
-    fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems>;
+    fn decode(
+        &self,
+        schema: &Schema,
+        json: &Json<'_>,
+        language: Language,
+    ) -> Result<Box<dyn Ready>, Problems>;
 }
 
 /// A body, with the values that it will take.

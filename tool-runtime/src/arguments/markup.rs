@@ -115,13 +115,9 @@ impl<'a> Search<'a> {
                 None => "",
             };
             if let Some(parameter) = declared.take_if_absent(name) {
-                self.problems.add(|| {
-                    Problem::of_kind(
-                        "markup",
-                        path.render(),
-                        Fault::SwallowedParameter { parameter },
-                    )
-                });
+                let fault = Fault::SwallowedParameter { parameter };
+                self.problems
+                    .add(|language| Problem::of_kind("markup", path.render(), fault, language));
             }
             // In `</text><label>`, the second tag counts only if the first closes nothing.
             let is_the_owners = |name: &str| name == owner || matches!(name, "parameter" | "param");

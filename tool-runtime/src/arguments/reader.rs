@@ -6,6 +6,7 @@ use super::rejection::invalid_arguments;
 use super::{full, markup};
 use crate::error::{Repair, ToolError};
 use crate::json::Json;
+use crate::messages::Language;
 use crate::schema::Schema;
 use crate::schema::node::Property;
 use crate::schema::stream::Input;
@@ -18,6 +19,7 @@ pub(crate) struct Reader<'t> {
     pub handler: &'t dyn Handler,
     pub options: &'t Options,
     pub allows_markup: bool,
+    pub language: Language,
 }
 
 /// Arguments that satisfy their schema.
@@ -54,9 +56,13 @@ impl Reader<'_> {
             self.schema,
             self.options,
             self.allows_markup,
+            self.language,
             text,
         )?;
-        let ready = match self.handler.decode(self.schema, &checked.json) {
+        let ready = match self
+            .handler
+            .decode(self.schema, &checked.json, self.language)
+        {
             Ok(ready) => ready,
             Err(problems) => return Err(invalid_arguments(self.tool, problems)),
         };

@@ -6,7 +6,7 @@ use serde_path_to_error::Segment;
 
 use crate::error::{Problem, ToolError};
 use crate::json::Exact;
-use crate::messages::{Fault, Refusal, RustType};
+use crate::messages::{Fault, Language, Refusal, RustType};
 use crate::schema::node::Property;
 use crate::schema::width::Width;
 use crate::schema::{Problems, path};
@@ -19,13 +19,13 @@ pub(crate) fn invalid_arguments(tool: &str, problems: Problems) -> ToolError {
         listed: problems.listed.len(),
         unlisted: problems.unlisted,
     };
-    ToolError::refusal("invalid_arguments", refusal)
+    ToolError::refusal("invalid_arguments", refusal, problems.language)
         .retryable()
         .with_problems(problems.listed)
 }
 
-pub(super) fn too_large(refusal: Refusal<'_>) -> ToolError {
-    ToolError::refusal("arguments_too_large", refusal).retryable()
+pub(super) fn too_large(refusal: Refusal<'_>, language: Language) -> ToolError {
+    ToolError::refusal("arguments_too_large", refusal, language).retryable()
 }
 
 pub(crate) fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, DecodeError> {
@@ -87,9 +87,9 @@ pub(super) fn path_of(parent: &str, error: &DecodeError) -> String {
 
 /// A type may refuse more than its schema says. serde words that for programmers, and offers
 /// nothing but the text, so the parts are read back out of it.
-pub(super) fn problem(parameter: &Property, error: &DecodeError) -> Problem {
+pub(super) fn problem(parameter: &Property, error: &DecodeError, language: Language) -> Problem {
     if parameter.node.sensitive {
-        return Problem::of_kind("value", &parameter.name, Fault::SecretRejected);
+        return Problem::of_kind("value", &parameter.name, Fault::SecretRejected, language);
     }
     let path = path_of(&parameter.name, error);
     let text = error.inner().to_string();
@@ -104,12 +104,12 @@ pub(super) fn problem(parameter: &Property, error: &DecodeError) -> Problem {
             expected: rust_type(expected),
             got: &in_json_words(got),
         };
-        return Problem::of_kind("value", path, fault);
+        return Problem::of_kind("value", path, fault, language);
     }
     if reason.starts_with("data did not match any variant") {
-        return Problem::of_kind("value", path, Fault::FitsNoVariant);
+        return Problem::of_kind("value", path, Fault::FitsNoVariant, language);
     }
-    Problem::of_kind("value", path, Fault::Rejected { reason })
+    Problem::of_kind("value", path, Fault::Rejected { reason }, language)
 }
 
 /// `got` is the start of serde's message, such as "invalid type: sequence".

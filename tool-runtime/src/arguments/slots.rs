@@ -114,7 +114,8 @@ impl Rest<'_> {
         match decoded {
             Ok(value) => Some(value),
             Err(error) => {
-                self.problems.add(|| problem(parameter, &error));
+                self.problems
+                    .add(|language| problem(parameter, &error, language));
                 None
             }
         }

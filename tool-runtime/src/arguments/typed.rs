@@ -9,6 +9,7 @@ use super::slots::{Rest, Slots};
 use crate::context::{Context, Erased};
 use crate::error::ToolError;
 use crate::json::Json;
+use crate::messages::Language;
 use crate::output::Output;
 use crate::schema::stream::{self, Input};
 use crate::schema::{Problems, Schema};
@@ -39,12 +40,17 @@ impl<S: 'static, P: Slots> Typed<S, P> {
         }
     }
 
-    fn rest<'a>(&'a self, schema: &'a Schema, json: Option<&'a Json<'a>>) -> Rest<'a> {
+    fn rest<'a>(
+        &'a self,
+        schema: &'a Schema,
+        json: Option<&'a Json<'a>>,
+        language: Language,
+    ) -> Rest<'a> {
         Rest {
             schema,
             json,
             defaults: &self.defaults,
-            problems: Problems::default(),
+            problems: Problems::new(language),
         }
     }
 
@@ -53,7 +59,9 @@ impl<S: 'static, P: Slots> Typed<S, P> {
         if !stream::decode(input, &mut fields) {
             return None;
         }
-        P::fill(&mut fields.0, 0, &mut self.rest(input.schema, None));
+        // Nobody reads this path's problems, since the full path then finds them again.
+        let mut rest = self.rest(input.schema, None, Language::English);
+        P::fill(&mut fields.0, 0, &mut rest);
         P::finish(fields.0)
     }
 
@@ -78,9 +86,14 @@ impl<S: 'static, P: Slots> Handler for Typed<S, P> {
         self.blocks
     }
 
-    fn decode(&self, schema: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
+    fn decode(
+        &self,
+        schema: &Schema,
+        json: &Json<'_>,
+        language: Language,
+    ) -> Result<Box<dyn Ready>, Problems> {
         let mut partial = P::Partial::default();
-        let mut rest = self.rest(schema, Some(json));
+        let mut rest = self.rest(schema, Some(json), language);
         P::fill(&mut partial, 0, &mut rest);
         match P::finish(partial) {
             Some(values) => Ok(self.ready(values)),

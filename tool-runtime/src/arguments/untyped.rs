@@ -9,7 +9,7 @@ use super::rejection::{from_text, path_of};
 use crate::context::{Context, Erased};
 use crate::error::{Problem, ToolError};
 use crate::json::Json;
-use crate::messages::Fault;
+use crate::messages::{Fault, Language};
 use crate::output::Output;
 use crate::schema::{Problems, Schema};
 
@@ -36,7 +36,12 @@ impl Untyped {
 }
 
 impl Handler for Untyped {
-    fn decode(&self, _: &Schema, json: &Json<'_>) -> Result<Box<dyn Ready>, Problems> {
+    fn decode(
+        &self,
+        _: &Schema,
+        json: &Json<'_>,
+        language: Language,
+    ) -> Result<Box<dyn Ready>, Problems> {
         match from_text(&json.to_string()) {
             Ok(arguments) => Ok(Box::new(ReadyClosure {
                 arguments,
@@ -44,11 +49,12 @@ impl Handler for Untyped {
             })),
             // A `Value` holds any JSON but a number that is beyond a float's range.
             Err(error) => {
-                let problem = Problem::of_kind("value", path_of("", &error), Fault::NumberTooLarge);
-                Err(Problems {
-                    listed: vec![problem],
-                    unlisted: 0,
-                })
+                let path = path_of("", &error);
+                let mut problems = Problems::new(language);
+                problems.add(|language| {
+                    Problem::of_kind("value", path, Fault::NumberTooLarge, language)
+                });
+                Err(problems)
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Makes catalogs out of catalogs: a part of one, one under other names, and two side by side.
+//! Makes catalogs out of catalogs: a part of one, one under other names or in another language,
+//! and two side by side.
 //!
 //! Each tool keeps its watchers, so it goes on recording what the guards of its first catalog need.
 
@@ -12,11 +13,12 @@ use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use super::tools::{Entry, Role, Tools};
 use crate::guard::{Renaming, Watchers};
+use crate::messages::Language;
 
 impl Tools {
     pub(super) fn filter(&self, mut keep: impl FnMut(&Tool) -> bool) -> Result<Self, CatalogError> {
         let kept = self.entries.iter().filter(|entry| keep(&entry.tool));
-        let mut tools: Self = kept.cloned().collect();
+        let mut tools = Self::of(kept.cloned(), self.language);
         dependencies::check_lookups(&tools.iter().collect::<Vec<_>>(), "the filtered catalog")?;
         tools.add_roles_of(self, str::to_owned);
         Ok(tools)
@@ -50,9 +52,22 @@ impl Tools {
                 watchers: watchers.clone(),
             });
         }
-        let mut tools: Self = entries.into_iter().collect();
+        let mut tools = Self::of(entries, self.language);
         tools.add_roles_of(self, |name| renaming.name(name));
         Ok(tools)
+    }
+
+    pub(crate) fn in_language(&self, language: Language) -> Self {
+        let mut entries = self.entries.clone();
+        for entry in &mut entries {
+            if entry.tool.language != language {
+                entry.tool = Arc::new(entry.tool.in_language(language));
+            }
+        }
+        let mut tools = Self::of(entries, language);
+        tools.unjudged = self.unjudged.clone();
+        tools.add_roles_of(self, str::to_owned);
+        tools
     }
 
     /// A guard finds the calls that it watches by their tool's name, so both must be renamed at once.
@@ -61,7 +76,7 @@ impl Tools {
             tool: entry.tool.clone(),
             watchers: Watchers::default(),
         };
-        let mut alone: Self = self.entries.iter().map(unwatched).collect();
+        let mut alone = Self::of(self.entries.iter().map(unwatched), self.language);
         alone.note_watches();
         for (entry, on_its_own) in self.entries.iter().zip(&alone.entries) {
             let mut watches = entry.tool.guards.watches();
@@ -91,12 +106,13 @@ impl Tools {
                 reason,
             ));
         }
-        let mut tools: Self = self.entries.iter().chain(&other.entries).cloned().collect();
+        let entries = self.entries.iter().chain(&other.entries).cloned();
+        let mut tools = Self::of(entries, self.language);
         dependencies::check_catalog(&tools.iter().collect::<Vec<_>>(), &tools, &HashSet::new())?;
         tools.note_watches();
         tools.add_roles_of(self, str::to_owned);
         tools.add_roles_of(other, str::to_owned);
-        Ok(tools)
+        Ok(tools.in_language(self.language.or(other.language)))
     }
 
     /// Gives each tool here the roles that it had in `source`, where `name_here` finds it.
@@ -108,9 +124,11 @@ impl Tools {
             for tool in role.tools.iter() {
                 entries.extend(self.get(&name_here(tool.name())).cloned());
             }
+            let mut tools = Self::of(entries, self.language);
+            tools.unjudged = self.unjudged.clone();
             let role = Role {
                 name: role.name.clone(),
-                tools: Arc::new(entries.into_iter().collect()),
+                tools: Arc::new(tools),
             };
             match place {
                 Some(place) => self.roles[place] = role,

@@ -3,7 +3,7 @@
 use super::tool::{Origin, Tool};
 use crate::error::{INVALID_OUTPUT, ToolError};
 use crate::json::{self, MAX_DEPTH};
-use crate::messages::Refusal;
+use crate::messages::Setback;
 use crate::output::{Output, Repr};
 use crate::schema::{Schema, Walk};
 
@@ -20,9 +20,9 @@ impl Tool {
         };
         tracing::error!(tool = self.name, fault, "a result broke its schema");
         let is_read_only = self.is_read_only();
-        Err(ToolError::refusal(
+        Err(ToolError::setback(
             INVALID_OUTPUT,
-            Refusal::InvalidOutput { is_read_only },
+            Setback::InvalidOutput { is_read_only },
         ))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tool_syntax::docs::Docs;
 
 use crate::guard::{Guards, Renaming};
-use crate::messages::Description;
+use crate::messages::{Description, Language};
 
 /// What the author wrote of a tool.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Prose {
         has_links
     }
 
-    fn docs(&self) -> Docs {
+    fn docs(&self, language: Language) -> Docs {
         let (lines, errors) = match self {
             Self::Comment { lines, errors } => (lines, errors),
             Self::Text(text) => {
@@ -63,29 +63,29 @@ impl Prose {
         let mut listed = Vec::new();
         for (code, lines) in errors {
             let summary = &Docs::parse(lines).summary;
-            listed.push(Description::Error { code, summary }.to_string());
+            listed.push(language.say(Description::Error { code, summary }));
         }
-        append(&mut docs, Description::ErrorsHeading, &listed);
+        append(&mut docs, Description::ErrorsHeading, &listed, language);
         docs
     }
 }
 
-pub(crate) fn description(prose: &Prose, guards: &Guards) -> String {
-    let mut docs = prose.docs();
+pub(crate) fn description(prose: &Prose, guards: &Guards, language: Language) -> String {
+    let mut docs = prose.docs(language);
     let sentences: Vec<String> = guards
         .kinds()
-        .map(|guard| guard.sentence().to_string())
+        .map(|guard| language.say(guard.sentence()))
         .collect();
-    append(&mut docs, Description::RulesHeading, &sentences);
+    append(&mut docs, Description::RulesHeading, &sentences, language);
     docs.render()
 }
 
 /// Adds a list to the section with this heading, which the doc comment may already have.
-fn append(docs: &mut Docs, heading: Description<'_>, items: &[String]) {
+fn append(docs: &mut Docs, heading: Description<'_>, items: &[String], language: Language) {
     if items.is_empty() {
         return;
     }
-    let heading = heading.to_string();
+    let heading = language.say(heading);
     let items = format!("- {}", items.join("\n- "));
     match docs
         .sections
@@ -101,8 +101,11 @@ fn append(docs: &mut Docs, heading: Description<'_>, items: &[String]) {
 /// lint cannot get the author's own words in any other way.
 #[cfg(feature = "tooling")]
 pub(crate) fn without_rules(description: &str) -> &str {
-    let heading = format!("\n\n{}:\n", Description::RulesHeading);
+    for language in Language::ALL {
+        let heading = format!("\n\n{}:\n", language.say(Description::RulesHeading));
+        if let Some((own_words, _)) = description.split_once(&heading) {
+            return own_words;
+        }
+    }
     description
-        .split_once(&heading)
-        .map_or(description, |(own_words, _)| own_words)
 }

@@ -16,6 +16,7 @@ use crate::error::ToolError;
 use crate::guard::{
     Approval, Guard, Guards, Limit, MaxCalls, MaxOutput, NotAfter, Prerequisite, Question, Timeout,
 };
+use crate::messages::Language;
 use crate::output::Output;
 use crate::schema::{Schema, derive};
 
@@ -232,7 +233,8 @@ impl DynamicTool {
             name: self.name,
             title: self.title,
             icons: self.icons,
-            description: description(&prose, &self.guards),
+            description: description(&prose, &self.guards, Language::English),
+            language: Language::English,
             prose,
             input,
             output: None,

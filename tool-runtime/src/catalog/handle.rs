@@ -8,6 +8,7 @@ use super::dynamic::DynamicTool;
 use super::error::CatalogError;
 use super::tool::Tool;
 use super::tools::Tools;
+use crate::messages::Language;
 
 /// The tools that a model is offered, in order. Made by [`catalog!`](crate::catalog!), and cheap
 /// to clone.
@@ -87,6 +88,12 @@ impl<S> Catalog<S> {
         Ok(Self::of(Arc::new(self.tools.with_prefix(prefix)?)))
     }
 
+    /// The same tools, with every sentence that the library writes in `language`.
+    #[must_use]
+    pub fn with_language(&self, language: Language) -> Self {
+        Self::of(Arc::new(self.tools.in_language(language)))
+    }
+
     /// The tools and roles of both catalogs. Roles with one name become one role.
     ///
     /// # Errors
@@ -94,7 +101,8 @@ impl<S> Catalog<S> {
     pub fn merge(self, other: Self) -> Result<Self, CatalogError> {
         let mut members = self.tools.members();
         members.extend(other.tools.members());
-        Tools::build(members).map(Self::of)
+        let language = self.tools.language.or(other.tools.language);
+        Ok(Self::of(Tools::build(members)?).with_language(language))
     }
 
     /// Adds a tool that is defined at run time.
@@ -117,7 +125,7 @@ impl<S> Catalog<S> {
         for tool in tools {
             members.extend(tool.into_members()?);
         }
-        Tools::build(members).map(Self::of)
+        Ok(Self::of(Tools::build(members)?).with_language(self.tools.language))
     }
 }
 

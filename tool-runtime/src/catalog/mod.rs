@@ -17,7 +17,7 @@ pub use self::handle::Catalog;
 pub use self::tool::Tool;
 #[cfg(any(feature = "tooling", feature = "mcp-client"))]
 pub(crate) use self::tool::check_root;
-pub(crate) use self::tool::{Effects, Origin};
+pub(crate) use self::tool::{Effects, Function, Origin};
 #[cfg(feature = "tooling")]
 pub(crate) use self::tools::Role;
 pub(crate) use self::tools::{Entry, Member, Tools};

@@ -8,7 +8,9 @@ use serde_json::Value;
 use super::describe::{Prose, description};
 use crate::arguments::{self, Handler, Reader};
 use crate::guard::{Guard, Guards, Question, Renaming, Returns, Signature};
+use crate::messages::Language;
 use crate::schema::Schema;
+use crate::schema::derive::{self, Parameter, SchemaFn};
 use crate::schema::types::Types;
 
 /// A tool as the model is told of it.
@@ -20,6 +22,7 @@ pub struct Tool {
     pub(crate) prose: Prose,
     /// The prose, with the guards' sentences.
     pub(crate) description: String,
+    pub(crate) language: Language,
     pub(crate) input: Schema,
     pub(crate) output: Option<Schema>,
     pub(crate) effects: Effects,
@@ -43,10 +46,11 @@ pub(crate) struct Effects {
 
 #[derive(Clone)]
 pub(crate) enum Origin {
-    /// A function, with a hash of where it is defined.
-    Function(u64),
+    Function(Arc<Function>),
     /// A closure, with the schema of its result where that is known and is not published.
-    Closure { result: Option<Schema> },
+    Closure {
+        result: Option<Schema>,
+    },
     /// A catalog file, with what it says beyond the schemas. Its guards are known of but not run.
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     File {
@@ -55,6 +59,14 @@ pub(crate) enum Origin {
         is_from_mcp: bool,
         guards: Option<Guards>,
     },
+}
+
+/// What it takes to derive a function's schemas again, in another language.
+pub(crate) struct Function {
+    /// A hash of where it is defined.
+    pub id: u64,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<SchemaFn>,
 }
 
 impl Tool {
@@ -114,7 +126,7 @@ impl Tool {
     /// Whether both are one tool, which may have been built twice.
     pub(super) fn is(&self, other: &Self) -> bool {
         match (&self.origin, &other.origin) {
-            (Origin::Function(a), Origin::Function(b)) => a == b,
+            (Origin::Function(a), Origin::Function(b)) => a.id == b.id,
             _ => std::ptr::eq(self, other),
         }
     }
@@ -135,17 +147,49 @@ impl Tool {
         }
         Self {
             name: renaming.name(&self.name),
+            description: description(&prose, &guards, self.language),
+            prose,
+            guards,
+            origin,
+            ..self.copy()
+        }
+    }
+
+    /// The same tool, with each sentence that the library wrote in `language`.
+    pub(super) fn in_language(&self, language: Language) -> Self {
+        let mut tool = self.copy();
+        tool.language = language;
+        tool.description = description(&self.prose, &self.guards, language);
+        // The types gave their schemas once, and a language changes nothing that could fail.
+        if let Origin::Function(function) = &self.origin {
+            if let Ok((input, _)) = derive::input(&function.parameters, language) {
+                tool.input = input;
+            }
+            if let Some(result) = function.result
+                && let Ok(output) = derive::output(result, language)
+            {
+                tool.output = Some(output);
+            }
+        }
+        tool
+    }
+
+    /// It is not `Clone`, which would be public.
+    pub(crate) fn copy(&self) -> Self {
+        Self {
+            name: self.name.clone(),
             title: self.title.clone(),
             icons: self.icons.clone(),
-            description: description(&prose, &guards),
-            prose,
+            prose: self.prose.clone(),
+            description: self.description.clone(),
+            language: self.language,
             input: self.input.clone(),
             output: self.output.clone(),
             effects: self.effects,
             allows_markup: self.allows_markup,
-            guards,
+            guards: self.guards.clone(),
             question: self.question.clone(),
-            origin,
+            origin: self.origin.clone(),
             handler: self.handler.clone(),
         }
     }
@@ -178,6 +222,7 @@ impl Tool {
             handler: &*self.handler,
             options,
             allows_markup: self.allows_markup,
+            language: self.language,
         }
     }
 

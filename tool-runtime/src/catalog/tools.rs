@@ -12,7 +12,7 @@ use super::unjudged::Unjudged;
 use crate::error::{Repair, ToolError};
 use crate::guard::{Guards, Others, Signature, Watchers};
 use crate::messages::english::list;
-use crate::messages::{Mended, Refusal};
+use crate::messages::{Language, Mended, Refusal};
 use crate::text::quote;
 
 /// A role is one of these too, so that listing, calling and suggesting names cannot disagree about
@@ -22,6 +22,8 @@ pub(crate) struct Tools {
     pub entries: Vec<Entry>,
     index: HashMap<String, usize>,
     pub roles: Vec<Role>,
+    /// That of each of its tools and roles too.
+    pub language: Language,
     /// Only a catalog from a file has any. Each of its roles has them all.
     pub unjudged: Arc<Vec<Unjudged>>,
 }
@@ -49,6 +51,17 @@ pub(crate) struct Member {
 }
 
 impl Tools {
+    pub(crate) fn of(entries: impl IntoIterator<Item = Entry>, language: Language) -> Self {
+        let mut tools = Self {
+            language,
+            ..Self::default()
+        };
+        for entry in entries {
+            tools.add(entry);
+        }
+        tools
+    }
+
     pub(crate) fn build(members: Vec<Member>) -> Result<Arc<Self>, CatalogError> {
         Self::build_beside(members, Vec::new())
     }
@@ -196,15 +209,23 @@ impl Tools {
         match self.meant(name) {
             Some(entry) if entry.tool.name == name => Ok(entry),
             Some(entry) if may_repair => {
-                repairs.push(Repair::new("", Mended::ToolName));
+                repairs.push(Repair::new("", Mended::ToolName, self.language));
                 Ok(entry)
             }
-            _ => Err(ToolError::refusal("unknown_tool", self.unknown(name)).retryable()),
+            _ => {
+                let refusal = self.unknown(name);
+                Err(ToolError::refusal("unknown_tool", refusal, self.language).retryable())
+            }
         }
     }
 
+    /// For a programmer who named a tool that is not here.
+    pub(crate) fn not_found(&self, name: &str) -> String {
+        Language::English.say(self.unknown(name))
+    }
+
     /// Says that there is no tool called `name`, and what there is.
-    pub(crate) fn unknown<'a>(&'a self, name: &'a str) -> Refusal<'a> {
+    fn unknown<'a>(&'a self, name: &'a str) -> Refusal<'a> {
         let names = self.iter().map(Tool::name);
         match nearest(name, names.clone()) {
             Some(nearest) => Refusal::MisspeltTool { name, nearest },
@@ -228,16 +249,6 @@ impl Tools {
             format!("there is no role {name}; the roles are {known}")
         };
         Err(CatalogError::new(CatalogErrorKind::NotFound, message))
-    }
-}
-
-impl FromIterator<Entry> for Tools {
-    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
-        let mut tools = Self::default();
-        for entry in entries {
-            tools.add(entry);
-        }
-        tools
     }
 }
 

@@ -186,7 +186,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
         if let Some(name) = &self.first_tool
             && self.catalog.tool(name).is_none()
         {
-            return Err(self.catalog.tools.unknown(name).to_string().into());
+            return Err(self.catalog.tools.not_found(name).into());
         }
         let catalog = match role {
             Some(role) => self.catalog.role(role)?,

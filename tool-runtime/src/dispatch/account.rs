@@ -8,7 +8,7 @@ use super::pending::{Held, not_waiting};
 use super::settings::Settings;
 use crate::error::{INTERNAL, ToolError};
 use crate::fact::Facts;
-use crate::messages::Refusal;
+use crate::messages::Setback;
 use crate::store::{
     Backend, Check, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time,
     Transaction, Verdict,
@@ -156,5 +156,5 @@ impl Facts for Account {
 /// What the model is told when the store fails.
 pub(super) fn unavailable(error: StoreError) -> ToolError {
     tracing::error!(%error, "a guard could not be checked");
-    ToolError::refusal(INTERNAL, Refusal::StoreUnavailable).retryable()
+    ToolError::setback(INTERNAL, Setback::StoreUnavailable).retryable()
 }

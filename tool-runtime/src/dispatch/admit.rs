@@ -12,7 +12,7 @@ use super::resolve::Resolved;
 use super::terms::Terms;
 use crate::error::ToolError;
 use crate::guard::{Candidate, Claim, Demand, Objection, Phase};
-use crate::messages::{Refusal, Repeat};
+use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Commit, Effect, Revert, Stamp, Transaction, Verdict};
 
 /// A call whose body may now start: its lookups are used up, and it is counted.
@@ -157,11 +157,11 @@ async fn pass_guards(
     if asking.is_empty()
         && let Some(earlier) = &terms.behind
     {
-        return Err(earlier.refusal_of_later_calls().into());
+        return Err(earlier.refusal_of_later_calls(candidate.language()).into());
     }
     let pending = hold(call, &candidate, terms, &asking).await?;
     Err(Stopped {
-        error: ToolError::refusal("approval_required", Refusal::AwaitingApproval),
+        error: ToolError::setback("approval_required", Setback::AwaitingApproval),
         pending: Some(Box::new(pending)),
         guards: asking,
     })

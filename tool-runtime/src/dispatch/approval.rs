@@ -9,7 +9,7 @@ use super::pending::{Held, Pending, not_waiting};
 use super::session::Session;
 use super::terms::{Consent, Terms};
 use crate::error::ToolError;
-use crate::messages::Refusal;
+use crate::messages::{Refusal, Setback};
 use crate::store::{Check, Effect, Read, StoreError, Transaction};
 
 impl Session {
@@ -109,12 +109,9 @@ impl Session {
         } else {
             Some(reason)
         };
-        attempt
-            .refuse(ToolError::refusal(
-                "approval_denied",
-                Refusal::Denied { reason },
-            ))
-            .await
+        let denial = Refusal::Denied { reason };
+        let error = ToolError::refusal("approval_denied", denial, self.language());
+        attempt.refuse(error).await
     }
 
     async fn check_approvable(&self, held: &Held) -> Result<(), ToolError> {
@@ -122,12 +119,12 @@ impl Session {
         if let Some(earlier) = &held.after
             && let Some(earlier) = self.look_for(earlier).await?
         {
-            return Err(Pending(earlier).refusal_of_later_calls());
+            return Err(Pending(earlier).refusal_of_later_calls(self.language()));
         }
         let fault = match self.spelt_out_today(held) {
             // A parameter that was left out has been given a default since.
             Ok(spelt) if held.is_complete && spelt.arguments != held.arguments => {
-                ToolError::refusal("approval_denied", Refusal::ChangedSinceAsked).retryable()
+                ToolError::setback("approval_denied", Setback::ChangedSinceAsked).retryable()
             }
             Ok(_) => return Ok(()),
             Err(error) => error,

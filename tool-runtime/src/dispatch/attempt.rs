@@ -17,7 +17,7 @@ use super::resolve::resolve;
 use super::session::Session;
 use super::terms::Terms;
 use crate::error::ToolError;
-use crate::messages::{Note, Refusal};
+use crate::messages::{Language, Note, Setback};
 use crate::text::shorten;
 
 impl Session {
@@ -61,12 +61,12 @@ pub(crate) struct Finished {
 }
 
 impl Finished {
-    fn after_its_body(committed: Committed) -> Self {
-        let mut outcome = Outcome::of(committed.result.map_err(ToolError::shortened));
+    fn after_its_body(committed: Committed, language: Language) -> Self {
+        let mut outcome = Outcome::of(committed.result.map_err(ToolError::shortened), language);
         if committed.standing == Standing::NotStored {
-            outcome.warn(&Note::LookupNotStored);
+            outcome.warn(Note::LookupNotStored);
         }
-        for warning in &committed.warnings {
+        for warning in committed.warnings {
             outcome.warn(warning);
         }
         Self {
@@ -76,8 +76,8 @@ impl Finished {
         }
     }
 
-    fn before_its_body(stopped: Stopped) -> Self {
-        let mut outcome = Outcome::of(Err(stopped.error.shortened()));
+    fn before_its_body(stopped: Stopped, language: Language) -> Self {
+        let mut outcome = Outcome::of(Err(stopped.error.shortened()), language);
         outcome.pending = stopped.pending;
         Self {
             outcome,
@@ -119,7 +119,7 @@ impl<'a> Attempt<'a> {
         );
         let pass = self.session.dispatcher.gate.as_ref().map(Gate::enter);
         let ending = if let Some(None) = pass {
-            Err(ToolError::refusal("overloaded", Refusal::Overloaded)
+            Err(ToolError::setback("overloaded", Setback::Overloaded)
                 .retryable()
                 .into())
         } else {
@@ -143,9 +143,10 @@ impl<'a> Attempt<'a> {
     }
 
     fn finish(&mut self, ending: Result<Committed, Stopped>) -> Finished {
+        let language = self.session.language();
         let mut finished = match ending {
-            Ok(committed) => Finished::after_its_body(committed),
-            Err(stopped) => Finished::before_its_body(stopped),
+            Ok(committed) => Finished::after_its_body(committed, language),
+            Err(stopped) => Finished::before_its_body(stopped, language),
         };
         finished.outcome.repairs = std::mem::take(&mut self.record.repairs);
         if let Some(trail) = &self.terms.trail {

@@ -12,7 +12,7 @@ use super::session::Session;
 use super::trail::Trail;
 use crate::error::{INTERNAL, Repair, ToolError};
 use crate::json::{self, Json};
-use crate::messages::Refusal;
+use crate::messages::Setback;
 use crate::output::Output;
 use crate::text::shorten;
 use crate::time::millis;
@@ -56,7 +56,7 @@ impl<'a> Record<'a> {
             Some(sink) if sink.lines.write_within(line, STRICT_PATIENCE).await => Ok(()),
             _ => {
                 tracing::error!("a call was refused, since its audit line was not written");
-                Err(ToolError::refusal(INTERNAL, Refusal::AuditUnavailable).retryable())
+                Err(ToolError::setback(INTERNAL, Setback::AuditUnavailable).retryable())
             }
         }
     }
@@ -72,7 +72,8 @@ impl<'a> Record<'a> {
             Err(error) => error.code().to_owned().into(),
         };
         if let Some(trail) = trail {
-            trail.note_end(Outcome::of(result.clone().map_err(ToolError::shortened)));
+            let result = result.clone().map_err(ToolError::shortened);
+            trail.note_end(Outcome::of(result, self.session.language()));
         }
     }
 

@@ -80,7 +80,7 @@ impl Session {
             } in all
             {
                 if standing == Standing::Deferred && !are_stored {
-                    outcome.warn(&Note::LookupNotStored);
+                    outcome.warn(Note::LookupNotStored);
                 }
                 outcomes.push(outcome);
             }

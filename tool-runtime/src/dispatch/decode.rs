@@ -6,7 +6,7 @@ use crate::arguments::Ready;
 use crate::error::{Repair, ToolError};
 use crate::guard::Values;
 use crate::json::{self, Json, MAX_DEPTH};
-use crate::messages::Refusal;
+use crate::messages::Setback;
 use crate::schema::Schema;
 
 pub(super) struct Decoded<'a> {
@@ -88,7 +88,7 @@ pub(super) fn decode<'a>(
 }
 
 pub(super) fn with_defaults(schema: &Schema, json: &Json<'_>) -> Result<Json<'static>, ToolError> {
-    let too_large = || ToolError::refusal("arguments_too_large", Refusal::ArgumentsTooIntricate);
+    let too_large = || ToolError::setback("arguments_too_large", Setback::ArgumentsTooIntricate);
     schema
         .with_defaults(json)
         .ok_or_else(|| too_large().retryable())

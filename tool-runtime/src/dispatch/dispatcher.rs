@@ -13,6 +13,7 @@ use crate::catalog::{Catalog, CatalogError, Tool, Tools};
 use crate::error::ToolError;
 use crate::guard::{Guard, MaxCalls, MaxOutput, Timeout};
 use crate::json::MAX_DEPTH;
+use crate::messages::Language;
 use crate::output::Output;
 use crate::pool::Pool;
 use crate::store::Store;
@@ -69,6 +70,15 @@ impl Dispatcher {
             settings: self.settings.clone(),
             caller: Some(id.into()),
             gate: self.gate.clone(),
+        }
+    }
+
+    /// Writes descriptions, refusals and notes in `language`, whatever the catalog's is.
+    #[must_use]
+    pub fn with_language(self, language: Language) -> Self {
+        Self {
+            tools: Arc::new(self.tools.in_language(language)),
+            ..self
         }
     }
 

@@ -94,7 +94,9 @@ pub(super) async fn execute<'a>(
 }
 
 fn screened(call: Resolved<'_>, result: Result<Output, ToolError>) -> Result<Output, ToolError> {
-    call.policy.screen(result?, call.tool().is_idempotent())
+    let tool = call.tool();
+    call.policy
+        .screen(result?, tool.is_idempotent(), tool.language)
 }
 
 fn begin(grant: Grant, trail: Option<Trail>) {

@@ -10,7 +10,7 @@ use crate::arguments::Reader;
 use crate::error::ToolError;
 use crate::guard::{Approval, Candidate};
 use crate::json::Json;
-use crate::messages::{Refusal, Repeat};
+use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Effect, Read, Transaction, Verdict};
 use crate::token;
 
@@ -22,9 +22,9 @@ pub(super) async fn hold(
     asking: &[String],
 ) -> Result<Pending, ToolError> {
     if let Consent::NobodyToAsk = terms.consent {
-        return Err(ToolError::refusal(
+        return Err(ToolError::setback(
             "approval_required",
-            Refusal::NobodyToAsk,
+            Setback::NobodyToAsk,
         ));
     }
     let mut asked_by = [candidate.waived, asking].concat();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::{Either, select};
 
 use crate::error::ToolError;
-use crate::messages::{Interruption, Refusal, Repeat};
+use crate::messages::{Interruption, Repeat, Setback};
 use crate::sync::within;
 
 /// Drops `work` when it is interrupted. A result that is ready wins.
@@ -39,7 +39,7 @@ pub(super) fn interrupted(by: Interruption, repeat: Repeat) -> ToolError {
         Interruption::Timeout { .. } => "timeout",
         Interruption::Cancellation => "cancelled",
     };
-    ToolError::refusal(code, Refusal::Interrupted { by, repeat })
+    ToolError::setback(code, Setback::Interrupted { by, repeat })
         .retryable_if(repeat != Repeat::Unsafe)
 }
 

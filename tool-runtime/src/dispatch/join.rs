@@ -61,8 +61,9 @@ impl Dispatcher {
         settings.has_secrets |= theirs.has_secrets;
         settings.has_caller_guards = theirs.has_caller_guards;
         settings.has_lasting_restrictions = theirs.has_lasting_restrictions;
+        let language = other.tools.language.or(self.tools.language);
         Ok(Self {
-            tools: other.tools,
+            tools: Arc::new(other.tools.in_language(language)),
             settings: Arc::new(settings),
             ..self.clone()
         })

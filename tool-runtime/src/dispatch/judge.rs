@@ -3,7 +3,7 @@
 use crate::arguments::invalid_arguments;
 use crate::error::{Problem, ToolError};
 use crate::guard::{Candidate, Judgement, Phase, Policy};
-use crate::messages::Refusal;
+use crate::messages::{Language, Refusal};
 use crate::schema::Problems;
 
 /// The phases in which the application's code runs, or a person is called for.
@@ -45,17 +45,17 @@ pub(super) async fn judge<'a>(
             }
         }
         if !faulty.is_empty() {
-            return Err(together(candidate.tool, &faulty));
+            return Err(together(candidate.tool, &faulty, candidate.language()));
         }
     }
     Ok(asking)
 }
 
 /// One refusal for all the arguments that are at fault.
-fn together(tool: &str, faulty: &[FaultyArgument<'_>]) -> ToolError {
-    let mut problems = Problems::default();
+fn together(tool: &str, faulty: &[FaultyArgument<'_>], language: Language) -> ToolError {
+    let mut problems = Problems::new(language);
     for FaultyArgument { parameter, error } in faulty {
-        problems.add(|| Problem::new(*parameter, error.message()));
+        problems.add(|_| Problem::new(*parameter, error.message()));
     }
     if let [only] = faulty {
         // It keeps its rule's own code and message.
@@ -64,6 +64,6 @@ fn together(tool: &str, faulty: &[FaultyArgument<'_>]) -> ToolError {
     if faulty.iter().all(|one| one.error.is_retryable()) {
         return invalid_arguments(tool, problems);
     }
-    ToolError::refusal("invalid_arguments", Refusal::ArgumentsRefused)
+    ToolError::refusal("invalid_arguments", Refusal::ArgumentsRefused, language)
         .with_problems(problems.listed)
 }

@@ -206,7 +206,7 @@ impl Stack {
             return Ok(ready);
         }
         let Body { tool, json, .. } = &self.body;
-        let decoded = tool.handler.decode(&tool.input, json);
+        let decoded = tool.handler.decode(&tool.input, json, tool.language);
         decoded.map_err(|_| ToolError::internal("the arguments could not be decoded again"))
     }
 
@@ -226,7 +226,10 @@ impl Stack {
 
     async fn run_to_its_end(&self, ready: Box<dyn Ready>) -> Answer {
         let answer = ready.run(&*self.body.state, &self.body.context).await;
-        let answer = self.body.tool.conform(answer);
+        let tool = &self.body.tool;
+        let answer = tool
+            .conform(answer)
+            .map_err(|error| error.in_language(tool.language));
         let mut runs = lock(&self.runs);
         runs.on_threads -= usize::from(self.body.pool.is_some());
         if answer.as_ref().is_err_and(ToolError::has_a_known_outcome) {

@@ -4,7 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::pending::Pending;
 use crate::error::{Repair, ToolError};
-use crate::messages::Note;
+use crate::messages::{Language, Note};
 use crate::output::Output;
 
 /// What came of a call: the observation for the model, and the repairs that were made.
@@ -17,22 +17,25 @@ pub struct Outcome {
     pub(crate) repairs: Vec<Repair>,
     pub(crate) pending: Option<Box<Pending>>,
     pub(crate) warning: Option<Box<str>>,
+    pub(crate) language: Language,
 }
 
 impl Outcome {
-    pub(crate) fn of(result: Result<Output, ToolError>) -> Self {
+    pub(crate) fn of(result: Result<Output, ToolError>, language: Language) -> Self {
         Self {
-            result,
+            result: result.map_err(|error| error.in_language(language)),
+            language,
             repairs: Vec::new(),
             pending: None,
             warning: None,
         }
     }
 
-    pub(super) fn warn(&mut self, note: &Note<'_>) {
+    pub(super) fn warn(&mut self, note: Note<'_>) {
+        let note = self.language.say(note);
         let text = match &self.warning {
             Some(earlier) => format!("{earlier}\n{note}"),
-            None => note.to_string(),
+            None => note,
         };
         self.warning = Some(text.into());
     }
@@ -76,8 +79,8 @@ impl Outcome {
     pub fn to_text(&self) -> String {
         match &self.result {
             Ok(output) => match &self.warning {
-                Some(warning) => format!("{}\n{warning}", output.to_text()),
-                None => output.to_text(),
+                Some(warning) => format!("{}\n{warning}", output.text_in(self.language)),
+                None => output.text_in(self.language),
             },
             Err(error) => serde_json::json!(error).to_string(),
         }
@@ -95,7 +98,7 @@ impl Outcome {
 /// For a call that the host itself refuses.
 impl From<ToolError> for Outcome {
     fn from(error: ToolError) -> Self {
-        Self::of(Err(error))
+        Self::of(Err(error), Language::default())
     }
 }
 

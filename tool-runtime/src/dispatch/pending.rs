@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::ToolError;
 use crate::guard::Approval;
 use crate::json::{self, MAX_DEPTH};
-use crate::messages::Refusal;
+use crate::messages::{Language, Refusal, Setback};
 use crate::store::{Parcel, StoreError, StoreErrorKind};
 use crate::token::digest;
 
@@ -40,12 +40,12 @@ impl Pending {
     }
 
     pub(crate) fn refusal_of_a_repeat() -> ToolError {
-        ToolError::refusal("approval_denied", Refusal::RepeatedWhileWaiting)
+        ToolError::setback("approval_denied", Setback::RepeatedWhileWaiting)
     }
 
-    pub(super) fn refusal_of_later_calls(&self) -> ToolError {
+    pub(super) fn refusal_of_later_calls(&self, language: Language) -> ToolError {
         let refusal = Refusal::BehindApproval { tool: self.tool() };
-        ToolError::refusal("precondition_failed", refusal).retryable()
+        ToolError::refusal("precondition_failed", refusal, language).retryable()
     }
 }
 
@@ -120,5 +120,5 @@ impl Held {
 }
 
 pub(super) fn not_waiting() -> ToolError {
-    ToolError::refusal("approval_denied", Refusal::NotWaiting)
+    ToolError::setback("approval_denied", Setback::NotWaiting)
 }

@@ -11,6 +11,7 @@ use super::settings::Settings;
 use crate::cancellation::Cancellation;
 use crate::context::{Context, Progress};
 use crate::fact::Facts;
+use crate::messages::Language;
 use crate::store::Scope;
 use crate::token;
 
@@ -65,6 +66,7 @@ impl Session {
         }
         let context = Context {
             session: account.scope.id.as_str().into(),
+            language: dispatcher.tools.language,
             facts,
             cut: dispatcher.gate.as_ref().map(|gate| gate.cut().clone()),
             ..Context::default()
@@ -102,6 +104,10 @@ impl Session {
     pub fn with_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.context.on_progress = Some(Arc::new(listener));
         self
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.context.language
     }
 
     pub(super) fn settings(&self) -> &Settings {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::interrupt::interrupted;
 use super::outcome::Outcome;
-use crate::messages::{Interruption, Repeat};
+use crate::messages::{Interruption, Language, Repeat};
 use crate::sync::lock;
 
 #[derive(Clone, Default)]
@@ -33,12 +33,15 @@ impl Trail {
     }
 
     /// What to tell the model, once the call's future is gone.
-    pub(crate) fn outcome(&self) -> Outcome {
+    pub(crate) fn outcome(&self, language: Language) -> Outcome {
         let repeat = match &*lock(&self.0) {
             Reached::Nothing => Repeat::NeverRan,
             Reached::Body => Repeat::Unsafe,
             Reached::End(outcome) => return outcome.clone(),
         };
-        interrupted(Interruption::Cancellation, repeat).into()
+        Outcome::of(
+            Err(interrupted(Interruption::Cancellation, repeat)),
+            language,
+        )
     }
 }

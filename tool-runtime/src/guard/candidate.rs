@@ -7,6 +7,7 @@ use super::reach::Signature;
 use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::json::Json;
+use crate::messages::Language;
 use crate::pool::Pool;
 use crate::schema::Schema;
 use crate::token::random;
@@ -33,6 +34,10 @@ pub(crate) struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
+    pub(crate) fn language(&self) -> Language {
+        self.context.language
+    }
+
     /// What tells this call from any other.
     pub(super) fn id(&self) -> &str {
         self.id.get_or_init(random::<8>)

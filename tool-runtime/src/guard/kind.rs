@@ -10,7 +10,7 @@ use super::reach::Signature;
 use super::renaming::Renaming;
 use super::watch::Watch;
 use crate::error::ToolError;
-use crate::messages::{Description, Refusal};
+use crate::messages::{Description, Language, Setback};
 use crate::output::Output;
 use crate::schema::types::Types;
 use crate::store::{Check, Effect, Failure};
@@ -124,7 +124,12 @@ pub(crate) trait Kind: Sync {
     }
 
     /// The result as the model may see it. `is_repeatable` says whether the tool is idempotent.
-    fn screen(&self, output: Output, _is_repeatable: bool) -> Result<Output, ToolError> {
+    fn screen(
+        &self,
+        output: Output,
+        _is_repeatable: bool,
+        _: Language,
+    ) -> Result<Output, ToolError> {
         Ok(output)
     }
 
@@ -168,9 +173,9 @@ impl Shared<'_> {
 pub(super) const MAX_ITEMS: usize = 10_000;
 
 pub(super) fn too_many_items() -> ToolError {
-    ToolError::refusal(
+    ToolError::setback(
         "arguments_too_large",
-        Refusal::TooManyItems { max: MAX_ITEMS },
+        Setback::TooManyItems { max: MAX_ITEMS },
     )
     .retryable()
 }

@@ -209,7 +209,10 @@ impl Limit {
             wait_ms: wait_ms(failures, call),
         };
         let has_some_left = matches!(self.measure, Measure::Sum(_)) && left > 0;
-        let error = self.restriction.wording.refusal("limit_reached", refusal);
+        let error = self
+            .restriction
+            .wording
+            .refusal("limit_reached", refusal, call.language());
         error.retryable_if(has_some_left || self.restriction.span.within_ms.is_some())
     }
 }

@@ -49,13 +49,11 @@ impl Kind for MaxCalls {
         // Stored sessions have the tally under the tool's name.
         let key = call.tool.to_owned();
         let refusal = |_: &[Failure]| {
-            ToolError::refusal(
-                "limit_reached",
-                Refusal::NoCallsLeft {
-                    tool: call.tool,
-                    max_calls: self.calls,
-                },
-            )
+            let refusal = Refusal::NoCallsLeft {
+                tool: call.tool,
+                max_calls: self.calls,
+            };
+            ToolError::refusal("limit_reached", refusal, call.language())
         };
         let fits = Fits {
             place: Place::Own,

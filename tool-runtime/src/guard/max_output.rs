@@ -2,7 +2,7 @@
 
 use super::kind::{Difference, Kind, Phase, Stored};
 use crate::error::ToolError;
-use crate::messages::{Description, Refusal};
+use crate::messages::{Description, Language, Setback};
 use crate::output::Output;
 
 /// The largest result. Longer text is cut, and any other result is withheld.
@@ -39,18 +39,23 @@ impl Kind for MaxOutput {
         output.size() > self.bytes
     }
 
-    fn screen(&self, output: Output, is_repeatable: bool) -> Result<Output, ToolError> {
+    fn screen(
+        &self,
+        output: Output,
+        is_repeatable: bool,
+        language: Language,
+    ) -> Result<Output, ToolError> {
         let bytes = output.size();
         if bytes <= self.bytes {
             return Ok(output);
         }
-        output.cut(self.bytes).ok_or_else(|| {
-            let refusal = Refusal::OutputTooLarge {
+        output.cut(self.bytes, language).ok_or_else(|| {
+            let setback = Setback::OutputTooLarge {
                 bytes,
                 max_bytes: self.bytes,
                 is_repeatable,
             };
-            ToolError::refusal("output_too_large", refusal).retryable_if(is_repeatable)
+            ToolError::setback("output_too_large", setback).retryable_if(is_repeatable)
         })
     }
 }

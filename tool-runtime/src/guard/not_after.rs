@@ -125,10 +125,10 @@ impl Kind for NotAfter {
                 earlier: self.earlier.advised(&items[failures[0].check], call),
                 wait_ms,
             };
-            let error = self
-                .restriction
-                .wording
-                .refusal("precondition_failed", refusal);
+            let error =
+                self.restriction
+                    .wording
+                    .refusal("precondition_failed", refusal, call.language());
             error.retryable_if(wait_ms.is_some())
         };
         Ok(Demand {

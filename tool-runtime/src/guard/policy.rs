@@ -5,6 +5,7 @@ use super::claim::Claim;
 use super::kind::{Kind, Phase};
 use super::kinds::{Guard, Guards};
 use crate::error::ToolError;
+use crate::messages::Language;
 use crate::output::Output;
 
 #[derive(Clone, Copy)]
@@ -46,9 +47,10 @@ impl<'a> Policy<'a> {
         self,
         mut output: Output,
         is_repeatable: bool,
+        language: Language,
     ) -> Result<Output, ToolError> {
         for guard in self.guards() {
-            output = guard.screen(output, is_repeatable)?;
+            output = guard.screen(output, is_repeatable, language)?;
         }
         Ok(output)
     }

@@ -167,7 +167,9 @@ impl Prerequisite {
             within_ms: self.within_ms,
             once: self.once,
         };
-        let error = self.wording.refusal("precondition_failed", advice);
+        let error = self
+            .wording
+            .refusal("precondition_failed", advice, call.language());
         if !uses_receipts {
             return error.retryable();
         }
@@ -175,7 +177,8 @@ impl Prerequisite {
             advice: error.message(),
             lookups: self.tools().collect(),
         };
-        ToolError::new(error.code().to_owned(), with_receipt.to_string()).retryable()
+        let message = call.language().say(with_receipt);
+        ToolError::new(error.code().to_owned(), message).retryable()
     }
 
     /// Whether every call that this one lets through also passes `other`.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::candidate::Candidate;
 use super::renaming::Renaming;
 use crate::error::ToolError;
-use crate::messages::{Extent, Refusal};
+use crate::messages::{Extent, Language, Refusal};
 use crate::store::{Entry, Failure, Place};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,8 +50,16 @@ impl Wording {
         }
     }
 
-    pub(super) fn refusal(&self, code: &'static str, default: Refusal<'_>) -> ToolError {
-        let message = self.message.clone().unwrap_or_else(|| default.to_string());
+    pub(super) fn refusal(
+        &self,
+        code: &'static str,
+        default: Refusal<'_>,
+        language: Language,
+    ) -> ToolError {
+        let message = self
+            .message
+            .clone()
+            .unwrap_or_else(|| language.say(default));
         ToolError::new(self.error.clone().unwrap_or(code.into()), message)
     }
 }

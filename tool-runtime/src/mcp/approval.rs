@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::dispatch::{Pending, Session, shown};
 use crate::error::ToolError;
 use crate::json::Json;
-use crate::messages::Refusal;
+use crate::messages::{Label, Setback};
 use crate::text::on_one_line;
 use crate::token::digest;
 
@@ -49,17 +49,16 @@ pub(super) fn can_ask(context: &RequestContext<RoleServer>) -> bool {
 }
 
 fn question(session: &Session, pending: &Pending) -> Option<ElicitRequestParams> {
+    let language = session.language();
     let form = json!({
         "type": "object",
-        "properties": {KEY: {"type": "boolean", "title": "Run this call"}},
+        "properties": {KEY: {"type": "boolean", "title": language.say(Label::RunThisCall)}},
         "required": [KEY],
     });
     let requested_schema: ElicitationSchema = serde_json::from_value(form).ok()?;
-    let mut message = format!(
-        "Allow {} with {}?",
-        pending.tool(),
-        shown(&session.dispatcher, pending.tool(), pending.arguments())
-    );
+    let tool = pending.tool();
+    let arguments = &shown(&session.dispatcher, tool, pending.arguments()).to_string();
+    let mut message = language.say(Label::AllowCall { tool, arguments });
     if let Some(question) = pending.question() {
         message = format!("{}\n\n{message}", on_one_line(question));
     }
@@ -96,14 +95,14 @@ pub(super) fn answer(retry: &CallToolRequestParams) -> Option<bool> {
 
 /// Why a call that needs a person is refused when its client cannot ask one.
 pub(super) fn nobody_to_ask() -> ToolError {
-    ToolError::refusal("approval_required", Refusal::NobodyToAsk)
+    ToolError::setback("approval_required", Setback::NobodyToAsk)
 }
 
 /// The same from 2026-07-28, where it is an error of the protocol.
-pub(super) fn missing_capability() -> ErrorData {
+pub(super) fn missing_capability(error: &ToolError) -> ErrorData {
     ErrorData::new(
         ErrorCode::MISSING_REQUIRED_CLIENT_CAPABILITY,
-        Refusal::NobodyToAsk.to_string(),
+        error.message().to_owned(),
         Some(json!({"requiredCapabilities": {"elicitation": {"form": {}}}})),
     )
 }

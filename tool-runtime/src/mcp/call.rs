@@ -14,7 +14,7 @@ use crate::cancellation::Cancellation;
 use crate::catalog::Tool;
 use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
-use crate::messages::Refusal;
+use crate::messages::{Refusal, Setback};
 use crate::token::random;
 
 type Response = Result<CallToolResponse, ErrorData>;
@@ -103,7 +103,8 @@ fn unknown_to_both(name: &str, listing: &Listing, hosts_tools: &[String]) -> Too
         Some(nearest) => Refusal::MisspeltTool { name, nearest },
         None => Refusal::UnknownTool { name, known },
     };
-    ToolError::refusal("unknown_tool", refusal).retryable()
+    let language = listing.dispatcher.tools.language;
+    ToolError::refusal("unknown_tool", refusal, language).retryable()
 }
 
 async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolError) -> Finished {
@@ -188,10 +189,10 @@ impl Exchange<'_> {
 
     fn respond(&self, finished: &Finished) -> Response {
         if let Some(error) = finished.outcome.error()
-            && *error == approval::nobody_to_ask()
+            && error.setback == Some(Setback::NobodyToAsk)
             && self.client_knows(&ProtocolVersion::V_2026_07_28)
         {
-            return Err(approval::missing_capability());
+            return Err(approval::missing_capability(error));
         }
         let receipt = if finished.is_remembered() {
             self.new_receipt.as_deref()

@@ -9,7 +9,7 @@ use tool_syntax::name::fold;
 use crate::catalog::{CatalogError, CatalogErrorKind, Entry, Tool};
 use crate::dispatch::Dispatcher;
 use crate::guard::{CallPattern, Kind};
-use crate::messages::Description;
+use crate::messages::{Description, Language};
 use crate::provider::mcp::definition;
 
 /// Longer keys and receipts are not ours, so no time is spent on them.
@@ -119,7 +119,7 @@ fn add_receipt_field(entry: &Entry, definition: &mut Value) -> Result<(), String
             "its result has a field `{key}`, where its receipt must go; rename the field"
         ));
     }
-    output["properties"][key] = text_schema(&Description::ReceiptField);
+    output["properties"][key] = text_schema(Description::ReceiptField, entry.tool.language);
     Ok(())
 }
 
@@ -167,7 +167,7 @@ fn add_receipt_parameters(tool: &Tool, definition: &mut Value) -> Result<Vec<Str
             sources,
             parameters,
         };
-        schema["properties"][&key] = text_schema(&description);
+        schema["properties"][&key] = text_schema(description, tool.language);
         match &mut schema["required"] {
             Value::Array(required) => required.push(key.as_str().into()),
             absent => *absent = json!([key]),
@@ -177,6 +177,6 @@ fn add_receipt_parameters(tool: &Tool, definition: &mut Value) -> Result<Vec<Str
     Ok(keys)
 }
 
-fn text_schema(description: &Description<'_>) -> Value {
-    json!({"type": "string", "description": description.to_string()})
+fn text_schema(description: Description<'_>, language: Language) -> Value {
+    json!({"type": "string", "description": language.say(description)})
 }

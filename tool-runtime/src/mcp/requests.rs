@@ -137,12 +137,13 @@ impl Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Answer<CallToolResponse> {
+        let language = self.offer().dispatcher.tools.language;
         let _slot = match self.built.throttle.enter(self.name_of(caller)) {
             Ok(slot) => slot,
-            Err(error) => return Ok(refused(error).into()),
+            Err(error) => return Ok(refused(error, language).into()),
         };
         let Some(_pass) = self.gate.enter() else {
-            return Ok(refused(overloaded()).into());
+            return Ok(refused(overloaded(), language).into());
         };
         let cancellation = context.ct.clone();
         let mut call = self.host().call_tool(request, context);
@@ -164,8 +165,6 @@ impl Handler {
             .call
             .as_ref()
             .and_then(|call| first_mistake(&call.arguments));
-        let error =
-            ToolError::refusal("invalid_json", Refusal::InvalidJson { cause, mistake }).retryable();
         let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
         let offer = self.offer();
         if let Some(call) = &request.call
@@ -173,6 +172,8 @@ impl Handler {
             && let Ok(listing) = offer.listing(&caller)
             && let Ok(session) = self.session(&caller, listing, http)
         {
+            let invalid = Refusal::InvalidJson { cause, mistake };
+            let error = ToolError::refusal("invalid_json", invalid, session.language()).retryable();
             refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
             Attempt::new(&session, &call.name, &call.arguments)
                 .refuse(error)

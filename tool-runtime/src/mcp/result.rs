@@ -7,6 +7,7 @@ use super::listing::receipt_key;
 use crate::catalog::Tool;
 use crate::dispatch::Outcome;
 use crate::error::ToolError;
+use crate::messages::Language;
 use crate::output::{Content, Output};
 use crate::provider::mcp::is_wrapped;
 
@@ -21,7 +22,7 @@ pub(super) fn result(
         return CallToolResult::error(vec![ContentBlock::text(outcome.to_text())]);
     };
     let Some(schema) = tool.output_schema() else {
-        let mut blocks = blocks(output, knows_audio);
+        let mut blocks = blocks(output, knows_audio, outcome.language);
         if let Some(receipt) = receipt {
             blocks.push(ContentBlock::text(format!(
                 "{}: {receipt}",
@@ -34,7 +35,7 @@ pub(super) fn result(
         // A layer may have changed the result since it was checked.
         match tool.conform(as_json(output)) {
             Ok(output) => output.to_json(),
-            Err(error) => return refused(error),
+            Err(error) => return refused(error, outcome.language),
         }
     } else {
         output.to_json()
@@ -57,21 +58,25 @@ fn as_json(output: &Output) -> Result<Output, ToolError> {
     }
 }
 
-pub(super) fn refused(error: ToolError) -> CallToolResult {
-    CallToolResult::error(vec![ContentBlock::text(Outcome::from(error).to_text())])
+pub(super) fn refused(error: ToolError, language: Language) -> CallToolResult {
+    let outcome = Outcome::of(Err(error), language);
+    CallToolResult::error(vec![ContentBlock::text(outcome.to_text())])
 }
 
-fn blocks(output: &Output, knows_audio: bool) -> Vec<ContentBlock> {
+fn blocks(output: &Output, knows_audio: bool, language: Language) -> Vec<ContentBlock> {
     match output.content() {
         [] => vec![ContentBlock::text(output.to_text())],
-        parts => parts.iter().map(|part| block(part, knows_audio)).collect(),
+        parts => parts
+            .iter()
+            .map(|part| block(part, knows_audio, language))
+            .collect(),
     }
 }
 
-fn block(part: &Content, knows_audio: bool) -> ContentBlock {
+fn block(part: &Content, knows_audio: bool, language: Language) -> ContentBlock {
     let is_understood = knows_audio || !matches!(part, Content::Audio { .. });
     if is_understood && let Ok(block) = serde_json::from_value(part.to_json()) {
         return block;
     }
-    ContentBlock::text(part.to_text())
+    ContentBlock::text(part.text_in(language))
 }

@@ -9,7 +9,7 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota};
 
 use super::places::{Place, Places};
 use crate::error::ToolError;
-use crate::messages::Refusal;
+use crate::messages::Setback;
 use crate::time::millis;
 
 /// A caller may make `calls` at once, and gets them back evenly over `period`.
@@ -76,7 +76,7 @@ impl Throttle {
         };
         checked.map_err(|not_until| {
             let wait_ms = millis(not_until.wait_time_from(self.rates.clock().now())) + 1;
-            ToolError::refusal("rate_limited", Refusal::RateLimited { wait_ms }).retryable()
+            ToolError::setback("rate_limited", Setback::RateLimited { wait_ms }).retryable()
         })
     }
 
@@ -90,7 +90,7 @@ impl Throttle {
 }
 
 pub(super) fn overloaded() -> ToolError {
-    ToolError::refusal("overloaded", Refusal::Overloaded).retryable()
+    ToolError::setback("overloaded", Setback::Overloaded).retryable()
 }
 
 /// No client in a test is fast enough to reach the default through a server.

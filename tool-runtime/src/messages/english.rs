@@ -10,16 +10,18 @@ use serde_json::Value;
 use super::description::{Description, TextForm};
 use super::fault::{Fault, FormatFlaw, Got, Mended, RustType};
 use super::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
-use super::language::Language;
+use super::label::Label;
 use super::note::{Instruction, Note};
-use super::refusal::{Interruption, Refusal, Repeat};
+use super::phrasebook::Phrasebook;
+use super::refusal::Refusal;
+use super::setback::{Interruption, Repeat, Setback};
 use super::shape::{Expected, JsonType, RequiredKey, Requirement};
 use crate::json::{Json, Mistake, abridged};
 use crate::text::{quote, shorten};
 
 pub(super) struct English;
 
-impl Language for English {
+impl Phrasebook for English {
     fn description(&self, message: &Description<'_>) -> String {
         match message {
             Description::ErrorsHeading => "Errors".into(),
@@ -151,9 +153,6 @@ impl Language for English {
             Refusal::ArgumentsTooDeep { max_depth } => format!(
                 "The arguments are nested more than {max_depth} levels deep. Send a flatter value."
             ),
-            Refusal::ArgumentsTooIntricate => {
-                "The arguments take too long to check. Send a smaller, flatter value.".into()
-            }
             Refusal::ArgumentsTruncated => {
                 "The arguments end before the JSON does, so the call did not run. \
                  Send it again in full; if it is long, send less in each call."
@@ -226,9 +225,6 @@ impl Language for English {
                 left,
                 wait_ms,
             } => limit_reached(tool, allowance, *left, *wait_ms),
-            Refusal::TooManyItems { max } => {
-                format!("The call has more than {max} items to check. Send fewer in each call.")
-            }
             Refusal::NoCallsLeft { tool, max_calls } => {
                 let calls = count(*max_calls as usize, "call");
                 format!(
@@ -237,14 +233,6 @@ impl Language for English {
                 )
             }
 
-            Refusal::AwaitingApproval => "The call has not run: it waits for a person's approval. \
-                 Do not repeat it; tell the user that it is waiting."
-                .into(),
-            Refusal::NobodyToAsk => {
-                "The call needs a person's approval, and this client cannot ask for one, \
-                 so it did not run. Do not repeat it; tell the user."
-                    .into()
-            }
             Refusal::Denied { reason } => {
                 let denial = "A person denied the call, so it did not run. \
                               Do not repeat it; ask the user what they want instead.";
@@ -253,29 +241,48 @@ impl Language for English {
                     None => denial.into(),
                 }
             }
-            Refusal::NotWaiting => {
+            Refusal::BehindApproval { tool } => format!(
+                "The call did not run, because the call of {tool} before it waits for a person's \
+                 approval. Once that is decided, make this call again if you still need it."
+            ),
+        }
+    }
+
+    fn setback(&self, message: &Setback) -> String {
+        match message {
+            Setback::ArgumentsTooIntricate => {
+                "The arguments take too long to check. Send a smaller, flatter value.".into()
+            }
+            Setback::TooManyItems { max } => {
+                format!("The call has more than {max} items to check. Send fewer in each call.")
+            }
+            Setback::AwaitingApproval => "The call has not run: it waits for a person's approval. \
+                 Do not repeat it; tell the user that it is waiting."
+                .into(),
+            Setback::NobodyToAsk => {
+                "The call needs a person's approval, and this client cannot ask for one, \
+                 so it did not run. Do not repeat it; tell the user."
+                    .into()
+            }
+            Setback::NotWaiting => {
                 "No such call is waiting: it has expired or was already decided. \
                  Check the current state before asking again."
                     .into()
             }
 
-            Refusal::RepeatedWhileWaiting => {
+            Setback::RepeatedWhileWaiting => {
                 "This call repeats an earlier one of the same reply, so it did not run. \
                  Read the result of that one."
                     .into()
             }
-            Refusal::BehindApproval { tool } => format!(
-                "The call did not run, because the call of {tool} before it waits for a person's \
-                 approval. Once that is decided, make this call again if you still need it."
-            ),
-            Refusal::ChangedSinceAsked => {
+            Setback::ChangedSinceAsked => {
                 "The tool has changed since the call was held for approval, so it did not run. \
                  Make the call again."
                     .into()
             }
 
-            Refusal::Interrupted { by, repeat } => interrupted(*by, *repeat),
-            Refusal::OutputTooLarge {
+            Setback::Interrupted { by, repeat } => interrupted(*by, *repeat),
+            Setback::OutputTooLarge {
                 bytes,
                 max_bytes,
                 is_repeatable: true,
@@ -283,7 +290,7 @@ impl Language for English {
                 "The result is {bytes} bytes, and the limit is {max_bytes}. \
                  Make a narrower call, such as with a filter or fewer items."
             ),
-            Refusal::OutputTooLarge {
+            Setback::OutputTooLarge {
                 bytes,
                 max_bytes,
                 is_repeatable: false,
@@ -291,53 +298,53 @@ impl Language for English {
                 "The result is {bytes} bytes, and the limit is {max_bytes}. The call did take \
                  effect, so do not repeat it; use a narrower call to see the result."
             ),
-            Refusal::InvalidOutput { is_read_only: true } => "The tool's result does not fit its \
+            Setback::InvalidOutput { is_read_only: true } => "The tool's result does not fit its \
                  own schema, so it cannot be shown. Do not repeat the call; tell the user."
                 .into(),
-            Refusal::InvalidOutput {
+            Setback::InvalidOutput {
                 is_read_only: false,
             } => "The call did take effect, but its \
                  result does not fit the tool's own schema, so it cannot be shown. \
                  Do not repeat the call; tell the user."
                 .into(),
-            Refusal::StoreUnavailable => {
+            Setback::StoreUnavailable => {
                 "The call's conditions cannot be checked right now, so it did not run. \
                  Try again shortly."
                     .into()
             }
-            Refusal::AuditUnavailable => {
+            Setback::AuditUnavailable => {
                 "The call cannot be recorded right now, so it did not run. Try again shortly."
                     .into()
             }
-            Refusal::Overloaded => {
+            Setback::Overloaded => {
                 "The server cannot take the call right now, so it did not run. Try again shortly."
                     .into()
             }
-            Refusal::RateLimited { wait_ms } => format!(
+            Setback::RateLimited { wait_ms } => format!(
                 "There have been too many calls, so this one did not run. Try again in {}.",
                 wait(*wait_ms)
             ),
-            Refusal::Internal => "The tool failed for a reason that other arguments will not fix. \
+            Setback::Internal => "The tool failed for a reason that other arguments will not fix. \
                  Do not repeat the call; tell the user."
                 .into(),
-            Refusal::ToolChanged => "The tool's server has changed or removed it, so the call \
+            Setback::ToolChanged => "The tool's server has changed or removed it, so the call \
                  did not run. Do not call this tool again; tell the user."
                 .into(),
-            Refusal::ServerGone => "The tool's server has gone away, so the call did not run. Do \
+            Setback::ServerGone => "The tool's server has gone away, so the call did not run. Do \
                  not call it again, and tell the user."
                 .into(),
-            Refusal::ServerUnavailable => "The tool's server is not available, so the call did \
+            Setback::ServerUnavailable => "The tool's server is not available, so the call did \
                  not run. Try once more, and tell the user if that fails too."
                 .into(),
-            Refusal::ServerGaveNoResult {
+            Setback::ServerGaveNoResult {
                 is_repeatable: true,
             } => "The tool's server gave no result. It is safe to call again.".into(),
-            Refusal::ServerGaveNoResult {
+            Setback::ServerGaveNoResult {
                 is_repeatable: false,
             } => "The tool's server gave no result, and the call's outcome is unknown: it may \
                  have taken effect. Do not repeat it; check the current state first."
                 .into(),
-            Refusal::ServerGaveNoReason => "The tool failed, and gave no reason.".into(),
+            Setback::ServerGaveNoReason => "The tool failed, and gave no reason.".into(),
         }
     }
 
@@ -498,6 +505,29 @@ impl Language for English {
                  Call the tool again, with one JSON object as its arguments."
                 .into(),
             Instruction::CallAtMostOne => "Make at most one tool call in a reply.".into(),
+        }
+    }
+
+    fn label(&self, message: &Label<'_>) -> String {
+        match message {
+            Label::AllowCall { tool, arguments } => format!("Allow {tool} with {arguments}?"),
+            Label::RunThisCall => "Run this call".into(),
+            Label::Tools => "Tools".into(),
+            Label::ReadOnly => "read-only".into(),
+            Label::Idempotent => "idempotent".into(),
+            Label::Destructive => "destructive".into(),
+            Label::Role { name } => format!("role {name}"),
+            Label::ParameterColumn => "Parameter".into(),
+            Label::TypeColumn => "Type".into(),
+            Label::RequiredColumn => "Required".into(),
+            Label::DescriptionColumn => "Description".into(),
+            Label::Yes => "yes".into(),
+            Label::No => "no".into(),
+            Label::EitherType { types } => types.join(" or "),
+            Label::RecursiveType => "recursive".into(),
+            Label::AnyType => "any".into(),
+            Label::ArrayType { items } => format!("array of {items}"),
+            Label::EachItem { about } => format!("Each item: {about}"),
         }
     }
 }

@@ -1,16 +1,29 @@
-//! What a language's file must supply.
+//! The languages that the library speaks.
 
-use super::description::Description;
-use super::fault::{Fault, Mended};
-use super::note::{Instruction, Note};
-use super::refusal::Refusal;
+use super::english::English;
+use super::phrasebook::Message;
 
-/// Each method matches on all of its messages, so a missing translation does not compile.
-pub(super) trait Language {
-    fn description(&self, message: &Description<'_>) -> String;
-    fn refusal(&self, message: &Refusal<'_>) -> String;
-    fn fault(&self, message: &Fault<'_>) -> String;
-    fn mended(&self, message: &Mended) -> String;
-    fn note(&self, message: &Note<'_>) -> String;
-    fn instruction(&self, message: &Instruction<'_>) -> String;
+/// The language of the sentences that the library writes for a model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    #[default]
+    English,
+}
+
+impl Language {
+    pub(crate) const ALL: [Self; 1] = [Self::English];
+
+    /// The message as text in this language.
+    pub(crate) fn say(self, message: impl Message) -> String {
+        match self {
+            Self::English => message.look_up(&English),
+        }
+    }
+
+    /// `other`, unless this language was chosen over the default.
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self == Self::default() { other } else { self }
+    }
 }

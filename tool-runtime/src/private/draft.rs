@@ -15,12 +15,13 @@ use crate::arguments::slots::Slots;
 use crate::arguments::typed::{Body, Typed, state_of};
 use crate::catalog::describe::{Prose, description};
 use crate::catalog::{
-    Catalog, CatalogError, CatalogErrorKind, Effects, Member, Origin, Tool, Tools,
+    Catalog, CatalogError, CatalogErrorKind, Effects, Function, Member, Origin, Tool, Tools,
 };
 use crate::context::Context;
 use crate::guard::{
     self, Approval, Callback, Guard, Guards, Halt, MaxCalls, MaxOutput, Subjects, Timeout,
 };
+use crate::messages::Language;
 use crate::schema::derive::{self, Parameter};
 use crate::sync::BoxFuture;
 
@@ -265,14 +266,18 @@ impl Draft {
         for spec in self.params {
             parameters.push(spec.finish().map_err(invalid)?);
         }
+        let language = Language::default();
         let in_input = |error| CatalogError::in_input(name, error);
-        let (input, groups) = derive::input(&parameters).map_err(in_input)?;
+        let (input, groups) = derive::input(&parameters, language).map_err(in_input)?;
         if !groups.is_empty() {
-            let nested = derive::nested_input(parameters).map_err(in_input)?;
+            let nested = derive::nested_input(parameters.clone()).map_err(in_input)?;
             let flattened = Flattened::new(handler, nested, groups);
             handler = Arc::new(flattened.lending(self.lent, &input).map_err(invalid)?);
         }
-        let output = returned.schema.map(derive::output).transpose();
+        let output = returned
+            .schema
+            .map(|result| derive::output(result, language))
+            .transpose();
         let prose = Prose::Comment {
             lines: self.lines,
             errors: listed(returned.codes, self.listed_errors).map_err(invalid)?,
@@ -281,7 +286,8 @@ impl Draft {
             name: name.to_owned(),
             title: self.title,
             icons: self.icons,
-            description: description(&prose, &self.guards),
+            description: description(&prose, &self.guards, language),
+            language,
             prose,
             input,
             output: output.map_err(|error| CatalogError::in_output(name, error))?,
@@ -289,7 +295,11 @@ impl Draft {
             allows_markup: self.allows_markup,
             guards: self.guards,
             question: self.question,
-            origin: Origin::Function(self.id),
+            origin: Origin::Function(Arc::new(Function {
+                id: self.id,
+                parameters,
+                result: returned.schema,
+            })),
             handler,
         })
     }
@@ -377,7 +387,7 @@ pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
     let mut members = Vec::new();
     for (role, mut tool) in built {
         if tool.prose.link_tools(&names) {
-            tool.description = description(&tool.prose, &tool.guards);
+            tool.description = description(&tool.prose, &tool.guards, tool.language);
         }
         members.push(Member {
             role: role.map(str::to_owned),

@@ -11,9 +11,10 @@ use std::ops::Deref;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 
+use crate::context::Context;
 use crate::error::ToolError;
 use crate::guard::Halt;
-use crate::messages::Note;
+use crate::messages::{Language, Note};
 use crate::output::{Content, Output};
 use crate::schema::derive::SchemaFn;
 
@@ -65,7 +66,7 @@ macro_rules! not_json {
     ($($type:ty => $encode:expr),*) => {$(
         impl<'a, R> Split<R, $type> {
             pub fn encoder(self) -> Encoder<R, $type> {
-                Encoder { split: self, encode: |value| Ok($encode(value)), schema: None }
+                Encoder { split: self, encode: |value, _| Ok($encode(value)), schema: None }
             }
         }
     )*};
@@ -76,9 +77,18 @@ not_json! {
     &'a str => Output::from,
     &'a String => |text: &String| Output::from(text.as_str()),
     Cow<'a, str> => |text: Cow<'_, str>| Output::from(text.into_owned()),
-    () => |()| Output::from(Note::Done.to_string()),
     Content => Output::from,
     Vec<Content> => Output::from
+}
+
+impl<R> Split<R, ()> {
+    pub fn encoder(self) -> Encoder<R, ()> {
+        Encoder {
+            split: self,
+            encode: |(), language| Ok(language.say(Note::Done).into()),
+            schema: None,
+        }
+    }
 }
 
 #[cfg(feature = "mcp")]
@@ -107,7 +117,7 @@ impl<R, T> AsJson<R, T> for Split<R, T> {
     {
         Encoder {
             split: self,
-            encode: |value| Output::json(&value),
+            encode: |value, _| Output::json(&value),
             schema: Some(SchemaGenerator::subschema_for::<T>),
         }
     }
@@ -132,7 +142,7 @@ pub struct Returned {
 
 pub struct Encoder<R, T> {
     split: Split<R, T>,
-    encode: fn(T) -> Result<Output, ToolError>,
+    encode: fn(T, Language) -> Result<Output, ToolError>,
     schema: Option<SchemaFn>,
 }
 
@@ -145,8 +155,9 @@ impl<R, T> Encoder<R, T> {
     }
 
     #[inline]
-    pub fn encode(self, returned: R) -> Result<Output, ToolError> {
-        (self.split.split)(returned).and_then(self.encode)
+    pub fn encode(self, returned: R, context: &Context) -> Result<Output, ToolError> {
+        let value = (self.split.split)(returned)?;
+        (self.encode)(value, context.language)
     }
 }
 

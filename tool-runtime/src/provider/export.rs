@@ -95,7 +95,7 @@ impl Provider {
             }
             let mut strict_view = None;
             if let Some(family) = family {
-                match strict::view(family, &tool.input, &mut quota) {
+                match strict::view(family, tool, &mut quota) {
                     Ok(view) => strict_view = Some(view),
                     Err(reason) => notes.push(Note {
                         tool: Some(tool.name.clone()),
@@ -150,9 +150,11 @@ impl Provider {
             self.api.wire().dialect()
         };
         match dialect {
-            Some(dialect) => View::restricted(&tool.input, dialect),
-            None if self.api.wire().compiles_patterns_in_python() => View::for_python(&tool.input),
-            None => View::whole(&tool.input),
+            Some(dialect) => View::restricted(&tool.input, dialect, tool.language),
+            None if self.api.wire().compiles_patterns_in_python() => {
+                View::for_python(&tool.input, tool.language)
+            }
+            None => View::whole(&tool.input, tool.language),
         }
     }
 }

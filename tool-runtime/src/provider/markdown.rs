@@ -2,6 +2,7 @@
 
 use super::view::sentence;
 use crate::catalog::{Catalog, Tool};
+use crate::messages::{Label, Language};
 use crate::schema::node::Node;
 use crate::schema::path;
 use crate::schema::types::Types;
@@ -9,7 +10,7 @@ use crate::text::printable;
 
 /// The catalog as Markdown. Descriptions are escaped, so their text stays text.
 pub fn to_markdown<S>(catalog: &Catalog<S>) -> String {
-    let mut page = "# Tools\n".to_owned();
+    let mut page = format!("# {}\n", catalog.tools.language.say(Label::Tools));
     for tool in catalog.tools() {
         page += &format!("\n## {}\n\n", inline(tool.name()));
 
@@ -30,68 +31,87 @@ pub fn to_markdown<S>(catalog: &Catalog<S>) -> String {
 
 /// The tool's effects and its roles.
 fn labels<S>(catalog: &Catalog<S>, tool: &Tool) -> Vec<String> {
+    let language = tool.language;
     let mut labels = Vec::new();
     if tool.effects.read_only {
-        labels.push("read-only".to_owned());
+        labels.push(language.say(Label::ReadOnly));
     }
     if tool.effects.idempotent {
-        labels.push("idempotent".to_owned());
+        labels.push(language.say(Label::Idempotent));
     }
     if tool.is_marked_destructive() {
-        labels.push("destructive".to_owned());
+        labels.push(language.say(Label::Destructive));
     }
     for role in &catalog.tools.roles {
         if role.tools.get(tool.name()).is_some() {
-            labels.push(format!("role {}", inline(&role.name)));
+            let name = &inline(&role.name);
+            labels.push(language.say(Label::Role { name }));
         }
     }
     labels
 }
 
 fn parameters(tool: &Tool) -> String {
+    let language = tool.language;
     let mut rows = String::new();
     tool.input.visit(&mut |place, node| {
         for property in &node.properties {
             let name = inline(&path::join(place, &property.name));
-            let kind = kind(&property.node);
-            let required = if property.required { "yes" } else { "no" };
-            let about = inline(&about(&property.node));
+            let kind = kind(&property.node, language);
+            let required = language.say(if property.required {
+                Label::Yes
+            } else {
+                Label::No
+            });
+            let about = inline(&about(&property.node, language));
             rows += &format!("| {name} | {kind} | {required} | {about} |\n");
         }
     });
     if rows.is_empty() {
         return rows;
     }
-    format!("\n| Parameter | Type | Required | Description |\n|---|---|---|---|\n{rows}")
+    let columns = [
+        Label::ParameterColumn,
+        Label::TypeColumn,
+        Label::RequiredColumn,
+        Label::DescriptionColumn,
+    ];
+    let head = columns.map(|column| language.say(column)).join(" | ");
+    format!("\n| {head} |\n|---|---|---|---|\n{rows}")
 }
 
-fn kind(node: &Node) -> String {
-    let branches: Vec<String> = node.any_of.iter().chain(&node.one_of).map(kind).collect();
+fn kind(node: &Node, language: Language) -> String {
+    let branches = node.any_of.iter().chain(&node.one_of);
+    let branches: Vec<String> = branches.map(|branch| kind(branch, language)).collect();
     match (node.types, &node.items) {
-        (Types::ANY, _) if !branches.is_empty() => branches.join(" or "),
-        (Types::ANY, _) if node.reference.is_some() => "recursive".to_owned(),
-        (Types::ANY, _) => "any".to_owned(),
-        (Types::ARRAY, Some(items)) => format!("array of {}", kind(items)),
-        (types, _) => types
-            .each()
-            .map(|(_, name)| name)
-            .collect::<Vec<_>>()
-            .join(" or "),
+        (Types::ANY, _) if !branches.is_empty() => {
+            language.say(Label::EitherType { types: &branches })
+        }
+        (Types::ANY, _) if node.reference.is_some() => language.say(Label::RecursiveType),
+        (Types::ANY, _) => language.say(Label::AnyType),
+        (Types::ARRAY, Some(items)) => {
+            let items = &kind(items, language);
+            language.say(Label::ArrayType { items })
+        }
+        (types, _) => {
+            let names: Vec<String> = types.each().map(|(_, name)| name.to_owned()).collect();
+            language.say(Label::EitherType { types: &names })
+        }
     }
 }
 
-fn about(node: &Node) -> String {
+fn about(node: &Node, language: Language) -> String {
     let mut sentences = Vec::from_iter(node.description.clone());
     for constraint in node.published_constraints() {
-        sentences.extend(sentence(constraint.name(), &constraint.value()));
+        sentences.extend(sentence(constraint.name(), &constraint.value(), language));
     }
-    if let Some(items) = node.items.as_deref().map(about)
+    if let Some(items) = node.items.as_deref().map(|items| about(items, language))
         && !items.is_empty()
     {
-        sentences.push(format!("Each item: {items}"));
+        sentences.push(language.say(Label::EachItem { about: &items }));
     }
     if let Some(default) = &node.default {
-        sentences.extend(sentence("default", default));
+        sentences.extend(sentence("default", default, language));
     }
     sentences.join(" ")
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::facts::{self, ANTHROPIC_STRICT, OPENAI_STRICT};
 use super::view::View;
+use crate::catalog::Tool;
 use crate::schema::node::Node;
 use crate::schema::types::Types;
 use crate::schema::{Schema, subschemas};
@@ -27,8 +28,9 @@ pub(super) struct Quota {
     unions: usize,
 }
 
-/// The strict view of a schema, or why there is none.
-pub(super) fn view(family: Family, schema: &Schema, quota: &mut Quota) -> Result<View, String> {
+/// The strict view of a tool's schema, or why there is none.
+pub(super) fn view(family: Family, tool: &Tool, quota: &mut Quota) -> Result<View, String> {
+    let schema = &tool.input;
     if let Some(obstacle) = first_obstacle(family, schema) {
         return Err(obstacle);
     }
@@ -36,7 +38,7 @@ pub(super) fn view(family: Family, schema: &Schema, quota: &mut Quota) -> Result
         Family::Anthropic => &ANTHROPIC_STRICT,
         Family::OpenAi => &OPENAI_STRICT,
     };
-    let mut view = View::restricted(schema, dialect);
+    let mut view = View::restricted(schema, dialect, tool.language);
     let mut size = Size::default();
     close(&mut view.schema, family, 0, &mut size);
     let used = Quota {

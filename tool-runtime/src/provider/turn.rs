@@ -10,7 +10,7 @@ use super::wire::Offer;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Tools};
 use crate::dispatch::{Call, Deferred, Outcome, Planned, Session};
 use crate::error::ToolError;
-use crate::messages::{Instruction, Refusal};
+use crate::messages::{Instruction, Language, Note, Refusal};
 
 /// One request's tools and tool choice.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct Turn {
     choice: Choice,
     /// What the provider is asked for, which is `Auto` where it would refuse or ignore `choice`.
     sent: Choice,
+    language: Language,
 }
 
 impl Provider {
@@ -36,7 +37,7 @@ impl Provider {
             Choice::Tool(name) if tools.get(name).is_none() => {
                 return Err(CatalogError::new(
                     CatalogErrorKind::NotFound,
-                    tools.unknown(name).to_string(),
+                    tools.not_found(name),
                 ));
             }
             Choice::Any if tools.entries.is_empty() => {
@@ -62,6 +63,7 @@ impl Provider {
             export,
             choice,
             sent,
+            language: tools.language,
         })
     }
 
@@ -99,7 +101,10 @@ impl Turn {
         if instructions.is_empty() {
             return None;
         }
-        let sentences: Vec<String> = instructions.iter().map(ToString::to_string).collect();
+        let sentences: Vec<String> = instructions
+            .into_iter()
+            .map(|instruction| self.language.say(instruction))
+            .collect();
         Some(sentences.join(" "))
     }
 
@@ -112,7 +117,7 @@ impl Turn {
     pub(crate) fn reminder(&self) -> Option<String> {
         self.choice
             .instruction()
-            .map(|instruction| instruction.to_string())
+            .map(|instruction| self.language.say(instruction))
     }
 
     /// The same turn with auto and an [instruction](Self::instruction), if this response is a
@@ -138,7 +143,7 @@ impl Turn {
         let wire = self.provider.api.wire();
         let quirks = self.provider.quirks();
         if quirks.has(Quirk::NoUserAfterResults) {
-            wire.part_results_from_users(request);
+            wire.part_results_from_users(request, &self.language.say(Note::ResultsRead));
         }
         let place = wire.tools_place();
         if self.export.tools.is_empty() {
@@ -189,17 +194,15 @@ impl Turn {
             .tools
             .meant(&call.name)
             .map(|entry| entry.tool.name());
+        let refuse = |code, refusal| ToolError::refusal(code, refusal, session.language());
         match &self.choice {
-            Choice::None => Some(ToolError::refusal(
-                "precondition_failed",
-                Refusal::NoToolAllowed,
-            )),
+            Choice::None => Some(refuse("precondition_failed", Refusal::NoToolAllowed)),
             Choice::Tool(tool) if called != Some(tool) => {
                 let refusal = Refusal::OnlyToolAllowed { tool };
-                Some(ToolError::refusal("precondition_failed", refusal).retryable())
+                Some(refuse("precondition_failed", refusal).retryable())
             }
             _ if has_allowed_one && !self.provider.parallel_calls => {
-                Some(ToolError::refusal("limit_reached", Refusal::OneCallAllowed).retryable())
+                Some(refuse("limit_reached", Refusal::OneCallAllowed).retryable())
             }
             _ => None,
         }

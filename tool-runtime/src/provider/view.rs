@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::facts::{Dialect, STRUCTURE};
 use super::root;
 use crate::budget::Budget;
-use crate::messages::Description;
+use crate::messages::{Description, Language};
 use crate::schema::constraint::Constraint;
 use crate::schema::{Schema, subschemas};
 
@@ -16,35 +16,35 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn whole(schema: &Schema) -> Self {
+    pub(super) fn whole(schema: &Schema, language: Language) -> Self {
         let mut schema = schema.to_json();
         let mut sentences = Vec::new();
         for (keyword, value) in root::flatten(&mut schema) {
-            sentences.extend(sentence(keyword, &value));
+            sentences.extend(sentence(keyword, &value, language));
         }
         Self { schema, sentences }
     }
 
     /// The whole schema, but for the patterns that Python cannot compile.
-    pub(super) fn for_python(schema: &Schema) -> Self {
-        let mut view = Self::whole(schema);
+    pub(super) fn for_python(schema: &Schema, language: Language) -> Self {
+        let mut view = Self::whole(schema, language);
         view.sentences
-            .extend(move_foreign_patterns(&mut view.schema));
+            .extend(move_foreign_patterns(&mut view.schema, language));
         view
     }
 
-    pub(super) fn restricted(schema: &Schema, dialect: &Dialect) -> Self {
+    pub(super) fn restricted(schema: &Schema, dialect: &Dialect, language: Language) -> Self {
         let Self {
             mut schema,
             mut sentences,
-        } = Self::whole(schema);
+        } = Self::whole(schema, language);
         let lost_definitions = match schema["$defs"].as_object() {
             Some(definitions) if !dialect.keywords.contains(&"$ref") => definitions.clone(),
             _ => Map::new(),
         };
-        sentences.extend(restrict(&mut schema, dialect, &lost_definitions));
+        sentences.extend(restrict(&mut schema, dialect, &lost_definitions, language));
         for (name, schema) in &lost_definitions {
-            sentences.push(Description::Definition { name, schema }.to_string());
+            sentences.push(language.say(Description::Definition { name, schema }));
         }
         Self { schema, sentences }
     }
@@ -60,6 +60,7 @@ fn restrict(
     schema: &mut Value,
     dialect: &Dialect,
     definitions: &Map<String, Value>,
+    language: Language,
 ) -> Vec<String> {
     let Some(keywords) = schema.as_object_mut() else {
         return Vec::new();
@@ -81,20 +82,20 @@ fn restrict(
                 .get(name)
                 .and_then(|definition| definition.get("type"));
             keywords.insert("type".into(), its_type.cloned().unwrap_or("object".into()));
-            sentences.push(Description::Reference { name }.to_string());
+            sentences.push(language.say(Description::Reference { name }));
         } else {
-            sentences.extend(sentence(&keyword, &value));
+            sentences.extend(sentence(&keyword, &value, language));
         }
     }
     for inner in subschemas(schema) {
-        let moved = restrict(inner, dialect, definitions);
+        let moved = restrict(inner, dialect, definitions, language);
         describe(inner, &moved);
     }
     sentences
 }
 
 /// Gives the sentences for the keywords that `schema` itself lost.
-fn move_foreign_patterns(schema: &mut Value) -> Vec<String> {
+fn move_foreign_patterns(schema: &mut Value, language: Language) -> Vec<String> {
     let mut lost = Vec::new();
     if !schema["pattern"].as_str().is_none_or(compiles_in_python) {
         lost.push("pattern");
@@ -111,11 +112,11 @@ fn move_foreign_patterns(schema: &mut Value) -> Vec<String> {
             .as_object_mut()
             .and_then(|own| own.shift_remove(keyword))
         {
-            sentences.extend(sentence(keyword, &value));
+            sentences.extend(sentence(keyword, &value, language));
         }
     }
     for inner in subschemas(schema) {
-        let moved = move_foreign_patterns(inner);
+        let moved = move_foreign_patterns(inner, language);
         describe(inner, &moved);
     }
     sentences
@@ -185,7 +186,7 @@ fn is_simple(pattern: &str) -> bool {
 }
 
 /// What a keyword says, in words.
-pub(super) fn sentence(keyword: &str, value: &Value) -> Option<String> {
+pub(super) fn sentence(keyword: &str, value: &Value, language: Language) -> Option<String> {
     // The schema has been parsed once already, within its limits.
     let constraint = Constraint::parse(keyword, value, "", &Budget::new(usize::MAX));
     let description = match (keyword, &constraint) {
@@ -202,5 +203,5 @@ pub(super) fn sentence(keyword: &str, value: &Value) -> Option<String> {
         ("not", _) => Description::Not { schema: value },
         _ => Description::Keyword { keyword, value },
     };
-    Some(description.to_string())
+    Some(language.say(description))
 }

@@ -15,13 +15,13 @@ use super::{decimal, explain};
 use crate::budget::Budget;
 use crate::error::Problem;
 use crate::json::{Entry, Json};
-use crate::messages::Fault;
+use crate::messages::{Fault, Language};
 
 /// Bounds the stack, since a schema may apply many nodes to each level of a value.
 const MAX_FRAMES: usize = 400;
 
 impl Schema {
-    /// The first twenty ways in which `value` breaks the schema. Nothing is repaired.
+    /// The first twenty ways in which `value` breaks the schema, in English. Nothing is repaired.
     pub fn problems(&self, value: &Value) -> Vec<Problem> {
         let value = Json::from(value);
         let budget = Walk::budget_for(value.to_string().len());
@@ -29,7 +29,12 @@ impl Schema {
         walk.check_root(&value);
         match walk.finish() {
             Some(problems) => problems.listed,
-            None => vec![Problem::of_kind("size", "", Fault::TooIntricate)],
+            None => vec![Problem::of_kind(
+                "size",
+                "",
+                Fault::TooIntricate,
+                Language::English,
+            )],
         }
     }
 }
@@ -60,10 +65,16 @@ impl<'s> Walk<'s> {
         Self {
             schema,
             budget,
-            problems: Problems::default(),
+            problems: Problems::new(Language::English),
             quiet: false,
             frames: 0,
         }
+    }
+
+    /// For a walk whose problems a model will read.
+    pub(crate) fn in_language(mut self, language: Language) -> Self {
+        self.problems.language = language;
+        self
     }
 
     /// `None` if the walk ran out of steps, in which case no verdict of it may be trusted.
@@ -94,7 +105,7 @@ impl<'s> Walk<'s> {
     ) {
         if !self.quiet {
             self.problems
-                .add(|| Problem::of_kind(kind, path.render(), fault()));
+                .add(|language| Problem::of_kind(kind, path.render(), fault(), language));
         }
     }
 

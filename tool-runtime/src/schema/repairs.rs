@@ -2,7 +2,7 @@
 
 use super::path::ValuePath;
 use crate::error::Repair;
-use crate::messages::Mended;
+use crate::messages::{Language, Mended};
 
 const MAX_REPAIRS: usize = 100;
 
@@ -11,6 +11,7 @@ pub(crate) struct Repairs {
     pub allowed: bool,
     /// A repair may not make the arguments deeper than this.
     pub(super) max_depth: usize,
+    pub language: Language,
     listed: Vec<Repair>,
     unlisted: usize,
     /// The paths of whole numbers written as floats so large that the sender may have rounded them.
@@ -18,10 +19,11 @@ pub(crate) struct Repairs {
 }
 
 impl Repairs {
-    pub(crate) fn new(allowed: bool, max_depth: usize) -> Self {
+    pub(crate) fn new(allowed: bool, max_depth: usize, language: Language) -> Self {
         Self {
             allowed,
             max_depth,
+            language,
             listed: Vec::new(),
             unlisted: 0,
             inexact: Vec::new(),
@@ -30,7 +32,8 @@ impl Repairs {
 
     pub(crate) fn add(&mut self, path: &ValuePath<'_>, what: Mended) {
         if self.listed.len() < MAX_REPAIRS {
-            self.listed.push(Repair::new(path.render(), what));
+            self.listed
+                .push(Repair::new(path.render(), what, self.language));
         } else {
             self.unlisted += 1;
         }
@@ -52,12 +55,10 @@ impl Repairs {
 
     pub(crate) fn into_list(mut self) -> Vec<Repair> {
         if self.unlisted > 0 {
-            self.listed.push(Repair::new(
-                "",
-                Mended::More {
-                    count: self.unlisted,
-                },
-            ));
+            let more = Mended::More {
+                count: self.unlisted,
+            };
+            self.listed.push(Repair::new("", more, self.language));
         }
         self.listed
     }

@@ -182,7 +182,7 @@ impl Walk<'_> {
             }
             let mut reading = Reading {
                 value: value.clone(),
-                repairs: Repairs::new(repairs.allowed, repairs.max_depth),
+                repairs: Repairs::new(repairs.allowed, repairs.max_depth, repairs.language),
             };
             self.settle(branch, &mut reading.value, path, &mut reading.repairs);
             if self.accepts(branch, &reading.value) {

@@ -8,7 +8,7 @@ use super::error::FileError;
 use super::recorded::Recorded;
 use super::traffic::Traffic;
 use crate::arguments::{Options, invalid_arguments};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Tool};
 use crate::dispatch::Outcome;
 use crate::error::{Repair, ToolError};
 use crate::output::Output;
@@ -94,7 +94,10 @@ impl<S> Checker<S> {
         }
         Ok(Outcome {
             repairs,
-            ..Outcome::of(result.map_err(ToolError::shortened))
+            ..Outcome::of(
+                result.map_err(ToolError::shortened),
+                self.catalog.tools.language,
+            )
         })
     }
 
@@ -181,7 +184,7 @@ impl<S> Checker<S> {
         };
         match tool.reader(&options).json(&text, repairs) {
             Ok(json) => Output::json(&RawValue::from_string(json.to_string()).ok()),
-            Err(error) => excuse_redacted(recorded, &tool.name, error),
+            Err(error) => excuse_redacted(recorded, tool, error),
         }
     }
 }
@@ -193,7 +196,11 @@ fn listed(counts: &BTreeMap<Fault, usize>) -> impl Iterator<Item = (&str, &str, 
 }
 
 /// Takes the problems with redacted values out of a refusal. The call passes if no other is left.
-fn excuse_redacted(recorded: &Recorded, tool: &str, error: ToolError) -> Result<Output, ToolError> {
+fn excuse_redacted(
+    recorded: &Recorded,
+    tool: &Tool,
+    error: ToolError,
+) -> Result<Output, ToolError> {
     let mut listed = error.problems().to_vec();
     listed.retain(|problem| !recorded.hides(problem));
     if listed.len() == error.problems().len() {
@@ -205,6 +212,7 @@ fn excuse_redacted(recorded: &Recorded, tool: &str, error: ToolError) -> Result<
     let problems = Problems {
         listed,
         unlisted: 0,
+        language: tool.language,
     };
-    Err(invalid_arguments(tool, problems))
+    Err(invalid_arguments(&tool.name, problems))
 }

@@ -19,7 +19,7 @@ pub(super) fn dispatcher(tools: &Tools, mut guards_of: impl FnMut(&Tool) -> Guar
         tool: Arc::new(without_body(&entry.tool, guards_of(&entry.tool))),
         watchers: entry.watchers.clone(),
     };
-    let mut copies: Tools = tools.entries.iter().map(copy).collect();
+    let mut copies = Tools::of(tools.entries.iter().map(copy), tools.language);
     copies.note_watches();
     Catalog::<()>::of(Arc::new(copies)).bind(())
 }
@@ -32,18 +32,10 @@ fn without_body(tool: &Tool, guards: Guards) -> Tool {
         })
     });
     Tool {
-        name: tool.name.clone(),
-        title: tool.title.clone(),
-        icons: Vec::new(),
-        prose: tool.prose.clone(),
-        description: tool.description.clone(),
-        input: tool.input.clone(),
-        output: tool.output.clone(),
-        effects: tool.effects,
-        allows_markup: tool.allows_markup,
         guards,
         question: None,
         origin: Origin::Closure { result: None },
         handler: Arc::new(body),
+        ..tool.copy()
     }
 }

@@ -15,7 +15,7 @@ use super::request::request;
 use crate::catalog::Tool;
 use crate::error::{INTERNAL, ToolError};
 use crate::guard::Guard;
-use crate::messages::{Interruption, Refusal, Repeat};
+use crate::messages::{Interruption, Language, Repeat, Setback};
 use crate::output::Output;
 use crate::rmcp_result;
 use crate::sync::within;
@@ -69,12 +69,17 @@ impl Body {
         }
     }
 
-    pub(super) async fn run(self: Arc<Self>, arguments: Value) -> Result<Output, ToolError> {
+    pub(super) async fn run(
+        self: Arc<Self>,
+        arguments: Value,
+        language: Language,
+    ) -> Result<Output, ToolError> {
         let terms = *self.terms.get_or_init(|| self.default_terms());
         let call = Call {
             upstream: self.link.upstream.clone(),
             name: self.name.clone(),
             terms,
+            language,
         };
         match self.link.worker.run(call.make(arguments)).await {
             Some(result) => result,
@@ -87,6 +92,7 @@ struct Call {
     upstream: Arc<Upstream>,
     name: String,
     terms: Terms,
+    language: Language,
 }
 
 impl Call {
@@ -114,11 +120,11 @@ impl Call {
                 "a call was not sent, as its connection has ended"
             );
             // A connection is never opened again, so a later call would fare no better.
-            return Err(ToolError::refusal(UNAVAILABLE, Refusal::ServerGone));
+            return Err(ToolError::setback(UNAVAILABLE, Setback::ServerGone));
         }
         match within(self.terms.timeout, self.upstream.is_unchanged(&self.name)).await {
             Some(Ok(true)) => Ok(()),
-            Some(Ok(false)) => Err(ToolError::refusal("tool_changed", Refusal::ToolChanged)),
+            Some(Ok(false)) => Err(ToolError::setback("tool_changed", Setback::ToolChanged)),
             Some(Err(error)) => Err(self.not_sent(error)),
             None => Err(self.not_sent("the server did not list its tools in time")),
         }
@@ -127,11 +133,12 @@ impl Call {
     fn read(&self, answer: Result<ServerResult, ServiceError>) -> Result<Output, ToolError> {
         let secrets = &self.upstream.secrets;
         let without_secrets = |error: ToolError| {
+            let error = error.in_language(self.language);
             ToolError::new(error.code().to_owned(), secrets.hide(error.message()))
         };
         let cause = match answer {
             Ok(ServerResult::CallToolResult(result)) => {
-                return rmcp_result::read(result).map_err(without_secrets);
+                return rmcp_result::read(result, self.language).map_err(without_secrets);
             }
             Ok(ServerResult::InputRequiredResult(_)) => "the server asked for input".to_owned(),
             Ok(_) => "the server's answer is not the result of a call".to_owned(),
@@ -145,7 +152,7 @@ impl Call {
 
     fn not_sent(&self, cause: impl Display) -> ToolError {
         tracing::error!(tool = self.name, %cause, "a call was not sent to its server");
-        ToolError::refusal(UNAVAILABLE, Refusal::ServerUnavailable).retryable()
+        ToolError::setback(UNAVAILABLE, Setback::ServerUnavailable).retryable()
     }
 
     fn timed_out(&self) -> ToolError {
@@ -153,7 +160,7 @@ impl Call {
             after_ms: millis(self.terms.timeout),
         };
         let repeat = self.terms.repeat;
-        ToolError::refusal("timeout", Refusal::Interrupted { by, repeat })
+        ToolError::setback("timeout", Setback::Interrupted { by, repeat })
             .retryable_if(repeat == Repeat::Safe)
     }
 }
@@ -166,6 +173,6 @@ fn is_a_refusal(error: &ErrorData) -> bool {
 fn lost(tool: &str, repeat: Repeat, cause: impl Display) -> ToolError {
     tracing::error!(tool, %cause, "a server gave no result for a call");
     let is_repeatable = repeat == Repeat::Safe;
-    ToolError::refusal(INTERNAL, Refusal::ServerGaveNoResult { is_repeatable })
+    ToolError::setback(INTERNAL, Setback::ServerGaveNoResult { is_repeatable })
         .retryable_if(is_repeatable)
 }

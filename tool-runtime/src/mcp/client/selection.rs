@@ -145,7 +145,7 @@ fn unchanged_tool(definition: &Definition, body: Arc<Body>) -> DynamicTool {
         definition.name(),
         definition.description(),
         definition.input_schema(),
-        move |arguments, _| body.clone().run(arguments),
+        move |arguments, context| body.clone().run(arguments, context.language),
     )
     .of_another_server();
     match definition.title() {

@@ -42,7 +42,7 @@ impl<'a> Answer<'a> {
                         base64: part.base64(),
                     });
                 }
-                _ => texts.push(part.to_text()),
+                _ => texts.push(part.text_in(outcome.language)),
             }
         }
         texts.extend(outcome.warning().map(str::to_owned));
@@ -58,7 +58,7 @@ impl<'a> Answer<'a> {
             } else {
                 Note::OnlyImages
             };
-            text = note.to_string();
+            text = outcome.language.say(note);
         }
         Self {
             call,
@@ -89,9 +89,7 @@ impl<'a> Answer<'a> {
 
     /// For an API whose results hold only text, so that images follow in a user's message.
     pub(super) fn caption(&self) -> String {
-        Note::ImagesOf {
-            tool: &self.call.name,
-        }
-        .to_string()
+        let tool = &self.call.name;
+        self.outcome.language.say(Note::ImagesOf { tool })
     }
 }

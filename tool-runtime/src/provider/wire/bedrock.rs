@@ -10,7 +10,6 @@ use super::replay::{arguments_as_an_object, insert_between, is_blank};
 use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
-use crate::messages::Note;
 use crate::provider::cache::ToolCache;
 use crate::provider::choice::Choice;
 use crate::provider::quirk::{Quirk, Quirks};
@@ -216,9 +215,8 @@ impl Wire for Bedrock {
     }
 
     /// Converse would join the two messages into one.
-    fn part_results_from_users(&self, request: &mut Value) {
-        let filler =
-            json!({"role": "assistant", "content": [{"text": Note::ResultsRead.to_string()}]});
+    fn part_results_from_users(&self, request: &mut Value, words: &str) {
+        let filler = json!({"role": "assistant", "content": [{"text": words}]});
         insert_between(request, &filler, |first, second| {
             first["content"][0]["toolResult"].is_object() && second["role"] == "user"
         });

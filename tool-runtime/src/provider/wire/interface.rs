@@ -103,7 +103,7 @@ pub(crate) trait Wire: Sync {
     fn results(&self, answers: &[Answer<'_>], quirks: Quirks) -> Vec<Value>;
 
     /// Puts a reply between results and a user's message that follows them.
-    fn part_results_from_users(&self, _request: &mut Value) {}
+    fn part_results_from_users(&self, _request: &mut Value, _words: &str) {}
 
     /// An item of the conversation in which the model makes this call.
     fn made_call(&self, id: &str, name: &str, arguments: &Value) -> Value;

@@ -12,7 +12,6 @@ use super::replay::{arguments_as_text, insert_between};
 use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
-use crate::messages::Note;
 use crate::provider::choice::Choice;
 use crate::provider::quirk::{Quirk, Quirks};
 use crate::provider::reply::ReplyError;
@@ -181,8 +180,8 @@ impl Wire for OpenAiChat {
         messages
     }
 
-    fn part_results_from_users(&self, request: &mut Value) {
-        let filler = json!({"role": "assistant", "content": Note::ResultsRead.to_string()});
+    fn part_results_from_users(&self, request: &mut Value, words: &str) {
+        let filler = json!({"role": "assistant", "content": words});
         insert_between(request, &filler, |first, second| {
             first["role"] == "tool" && second["role"] == "user"
         });

@@ -9,6 +9,7 @@ use crate::schema::parse::DECIMAL;
 use crate::schema::width::Width;
 
 /// A constraint as `#[arg(..)]` spells it.
+#[derive(Clone)]
 pub enum ArgConstraint {
     /// `range(min, max)`
     Range(Option<Value>, Option<Value>),

@@ -6,7 +6,7 @@ use tool_syntax::docs::Docs;
 use super::keywords::{Keywords, has_type, items, required};
 use super::{flatten, forms, overlap, samples};
 use crate::budget::Budget;
-use crate::messages::{Description, TextForm};
+use crate::messages::{Description, Language, TextForm};
 use crate::patch::CLEARS;
 use crate::schema::constraint::Constraint;
 use crate::schema::error::SchemaError;
@@ -28,6 +28,7 @@ pub(super) fn normalise(
     schema: &mut Value,
     place: &str,
     contract: Contract,
+    language: Language,
 ) -> Result<(), SchemaError> {
     let refuse = |why: String| SchemaError::unsupported(place, why);
     unwrap_bool(schema);
@@ -47,13 +48,13 @@ pub(super) fn normalise(
         schema["description"] = Docs::parse(&[text]).render().into();
     }
     if schema.get(CLEARS).is_some() {
-        append_description(schema, &Description::NullClears.to_string(), " ");
+        append_description(schema, &language.say(Description::NullClears), " ");
     }
-    describe_unpublished_bounds(schema);
-    replace_own_format(schema);
+    describe_unpublished_bounds(schema, language);
+    replace_own_format(schema, language);
     merge_unit_variants(schema);
     samples::clean(schema);
-    normalise_children(schema, place, contract)?;
+    normalise_children(schema, place, contract, language)?;
 
     // serde skips unknown keys, and a model that sends one has made a mistake.
     let is_struct = has_type(schema, "object")
@@ -69,6 +70,7 @@ fn normalise_children(
     schema: &mut Value,
     place: &str,
     contract: Contract,
+    language: Language,
 ) -> Result<(), SchemaError> {
     let required: Vec<String> = required(schema).map(str::to_owned).collect();
     let Value::Object(keywords) = schema else {
@@ -93,19 +95,23 @@ fn normalise_children(
                             "a `Patch` could never be left out here; add `#[serde(default)]`";
                         return Err(SchemaError::unsupported(&place, reason));
                     }
-                    normalise(property, &place, contract)?;
+                    normalise(property, &place, contract, language)?;
                 }
             }
             ("patternProperties", Value::Object(all)) => {
-                normalise_each(all.values_mut(), &any_key, contract)?;
+                normalise_each(all.values_mut(), &any_key, contract, language)?;
             }
-            ("additionalProperties", one) => normalise(one, &any_key, contract)?,
-            ("allOf", Value::Array(all)) => all.iter_mut().for_each(replace_own_format),
-            ("items", one) => normalise(one, &item, contract)?,
-            ("prefixItems", Value::Array(all)) => normalise_each(all, &item, contract)?,
-            ("oneOf", Value::Array(all)) => normalise_each(all, place, contract)?,
+            ("additionalProperties", one) => normalise(one, &any_key, contract, language)?,
+            ("allOf", Value::Array(all)) => {
+                for part in all {
+                    replace_own_format(part, language);
+                }
+            }
+            ("items", one) => normalise(one, &item, contract, language)?,
+            ("prefixItems", Value::Array(all)) => normalise_each(all, &item, contract, language)?,
+            ("oneOf", Value::Array(all)) => normalise_each(all, place, contract, language)?,
             ("anyOf", Value::Array(all)) => {
-                normalise_each(all.iter_mut(), place, contract)?;
+                normalise_each(all.iter_mut(), place, contract, language)?;
                 // Nested unions come from `Option` and untagged enums. The branches of an inner
                 // `oneOf` cannot overlap, so they mean the same in an `anyOf`.
                 *all = all.drain(..).flat_map(spliced).collect();
@@ -120,9 +126,10 @@ fn normalise_each<'v>(
     schemas: impl IntoIterator<Item = &'v mut Value>,
     place: &str,
     contract: Contract,
+    language: Language,
 ) -> Result<(), SchemaError> {
     for schema in schemas {
-        normalise(schema, place, contract)?;
+        normalise(schema, place, contract, language)?;
     }
     Ok(())
 }
@@ -234,7 +241,7 @@ fn is_unit_variant(branch: &Value) -> bool {
 }
 
 /// schemars has formats of its own, which no client knows.
-fn replace_own_format(schema: &mut Value) {
+fn replace_own_format(schema: &mut Value, language: Language) {
     const DATE: &str = "[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
     const TIME: &str = r"([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,9})?";
     const ZONE: &str = r"([+-][0-9]{2}:[0-9]{2})?\[[0-9A-Za-z_/+:-]+\]";
@@ -245,7 +252,7 @@ fn replace_own_format(schema: &mut Value) {
         Some("ip") => TextForm::IpAddress,
         _ => return,
     };
-    append_description(schema, &Description::Form(form).to_string(), " ");
+    append_description(schema, &language.say(Description::Form(form)), " ");
     let Value::Object(keywords) = schema else {
         return;
     };
@@ -275,18 +282,15 @@ fn drop_narrow_format(schema: &mut Value) {
 }
 
 /// A decimal that can only be a string has no place in its schema for a bound.
-fn describe_unpublished_bounds(schema: &mut Value) {
+fn describe_unpublished_bounds(schema: &mut Value, language: Language) {
     if schema.get(DECIMAL).is_none() || has_type(schema, "number") {
         return;
     }
     for keyword in ["minimum", "maximum"] {
         let bound = Constraint::parse(keyword, &schema[keyword], "", &Budget::new(usize::MAX));
         if let Ok(Some(bound)) = bound {
-            append_description(
-                schema,
-                &Description::Must(bound.requirement()).to_string(),
-                " ",
-            );
+            let sentence = language.say(Description::Must(bound.requirement()));
+            append_description(schema, &sentence, " ");
         }
     }
 }

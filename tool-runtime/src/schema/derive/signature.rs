@@ -9,6 +9,7 @@ use super::declared::ArgConstraint;
 use super::inherit::restore;
 use super::lift::{Group, lift};
 use super::normalise::{self, Contract, normalise};
+use crate::messages::Language;
 use crate::schema::error::SchemaError;
 use crate::schema::limits;
 use crate::schema::parse::{self, SENSITIVE, Source};
@@ -17,6 +18,7 @@ use crate::schema::tree::Schema;
 pub(crate) type SchemaFn = fn(&mut SchemaGenerator) -> schemars::Schema;
 
 /// One parameter of a function.
+#[derive(Clone)]
 pub(crate) struct Parameter {
     pub name: &'static str,
     pub description: String,
@@ -30,7 +32,10 @@ pub(crate) struct Parameter {
 }
 
 /// The schema of a function's parameters, as one closed object, and those that are flattened in it.
-pub(crate) fn input(parameters: &[Parameter]) -> Result<(Schema, Vec<Group>), SchemaError> {
+pub(crate) fn input(
+    parameters: &[Parameter],
+    language: Language,
+) -> Result<(Schema, Vec<Group>), SchemaError> {
     let mut generator = generator(Contract::Input);
     let mut properties = Map::new();
     let mut required = Vec::new();
@@ -63,17 +68,17 @@ pub(crate) fn input(parameters: &[Parameter]) -> Result<(Schema, Vec<Group>), Sc
         }
     }
     let root = json!({"type": "object", "properties": properties, "required": required});
-    let schema = finish(root, generator, Contract::Input)?;
+    let schema = finish(root, generator, Contract::Input, language)?;
     check_consistency(&schema)?;
     Ok((schema, groups))
 }
 
-/// The schema that the parameters would have if none were flattened.
+/// The schema that the parameters would have if none were flattened. No model reads it.
 pub(crate) fn nested_input(mut parameters: Vec<Parameter>) -> Result<Schema, SchemaError> {
     for parameter in &mut parameters {
         parameter.flattened = false;
     }
-    Ok(input(&parameters)?.0)
+    Ok(input(&parameters, Language::English)?.0)
 }
 
 fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Value {
@@ -117,10 +122,10 @@ fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Va
 }
 
 /// The schema of a result.
-pub(crate) fn output(schema: SchemaFn) -> Result<Schema, SchemaError> {
+pub(crate) fn output(schema: SchemaFn, language: Language) -> Result<Schema, SchemaError> {
     let mut generator = generator(Contract::Output);
     let schema = schema(&mut generator).to_value();
-    finish(schema, generator, Contract::Output)
+    finish(schema, generator, Contract::Output, language)
 }
 
 fn generator(contract: Contract) -> SchemaGenerator {
@@ -137,11 +142,12 @@ fn finish(
     mut root: Value,
     mut generator: SchemaGenerator,
     contract: Contract,
+    language: Language,
 ) -> Result<Schema, SchemaError> {
-    normalise(&mut root, "", contract)?;
+    normalise(&mut root, "", contract, language)?;
     let mut definitions = generator.take_definitions(false);
     for (name, definition) in &mut definitions {
-        normalise(definition, name, contract)?;
+        normalise(definition, name, contract, language)?;
     }
     if let Some(root) = root.as_object_mut() {
         root.insert("$defs".into(), definitions.into());

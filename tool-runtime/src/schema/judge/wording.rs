@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::budget::Budget;
 use crate::error::Problem;
 use crate::json::Json;
-use crate::messages::{Expected, Fault, Requirement};
+use crate::messages::{Expected, Fault, Language, Requirement};
 use crate::schema::constraint::Constraint;
 use crate::schema::explain;
 use crate::schema::node::Node;
@@ -66,27 +66,37 @@ impl Wording<'_> {
         match error.kind() {
             Kind::Required { property } => {
                 let name = property.as_str().unwrap_or_default();
-                self.problems.add(|| {
+                self.problems.add(|language| {
                     let fault = match node {
                         Some(node) => explain::missing(schema, node, name),
                         None => Fault::Missing {
                             expected: Expected::Anything,
                         },
                     };
-                    Problem::of_kind("missing", path.property(name, false).render(), fault)
+                    Problem::of_kind(
+                        "missing",
+                        path.property(name, false).render(),
+                        fault,
+                        language,
+                    )
                 });
             }
             Kind::AdditionalProperties { unexpected }
             | Kind::UnevaluatedProperties { unexpected } => {
                 for key in unexpected {
-                    self.problems.add(|| {
-                        Problem::of_kind("unknown_key", path.key(key).render(), Fault::NotAllowed)
+                    self.problems.add(|language| {
+                        Problem::of_kind(
+                            "unknown_key",
+                            path.key(key).render(),
+                            Fault::NotAllowed,
+                            language,
+                        )
                     });
                 }
             }
             _ => self
                 .problems
-                .add(|| broken_keyword(schema, self.document, error, path)),
+                .add(|language| broken_keyword(schema, self.document, error, path, language)),
         }
     }
 }
@@ -96,13 +106,14 @@ fn broken_keyword(
     document: &Value,
     error: &ValidationError<'_>,
     path: &ValuePath<'_>,
+    language: Language,
 ) -> Problem {
     let location = error.schema_path().as_str();
     let (parent, keyword) = location.rsplit_once('/').unwrap_or_default();
     let parent = document.pointer(parent).unwrap_or(&Value::Null);
     let operand = &parent[keyword];
     let value = Json::from(&**error.instance());
-    let problem = |kind, fault| Problem::of_kind(kind, path.render(), fault);
+    let problem = |kind, fault| Problem::of_kind(kind, path.render(), fault, language);
     let got = explain::got(&value, path);
     match error.kind() {
         Kind::FalseSchema => return problem("type", Fault::NotAllowed),
@@ -131,17 +142,14 @@ fn broken_keyword(
             types,
             ..Node::default()
         };
-        return Problem::of_kind(
-            "type",
-            path.render(),
-            explain::wrong_type(schema, &node, &value, path),
-        );
+        let fault = explain::wrong_type(schema, &node, &value, path);
+        return Problem::of_kind("type", path.render(), fault, language);
     }
     // The schema has been parsed once already, within its limits.
     match Constraint::parse(keyword, operand, "", &Budget::new(usize::MAX)) {
         Ok(Some(constraint)) => {
             let fault = explain::unmet(&constraint, &value, path);
-            Problem::of_kind(constraint.name(), path.render(), fault)
+            Problem::of_kind(constraint.name(), path.render(), fault, language)
         }
         _ => problem(
             "schema",

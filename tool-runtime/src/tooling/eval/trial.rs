@@ -31,14 +31,14 @@ impl Eval {
         let earlier_tools = case.earlier.iter().map(|call| &call.name);
         for name in case.tool.iter().chain(earlier_tools) {
             if dispatcher.tools.get(name).is_none() {
-                return Err(FileError::malformed(dispatcher.tools.unknown(name)));
+                return Err(FileError::malformed(dispatcher.tools.not_found(name)));
             }
         }
         let provider = &self.endpoint.provider;
         let turn = provider
             .turn_with(&dispatcher.tools, Choice::Auto)
             .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
-        let history = history::opening(&self.endpoint, case);
+        let history = history::opening(&self.endpoint, case, dispatcher.tools.language);
 
         // Results files hold this digest, so both texts must stay the same to the byte.
         let body = self.endpoint.essence(&self.system, &history, &turn);
@@ -62,7 +62,8 @@ impl Eval {
         if let Some(reason) = loaded.skipped.into_iter().next() {
             return Err(FileError::from_source(FileErrorKind::Malformed, reason));
         }
-        Ok(loaded.catalog.bind(()))
+        let language = self.dispatcher.tools.language;
+        Ok(loaded.catalog.with_language(language).bind(()))
     }
 
     pub(super) async fn try_case(

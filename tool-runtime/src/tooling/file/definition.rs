@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::catalog::describe::Prose;
 use crate::catalog::{CatalogError, CatalogErrorKind, Effects, Origin, Tool, check_root};
 use crate::guard::Guards;
+use crate::messages::Language;
 use crate::provider::mcp::GUARDS_KEY;
 use crate::schema::Schema;
 use crate::text::shorten;
@@ -31,6 +32,7 @@ pub(super) fn to_tool(
     }
     let description = definition["description"].as_str().unwrap_or_default();
     Ok(Tool {
+        language: Language::English,
         name: name.to_owned(),
         title: definition["title"].as_str().map(str::to_owned),
         icons: read_icons(&definition["icons"]),
