@@ -8,8 +8,11 @@ use crate::prose::{list_item, plain};
 pub use crate::links::link_items;
 
 /// The titles of the sections that are for programmers, and that a model does not read.
-const HIDDEN_TITLES: &[&str] = &["example", "examples", "panics", "safety"];
+const HIDDEN_TITLES: &[&str] = &[
+    "example", "examples", "panics", "safety", "exemplo", "exemplos", "pânico", "pânicos",
+];
 const ARGUMENTS_TITLES: &[&str] = &["arguments", "parameters"];
+const PORTUGUESE_ARGUMENTS_TITLES: &[&str] = &["argumentos", "parâmetros"];
 
 /// A doc comment as plain prose, without the sections that are for programmers.
 #[derive(Debug, Default)]
@@ -41,6 +44,20 @@ impl Docs {
             }
         }
         docs
+    }
+
+    /// Reads `# Argumentos` as `# Arguments`.
+    ///
+    /// It is only for a tool with an argument that has no other doc. Any other tool may have such a
+    /// section as prose, with entries that `# Arguments` would refuse, and must go on compiling.
+    pub fn take_portuguese_arguments(&mut self) {
+        for (title, body) in std::mem::take(&mut self.sections) {
+            if is_any(&title, PORTUGUESE_ARGUMENTS_TITLES) {
+                self.add_arguments(&body);
+            } else {
+                self.sections.push((title, body));
+            }
+        }
     }
 
     /// The summary and the sections as one text.
@@ -155,5 +172,5 @@ fn starts_with_a_block(body: &str) -> bool {
 }
 
 fn is_any(title: &str, titles: &[&str]) -> bool {
-    titles.iter().any(|known| title.eq_ignore_ascii_case(known))
+    titles.contains(&title.to_lowercase().as_str())
 }

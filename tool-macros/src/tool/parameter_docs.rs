@@ -17,9 +17,14 @@ struct Undocumented<'a> {
 }
 
 pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {
-    let Some(docs) = tool.docs.parse() else {
+    let Some(mut docs) = tool.docs.parse() else {
         return;
     };
+    let lacks_a_doc =
+        |argument: &Argument| argument.flatten.is_none() && times_documented(argument, &docs) == 0;
+    if tool.arguments.iter().any(lacks_a_doc) {
+        docs.take_portuguese_arguments();
+    }
 
     let mut undocumented = Vec::new();
     for argument in &tool.arguments {

@@ -12,6 +12,8 @@ use crate::messages::{Description, Language};
 pub(crate) enum Prose {
     Comment {
         lines: Vec<String>,
+        /// Whether `# Argumentos` has gone to the parameters, and so is no part of the description.
+        lists_arguments_in_portuguese: bool,
         /// Each code of the tool's error type, with the lines of its doc comment.
         errors: Vec<(&'static str, Vec<String>)>,
     },
@@ -21,7 +23,7 @@ pub(crate) enum Prose {
 impl Prose {
     pub(super) fn rename(&mut self, renaming: &Renaming<'_>) {
         match self {
-            Self::Comment { lines, errors } => {
+            Self::Comment { lines, errors, .. } => {
                 let of_errors = errors.iter_mut().flat_map(|(_, lines)| lines);
                 for line in lines.iter_mut().chain(of_errors) {
                     *line = renaming.text(line);
@@ -34,7 +36,7 @@ impl Prose {
     /// Makes a link of each `[word]` that is a tool's name, as rustdoc would. It says whether there
     /// was any.
     pub(crate) fn link_tools(&mut self, names: &HashSet<String>) -> bool {
-        let Self::Comment { lines, errors } = self else {
+        let Self::Comment { lines, errors, .. } = self else {
             return false;
         };
         let mut has_links = false;
@@ -50,8 +52,18 @@ impl Prose {
     }
 
     fn docs(&self, language: Language) -> Docs {
-        let (lines, errors) = match self {
-            Self::Comment { lines, errors } => (lines, errors),
+        let (mut docs, errors) = match self {
+            Self::Comment {
+                lines,
+                lists_arguments_in_portuguese,
+                errors,
+            } => {
+                let mut docs = Docs::parse(lines);
+                if *lists_arguments_in_portuguese {
+                    docs.take_portuguese_arguments();
+                }
+                (docs, errors)
+            }
             Self::Text(text) => {
                 return Docs {
                     summary: text.clone(),
@@ -59,7 +71,6 @@ impl Prose {
                 };
             }
         };
-        let mut docs = Docs::parse(lines);
         let mut listed = Vec::new();
         for (code, lines) in errors {
             let summary = &Docs::parse(lines).summary;
@@ -85,16 +96,20 @@ fn append(docs: &mut Docs, heading: Description<'_>, items: &[String], language:
     if items.is_empty() {
         return;
     }
+    // clippy asks for `# Errors` in English, whatever language the rest is in.
+    let in_english = Language::English.say(&heading);
     let heading = language.say(heading);
     let items = format!("- {}", items.join("\n- "));
-    match docs
-        .sections
-        .iter_mut()
-        .find(|(own, _)| own.eq_ignore_ascii_case(&heading))
-    {
-        Some((_, body)) => body.extend(["\n", &items]),
-        None => docs.sections.push((heading, items)),
+    for (own, body) in &mut docs.sections {
+        if heading != in_english && own.eq_ignore_ascii_case(&in_english) {
+            own.clone_from(&heading);
+        }
+        if own.eq_ignore_ascii_case(&heading) {
+            body.extend(["\n", &items]);
+            return;
+        }
     }
+    docs.sections.push((heading, items));
 }
 
 /// A description without its section of rules. A catalog file holds only the finished text, so

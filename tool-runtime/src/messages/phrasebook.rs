@@ -24,6 +24,12 @@ pub(crate) trait Message {
     fn look_up(&self, phrasebook: &dyn Phrasebook) -> String;
 }
 
+impl<M: Message> Message for &M {
+    fn look_up(&self, phrasebook: &dyn Phrasebook) -> String {
+        M::look_up(self, phrasebook)
+    }
+}
+
 macro_rules! messages {
     ($($message:ty => $method:ident),*) => {$(
         impl Message for $message {

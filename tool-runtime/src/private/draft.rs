@@ -261,7 +261,7 @@ impl Draft {
     ) -> Result<Tool, CatalogError> {
         let name = self.name;
         let invalid = |reason| CatalogError::in_tool(CatalogErrorKind::InvalidTool, name, reason);
-        self.hand_out_docs().map_err(invalid)?;
+        let lists_arguments_in_portuguese = self.hand_out_docs().map_err(invalid)?;
         let mut parameters: Vec<Parameter> = Vec::new();
         for spec in self.params {
             parameters.push(spec.finish().map_err(invalid)?);
@@ -280,6 +280,7 @@ impl Draft {
             .transpose();
         let prose = Prose::Comment {
             lines: self.lines,
+            lists_arguments_in_portuguese,
             errors: listed(returned.codes, self.listed_errors).map_err(invalid)?,
         };
         Ok(Tool {
@@ -305,13 +306,25 @@ impl Draft {
     }
 
     /// Moves each item of `# Arguments` to its parameter. The macro checks the docs too, but cannot
-    /// read what `include_str!` brings in.
-    fn hand_out_docs(&mut self) -> Result<(), String> {
-        let docs = Docs::parse(&self.lines);
+    /// read what `include_str!` brings in. It says whether `# Argumentos` was read as such a list.
+    fn hand_out_docs(&mut self) -> Result<bool, String> {
+        let mut docs = Docs::parse(&self.lines);
         if docs.summary.is_empty() {
             return Err("its doc comment has no summary".to_owned());
         }
-        for (name, text) in docs.arguments {
+        self.hand_out(std::mem::take(&mut docs.arguments))?;
+        let lacks_a_doc =
+            |spec: &Spec| spec.parameter.description.is_empty() && !spec.parameter.flattened;
+        if !self.params.iter().any(lacks_a_doc) {
+            return Ok(false);
+        }
+        docs.take_portuguese_arguments();
+        self.hand_out(docs.arguments)?;
+        Ok(true)
+    }
+
+    fn hand_out(&mut self, entries: Vec<(String, String)>) -> Result<(), String> {
+        for (name, text) in entries {
             let is_named = |spec: &&mut Spec| spec.rust_name == name || spec.parameter.name == name;
             match self.params.iter_mut().find(is_named) {
                 Some(spec) if spec.parameter.description.is_empty() => {
