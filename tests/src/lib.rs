@@ -160,6 +160,7 @@ mod manual {
         existing_code "docs/existing-code"
         retail_policy "docs/retail-policy"
         errors "docs/errors"
+        languages "docs/languages"
         checks "docs/checks"
         schemas "docs/schemas"
         providers "docs/providers"

@@ -20,6 +20,11 @@ pub(crate) fn quote(text: &str) -> String {
     Value::from(shorten(text, 60)).to_string()
 }
 
+/// Each byte of `text` as a URL escapes it.
+pub(crate) fn percent_encoded(text: &str) -> String {
+    text.bytes().map(|byte| format!("%{byte:02X}")).collect()
+}
+
 /// `text` with nothing in it that a terminal would obey, or that would reorder what a person reads.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

@@ -12,11 +12,30 @@ use crate::matcher::Matcher;
 /// A value of the `format` keyword.
 #[derive(Debug)]
 pub struct Format {
+    /// Which one it is.
+    pub kind: FormatKind,
     /// Its name in a schema.
     pub name: &'static str,
     /// What to send, as the end of a sentence that starts with "must be".
     pub form: &'static str,
     test: fn(&str) -> bool,
+}
+
+/// The formats, for a translation to match on.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each is named as in a schema")]
+pub enum FormatKind {
+    Date,
+    Time,
+    DateTime,
+    Duration,
+    Email,
+    Hostname,
+    Uri,
+    UriReference,
+    Ipv4,
+    Ipv6,
+    Uuid,
 }
 
 impl Format {
@@ -38,56 +57,67 @@ impl Format {
 
 static ALL: &[Format] = &[
     Format {
+        kind: FormatKind::Date,
         name: "date",
         form: "a real date in the form YYYY-MM-DD",
         test: is_date,
     },
     Format {
+        kind: FormatKind::Time,
         name: "time",
         form: "a time in the form HH:MM:SS with an offset, such as 14:30:00Z or 14:30:00-03:00",
         test: is_time,
     },
     Format {
+        kind: FormatKind::DateTime,
         name: "date-time",
         form: "a date and time with an offset, such as 2030-01-31T14:30:00Z",
         test: is_date_time,
     },
     Format {
+        kind: FormatKind::Duration,
         name: "duration",
         form: "an ISO 8601 duration, such as PT1H30M or P2D",
         test: is_duration,
     },
     Format {
+        kind: FormatKind::Email,
         name: "email",
         form: "an e-mail address, such as name@example.com",
         test: is_email,
     },
     Format {
+        kind: FormatKind::Hostname,
         name: "hostname",
         form: "a host name, such as www.example.com",
         test: is_hostname,
     },
     Format {
+        kind: FormatKind::Uri,
         name: "uri",
         form: "an absolute URL in ASCII, such as https://example.com/a%20page",
         test: is_uri,
     },
     Format {
+        kind: FormatKind::UriReference,
         name: "uri-reference",
         form: "a URL or a relative reference in ASCII, such as /a%20page",
         test: is_uri_reference,
     },
     Format {
+        kind: FormatKind::Ipv4,
         name: "ipv4",
         form: "an IPv4 address, such as 192.0.2.1",
         test: is_ipv4,
     },
     Format {
+        kind: FormatKind::Ipv6,
         name: "ipv6",
         form: "an IPv6 address, such as 2001:db8::1",
         test: is_ipv6,
     },
     Format {
+        kind: FormatKind::Uuid,
         name: "uuid",
         form: "a UUID with hyphens, such as 123e4567-e89b-42d3-a456-426614174000",
         test: is_uuid,

@@ -8,6 +8,7 @@ mod guards;
 mod harness;
 mod identity;
 mod introduction;
+mod languages;
 mod limits;
 mod listeners;
 mod merged;

@@ -89,6 +89,9 @@ impl<S> Catalog<S> {
     }
 
     /// The same tools, with every sentence that the library writes in `language`.
+    ///
+    /// Tools that are added later follow it. When two catalogs are merged, the first language that
+    /// is not English holds for both. [`Language`] has an example.
     #[must_use]
     pub fn with_language(&self, language: Language) -> Self {
         Self::of(Arc::new(self.tools.in_language(language)))

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use super::dispatcher::DispatcherFlags;
+use super::language::LanguageFlag;
 use super::status::{Failure, Status, finish};
 use super::stop::Running;
 use super::{calls, diff, export, input, lint, runtime};
@@ -20,6 +21,8 @@ struct CommandLine {
     /// Use only this role's tools
     #[arg(long, global = true)]
     role: Option<String>,
+    #[command(flatten)]
+    language: LanguageFlag,
     #[command(subcommand)]
     command: Command,
 }
@@ -183,6 +186,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
 
     fn execute(self, command_line: CommandLine) -> Result<Status, Failure> {
         let role = command_line.role.as_deref();
+        let language = command_line.language;
         if let Some(name) = &self.first_tool
             && self.catalog.tool(name).is_none()
         {
@@ -192,6 +196,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
             Some(role) => self.catalog.role(role)?,
             None => self.catalog.clone(),
         };
+        let catalog = language.on_catalog(catalog);
         let runtime = runtime::start()?;
 
         // Only the commands that run tools call this, so the others need no state.
@@ -201,7 +206,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
             let state = (self.state)()?;
             let dispatcher = (self.dispatcher)(self.catalog.bind(state));
             let grace = flags.grace();
-            let mut dispatcher = flags.apply(dispatcher)?;
+            let mut dispatcher = flags.apply(language.on_dispatcher(dispatcher))?;
             if let Some(role) = role {
                 dispatcher = dispatcher.role(role)?;
             }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use super::language::LanguageFlag;
 use super::status::{Failure, Status, finish};
 use super::{calls, diff, export, input, lint};
 use crate::tooling::Lint;
@@ -16,6 +17,8 @@ struct CommandLine {
     /// Use only this role's tools, of a snapshot
     #[arg(long, global = true)]
     role: Option<String>,
+    #[command(flatten)]
+    language: LanguageFlag,
     #[command(subcommand)]
     command: Command,
 }
@@ -85,7 +88,10 @@ pub fn run_for_files() -> ExitCode {
 
 fn execute(command_line: CommandLine) -> Result<Status, Failure> {
     let role = command_line.role.as_deref();
-    let load = |path: PathBuf| input::load_catalog(&path, role);
+    let language = command_line.language;
+    let load = |path: PathBuf| {
+        input::load_catalog(&path, role).map(|catalog| language.on_catalog(catalog))
+    };
     match command_line.command {
         Command::Lint { file, options } => options.run(&load(file)?, Lint::new()),
         Command::Diff { old, new, json } => diff::run(&load(old)?, &load(new)?, json),

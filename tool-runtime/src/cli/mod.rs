@@ -32,6 +32,7 @@ mod files;
 #[cfg(feature = "mcp-http")]
 mod http;
 mod input;
+mod language;
 mod lint;
 mod log;
 #[cfg(feature = "agent")]

@@ -7,6 +7,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use super::amounts::{Listed, Span, Unit};
 use super::description::{Description, TextForm};
 use super::fault::{Fault, FormatFlaw, Got, Mended, RustType};
 use super::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
@@ -17,7 +18,7 @@ use super::refusal::Refusal;
 use super::setback::{Interruption, Repeat, Setback};
 use super::shape::{Expected, JsonType, RequiredKey, Requirement};
 use crate::json::{Json, Mistake, abridged};
-use crate::text::{quote, shorten};
+use crate::text::{percent_encoded, quote, shorten};
 
 pub(super) struct English;
 
@@ -583,8 +584,7 @@ fn format_flaw(flaw: &FormatFlaw) -> String {
         FormatFlaw::UrlHostNotAscii => "Write its host in the form that starts with xn--".into(),
         FormatFlaw::UrlCharacter(character) => {
             let text = character.to_string();
-            let escaped: String = text.bytes().map(|byte| format!("%{byte:02X}")).collect();
-            format!("Write {} as {escaped}", quote(&text))
+            format!("Write {} as {}", quote(&text), percent_encoded(&text))
         }
     }
 }
@@ -863,15 +863,11 @@ fn json_type(json_type: &JsonType<'_>) -> String {
         }
         JsonType::Object { required } if required.is_empty() => "an object".into(),
         JsonType::Object { required } => {
-            format!("an object with {}", list(required.iter().map(required_key)))
+            format!(
+                "an object with {}",
+                list(required.iter().map(RequiredKey::spelt))
+            )
         }
-    }
-}
-
-fn required_key(key: &RequiredKey<'_>) -> String {
-    match key.tag {
-        Some(tag) => format!("{}: {}", quote(key.name), abridged(tag)),
-        None => quote(key.name),
     }
 }
 
@@ -922,43 +918,30 @@ fn joined_after<T: std::borrow::Borrow<str>>(lead: &str, items: &[T]) -> String 
     format!("{lead}{}", items.join(" and "))
 }
 
-/// Rounded up to a unit that suits its length, so that waiting this long is enough.
 fn wait(millis: u64) -> String {
-    let unit = match millis {
-        ..=120_000 => 1000,
-        120_001..=7_200_000 => 60_000,
-        _ => 3_600_000,
-    };
-    duration(millis.max(1).div_ceil(unit).saturating_mul(unit))
+    span(Span::to_wait(millis))
 }
 
-/// In the largest unit that gives a whole number.
 fn duration(millis: u64) -> String {
-    let units = [
-        (86_400_000, "day"),
-        (3_600_000, "hour"),
-        (60_000, "minute"),
-        (1000, "second"),
-    ];
-    for (size, unit) in units {
-        if millis >= size && millis.is_multiple_of(size) {
-            return count((millis / size) as usize, unit);
-        }
-    }
-    count(millis as usize, "millisecond")
+    span(Span::exactly(millis))
+}
+
+fn span(Span { number, unit }: Span) -> String {
+    let noun = match unit {
+        Unit::Day => "day",
+        Unit::Hour => "hour",
+        Unit::Minute => "minute",
+        Unit::Second => "second",
+        Unit::Millisecond => "millisecond",
+    };
+    count(number as usize, noun)
 }
 
 /// A list, with a count in place of the items beyond the first twenty.
 pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items
-        .by_ref()
-        .take(20)
-        .map(|item| item.to_string())
-        .collect();
-    match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+    match Listed::of(items) {
+        Listed { shown, more: 0 } => shown,
+        Listed { shown, more } => format!("{shown} and {more} more"),
     }
 }
 

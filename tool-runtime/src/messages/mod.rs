@@ -3,6 +3,7 @@
 //! The rest of the crate says what happened, as a value with named parts. A language's file turns
 //! each such value into whole sentences, so word order, plurals and punctuation are its own.
 
+mod amounts;
 mod description;
 pub(crate) mod english;
 mod fault;
@@ -11,9 +12,12 @@ mod label;
 mod language;
 mod note;
 mod phrasebook;
+mod portuguese;
 mod refusal;
 mod setback;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::description::{Description, TextForm};
 pub(crate) use self::fault::{Fault, FormatFlaw, Got, Mended, RustType};

@@ -3,7 +3,8 @@
 use serde_json::Value;
 use tool_syntax::format::Format;
 
-use crate::json::Num;
+use crate::json::{Num, abridged};
+use crate::text::quote;
 
 /// One constraint.
 pub(crate) enum Requirement<'a> {
@@ -50,4 +51,14 @@ pub(crate) struct RequiredKey<'a> {
     pub name: &'a str,
     /// Its only allowed value, which tells one branch of a union from the others.
     pub tag: Option<&'a Value>,
+}
+
+impl RequiredKey<'_> {
+    /// As JSON has it.
+    pub(super) fn spelt(&self) -> String {
+        match self.tag {
+            Some(tag) => format!("{}: {}", quote(self.name), abridged(tag)),
+            None => quote(self.name),
+        }
+    }
 }
