@@ -112,12 +112,32 @@ async fn an_interrupted_run_resumes_and_another_run_is_refused() {
     assert!(error.to_string().contains("use another file"));
 }
 
+#[tokio::test]
+async fn a_case_may_start_after_an_error_and_then_has_no_second_try() {
+    let failed = json!({"name": "plus", "arguments": "{n: 2", "error": "No such tool."});
+    let case = json!({"request": "Add 2.", "tool": "add", "earlier": [failed]});
+    let cases = Case::read(case.to_string().as_bytes()).unwrap();
+    let model = Model::start([calls(&[("add", json!({"n": 99}))])]).await;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let report = eval(&model).run(&cases, &file, |_, _| {}).await.unwrap();
+    assert_eq!(report.trials[0].verdict, Verdict::InvalidArguments);
+    assert_eq!(report.trials[0].recovered, None);
+
+    let messages = &model.seen()[0].body["messages"];
+    let call = &messages[1]["content"][0];
+    assert_eq!(call["input"], json!({"malformed_arguments": "{n: 2"}));
+    let answer = &messages[2]["content"][0];
+    assert_eq!(answer["content"], "No such tool.");
+    assert_eq!(answer["is_error"], true);
+}
+
 #[test]
 fn a_faulty_case_is_named_by_its_line() {
     for line in [
         r#"{"request":"Hi."}"#,
         r#"{"request":"Hi.","tool":null,"argument":{}}"#,
         "[",
+        r#"{"request":"Hi.","tool":null,"earlier":[{"name":"add","arguments":{}}]}"#,
         r#"{"id":"1","request":"Hi.","tool":null}"#,
     ] {
         let text = format!("{{\"request\":\"Hi.\",\"tool\":null}}\n\n{line}");

@@ -10,6 +10,7 @@ mod files;
 mod history;
 mod lint;
 mod outside;
+mod report;
 mod unjudged;
 
 use serde_json::Value;

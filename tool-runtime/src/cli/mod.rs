@@ -39,6 +39,10 @@ mod log;
 mod model;
 #[cfg(feature = "agent")]
 mod narrator;
+#[cfg(feature = "agent")]
+mod page;
+#[cfg(feature = "agent")]
+mod progress;
 mod run;
 mod runtime;
 #[cfg(feature = "mcp")]

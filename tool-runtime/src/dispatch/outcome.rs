@@ -18,6 +18,8 @@ pub struct Outcome {
     pub(crate) pending: Option<Box<Pending>>,
     pub(crate) warning: Option<Box<str>>,
     pub(crate) language: Language,
+    /// Whether an error is shown as its message alone, and not as JSON.
+    pub(crate) is_verbatim: bool,
 }
 
 impl Outcome {
@@ -28,6 +30,7 @@ impl Outcome {
             repairs: Vec::new(),
             pending: None,
             warning: None,
+            is_verbatim: false,
         }
     }
 
@@ -82,6 +85,7 @@ impl Outcome {
                 Some(warning) => format!("{}\n{warning}", output.text_in(self.language)),
                 None => output.text_in(self.language),
             },
+            Err(error) if self.is_verbatim => error.message().to_owned(),
             Err(error) => serde_json::json!(error).to_string(),
         }
     }

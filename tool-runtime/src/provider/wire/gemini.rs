@@ -189,6 +189,7 @@ fn result(answer: &Answer<'_>, holds_images: bool) -> Value {
     // Gemini takes any `$ref` key for a pointer to a part, so such data goes as text.
     let has_a_reference = answer.text.contains("\"$ref\"");
     let response = match answer.outcome.output() {
+        None if answer.outcome.is_verbatim => json!({"error": answer.text}),
         None => json!({"error": answer.outcome.error()}),
         Some(output) if output.content().is_empty() && !has_a_reference => {
             json!({"output": output.to_json()})

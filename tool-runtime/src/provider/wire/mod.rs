@@ -25,3 +25,5 @@ pub(crate) use self::interface::{Prompt, Route};
 #[cfg(feature = "agent")]
 pub(crate) use self::place::remove;
 pub(super) use self::read::read;
+#[cfg(all(feature = "agent", feature = "tooling"))]
+pub(crate) use self::replay::arguments_as_an_object;

@@ -15,7 +15,7 @@ pub(super) fn arguments_as_text(arguments: &mut Value) {
 
 /// Makes arguments into an object: the one that they stand for, or else one that quotes them, so
 /// that the model can see what its error is about.
-pub(super) fn arguments_as_an_object(arguments: &mut Value) {
+pub(crate) fn arguments_as_an_object(arguments: &mut Value) {
     let text = match arguments {
         Value::Object(_) => return,
         Value::String(text) => std::mem::take(text),

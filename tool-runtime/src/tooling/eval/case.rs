@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::BufRead;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use crate::json::Json;
@@ -20,6 +20,9 @@ use crate::tooling::lines::{Line, lines};
 /// `"tool": null` expects no call. Only the listed arguments are compared; `{"any_of": [..]}` lists
 /// several right values, where `null` means left out. `earlier` holds calls that the model has
 /// already made, as `{"name", "arguments", "result"}`, and `tools` replaces the catalog.
+///
+/// An earlier call with `"error"` in place of `"result"` was refused or failed. A case that ends with
+/// such a call measures whether the model recovers from that error.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
@@ -37,13 +40,46 @@ pub struct Case {
     pub(super) tools: Option<Value>,
 }
 
-/// A call that the model is told it has already made, with its result.
+/// A call that the model is told it has already made, and what came of it.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "EarlierLine")]
 pub(super) struct Earlier {
     pub name: String,
     pub arguments: Value,
-    pub result: Value,
+    /// Its result, or its error.
+    pub answer: Result<Value, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EarlierLine {
+    name: String,
+    arguments: Value,
+    /// `null` is a result too.
+    #[serde(default, deserialize_with = "present")]
+    result: Option<Value>,
+    error: Option<Value>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
+}
+
+impl TryFrom<EarlierLine> for Earlier {
+    type Error = &'static str;
+
+    fn try_from(line: EarlierLine) -> Result<Self, Self::Error> {
+        let answer = match (line.result, line.error) {
+            (Some(result), None) => Ok(result),
+            (None, Some(error)) => Err(error),
+            _ => return Err("an earlier call needs either `result` or `error`"),
+        };
+        Ok(Self {
+            name: line.name,
+            arguments: line.arguments,
+            answer,
+        })
+    }
 }
 
 impl Case {
@@ -71,6 +107,11 @@ impl Case {
             cases.push(case);
         }
         Ok(cases)
+    }
+
+    /// Whether the reply that it asks for is already the model's second try.
+    pub(super) fn follows_an_error(&self) -> bool {
+        self.earlier.last().is_some_and(|call| call.answer.is_err())
     }
 
     fn parse(line: &str) -> Result<Self, String> {

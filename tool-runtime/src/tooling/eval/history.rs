@@ -10,6 +10,7 @@ use crate::agent::Endpoint;
 use crate::dispatch::{Call, Outcome};
 use crate::messages::Language;
 use crate::output::Output;
+use crate::provider::wire::arguments_as_an_object;
 
 /// The user's request, and then each earlier call with its result.
 pub(super) fn opening(endpoint: &Endpoint, case: &Case, language: Language) -> Vec<Value> {
@@ -17,8 +18,13 @@ pub(super) fn opening(endpoint: &Endpoint, case: &Case, language: Language) -> V
     let mut history = vec![api.user_message(&case.request)];
     for (index, earlier) in case.earlier.iter().enumerate() {
         let id = format!("call_{index}");
-        history.push(api.wire().made_call(&id, &earlier.name, &earlier.arguments));
-        let call = Call::new(&id, &earlier.name, earlier.arguments.to_string());
+        let mut arguments = earlier.arguments.clone();
+        // Text that is not JSON goes back to the model as it does in the loop.
+        if earlier.answer.is_err() {
+            arguments_as_an_object(&mut arguments);
+        }
+        history.push(api.wire().made_call(&id, &earlier.name, &arguments));
+        let call = Call::new(&id, &earlier.name, arguments.to_string());
         history.extend(
             endpoint
                 .provider
@@ -29,9 +35,15 @@ pub(super) fn opening(endpoint: &Endpoint, case: &Case, language: Language) -> V
 }
 
 fn outcome_of(earlier: &Earlier, language: Language) -> Outcome {
-    let text = match &earlier.result {
+    let text = |answer: &Value| match answer {
         Value::String(text) => text.clone(),
         other => other.to_string(),
     };
-    Outcome::of(Ok(Output::from(text)), language)
+    match &earlier.answer {
+        Ok(result) => Outcome::of(Ok(Output::from(text(result))), language),
+        Err(error) => Outcome {
+            is_verbatim: true,
+            ..Outcome::of(Err(text(error).into()), language)
+        },
+    }
 }

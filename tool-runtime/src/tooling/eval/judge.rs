@@ -1,11 +1,13 @@
 //! Judges a model's reply against what a case expects.
 
 use super::case::{Case, matches};
+use super::results::Pick;
 use super::verdict::Verdict;
 use crate::catalog::Tool;
 use crate::dispatch::{Call, Dispatcher};
 use crate::json::Json;
-use crate::provider::{Finish, Reply};
+use crate::provider::{Finish, Rejected, Reply};
+use crate::text::shorten;
 
 pub(super) fn judge(case: &Case, reply: &Reply, dispatcher: &Dispatcher) -> Verdict {
     if reply.rejected.is_some() {
@@ -29,6 +31,22 @@ pub(super) fn judge(case: &Case, reply: &Reply, dispatcher: &Dispatcher) -> Verd
         return Verdict::NeedlessCall;
     }
     verdict
+}
+
+pub(super) fn pick(case: &Case, reply: &Reply, dispatcher: &Dispatcher) -> Pick {
+    let first = reply.calls().first();
+    let call = match &reply.rejected {
+        Some(Rejected::Call { call, .. }) => Some(call),
+        _ => first,
+    };
+    let called = call.map(|call| match dispatcher.tools.meant(&call.name) {
+        Some(entry) => entry.tool.name.clone(),
+        None => shorten(&call.name, 128).into_owned(),
+    });
+    Pick {
+        expected: case.tool.clone(),
+        called,
+    }
 }
 
 fn judge_call(case: &Case, expected_tool: &str, call: &Call, dispatcher: &Dispatcher) -> Verdict {

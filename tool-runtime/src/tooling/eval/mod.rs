@@ -14,6 +14,8 @@ mod verdict;
 pub use self::case::Case;
 pub use self::interval::Interval;
 pub use self::report::{Comparison, Report};
+#[cfg(feature = "cli")]
+pub(crate) use self::results::Pick;
 pub use self::results::Trial;
 pub use self::settings::Eval;
 pub use self::verdict::Verdict;

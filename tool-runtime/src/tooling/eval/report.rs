@@ -72,7 +72,7 @@ impl Report {
     }
 
     /// How many of the second tries were correct, as in "2 of 3".
-    fn recoveries(&self) -> String {
+    pub(crate) fn recoveries(&self) -> String {
         let tries = self
             .trials
             .iter()

@@ -26,14 +26,24 @@ pub struct Trial {
     pub id: String,
     /// What the first reply was.
     pub verdict: Verdict,
+    /// The first release did not write it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pick: Option<Pick>,
     /// If a wrong first call got an error: whether the reply to that error was correct.
     pub recovered: Option<bool>,
-    /// The conversation, unless the verdict is `Correct`.
+    /// The conversation, if the verdict is not `Correct` or the case follows an error.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Value>,
     /// The tokens of its replies.
     #[serde(default, skip_serializing_if = "Usage::is_zero")]
     pub usage: Usage,
+}
+
+/// The tool that a case expects, and the one that the reply called first. `None` is no call.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Pick {
+    pub expected: Option<String>,
+    pub called: Option<String>,
 }
 
 /// An open results file. Its errors name its path.

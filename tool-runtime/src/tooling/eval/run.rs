@@ -58,9 +58,20 @@ impl Eval {
         &self,
         cases: &[Case],
         results: impl AsRef<Path>,
-        mut progress: impl FnMut(&Trial, usize),
+        progress: impl FnMut(&Trial, usize),
     ) -> Result<Report, FileError> {
-        let mut file = ResultsFile::open(results.as_ref())?;
+        self.run_after(cases, results.as_ref(), |_| progress).await
+    }
+
+    /// Once the cases have been checked, `begin` hears how many of them the file already holds, and
+    /// gives the listener for new trials.
+    pub(crate) async fn run_after<P: FnMut(&Trial, usize)>(
+        &self,
+        cases: &[Case],
+        results: &Path,
+        begin: impl FnOnce(usize) -> P,
+    ) -> Result<Report, FileError> {
+        let mut file = ResultsFile::open(results)?;
         let mut done = HashMap::new();
         for trial in file.read()? {
             done.insert(trial.id.clone(), trial);
@@ -85,6 +96,8 @@ impl Eval {
             prepared.push(ready);
         }
         file.end_last_line()?;
+        let resumed = cases.iter().filter(|case| done.contains_key(&case.id));
+        let mut progress = begin(resumed.count());
 
         let mut trials = Vec::new();
         for (case, ready) in cases.iter().zip(prepared) {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::case::Case;
 use super::history;
-use super::judge::judge;
+use super::judge::{judge, pick};
 use super::results::{Trial, VERSION};
 use super::settings::Eval;
 use super::verdict::Verdict;
@@ -28,7 +28,9 @@ impl Eval {
     /// Finds a case's faults before any request is paid for.
     pub(super) fn prepare(&self, case: &Case) -> Result<Prepared, FileError> {
         let dispatcher = self.dispatcher_for(case)?;
-        let earlier_tools = case.earlier.iter().map(|call| &call.name);
+        // A call may have failed just because its tool does not exist.
+        let succeeded = case.earlier.iter().filter(|call| call.answer.is_ok());
+        let earlier_tools = succeeded.map(|call| &call.name);
         for name in case.tool.iter().chain(earlier_tools) {
             if dispatcher.tools.get(name).is_none() {
                 return Err(FileError::malformed(dispatcher.tools.not_found(name)));
@@ -91,7 +93,9 @@ impl Eval {
         let mut usage = reply.usage();
         let mut recovered = None;
         let mut trace = Vec::new();
-        if verdict != Verdict::Correct {
+        if case.follows_an_error() {
+            trace = history;
+        } else if verdict != Verdict::Correct {
             let outcomes = turn.run(&session, reply.calls()).await;
             // Only an error tells the model that it should try again.
             if outcomes.iter().any(|outcome| !outcome.is_ok()) {
@@ -107,6 +111,7 @@ impl Eval {
             fingerprint,
             id: case.id.clone(),
             verdict,
+            pick: Some(pick(case, &reply, &dispatcher)),
             recovered,
             trace,
             usage,
@@ -127,13 +132,14 @@ impl Eval {
     }
 }
 
-/// The session must see the earlier calls too, so that they count as prerequisites.
+/// The session must see the earlier calls that succeeded, so that they count as prerequisites.
 async fn make_earlier_calls(case: &Case, session: &Session) -> Result<(), FileError> {
     for earlier in &case.earlier {
         let name = &earlier.name;
-        let result = match &earlier.result {
-            Value::String(text) => Ok(text.as_str().into()),
-            other => Output::json(other),
+        let result = match &earlier.answer {
+            Ok(Value::String(text)) => Ok(text.as_str().into()),
+            Ok(other) => Output::json(other),
+            Err(_) => continue,
         };
         let session = session.clone().with_value(Scripted(result));
         let outcome = session.call(name, &earlier.arguments.to_string()).await;

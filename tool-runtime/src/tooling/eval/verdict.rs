@@ -27,7 +27,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// Every verdict, in the order of a report's rows.
-    pub(super) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Correct,
         Self::WrongTool,
         Self::InvalidArguments,
