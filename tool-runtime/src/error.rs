@@ -20,7 +20,7 @@ use crate::messages::{Fault, Language, Mended, Refusal, Setback};
 ///
 /// There is no `From` for other errors, on purpose: `?` would turn a teaching error into an
 /// internal one without a word. Write `.map_err(ToolError::internal)?` where you mean that.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Eq, Serialize)]
 pub struct ToolError {
     #[serde(rename = "error")]
     code: Cow<'static, str>,
@@ -143,6 +143,16 @@ impl ToolError {
     /// The faults in the arguments, if that is what went wrong.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+}
+
+/// Errors are equal if a model would read the same of them.
+impl PartialEq for ToolError {
+    fn eq(&self, other: &Self) -> bool {
+        self.code == other.code
+            && self.message == other.message
+            && self.retryable == other.retryable
+            && self.problems == other.problems
     }
 }
 

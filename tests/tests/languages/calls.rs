@@ -1,7 +1,7 @@
 //! Refusals, repairs and notes.
 
 use serde_json::json;
-use tool_runtime::{CheckedCall, Language, Next, Output, Session, ToolError};
+use tool_runtime::{CheckedCall, Language, Next, Outcome, Output, Session, ToolError};
 use tool_tests::{code, problems};
 
 use crate::{in_english, in_portuguese};
@@ -139,5 +139,19 @@ fn two_dispatchers_of_one_catalog_speak_two_languages_and_share_a_store() {
     assert_eq!(
         problems(&english.call_blocking("consultar", "{}")),
         ["pedido is missing; send a string"]
+    );
+}
+
+#[test]
+fn an_error_keeps_its_words_in_an_outcome_of_the_hosts_own() {
+    let error = session()
+        .call_blocking("falhar", "{}")
+        .into_result()
+        .unwrap_err();
+    assert_eq!(error, ToolError::new("internal_error", error.message()));
+    assert!(
+        Outcome::from(error)
+            .to_text()
+            .contains("A ferramenta falhou")
     );
 }

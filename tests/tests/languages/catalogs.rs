@@ -100,6 +100,9 @@ fn tools_that_are_added_take_the_language() {
         description(&catalog, "saudar"),
         "Saúda.\n\nRegras:\n- No máximo 1 chamada por conversa."
     );
+
+    let in_english = catalog.with_language(Language::English);
+    assert_eq!(catalog.merge(in_english).unwrap().tools().len(), 1);
 }
 
 #[test]

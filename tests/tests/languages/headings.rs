@@ -111,3 +111,18 @@ fn lint_reads_the_guidance_and_not_the_generated_rules() {
         rules(&catalog)
     );
 }
+
+#[test]
+fn lint_reads_on_past_an_authors_own_rules_in_an_english_catalog() {
+    /// Bloqueia o cartão do titular até segunda ordem.
+    ///
+    /// # Regras
+    /// - O bloqueio é imediato.
+    ///
+    /// # Quando usar
+    /// O cartão foi roubado.
+    #[tool(destructive, approval)]
+    fn bloquear() {}
+
+    assert_eq!(Lint::new().run(&catalog![bloquear].unwrap()).len(), 0);
+}

@@ -1,7 +1,8 @@
 //! A server whose dispatcher speaks Portuguese.
 
 use serde_json::json;
-use tool_runtime::Language;
+use tool_runtime::mcp::HttpOptions;
+use tool_runtime::{Catalog, Language};
 
 use crate::harness::folder::Folder;
 use crate::harness::http::{Running, with_names};
@@ -31,5 +32,34 @@ async fn the_listing_the_question_and_the_protocols_errors_follow() {
     assert!(
         error.to_string().contains("não tem como pedi-la"),
         "{error}"
+    );
+}
+
+#[tokio::test]
+async fn a_server_keeps_its_language_when_its_tools_are_replaced() {
+    let folder = Folder::new();
+    let in_portuguese = || folder.dispatcher().with_language(Language::Portuguese);
+    let tools = || Catalog::new().bind(());
+
+    let handler = with_names(in_portuguese())
+        .with_changing_tools()
+        .build()
+        .unwrap();
+    handler.replace(tools()).unwrap();
+    let server = Running::serve(handler, HttpOptions::new());
+    let params = json!({"name": "wire"});
+    let response = server.client.send("ana", "tools/call", params).await;
+    assert!(response.to_string().contains("Não existe"), "{response}");
+
+    let in_english = with_names(folder.dispatcher())
+        .with_changing_tools()
+        .build()
+        .unwrap();
+    let refused = in_english.replace(tools().with_language(Language::Portuguese));
+    assert!(
+        refused
+            .unwrap_err()
+            .to_string()
+            .contains("its own language")
     );
 }

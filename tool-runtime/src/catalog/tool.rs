@@ -127,7 +127,8 @@ impl Tool {
     pub(super) fn is(&self, other: &Self) -> bool {
         match (&self.origin, &other.origin) {
             (Origin::Function(a), Origin::Function(b)) => a.id == b.id,
-            _ => std::ptr::eq(self, other),
+            // A copy in another language shares its closure.
+            _ => Arc::ptr_eq(&self.handler, &other.handler),
         }
     }
 

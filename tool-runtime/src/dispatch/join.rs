@@ -6,6 +6,8 @@ use super::dispatcher::Dispatcher;
 use super::settings::{DAY_MS, MAX_RESTRICTIONS, Settings};
 use crate::arguments;
 use crate::catalog::{CatalogError, CatalogErrorKind};
+#[cfg(feature = "mcp")]
+use crate::messages::Language;
 
 impl Dispatcher {
     /// One dispatcher with the tools of both, whose states may have different types.
@@ -61,7 +63,10 @@ impl Dispatcher {
         settings.has_secrets |= theirs.has_secrets;
         settings.has_caller_guards = theirs.has_caller_guards;
         settings.has_lasting_restrictions = theirs.has_lasting_restrictions;
-        let language = other.tools.language.or(self.tools.language);
+        let language = self.tools.language;
+        if is_lost(&language, &other.tools.language, &Language::default()) {
+            return Err(would_be_lost("language"));
+        }
         Ok(Self {
             tools: Arc::new(other.tools.in_language(language)),
             settings: Arc::new(settings),
@@ -71,14 +76,10 @@ impl Dispatcher {
 
     /// Refuses to drop what was set on `other` for all of its tools.
     fn check_settings_of(&self, other: &Self) -> Result<(), CatalogError> {
-        let Some(setting) = self.setting_lost_from(other) else {
-            return Ok(());
-        };
-        let message = format!(
-            "the second dispatcher has its own {setting}, which would be lost; \
-             set that on the first one instead"
-        );
-        Err(CatalogError::new(CatalogErrorKind::Unsupported, message))
+        match self.setting_lost_from(other) {
+            Some(setting) => Err(would_be_lost(setting)),
+            None => Ok(()),
+        }
     }
 
     fn setting_lost_from(&self, other: &Self) -> Option<&'static str> {
@@ -110,6 +111,14 @@ impl Dispatcher {
             None
         }
     }
+}
+
+fn would_be_lost(setting: &str) -> CatalogError {
+    let message = format!(
+        "the second dispatcher has its own {setting}, which would be lost; \
+         set that on the first one instead"
+    );
+    CatalogError::new(CatalogErrorKind::Unsupported, message)
 }
 
 fn is_lost<T: PartialEq>(mine: &T, theirs: &T, default: &T) -> bool {

@@ -24,8 +24,15 @@ pub struct Outcome {
 
 impl Outcome {
     pub(crate) fn of(result: Result<Output, ToolError>, language: Language) -> Self {
+        Self::as_worded(
+            result.map_err(|error| error.in_language(language)),
+            language,
+        )
+    }
+
+    fn as_worded(result: Result<Output, ToolError>, language: Language) -> Self {
         Self {
-            result: result.map_err(|error| error.in_language(language)),
+            result,
             language,
             repairs: Vec::new(),
             pending: None,
@@ -102,7 +109,7 @@ impl Outcome {
 /// For a call that the host itself refuses.
 impl From<ToolError> for Outcome {
     fn from(error: ToolError) -> Self {
-        Self::of(Err(error), Language::default())
+        Self::as_worded(Err(error), Language::default())
     }
 }
 

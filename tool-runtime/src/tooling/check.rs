@@ -79,7 +79,7 @@ impl<S> Checker<S> {
         {
             return Ok(Outcome {
                 repairs,
-                ..error.into()
+                ..Outcome::of(Err(error), self.catalog.tools.language)
             });
         }
         match &result {

@@ -57,7 +57,7 @@ struct Profile<'t> {
 impl<'t> Profile<'t> {
     fn of(tool: &'t Tool) -> Self {
         let description = shorten(tool.description(), 2000);
-        let own_words = without_rules(&description);
+        let own_words = without_rules(&description, tool);
         Self {
             tool,
             name_words: prose::content_words(tool.name()),

@@ -45,7 +45,7 @@ pub(super) fn lint(tool: &Tool, max_description: usize, findings: &mut Findings)
 fn lint_description(tool: &Tool, findings: &mut Findings) {
     let name = tool.name();
     let description = tool.description();
-    let own_words = without_rules(description);
+    let own_words = without_rules(description, tool);
 
     // A long name, such as `list_pull_request_reviews`, may leave a description little to add.
     let name_says_enough = prose::content_words(name).len() > 3 && !own_words.is_empty();
