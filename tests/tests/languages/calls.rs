@@ -40,8 +40,8 @@ fn faults_before_the_schema_follow() {
     );
     assert_eq!(
         message(&session, "consultar", "{'pedido': 1}"),
-        "Os argumentos não são JSON válido na linha 1, coluna 2. \
-         Envie um objeto JSON com chaves e strings entre aspas duplas."
+        "Os argumentos não são um JSON válido (linha 1, coluna 2). \
+         Envie um objeto JSON, com os nomes e as strings entre aspas duplas."
     );
 }
 
@@ -66,7 +66,7 @@ fn guards_follow() {
     assert_eq!(
         message(&session, "estornar", arguments),
         "estornar permite no máximo 500 na soma de centavos na mesma conversa. \
-         O saldo é de apenas 200, e só uma chamada até esse valor é aceita. \
+         O limite só comporta mais 200, e a chamada pode pedir no máximo isso. \
          Consulte o usuário antes de alterar o valor."
     );
 }

@@ -207,8 +207,7 @@ impl Phrasebook for Portuguese {
                     None => "Não repita a chamada; avise o usuário.".to_owned(),
                 };
                 format!(
-                    "Não é permitido chamar {tool} depois de {}{}, e essa chamada já foi feita. \
-                     {next}",
+                    "Não é permitido chamar {tool}, porque já houve uma chamada de {}{}. {next}",
                     earlier.tool,
                     sent(earlier)
                 )
@@ -221,7 +220,7 @@ impl Phrasebook for Portuguese {
             } => limit_reached(tool, allowance, *left, *wait_ms),
             Refusal::NoCallsLeft { tool, max_calls } => format!(
                 "{tool} permite {} por conversa, e não resta nenhuma. \
-                 Não a chame de novo; siga com o que você já tem, ou avise o usuário.",
+                 Não chame {tool} de novo; siga com o que você já tem, ou avise o usuário.",
                 count((*max_calls).into(), CALL)
             ),
 
@@ -312,7 +311,7 @@ impl Phrasebook for Portuguese {
                  chamada não foi executada. Não chame esta ferramenta de novo; avise o usuário."
                 .into(),
             Setback::ServerGone => "O servidor da ferramenta saiu do ar, por isso a chamada não \
-                 foi executada. Não a chame de novo; avise o usuário."
+                 foi executada. Não chame esta ferramenta de novo; avise o usuário."
                 .into(),
             Setback::ServerUnavailable => "O servidor da ferramenta está indisponível, por isso a \
                  chamada não foi executada. Tente mais uma vez e, se falhar, avise o usuário."
@@ -397,7 +396,12 @@ impl Phrasebook for Portuguese {
                     None => format!("pelo menos {}", count(*min, ITEM)),
                 };
                 let schema = schema.to_string();
-                format!("deve ter {number} de acordo com {}", shorten(&schema, 500))
+                let verb = if max.unwrap_or(*min) == 1 {
+                    "corresponda"
+                } else {
+                    "correspondam"
+                };
+                format!("deve ter {number} que {verb} a {}", shorten(&schema, 500))
             }
             Fault::UnexpectedItems => "tem itens que não são permitidos; omita-os".into(),
             Fault::Unmatched {
@@ -438,7 +442,7 @@ impl Phrasebook for Portuguese {
     fn mended(&self, message: &Mended) -> String {
         match message {
             Mended::ToolName => "um prefixo ou sufixo foi removido do nome da ferramenta".into(),
-            Mended::Fence => "uma cerca de Markdown foi removida".into(),
+            Mended::Fence => "os delimitadores de um bloco de Markdown foram removidos".into(),
             Mended::EncodedTwice => "argumentos codificados duas vezes foram decodificados".into(),
             Mended::RepeatedArguments => "uma cópia repetida dos argumentos foi descartada".into(),
             Mended::Wrapper => "os argumentos foram retirados de um objeto externo".into(),
@@ -532,9 +536,11 @@ impl Phrasebook for Portuguese {
 fn invalid_json(cause: &serde_json::Error, mistake: Option<Mistake>) -> String {
     let advice = match mistake {
         None => "Envie um único objeto JSON, e nada mais.",
-        Some(Mistake::Quotes) => "Envie um objeto JSON com chaves e strings entre aspas duplas.",
+        Some(Mistake::Quotes) => {
+            "Envie um objeto JSON, com os nomes e as strings entre aspas duplas."
+        }
         Some(Mistake::TrailingComma) => "Remova a vírgula que vem antes de ] ou de }.",
-        Some(Mistake::MissingComma) => "Separe com vírgulas os itens e as chaves.",
+        Some(Mistake::MissingComma) => "Ponha uma vírgula entre cada item ou campo e o seguinte.",
         Some(Mistake::MissingColon) => "Ponha dois-pontos entre cada chave e o seu valor.",
         Some(Mistake::EscapedApostrophe) => "Escreva o apóstrofo sem barra invertida antes dele.",
         Some(Mistake::QuoteInString) => r#"Dentro de uma string, escreva as aspas como \"."#,
@@ -553,7 +559,7 @@ fn invalid_json(cause: &serde_json::Error, mistake: Option<Mistake>) -> String {
         Some(Mistake::Bracket) => "Feche cada [ com ] e cada { com }.",
     };
     format!(
-        "Os argumentos não são JSON válido na linha {}, coluna {}. {advice}",
+        "Os argumentos não são um JSON válido (linha {}, coluna {}). {advice}",
         cause.line(),
         cause.column()
     )
@@ -624,7 +630,7 @@ fn sent(call: &EarlierCall<'_>) -> String {
                 format!("{name} igual ao valor de {mine} desta chamada")
             }
             KeyValue::Json(json) => format!("{name} {}", shorten(json, 200)),
-            KeyValue::Absent => format!("{name} em branco"),
+            KeyValue::Absent => format!("o parâmetro {name} omitido"),
         });
     }
     joined_after(" com ", &values)
@@ -692,12 +698,12 @@ fn lookup_missing(
 
 fn not_after(earlier: &EarlierCall<'_>, extent: Extent, asks: bool) -> String {
     let mut text = if asks {
-        "Uma pessoa precisa aprovar a chamada".to_owned()
+        "A chamada precisa da aprovação de uma pessoa".to_owned()
     } else {
         "A chamada é recusada".to_owned()
     };
     if let Some(window) = extent.within_ms {
-        text += &format!(" por {}", duration(window));
+        text += &format!(" durante {}", duration(window));
     }
     text += &format!(
         " depois de uma chamada de {}{}",
@@ -753,7 +759,7 @@ fn limit_reached(
     let state = match (&allowance.counted, left) {
         (Counted::Sum(_), None) => "Esta chamada pede mais do que resta.".to_owned(),
         (Counted::Sum(_), Some(left @ 1..)) => {
-            format!("O saldo é de apenas {left}, e só uma chamada até esse valor é aceita.")
+            format!("O limite só comporta mais {left}, e a chamada pode pedir no máximo isso.")
         }
         (Counted::Distinct(_), Some(left @ 1..)) => {
             format!("Esta chamada tem valores novos demais; há espaço para {left}.")
@@ -782,7 +788,7 @@ fn interrupted(by: Interruption, repeat: Repeat) -> String {
     };
     match repeat {
         Repeat::NeverRan => {
-            format!("A chamada foi {event}, antes de ser executada. É seguro chamar de novo.")
+            format!("A chamada foi {event} sem ter sido executada. É seguro chamar de novo.")
         }
         Repeat::Safe => format!("A chamada foi {event}. É seguro chamar de novo."),
         Repeat::Unsafe => format!(
