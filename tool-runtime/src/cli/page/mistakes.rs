@@ -18,6 +18,8 @@ pub(super) fn table(report: &Report) -> Markup {
             (Verdict::WrongTool | Verdict::MissingCall | Verdict::NeedlessCall, None) => {
                 unknown += 1
             }
+            // There was a call, but nobody could read it.
+            (Verdict::InvalidArguments, Some(Pick { called: None, .. })) => {}
             (Verdict::Incomplete, _) | (_, None) => {}
             (_, Some(pick)) if pick.expected == pick.called => {}
             (_, Some(pick)) => *counts.entry(pick).or_default() += 1,

@@ -17,7 +17,9 @@ pub(super) fn of_run(report: &Report) -> Markup {
                 }
             }
         } }
-        p { "Recovered after an error: " (report.recoveries()) "." }
+        @if had_second_tries(report) {
+            p { "Right on a second try, after an error: " (report.recoveries()) "." }
+        }
         @if !report.usage().is_zero() { p { "Tokens: " (report.usage()) "." } }
     }
 }
@@ -44,11 +46,17 @@ pub(super) fn of_comparison(comparison: &Comparison) -> Markup {
             }
         } }
         p { "The intervals are for 95%. A change whose interval holds 0 may be chance." }
-        p {
-            "Recovered after an error: " (before.recoveries()) " before, and "
-            (after.recoveries()) " after."
+        @if had_second_tries(before) || had_second_tries(after) {
+            p {
+                "Right on a second try, after an error: " (before.recoveries()) " before, and "
+                (after.recoveries()) " after."
+            }
         }
     }
+}
+
+fn had_second_tries(report: &Report) -> bool {
+    report.trials.iter().any(|trial| trial.recovered.is_some())
 }
 
 /// The interval on a scale from 0% to 100%, with a mark at the estimate.

@@ -25,7 +25,8 @@ pub(super) fn of(trial: &Trial) -> Markup {
 
 fn nested(value: &Value) -> Markup {
     match value {
-        Value::String(text) => html! { pre { (printable(text)) } },
+        // The style sheet puts quotes round it, so that "5" does not look like 5.
+        Value::String(text) => html! { pre { code.string { (printable(text)) } } },
         Value::Array(items) if !items.is_empty() => html! {
             @for item in items { div.item { (nested(item)) } }
         },

@@ -10,7 +10,7 @@ use super::settings::Eval;
 use super::verdict::Verdict;
 use crate::dispatch::{Dispatcher, Session};
 use crate::output::Output;
-use crate::provider::{Choice, Finish, Reply, Turn};
+use crate::provider::{Choice, Finish, Rejected, Reply, Turn};
 use crate::token::{digest, random};
 use crate::tooling::error::{FileError, FileErrorKind};
 use crate::tooling::file;
@@ -124,6 +124,9 @@ impl Eval {
         let reply = self.endpoint.complete(&body, &mut |_| {}).await;
         let reply = reply.map_err(|error| FileError::from_source(FileErrorKind::Request, error))?;
         history.extend_from_slice(reply.history());
+        if let Some(Rejected::Call { item, .. }) = &reply.rejected {
+            history.push(item.clone());
+        }
         // The trace should show what the model said before it was cut off.
         if *reply.finish() != Finish::Complete {
             history.push(json!({"incomplete": reply.text()}));
