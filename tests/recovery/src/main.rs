@@ -38,7 +38,9 @@ async fn main() -> Result<()> {
             })
             .await?;
         }
-        Command::Summary { half, results } => print!("{}", recovery::summary(half, &results)?),
+        Command::Summary { half, results } => {
+            print!("{}", recovery::summary(half, &results).await?)
+        }
     }
     Ok(())
 }

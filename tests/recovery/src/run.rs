@@ -55,13 +55,13 @@ pub struct Model {
 }
 
 impl Model {
-    fn endpoint(&self, base_url: &str) -> Result<Endpoint> {
+    fn endpoint(&self, base_url: &str, max_tokens: u32) -> Result<Endpoint> {
         let provider = Provider::new(Api::OpenAiChat)
             .with_model(&self.model)
             .with_llama_cpp(self.llama_cpp);
         Ok(Endpoint::new(provider)?
             .with_base_url(base_url)
-            .with_field("max_tokens", 120)
+            .with_field("max_tokens", max_tokens)
             .with_field("temperature", 0))
     }
 }
@@ -105,9 +105,15 @@ pub async fn run(
                 lines.push(case.answered(&answers));
             }
         }
-        let eval = Eval::new(model.endpoint(&base_url)?, &catalog).with_system(SYSTEM_PROMPT);
-        eval.run(&read(&lines)?, results, |trial, _| progress(trial))
-            .await?;
+        // A call is short. Where the right reply is in words, it must not fail for its length.
+        let (in_words, calls): (Vec<Value>, Vec<Value>) =
+            lines.into_iter().partition(|line| line["tool"].is_null());
+        for (lines, max_tokens) in [(calls, 100), (in_words, 300)] {
+            let endpoint = model.endpoint(&base_url, max_tokens)?;
+            let eval = Eval::new(endpoint, &catalog).with_system(SYSTEM_PROMPT);
+            eval.run(&read(&lines)?, results, |trial, _| progress(trial))
+                .await?;
+        }
     }
     Ok(())
 }

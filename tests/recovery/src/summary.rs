@@ -8,24 +8,37 @@ use anyhow::{Context, Result, ensure};
 use tool_runtime::tooling::eval::{Report, Verdict};
 
 use crate::case::{Case, Half};
+use crate::catalogs::Subject;
+use crate::rmcp_server::RmcpServer;
 use crate::run::Way;
 
 /// `folder` holds a results file for each way.
 ///
 /// # Errors
-/// If a file is missing, or its run is not finished.
-pub fn summary(half: Half, folder: &Path) -> Result<String> {
+/// If a file is missing, or does not hold exactly this half's cases.
+pub async fn summary(half: Half, folder: &Path) -> Result<String> {
     let cases = half.cases()?;
-    let [bare, rmcp, ours] = [Way::Bare, Way::Rmcp, Way::Ours].map(|way| read(folder, way));
-    let (bare, rmcp, ours) = (bare?, rmcp?, ours?);
-    for report in [&bare, &ours] {
-        ensure!(report.trials.len() == cases.len(), "a run is not finished");
-    }
+    let all: Vec<&Case> = cases.iter().collect();
+    let bare = read(folder, Way::Bare, &all)?;
+    let ours = read(folder, Way::Ours, &all)?;
+    let rmcp = read(folder, Way::Rmcp, &refused_by_rmcp(&cases).await?)?;
+    // A real client would find malformed JSON itself, and rmcp would never see it.
+    let mut well_formed = rmcp.clone();
+    let is_malformed = |id: &str| {
+        cases
+            .iter()
+            .any(|case| case.id == id && case.kind == "json")
+    };
+    well_formed.trials.retain(|trial| !is_malformed(&trial.id));
 
     let mut text = "| Beside | Cases | Right with that | Right with ours | Paired change |\n\
                     |---|---|---|---|---|\n"
         .to_owned();
-    for (name, other) in [("a bare 500", &bare), ("rmcp", &rmcp)] {
+    for (name, other) in [
+        ("a bare 500", &bare),
+        ("rmcp", &rmcp),
+        ("rmcp, without malformed JSON", &well_formed),
+    ] {
         let pair = other.compare(&ours);
         let total = pair.before.trials.len();
         let (before, after) = (rate(&pair.before), rate(&pair.after));
@@ -43,10 +56,30 @@ pub fn summary(half: Half, folder: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn read(folder: &Path, way: Way) -> Result<Report> {
+async fn refused_by_rmcp(cases: &[Case]) -> Result<Vec<&Case>> {
+    let mut refused = Vec::new();
+    for subject in Subject::ALL {
+        let server = RmcpServer::start(subject).await?;
+        for case in cases.iter().filter(|case| case.catalog == subject) {
+            if server.answers(case).await?.is_some() {
+                refused.push(case);
+            }
+        }
+    }
+    Ok(refused)
+}
+
+fn read(folder: &Path, way: Way, cases: &[&Case]) -> Result<Report> {
     let path = way.results_in(folder);
     let file = File::open(&path).with_context(|| path.display().to_string())?;
-    Ok(Report::read(file)?)
+    let report = Report::read(file)?;
+    let has = |case: &&Case| report.trials.iter().any(|trial| trial.id == case.id);
+    ensure!(
+        report.trials.len() == cases.len() && cases.iter().all(has),
+        "{} is not a finished run of this half",
+        path.display()
+    );
+    Ok(report)
 }
 
 fn rate(report: &Report) -> String {
