@@ -76,7 +76,9 @@ def main(support: Path, folder: str) -> None:
 
         refusal = post(b, "refund", refund)
         assert (refusal["error"], refusal["retryable"]) == ("internal_error", True)
-        assert find(b)["name"] == "Ana Souza" and "find_customer_receipt" not in find(b)
+        # A search ends the earlier receipts, so it cannot run unless that is recorded.
+        refusal = find(b)
+        assert (refusal["error"], refusal["retryable"]) == ("internal_error", True)
 
         with servers.redis(port, folder):
             wait_until("the replica has reconnected", lambda: "find_customer_receipt" in find(b))
