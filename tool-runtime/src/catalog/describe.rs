@@ -4,8 +4,6 @@ use std::collections::HashSet;
 
 use tool_syntax::docs::Docs;
 
-#[cfg(feature = "tooling")]
-use super::tool::{Origin, Tool};
 use crate::guard::{Guards, Renaming};
 use crate::messages::{Description, Language};
 
@@ -112,23 +110,4 @@ fn append(docs: &mut Docs, heading: Description<'_>, items: &[String], language:
         }
     }
     docs.sections.push((heading, items));
-}
-
-/// A description without its section of rules. A catalog file holds only the finished text, so
-/// lint cannot get the author's own words in any other way.
-#[cfg(feature = "tooling")]
-pub(crate) fn without_rules<'d>(description: &'d str, tool: &Tool) -> &'d str {
-    // A file does not say which language its rules are in.
-    let languages: &[Language] = match tool.origin {
-        Origin::File { .. } if tool.guards().len() > 0 => &Language::ALL,
-        Origin::File { .. } => &[Language::English],
-        _ => &[tool.language],
-    };
-    for language in languages {
-        let heading = format!("\n\n{}:\n", language.say(Description::RulesHeading));
-        if let Some((own_words, _)) = description.split_once(&heading) {
-            return own_words;
-        }
-    }
-    description
 }

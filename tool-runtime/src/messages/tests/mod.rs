@@ -2,7 +2,7 @@
 
 mod samples;
 
-use super::Language;
+use super::language::Language;
 
 /// Words that most English sentences have one of, and that Portuguese has none of.
 const ENGLISH_WORDS: &str = "the an is are was be been has have had it its this that these of to \

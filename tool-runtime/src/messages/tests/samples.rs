@@ -4,8 +4,16 @@ use serde_json::{Value, json};
 use tool_syntax::format::Format;
 
 use crate::json::{Json, Mistake, Num};
+use crate::messages::description::{Description, TextForm};
+use crate::messages::fault::{Fault, FormatFlaw, Got, Mended, RustType};
+use crate::messages::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
+use crate::messages::label::Label;
+use crate::messages::language::Language;
+use crate::messages::note::{Instruction, Note};
 use crate::messages::phrasebook::Message;
-use crate::messages::*;
+use crate::messages::refusal::Refusal;
+use crate::messages::setback::{Interruption, Repeat, Setback};
+use crate::messages::shape::{Expected, JsonType, RequiredKey, Requirement};
 
 const BOTH: [bool; 2] = [false, true];
 

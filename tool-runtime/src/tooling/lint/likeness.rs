@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::finding::Findings;
+use super::own_words::without_rules;
 use super::phrases::{EMPTY_ADJECTIVES, FILLER, GETS, WHEN_NOT};
 use super::prose;
 use super::rules::{MISSING_WHEN_NOT, TOO_ALIKE};
-use crate::catalog::describe::without_rules;
 use crate::catalog::{Tool, Tools};
 use crate::text::shorten;
 

@@ -4,6 +4,7 @@ mod catalog;
 mod finding;
 mod likeness;
 mod mention;
+mod own_words;
 mod parameters;
 mod phrases;
 mod power;

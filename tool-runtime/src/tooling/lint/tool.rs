@@ -1,13 +1,13 @@
 //! Applies the rules about one tool's name, description and effects.
 
 use super::finding::Findings;
+use super::own_words::without_rules;
 use super::phrases::{EMPTY_ADJECTIVES, REMOVES, RETURNS, VAGUE_NOUNS, VAGUE_VERBS, WHEN};
 use super::prose;
 use super::rules::{
     EMPTY_LOOKUP, LONG_DESCRIPTION, MISSING_RETURNS, MISSING_WHEN, UNGUARDED_DESTRUCTIVE,
     VAGUE_DESCRIPTION, VAGUE_NAME,
 };
-use crate::catalog::describe::without_rules;
 use crate::catalog::{Tool, Tools};
 use crate::guard::Kind;
 use crate::schema::Schema;
