@@ -58,7 +58,7 @@ async fn the_page_has_the_rates_the_mistakes_and_the_failures_as_text() {
 
     let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
     assert!(page.contains("correct</th><td>1</td><td>33% (6 to 79)</td>"));
-    assert!(page.contains("<td><code>give_voucher</code></td><td><em>no call</em></td><td>1</td>"));
+    assert!(page.contains("<td>1</td><td><code>give_voucher</code></td><td><em>no call</em></td>"));
     assert_eq!(page.matches("<details>").count(), 2);
     assert!(page.contains("wrong tool</span>, then recovered"));
     assert!(page.contains("&lt;script&gt;alert(1)"));

@@ -30,12 +30,12 @@ pub(super) fn table(report: &Report) -> Markup {
     html! {
         @if !rows.is_empty() {
             div.wide { table {
-                tr { th { "Expected" } th { "Called" } th { "Cases" } }
+                tr { th { "Cases" } th { "Expected" } th { "Called" } }
                 @for (pick, cases) in &rows {
                     tr {
+                        td { (cases) }
                         td { (tool(pick.expected.as_deref())) }
                         td { (tool(pick.called.as_deref())) }
-                        td { (cases) }
                     }
                 }
             } }
