@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::messages::{Fault, Language, Mended, Refusal, Setback};
 
@@ -31,6 +31,22 @@ pub struct ToolError {
     /// What `message` says, if it is to follow the language of the call.
     #[serde(skip)]
     pub(crate) setback: Option<Setback>,
+    /// The one call that gets past the refusal, if the library knows of one.
+    #[serde(skip)]
+    pub(crate) next_call: Option<Box<NextCall>>,
+}
+
+/// A call that a model may be urged to make after a refusal.
+///
+/// It is never a write that the model did not itself attempt, since the right step before such a
+/// write may be to ask the user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum NextCall {
+    /// The refused call again, with other arguments.
+    Corrected { tool: String },
+    /// A call of a read-only tool that the refusal names.
+    Lookup { tool: String },
 }
 
 pub(crate) const INTERNAL: &str = "internal_error";
@@ -45,6 +61,7 @@ impl ToolError {
             retryable: false,
             problems: Vec::new(),
             setback: None,
+            next_call: None,
         }
     }
 
@@ -86,6 +103,11 @@ impl ToolError {
         self
     }
 
+    pub(crate) fn with_next_call(mut self, next_call: Option<NextCall>) -> Self {
+        self.next_call = next_call.map(Box::new);
+        self
+    }
+
     /// Names the arguments that are at fault, in the form that the library's own refusals have.
     ///
     /// ```
@@ -115,6 +137,11 @@ impl ToolError {
             room = room.saturating_sub(message.len());
         }
         self
+    }
+
+    /// A body may pass on the refusal of another session, whose tools the model does not have.
+    pub(crate) fn of_a_body(error: Self) -> Self {
+        error.with_next_call(None).shortened()
     }
 
     /// Whether a body that ends with it is known to have done nothing.

@@ -12,6 +12,7 @@ mod forms;
 mod keywords;
 mod near_misses;
 mod patches;
+mod plain_errors;
 mod published;
 mod refusals;
 mod repairs;

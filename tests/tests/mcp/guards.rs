@@ -266,3 +266,14 @@ async fn two_callers_who_send_the_same_call_each_get_their_own_approval() {
     assert_eq!(text(&client.approve("ana", "wire", &anas).await), "Wired.");
     assert_eq!(text(&client.approve("bia", "wire", &bias).await), "Wired.");
 }
+
+#[tokio::test]
+async fn a_refusal_is_plain_text_if_the_dispatcher_says_so() {
+    let dispatcher = catalog![get_order].unwrap().bind(());
+    let server = Running::start(with_names(dispatcher.with_plain_errors(true)));
+    let refused = server.client.call("ana", "get_order", json!({})).await;
+    assert_eq!(refused["isError"], true);
+    let shown = refused["content"][0]["text"].as_str().unwrap();
+    assert!(shown.starts_with("The call did not run."), "{shown}");
+    assert!(shown.ends_with("and write nothing else."), "{shown}");
+}

@@ -113,6 +113,20 @@ async fn an_interrupted_run_resumes_and_another_run_is_refused() {
 }
 
 #[tokio::test]
+async fn plain_errors_are_shown_for_the_second_try_and_make_another_run() {
+    let adding = |n: u8| calls(&[("add", json!({"n": n}))]);
+    let model = Model::start([says("Hello."), adding(99), adding(2)]).await;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let plain = eval(&model).with_plain_errors(true);
+    plain.run(&cases(2), &file, |_, _| {}).await.unwrap();
+    let sent = model.seen()[2].body.to_string();
+    assert!(sent.contains("Now call the tool add again"), "{sent}");
+
+    let error = eval(&model).run(&cases(2), &file, |_, _| {}).await;
+    assert!(error.unwrap_err().to_string().contains("use another file"));
+}
+
+#[tokio::test]
 async fn a_case_may_start_after_an_error_and_then_has_no_second_try() {
     let failed = json!({"name": "plus", "arguments": "{n: 2", "error": "No such tool."});
     let case = json!({"request": "Add 2.", "tool": "add", "earlier": [failed]});

@@ -7,7 +7,7 @@ use super::conversation::Conversation;
 use super::error::{AgentError, AgentErrorKind};
 use super::transcript::{Answered, FailedCall};
 use crate::dispatch::{Call, Dispatcher, Held, Outcome, Pending};
-use crate::error::{Problem, ToolError};
+use crate::error::{NextCall, Problem, ToolError};
 use crate::messages::Language;
 use crate::output::{Content, Output, Repr};
 use crate::provider::{Provider, Usage};
@@ -55,6 +55,8 @@ enum SavedResult {
         retryable: bool,
         /// The path and the message of each.
         problems: Vec<(String, String)>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        next_call: Option<NextCall>,
     },
 }
 
@@ -213,6 +215,7 @@ impl SavedResult {
             message: error.message().to_owned(),
             retryable: error.is_retryable(),
             problems: error.problems().iter().map(parts).collect(),
+            next_call: error.next_call.as_deref().cloned(),
         }
     }
 
@@ -229,13 +232,15 @@ impl SavedResult {
                 message,
                 retryable,
                 problems,
+                next_call,
             } => {
                 let problems = problems
                     .into_iter()
                     .map(|(path, message)| Problem::new(path, message));
                 Err(ToolError::new(code, message)
                     .retryable_if(retryable)
-                    .with_problems(problems))
+                    .with_problems(problems)
+                    .with_next_call(next_call))
             }
         })
     }

@@ -156,7 +156,10 @@ impl Transcript {
 
     /// Adds the open calls' results to the history. Gives one that failed just as it did before.
     pub(super) fn close_calls(&mut self, session: &Session) -> Option<Call> {
-        let open = self.open.drain(..).map(|open| (open.call, open.outcome));
+        // Those that were restored or interrupted did not get their form from the session.
+        let form = session.dispatcher.settings.error_form;
+        let in_form = |open: Answered| (open.call, open.outcome.in_form(form));
+        let open = self.open.drain(..).map(in_form);
         let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = open.unzip();
         self.history
             .extend(self.provider.results(&calls, &outcomes));

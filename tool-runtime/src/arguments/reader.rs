@@ -4,7 +4,7 @@ use super::handler::{Handler, Ready};
 use super::options::Options;
 use super::rejection::invalid_arguments;
 use super::{full, markup};
-use crate::error::{Repair, ToolError};
+use crate::error::{NextCall, Repair, ToolError};
 use crate::json::Json;
 use crate::messages::Language;
 use crate::schema::Schema;
@@ -47,6 +47,19 @@ impl Reader<'_> {
 
     /// Like [`read`](Self::read), for a caller that also needs the values as JSON.
     pub(crate) fn read_with_json<'a>(
+        &self,
+        text: &'a str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments<'a>, ToolError> {
+        self.on_the_full_path(text, repairs).map_err(|error| {
+            let corrected = error.is_retryable().then(|| NextCall::Corrected {
+                tool: self.tool.to_owned(),
+            });
+            error.with_next_call(corrected)
+        })
+    }
+
+    fn on_the_full_path<'a>(
         &self,
         text: &'a str,
         repairs: &mut Vec<Repair>,

@@ -213,6 +213,7 @@ impl Tool {
             name: &self.name,
             input: &self.input,
             result,
+            is_read_only: self.is_read_only(),
         }
     }
 

@@ -9,7 +9,7 @@ use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use super::unjudged::Unjudged;
-use crate::error::{Repair, ToolError};
+use crate::error::{NextCall, Repair, ToolError};
 use crate::guard::{Guards, Others, Signature, Watchers};
 use crate::messages::english::list;
 use crate::messages::{Language, Mended, Refusal};
@@ -212,11 +212,29 @@ impl Tools {
                 repairs.push(Repair::new("", Mended::ToolName, self.language));
                 Ok(entry)
             }
-            _ => {
-                let refusal = self.unknown(name);
-                Err(ToolError::refusal("unknown_tool", refusal, self.language).retryable())
-            }
+            _ => Err(self.refusal_of(name)),
         }
+    }
+
+    fn refusal_of(&self, name: &str) -> ToolError {
+        let refusal = self.unknown(name);
+        let next_call = match refusal {
+            Refusal::MisspeltTool { nearest, .. } if self.is_read_only(nearest) => {
+                Some(NextCall::Lookup {
+                    tool: nearest.to_owned(),
+                })
+            }
+            _ => None,
+        };
+        ToolError::refusal("unknown_tool", refusal, self.language)
+            .retryable()
+            .with_next_call(next_call)
+    }
+
+    /// Whether there is a tool called `name`, and it changes nothing.
+    pub(crate) fn is_read_only(&self, name: &str) -> bool {
+        self.get(name)
+            .is_some_and(|entry| entry.tool.is_read_only())
     }
 
     /// For a programmer who named a tool that is not here.

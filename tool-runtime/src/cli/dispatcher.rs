@@ -17,6 +17,9 @@ pub(super) struct DispatcherFlags {
     /// Refuse what would be repaired
     #[arg(long)]
     exact: bool,
+    /// Show a model errors as plain text that ends with the call to make, and not as JSON
+    #[arg(long)]
+    plain_errors: bool,
     /// The user or tenant whom the calls are for, which guards with `scope = caller` need
     #[arg(long, value_name = "ID")]
     caller: Option<String>,
@@ -46,6 +49,9 @@ impl DispatcherFlags {
         }
         if self.exact {
             dispatcher = dispatcher.with_repair(false);
+        }
+        if self.plain_errors {
+            dispatcher = dispatcher.with_plain_errors(true);
         }
         if let Some(path) = &self.audit {
             let log = open_audit_log(path).map_err(|error| input::in_file(path, error))?;

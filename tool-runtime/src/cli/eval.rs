@@ -23,6 +23,9 @@ pub(super) struct Options {
     /// Where results and failing traces go; a run goes on from what is already there
     #[arg(long, value_name = "FILE", default_value = "eval-results.jsonl")]
     results: PathBuf,
+    /// Show the model errors as plain text that ends with the call to make, and not as JSON
+    #[arg(long)]
+    plain_errors: bool,
     #[command(flatten)]
     page: PageFlag,
     #[command(flatten)]
@@ -80,7 +83,10 @@ impl Options {
             Some(dispatcher) => Eval::with_bodies(endpoint, dispatcher),
             None => Eval::new(endpoint, catalog),
         };
-        let eval = eval.with_system(self.model.system(system)?);
+        let mut eval = eval.with_system(self.model.system(system)?);
+        if self.plain_errors {
+            eval = eval.with_plain_errors(true);
+        }
 
         let begin = |resumed: usize| {
             let mut progress = Progress::start(cases.len(), resumed);

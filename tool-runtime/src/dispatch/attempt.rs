@@ -62,7 +62,7 @@ pub(crate) struct Finished {
 
 impl Finished {
     fn after_its_body(committed: Committed, language: Language) -> Self {
-        let mut outcome = Outcome::of(committed.result.map_err(ToolError::shortened), language);
+        let mut outcome = Outcome::of(committed.result.map_err(ToolError::of_a_body), language);
         if committed.standing == Standing::NotStored {
             outcome.warn(Note::LookupNotStored);
         }
@@ -148,6 +148,7 @@ impl<'a> Attempt<'a> {
             Ok(committed) => Finished::after_its_body(committed, language),
             Err(stopped) => Finished::before_its_body(stopped, language),
         };
+        finished.outcome.error_form = self.session.settings().error_form;
         finished.outcome.repairs = std::mem::take(&mut self.record.repairs);
         if let Some(trail) = &self.terms.trail {
             trail.note_end(finished.outcome.clone());

@@ -72,7 +72,7 @@ impl<'a> Record<'a> {
             Err(error) => error.code().to_owned().into(),
         };
         if let Some(trail) = trail {
-            let result = result.clone().map_err(ToolError::shortened);
+            let result = result.clone().map_err(ToolError::of_a_body);
             trail.note_end(Outcome::of(result, self.session.language()));
         }
     }

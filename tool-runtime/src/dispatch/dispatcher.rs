@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::audit_sink::{AuditError, Sink};
+use super::error_form::ErrorForm;
 use super::gate::Gate;
 use super::layer::{CheckedCall, Layer, Next};
 use super::settings::Settings;
@@ -91,6 +92,38 @@ impl Dispatcher {
     #[must_use]
     pub fn with_repair(self, repair: bool) -> Self {
         self.set(|settings| settings.arguments.repair = repair)
+    }
+
+    /// Whether a model reads errors as plain text, and not as JSON. Off by default.
+    ///
+    /// After faulty arguments or a missing lookup, the text ends by telling the model to make the
+    /// next call and write nothing else. That helps small models, which tend to explain an error to
+    /// the user instead. It also discourages a model from asking the user for a value.
+    ///
+    /// Only [`Outcome::to_text`](crate::Outcome::to_text) and what is sent to the model change.
+    ///
+    /// ```
+    /// # use tool_runtime::{catalog, tool};
+    /// /// Books a table for tonight.
+    /// #[tool]
+    /// fn book_table(
+    ///     /// How many people are coming.
+    ///     guests: u8,
+    /// ) {}
+    ///
+    /// let session = catalog![book_table]?.bind(()).with_plain_errors(true).session();
+    /// let refused = session.call_blocking("book_table", r#"{"guests": "a few"}"#);
+    /// assert!(refused.to_text().contains("Now call the tool book_table again"));
+    /// # Ok::<(), tool_runtime::CatalogError>(())
+    /// ```
+    #[must_use]
+    pub fn with_plain_errors(self, are_plain: bool) -> Self {
+        let form = if are_plain {
+            ErrorForm::Plain
+        } else {
+            ErrorForm::Json
+        };
+        self.set(|settings| settings.error_form = form)
     }
 
     /// Top-level keys that a client adds to every call, to be dropped unless a tool declares them.

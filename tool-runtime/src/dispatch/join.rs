@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::dispatcher::Dispatcher;
+use super::error_form::ErrorForm;
 use super::settings::{DAY_MS, MAX_RESTRICTIONS, Settings};
 use crate::arguments;
 use crate::catalog::{CatalogError, CatalogErrorKind};
@@ -13,8 +14,8 @@ impl Dispatcher {
     /// One dispatcher with the tools of both, whose states may have different types.
     ///
     /// Each tool keeps its state, its layers and its default guards. Roles with one name become one
-    /// role. The store, the audit log, the clock, the threads and the settings for arguments are
-    /// those of `self`, and what is set after the join holds for every tool.
+    /// role. The store, the audit log, the clock, the threads and the settings for arguments and
+    /// errors are those of `self`, and what is set after the join holds for every tool.
     ///
     /// ```
     /// # use tool_runtime::{catalog, tool};
@@ -97,6 +98,8 @@ impl Dispatcher {
             &arguments::Options::default(),
         ) {
             Some("way to read arguments")
+        } else if is_lost(&mine.error_form, &theirs.error_form, &ErrorForm::Json) {
+            Some("form of errors")
         } else if is_lost(&mine.retention_ms, &theirs.retention_ms, &DAY_MS) {
             Some("retention")
         } else if is_lost(

@@ -11,6 +11,7 @@ mod call;
 mod commit;
 mod decode;
 mod dispatcher;
+mod error_form;
 mod execute;
 mod gate;
 mod hold;
@@ -40,6 +41,7 @@ pub(crate) use self::commit::Deferred;
 #[cfg(feature = "rig")]
 pub(crate) use self::commit::Timing;
 pub use self::dispatcher::Dispatcher;
+pub(crate) use self::error_form::ErrorForm;
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) use self::gate::Gate;
 pub use self::layer::{CheckedCall, Next};

@@ -2,6 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::error_form::ErrorForm;
 use super::pending::Pending;
 use crate::error::{Repair, ToolError};
 use crate::messages::{Language, Note};
@@ -18,8 +19,7 @@ pub struct Outcome {
     pub(crate) pending: Option<Box<Pending>>,
     pub(crate) warning: Option<Box<str>>,
     pub(crate) language: Language,
-    /// Whether an error is shown as its message alone, and not as JSON.
-    pub(crate) is_verbatim: bool,
+    pub(crate) error_form: ErrorForm,
 }
 
 impl Outcome {
@@ -37,8 +37,12 @@ impl Outcome {
             repairs: Vec::new(),
             pending: None,
             warning: None,
-            is_verbatim: false,
+            error_form: ErrorForm::Json,
         }
+    }
+
+    pub(crate) fn in_form(self, error_form: ErrorForm) -> Self {
+        Self { error_form, ..self }
     }
 
     pub(super) fn warn(&mut self, note: Note<'_>) {
@@ -85,15 +89,15 @@ impl Outcome {
         self.error().map_or("ok", ToolError::code)
     }
 
-    /// What to send to the model: the result's text and any warning, or the error as JSON.
+    /// What to send to the model: the result's text and any warning, or the error. An error is JSON
+    /// unless the dispatcher has [plain errors](crate::Dispatcher::with_plain_errors).
     pub fn to_text(&self) -> String {
         match &self.result {
             Ok(output) => match &self.warning {
                 Some(warning) => format!("{}\n{warning}", output.text_in(self.language)),
                 None => output.text_in(self.language),
             },
-            Err(error) if self.is_verbatim => error.message().to_owned(),
-            Err(error) => serde_json::json!(error).to_string(),
+            Err(error) => self.error_form.text(error, self.language),
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::audit_sink::Sink;
+use super::error_form::ErrorForm;
 use super::layer::Layer;
 use crate::arguments;
 use crate::catalog::{Entry, Tool, Tools};
@@ -24,6 +25,7 @@ pub(crate) struct Settings {
     /// The place of each tool's binding, unless that is the first.
     pub(super) binding_of: HashMap<String, usize>,
     pub arguments: arguments::Options,
+    pub error_form: ErrorForm,
     pub(super) retention_ms: u64,
     pub(super) store: Store,
     pub(super) is_store_chosen: bool,
@@ -65,6 +67,7 @@ impl Settings {
             }],
             binding_of: HashMap::new(),
             arguments: arguments::Options::default(),
+            error_form: ErrorForm::Json,
             retention_ms: DAY_MS,
             store: Store::memory(),
             is_store_chosen: false,

@@ -21,6 +21,7 @@ pub(crate) struct Signature<'a> {
     pub name: &'a str,
     pub input: &'a Schema,
     pub result: Returns<'a>,
+    pub is_read_only: bool,
 }
 
 #[derive(Clone, Copy)]

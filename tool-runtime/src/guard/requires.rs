@@ -18,7 +18,7 @@ use super::restriction::{Wording, spelt_window};
 use super::rows::{Cell, Column, TooMany, rows};
 use super::watch::{Purpose, Watch};
 use super::watchers::reset_key;
-use crate::error::ToolError;
+use crate::error::{NextCall, ToolError};
 use crate::messages::{Description, Refusal};
 use crate::store::{Check, Effect, Failure};
 use crate::time::millis;
@@ -167,18 +167,32 @@ impl Prerequisite {
             within_ms: self.within_ms,
             once: self.once,
         };
-        let error = self
+        let mut error = self
             .wording
             .refusal("precondition_failed", advice, call.language());
-        if !uses_receipts {
-            return error.retryable();
+        if uses_receipts {
+            let with_receipt = Refusal::ReceiptNeeded {
+                advice: error.message(),
+                lookups: self.tools().collect(),
+            };
+            error = ToolError::new(error.code().to_owned(), call.language().say(with_receipt));
         }
-        let with_receipt = Refusal::ReceiptNeeded {
-            advice: error.message(),
-            lookups: self.tools().collect(),
+        error.retryable().with_next_call(self.next_call(call))
+    }
+
+    /// Among several lookups the model must choose, and the application's own message may ask for
+    /// something else first.
+    fn next_call(&self, call: &Candidate<'_>) -> Option<NextCall> {
+        let [only] = self.lookups.as_slice() else {
+            return None;
         };
-        let message = call.language().say(with_receipt);
-        ToolError::new(error.code().to_owned(), message).retryable()
+        let lookup = call.others.signature(only.tool())?;
+        if !lookup.is_read_only || self.wording.message.is_some() {
+            return None;
+        }
+        Some(NextCall::Lookup {
+            tool: lookup.name.to_owned(),
+        })
     }
 
     /// Whether every call that this one lets through also passes `other`.

@@ -138,12 +138,13 @@ impl Handler {
         context: Context,
     ) -> Answer<CallToolResponse> {
         let language = self.offer().dispatcher.tools.language;
+        let form = self.offer().dispatcher.settings.error_form;
         let _slot = match self.built.throttle.enter(self.name_of(caller)) {
             Ok(slot) => slot,
-            Err(error) => return Ok(refused(error, language).into()),
+            Err(error) => return Ok(refused(error, language, form).into()),
         };
         let Some(_pass) = self.gate.enter() else {
-            return Ok(refused(overloaded(), language).into());
+            return Ok(refused(overloaded(), language, form).into());
         };
         let cancellation = context.ct.clone();
         let mut call = self.host().call_tool(request, context);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::listing::receipt_key;
 use crate::catalog::Tool;
-use crate::dispatch::Outcome;
+use crate::dispatch::{ErrorForm, Outcome};
 use crate::error::ToolError;
 use crate::messages::Language;
 use crate::output::{Content, Output};
@@ -35,7 +35,7 @@ pub(super) fn result(
         // A layer may have changed the result since it was checked.
         match tool.conform(as_json(output)) {
             Ok(output) => output.to_json(),
-            Err(error) => return refused(error, outcome.language),
+            Err(error) => return refused(error, outcome.language, outcome.error_form),
         }
     } else {
         output.to_json()
@@ -58,8 +58,8 @@ fn as_json(output: &Output) -> Result<Output, ToolError> {
     }
 }
 
-pub(super) fn refused(error: ToolError, language: Language) -> CallToolResult {
-    let outcome = Outcome::of(Err(error), language);
+pub(super) fn refused(error: ToolError, language: Language, form: ErrorForm) -> CallToolResult {
+    let outcome = Outcome::of(Err(error), language).in_form(form);
     CallToolResult::error(vec![ContentBlock::text(outcome.to_text())])
 }
 

@@ -506,6 +506,13 @@ impl Phrasebook for English {
                  Call the tool again, with one JSON object as its arguments."
                 .into(),
             Instruction::CallAtMostOne => "Make at most one tool call in a reply.".into(),
+            Instruction::CorrectNow { tool } => format!(
+                "Do not explain or apologize. \
+                 Now call the tool {tool} again with corrected arguments, and write nothing else."
+            ),
+            Instruction::LookUpNow { tool } => format!(
+                "Do not explain or apologize. Now call the tool {tool}, and write nothing else."
+            ),
         }
     }
 

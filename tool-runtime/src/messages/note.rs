@@ -26,7 +26,7 @@ pub(crate) enum Note<'a> {
     ResultsRead,
 }
 
-/// What the loop asks of the model in words, such as a tool choice that the provider cannot take.
+/// What the model is asked to do in words, such as a tool choice that the provider cannot take.
 pub(crate) enum Instruction<'a> {
     UseAnyTool,
     CallTool {
@@ -36,4 +36,12 @@ pub(crate) enum Instruction<'a> {
     CallAtMostOne,
     /// The server could not read the model's call, and did not pass it on.
     CallAgain,
+    /// Ends a plain error about the arguments.
+    CorrectNow {
+        tool: &'a str,
+    },
+    /// Ends a plain error that names a read-only tool.
+    LookUpNow {
+        tool: &'a str,
+    },
 }

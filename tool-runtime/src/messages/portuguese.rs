@@ -505,6 +505,14 @@ impl Phrasebook for Portuguese {
             Instruction::CallAtMostOne => {
                 "Faça no máximo uma chamada de ferramenta por resposta.".into()
             }
+            Instruction::CorrectNow { tool } => format!(
+                "Não explique nem peça desculpas. Agora chame a ferramenta {tool} de novo, \
+                 com os argumentos corrigidos, e não escreva mais nada."
+            ),
+            Instruction::LookUpNow { tool } => format!(
+                "Não explique nem peça desculpas. \
+                 Agora chame a ferramenta {tool} e não escreva mais nada."
+            ),
         }
     }
 

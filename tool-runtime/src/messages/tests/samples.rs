@@ -530,6 +530,8 @@ fn the_rest(said: &mut Said) {
         Instruction::AnswerInWords,
         Instruction::CallAtMostOne,
         Instruction::CallAgain,
+        Instruction::CorrectNow { tool },
+        Instruction::LookUpNow { tool },
     ]);
     said.add([
         Label::AllowCall {

@@ -11,7 +11,7 @@ use super::place::ToolsPlace;
 use super::replay::arguments_as_an_object;
 use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
-use crate::dispatch::Call;
+use crate::dispatch::{Call, ErrorForm};
 use crate::provider::choice::Choice;
 use crate::provider::facts::{Dialect, GEMINI};
 use crate::provider::quirk::{Quirk, Quirks};
@@ -189,8 +189,10 @@ fn result(answer: &Answer<'_>, holds_images: bool) -> Value {
     // Gemini takes any `$ref` key for a pointer to a part, so such data goes as text.
     let has_a_reference = answer.text.contains("\"$ref\"");
     let response = match answer.outcome.output() {
-        None if answer.outcome.is_verbatim => json!({"error": answer.text}),
-        None => json!({"error": answer.outcome.error()}),
+        None if answer.outcome.error_form == ErrorForm::Json => {
+            json!({"error": answer.outcome.error()})
+        }
+        None => json!({"error": answer.text}),
         Some(output) if output.content().is_empty() && !has_a_reference => {
             json!({"output": output.to_json()})
         }

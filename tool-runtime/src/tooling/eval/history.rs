@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::case::{Case, Earlier};
 use crate::agent::Endpoint;
-use crate::dispatch::{Call, Outcome};
+use crate::dispatch::{Call, ErrorForm, Outcome};
 use crate::messages::Language;
 use crate::output::Output;
 use crate::provider::wire::arguments_as_an_object;
@@ -41,9 +41,6 @@ fn outcome_of(earlier: &Earlier, language: Language) -> Outcome {
     };
     match &earlier.answer {
         Ok(result) => Outcome::of(Ok(Output::from(text(result))), language),
-        Err(error) => Outcome {
-            is_verbatim: true,
-            ..Outcome::of(Err(text(error).into()), language)
-        },
+        Err(error) => Outcome::of(Err(text(error).into()), language).in_form(ErrorForm::Verbatim),
     }
 }

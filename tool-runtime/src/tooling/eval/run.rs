@@ -49,6 +49,14 @@ impl Eval {
         }
     }
 
+    /// Whether the model reads the errors of its calls as [plain text](Dispatcher::with_plain_errors).
+    pub fn with_plain_errors(self, are_plain: bool) -> Self {
+        Self {
+            dispatcher: self.dispatcher.with_plain_errors(are_plain),
+            ..self
+        }
+    }
+
     /// Runs the cases in order, and adds a line to the file `results` after each. Cases that the
     /// file already holds are not run again. `progress` hears each new trial and how many are done.
     ///

@@ -8,7 +8,7 @@ use super::judge::{judge, pick};
 use super::results::{Trial, VERSION};
 use super::settings::Eval;
 use super::verdict::Verdict;
-use crate::dispatch::{Dispatcher, Session};
+use crate::dispatch::{Dispatcher, ErrorForm, Session};
 use crate::output::Output;
 use crate::provider::{Choice, Finish, Rejected, Reply, Turn};
 use crate::token::{digest, random};
@@ -42,10 +42,14 @@ impl Eval {
             .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
         let history = history::opening(&self.endpoint, case, dispatcher.tools.language);
 
-        // Results files hold this digest, so both texts must stay the same to the byte.
+        // Results files hold this digest, so its texts must stay the same to the byte.
         let body = self.endpoint.essence(&self.system, &history, &turn);
         let expected = json!([case.tool, case.arguments]);
-        let fingerprint = digest([body.to_string(), expected.to_string()]);
+        let mut texts = vec![body.to_string(), expected.to_string()];
+        if self.has_plain_errors() {
+            texts.push("plain errors".to_owned());
+        }
+        let fingerprint = digest(texts);
         Ok(Prepared {
             dispatcher,
             turn,
@@ -65,7 +69,12 @@ impl Eval {
             return Err(FileError::from_source(FileErrorKind::Malformed, reason));
         }
         let language = self.dispatcher.tools.language;
-        Ok(loaded.catalog.with_language(language).bind(()))
+        let dispatcher = loaded.catalog.with_language(language).bind(());
+        Ok(dispatcher.with_plain_errors(self.has_plain_errors()))
+    }
+
+    fn has_plain_errors(&self) -> bool {
+        self.dispatcher.settings.error_form == ErrorForm::Plain
     }
 
     pub(super) async fn try_case(
