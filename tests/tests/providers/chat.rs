@@ -73,3 +73,22 @@ async fn a_streamed_answer_is_shown_once_as_text_and_its_tokens_are_told() {
     assert_eq!(model.seen()[0].headers["x-team"], "blue");
     assert_eq!(model.seen()[0].body.get("tools"), None);
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn errors_can_be_plain_and_steer_the_next_request() {
+    let model = Model::start([calls(&[("list_ordrs", json!({}))]), says("Over.")]).await;
+    let mut chat = Command::new(env!("CARGO_BIN_EXE_kiosk"))
+        .args("chat --plain-errors --steering --api anthropic --model any".split(' '))
+        .args(["--base-url", &model.url])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    writeln!(chat.stdin.take().unwrap(), "Hi.").unwrap();
+    assert_eq!(chat.wait_with_output().unwrap().stdout, b"Over.\n");
+    let second = &model.seen()[1].body;
+    assert_eq!(second["tool_choice"]["name"], "list_orders");
+    let sent = second["messages"][2].to_string();
+    assert!(sent.contains("Now call the tool list_orders"), "{sent}");
+}

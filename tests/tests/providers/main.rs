@@ -9,6 +9,7 @@ mod recorded;
 mod recorded_streams;
 mod replay;
 mod requests;
+mod steering;
 mod stream_quirks;
 mod streaming;
 mod streams;

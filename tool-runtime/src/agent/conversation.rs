@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::error::{AgentError, AgentErrorKind};
 use super::event::{Event, Step, Stop};
+use super::steering::Steering;
 use super::transcript::{Answered, Decision, Transcript};
 use crate::dispatch::Session;
 use crate::messages::{Instruction, Note};
@@ -40,6 +41,8 @@ struct Round {
     is_concluding: bool,
     /// The request whose reply has not come.
     asked: Option<Turn>,
+    /// The last request asked for a tool that a refusal had named.
+    is_steered: bool,
     /// What the last reply led to, if the host has not been told.
     stop: Option<Stop>,
 }
@@ -66,6 +69,21 @@ impl Conversation {
     /// Forces this tool until a call of it succeeds, and then returns to auto.
     pub fn with_first_tool(mut self, name: impl Into<String>) -> Self {
         self.transcript.first_tool = Some(name.into());
+        self
+    }
+
+    /// Whether the request after a refusal asks for the read-only tool that the refusal names. Off
+    /// by default.
+    ///
+    /// That tool is the one lookup of a prerequisite, the tool whose name was misspelt, or the tool
+    /// whose arguments were at fault. A tool that is not read-only is never asked for, since the
+    /// right next step may be to ask the user. For the same reason, two requests in a row are never
+    /// steered.
+    ///
+    /// The request uses the tool choice, or an [instruction](Turn::instruction) if the provider has
+    /// no forced choice. A reply that does something else is taken as any other reply is.
+    pub fn with_steering(mut self, is_on: bool) -> Self {
+        self.transcript.steering = Steering::new(is_on);
         self
     }
 
@@ -98,6 +116,7 @@ impl Conversation {
         let reason = self.session.language().say(Note::UserMovedOn);
         self.deny_all(&reason).await;
         self.transcript.failures.clear();
+        self.transcript.steering.reset();
         let message = self.transcript.provider.api.user_message(message);
         self.transcript.history.push(message);
     }
@@ -132,10 +151,13 @@ impl Conversation {
     /// # Errors
     /// If no request waits for a reply.
     pub async fn receive(&mut self, reply: &Reply) -> Result<(), AgentError> {
-        let Some(turn) = self.round.asked.take() else {
+        let Some(mut turn) = self.round.asked.take() else {
             let message = "no request waits for a reply";
             return Err(AgentError::new(AgentErrorKind::NothingPending, message));
         };
+        if self.round.is_steered {
+            turn.stop_enforcing_the_choice();
+        }
         if self.take_if_unfinished(reply) {
             return Ok(());
         }
@@ -206,6 +228,7 @@ impl Conversation {
     /// Counts a reply. If it is not complete, also does what follows from that, and says so.
     fn take_if_unfinished(&mut self, reply: &Reply) -> bool {
         self.round.steps += 1;
+        self.transcript.steering.note_reply(self.round.is_steered);
         self.transcript.usage += reply.usage();
         self.tell(Event::Replied(reply.usage()));
         let was_unreadable = std::mem::take(&mut self.round.was_unreadable);
@@ -253,11 +276,18 @@ impl Conversation {
     }
 
     fn turn(&mut self) -> Result<Turn, AgentError> {
-        let choice = match &self.transcript.first_tool {
+        let mut choice = match &self.transcript.first_tool {
             _ if self.round.is_concluding => Choice::None,
             Some(tool) => Choice::Tool(tool.clone()),
             None => Choice::Auto,
         };
+        self.round.is_steered = false;
+        if choice == Choice::Auto
+            && let Some(tool) = self.transcript.steering.tool()
+        {
+            choice = Choice::Tool(tool.to_owned());
+            self.round.is_steered = true;
+        }
         let turn = self
             .transcript
             .provider

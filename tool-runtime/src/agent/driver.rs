@@ -79,6 +79,13 @@ impl Agent {
         self
     }
 
+    /// Whether the request after a refusal asks for the read-only tool that the refusal names. Off
+    /// by default. [`Conversation::with_steering`] has the details.
+    pub fn with_steering(mut self, is_on: bool) -> Self {
+        self.conversation = self.conversation.with_steering(is_on);
+        self
+    }
+
     /// The most replies to one message. 16 by default.
     pub fn with_max_steps(mut self, max_steps: usize) -> Self {
         self.conversation = self.conversation.with_max_steps(max_steps);

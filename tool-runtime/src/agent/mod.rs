@@ -47,6 +47,7 @@ mod request;
 #[cfg(feature = "agent")]
 mod retry;
 mod saved;
+mod steering;
 mod transcript;
 
 pub use self::conversation::Conversation;

@@ -22,6 +22,8 @@ struct Saved {
     system: String,
     max_steps: usize,
     first_tool: Option<String>,
+    #[serde(default)]
+    steering: bool,
     history: Vec<Value>,
     open: Vec<OpenCall>,
     failures: Vec<FailedCall>,
@@ -93,6 +95,7 @@ impl Conversation {
             system,
             max_steps: self.max_steps,
             first_tool: transcript.first_tool.clone(),
+            steering: transcript.steering.is_on(),
             history: transcript.history.clone(),
             open: transcript.open.iter().map(OpenCall::of).collect(),
             failures: transcript.failures.clone(),
@@ -147,7 +150,9 @@ impl Conversation {
         let session =
             session.map_err(|error| AgentError::from_source(AgentErrorKind::NotRestored, error))?;
 
-        let mut restored = Self::new(provider, session).with_max_steps(saved.max_steps);
+        let mut restored = Self::new(provider, session)
+            .with_max_steps(saved.max_steps)
+            .with_steering(saved.steering);
         restored.transcript.first_tool = saved.first_tool;
         restored.transcript.history = saved.history;
         restored.transcript.open = open;

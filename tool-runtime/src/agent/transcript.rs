@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::steering::Steering;
 use crate::dispatch::{Call, Deferred, Outcome, Pending, Session, Terms, Trail};
 use crate::error::ToolError;
 use crate::json;
@@ -14,6 +15,7 @@ pub(super) struct Transcript {
     pub history: Vec<Value>,
     /// Forced until a call of it succeeds.
     pub first_tool: Option<String>,
+    pub steering: Steering,
     /// A reply's calls whose results have not been sent, because one of them waits for approval.
     pub open: Vec<Answered>,
     /// The calls that failed since the last success.
@@ -48,6 +50,7 @@ impl Transcript {
             provider,
             history: Vec::new(),
             first_tool: None,
+            steering: Steering::Off,
             open: Vec::new(),
             failures: Vec::new(),
             deferred: Deferred::default(),
@@ -163,6 +166,8 @@ impl Transcript {
         let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = open.unzip();
         self.history
             .extend(self.provider.results(&calls, &outcomes));
+        self.steering
+            .note_outcomes(&outcomes, &session.dispatcher.tools);
 
         let mut repeated = None;
         // The model had not seen these when it made its calls, so they cannot repeat each other.

@@ -20,6 +20,9 @@ pub(super) struct Options {
     /// Force this tool until a call of it succeeds
     #[arg(long, value_name = "TOOL")]
     first_tool: Option<String>,
+    /// After a refusal that names a read-only tool, ask for that tool
+    #[arg(long)]
+    steering: bool,
     /// The most replies to one message
     #[arg(long, value_name = "N", default_value_t = 16)]
     max_steps: usize,
@@ -94,6 +97,7 @@ impl Options {
     ) -> Result<Agent, Failure> {
         let mut agent = Agent::new(self.model.endpoint()?, dispatcher.session())
             .with_system(self.model.system(system)?)
+            .with_steering(self.steering)
             .with_max_steps(self.max_steps);
         if let Some(name) = self.first_tool.clone().or(first_tool) {
             agent = agent.with_first_tool(name);

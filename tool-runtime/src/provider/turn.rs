@@ -113,6 +113,11 @@ impl Turn {
         self.choice == Choice::Auto
     }
 
+    /// For a choice that was only advice, once its request has been sent.
+    pub(crate) fn stop_enforcing_the_choice(&mut self) {
+        self.choice = Choice::Auto;
+    }
+
     /// For a model that has ignored the choice.
     pub(crate) fn reminder(&self) -> Option<String> {
         self.choice

@@ -1,0 +1,62 @@
+//! Asks for the read-only tool that a refusal names, in the one request after it.
+
+use crate::catalog::Tools;
+use crate::dispatch::Outcome;
+use crate::error::NextCall;
+
+#[derive(Default)]
+pub(super) enum Steering {
+    #[default]
+    Off,
+    Ready,
+    /// The next request asks for this tool.
+    Towards(String),
+    /// The last reply was steered. The next is free, so that the model can turn to the user.
+    Resting,
+}
+
+impl Steering {
+    pub(super) fn new(is_on: bool) -> Self {
+        if is_on { Self::Ready } else { Self::Off }
+    }
+
+    pub(super) fn is_on(&self) -> bool {
+        !matches!(self, Self::Off)
+    }
+
+    pub(super) fn tool(&self) -> Option<&str> {
+        match self {
+            Self::Towards(tool) => Some(tool),
+            _ => None,
+        }
+    }
+
+    /// Forgets the refusals so far.
+    pub(super) fn reset(&mut self) {
+        *self = Self::new(self.is_on());
+    }
+
+    pub(super) fn note_reply(&mut self, was_steered: bool) {
+        self.reset();
+        if was_steered {
+            *self = Self::Resting;
+        }
+    }
+
+    /// Takes what came of a reply's calls.
+    pub(super) fn note_outcomes(&mut self, outcomes: &[Outcome], tools: &Tools) {
+        if !matches!(self, Self::Ready) {
+            return;
+        }
+        let mut named = outcomes.iter().filter_map(named_tool);
+        if let Some(tool) = named.find(|tool| tools.is_read_only(tool)) {
+            *self = Self::Towards(tool.to_owned());
+        }
+    }
+}
+
+fn named_tool(outcome: &Outcome) -> Option<&str> {
+    match outcome.error()?.next_call.as_deref()? {
+        NextCall::Corrected { tool } | NextCall::Lookup { tool } => Some(tool),
+    }
+}
