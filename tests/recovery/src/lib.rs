@@ -3,11 +3,14 @@
 mod case;
 mod catalogs;
 mod loopback;
+mod ours;
 mod relay;
 mod rmcp_server;
 mod run;
 mod summary;
+mod way;
 
 pub use crate::case::Half;
-pub use crate::run::{Model, Way, run};
+pub use crate::run::{Model, run};
 pub use crate::summary::summary;
+pub use crate::way::Way;

@@ -19,7 +19,7 @@ enum Command {
         #[command(flatten)]
         model: Model,
     },
-    /// Print the tables for a folder that has the results of all three ways
+    /// Print the tables for a folder that has the results of every way
     Summary { half: Half, results: PathBuf },
 }
 

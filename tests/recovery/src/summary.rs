@@ -1,5 +1,6 @@
 //! Sums up one model's results, as the manual's tables.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs::File;
 use std::path::Path;
@@ -8,9 +9,7 @@ use anyhow::{Context, Result, ensure};
 use tool_runtime::tooling::eval::{Report, Verdict};
 
 use crate::case::{Case, Half};
-use crate::catalogs::Subject;
-use crate::rmcp_server::RmcpServer;
-use crate::run::Way;
+use crate::way::Way;
 
 /// `folder` holds a results file for each way.
 ///
@@ -18,68 +17,97 @@ use crate::run::Way;
 /// If a file is missing, or does not hold exactly this half's cases.
 pub async fn summary(half: Half, folder: &Path) -> Result<String> {
     let cases = half.cases()?;
-    let all: Vec<&Case> = cases.iter().collect();
-    let bare = read(folder, Way::Bare, &all)?;
-    let ours = read(folder, Way::Ours, &all)?;
-    let rmcp = read(folder, Way::Rmcp, &refused_by_rmcp(&cases).await?)?;
-    // A real client would find malformed JSON itself, and rmcp would never see it.
-    let mut well_formed = rmcp.clone();
-    let is_malformed = |id: &str| {
-        cases
-            .iter()
-            .any(|case| case.id == id && case.kind == "json")
+    let runs = Runs {
+        bare: read(half, Way::Bare, folder).await?,
+        rmcp: read(half, Way::Rmcp, folder).await?,
+        json: read(half, Way::Json, folder).await?,
+        plain: read(half, Way::Plain, folder).await?,
+        steered: read(half, Way::Steered, folder).await?,
     };
-    well_formed.trials.retain(|trial| !is_malformed(&trial.id));
-
-    let mut text = "| Beside | Cases | Right with that | Right with ours | Paired change |\n\
-                    |---|---|---|---|---|\n"
-        .to_owned();
-    for (name, other) in [
-        ("a bare 500", &bare),
-        ("rmcp", &rmcp),
-        ("rmcp, without malformed JSON", &well_formed),
-    ] {
-        let pair = other.compare(&ours);
-        let total = pair.before.trials.len();
-        let (before, after) = (rate(&pair.before), rate(&pair.after));
-        let change = pair.change(Verdict::Correct);
-        writeln!(text, "| {name} | {total} | {before} | {after} | {change} |")?;
-    }
-
-    text += "\n| Fault | Bare 500 | rmcp | rmcp ran the call | Ours |\n|---|---|---|---|---|\n";
-    for kind in kinds(&cases) {
-        let of_kind: Vec<&Case> = cases.iter().filter(|case| case.kind == kind).collect();
-        let [bare, rmcp, ours] = [&bare, &rmcp, &ours].map(|report| Tally::of(report, &of_kind));
-        let ran = of_kind.len() - rmcp.tried;
-        writeln!(text, "| {kind} | {bare} | {rmcp} | {ran} | {ours} |")?;
-    }
-    Ok(text)
+    let changes = runs.changes(&cases)?;
+    let by_fault = runs.by_fault(&cases)?;
+    Ok(format!("{changes}\n{by_fault}"))
 }
 
-async fn refused_by_rmcp(cases: &[Case]) -> Result<Vec<&Case>> {
-    let mut refused = Vec::new();
-    for subject in Subject::ALL {
-        let server = RmcpServer::start(subject).await?;
-        for case in cases.iter().filter(|case| case.catalog == subject) {
-            if server.answers(case).await?.is_some() {
-                refused.push(case);
-            }
+struct Runs {
+    bare: Report,
+    rmcp: Report,
+    json: Report,
+    plain: Report,
+    steered: Report,
+}
+
+impl Runs {
+    /// Each row compares two ways on the cases that both have.
+    fn changes(&self, cases: &[Case]) -> Result<String> {
+        // A real client would find malformed JSON itself, and rmcp would never see it.
+        let mut well_formed = self.rmcp.clone();
+        let malformed = of_kind(cases, "json");
+        well_formed
+            .trials
+            .retain(|trial| !malformed.iter().any(|case| case.id == trial.id));
+
+        let mut table = "| From, to | Cases | Right before | Right after | Paired change |\n\
+                         |---|---|---|---|---|\n"
+            .to_owned();
+        for (name, from, to) in [
+            ("bare 500, JSON", &self.bare, &self.json),
+            ("bare 500, plain", &self.bare, &self.plain),
+            ("rmcp, JSON", &self.rmcp, &self.json),
+            ("rmcp, plain", &self.rmcp, &self.plain),
+            ("rmcp, plain (well-formed calls)", &well_formed, &self.plain),
+            ("JSON, plain", &self.json, &self.plain),
+            ("JSON, steered", &self.json, &self.steered),
+        ] {
+            let pair = from.compare(to);
+            let total = pair.before.trials.len();
+            let (before, after) = (rate(&pair.before), rate(&pair.after));
+            let change = pair.change(Verdict::Correct);
+            writeln!(
+                table,
+                "| {name} | {total} | {before} | {after} | {change} |"
+            )?;
         }
+        Ok(table)
     }
-    Ok(refused)
+
+    fn by_fault(&self, cases: &[Case]) -> Result<String> {
+        let mut table = "| Fault | Bare 500 | rmcp | rmcp ran the call | JSON | Plain |\n\
+                         |---|---|---|---|---|---|\n"
+            .to_owned();
+        for kind in kinds(cases) {
+            let cases = of_kind(cases, kind);
+            let bare = Tally::of(&self.bare, &cases);
+            let rmcp = Tally::of(&self.rmcp, &cases);
+            let ran = cases.len() - rmcp.tried;
+            let json = Tally::of(&self.json, &cases);
+            let plain = Tally::of(&self.plain, &cases);
+            writeln!(
+                table,
+                "| {kind} | {bare} | {rmcp} | {ran} | {json} | {plain} |"
+            )?;
+        }
+        Ok(table)
+    }
 }
 
-fn read(folder: &Path, way: Way, cases: &[&Case]) -> Result<Report> {
+async fn read(half: Half, way: Way, folder: &Path) -> Result<Report> {
     let path = way.results_in(folder);
     let file = File::open(&path).with_context(|| path.display().to_string())?;
     let report = Report::read(file)?;
-    let has = |case: &&Case| report.trials.iter().any(|trial| trial.id == case.id);
+    let questions = way.questions(half).await?;
+    let expected: BTreeSet<&String> = questions.iter().map(|question| &question.id).collect();
+    let found: BTreeSet<&String> = report.trials.iter().map(|trial| &trial.id).collect();
     ensure!(
-        report.trials.len() == cases.len() && cases.iter().all(has),
+        found == expected,
         "{} is not a finished run of this half",
         path.display()
     );
     Ok(report)
+}
+
+fn of_kind<'a>(cases: &'a [Case], kind: &str) -> Vec<&'a Case> {
+    cases.iter().filter(|case| case.kind == kind).collect()
 }
 
 fn rate(report: &Report) -> String {

@@ -1,4 +1,4 @@
-//! What a model is shown in each of the three ways.
+//! What a model is shown in each way.
 
 use recovery::{Half, Model, Way};
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ fn answer(request: &Value) -> &str {
 #[tokio::test]
 async fn we_refuse_the_wrong_call_of_every_case() {
     for half in [Half::Tuning, Half::HeldOut] {
-        let requests = requests(half, Way::Ours).await;
+        let requests = requests(half, Way::Json).await;
         assert_eq!(requests.len(), 44);
         for request in &requests {
             let error: Value = serde_json::from_str(answer(request)).unwrap();
@@ -39,7 +39,7 @@ async fn we_refuse_the_wrong_call_of_every_case() {
 
 #[tokio::test]
 async fn the_bare_way_differs_from_ours_only_in_its_answer() {
-    let ours = requests(Half::Tuning, Way::Ours).await;
+    let ours = requests(Half::Tuning, Way::Json).await;
     let bare = requests(Half::Tuning, Way::Bare).await;
     assert_eq!(bare.len(), ours.len());
     for (mut ours, bare) in ours.into_iter().zip(bare) {
@@ -59,4 +59,29 @@ async fn rmcp_gives_its_own_schemas_and_answers_and_runs_some_wrong_calls() {
     }
     let answers: Vec<&str> = requests.iter().map(answer).collect();
     assert!(answers.contains(&"tool not found"), "{answers:#?}");
+}
+
+#[tokio::test]
+async fn the_plain_way_differs_from_json_only_in_its_answer() {
+    let json = requests(Half::Tuning, Way::Json).await;
+    let plain = requests(Half::Tuning, Way::Plain).await;
+    assert_eq!(plain.len(), json.len());
+    for (mut json, plain) in json.into_iter().zip(plain) {
+        assert!(!answer(&plain).starts_with('{'), "{}", answer(&plain));
+        let messages = json["messages"].as_array_mut().unwrap();
+        messages.last_mut().unwrap()["content"] = answer(&plain).into();
+        assert_eq!(plain, json);
+    }
+}
+
+#[tokio::test]
+async fn the_steered_way_adds_the_loops_instruction_to_some_cases() {
+    let json = requests(Half::Tuning, Way::Json).await;
+    let steered = requests(Half::Tuning, Way::Steered).await;
+    assert!((1..44).contains(&steered.len()), "{}", steered.len());
+    for mut request in steered {
+        assert!(answer(&request).starts_with("Reply with a call to the tool "));
+        request["messages"].as_array_mut().unwrap().pop();
+        assert!(json.contains(&request), "{request}");
+    }
 }
