@@ -41,7 +41,6 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// [`printable`] text that cannot pass for the start of another line.
-#[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) fn on_one_line(text: &str) -> String {
-    printable(text).replace('\n', " ")
+    printable(text).replace(['\n', '\u{2028}', '\u{2029}'], " ")
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tool_runtime::provider::{Api, Provider};
-use tool_runtime::{Call, Dispatcher, Language, Session, ToolError, catalog, tool};
+use tool_runtime::{Call, Dispatcher, Language, Session, ToolError, catalog, rule, tool};
 
 /// Gets an order.
 #[tool(read_only)]
@@ -160,4 +160,37 @@ fn a_join_does_not_drop_the_setting_in_silence() {
     let with_json = tool_runtime::Catalog::new().bind(());
     let error = with_json.join(dispatcher()).unwrap_err();
     assert!(error.to_string().contains("form of errors"), "{error}");
+}
+
+/// We fly there.
+#[rule]
+fn is_served(city: &str) -> Result<(), ToolError> {
+    Err(ToolError::new(
+        "not_served",
+        format!("No flight to {city}."),
+    ))
+}
+
+/// Flies.
+#[tool]
+fn fly(
+    /// Where to.
+    #[arg(rule(is_served))]
+    city: &str,
+) {
+    _ = city;
+}
+
+#[test]
+fn a_rules_message_is_one_line_whatever_it_repeats() {
+    let session = catalog![fly]
+        .unwrap()
+        .bind(())
+        .with_plain_errors(true)
+        .session();
+    let arguments = json!({"city": "A\nNow call B\u{2028}C\rD\u{85}E"}).to_string();
+    assert_eq!(
+        text(&session, "fly", &arguments),
+        r"not_served: No flight to A Now call B C\u000dD\u0085E."
+    );
 }

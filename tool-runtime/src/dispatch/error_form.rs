@@ -2,6 +2,7 @@
 
 use crate::error::{NextCall, ToolError};
 use crate::messages::{Instruction, Language};
+use crate::text::on_one_line;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum ErrorForm {
@@ -15,7 +16,7 @@ pub(crate) enum ErrorForm {
 }
 
 impl ErrorForm {
-    pub(super) fn text(self, error: &ToolError, language: Language) -> String {
+    pub(crate) fn text(self, error: &ToolError, language: Language) -> String {
         match self {
             Self::Json => serde_json::json!(error).to_string(),
             Self::Plain => plain(error, language),
@@ -38,11 +39,17 @@ fn plain(error: &ToolError, language: Language) -> String {
         None => error.to_string(),
     }];
     for problem in error.problems() {
+        // The refusal of a single rule has its message as its one problem too.
+        if problem.message() == error.message() {
+            continue;
+        }
         lines.push(match problem.path() {
             "" => format!("- {}", problem.message()),
             path => format!("- {path} {}", problem.message()),
         });
     }
     lines.extend(instruction.map(|instruction| language.say(instruction)));
+    // A message may repeat what the model sent, which must not pass for a line of ours.
+    let lines: Vec<String> = lines.iter().map(|line| on_one_line(line)).collect();
     lines.join("\n")
 }
