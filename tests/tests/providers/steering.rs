@@ -200,3 +200,12 @@ fn a_refusal_that_was_saved_beside_a_waiting_call_still_steers_and_urges() {
     assert_eq!(request["tool_choice"]["name"], "get_order");
     assert!(request.to_string().contains("Now call the tool get_order"));
 }
+
+#[test]
+fn a_denial_beside_the_refusal_leaves_the_model_free() {
+    let mut conversation = started(Provider::new(API), &dispatcher());
+    let calls = [("refund", json!({"id": 1})), ("pay", json!({}))];
+    answer(&mut conversation, &calling(&calls));
+    block_on(conversation.deny("No.")).unwrap();
+    assert_eq!(asked_for(&mut conversation), None);
+}

@@ -78,7 +78,7 @@ impl Conversation {
     /// That tool is the one lookup of a prerequisite, the tool whose name was misspelt, or the tool
     /// whose arguments were at fault. A tool that is not read-only is never asked for, since the
     /// right next step may be to ask the user. For the same reason, two requests in a row are never
-    /// steered.
+    /// steered, and neither is one that follows a denial or a final refusal.
     ///
     /// The request uses the tool choice, or an [instruction](Turn::instruction) if the provider has
     /// no forced choice. A reply that does something else is taken as any other reply is.

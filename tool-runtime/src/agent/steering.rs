@@ -48,6 +48,11 @@ impl Steering {
         if !matches!(self, Self::Ready) {
             return;
         }
+        // A denial or a final refusal tells the model to turn to the user.
+        let mut errors = outcomes.iter().filter_map(Outcome::error);
+        if errors.any(|error| !error.is_retryable()) {
+            return;
+        }
         let mut named = outcomes.iter().filter_map(named_tool);
         if let Some(tool) = named.find(|tool| tools.is_read_only(tool)) {
             *self = Self::Towards(tool.to_owned());
