@@ -276,4 +276,10 @@ async fn a_refusal_is_plain_text_if_the_dispatcher_says_so() {
     let shown = refused["content"][0]["text"].as_str().unwrap();
     assert!(shown.starts_with("The call did not run."), "{shown}");
     assert!(shown.ends_with("and write nothing else."), "{shown}");
+
+    let misspelt = json!({"name": "get_ordr"});
+    let error = &server.client.send("ana", "tools/call", misspelt).await["error"];
+    let shown = error["message"].as_str().unwrap();
+    assert!(shown.contains("Now call the tool get_order,"), "{shown}");
+    assert_eq!(error["data"]["error"], "unknown_tool");
 }

@@ -3,12 +3,12 @@
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ContentBlock, ProtocolVersion};
 use rmcp::service::{RequestContext, RoleServer};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tool_syntax::name::nearest;
 
 use super::approval;
 use super::listing::Listing;
-use super::result::result;
+use super::result::{invalid_params, result};
 use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
 use crate::catalog::Tool;
@@ -52,7 +52,7 @@ pub(super) async fn call(
             if !client.hosts_tools.is_empty() {
                 error = unknown_to_both(&request.name, listing, client.hosts_tools);
             }
-            let refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
+            let refusal = invalid_params(&error, session);
             Box::pin(refuse(session, &request.name, &arguments, error)).await;
             return Err(refusal);
         }

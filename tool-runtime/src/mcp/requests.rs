@@ -5,7 +5,6 @@ use std::pin::pin;
 use http::request::Parts;
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ServerJsonRpcMessage};
-use serde_json::json;
 
 use super::call::{Client, call};
 use super::caller::{Caller, LegacySession, Request};
@@ -13,12 +12,12 @@ use super::handler::Handler;
 use super::host::{Answer, Context};
 use super::listing::Listing;
 use super::progress::Reports;
-use super::result::refused;
+use super::result::{invalid_params, refused};
 use super::throttle::overloaded;
 use super::unreadable::Unreadable;
 use crate::cancellation::Cancellation;
 use crate::dispatch::{Attempt, Session};
-use crate::error::ToolError;
+use crate::error::{NextCall, ToolError};
 use crate::json::first_mistake;
 use crate::messages::Refusal;
 use crate::token::{digest, random};
@@ -174,8 +173,14 @@ impl Handler {
             && let Ok(session) = self.session(&caller, listing, http)
         {
             let invalid = Refusal::InvalidJson { cause, mistake };
-            let error = ToolError::refusal("invalid_json", invalid, session.language()).retryable();
-            refusal = ErrorData::invalid_params(error.message().to_owned(), Some(json!(error)));
+            let tool = listing.dispatcher.tools.meant(&call.name);
+            let corrected = tool.map(|entry| NextCall::Corrected {
+                tool: entry.tool.name.clone(),
+            });
+            let error = ToolError::refusal("invalid_json", invalid, session.language())
+                .retryable()
+                .with_next_call(corrected);
+            refusal = invalid_params(&error, &session);
             Attempt::new(&session, &call.name, &call.arguments)
                 .refuse(error)
                 .await;

@@ -1,11 +1,12 @@
 //! An outcome as MCP's result of a call.
 
+use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
 use super::listing::receipt_key;
 use crate::catalog::Tool;
-use crate::dispatch::{ErrorForm, Outcome};
+use crate::dispatch::{ErrorForm, Outcome, Session};
 use crate::error::ToolError;
 use crate::messages::Language;
 use crate::output::{Content, Output};
@@ -61,6 +62,15 @@ fn as_json(output: &Output) -> Result<Output, ToolError> {
 pub(super) fn refused(error: ToolError, language: Language, form: ErrorForm) -> CallToolResult {
     let outcome = Outcome::of(Err(error), language).in_form(form);
     CallToolResult::error(vec![ContentBlock::text(outcome.to_text())])
+}
+
+/// A refusal that MCP makes an error of the protocol. Its data is the error as JSON.
+pub(super) fn invalid_params(error: &ToolError, session: &Session) -> ErrorData {
+    let message = match session.dispatcher.settings.error_form {
+        ErrorForm::Json => error.message().to_owned(),
+        form => form.text(error, session.language()),
+    };
+    ErrorData::invalid_params(message, Some(json!(error)))
 }
 
 fn blocks(output: &Output, knows_audio: bool, language: Language) -> Vec<ContentBlock> {
