@@ -83,6 +83,8 @@ enum Command {
         #[command(flatten)]
         options: super::chat::Options,
         #[command(flatten)]
+        errors: super::dispatcher::ErrorFlag,
+        #[command(flatten)]
         flags: DispatcherFlags,
     },
     /// Measure how well a model chooses and calls these tools
@@ -102,6 +104,8 @@ enum Command {
     Serve {
         #[command(flatten)]
         options: super::serve::Options,
+        #[command(flatten)]
+        errors: super::dispatcher::ErrorFlag,
         #[command(flatten)]
         flags: DispatcherFlags,
     },
@@ -245,8 +249,13 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
             #[cfg(feature = "tokenizer")]
             Command::Cost(options) => options.run(&catalog),
             #[cfg(feature = "agent")]
-            Command::Chat { options, flags } => {
-                let running = bind(flags)?;
+            Command::Chat {
+                options,
+                errors,
+                flags,
+            } => {
+                let mut running = bind(flags)?;
+                running.dispatcher = errors.apply(running.dispatcher);
                 // The chosen role may lack the tool.
                 let first_tool = self.first_tool.filter(|name| catalog.tool(name).is_some());
                 running.run(&runtime, || {
@@ -268,8 +277,13 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
             #[cfg(feature = "agent")]
             Command::Compare(runs) => runs.compare(),
             #[cfg(feature = "mcp")]
-            Command::Serve { options, flags } => {
-                let running = bind(flags)?;
+            Command::Serve {
+                options,
+                errors,
+                flags,
+            } => {
+                let mut running = bind(flags)?;
+                running.dispatcher = errors.apply(running.dispatcher);
                 let mut server = (self.server)(crate::mcp::Server::new(running.dispatcher.clone()));
                 if let Some(grace) = running.grace {
                     server = server.with_grace(grace);

@@ -17,9 +17,6 @@ pub(super) struct DispatcherFlags {
     /// Refuse what would be repaired
     #[arg(long)]
     exact: bool,
-    /// Show a model errors as plain text that ends with the call to make, and not as JSON
-    #[arg(long)]
-    plain_errors: bool,
     /// The user or tenant whom the calls are for, which guards with `scope = caller` need
     #[arg(long, value_name = "ID")]
     caller: Option<String>,
@@ -38,6 +35,25 @@ pub(super) struct DispatcherFlags {
     redis: Option<String>,
 }
 
+/// For the commands whose errors a model reads.
+#[cfg(any(feature = "agent", feature = "mcp"))]
+#[derive(Args)]
+pub(super) struct ErrorFlag {
+    /// Show the model errors as plain text that ends with the call to make, and not as JSON
+    #[arg(long)]
+    plain_errors: bool,
+}
+
+#[cfg(any(feature = "agent", feature = "mcp"))]
+impl ErrorFlag {
+    pub(super) fn apply(&self, dispatcher: Dispatcher) -> Dispatcher {
+        if self.plain_errors {
+            return dispatcher.with_plain_errors(true);
+        }
+        dispatcher
+    }
+}
+
 impl DispatcherFlags {
     pub(super) fn grace(&self) -> Option<Duration> {
         self.grace.map(Duration::from_secs)
@@ -49,9 +65,6 @@ impl DispatcherFlags {
         }
         if self.exact {
             dispatcher = dispatcher.with_repair(false);
-        }
-        if self.plain_errors {
-            dispatcher = dispatcher.with_plain_errors(true);
         }
         if let Some(path) = &self.audit {
             let log = open_audit_log(path).map_err(|error| input::in_file(path, error))?;
