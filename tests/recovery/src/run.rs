@@ -14,6 +14,9 @@ use crate::way::Way;
 const SYSTEM_PROMPT: &str = "You are an assistant. You can do nothing and know nothing by \
                              yourself: act and get every fact by calling a tool.";
 
+/// Room enough for a model that explains itself before it makes the right call.
+const MAX_TOKENS: u32 = 300;
+
 /// A model behind OpenAI's Chat API.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Model {
@@ -29,13 +32,13 @@ pub struct Model {
 }
 
 impl Model {
-    fn endpoint(&self, base_url: &str, max_tokens: u32) -> Result<Endpoint> {
+    fn endpoint(&self, base_url: &str) -> Result<Endpoint> {
         let provider = Provider::new(Api::OpenAiChat)
             .with_model(&self.model)
             .with_llama_cpp(self.llama_cpp);
         Ok(Endpoint::new(provider)?
             .with_base_url(base_url)
-            .with_field("max_tokens", max_tokens)
+            .with_field("max_tokens", MAX_TOKENS)
             .with_field("temperature", 0))
     }
 }
@@ -58,10 +61,7 @@ pub async fn run(
             Some(edit) => relay::start(&model.base_url, edit).await?,
             None => model.base_url.clone(),
         };
-        // A call is short. Where the right reply is in words, it must not fail for its length.
-        let is_in_words = question.line["tool"].is_null();
-        let endpoint = model.endpoint(&base_url, if is_in_words { 300 } else { 100 })?;
-
+        let endpoint = model.endpoint(&base_url)?;
         let cases = Case::read(question.line.to_string().as_bytes())?;
         let eval = Eval::new(endpoint, &question.subject.catalog()?).with_system(SYSTEM_PROMPT);
         eval.run(&cases, &results, |trial, _| progress(trial))

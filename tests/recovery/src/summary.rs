@@ -55,6 +55,7 @@ impl Runs {
             ("bare 500, plain", &self.bare, &self.plain),
             ("rmcp, JSON", &self.rmcp, &self.json),
             ("rmcp, plain", &self.rmcp, &self.plain),
+            ("rmcp, JSON (well-formed calls)", &well_formed, &self.json),
             ("rmcp, plain (well-formed calls)", &well_formed, &self.plain),
             ("JSON, plain", &self.json, &self.plain),
             ("JSON, steered", &self.json, &self.steered),
