@@ -170,6 +170,7 @@ mod manual {
         production "docs/production"
         stores "docs/stores"
         tooling "docs/tooling"
+        measurements "docs/measurements"
         performance "docs/performance"
         from_a_prompt "docs/from-a-prompt"
         from_rmcp "docs/from-rmcp"

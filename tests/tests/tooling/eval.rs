@@ -190,13 +190,32 @@ fn intervals_are_wilsons_and_agresti_mins() {
 }
 
 #[test]
-fn the_manuals_table_is_the_comparison_of_the_stored_runs() {
-    let stored = |name: &str| {
-        let path = format!("../examples/support/eval/{name}-results.jsonl");
-        Report::read(std::fs::File::open(path).unwrap()).unwrap()
-    };
-    let vague = stored("vague");
-    let finished = stored("finished");
-    let table = format!("```text\n{}```", vague.compare(&finished));
-    assert!(include_str!("../../../docs/tooling.md").contains(&table));
+fn the_manuals_table_sums_up_the_stored_runs() {
+    let mut table = String::new();
+    for model in ["smollm2", "smollm3"] {
+        let stored = |tools: &str| {
+            let path = format!("../examples/support/eval/{model}/{tools}.jsonl");
+            Report::read(std::fs::File::open(path).unwrap()).unwrap()
+        };
+        for tools in ["vague", "json", "plain"] {
+            let report = stored(tools);
+            let right = report.count(Verdict::Correct);
+            let change = match tools {
+                "vague" => String::new(),
+                _ => stored("vague")
+                    .compare(&report)
+                    .change(Verdict::Correct)
+                    .to_string(),
+            };
+            let tries: Vec<bool> = report
+                .trials
+                .iter()
+                .filter_map(|trial| trial.recovered)
+                .collect();
+            let (good, all) = (tries.iter().filter(|&&good| good).count(), tries.len());
+            table += &format!("| {model} | {tools} | {right} | {change} | {good} of {all} |\n");
+        }
+    }
+    let page = include_str!("../../../docs/measurements.md");
+    assert!(page.contains(&table), "{table}");
 }
