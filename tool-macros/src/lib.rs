@@ -23,91 +23,174 @@ use proc_macro::TokenStream;
 
 use crate::function::kind::Kind;
 
-/// Makes a function into a tool. It stays callable as written, without the checks.
+/// # Options of `#[tool(..)]`
 ///
-/// The doc comment is the description. Its summary and a doc for each parameter are mandatory.
+/// | Option | Meaning |
+/// |---|---|
+/// | `name = ".."` | The model sees this name instead of the function's. |
+/// | `title = ".."` | People see this name. |
+/// | `icon = ".."` | People see the picture at this `https:` or `data:` URL. It may be repeated. |
+/// | `read_only` | The tool changes nothing, so it is idempotent and may run beside other reads. |
+/// | `idempotent` | Repeating a call is harmless, so a call that times out may be retried. |
+/// | `destructive` | The tool may do what cannot be undone. |
+/// | `open_world` | The tool reaches beyond a closed set of things, as a web search does. |
+/// | `open_world = false` | The tool stays within a closed set of things. |
+/// | `inline` | The sync body is quick, so it stays on the executor's thread. |
+/// | `errors(Enum::Variant, ..)` | The description lists only these errors. |
+/// | `allow_markup` | Text arguments may hold the markup of a call, which is otherwise refused. |
+/// | `handle = Name` | `catalog!` and guards use this name, for when the function's is taken. |
+/// | `crate = path` | Generated code finds `tool_runtime` at this path, if you renamed it. |
 ///
-/// The options of `#[tool(..)]`:
+/// A tool's name must match `[a-zA-Z_][a-zA-Z0-9_-]{0,63}`.
 ///
-/// - `name = ".."`, `title = ".."`, `handle = Name`, `crate = path`
-/// - `read_only`, `idempotent`, `destructive`, `open_world`, `open_world = false`
-/// - `icon = "https://.."`
-/// - `inline`, for a sync body that is too quick to be worth a thread
-/// - `errors(Enum::Variant, ..)`, which lists only these errors in the description
-/// - `allow_markup`, for a tool whose text may hold the markup of a call
+/// ## Guards
 ///
-/// The guards, also in `#[tool(..)]`:
+/// | Option | Meaning |
+/// |---|---|
+/// | `requires(CALL)` | Such a call must have succeeded first. |
+/// | `requires(CALL \| CALL)` | Either call must have succeeded first. |
+/// | `not_after(CALL)` | The tool is refused once such a call has started. |
+/// | `limit(calls = N)` | The body may start at most `N` times. |
+/// | `limit(successes = N)` | At most `N` calls may succeed. |
+/// | `limit(sum(a) = N)` | The values of the argument `a` may add up to at most `N`. |
+/// | `limit(distinct(a) = N)` | The argument `a` may take at most `N` different values. |
+/// | `rule(RULE(a, b))` | This [rule](macro@rule) must accept these arguments. |
+/// | `approval` | The call waits until a person approves it. |
+/// | `approval(unless = RULE(a))` | The call waits for approval unless this rule passes. |
+/// | `question = QUESTION(a)` | This [question](macro@question) words what the person is asked. |
+/// | `max_calls = N` | The body may start at most `N` times in one session. |
+/// | `timeout = "5s"` | The rules and the body each get this long. A sync body is never stopped. |
+/// | `max_output = BYTES` | Longer text is cut. Larger JSON or media becomes an error. |
 ///
-/// - `requires(CALL | CALL, once, reset_by(CALL))`, where a call is
-///   `TOOL(param, theirs = mine, return.path = mine, return.status = "open")`
-/// - `not_after(CALL)`
-/// - `limit(calls = N)`, `limit(successes = N)`, `limit(sum(param) = N)` and
-///   `limit(distinct(param) = N)`, each with `per(param, ..)` and `name = ".."`
-/// - for those three, `within = "10m"`, `error = ".."` and `message = ".."`
-/// - for the last two, `scope = caller` and `else = approval`
-/// - `rule(RULE(param, ..))`
-/// - `approval`, `approval(unless = RULE(param, ..))`, `question = QUESTION(param, ..)`
-/// - `max_calls = N`, `timeout = "5s"`, `max_output = BYTES`
+/// `requires`, `not_after`, `limit` and `rule` may be repeated. A duration is a whole number
+/// followed by `ms`, `s`, `m`, `h` or `d`.
 ///
-/// The options of `#[arg(..)]`, on a parameter:
+/// A `CALL` names another tool. Its keys, written `theirs = mine`, tie that call to this one.
 ///
-/// - `range(min = A, max = B)`, `length(min = A, max = B)`, `inner(..)`
-/// - `pattern("..")`, `email`, `url`, `format = ".."`
-/// - `default`, `default = EXPR`, `example = EXPR`
-/// - `rename = ".."`, `rule(RULE)`, `sensitive`
-/// - `flatten`, which puts a struct's fields at the top level of the arguments
+/// | `CALL` | Meaning |
+/// |---|---|
+/// | `sign_in` | Any call of `sign_in` matches. |
+/// | `get_order(order_id)` | That call had the same `order_id` as this call. |
+/// | `get_order(id = order_id)` | That call's `id` was this call's `order_id`. |
+/// | `find(return.orders = order_id)` | That call returned this `order_id` among its `orders`. |
+/// | `get_order(return.status = "open")` | That call returned this literal as its `status`. |
 ///
-/// The parameters `#[state] db: &Db` and `#[context] cx: &Context` are hidden from the model.
+/// ## Options inside `requires`, `not_after` and `limit`
+///
+/// | Option | Inside | Meaning |
+/// |---|---|---|
+/// | `within = "10m"` | all three | Only calls this recent count. |
+/// | `error = ".."` | all three | The refusal has this code. |
+/// | `message = ".."` | all three | The refusal has these words. |
+/// | `once` | `requires` | Each lookup allows one call. |
+/// | `reset_by(CALL)` | `requires` | Once such a call starts, the lookup must be made again. |
+/// | `per(a, b)` | `limit` | Each combination of these values has a limit of its own. |
+/// | `name = ".."` | `limit` | Tools that give the same name share one count or budget. |
+/// | `scope = conversation` | `limit`, `not_after` | It holds in each conversation (the default). |
+/// | `scope = caller` | `limit`, `not_after` | It holds across all of one caller's conversations. |
+/// | `else = approval` | `limit`, `not_after` | A person is asked instead of a refusal. |
+///
+/// # Options of `#[arg(..)]`
+///
+/// `#[arg(..)]` goes on a parameter that the model fills in.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `range(min = A, max = B)` | The number lies within these inclusive bounds. |
+/// | `length(min = A, max = B)` | It has this many code points, items or keys. |
+/// | `pattern("..")` | The string matches this regular expression. Anchor it with `^` and `$`. |
+/// | `email` | The string is an email address. |
+/// | `url` | The string has the format `uri`. |
+/// | `format = ".."` | The string has this format, from the list below. |
+/// | `inner(..)` | Each item of a list, or value of a map, meets these constraints. |
+/// | `default` | The argument is optional, and is `Default::default()` when left out. |
+/// | `default = EXPR` | The argument is optional, and has this value when left out. |
+/// | `example = EXPR` | The model is shown this value. It may be repeated. |
+/// | `rename = ".."` | The model sees this name instead of the parameter's. |
+/// | `rule(RULE)` | This [rule](macro@rule) must accept the argument. It may be repeated. |
+/// | `sensitive` | The value is never repeated in an error, an audit line or an approval prompt. |
+/// | `flatten` | The struct's fields stand at the top level of the arguments. |
+///
+/// In `range` and `length`, either bound may be left out, and `equal = N` sets both. Bounds and
+/// patterns may be constants. `flatten` combines only with `rule` and `sensitive`.
+///
+/// A literal default or example is read as JSON, so `"metric"` works for an enum. Any other
+/// expression has the parameter's type and must be `Serialize`.
+///
+/// The formats are `date`, `time`, `date-time`, `duration`, `email`, `hostname`, `uri`,
+/// `uri-reference`, `ipv4`, `ipv6` and `uuid`.
+///
+/// A pattern must mean the same to JSON Schema and to Rust. Look-around, backreferences and flags
+/// are therefore refused, and `\d` and `\w` match only ASCII.
 #[proc_macro_attribute]
 pub fn tool(options: TokenStream, item: TokenStream) -> TokenStream {
     expansion::of_a_free_function(Kind::Tool, options.into(), item.into()).into()
 }
 
-/// Lets the methods and associated functions of an `impl` block be [tools](macro@tool),
-/// [rules](macro@rule) and [questions](macro@question).
+/// Each function in the block stays an ordinary method. `catalog!` and guards name it as they name
+/// a free function, without its type. If two blocks in one module have a method of the same name,
+/// give one of the methods `handle = Name`.
 ///
-/// `&self` is the catalog's state, or a field of it. Each function stays an ordinary method, and
-/// its handle goes beside the block under the method's name, so `catalog!` and guards name it as
-/// they name a free function. This attribute reads the ones inside it, which need no import. The
-/// only option is `crate = path`.
+/// The attributes inside the block need no import. The only option of `#[tools]` is `crate = path`,
+/// which says where `tool_runtime` is if you renamed it.
 #[proc_macro_attribute]
 pub fn tools(options: TokenStream, item: TokenStream) -> TokenStream {
     methods::expand(options.into(), item.into()).into()
 }
 
-/// Makes a function into a rule for `rule(..)` and `approval(unless = ..)`.
+/// A rule returns `Result<(), E>`. It may be async, and may take `#[state]` and `#[context]`.
 ///
-/// The function returns `Result<(), E>`, and its doc comment is the sentence that the model reads.
-/// It may be async, and may take `#[state]` and `#[context]`. The options are `inline`,
-/// `handle = Name` and `crate = path`.
+/// Attach a rule to one argument with `#[arg(rule(NAME))]`, or to several with
+/// `#[tool(rule(NAME(a, b)))]`. In `approval(unless = NAME(a))`, a rule that passes waives the
+/// approval. An absent optional argument skips its rule, unless the rule takes the `Option`.
+///
+/// # Options
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `inline` | The sync function is quick, so it stays on the executor's thread. |
+/// | `handle = Name` | Tools use this name for it, for when the function's is taken. |
+/// | `crate = path` | Generated code finds `tool_runtime` at this path, if you renamed it. |
 #[proc_macro_attribute]
 pub fn rule(options: TokenStream, item: TokenStream) -> TokenStream {
     expansion::of_a_free_function(Kind::Rule, options.into(), item.into()).into()
 }
 
-/// Makes a function into the question that a person is asked about a call, for `question = ..`.
+/// A question returns `String` or `Result<String, E>`. It takes its parameters as a
+/// [rule](macro@rule) does. It needs no doc comment, since the model never reads it. Its text is
+/// cut at 2,000 characters.
 ///
-/// The function returns `String` or `Result<String, E>`. It takes its parameters and its options as
-/// a [`rule`](macro@rule) does, and needs no doc comment, since the model never reads it.
+/// # Options
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `inline` | The sync function is quick, so it stays on the executor's thread. |
+/// | `handle = Name` | Tools use this name for it, for when the function's is taken. |
+/// | `crate = path` | Generated code finds `tool_runtime` at this path, if you renamed it. |
 #[proc_macro_attribute]
 pub fn question(options: TokenStream, item: TokenStream) -> TokenStream {
     expansion::of_a_free_function(Kind::Question, options.into(), item.into()).into()
 }
 
-/// Lets an enum that implements `Display` be a tool's error.
+/// The enum and its variants take these attributes.
 ///
-/// A variant's name in snake case is the code, `Display` is the message, and its doc comment is
-/// listed in the description. Mark a variant `#[tool(retryable)]` if another call can succeed, or
-/// `#[tool(internal)]` if the model must not see it. The enum takes `#[tool(crate = path)]`.
+/// | Attribute | On | Meaning |
+/// |---|---|---|
+/// | `#[tool(retryable)]` | a variant | The model is told that another call can succeed. |
+/// | `#[tool(internal)]` | a variant | The model never sees this error's message. |
+/// | `#[tool(crate = path)]` | the enum | `tool_runtime` is at this path, if you renamed it. |
 #[proc_macro_derive(ToolError, attributes(tool))]
 pub fn derive_tool_error(item: TokenStream) -> TokenStream {
     derive_error::expand(&syn::parse_macro_input!(item)).into()
 }
 
-/// Lets a struct provide each of its fields, by type, to `#[state]` parameters.
+/// A field that is written `Arc<T>` or `Box<T>` also lends its target as `&self` or `&dyn Trait`,
+/// unless the struct is generic.
 ///
-/// A field that is written `Arc<T>` or `Box<T>` also lends its target as `&self` or `&dyn Trait`.
-/// Mark a field `#[state(skip)]` to keep it from tools. The struct takes `#[state(crate = path)]`.
+/// | Attribute | On | Meaning |
+/// |---|---|---|
+/// | `#[state(skip)]` | a field | Tools cannot ask for this field. |
+/// | `#[state(crate = path)]` | the struct | `tool_runtime` is at this path, if you renamed it. |
 #[proc_macro_derive(State, attributes(state))]
 pub fn derive_state(item: TokenStream) -> TokenStream {
     derive_state::expand(&syn::parse_macro_input!(item)).into()

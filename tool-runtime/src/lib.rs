@@ -97,7 +97,27 @@ pub mod tooling;
 #[path = "private/mod.rs"]
 pub mod __private;
 
-pub use tool_macros::{State, ToolError, question, rule, tool, tools};
+// The examples are on this side because `tool-macros` cannot depend on this crate. Rustdoc puts
+// each macro's own docs, which list its options, after them.
+#[doc = include_str!("macros/state.md")]
+#[doc(inline)]
+pub use tool_macros::State;
+#[doc = include_str!("macros/tool_error.md")]
+#[doc(inline)]
+pub use tool_macros::ToolError;
+#[doc = include_str!("macros/question.md")]
+#[doc(inline)]
+pub use tool_macros::question;
+#[doc = include_str!("macros/rule.md")]
+#[doc(inline)]
+pub use tool_macros::rule;
+#[doc = include_str!("macros/tool.md")]
+#[doc(inline)]
+pub use tool_macros::tool;
+#[doc = include_str!("macros/tools.md")]
+#[doc(inline)]
+pub use tool_macros::tools;
+
 pub use {schemars, serde, serde_json};
 
 pub use crate::cancellation::Cancellation;
@@ -117,18 +137,31 @@ pub use crate::schema::{Schema, SchemaError, SchemaErrorKind};
 #[doc(inline)]
 pub use crate::store::{Store, StoreError, StoreErrorKind};
 
-/// Lists tools as a [`Catalog`], in order, and gives `Result<Catalog<S>, CatalogError>`.
+/// Lists tools as a [`Catalog`], in the order in which the model is told of them.
+///
+/// The macro gives `Result<Catalog<S>, CatalogError>`. Begin with `state: S;` if the tools need
+/// state. Write `role: [a, b]` to name a group of tools that can be offered alone.
 ///
 /// ```
-/// # use tool_runtime::{catalog, tool};
-/// # struct App;
-/// # /// Searches.
-/// # #[tool] fn search(#[state] _app: &App) {}
-/// # /// Composes.
-/// # #[tool] fn compose() {}
+/// use tool_runtime::{catalog, tool};
+///
+/// struct Library;
+///
+/// /// Searches the library.
+/// #[tool]
+/// fn search(#[state] library: &Library) {}
+///
+/// /// Composes the report.
+/// #[tool]
+/// fn compose() {}
+///
 /// let stateless = catalog![compose]?;
-/// let with_state = catalog![state: App; search, compose]?;
-/// let with_roles = catalog![state: App; research: [search], synthesis: [compose]]?;
+/// assert_eq!(stateless.tools().len(), 1);
+///
+/// let with_state = catalog![state: Library; search, compose]?;
+/// assert_eq!(with_state.tools().len(), 2);
+///
+/// let with_roles = catalog![state: Library; research: [search], synthesis: [compose]]?;
 /// assert_eq!(with_roles.role("synthesis")?.tools().len(), 1);
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
