@@ -1,7 +1,9 @@
 //! Tools for language models, where each rule is written once.
 //!
+//! Use this library to let a model call your Rust functions, through a model's API or over MCP.
 //! [`#[tool]`](macro@tool) turns a function and its doc comments into the description that a model
 //! reads, the JSON Schema that it fills in, and the checks that run before the function does.
+//! A call that fails a check gets an error that tells the model what to change.
 //!
 //! ```
 //! use tool_runtime::{catalog, tool};
@@ -25,33 +27,68 @@
 //! # Ok::<(), tool_runtime::CatalogError>(())
 //! ```
 //!
-//! | Type | Holds |
-//! |---|---|
-//! | [`Catalog`] | what the model is told |
-//! | [`Dispatcher`] | a catalog, its state, limits, the store and the audit sink |
-//! | [`Session`] | one conversation |
-//! | [`Outcome`] | the observation for the model, and the repairs made |
+//! # From a function to a result
 //!
-//! Two limits: calling the Rust function directly skips the checks, and a hand-written
-//! `Deserialize` may refuse more than its schema says, which is reported as an argument problem.
+//! 1. [`#[tool]`](macro@tool) declares a tool. Its page lists every option.
+//! 2. [`catalog!`] lists tools as a [`Catalog`], which is what the model is told.
+//! 3. [`Catalog::bind`] gives the tools their state, and makes a [`Dispatcher`].
+//! 4. [`Dispatcher::session`] starts a [`Session`], which is one conversation.
+//! 5. [`Session::call`] checks and runs a call. Its [`Outcome`] holds the text for the model.
+//!
+//! # Where to go next
+//!
+//! | To do this | Read |
+//! |---|---|
+//! | Make tools of methods | [`#[tools]`](macro@tools) |
+//! | Give tools a database or a client | [`derive(State)`](macro@State) |
+//! | Tell a tool who the user is | [`Context`] |
+//! | Return errors that a model can act on | [`derive(ToolError)`](macro@ToolError) |
+//! | Check a condition that a schema cannot state | [`#[rule]`](macro@rule) |
+//! | Require a lookup first, or set a budget | [the guards of `#[tool]`](macro@tool#guards) |
+//! | Ask a person before a call runs | [`Pending`], [`#[question]`](macro@question) |
+//! | Make a tool at run time | [`DynamicTool`] |
+//! | Send tools to a model's API and read its calls | [`provider`] |
+//! | Run the whole loop with a model | [`agent`] |
+//! | Share conversations between processes | [`Store`] |
+//!
+//! # Limits
+//!
+//! Calling the Rust function directly skips the checks. A hand-written `Deserialize` may refuse
+//! more than its schema says, and the model then reads the refusal as a problem with an argument.
 //!
 //! # Features
 //!
-//! None is on by default.
+//! No feature is on by default.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cli` | the `cli` module and the `tool-catalog` binary |
-//! | `agent` | `agent::Agent`, which makes a conversation's requests |
-//! | `stream` | `provider::Stream`, which puts a streamed reply together |
-//! | `mcp`, `mcp-http` | an MCP server, on stdio and over HTTP |
-//! | `mcp-client` | another MCP server's tools, as a catalog |
+//! | `cli` | [a command line][cli] for your tools, and the `tool-catalog` binary |
+//! | `agent` | an [`Agent`][agent-type], which makes a conversation's requests |
+//! | `stream` | a [`Stream`][stream], which puts a streamed reply together |
+//! | `mcp`, `mcp-http` | [an MCP server][mcp], on stdio and over HTTP |
+//! | `mcp-client` | [another MCP server's tools][client], as a catalog |
 //! | `redis` | a [`Store`] on Redis or Valkey |
 //! | `store-suite` | the tests that a [store of your own](store) must pass |
-//! | `rig` | a session's tools in an agent of rig 0.44 |
-//! | `tooling`, `tokenizer` | lint, diff, snapshots and catalog files; token counts |
+//! | `rig` | a session's tools in [an agent of rig 0.44][rig] |
+//! | `tooling`, `tokenizer` | [lint, diff, snapshots and catalog files][tooling]; token counts |
 //! | `jsonschema` | the rarer keywords of other people's schemas, such as `if` |
 //! | `chrono`, `jiff`, `rust_decimal`, `url`, `uuid` | those crates' types as arguments and results |
+//!
+// The first definition of a link wins, so an item that is not compiled leads back to the table.
+#![cfg_attr(feature = "cli", doc = "[cli]: crate::cli")]
+#![cfg_attr(feature = "agent", doc = "[agent-type]: crate::agent::Agent")]
+#![cfg_attr(feature = "stream", doc = "[stream]: crate::provider::Stream")]
+#![cfg_attr(feature = "mcp", doc = "[mcp]: crate::mcp")]
+#![cfg_attr(feature = "mcp-client", doc = "[client]: crate::mcp::client")]
+#![cfg_attr(feature = "rig", doc = "[rig]: crate::rig")]
+#![cfg_attr(feature = "tooling", doc = "[tooling]: crate::tooling")]
+//! [cli]: #features
+//! [agent-type]: #features
+//! [stream]: #features
+//! [mcp]: #features
+//! [client]: #features
+//! [rig]: #features
+//! [tooling]: #features
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
