@@ -8,8 +8,27 @@ use std::task::{Context, Poll, Waker};
 
 use crate::sync::lock;
 
-/// Cancels calls from elsewhere.
-/// See [`Session::with_cancellation`](crate::Session::with_cancellation).
+/// Cancels a session's calls from elsewhere, such as when the user presses a stop button.
+///
+/// Give a clone to [`Session::with_cancellation`](crate::Session::with_cancellation).
+///
+/// ```
+/// use tool_runtime::{Cancellation, catalog, tool};
+///
+/// /// Tells the time.
+/// #[tool(read_only)]
+/// fn now() -> &'static str {
+///     "12:00"
+/// }
+///
+/// let cancellation = Cancellation::new();
+/// let session = catalog![now]?.bind(()).session().with_cancellation(cancellation.clone());
+///
+/// cancellation.cancel();
+/// let outcome = session.call_blocking("now", "{}");
+/// assert_eq!(outcome.error().unwrap().code(), "cancelled");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancellation(Arc<Signal>);
 

@@ -37,6 +37,25 @@ impl<T> Provides<T> for T {
 
 /// What a `#[context]` parameter gets: the session's values and facts, and this call's progress
 /// and cancellation.
+///
+/// Use it for what the host knows and the model must not choose, such as who the user is.
+///
+/// ```
+/// use tool_runtime::{Context, ToolError, catalog, tool};
+///
+/// struct User(String);
+///
+/// /// Tells who is signed in.
+/// #[tool(read_only)]
+/// fn who_am_i(#[context] cx: &Context) -> Result<String, ToolError> {
+///     let user = cx.require::<User>()?;
+///     Ok(user.0.clone())
+/// }
+///
+/// let session = catalog![who_am_i]?.bind(()).session().with_value(User("Ana".into()));
+/// assert_eq!(session.call_blocking("who_am_i", "{}").to_text(), "Ana");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Context {
     pub(crate) session: Arc<str>,

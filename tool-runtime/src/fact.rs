@@ -28,7 +28,11 @@ const MAX_BYTES: usize = 64 << 10;
 ///
 /// /// Quotes a price.
 /// #[tool(read_only)]
-/// fn quote(#[context] cx: &Context, /** The item. */ sku: &str) -> Result<u64, ToolError> {
+/// fn quote(
+///     #[context] cx: &Context,
+///     /// The item.
+///     sku: &str,
+/// ) -> Result<u64, ToolError> {
 ///     cx.record(sku, &Quote { cents: 500 })?;
 ///     Ok(500)
 /// }
@@ -44,7 +48,13 @@ const MAX_BYTES: usize = 64 << 10;
 ///
 /// /// Sells an item.
 /// #[tool(rule(as_quoted(sku, cents)))]
-/// fn sell(/** The item. */ sku: &str, /** The price. */ cents: u64) {}
+/// fn sell(
+///     /// The item.
+///     sku: &str,
+///     /// The price.
+///     cents: u64,
+/// ) {
+/// }
 ///
 /// let session = catalog![quote, sell]?.bind(()).session();
 /// assert!(session.call_blocking("quote", r#"{"sku": "a"}"#).is_ok());

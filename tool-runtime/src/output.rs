@@ -11,6 +11,24 @@ use crate::json::{self, Json, MAX_DEPTH};
 use crate::messages::{Language, Note};
 
 /// The result of a call that ran: text, JSON or media.
+///
+/// ```
+/// use tool_runtime::serde_json::json;
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Lists the free tables.
+/// #[tool(read_only)]
+/// fn free_tables() -> Vec<u8> {
+///     vec![2, 7]
+/// }
+///
+/// let session = catalog![free_tables]?.bind(()).session();
+/// let outcome = session.call_blocking("free_tables", "{}");
+/// let output = outcome.output().unwrap();
+/// assert_eq!(output.to_json(), json!([2, 7]));
+/// assert_eq!(output.to_text(), "[2,7]");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Output(pub(crate) Repr);
 
@@ -132,6 +150,23 @@ impl From<Vec<Content>> for Output {
 }
 
 /// One part of a result that holds media. A tool returns one, or a `Vec` of them.
+///
+/// ```
+/// use tool_runtime::{Content, catalog, tool};
+/// # fn draw_chart() -> Vec<u8> { b"\x89PNG\r\n\x1a\n".to_vec() }
+///
+/// /// Draws this week's sales.
+/// #[tool(read_only)]
+/// fn sales_chart() -> Vec<Content> {
+///     vec![Content::text("Sales by day."), Content::image("image/png", draw_chart())]
+/// }
+///
+/// let session = catalog![sales_chart]?.bind(()).session();
+/// let outcome = session.call_blocking("sales_chart", "{}");
+/// let parts = outcome.output().unwrap().content();
+/// assert!(matches!(parts[1], Content::Image { .. }));
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Content {

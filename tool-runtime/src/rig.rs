@@ -52,6 +52,8 @@ use crate::sync::lock;
 type Approver = Box<dyn Fn(Pending) -> BoxFuture<'static, Decision> + Send + Sync>;
 
 /// A session's tools, ready to be added to a rig agent.
+///
+/// The [module's page](self) has an example, and lists the limits.
 #[must_use]
 pub struct Tools {
     session: Session,

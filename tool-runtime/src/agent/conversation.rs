@@ -16,10 +16,30 @@ use crate::provider::{Choice, Finish, Provider, Rejected, Reply, Turn, Usage};
 ///
 /// It keeps the history, runs each reply's calls, holds those that need approval, and notices when
 /// the model repeats a failure. It does no I/O of its own, and works on any executor. The
-/// [module's page](super) has an example.
+/// [module's page](super) shows the whole loop.
 ///
 /// Any of its futures may be dropped. The history then holds the result of each call that had
 /// finished, and tells the model that the outcome of an interrupted one is unknown.
+///
+/// ```
+/// use tool_runtime::agent::{Conversation, Step, Stop};
+/// use tool_runtime::provider::{Api, Provider};
+/// # use tool_runtime::{catalog, tool};
+/// # /// Tells the time.
+/// # #[tool(read_only)] fn now() -> &'static str { "12:00" }
+/// # pollster::block_on(async {
+///
+/// let session = catalog![now]?.bind(()).session();
+/// let mut conversation = Conversation::new(Provider::new(Api::Anthropic), session);
+/// conversation.say("Hello.").await;
+/// assert!(matches!(conversation.step().await?, Step::Ask(_)));
+///
+/// // The host makes the request, and gets this body back.
+/// let body = r#"{"stop_reason": "end_turn", "content": [{"type": "text", "text": "Hi."}]}"#;
+/// conversation.receive(&Api::Anthropic.read(body)?).await?;
+/// assert!(matches!(conversation.step().await?, Step::Stop(Stop::Answer(_))));
+/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// ```
 #[must_use]
 pub struct Conversation {
     pub(super) session: Session,

@@ -35,6 +35,7 @@ use crate::store::StoreError;
 ///     println!("approving {} {}", pending.tool(), pending.arguments());
 ///     stop = agent.approve().await?;
 /// }
+/// assert!(matches!(stop, Stop::Answer(_)));
 /// # Ok(()) }
 /// ```
 #[must_use]

@@ -12,6 +12,24 @@ use crate::provider::wire::Route;
 use crate::provider::{Api, Provider, Quirks};
 
 /// Where a model answers, and what every request to it carries.
+///
+/// Give it to an [`Agent`](super::Agent), which makes the requests.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use tool_runtime::agent::Endpoint;
+/// use tool_runtime::provider::{Api, Provider};
+///
+/// let provider = Provider::new(Api::OpenAiChat).with_model("qwen3");
+/// let endpoint = Endpoint::new(provider)?
+///     .with_base_url("http://127.0.0.1:8080/v1")
+///     .with_timeout(Duration::from_secs(60));
+///
+/// // An endpoint needs the name of a model.
+/// assert!(Endpoint::new(Provider::new(Api::OpenAiChat)).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Endpoint {

@@ -15,6 +15,24 @@ use crate::messages::Language;
 ///
 /// `S` is the state that the tools need. A catalog holds no value of it, so it can be exported and
 /// linted without a database; [`bind`](Self::bind) supplies one.
+///
+/// ```
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Tells the time.
+/// #[tool(read_only)]
+/// fn now() -> &'static str {
+///     "12:00"
+/// }
+///
+/// let catalog = catalog![now]?.with_prefix("clock_")?;
+/// let names: Vec<&str> = catalog.tools().map(|tool| tool.name()).collect();
+/// assert_eq!(names, ["clock_now"]);
+///
+/// let session = catalog.bind(()).session();
+/// assert_eq!(session.call_blocking("clock_now", "{}").to_text(), "12:00");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 pub struct Catalog<S = ()> {
     pub(crate) tools: Arc<Tools>,
     state: PhantomData<fn(S)>,

@@ -13,7 +13,25 @@ use crate::schema::Schema;
 use crate::schema::derive::{self, Parameter, SchemaFn};
 use crate::schema::types::Types;
 
-/// A tool as the model is told of it.
+/// A tool as the model is told of it: its name, description, schemas and guards.
+///
+/// Get one from [`Catalog::tool`](crate::Catalog::tool).
+///
+/// ```
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Tells the time.
+/// #[tool(read_only)]
+/// fn now() -> &'static str {
+///     "12:00"
+/// }
+///
+/// let catalog = catalog![now]?;
+/// let tool = catalog.tool("now").unwrap();
+/// assert_eq!(tool.description(), "Tells the time.");
+/// assert!(tool.is_read_only());
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 pub struct Tool {
     pub(crate) name: String,
     pub(crate) title: Option<String>,

@@ -115,6 +115,30 @@ enum Command {
 type Configure<'a, T> = Box<dyn FnOnce(T) -> T + 'a>;
 
 /// The command line, with more settings than [`run`](crate::cli::run) has.
+///
+/// Return the exit code of [`run`](Self::run) from `main`.
+///
+/// ```
+/// use std::process::ExitCode;
+///
+/// use tool_runtime::cli::App;
+/// use tool_runtime::{CatalogError, catalog, tool};
+///
+/// /// Reads the opening hours.
+/// #[tool(read_only)]
+/// fn opening_hours(#[state] hours: &String) -> String {
+///     hours.clone()
+/// }
+///
+/// fn run() -> Result<ExitCode, CatalogError> {
+///     let catalog = catalog![state: String; opening_hours]?;
+///     let app = App::new(catalog, || std::fs::read_to_string("hours.txt"))
+///         .with_dispatcher(|dispatcher| dispatcher.with_max_calls(20))
+///         .with_system("You work at a help desk.");
+///     Ok(app.run())
+/// }
+/// # assert!(catalog![state: String; opening_hours].is_ok());
+/// ```
 #[must_use]
 pub struct App<'a, S> {
     catalog: Catalog<S>,

@@ -3,6 +3,26 @@
 use std::fmt::{self, Debug};
 
 /// One call as a model made it.
+///
+/// Give the calls of one reply to [`Session::batch`](crate::Session::batch).
+///
+/// ```
+/// use tool_runtime::{Call, catalog, tool};
+///
+/// /// Tells the time.
+/// #[tool(read_only)]
+/// fn now() -> &'static str {
+///     "12:00"
+/// }
+///
+/// # pollster::block_on(async {
+/// let session = catalog![now]?.bind(()).session();
+/// let calls = [Call::new("call_1", "now", "{}"), Call::new("call_2", "today", "{}")];
+/// let outcomes = session.batch(&calls).await;
+/// assert_eq!(outcomes[0].to_text(), "12:00");
+/// assert!(!outcomes[1].is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Call {

@@ -20,7 +20,31 @@ use crate::pool::Pool;
 use crate::store::Store;
 use crate::time::millis;
 
-/// A catalog, its state, its limits, the store and the audit sink. Cheap to clone and to share.
+/// Runs the tools of a catalog, with their state, for any number of conversations.
+///
+/// Make one with [`Catalog::bind`] when the application starts, and start a
+/// [`session`](Self::session) for each conversation. The dispatcher holds the default limits, the
+/// store and the audit sink. It is cheap to clone and to share.
+///
+/// ```
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Tells the time.
+/// #[tool(read_only)]
+/// fn now() -> &'static str {
+///     "12:00"
+/// }
+///
+/// let dispatcher = catalog![now]?.bind(()).with_max_calls(1);
+///
+/// let session = dispatcher.session();
+/// assert!(session.call_blocking("now", "{}").is_ok());
+/// assert!(!session.call_blocking("now", "{}").is_ok());
+///
+/// // Each session has a count of its own.
+/// assert!(dispatcher.session().call_blocking("now", "{}").is_ok());
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone)]
 pub struct Dispatcher {
     pub(crate) tools: Arc<Tools>,

@@ -10,7 +10,34 @@ use crate::output::Output;
 
 /// What came of a call: the observation for the model, and the repairs that were made.
 ///
+/// Send [`to_text`](Self::to_text) to the model, whether the call succeeded or not.
+///
 /// It serialises as `{"ok":true,"output":..,"repairs":[..]}` or `{"ok":false,"error":{..}}`.
+///
+/// ```
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Books a table for tonight.
+/// #[tool]
+/// fn book_table(
+///     /// How many people are coming.
+///     #[arg(range(min = 1, max = 8))]
+///     guests: u8,
+/// ) -> String {
+///     format!("Booked for {guests}.")
+/// }
+///
+/// let session = catalog![book_table]?.bind(()).session();
+///
+/// // The model sent a string for a number, which is repaired.
+/// let booked = session.call_blocking("book_table", r#"{"guests": "4"}"#);
+/// assert_eq!(booked.to_text(), "Booked for 4.");
+/// assert_eq!(booked.repairs().len(), 1);
+///
+/// let refused = session.call_blocking("book_table", r#"{"guests": 12}"#);
+/// assert_eq!(refused.error().unwrap().code(), "invalid_arguments");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "the model must be told what came of its call"]
 pub struct Outcome {

@@ -13,6 +13,27 @@ use crate::token::digest;
 
 /// A call that has passed every other guard and waits for
 /// [`Session::approve`](crate::Session::approve) or [`Session::deny`](crate::Session::deny).
+///
+/// ```
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Closes the account.
+/// #[tool(destructive, approval)]
+/// fn close_account() -> &'static str {
+///     "Closed."
+/// }
+///
+/// # pollster::block_on(async {
+/// let session = catalog![close_account]?.bind(()).session();
+/// let waiting = session.call("close_account", "{}").await;
+/// let pending = waiting.pending().unwrap();
+/// assert_eq!(pending.tool(), "close_account");
+///
+/// // A person has seen the call and agreed.
+/// let outcome = session.approve(pending.id()).await;
+/// assert_eq!(outcome.to_text(), "Closed.");
+/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Pending(pub(crate) Held);
 

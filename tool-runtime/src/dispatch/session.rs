@@ -15,11 +15,29 @@ use crate::messages::Language;
 use crate::store::Scope;
 use crate::token;
 
-/// One conversation: the caller's values, what was looked up, the counts and the pending
+/// One conversation, in which a model's calls are checked and run.
+///
+/// A session holds the caller's values. It remembers what was looked up, the counts and the pending
 /// approvals.
 ///
 /// A clone is the same conversation, and may be used from another task at the same time. What the
 /// `with_` methods set belongs to the clone that they return.
+///
+/// ```
+/// use tool_runtime::{catalog, tool};
+///
+/// /// Pages the engineer on call.
+/// #[tool(max_calls = 1)]
+/// fn page() {}
+///
+/// # pollster::block_on(async {
+/// let session = catalog![page]?.bind(()).session();
+/// assert!(session.call("page", "{}").await.is_ok());
+///
+/// let again = session.call("page", "{}").await;
+/// assert_eq!(again.error().unwrap().code(), "limit_reached");
+/// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
+/// ```
 #[derive(Clone)]
 pub struct Session {
     pub(crate) dispatcher: Dispatcher,

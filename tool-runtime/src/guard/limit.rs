@@ -34,6 +34,27 @@ const LARGEST: u64 = 1_000_000_000_000_000;
 /// let budget = Limit::sum("cents", 50_000).within(day).per_caller().else_approval();
 /// let once_for_each_order = Limit::successes(1).per("order_id");
 /// ```
+///
+/// This tool refunds each order once:
+///
+/// ```
+/// use tool_runtime::guard::Limit;
+/// use tool_runtime::serde_json::json;
+/// use tool_runtime::{Catalog, DynamicTool};
+///
+/// let schema = json!({"type": "object", "properties": {"id": {"type": "string"}}});
+/// let refund = DynamicTool::new("refund", "Refunds an order.", schema, |_, _| async {
+///     Ok("Refunded.".into())
+/// });
+/// let refund = refund.limit(Limit::successes(1).per("id"));
+/// let session = Catalog::new().with_tool(refund)?.bind(()).session();
+///
+/// assert!(session.call_blocking("refund", r#"{"id": "A17"}"#).is_ok());
+///
+/// let repeated = session.call_blocking("refund", r#"{"id": "A17"}"#);
+/// assert_eq!(repeated.error().unwrap().code(), "limit_reached");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Limit {

@@ -18,6 +18,29 @@ use crate::store::{Check, Failure, Fits};
 
 /// A call after which this tool is refused: `not_after(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).
+///
+/// ```
+/// use tool_runtime::guard::{CallPattern, NotAfter};
+/// use tool_runtime::serde_json::json;
+/// use tool_runtime::{Catalog, DynamicTool};
+///
+/// let schema = json!({"type": "object", "properties": {"id": {"type": "string"}}});
+/// let ship = DynamicTool::new("ship", "Ships an order.", schema.clone(), |_, _| async {
+///     Ok("Shipped.".into())
+/// });
+/// let edit = DynamicTool::new("edit", "Edits an order.", schema.clone(), |_, _| async {
+///     Ok("Edited.".into())
+/// });
+/// let edit = edit.not_after(NotAfter::new(CallPattern::new("ship").with_key("id", "id")));
+/// let session = Catalog::new().with_tools([ship, edit])?.bind(()).session();
+///
+/// assert!(session.call_blocking("ship", r#"{"id": "A17"}"#).is_ok());
+/// assert!(session.call_blocking("edit", r#"{"id": "B52"}"#).is_ok());
+///
+/// let refused = session.call_blocking("edit", r#"{"id": "A17"}"#);
+/// assert_eq!(refused.error().unwrap().code(), "precondition_failed");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct NotAfter {

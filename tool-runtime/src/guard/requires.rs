@@ -28,6 +28,29 @@ const MAX_PATH_KEYS: usize = 6;
 
 /// A tool that must have been called first: `requires(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).
+///
+/// ```
+/// use tool_runtime::guard::Prerequisite;
+/// use tool_runtime::serde_json::json;
+/// use tool_runtime::{Catalog, DynamicTool};
+///
+/// let schema = json!({"type": "object", "properties": {"id": {"type": "string"}}});
+/// let get = DynamicTool::new("get", "Gets an order.", schema.clone(), |_, _| async {
+///     Ok("Delivered.".into())
+/// });
+/// let refund = DynamicTool::new("refund", "Refunds an order.", schema.clone(), |_, _| async {
+///     Ok("Refunded.".into())
+/// });
+/// let refund = refund.requires(Prerequisite::new("get").with_key("id", "id"));
+/// let session = Catalog::new().with_tools([get, refund])?.bind(()).session();
+///
+/// assert!(session.call_blocking("get", r#"{"id": "A17"}"#).is_ok());
+/// assert!(session.call_blocking("refund", r#"{"id": "A17"}"#).is_ok());
+///
+/// let refused = session.call_blocking("refund", r#"{"id": "B52"}"#);
+/// assert_eq!(refused.error().unwrap().code(), "precondition_failed");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prerequisite {
     /// Any of them will do.

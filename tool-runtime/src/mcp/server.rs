@@ -12,7 +12,24 @@ use super::throttle::Rate;
 use crate::dispatch::Dispatcher;
 use crate::token::random;
 
-/// The settings of an MCP server.
+/// The settings of an MCP server, which offers a dispatcher's tools to MCP clients.
+///
+/// [`build`](Self::build) gives a [`Handler`](super::Handler), which does the serving. The
+/// [module's page](super) shows one on stdio.
+///
+/// ```
+/// use tool_runtime::mcp::Server;
+/// # use tool_runtime::{catalog, tool};
+/// # /// Tells the time.
+/// # #[tool(read_only)] fn now() -> &'static str { "12:00" }
+///
+/// let dispatcher = catalog![now]?.bind(());
+/// let server = Server::new(dispatcher)
+///     .with_name("clock", "1.0.0")
+///     .with_instructions("Ask for the time instead of guessing it.");
+/// assert!(server.build().is_ok());
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Server {

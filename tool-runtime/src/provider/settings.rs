@@ -8,7 +8,26 @@ use super::facts;
 use super::quirk::{Quirk, Quirks};
 use crate::dispatch::{Call, Outcome};
 
-/// An API, and what is known of the model and the server behind it.
+/// Writes tools and their results in the form that one model's API takes.
+///
+/// A provider holds an API, and what is known of the model and the server behind it. It does no
+/// I/O. The [module's page](super) shows a whole turn.
+///
+/// ```
+/// use tool_runtime::provider::{Api, Choice, Provider};
+/// use tool_runtime::serde_json::json;
+/// # use tool_runtime::{catalog, tool};
+/// # /// Tells the time.
+/// # #[tool(read_only)] fn now() -> &'static str { "12:00" }
+///
+/// let provider = Provider::new(Api::Anthropic).with_model("claude-opus-5");
+/// let turn = provider.turn(&catalog![now]?, Choice::Auto)?;
+///
+/// let mut request = json!({"model": "claude-opus-5", "max_tokens": 1024, "messages": []});
+/// turn.apply(&mut request);
+/// assert_eq!(request["tools"][0]["name"], "now");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Provider {

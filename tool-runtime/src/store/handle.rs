@@ -11,6 +11,23 @@ use super::scope::{Scope, Time};
 /// Where sessions keep what they remember. Cheap to clone; clones are the same store.
 ///
 /// A `Store` is a [`Backend`] too, so that a backend of your own can wrap one.
+///
+/// ```
+/// use tool_runtime::{Store, catalog, tool};
+///
+/// /// Pages the engineer on call.
+/// #[tool(max_calls = 1)]
+/// fn page() {}
+///
+/// let store = Store::memory();
+/// let first = catalog![page]?.bind(()).with_store(store.clone());
+/// let second = catalog![page]?.bind(()).with_store(store);
+///
+/// // The second dispatcher knows of the call that the first one ran.
+/// assert!(first.conversation("chat-7").call_blocking("page", "{}").is_ok());
+/// assert!(!second.conversation("chat-7").call_blocking("page", "{}").is_ok());
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone)]
 pub struct Store(Arc<dyn Backend>);
 

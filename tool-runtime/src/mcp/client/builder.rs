@@ -17,6 +17,24 @@ use crate::sync::within;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The settings of a connection to an MCP server, of any revision up to 2026-07-28.
+///
+/// Use it to put your own guards on another server's tools.
+///
+/// ```no_run
+/// use tool_runtime::mcp::client::Client;
+/// # async fn run() -> Result<(), Box<dyn std::error::Error>> {
+///
+/// let connection = Client::http("http://127.0.0.1:8000/mcp")
+///     .only(["close_ticket"])
+///     .with_change("close_ticket", |tool| tool.approval())
+///     .connect()
+///     .await?;
+///
+/// let session = connection.catalog().bind(()).session();
+/// let outcome = session.call("close_ticket", r#"{"id": 7}"#).await;
+/// assert!(outcome.pending().is_some());
+/// # Ok(()) }
+/// ```
 #[must_use]
 pub struct Client {
     endpoint: Endpoint,
