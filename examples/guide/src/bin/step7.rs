@@ -1,0 +1,70 @@
+//! Step 7 of the guide: an MCP server.
+
+use std::convert::Infallible;
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+use tool_runtime::{CatalogError, ToolError, catalog, cli, tool};
+
+/// Gives the price of renting a bike, in euros.
+#[tool(read_only)]
+fn get_price(
+    /// How long the bike is rented, in hours.
+    #[arg(range(min = 1, max = 12))]
+    hours: u32,
+) -> u32 {
+    hours * 4
+}
+
+struct Shop {
+    free_bikes: Mutex<Vec<u32>>,
+}
+
+impl Shop {
+    fn with_bikes(numbers: Vec<u32>) -> Self {
+        let free_bikes = Mutex::new(numbers);
+        Self { free_bikes }
+    }
+}
+
+#[derive(Debug, thiserror::Error, ToolError)]
+enum RentError {
+    /// Every bike is out.
+    #[error("No bike is free. Tell the customer to come back later.")]
+    SoldOut,
+}
+
+/// Rents a bike to the customer.
+#[tool(requires(get_price(hours)))]
+fn rent_bike(
+    #[state] shop: &Shop,
+    /// How long the bike is rented, in hours.
+    #[arg(range(min = 1, max = 12))]
+    hours: u32,
+) -> Result<String, RentError> {
+    match shop.free_bikes.lock().unwrap().pop() {
+        Some(bike) => Ok(format!("Bike {bike} is rented for {hours} hours.")),
+        None => Err(RentError::SoldOut),
+    }
+}
+
+fn main() -> Result<ExitCode, CatalogError> {
+    let catalog = catalog![state: Shop; get_price, rent_bike]?;
+    let open_shop = || Ok::<_, Infallible>(Shop::with_bikes(vec![7, 8, 9]));
+    Ok(cli::run_with(catalog, open_shop))
+}
+
+#[test]
+fn the_price_of_other_hours_does_not_count() -> Result<(), CatalogError> {
+    let catalog = catalog![state: Shop; get_price, rent_bike]?;
+    let session = catalog.bind(Shop::with_bikes(vec![7])).session();
+    let priced = session.call_blocking("get_price", r#"{"hours": 2}"#);
+    assert!(priced.is_ok());
+
+    let longer = session.call_blocking("rent_bike", r#"{"hours": 8}"#);
+    assert_eq!(longer.error().unwrap().code(), "precondition_failed");
+
+    let as_priced = session.call_blocking("rent_bike", r#"{"hours": 2}"#);
+    assert_eq!(as_priced.to_text(), "Bike 7 is rented for 2 hours.");
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! The guide shows the code of these programs, and what they print.
+
+use std::fs;
+use std::process::Command;
+
+// Its test is compiled in here too, so that what the test prints can be read.
+#[expect(dead_code, reason = "only the test is run")]
+#[path = "../src/bin/step6.rs"]
+mod step6;
+
+const GUIDE: &str = include_str!("../../../docs/guide.md");
+
+fn section(step: usize) -> &'static str {
+    let start = format!("{step}. ");
+    let mut sections = GUIDE.split("\n## ");
+    sections.find(|text| text.starts_with(&start)).unwrap()
+}
+
+fn rust_blocks(section: &str) -> Vec<&str> {
+    let starts = section.split("```rust\n").skip(1);
+    starts
+        .map(|rest| rest.split_once("```").unwrap().0)
+        .collect()
+}
+
+fn source(step: usize) -> String {
+    let file = fs::read_to_string(format!("src/bin/step{step}.rs")).unwrap();
+    // The guide leaves out the comment that opens the file.
+    file.split_once("\n\n").unwrap().1.to_owned()
+}
+
+fn printed_by(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn every_snippet_is_in_the_program_of_its_step() {
+    for step in 1..=7 {
+        let source = source(step);
+        for item in rust_blocks(section(step)).join("\n").split("\n\n") {
+            assert!(source.contains(item), "step {step}: {item}");
+        }
+    }
+}
+
+#[test]
+fn every_line_that_a_step_adds_is_shown() {
+    let mut before = String::new();
+    for step in 1..=7 {
+        let (after, shown) = (source(step), rust_blocks(section(step)).concat());
+        for line in after.lines().filter(|line| !before.contains(line)) {
+            assert!(shown.contains(line), "step {step}: {line}");
+        }
+        before = after;
+    }
+}
+
+#[test]
+fn each_run_prints_what_the_guide_shows() {
+    for (step, program) in [
+        (1, env!("CARGO_BIN_EXE_step1")),
+        (2, env!("CARGO_BIN_EXE_step2")),
+        (3, env!("CARGO_BIN_EXE_step3")),
+        (4, env!("CARGO_BIN_EXE_step4")),
+        (5, env!("CARGO_BIN_EXE_step5")),
+    ] {
+        let printed = printed_by(&mut Command::new(program));
+        let block = format!("```console\n$ cargo run --quiet\n{printed}```");
+        assert!(section(step).contains(&block), "step {step}: {block}");
+    }
+}
+
+#[test]
+fn the_test_prints_what_the_guide_shows() {
+    let this_program = std::env::current_exe().unwrap();
+    let printed = printed_by(Command::new(this_program).arg("step6::")).replace("step6::", "");
+    let line = printed.lines().find(|line| line.contains("...")).unwrap();
+    assert!(
+        section(6).contains(&format!("```text\n{line}\n```")),
+        "{line}"
+    );
+}
