@@ -141,7 +141,7 @@ pub mod proxy;
 pub mod redis;
 pub mod streams;
 
-/// Compiles and runs the manual's snippets.
+/// Compiles and runs the manual's snippets. `catalog.json` is the snapshot in `docs/testing.md`.
 #[cfg(doctest)]
 mod manual {
     macro_rules! pages {
@@ -153,6 +153,8 @@ mod manual {
 
     pages! {
         readme "README"
+        testing "docs/testing"
+        choosing_a_guard "docs/choosing-a-guard"
         tools "docs/tools"
         attributes "docs/attributes"
         guards "docs/guards"
