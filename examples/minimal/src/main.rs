@@ -1,25 +1,25 @@
-//! The README's example: one tool, its schema, and a call that is refused.
+//! The README's example: one tool with a guard, its description, and a call that is refused.
 
 use tool_runtime::{CatalogError, catalog, tool};
 
-/// Books a table for tonight.
-#[tool]
-fn book_table(
-    /// How many people are coming.
-    #[arg(range(min = 1, max = 8))]
-    guests: u8,
+/// Refunds an order.
+#[tool(limit(successes = 1, per(order_id)))]
+fn refund(
+    /// The order's number.
+    order_id: u32,
 ) -> String {
-    format!("Booked for {guests}.")
+    format!("Refunded order {order_id}.")
 }
 
 fn main() -> Result<(), CatalogError> {
-    let catalog = catalog![book_table]?;
+    let catalog = catalog![refund]?;
     for tool in catalog.tools() {
-        println!("{}", tool.input_schema().to_json());
+        println!("{}\n", tool.description());
     }
-
     let session = catalog.bind(()).session();
-    let outcome = session.call_blocking("book_table", r#"{"guests": 12}"#);
-    println!("{}", outcome.to_text());
+    for _ in 0..2 {
+        let outcome = session.call_blocking("refund", r#"{"order_id": 17}"#);
+        println!("{}", outcome.to_text());
+    }
     Ok(())
 }

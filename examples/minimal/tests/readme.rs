@@ -13,5 +13,5 @@ fn the_readme_has_the_source_and_its_output() {
         .output()
         .unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
-    assert!(readme.contains(&format!("```json\n{printed}```")));
+    assert!(readme.contains(&format!("```text\n{printed}```")));
 }
