@@ -3,6 +3,8 @@
 use std::fs;
 use std::process::Command;
 
+use tool_runtime::serde_json::{self, Value};
+
 // Its test is compiled in here too, so that what the test prints can be read.
 #[expect(dead_code, reason = "only the test is run")]
 #[path = "../src/bin/step6.rs"]
@@ -81,4 +83,17 @@ fn the_test_prints_what_the_guide_shows() {
         section(6).contains(&format!("```text\n{line}\n```")),
         "{line}"
     );
+}
+
+#[test]
+fn the_desktop_clients_configuration_starts_the_server() {
+    let (_, rest) = section(7).split_once("```json\n").unwrap();
+    let configuration: Value = serde_json::from_str(rest.lines().next().unwrap()).unwrap();
+    let arguments = configuration["mcpServers"]["bikes"]["args"]
+        .as_array()
+        .unwrap();
+    // With nothing on its input, the server stops at once.
+    let mut server = Command::new(env!("CARGO_BIN_EXE_step7"));
+    server.args(arguments.iter().filter_map(Value::as_str));
+    assert_eq!(printed_by(&mut server), "");
 }
