@@ -1,7 +1,8 @@
-//! Each file under `ui/` holds a mistake, and its `.stderr` the error that it must give.
+//! Each file under `ui/` holds the mistakes of one topic, with a module for each mistake. The
+//! `.stderr` beside the file holds the errors that they must give.
 
 use std::fs;
-use std::path::PathBuf;
+use std::ops::Range;
 
 #[test]
 #[rustversion::attr(
@@ -9,47 +10,66 @@ use std::path::PathBuf;
     ignore = "the expected errors are in rustc 1.95's words"
 )]
 fn mistakes_do_not_compile() {
-    trybuild::TestCases::new().compile_fail("ui/*/*.rs");
+    trybuild::TestCases::new().compile_fail("ui/*.rs");
 }
 
 #[test]
-fn one_mistake_gives_one_error_in_the_users_own_file() {
-    let files = stderr_files();
-    assert!(files.len() >= 60);
-    for path in files {
-        let text = fs::read_to_string(&path).unwrap();
-        let places = error_places(&text);
-        let mistakes = if path.ends_with("several_together.stderr") {
-            5
-        } else {
-            1
-        };
-        assert_eq!(places.len(), mistakes, "{text}");
-        for place in places {
-            assert!(place.starts_with("--> ui/"), "{text}");
+fn one_mistake_gives_one_error_in_the_users_own_code() {
+    let mut checked = 0;
+    for entry in fs::read_dir("ui").unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() != "rs" {
+            continue;
         }
+        let stderr = fs::read_to_string(path.with_extension("stderr")).unwrap();
+        let mut error_lines = error_lines(&stderr);
+        for case in cases(&fs::read_to_string(&path).unwrap()) {
+            let mistakes = if case.name == "several_together" {
+                5
+            } else {
+                1
+            };
+            let errors = error_lines.extract_if(.., |line| case.lines.contains(line));
+            assert_eq!(errors.count(), mistakes, "{path:?}: {}", case.name);
+            checked += 1;
+        }
+        assert!(error_lines.is_empty(), "{path:?}: {error_lines:?}");
     }
+    assert!(checked >= 150);
 }
 
-fn stderr_files() -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for folder in fs::read_dir("ui").unwrap() {
-        for file in fs::read_dir(folder.unwrap().path()).unwrap() {
-            let path = file.unwrap().path();
-            if path.extension().unwrap() == "stderr" {
-                files.push(path);
-            }
-        }
-    }
-    files
+/// One module of a file of mistakes.
+struct Case {
+    name: String,
+    /// Counted from 1, as rustc counts.
+    lines: Range<usize>,
 }
 
-/// rustc gives an error's place on the line after its message.
-fn error_places(stderr: &str) -> Vec<&str> {
+fn cases(source: &str) -> Vec<Case> {
+    let mut cases: Vec<Case> = Vec::new();
+    for (number, line) in (1..).zip(source.lines()) {
+        if let Some(rest) = line.strip_prefix("mod ") {
+            cases.push(Case {
+                name: rest.trim_end_matches(" {").to_owned(),
+                lines: number..number,
+            });
+        } else if line == "}" {
+            cases.last_mut().unwrap().lines.end = number;
+        }
+    }
+    cases
+}
+
+/// The line of each error. rustc gives an error's place on the line after its message.
+fn error_lines(stderr: &str) -> Vec<usize> {
     let lines: Vec<&str> = stderr.lines().collect();
-    lines
-        .windows(2)
-        .filter(|pair| pair[0].starts_with("error"))
-        .map(|pair| pair[1].trim())
-        .collect()
+    let mut numbers = Vec::new();
+    for pair in lines.windows(2) {
+        if pair[0].starts_with("error") {
+            let place = pair[1].trim();
+            assert!(place.starts_with("--> ui/"), "{pair:?}");
+            numbers.push(place.split(':').nth(1).unwrap().parse().unwrap());
+        }
+    }
+    numbers
 }

@@ -1,6 +1,0 @@
-use tool_runtime::ToolError;
-
-#[derive(ToolError)]
-struct Failure;
-
-fn main() {}

@@ -1,8 +1,0 @@
-use tool_runtime::ToolError;
-
-#[derive(ToolError)]
-enum Failure {
-    Late,
-}
-
-fn main() {}

@@ -1,8 +1,0 @@
-use tool_runtime::{catalog, tool};
-
-#[tool]
-fn act() {}
-
-fn main() {
-    let _ = catalog![act];
-}

@@ -1,8 +1,0 @@
-use tool_runtime::tool;
-
-/// # Use when
-/// Always.
-#[tool]
-fn act() {}
-
-fn main() {}

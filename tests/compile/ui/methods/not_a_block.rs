@@ -1,8 +1,0 @@
-use tool_runtime::tools;
-
-#[tools]
-fn get_order() {}
-
-fn main() {
-    get_order();
-}

@@ -1,7 +1,0 @@
-use tool_runtime::tool;
-
-/// Does it.
-#[tool]
-fn act() -> impl Sized {}
-
-fn main() {}

@@ -1,7 +1,0 @@
-use tool_runtime::tool;
-
-/// Does it.
-#[tool]
-struct Act;
-
-fn main() {}
