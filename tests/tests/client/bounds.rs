@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use tool_runtime::mcp::client::ClientErrorKind;
 
-use crate::harness::{Upstream, tool, tool_with};
+use crate::client::harness::{Upstream, tool, tool_with};
 
 #[track_caller]
 fn assert_too_large(list: &Value, bound: &str) {

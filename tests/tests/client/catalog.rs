@@ -9,7 +9,7 @@ use tool_runtime::mcp::client::{Client, ClientErrorKind, WithheldKind};
 use tool_runtime::{CatalogError, DynamicTool, catalog};
 use tool_tests::{code, problems};
 
-use crate::harness::{
+use crate::client::harness::{
     EVERY_KIND, Upstream, call, offered, session, session_of, tool, tool_with, withheld,
 };
 

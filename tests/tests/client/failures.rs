@@ -8,7 +8,7 @@ use tool_runtime::mcp::client::Client;
 use tool_runtime::{Cancellation, DynamicTool};
 use tool_tests::code;
 
-use crate::harness::{EVERY_KIND, Upstream, call, session_of, tool, tool_with, wait_until};
+use crate::client::harness::{EVERY_KIND, Upstream, call, session_of, tool, tool_with, wait_until};
 
 const SHORT: Duration = Duration::from_millis(500);
 

@@ -9,7 +9,7 @@ use serde_json::json;
 use tool_runtime::mcp::client::{Client, ClientErrorKind};
 use tool_tests::code;
 
-use crate::harness::{Upstream, call, session, tool, wait_until};
+use crate::client::harness::{Upstream, call, session, tool, wait_until};
 
 /// Asks about the server that started last. A zombie has ended.
 fn is_running(upstream: &Upstream) -> bool {

@@ -5,7 +5,7 @@ use tool_runtime::guard::Limit;
 use tool_runtime::{Content, Outcome};
 use tool_tests::code;
 
-use crate::harness::{Upstream, call, session_of, tool};
+use crate::client::harness::{Upstream, call, session_of, tool};
 
 fn outcome_of(result: Value) -> Outcome {
     let upstream = Upstream::new("raw", &[tool("a")]);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tool_runtime::guard::{CallPattern, NotAfter, Prerequisite};
 use tool_runtime::mcp::client::{Client, ClientErrorKind, WithheldKind};
 
-use crate::harness::{EVERY_KIND, Upstream, offered, tool, tool_with, withheld};
+use crate::client::harness::{EVERY_KIND, Upstream, offered, tool, tool_with, withheld};
 
 /// A client that has reviewed the server's tools, which then become `now`.
 fn after_a_review(upstream: &Upstream, now: &[Value]) -> Client {

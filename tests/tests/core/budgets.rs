@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tool_runtime::Schema;
 use tool_tests::{call, code, problems};
 
-use crate::edges::taking;
+use crate::core::edges::taking;
 
 fn many<T: Into<Value>>(count: usize, one: impl Fn(usize) -> T) -> Value {
     (0..count).map(one).collect()

@@ -5,7 +5,7 @@ use tool_runtime::provider::{Api, Provider};
 use tool_runtime::{Catalog, DynamicTool, Schema, SchemaErrorKind};
 use tool_tests::{call, code, echo, problems, schema};
 
-use crate::edges::taking;
+use crate::core::edges::taking;
 
 const DRAFT_4: &str = "http://json-schema.org/draft-04/schema#";
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, Schema};
 use tool_tests::{call, code, problems};
 
-use crate::edges::taking;
+use crate::core::edges::taking;
 
 /// `accepted` and `refused` are JSON arrays as text, which keeps each number as it is written.
 #[track_caller]

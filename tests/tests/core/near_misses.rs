@@ -4,7 +4,7 @@ use serde_json::json;
 use tool_runtime::{catalog, tool};
 use tool_tests::{call, code, echo, problems};
 
-use crate::edges::taking;
+use crate::core::edges::taking;
 
 #[test]
 fn markup_that_swallowed_a_parameter_is_refused() {

@@ -8,7 +8,7 @@ use serde_json::json;
 use tool_runtime::Catalog;
 use tool_tests::{call, code, echo, problems};
 
-use crate::edges::taking;
+use crate::core::edges::taking;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

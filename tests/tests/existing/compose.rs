@@ -7,7 +7,7 @@ use tool_runtime::{
 };
 use tool_tests::{Buffer, code};
 
-use crate::call;
+use crate::existing::call;
 
 type Name = &'static str;
 

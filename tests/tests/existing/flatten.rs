@@ -8,7 +8,7 @@ use serde_json::json;
 use tool_runtime::{CatalogError, ToolError, catalog, rule, tool};
 use tool_tests::{Buffer, code, problems, schema};
 
-use crate::call;
+use crate::existing::call;
 
 #[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

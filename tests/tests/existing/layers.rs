@@ -9,7 +9,7 @@ use serde_json::json;
 use tool_runtime::{CheckedCall, Dispatcher, Next, Output, ToolError, catalog, tools};
 use tool_tests::code;
 
-use crate::call;
+use crate::existing::call;
 
 #[derive(Default)]
 struct Shop {

@@ -9,7 +9,7 @@ use serde_json::json;
 use tool_runtime::{Context, State, ToolError, catalog, provider, tools};
 use tool_tests::code;
 
-use crate::call;
+use crate::existing::call;
 
 #[derive(Default)]
 struct Desk {

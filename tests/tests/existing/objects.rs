@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use tool_runtime::{Dispatcher, Provides, State, ToolError, catalog, rule, tool};
 
-use crate::call;
+use crate::existing::call;
 
 trait Repository: Send + Sync {
     fn name(&self) -> &'static str;

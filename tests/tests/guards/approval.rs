@@ -3,7 +3,7 @@
 use tool_runtime::{Session, catalog, tool};
 use tool_tests::{Clock, code};
 
-use crate::shop::{self, A, assert_rules, shop};
+use crate::guards::shop::{self, A, assert_rules, shop};
 
 const LARGE: &str = r#"{"orderId":"A","amount":"500"}"#;
 

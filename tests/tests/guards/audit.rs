@@ -5,7 +5,7 @@ use std::task::{Context, Waker};
 use serde_json::{Value, json};
 use tool_tests::{Buffer, Clock, echo, logged};
 
-use crate::shop::{self, A};
+use crate::guards::shop::{self, A};
 
 on_both!(
     async fn every_call_leaves_a_line_even_if_its_future_is_dropped() {

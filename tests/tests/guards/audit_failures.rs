@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tool_tests::{Buffer, code};
 
-use crate::shop::{self, A, shop};
+use crate::guards::shop::{self, A, shop};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

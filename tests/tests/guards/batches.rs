@@ -3,7 +3,7 @@
 use tool_runtime::{Call, catalog, tool};
 use tool_tests::code;
 
-use crate::shop::{Ran, yield_now};
+use crate::guards::shop::{Ran, yield_now};
 
 /// Notes `+label` at its start and `-label` at its end, so that the notes show any overlap.
 async fn work(ran: &Ran, label: &str) -> String {

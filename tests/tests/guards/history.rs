@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use tool_runtime::{Dispatcher, Outcome, Session, catalog, tool};
 use tool_tests::{Clock, code};
 
-use crate::desk;
-use crate::shop::assert_rules;
+use crate::guards::desk;
+use crate::guards::shop::assert_rules;
 
 fn call(session: &Session, name: &str, arguments: Value) -> Outcome {
     session.call_blocking(name, &arguments.to_string())

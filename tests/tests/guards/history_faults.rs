@@ -4,7 +4,7 @@ use serde_json::json;
 use tool_runtime::guard::{CallPattern, Limit, NotAfter, Prerequisite};
 use tool_runtime::{CatalogErrorKind, DynamicTool, catalog, tool};
 
-use crate::desk::{self, by_email, by_name, get_customer};
+use crate::guards::desk::{self, by_email, by_name, get_customer};
 
 fn tool_named(name: &str) -> DynamicTool {
     let properties = json!({"id": {"type": "string"}, "cents": {"type": "integer"}});

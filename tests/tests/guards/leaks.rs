@@ -4,7 +4,7 @@ use tool_runtime::provider::Api;
 use tool_runtime::{Call, Store, ToolError, catalog, rule, tool};
 use tool_tests::{code, logged};
 
-use crate::shop::{self, A};
+use crate::guards::shop::{self, A};
 
 /// The order is the customer's.
 #[rule]

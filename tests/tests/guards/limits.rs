@@ -6,7 +6,7 @@ use std::time::Duration;
 use tool_runtime::{Cancellation, Context, catalog, tool};
 use tool_tests::code;
 
-use crate::shop::{self, A, assert_rules, race, shop};
+use crate::guards::shop::{self, A, assert_rules, race, shop};
 
 /// Hangs.
 #[tool(timeout = "20ms")]

@@ -8,7 +8,7 @@ use tool_runtime::schemars::JsonSchema;
 use tool_runtime::{Call, Cancellation, Catalog, DynamicTool, Outcome, Store, catalog, rule, tool};
 use tool_tests::{Clock, code};
 
-use crate::shop::{self, A, B, Ran, shop, yield_now};
+use crate::guards::shop::{self, A, B, Ran, shop, yield_now};
 
 fn batch(calls: &[(&str, &str)]) -> Vec<Call> {
     calls

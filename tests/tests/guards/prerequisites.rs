@@ -3,7 +3,7 @@
 use tool_runtime::{Call, catalog, tool};
 use tool_tests::{Clock, code};
 
-use crate::shop::{self, A, B, Ran, assert_rules, get_order, race, shop};
+use crate::guards::shop::{self, A, B, Ran, assert_rules, get_order, race, shop};
 
 /// Signs in.
 #[tool]

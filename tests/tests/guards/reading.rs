@@ -6,7 +6,7 @@ use tool_runtime::guard::Guard;
 use tool_runtime::provider::to_mcp;
 use tool_runtime::{Tool, tooling};
 
-use crate::shop::catalog;
+use crate::guards::shop::catalog;
 
 #[track_caller]
 fn assert_has_the_guards_of_credit(tool: &Tool) {

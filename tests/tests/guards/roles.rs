@@ -3,7 +3,7 @@
 use tool_runtime::{Catalog, catalog, tool};
 use tool_tests::code;
 
-use crate::shop::{A, Ran, get_order, ping, refund};
+use crate::guards::shop::{A, Ran, get_order, ping, refund};
 
 fn names<S>(catalog: &Catalog<S>) -> Vec<&str> {
     catalog.tools().map(|tool| tool.name()).collect()

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use tool_runtime::{Context, Progress, ToolError, catalog, rule, tool};
 use tool_tests::{code, problems};
 
-use crate::shop::{Ran, assert_rules, yield_now};
+use crate::guards::shop::{Ran, assert_rules, yield_now};
 
 struct Customer(&'static str);
 

@@ -7,7 +7,7 @@ use std::thread;
 use tool_runtime::{Call, Cancellation, Context, Progress, catalog, rule, tool};
 use tool_tests::code;
 
-use crate::shop::{self};
+use crate::guards::shop::{self};
 
 /// Ends only when eight calls run at once.
 #[tool(read_only)]

@@ -4,7 +4,7 @@ use serde_json::json;
 use tool_runtime::{CheckedCall, Language, Next, Outcome, Output, Session, ToolError};
 use tool_tests::{code, problems};
 
-use crate::{in_english, in_portuguese};
+use crate::languages::{in_english, in_portuguese};
 
 fn session() -> Session {
     in_portuguese().bind(()).session()

@@ -5,7 +5,7 @@ use tool_runtime::provider::{Api, Provider};
 use tool_runtime::tooling::{diff, load, snapshot};
 use tool_runtime::{Catalog, DynamicTool, Language, Output};
 
-use crate::{in_english, in_portuguese};
+use crate::languages::{in_english, in_portuguese};
 
 fn description<'c>(catalog: &'c Catalog, name: &str) -> &'c str {
     catalog.tool(name).unwrap().description()

@@ -5,7 +5,7 @@ use tool_runtime::agent::Agent;
 use tool_runtime::provider::{Api, Provider};
 use tool_tests::model::{Model, calls, says};
 
-use crate::in_portuguese;
+use crate::languages::in_portuguese;
 
 #[tokio::test]
 async fn the_loops_instructions_and_refusals_follow() {

@@ -4,9 +4,9 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tool_runtime::mcp::HttpOptions;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Running, last_message, with_names};
-use crate::harness::messages::{LEGACY, call, refusal, text, yes};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Running, last_message, with_names};
+use crate::mcp::harness::messages::{LEGACY, call, refusal, text, yes};
 
 fn with_capabilities(name: &str, capabilities: Value) -> Value {
     json!({"name": name, "_meta": {"io.modelcontextprotocol/clientCapabilities": capabilities}})

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use tool_runtime::mcp::{HttpOptions, Server};
 use tool_tests::Buffer;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::Running;
-use crate::harness::messages::text;
-use crate::harness::until;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::Running;
+use crate::mcp::harness::messages::text;
+use crate::mcp::harness::until;
 
 /// Blocks each write until the sender is dropped.
 struct Stalled {

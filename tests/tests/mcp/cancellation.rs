@@ -2,10 +2,10 @@
 
 use tool_runtime::mcp::Server;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::Running;
-use crate::harness::legacy::Legacy;
-use crate::harness::messages::{call, cancel, text};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::Running;
+use crate::mcp::harness::legacy::Legacy;
+use crate::mcp::harness::messages::{call, cancel, text};
 
 #[tokio::test]
 async fn an_idempotent_call_is_cancelled_with_its_request() {

@@ -10,9 +10,9 @@ use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, TcpStream};
 use tool_tests::model::{Model, calls, says};
 
-use crate::harness::folder::Folder;
-use crate::harness::process::Process;
-use crate::harness::{soon, until};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::process::Process;
+use crate::mcp::harness::{soon, until};
 
 fn chat<'a>(folder: &'a Folder, url: &str, flags: &str) -> Process<'a> {
     let arguments = format!("chat --api anthropic --model scripted --base-url {url} {flags}");

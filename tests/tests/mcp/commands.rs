@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::{Value, json};
 use tool_tests::redis::Redis;
 
-use crate::harness::folder::Folder;
-use crate::harness::process::{BANK, Process, command};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::process::{BANK, Process, command};
 
 /// Replays these lines to their end, and gives each outcome.
 async fn replay(folder: &Folder, lines: &[Value]) -> Vec<Value> {

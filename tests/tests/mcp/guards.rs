@@ -5,9 +5,9 @@ use tool_runtime::mcp::{Caller, HttpOptions, Server};
 use tool_runtime::{Context, Dispatcher, catalog, tool};
 use tool_tests::Clock;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Running, with_names};
-use crate::harness::messages::{refusal, text};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Running, with_names};
+use crate::mcp::harness::messages::{refusal, text};
 
 /// Looks up.
 #[tool(read_only)]

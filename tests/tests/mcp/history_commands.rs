@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use tool_tests::model::{Model, calls, says};
 
-use crate::harness::folder::Folder;
-use crate::harness::messages::{initialize, initialized, refusal, text, yes_to};
-use crate::harness::process::{Process, command};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::messages::{initialize, initialized, refusal, text, yes_to};
+use crate::mcp::harness::process::{Process, command};
 
 const KIOSK: &str = env!("CARGO_BIN_EXE_kiosk");
 const HOUR_MS: u64 = 3_600_000;

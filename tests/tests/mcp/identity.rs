@@ -4,10 +4,10 @@ use reqwest::Method;
 use serde_json::json;
 use tool_runtime::mcp::Server;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Events, Running, last_message, with_names};
-use crate::harness::legacy::Legacy;
-use crate::harness::messages::{call, refusal, text, yes_to};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Events, Running, last_message, with_names};
+use crate::mcp::harness::legacy::Legacy;
+use crate::mcp::harness::messages::{call, refusal, text, yes_to};
 
 #[tokio::test]
 async fn only_the_caller_who_was_asked_can_answer_a_legacy_elicitation() {

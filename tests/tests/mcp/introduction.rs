@@ -4,9 +4,9 @@ use serde_json::json;
 use tool_runtime::mcp::Server;
 use tool_runtime::mcp::rmcp::model::Icon;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::Running;
-use crate::harness::legacy::Legacy;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::Running;
+use crate::mcp::harness::legacy::Legacy;
 
 #[tokio::test]
 async fn clients_of_both_eras_get_the_instructions_and_the_icons() {

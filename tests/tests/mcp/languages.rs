@@ -4,8 +4,8 @@ use serde_json::json;
 use tool_runtime::mcp::HttpOptions;
 use tool_runtime::{Catalog, Language};
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Running, with_names};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Running, with_names};
 
 #[tokio::test]
 async fn the_listing_the_question_and_the_protocols_errors_follow() {

@@ -9,11 +9,11 @@ use tokio::net::TcpStream;
 use tool_runtime::Store;
 use tool_runtime::mcp::{HttpOptions, Server};
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Client, Running, with_names};
-use crate::harness::legacy::Legacy;
-use crate::harness::messages::{call, refusal, text};
-use crate::harness::soon;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Client, Running, with_names};
+use crate::mcp::harness::legacy::Legacy;
+use crate::mcp::harness::messages::{call, refusal, text};
+use crate::mcp::harness::soon;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
@@ -245,7 +245,7 @@ async fn a_connection_that_ends_gives_its_place_back() {
 #[cfg(unix)]
 #[tokio::test]
 async fn a_server_that_ran_out_of_descriptors_to_half_sent_bodies_recovers() {
-    use crate::harness::process::{BANK, Process, command};
+    use crate::mcp::harness::process::{BANK, Process, command};
 
     let folder = Folder::new();
     let script = r#"ulimit -n 48 && exec "$0" serve --http 0 --read-timeout 1"#;

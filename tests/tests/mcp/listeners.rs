@@ -9,11 +9,11 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tool_runtime::mcp::{Handler, HttpOptions, Server};
 use tool_runtime::{Dispatcher, catalog, tool};
 
-use crate::harness::hosts::Notes;
-use crate::harness::http::{Client, Events, Running, body, with_names};
-use crate::harness::legacy::Legacy;
-use crate::harness::messages::{initialized, text};
-use crate::harness::soon;
+use crate::mcp::harness::hosts::Notes;
+use crate::mcp::harness::http::{Client, Events, Running, body, with_names};
+use crate::mcp::harness::legacy::Legacy;
+use crate::mcp::harness::messages::{initialized, text};
+use crate::mcp::harness::soon;
 
 const CHANGED: &str = "notifications/tools/list_changed";
 const ACKNOWLEDGED: &str = "notifications/subscriptions/acknowledged";
@@ -211,10 +211,10 @@ mod on_stdio {
     use serde_json::{Value, json};
 
     use super::{ACKNOWLEDGED, CHANGED, LISTEN, for_tools};
-    use crate::harness::folder::Folder;
-    use crate::harness::http::body;
-    use crate::harness::messages::{call, initialize, initialized, text};
-    use crate::harness::process::{Process, command};
+    use crate::mcp::harness::folder::Folder;
+    use crate::mcp::harness::http::body;
+    use crate::mcp::harness::messages::{call, initialize, initialized, text};
+    use crate::mcp::harness::process::{Process, command};
 
     fn start(folder: &Folder) -> Process<'_> {
         Process::spawn(folder, &mut command(folder, env!("CARGO_BIN_EXE_seasons")))

@@ -13,12 +13,12 @@ use serde_json::json;
 use tool_runtime::mcp::{Caller, HttpOptions, Server};
 use tool_runtime::{CatalogErrorKind, catalog, tool};
 
-use crate::harness::folder::Folder;
-use crate::harness::hosts::{ByHand, Notes};
-use crate::harness::http::{Events, Running, serve_router, with_names};
-use crate::harness::legacy::Legacy;
-use crate::harness::messages::{call, call_with_progress, cancel, refusal, text, yes_to};
-use crate::harness::until;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::hosts::{ByHand, Notes};
+use crate::mcp::harness::http::{Events, Running, serve_router, with_names};
+use crate::mcp::harness::legacy::Legacy;
+use crate::mcp::harness::messages::{call, call_with_progress, cancel, refusal, text, yes_to};
+use crate::mcp::harness::until;
 
 /// Greets.
 #[tool]

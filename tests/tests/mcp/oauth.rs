@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tool_runtime::mcp::{Caller, HttpOptions, ProtectedResource, Server};
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Client, Running, serve_router};
-use crate::harness::messages::text;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Client, Running, serve_router};
+use crate::mcp::harness::messages::text;
 
 // These are only ever text in a reply.
 const RESOURCE: &str = "https://tools.example.com/mcp";
@@ -153,7 +153,7 @@ async fn a_protected_resource_that_checks_no_token_does_not_start() {
 #[cfg(unix)]
 #[tokio::test]
 async fn the_command_line_refuses_oauth_that_it_cannot_serve() {
-    use crate::harness::process::Process;
+    use crate::mcp::harness::process::Process;
 
     for (flags, words) in [
         ("", "--oauth-issuer"),

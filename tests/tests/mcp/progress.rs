@@ -4,7 +4,7 @@ use serde_json::json;
 use tool_runtime::mcp::Server;
 use tool_runtime::{Context, Progress, catalog, tool};
 
-use crate::harness::http::{Events, Running};
+use crate::mcp::harness::http::{Events, Running};
 
 /// Goes back and forth.
 #[tool]

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tool_runtime::{catalog, question, tool};
 
-use crate::harness::http::{Client, Running, with_names};
-use crate::harness::messages::{refusal, text, yes};
+use crate::mcp::harness::http::{Client, Running, with_names};
+use crate::mcp::harness::messages::{refusal, text, yes};
 
 struct Till {
     currency: &'static str,

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tool_runtime::{catalog, tool};
 
-use crate::harness::http::{Client, Running, with_names};
-use crate::harness::messages::{refusal, text};
+use crate::mcp::harness::http::{Client, Running, with_names};
+use crate::mcp::harness::messages::{refusal, text};
 
 /// Finds a user, whose id is the part before the at sign.
 #[tool(read_only)]

@@ -7,10 +7,10 @@ use serde_json::json;
 use tool_runtime::mcp::{Caller, Handler, HttpOptions, Server};
 use tool_runtime::{CatalogErrorKind, Dispatcher, Store, catalog, tool};
 
-use crate::harness::folder::Folder;
-use crate::harness::hosts::Notes;
-use crate::harness::http::{Running, with_names};
-use crate::harness::messages::{refusal, text};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::hosts::Notes;
+use crate::mcp::harness::http::{Running, with_names};
+use crate::mcp::harness::messages::{refusal, text};
 
 struct Season {
     name: Arc<str>,

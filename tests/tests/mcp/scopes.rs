@@ -7,9 +7,9 @@ use tokio::net::TcpListener;
 use tool_runtime::mcp::{HttpOptions, Server};
 use tool_runtime::{Dispatcher, Store, catalog, tool};
 
-use crate::harness::http::{Running, with_names};
-use crate::harness::messages::{call, initialize, initialized, refusal, text};
-use crate::harness::soon;
+use crate::mcp::harness::http::{Running, with_names};
+use crate::mcp::harness::messages::{call, initialize, initialized, refusal, text};
+use crate::mcp::harness::soon;
 
 /// Ships.
 #[tool]

@@ -4,10 +4,10 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::harness::folder::Folder;
-use crate::harness::messages::{call, call_with_progress, refusal, text};
-use crate::harness::process::{Process, run_utility};
-use crate::harness::soon;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::messages::{call, call_with_progress, refusal, text};
+use crate::mcp::harness::process::{Process, run_utility};
+use crate::mcp::harness::soon;
 
 const SIGNALS: [&str; 2] = ["TERM", "INT"];
 const TRANSFERS: [&str; 2] = ["transfer", "transfer_sync"];

@@ -3,9 +3,9 @@
 use serde_json::json;
 use tool_runtime::mcp::Server;
 
-use crate::harness::folder::Folder;
-use crate::harness::http::{Events, Running, body, last_message};
-use crate::harness::messages::{refusal, text, unreadable_values};
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::{Events, Running, body, last_message};
+use crate::mcp::harness::messages::{refusal, text, unreadable_values};
 
 #[tokio::test]
 async fn nothing_waits_for_sync_bodies_that_block() {

@@ -3,10 +3,12 @@
 use serde_json::{Value, json};
 use tool_runtime::mcp::{HttpOptions, Server};
 
-use crate::harness::folder::Folder;
-use crate::harness::http::Running;
-use crate::harness::messages::{call, call_with_progress, cancel, text, unreadable_values, yes_to};
-use crate::harness::process::Process;
+use crate::mcp::harness::folder::Folder;
+use crate::mcp::harness::http::Running;
+use crate::mcp::harness::messages::{
+    call, call_with_progress, cancel, text, unreadable_values, yes_to,
+};
+use crate::mcp::harness::process::Process;
 
 #[tokio::test]
 async fn the_session_id_is_stable() {

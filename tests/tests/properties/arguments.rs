@@ -6,9 +6,9 @@ use tool_runtime::Session;
 use tool_runtime::provider::{Api, Provider};
 use tool_tests::schema;
 
-use crate::generate::value_for;
-use crate::types::{self, Subject};
-use crate::{cases, judge, same};
+use crate::properties::generate::value_for;
+use crate::properties::types::{self, Subject};
+use crate::properties::{cases, judge, same};
 
 /// Whether a refusal is for a type's own bounds, which are enforced without being published.
 fn names_a_types_own_bound(refusal: &str) -> bool {

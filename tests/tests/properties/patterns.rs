@@ -4,8 +4,8 @@ use fastrand::Rng;
 use serde_json::json;
 use tool_runtime::Schema;
 
-use crate::generate::pick;
-use crate::{cases, judge};
+use crate::properties::generate::pick;
+use crate::properties::{cases, judge};
 
 const ATOMS: &[&str] = &[
     "a", "b", "é", "[ab]", "[^a]", r"\d", r"\w", "[a-é]", r"\p{L}",

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use tool_runtime::tooling::{Severity, diff, load};
 use tool_runtime::{Catalog, Schema};
 
-use crate::generate::{pick, value_for};
-use crate::{cases, judge};
+use crate::properties::generate::{pick, value_for};
+use crate::properties::{cases, judge};
 
 /// Objects that declare properties are closed, since `diff` speaks only of declared keys.
 fn schema(rng: &mut Rng, depth: u8) -> Value {

@@ -6,9 +6,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use tool_tests::code;
 
-use crate::generate::{pick, value_for};
-use crate::types::{self, Subject};
-use crate::{cases, same};
+use crate::properties::generate::{pick, value_for};
+use crate::properties::types::{self, Subject};
+use crate::properties::{cases, same};
 
 /// Removes a character, writes a letter as an escape, or inserts a piece of JSON.
 fn edit(rng: &mut Rng, text: &mut String) {

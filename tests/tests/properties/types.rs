@@ -165,7 +165,7 @@ pub fn subjects(repair: bool) -> Vec<Subject> {
         let schema = tool_tests::schema(&catalog);
         subjects.push(Subject {
             session: catalog.bind(()).with_repair(repair).session(),
-            judge: crate::judge(&schema),
+            judge: crate::properties::judge(&schema),
             schema,
         });
     }

@@ -7,7 +7,7 @@ use tool_runtime::agent::{Agent, Stop};
 use tool_runtime::provider::{Api, Delta, Provider, Quirk, Reply};
 use tool_tests::model::{Ending, Model, streamed};
 
-use crate::streams::read_in_pieces;
+use crate::providers::streams::read_in_pieces;
 
 const WELL_FORMED: [(&str, Api); 5] = [
     ("llama-cpp-anthropic", Api::Anthropic),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tool_runtime::provider::{Api, Delta, Finish, Reply};
 use tool_tests::streams::{framed, sample_events, sample_reply};
 
-use crate::streams::{read, read_in_pieces};
+use crate::providers::streams::{read, read_in_pieces};
 
 fn chunk(delta: Value) -> Value {
     json!({"choices": [{"delta": delta}]})

@@ -12,8 +12,8 @@ use tool_runtime::provider::{Api, Provider};
 use tool_tests::model::{Ending, Model, streamed};
 use tool_tests::streams::{framed, sample_events, sample_reply, sample_response};
 
-use crate::requests::{Runs, drawing};
-use crate::streams::error_event;
+use crate::providers::requests::{Runs, drawing};
+use crate::providers::streams::error_event;
 
 const SPOKEN: [Api; 5] = [
     Api::Anthropic,

@@ -17,7 +17,7 @@ use std::time::Duration;
 use tool_runtime::Session;
 use tool_tests::code;
 
-use crate::shop::{self, A_MINUTE};
+use crate::release::shop::{self, A_MINUTE};
 
 pub const SAVED: &str = include_str!("v1/session.json");
 

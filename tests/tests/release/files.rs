@@ -8,7 +8,7 @@ use tool_runtime::tooling::{Checker, diff, load};
 use tool_tests::code;
 use tool_tests::model::Model;
 
-use crate::shop;
+use crate::release::shop;
 
 const SNAPSHOT: &str = include_str!("v1/snapshot.json");
 const EVAL_CASES: &str = include_str!("v1/eval-cases.jsonl");

@@ -16,9 +16,9 @@ use tool_runtime::{Dispatcher, Store};
 use tool_tests::code;
 use tool_tests::redis::Redis;
 
-use crate::conversation::{self, SAVED, WHEN_A_IS_STALE};
-use crate::mcp_client::McpClient;
-use crate::shop::{self, A_MINUTE};
+use crate::release::conversation::{self, SAVED, WHEN_A_IS_STALE};
+use crate::release::mcp_client::McpClient;
+use crate::release::shop::{self, A_MINUTE};
 
 /// One key of the dump. A hash has fields, and a sorted set has members.
 #[derive(Deserialize)]

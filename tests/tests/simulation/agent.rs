@@ -14,11 +14,11 @@ use tool_runtime::agent::{Agent, Endpoint, Event};
 use tool_runtime::provider::{Api, Provider};
 use tool_runtime::{Dispatcher, Pending, Session};
 
-use crate::jobs::Ending;
-use crate::model::{Caller, Model};
-use crate::request::{Request, Tool};
-use crate::stage::Stage;
-use crate::tools::{DECLINED, RESULT, World};
+use crate::simulation::jobs::Ending;
+use crate::simulation::model::{Caller, Model};
+use crate::simulation::request::{Request, Tool};
+use crate::simulation::stage::Stage;
+use crate::simulation::tools::{DECLINED, RESULT, World};
 
 /// The model answers this message in words.
 const GOODBYE: &str = "Goodbye.";

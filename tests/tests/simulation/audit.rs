@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 
-use crate::jobs::PATIENCE;
-use crate::stage::Stage;
-use crate::tools::DECLINED;
+use crate::simulation::jobs::PATIENCE;
+use crate::simulation::stage::Stage;
+use crate::simulation::tools::DECLINED;
 
 /// The lines of the present episode.
 #[derive(Clone, Default)]

@@ -5,11 +5,11 @@ use tool_runtime::agent::Stop;
 use tool_runtime::{Call, Cancellation, Dispatcher, Outcome, Pending, Session};
 use tool_tests::code;
 
-use crate::agent::{Action, Host};
-use crate::jobs::{Ending, Job, Work};
-use crate::model::Caller;
-use crate::request::{DAY, Request, SMALL_AMOUNT, Tool, UNTOUCHED_ORDER};
-use crate::stage::Stage;
+use crate::simulation::agent::{Action, Host};
+use crate::simulation::jobs::{Ending, Job, Work};
+use crate::simulation::model::Caller;
+use crate::simulation::request::{DAY, Request, SMALL_AMOUNT, Tool, UNTOUCHED_ORDER};
+use crate::simulation::stage::Stage;
 
 const MAX_JOBS: usize = 5;
 const REASON: &str = "Not today.";

@@ -5,7 +5,7 @@ use tool_runtime::Store;
 use tool_tests::proxy::{Fault, Proxy};
 use tool_tests::redis::Redis;
 
-use crate::model::Model;
+use crate::simulation::model::Model;
 
 /// Makes the database `ARGV[2]` a copy of `ARGV[1]`, atomically. Database 1 holds the snapshot.
 const COPY: &str = "

@@ -10,7 +10,7 @@ use std::time::Duration;
 use tool_runtime::agent::Stop;
 use tool_runtime::{Cancellation, Outcome, Pending, Session};
 
-use crate::model::Caller;
+use crate::simulation::model::Caller;
 
 pub const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use tool_runtime::Pending;
 
-use crate::request::{Budget, DAY, Request, Tool};
+use crate::simulation::request::{Budget, DAY, Request, Tool};
 
 /// Who makes a call. Bodies find it in their context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

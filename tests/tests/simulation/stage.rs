@@ -4,11 +4,11 @@ use tool_runtime::agent::Endpoint;
 use tool_runtime::{Dispatcher, Store};
 use tool_tests::Clock;
 
-use crate::agent;
-use crate::audit::Log;
-use crate::faults::FaultyRedis;
-use crate::model::Model;
-use crate::tools::{self, World};
+use crate::simulation::agent;
+use crate::simulation::audit::Log;
+use crate::simulation::faults::FaultyRedis;
+use crate::simulation::model::Model;
+use crate::simulation::tools::{self, World};
 
 pub struct Stage {
     pub world: World,

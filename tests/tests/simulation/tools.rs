@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tool_runtime::{Catalog, Context, ToolError, catalog, rule, tool};
 
-use crate::jobs::Scheduler;
-use crate::model::{Caller, Model};
-use crate::request::{MISSING_ORDER, Request, SMALL_AMOUNT, Tool};
+use crate::simulation::jobs::Scheduler;
+use crate::simulation::model::{Caller, Model};
+use crate::simulation::request::{MISSING_ORDER, Request, SMALL_AMOUNT, Tool};
 
 /// What every body that succeeds returns.
 pub const RESULT: &str = "Carried out.";

@@ -3,8 +3,8 @@
 use tool_tests::code;
 use tool_tests::redis::{Cluster, Redis};
 
-use crate::shop::A;
-use crate::stage::shop_at;
+use crate::guards::shop::A;
+use crate::stores::stage::shop_at;
 
 #[tokio::test]
 #[ignore = "needs redis-server"]

@@ -5,8 +5,8 @@ use tool_tests::code;
 use tool_tests::proxy::{Fault, Proxy};
 use tool_tests::redis::{Redis, wait_until};
 
-use crate::shop::{self, A, Ran};
-use crate::stage::shop_at;
+use crate::guards::shop::{self, A, Ran};
+use crate::stores::stage::shop_at;
 
 #[derive(Clone, Copy)]
 enum Permission {

@@ -3,7 +3,7 @@
 use tool_runtime::store::suite;
 use tool_runtime::{Store, StoreError, StoreErrorKind};
 
-use crate::stage::Stage;
+use crate::stores::stage::Stage;
 
 async fn passes(stage: Stage) {
     suite::run(|| async { Ok(stage.store()) }).await.unwrap();

@@ -5,7 +5,7 @@ use serde_json::json;
 use tool_runtime::{Context, Dispatcher, Fact, Session, ToolError, catalog, rule, tool};
 use tool_tests::code;
 
-use crate::stage::Stage;
+use crate::stores::stage::Stage;
 
 #[derive(Serialize, Deserialize)]
 struct Quote {

@@ -13,7 +13,7 @@ use tool_tests::code;
 use tool_tests::proxy::{Fault, Proxy};
 use tool_tests::redis::Redis;
 
-use crate::stage::Stage;
+use crate::stores::stage::Stage;
 
 const DAY: u64 = 24 * 3600;
 const WEEK: Duration = Duration::from_secs(7 * DAY);

@@ -4,8 +4,8 @@ use tool_runtime::Session;
 use tool_tests::code;
 use tool_tests::redis::{Redis, wait_until};
 
-use crate::shop::{A, B};
-use crate::stage::shop_at;
+use crate::guards::shop::{A, B};
+use crate::stores::stage::shop_at;
 
 /// A lookup that permits one refund of order A, and a credit that waits for approval.
 struct Permissions {

@@ -3,7 +3,7 @@
 use tool_runtime::{Store, StoreErrorKind};
 use tool_tests::{Clock, code};
 
-use crate::shop::{A, dispatcher};
+use crate::guards::shop::{A, dispatcher};
 
 #[tokio::test]
 async fn a_full_store_forgets_lookups_but_never_a_count() {

@@ -2,8 +2,8 @@
 
 use tool_tests::code;
 
-use crate::shop::A;
-use crate::stage::Stage;
+use crate::guards::shop::A;
+use crate::stores::stage::Stage;
 
 #[tokio::test]
 #[ignore = "needs redis-server"]

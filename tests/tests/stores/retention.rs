@@ -3,7 +3,7 @@
 use tool_runtime::Session;
 use tool_tests::code;
 
-use crate::stage::Stage;
+use crate::stores::stage::Stage;
 
 const DAY: u64 = 24 * 3600;
 

@@ -8,7 +8,7 @@ use tool_runtime::{Dispatcher, Store};
 use tool_tests::Clock;
 use tool_tests::redis::{Cluster, Redis};
 
-use crate::shop;
+use crate::guards::shop;
 
 pub struct Stage {
     pub clock: Clock,

@@ -3,8 +3,8 @@
 use serde_json::Value;
 use tool_tests::code;
 
-use crate::shop::{A, B, race};
-use crate::stage::Stage;
+use crate::guards::shop::{A, B, race};
+use crate::stores::stage::Stage;
 
 const DAY: u64 = 24 * 3600;
 

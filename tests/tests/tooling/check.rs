@@ -4,7 +4,7 @@ use tool_runtime::provider::to_mcp;
 use tool_runtime::tooling::Checker;
 use tool_tests::{Buffer, code, echo};
 
-use crate::catalog_of;
+use crate::tooling::catalog_of;
 
 #[test]
 fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {

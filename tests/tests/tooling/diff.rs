@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tool_runtime::tooling::diff;
 
-use crate::catalog_of;
+use crate::tooling::catalog_of;
 
 /// The changes when this key of one tool goes from `old` to `new`, without the tool's name.
 fn changes(key: &str, old: Value, new: Value) -> Vec<String> {

@@ -5,7 +5,7 @@ use tool_runtime::provider::{Api, Provider, to_mcp};
 use tool_runtime::tooling::{assert_snapshot, cost, diff, load, snapshot};
 use tool_tests::{echo, schema};
 
-use crate::catalog_of;
+use crate::tooling::catalog_of;
 
 #[test]
 fn every_format_is_told_by_its_shape() {

@@ -6,7 +6,7 @@ use tool_runtime::tooling::{Checker, Severity, diff, load, snapshot};
 use tool_runtime::{Catalog, DynamicTool, catalog, rule, tool};
 use tool_tests::code;
 
-use crate::desk;
+use crate::guards::desk;
 
 fn from_a_snapshot() -> Catalog {
     load(&snapshot(&desk::catalog())).unwrap().catalog

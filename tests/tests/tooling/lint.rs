@@ -5,7 +5,7 @@ use tool_runtime::provider::{Api, Provider};
 use tool_runtime::tooling::Lint;
 use tool_runtime::{catalog, tool};
 
-use crate::catalog_of;
+use crate::tooling::catalog_of;
 
 const CLEAR: &str = "Returns tomorrow's forecast for one city.";
 
@@ -353,7 +353,7 @@ fn a_tool_that_only_reads_its_code_or_bounds_its_url_is_no_catch_all() {
     let rules = |name: &str, description: &str, parameter: &str, own: &str| {
         let properties = json!({parameter: {"type": "string", "description": own}});
         let tool = json!({"name": name, "description": description, "parameters": {"properties": properties}});
-        let findings = Lint::new().run(&crate::catalog_of(json!([tool])));
+        let findings = Lint::new().run(&crate::tooling::catalog_of(json!([tool])));
         findings
             .iter()
             .map(|finding| finding.rule)

@@ -5,7 +5,7 @@ use tool_runtime::provider::{Api, Provider, to_markdown, to_mcp};
 use tool_runtime::tooling::{Lint, diff, load, snapshot};
 use tool_tests::outside_data;
 
-use crate::catalog_of;
+use crate::tooling::catalog_of;
 
 fn read(name: &str) -> Catalog {
     let path = outside_data(&format!("catalogs/{name}.json"));

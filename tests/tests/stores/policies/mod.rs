@@ -15,7 +15,7 @@ use tool_tests::code;
 
 use self::model::{Model, Place, Verdict};
 use self::policy::{Policy, READER, Request, pick, random_policy};
-use crate::stage::Stage;
+use crate::stores::stage::Stage;
 
 const STEPS: usize = 60;
 const PLACES: [Place; 3] = [

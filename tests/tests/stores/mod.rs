@@ -44,8 +44,5 @@ mod memory;
 mod policies;
 mod redis;
 mod retention;
-#[allow(dead_code)]
-#[path = "../guards/shop.rs"]
-mod shop;
 mod stage;
 mod suite;

@@ -20,10 +20,10 @@ mod tools;
 
 use std::collections::BTreeMap;
 
-use crate::episode::Episode;
-use crate::faults::FaultyRedis;
-use crate::request::Tool;
-use crate::stage::Stage;
+use crate::simulation::episode::Episode;
+use crate::simulation::faults::FaultyRedis;
+use crate::simulation::request::Tool;
+use crate::simulation::stage::Stage;
 
 const EPISODE_STEPS: u64 = 200;
 

@@ -1,9 +1,6 @@
 //! Catalog files, lint, diff, cost, check and eval.
 
 mod check;
-#[allow(dead_code)]
-#[path = "../guards/desk.rs"]
-mod desk;
 mod diff;
 mod eval;
 mod files;

@@ -1,0 +1,4 @@
+//! The airline's tests.
+
+mod policy;
+mod recorded;

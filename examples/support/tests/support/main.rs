@@ -1,0 +1,4 @@
+//! The help desk's tests.
+
+mod cli;
+mod desk;

@@ -1,0 +1,4 @@
+//! The tests of the recovery benchmark.
+
+mod recorded;
+mod ways;
