@@ -4,7 +4,7 @@ mod bounds;
 mod catalog;
 mod changes;
 mod failures;
-mod harness;
+pub mod harness;
 mod http;
 mod results;
 mod snapshots;

@@ -66,3 +66,13 @@ impl McpClient {
         reply["result"].clone()
     }
 }
+
+/// The error's code in an MCP result, or `ok`.
+pub fn mcp_code(result: &Value) -> String {
+    if result["isError"] == false {
+        return "ok".to_owned();
+    }
+    let text = result["content"][0]["text"].as_str().unwrap();
+    let error: Value = serde_json::from_str(text).unwrap();
+    error["error"].as_str().unwrap().to_owned()
+}

@@ -1,4 +1,4 @@
-//! The entries that the release left in Redis, put back into a real server.
+//! The entries that commit 11f6bd6 left in Redis, put back into a real server.
 //!
 //! `v1/redis.json` holds every key after three pieces of work:
 //!
@@ -7,68 +7,19 @@
 //!   approve a credit of 500 for B. `v1/mcp-client.json` holds what her client was given.
 //! - Over MCP with conversations, `ana` looked up order A and sent three codes in `chat-2`.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tool_runtime::{Dispatcher, Store};
 use tool_tests::code;
 use tool_tests::redis::Redis;
 
 use crate::release::conversation::{self, SAVED, WHEN_A_IS_STALE};
-use crate::release::mcp_client::McpClient;
+use crate::release::mcp_client::{McpClient, mcp_code};
+use crate::release::redis_dump::{restarted_server, running_server};
 use crate::release::shop::{self, A_MINUTE};
 
-/// One key of the dump. A hash has fields, and a sorted set has members.
-#[derive(Deserialize)]
-struct Entry {
-    key: String,
-    #[serde(default)]
-    fields: BTreeMap<String, String>,
-    #[serde(default)]
-    members: Vec<Member>,
-}
-
-#[derive(Deserialize)]
-struct Member {
-    member: String,
-    score: u64,
-}
-
-/// A server with the entries exactly as they were written, which is how a restart leaves them.
-fn restarted_server() -> Redis {
-    let redis = Redis::start();
-    for entry in entries() {
-        for (field, value) in &entry.fields {
-            assert_eq!(redis.command(&["HSET", &entry.key, field, value]), "1");
-        }
-        for Member { member, score } in &entry.members {
-            let score = score.to_string();
-            assert_eq!(redis.command(&["ZADD", &entry.key, &score, member]), "1");
-        }
-        assert_eq!(redis.command(&["EXPIRE", &entry.key, "86400"]), "1");
-    }
-    redis
-}
-
-/// A server that has been up since the entries were written.
-fn running_server() -> Redis {
-    let redis = restarted_server();
-    // The store tells a restart by the id of the server's run, so the entries need this run's id.
-    let info = redis.command(&["INFO", "server"]);
-    let run_id = info.lines().find_map(|line| line.strip_prefix("run_id:"));
-    for entry in entries() {
-        if entry.fields.contains_key("server") {
-            redis.command(&["HSET", &entry.key, "server", run_id.unwrap()]);
-        }
-    }
-    redis
-}
-
-fn entries() -> Vec<Entry> {
-    serde_json::from_str(include_str!("v1/redis.json")).unwrap()
-}
+const DUMP: &str = include_str!("v1/redis.json");
 
 fn replica(redis: &Redis, elapsed: Duration) -> Dispatcher {
     shop::dispatcher(elapsed).with_store(Store::redis(&redis.url()).unwrap())
@@ -78,20 +29,10 @@ fn held_by_the_client() -> Value {
     serde_json::from_str(include_str!("v1/mcp-client.json")).unwrap()
 }
 
-/// The error's code in an MCP result, or `ok`.
-fn mcp_code(result: &Value) -> String {
-    if result["isError"] == false {
-        return "ok".to_owned();
-    }
-    let text = result["content"][0]["text"].as_str().unwrap();
-    let error: Value = serde_json::from_str(text).unwrap();
-    error["error"].as_str().unwrap().to_owned()
-}
-
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn a_conversation_has_its_lookups_counts_and_pending_calls() {
-    let redis = running_server();
+    let redis = running_server(DUMP);
     conversation::assert_whole(&replica(&redis, A_MINUTE).conversation("chat-1")).await;
     conversation::assert_used_up(&replica(&redis, A_MINUTE).conversation("chat-1")).await;
 }
@@ -99,7 +40,7 @@ async fn a_conversation_has_its_lookups_counts_and_pending_calls() {
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn lookups_keep_their_age() {
-    let redis = running_server();
+    let redis = running_server(DUMP);
     let session = replica(&redis, WHEN_A_IS_STALE).conversation("chat-1");
     conversation::assert_only_a_is_stale(&session).await;
 }
@@ -107,7 +48,7 @@ async fn lookups_keep_their_age() {
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn a_restart_forgets_lookups_and_pending_calls_but_no_count() {
-    let redis = restarted_server();
+    let redis = restarted_server(DUMP);
     let session = replica(&redis, A_MINUTE).conversation("chat-1");
     assert_eq!(code(&session.call("send_code", "{}").await), "ok");
     conversation::assert_used_up(&session).await;
@@ -124,7 +65,7 @@ async fn a_saved_session_opens_in_an_empty_server() {
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn a_saved_session_does_not_replace_later_entries() {
-    let redis = running_server();
+    let redis = running_server(DUMP);
     let dispatcher = replica(&redis, A_MINUTE);
     conversation::assert_whole(&dispatcher.conversation("chat-1")).await;
     conversation::assert_used_up(&dispatcher.restore(SAVED).await.unwrap()).await;
@@ -133,7 +74,7 @@ async fn a_saved_session_does_not_replace_later_entries() {
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn a_receipt_works_once_for_its_own_caller_and_order() {
-    let redis = running_server();
+    let redis = running_server(DUMP);
     let client = McpClient::start(shop::server_with_receipts(&replica(&redis, A_MINUTE))).await;
     let receipts = &held_by_the_client()["receipts"];
     let refund = async |caller: &str, order: &str, receipt: &Value| {
@@ -151,7 +92,7 @@ async fn a_receipt_works_once_for_its_own_caller_and_order() {
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn a_question_that_an_mcp_client_was_asked_is_answered_once() {
-    let redis = running_server();
+    let redis = running_server(DUMP);
     let client = McpClient::start(shop::server_with_receipts(&replica(&redis, A_MINUTE))).await;
     let held = held_by_the_client();
     let arguments = json!({
@@ -170,7 +111,7 @@ async fn a_question_that_an_mcp_client_was_asked_is_answered_once() {
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn an_mcp_callers_conversation_has_its_lookup_and_count() {
-    let redis = running_server();
+    let redis = running_server(DUMP);
     let server = shop::server_with_conversations(&replica(&redis, A_MINUTE));
     let client = McpClient::start(server).await;
     let order = json!({"order_id": "A"});
