@@ -58,7 +58,7 @@ use crate::function::kind::Kind;
 /// | `approval` | The call waits until a person approves it. |
 /// | `approval(unless = RULE(a))` | The call waits for approval unless this rule passes. |
 /// | `question = QUESTION(a)` | This [question](macro@question) words what the person is asked. |
-/// | `max_calls = N` | The body may start at most `N` times in one session. |
+/// | `max_calls = N` | This is a short spelling of `limit(calls = N)`. |
 /// | `timeout = "5s"` | The rules and the body each get this long. A sync body is never stopped. |
 /// | `max_output = BYTES` | Longer text is cut. Larger JSON or media becomes an error. |
 ///

@@ -121,7 +121,10 @@ fn a_final_refusal_urges_nothing() {
     assert_eq!(text(&session, "refund", arguments), "Done.");
     let second = text(&session, "refund", arguments);
     assert!(second.starts_with("limit_reached: "), "{second}");
-    assert!(second.ends_with("or tell the user."), "{second}");
+    assert!(
+        second.ends_with("Do not repeat the call; tell the user."),
+        "{second}"
+    );
 }
 
 #[test]

@@ -166,3 +166,28 @@ on_both!(
         assert_eq!(code(&session.call("create", "{}").await), "cancelled");
     }
 );
+
+#[test]
+fn max_calls_is_a_spelling_of_a_limit_on_calls() {
+    /// Pages.
+    #[tool(name = "page", max_calls = 2)]
+    fn short() {}
+
+    /// Pages.
+    #[tool(name = "page", limit(calls = 2))]
+    fn long() {}
+
+    let spellings = [catalog![short].unwrap(), catalog![long].unwrap()];
+    let [short, long] = spellings.each_ref().map(tool_runtime::tooling::snapshot);
+    assert_eq!(short, long);
+
+    // A deploy that changes the spelling keeps the count.
+    let store = tool_runtime::Store::memory();
+    let [short, long] =
+        spellings.map(|catalog| catalog.bind(()).with_store(store.clone()).conversation("a"));
+    assert_eq!(code(&short.call_blocking("page", "{}")), "ok");
+    assert_eq!(code(&long.call_blocking("page", "{}")), "ok");
+    let refusals = [short, long].map(|session| session.call_blocking("page", "{}"));
+    assert_eq!(code(&refusals[0]), "limit_reached");
+    assert_eq!(refusals[0].to_text(), refusals[1].to_text());
+}

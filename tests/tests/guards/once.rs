@@ -293,3 +293,31 @@ on_both!(
         }
     }
 );
+
+#[test]
+fn one_lookup_allows_one_call_whichever_of_its_keys_each_tool_names() {
+    /// Gets an order.
+    #[tool(read_only)]
+    fn get(#[doc = "The order."] id: u32, #[doc = "The shop."] shop: u32) {
+        _ = (id, shop);
+    }
+
+    /// Refunds it.
+    #[tool(requires(get(id), once))]
+    fn refund(#[doc = "The order."] id: u32) {
+        _ = id;
+    }
+
+    /// Exchanges it.
+    #[tool(requires(get(id, shop), once))]
+    fn exchange(#[doc = "The order."] id: u32, #[doc = "The shop."] shop: u32) {
+        _ = (id, shop);
+    }
+
+    let session = catalog![get, refund, exchange].unwrap().bind(()).session();
+    let both = r#"{"id": 1, "shop": 2}"#;
+    assert_eq!(code(&session.call_blocking("get", both)), "ok");
+    assert_eq!(code(&session.call_blocking("refund", r#"{"id": 1}"#)), "ok");
+    let second = session.call_blocking("exchange", both);
+    assert_eq!(code(&second), "precondition_failed");
+}

@@ -98,7 +98,7 @@ fn tools_that_are_added_take_the_language() {
     let catalog = empty.with_tool(greet.max_calls(1)).unwrap();
     assert_eq!(
         description(&catalog, "saudar"),
-        "Saúda.\n\nRegras:\n- No máximo 1 chamada por conversa."
+        "Saúda.\n\nRegras:\n- No máximo 1 chamada na mesma conversa."
     );
 
     let in_english = catalog.with_language(Language::English);

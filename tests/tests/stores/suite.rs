@@ -122,11 +122,12 @@ on_each_store!(
         let saved = include_str!("../guards/session-v1.json");
         let session = stage.replica().restore(saved).await.unwrap();
         let saved_again = session.save().await.unwrap();
+        let in_format_2 = include_str!("../guards/session-v2.json");
         if stage.is_built_in() {
-            assert_eq!(saved_again, saved);
+            assert_eq!(saved_again, in_format_2);
         } else {
             // Any other store adds its name to a text that had none.
-            assert_eq!(remembered(&saved_again), remembered(saved));
+            assert_eq!(remembered(&saved_again), remembered(in_format_2));
         }
         assert!(session.approve("p1").await.is_ok());
 

@@ -100,7 +100,8 @@ fn a_snapshot_catches_a_narrower_number_type() {
 fn a_snapshot_in_format_1_opens_whole() {
     let stored = include_str!("snapshot-v1.json");
     let loaded = load(stored).unwrap();
-    assert_eq!(snapshot(&loaded.catalog).as_str(), stored);
+    let in_format_2 = include_str!("snapshot-v2.json");
+    assert_eq!(snapshot(&loaded.catalog).as_str(), in_format_2);
     assert_eq!(loaded.skipped.len(), 0);
 }
 

@@ -10,7 +10,7 @@ use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use super::unjudged::Unjudged;
 use crate::error::{NextCall, Repair, ToolError};
-use crate::guard::{Guards, Others, Signature, Watchers};
+use crate::guard::{Others, Signature, Watchers};
 use crate::messages::english::list;
 use crate::messages::{Language, Mended, Refusal};
 use crate::text::quote;
@@ -122,13 +122,6 @@ impl Tools {
                 self.entries[index].watchers.add(&watch);
             }
         }
-    }
-
-    /// Whether the first release knows every guard that these tools have or are watched by.
-    pub(crate) fn are_plain(&self) -> bool {
-        self.entries.iter().all(|entry| {
-            entry.watchers.are_plain() && entry.tool.known_guards().is_none_or(Guards::are_plain)
-        })
     }
 
     fn group_by_role(&self, members: &[Member]) -> Result<Vec<Role>, CatalogError> {

@@ -7,7 +7,7 @@ use super::decode::{Decoded, values};
 use super::hold::hold;
 use super::interrupt::{cancelled_in_time, interrupted, interruptible};
 use super::judge::{is_judged, judge};
-use super::pending::{Held, Pending, not_waiting};
+use super::pending::{Pending, not_waiting};
 use super::resolve::Resolved;
 use super::terms::Terms;
 use crate::error::ToolError;
@@ -110,7 +110,7 @@ async fn admit_guarded<'a>(
     let call = decoded.call;
     let session = call.session;
     let ready = Arc::new(decoded.ready);
-    let waived = terms.approved().map(Held::waived).unwrap_or_default();
+    let waived = terms.approved().map_or(&[][..], |held| &held.asked_by);
     let candidate = Candidate {
         tool: call.tool().name(),
         values: values(decoded.readable.as_deref(), &call.tool().input),
@@ -122,7 +122,7 @@ async fn admit_guarded<'a>(
         has_a_conversation: session.account.scope.is_a_conversation(),
         now: session.account.time().now,
         id: OnceLock::new(),
-        waived: &waived,
+        waived,
         receipts: terms.receipts.as_deref(),
         others: &*session.dispatcher.tools,
     };

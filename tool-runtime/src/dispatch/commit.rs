@@ -6,7 +6,7 @@ use super::decode::values;
 use super::execute::Executed;
 use super::session::Session;
 use crate::error::ToolError;
-use crate::guard::{Marks, Success};
+use crate::guard::{Lookup, Marked};
 use crate::messages::Note;
 use crate::output::Output;
 use crate::store::{Effect, Transaction};
@@ -145,20 +145,19 @@ fn marks(
     };
     let mut values = values(executed.readable.as_deref(), &call.tool().input);
     values.result = shown.as_ref();
-    let success = Success {
+    let lookup = Lookup {
         tool: call.tool().name(),
         values,
         receipt,
         at: call.session.account.time().now,
         began: since.map_or(0, |stamp| stamp.revision),
     };
-    let Marks { marks, is_partial } = watchers.marks(&success);
+    let Marked { mark, is_partial } = watchers.mark(&lookup);
     if is_partial {
         warnings.push(Note::LookupTooLarge);
     }
     Some(
-        marks
-            .into_iter()
+        mark.into_iter()
             .map(|mark| Effect::Mark { mark, since })
             .collect(),
     )

@@ -19,8 +19,7 @@ pub(super) struct Decoded<'a> {
 /// A call's arguments as guards read them.
 pub(super) struct Readable<'a> {
     json: Json<'a>,
-    /// `None` where no guard would see a difference from `json`.
-    with_defaults: Option<Json<'a>>,
+    with_defaults: Json<'a>,
     /// The body's values were decoded from `with_defaults`, as a person approved them.
     is_approved: bool,
 }
@@ -28,21 +27,19 @@ pub(super) struct Readable<'a> {
 impl<'a> Readable<'a> {
     /// What the body's values were decoded from.
     pub(super) fn decoded(&self) -> &Json<'a> {
-        match &self.with_defaults {
-            Some(approved) if self.is_approved => approved,
-            _ => &self.json,
+        if self.is_approved {
+            &self.with_defaults
+        } else {
+            &self.json
         }
     }
 }
 
 pub(super) fn values<'v>(readable: Option<&'v Readable<'v>>, schema: &'v Schema) -> Values<'v> {
-    let json = readable.map_or(&Json::Null, |readable| &readable.json);
     Values {
         schema,
-        json,
-        with_defaults: readable
-            .and_then(|readable| readable.with_defaults.as_ref())
-            .unwrap_or(json),
+        json: readable.map_or(&Json::Null, |readable| &readable.json),
+        with_defaults: readable.map_or(&Json::Null, |readable| &readable.with_defaults),
         result: None,
     }
 }
@@ -66,20 +63,22 @@ pub(super) fn decode<'a>(
     }
     let arguments = reader.read_with_json(text, repairs)?;
     let json = arguments.json.unwrap_or(Json::Null);
-    let mut readable = Readable {
-        json,
-        with_defaults: None,
-        is_approved: terms.approved().is_some(),
-    };
-
-    let has_paths = !tool.guards.are_plain() || !call.entry.watchers.are_plain();
-    if let Some(as_sent) = terms.approved().and_then(|held| held.as_sent.as_deref())
+    let is_approved = terms.approved().is_some();
+    let readable = if let Some(as_sent) = terms.approved().and_then(|held| held.as_sent.as_deref())
         && let Ok(as_sent) = json::read(as_sent, MAX_DEPTH)
     {
-        readable.with_defaults = Some(std::mem::replace(&mut readable.json, as_sent.into_owned()));
-    } else if has_paths || has_layers || tool.question.is_some() {
-        readable.with_defaults = Some(with_defaults(&tool.input, &readable.json)?);
-    }
+        Readable {
+            json: as_sent.into_owned(),
+            with_defaults: json,
+            is_approved,
+        }
+    } else {
+        Readable {
+            with_defaults: with_defaults(&tool.input, &json)?,
+            json,
+            is_approved,
+        }
+    };
     Ok(Decoded {
         call,
         ready: arguments.ready,

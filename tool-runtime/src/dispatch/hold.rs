@@ -8,7 +8,7 @@ use super::resolve::Resolved;
 use super::terms::{Consent, Terms};
 use crate::arguments::Reader;
 use crate::error::ToolError;
-use crate::guard::{Approval, Candidate};
+use crate::guard::Candidate;
 use crate::json::Json;
 use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Effect, Read, Transaction, Verdict};
@@ -26,10 +26,6 @@ pub(super) async fn hold(
             "approval_required",
             Setback::NobodyToAsk,
         ));
-    }
-    let mut asked_by = [candidate.waived, asking].concat();
-    if asked_by == [Approval::DECLARATION] {
-        asked_by.clear();
     }
     let reader = call.tool().reader(&call.session.settings().arguments);
     let spelt = match terms.approved() {
@@ -49,7 +45,7 @@ pub(super) async fn hold(
         is_complete: true,
         after: terms.behind.as_ref().map(|earlier| earlier.id().to_owned()),
         client: terms.client.clone(),
-        asked_by,
+        asked_by: [candidate.waived, asking].concat(),
         question: question(call, candidate).await?,
     };
 

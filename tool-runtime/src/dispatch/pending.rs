@@ -5,10 +5,9 @@ use std::fmt::{self, Debug};
 use serde::{Deserialize, Serialize};
 
 use crate::error::ToolError;
-use crate::guard::Approval;
 use crate::json::{self, MAX_DEPTH};
 use crate::messages::{Language, Refusal, Setback};
-use crate::store::{Parcel, StoreError, StoreErrorKind};
+use crate::store::{Parcel, StoreError, StoreErrorKind, old_formats};
 use crate::token::digest;
 
 /// A call that has passed every other guard and waits for
@@ -89,7 +88,7 @@ pub(crate) struct Held {
     pub at: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub receipts: Option<Vec<String>>,
-    /// Whether `arguments` has the defaults. The first release left them out.
+    /// Whether `arguments` has the defaults. The oldest pending calls lack them.
     #[serde(
         default,
         rename = "complete",
@@ -105,22 +104,14 @@ pub(crate) struct Held {
     /// values are compared with those of other calls in this form.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_sent: Option<String>,
-    /// The declarations of the guards that asked, unless that is `approval` alone.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The declarations of the guards that asked, which an approval waives.
+    #[serde(default = "old_formats::asked_by")]
     pub asked_by: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
 }
 
 impl Held {
-    /// The guards that an approval of it waives.
-    pub(super) fn waived(&self) -> Vec<String> {
-        if self.asked_by.is_empty() {
-            return vec![Approval::DECLARATION.to_owned()];
-        }
-        self.asked_by.clone()
-    }
-
     pub(super) fn to_parcel(&self) -> Parcel {
         let canonical = match json::read(&self.arguments, MAX_DEPTH) {
             Ok(arguments) => arguments.canonical(),

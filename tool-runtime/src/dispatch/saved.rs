@@ -9,8 +9,7 @@ use super::remembered::Remembered;
 use super::session::Session;
 use crate::store::{Backend, Contents, Scope, StoreError, StoreErrorKind};
 
-/// Format 2 has what the first release would pass over, and so must refuse. A session without any
-/// of that is still saved in format 1.
+/// The format that is written. Format 1 has a part of the same fields.
 const NEWEST_VERSION: u32 = 2;
 /// How often a restore starts again because the conversation changed under it.
 const MAX_TRIES: usize = 16;
@@ -31,7 +30,7 @@ struct Saved {
 /// A copy of one scope.
 #[derive(Serialize, Deserialize)]
 struct Copied {
-    /// The first release did not write it.
+    /// The oldest saved sessions have no origin.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<Origin>,
     remembered: Remembered,
@@ -70,11 +69,8 @@ impl Session {
         if let Some(caller) = account.of_its_caller() {
             of_caller = Some(caller.copy(caller.contents().await?.only_tallies())?);
         }
-        let is_plain = self.dispatcher.tools.are_plain()
-            && own.remembered.is_plain()
-            && account.scope.owner.is_none();
         let saved = Saved {
-            version: if is_plain { 1 } else { NEWEST_VERSION },
+            version: NEWEST_VERSION,
             session: account.scope.id.clone(),
             caller: account.scope.owner.clone(),
             own,

@@ -17,9 +17,6 @@ pub struct Approval {
 }
 
 impl Approval {
-    /// A pending call from the first release waits for this guard, and does not say so.
-    pub(crate) const DECLARATION: &str = "approval";
-
     pub(crate) fn new(unless: Option<Rule>) -> Self {
         Self { unless }
     }
@@ -36,7 +33,7 @@ impl Kind for Approval {
     }
 
     fn declaration(&self) -> String {
-        Self::DECLARATION.to_owned()
+        "approval".to_owned()
     }
 
     fn sentence(&self) -> Description<'_> {

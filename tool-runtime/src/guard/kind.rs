@@ -69,11 +69,6 @@ pub(crate) trait Kind: Sync {
         None
     }
 
-    /// Whether the first release knows it, so that what holds it can be stored in format 1.
-    fn is_plain(&self) -> bool {
-        true
-    }
-
     /// Whether it calls for a person where it does not let a call through.
     fn may_ask(&self) -> bool {
         false

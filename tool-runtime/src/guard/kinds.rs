@@ -26,24 +26,29 @@ macro_rules! kinds {
         #[non_exhaustive]
         pub enum Guard {
             $($(#[$doc])* $variant($type),)*
+            /// `max_calls = ..`
+            MaxCalls(MaxCalls),
         }
 
         impl Guard {
             pub(crate) fn kind(&self) -> &dyn Kind {
                 match self {
                     $(Self::$variant(guard) => guard,)*
+                    Self::MaxCalls(max) => &max.limit,
                 }
             }
 
             fn kind_mut(&mut self) -> &mut dyn Kind {
                 match self {
                     $(Self::$variant(guard) => guard,)*
+                    Self::MaxCalls(max) => &mut max.limit,
                 }
             }
 
             fn repeats(&self) -> bool {
                 match self {
                     $(Self::$variant(_) => <$type>::REPEATS,)*
+                    Self::MaxCalls(_) => false,
                 }
             }
         }
@@ -60,14 +65,16 @@ macro_rules! kinds {
         impl Guards {
             /// The stored form.
             pub(crate) fn to_json(&self) -> Map<String, Value> {
+                let guards = self.with_only_limits();
                 let mut stored = Map::new();
-                $(self.write::<$type>(&mut stored);)*
+                $(guards.write::<$type>(&mut stored);)*
                 stored
             }
 
             #[cfg(feature = "tooling")]
             pub(crate) fn from_json(stored: &Value) -> serde_json::Result<Self> {
-                let stored: Map<String, Value> = serde::Deserialize::deserialize(stored)?;
+                let mut stored: Map<String, Value> = serde::Deserialize::deserialize(stored)?;
+                crate::store::old_formats::upgrade_guards(&mut stored)?;
                 let mut all = Vec::new();
                 $(all.extend(read::<$type>(&stored)?.into_iter().map(Guard::$variant));)*
                 Ok(all.into_iter().collect())
@@ -75,6 +82,7 @@ macro_rules! kinds {
 
             #[cfg(feature = "tooling")]
             pub(crate) fn differences(old: &Self, new: &Self) -> Vec<Difference> {
+                let (old, new) = (old.with_only_limits(), new.with_only_limits());
                 let mut all = Vec::new();
                 $(all.extend(<$type>::compare(&old.of_kind(), &new.of_kind()));)*
                 all
@@ -91,8 +99,6 @@ kinds! {
     Rule(Rule),
     /// `approval`
     Approval(Approval),
-    /// `max_calls = ..`
-    MaxCalls(MaxCalls),
     /// `timeout = ".."`
     Timeout(Timeout),
     /// `max_output = ..`
@@ -106,7 +112,10 @@ kinds! {
 /// As `#[tool(..)]` spells it.
 impl Display for Guard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.kind().declaration())
+        match self {
+            Self::MaxCalls(max) => write!(f, "max_calls = {}", max.calls()),
+            other => f.write_str(&other.kind().declaration()),
+        }
     }
 }
 
@@ -148,11 +157,6 @@ impl Guards {
         self.kinds().flat_map(Kind::watches)
     }
 
-    /// Whether the first release knows them all.
-    pub(crate) fn are_plain(&self) -> bool {
-        self.kinds().all(Kind::is_plain)
-    }
-
     /// How many are of the kinds that a tool may have any number of.
     #[cfg(feature = "tooling")]
     pub(crate) fn repeated(&self) -> usize {
@@ -161,6 +165,15 @@ impl Guards {
 
     pub(super) fn has_one_like(&self, guard: &Guard) -> bool {
         self.0.iter().any(|own| is_same_kind(own, guard))
+    }
+
+    /// The same guards, with `max_calls` as the limit that it stands for.
+    fn with_only_limits(&self) -> Self {
+        let spelt_out = |guard: &Guard| match guard {
+            Guard::MaxCalls(max) => Guard::Limit(max.limit.clone()),
+            other => other.clone(),
+        };
+        Self(self.0.iter().map(spelt_out).collect())
     }
 
     fn of_kind<K: Variant>(&self) -> Vec<&K> {

@@ -11,13 +11,13 @@ use super::path::Path;
 use super::pattern::is_sensitive;
 use super::reach::Signature;
 use super::renaming::Renaming;
-use super::restriction::{Restriction, restriction_methods, wait_ms};
+use super::restriction::{Restriction, Span, restriction_methods, wait_ms};
 use super::rows::{Canonical, Cell, Column, TooMany, rows};
 use crate::error::ToolError;
 use crate::messages::{Allowance, Counted, Description, Refusal};
 use crate::schema::Schema;
 use crate::schema::types::Types;
-use crate::store::{Check, Effect, Entry, Failure, Fits};
+use crate::store::{Check, Effect, Entry, Failure, Fits, old_formats};
 use crate::token::digest;
 
 /// Redis compares totals as doubles, which are exact well beyond this.
@@ -192,7 +192,24 @@ impl Limit {
                 _ => addition.amount = 1,
             }
         }
+        // A store cannot add two tallies up. So a count that may have begun under either key goes
+        // on under both, and the higher one binds.
+        if self.is_max_calls() {
+            let one_call = Addition {
+                amount: 1,
+                ..Addition::default()
+            };
+            additions.insert(old_formats::max_calls_tally(call.tool), one_call);
+        }
         Ok(additions)
+    }
+
+    /// Whether it counts what `max_calls` counts.
+    fn is_max_calls(&self) -> bool {
+        self.measure == Measure::Calls
+            && self.per.is_empty()
+            && self.name.is_none()
+            && self.restriction.span == Span::default()
     }
 
     fn sums_a_secret(&self, input: &Schema) -> bool {
@@ -320,10 +337,6 @@ impl Kind for Limit {
     fn reads_values(&self) -> bool {
         // A person who is asked is shown the values.
         self.paths().next().is_some() || self.may_ask()
-    }
-
-    fn is_plain(&self) -> bool {
-        false
     }
 
     fn may_ask(&self) -> bool {

@@ -67,4 +67,4 @@ pub use self::requires::Prerequisite;
 pub use self::rule::Rule;
 pub use self::timeout::Timeout;
 pub(crate) use self::watch::Watch;
-pub(crate) use self::watchers::{Marks, Success, Watchers};
+pub(crate) use self::watchers::{Lookup, Marked, Watchers};

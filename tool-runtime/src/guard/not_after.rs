@@ -99,10 +99,6 @@ impl Kind for NotAfter {
         true
     }
 
-    fn is_plain(&self) -> bool {
-        false
-    }
-
     fn may_ask(&self) -> bool {
         self.restriction.asks
     }

@@ -1,6 +1,5 @@
 //! An earlier call, as a guard describes it: a tool, and keys that tie it to the present call.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
@@ -82,22 +81,6 @@ impl CallPattern {
         self.keys.push(key);
         self.keys.sort_by_key(|key| key.their_column().label());
         self
-    }
-
-    pub(super) fn of_whole_keys(tool: String, keys: BTreeMap<String, String>) -> Self {
-        let whole = |(theirs, mine)| Key {
-            theirs: Path::bare(theirs),
-            mine: Mine::Path(Path::bare(mine)),
-        };
-        Self {
-            tool,
-            keys: keys.into_iter().map(whole).collect(),
-        }
-    }
-
-    /// Whether the first release could declare it.
-    pub(super) fn is_plain(&self) -> bool {
-        self.keys.iter().all(Key::is_whole)
     }
 
     #[cfg(feature = "tooling")]
@@ -319,14 +302,18 @@ pub(super) fn store_key(
     cells: &[Cell],
     suffix: Option<&str>,
 ) -> String {
-    // The first release had only whole values, and put them in at any length.
-    let is_plain = columns.iter().all(|column| column.is_whole);
+    // A key of whole values is made once for a call, so a long value need not be shortened.
+    let are_all_whole = columns.iter().all(|column| column.is_whole);
     let labels: Vec<String> = columns.iter().map(Column::label).collect();
     let mut parts = vec![tool];
     for (label, cell) in labels.iter().zip(cells) {
         parts.extend([
             label.as_str(),
-            if is_plain { cell.text() } else { cell.short() },
+            if are_all_whole {
+                cell.text()
+            } else {
+                cell.short()
+            },
         ]);
     }
     parts.extend(suffix);

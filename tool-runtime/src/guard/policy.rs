@@ -20,10 +20,23 @@ impl<'a> Policy<'a> {
     }
 
     /// A default holds unless the tool declares a guard of its kind.
-    pub(crate) fn guards(self) -> impl Iterator<Item = &'a dyn Kind> {
+    fn all(self) -> impl Iterator<Item = &'a Guard> {
         let defaults = self.defaults.as_slice().iter();
         let in_force = defaults.filter(move |default| !self.declared.has_one_like(default));
-        self.declared.kinds().chain(in_force.map(Guard::kind))
+        self.declared.as_slice().iter().chain(in_force)
+    }
+
+    pub(crate) fn guards(self) -> impl Iterator<Item = &'a dyn Kind> {
+        self.all().map(Guard::kind)
+    }
+
+    /// The keyword of the first guard that cannot hold where there are no conversations.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn needs_a_conversation(self) -> Option<&'static str> {
+        self.all().find_map(|guard| match guard {
+            Guard::MaxCalls(_) => Some("max_calls"),
+            other => other.kind().needs_a_conversation(),
+        })
     }
 
     pub(crate) fn in_phase(self, phase: Phase) -> impl Iterator<Item = &'a dyn Kind> {

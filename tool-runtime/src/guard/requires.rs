@@ -292,7 +292,6 @@ impl Kind for Prerequisite {
 
     fn watches(&self) -> Vec<Watch<'_>> {
         let purpose = Purpose::Lookup {
-            is_plain: self.is_plain(),
             is_ordered: self.once || !self.resets.is_empty(),
         };
         let mut watches = Vec::new();
@@ -310,10 +309,6 @@ impl Kind for Prerequisite {
 
     fn reads_values(&self) -> bool {
         true
-    }
-
-    fn is_plain(&self) -> bool {
-        matches!(&self.lookups[..], [only] if only.is_plain()) && self.resets.is_empty()
     }
 
     fn demand<'a>(
@@ -371,15 +366,9 @@ impl Kind for Prerequisite {
     }
 }
 
-/// A plain prerequisite has `tool` and `keys`, and any other has `any_of`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Form {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tool: Option<String>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    keys: BTreeMap<String, String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     any_of: Vec<pattern::Form>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reset_by: Vec<pattern::Form>,
@@ -398,35 +387,18 @@ impl Stored for Prerequisite {
     type Form = Form;
 
     fn to_form(&self) -> Form {
-        let mut form = Form {
+        Form {
+            any_of: self.lookups.iter().map(Into::into).collect(),
+            reset_by: self.resets.iter().map(Into::into).collect(),
             once: self.once,
             within_ms: self.within_ms,
-            ..Form::default()
-        };
-        match &self.lookups[..] {
-            [lookup] if self.is_plain() => {
-                form.tool = Some(lookup.tool.clone());
-                let theirs = lookup.keys.iter().map(|key| key.theirs.spoken());
-                form.keys = theirs
-                    .zip(lookup.my_paths().map(|mine| mine.spoken()))
-                    .collect();
-            }
-            lookups => {
-                form.any_of = lookups.iter().map(Into::into).collect();
-                form.reset_by = self.resets.iter().map(Into::into).collect();
-                form.wording = self.wording.clone();
-            }
+            wording: self.wording.clone(),
         }
-        form
     }
 
     fn from_form(form: Form) -> Self {
-        let mut lookups: Vec<CallPattern> = form.any_of.into_iter().map(Into::into).collect();
-        if let Some(tool) = form.tool {
-            lookups.push(CallPattern::of_whole_keys(tool, form.keys));
-        }
         Self {
-            lookups,
+            lookups: form.any_of.into_iter().map(Into::into).collect(),
             resets: form.reset_by.into_iter().map(Into::into).collect(),
             once: form.once,
             within_ms: form.within_ms,

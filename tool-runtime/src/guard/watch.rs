@@ -12,8 +12,6 @@ pub(crate) struct Watch<'a> {
 pub(super) enum Purpose {
     /// That it succeeded.
     Lookup {
-        /// Whether the first release could declare the guard.
-        is_plain: bool,
         /// Whether it matters if the lookup began before or after something else.
         is_ordered: bool,
     },

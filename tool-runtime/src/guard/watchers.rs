@@ -20,27 +20,19 @@ const MAX_KEYS: usize = 50_000;
 pub(crate) struct Watchers {
     /// Each is a set of columns by which the tool is looked for.
     lookups: Vec<Vec<Column>>,
-    /// If so, one mark stands for a whole call. The first release set a mark for each set of
-    /// columns, and used each up alone.
-    is_detailed: bool,
     is_ordered: bool,
     starts: Vec<(Vec<Column>, Purpose)>,
 }
 
 impl Watchers {
     pub(crate) fn add(&mut self, watch: &Watch<'_>) {
-        let Purpose::Lookup {
-            is_plain,
-            is_ordered,
-        } = watch.purpose
-        else {
+        let Purpose::Lookup { is_ordered } = watch.purpose else {
             let start = (watch.pattern.their_columns(), watch.purpose);
             if !self.starts.contains(&start) {
                 self.starts.push(start);
             }
             return;
         };
-        self.is_detailed |= !is_plain;
         self.is_ordered |= is_ordered;
         // A call with no value for a key asks without that key, so each subset is recorded.
         let mut subsets = vec![Vec::new()];
@@ -64,7 +56,6 @@ impl Watchers {
 
     /// Adds all that `other` needs to know.
     pub(crate) fn absorb(&mut self, other: &Self) {
-        self.is_detailed |= other.is_detailed;
         self.is_ordered |= other.is_ordered;
         for columns in &other.lookups {
             if !self.lookups.contains(columns) {
@@ -99,11 +90,6 @@ impl Watchers {
         !self.is_a_lookup() && !self.watches_the_start()
     }
 
-    /// Whether the first release could have had them all.
-    pub(crate) fn are_plain(&self) -> bool {
-        !self.is_detailed && !self.watches_the_start()
-    }
-
     pub(crate) fn reach_the_caller(&self) -> bool {
         self.starts
             .iter()
@@ -117,29 +103,24 @@ impl Watchers {
             .any(|column| column.path.is_result())
     }
 
-    /// What records a successful call.
-    pub(crate) fn marks(&self, success: &Success<'_>) -> Marks {
+    /// The one mark that records a lookup, whichever guards may ask for it.
+    pub(crate) fn mark(&self, lookup: &Lookup<'_>) -> Marked {
         let mut keys = BTreeSet::new();
         let mut is_partial = false;
         for columns in &self.lookups {
-            match keys_of(columns, success) {
+            match keys_of(columns, lookup) {
                 Ok(more) if keys.len() + more.len() <= MAX_KEYS => keys.extend(more),
                 _ => is_partial = true,
             }
         }
-        let mut marks = Vec::new();
-        if !self.is_detailed {
-            marks.extend(keys.into_iter().map(|key| Mark::new(key, success.at)));
-        } else if !keys.is_empty() {
-            // An equal call takes this mark's place, and so does not push other marks out.
-            marks.push(Mark {
-                key: digest(&keys),
-                at: success.at,
-                aliases: keys.into_iter().collect(),
-                began: success.began,
-            });
-        }
-        Marks { marks, is_partial }
+        // An equal call takes this mark's place, and so does not push other marks out.
+        let mark = (!keys.is_empty()).then(|| Mark {
+            key: digest(&keys),
+            at: lookup.at,
+            aliases: keys.into_iter().collect(),
+            began: lookup.began,
+        });
+        Marked { mark, is_partial }
     }
 
     /// What must be recorded when the body starts.
@@ -168,29 +149,30 @@ impl Watchers {
 }
 
 /// The keys under which a call is found by these columns.
-fn keys_of(columns: &[Column], success: &Success<'_>) -> Result<BTreeSet<String>, TooMany> {
+fn keys_of(columns: &[Column], lookup: &Lookup<'_>) -> Result<BTreeSet<String>, TooMany> {
     let says_nothing = |(column, cell): (&Column, &Cell)| match cell {
         Cell::Value(_) => false,
         Cell::Absent => column.path.is_result(),
         Cell::Empty => true,
     };
     let mut keys = BTreeSet::new();
-    for row in rows(columns, success.values, MAX_KEYS)? {
+    for row in rows(columns, lookup.values, MAX_KEYS)? {
         if !columns.iter().zip(&row).any(says_nothing) {
-            keys.insert(store_key(success.tool, columns, &row, success.receipt));
+            keys.insert(store_key(lookup.tool, columns, &row, lookup.receipt));
         }
     }
     Ok(keys)
 }
 
-pub(crate) struct Marks {
-    pub marks: Vec<Mark>,
+pub(crate) struct Marked {
+    /// `None` if no guard could find the lookup by any key.
+    pub mark: Option<Mark>,
     /// The call has too many values, so it does not meet every guard that it would.
     pub is_partial: bool,
 }
 
-/// A call that has succeeded.
-pub(crate) struct Success<'a> {
+/// A call that has succeeded, and that a prerequisite may ask for.
+pub(crate) struct Lookup<'a> {
     pub tool: &'a str,
     pub values: Values<'a>,
     pub receipt: Option<&'a str>,

@@ -14,6 +14,7 @@ use crate::dispatch::{Pending, Session, shown};
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Label, Setback};
+use crate::store::old_formats;
 use crate::text::on_one_line;
 use crate::token::digest;
 
@@ -31,8 +32,7 @@ pub(super) fn state(pending: &Pending, name: &str, arguments: &Value) -> String 
 pub(super) fn id(state: &str, name: &str, arguments: &Value) -> String {
     match state.split_once('.') {
         Some((id, sent)) if sent == seal(id, name, arguments) => id.to_owned(),
-        // The first release handed out a random state, and kept the call under its seal.
-        _ => seal(state, name, arguments),
+        _ => old_formats::pending_id(state, name, &Json::from(arguments).canonical()),
     }
 }
 

@@ -40,8 +40,7 @@ impl Listing {
             };
             let mut definition = definition(tool);
             if uses_receipts {
-                let mut guards = dispatcher.settings.policy(tool).guards();
-                if let Some(guard) = guards.find_map(Kind::needs_a_conversation) {
+                if let Some(guard) = dispatcher.settings.policy(tool).needs_a_conversation() {
                     return Err(refuse(format!(
                         "`{guard}` counts within a conversation, and MCP has none; \
                          name conversations with `with_conversations`, \

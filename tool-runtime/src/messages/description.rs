@@ -37,9 +37,6 @@ pub(crate) enum Description<'a> {
         parameters: &'a [String],
         rule: &'a str,
     },
-    MaxCalls {
-        calls: u32,
-    },
     Approval,
     ApprovalUnless {
         rule: &'a str,

@@ -52,10 +52,6 @@ impl Phrasebook for English {
             Description::RuleOnParameters { parameters, rule } => {
                 format!("{}: {rule}", list(*parameters))
             }
-            Description::MaxCalls { calls } => {
-                let calls = count(*calls as usize, "call");
-                format!("At most {calls} in one conversation.")
-            }
             Description::Approval => "A person must approve the call before it runs.".into(),
             Description::ApprovalUnless { rule } => {
                 format!("A person must approve the call before it runs, unless this holds: {rule}")
@@ -226,13 +222,6 @@ impl Phrasebook for English {
                 left,
                 wait_ms,
             } => limit_reached(tool, allowance, *left, *wait_ms),
-            Refusal::NoCallsLeft { tool, max_calls } => {
-                let calls = count(*max_calls as usize, "call");
-                format!(
-                    "{tool} allows {calls} in one conversation, and none is left. \
-                     Do not call it again; go on with what you have, or tell the user."
-                )
-            }
 
             Refusal::Denied { reason } => {
                 let denial = "A person denied the call, so it did not run. \

@@ -53,9 +53,6 @@ impl Phrasebook for Portuguese {
             Description::RuleOnParameters { parameters, rule } => {
                 format!("{}: {rule}", list(*parameters))
             }
-            Description::MaxCalls { calls } => {
-                format!("No máximo {} por conversa.", count((*calls).into(), CALL))
-            }
             Description::Approval => {
                 "Uma pessoa precisa aprovar a chamada antes da execução.".into()
             }
@@ -218,11 +215,6 @@ impl Phrasebook for Portuguese {
                 left,
                 wait_ms,
             } => limit_reached(tool, allowance, *left, *wait_ms),
-            Refusal::NoCallsLeft { tool, max_calls } => format!(
-                "{tool} permite {} por conversa, e não resta nenhuma. \
-                 Não chame {tool} de novo; siga com o que você já tem, ou avise o usuário.",
-                count((*max_calls).into(), CALL)
-            ),
 
             Refusal::Denied { reason } => {
                 let denial = "Uma pessoa negou a chamada, por isso ela não foi executada. \

@@ -70,10 +70,6 @@ pub(crate) enum Refusal<'a> {
         left: Option<u64>,
         wait_ms: Option<u64>,
     },
-    NoCallsLeft {
-        tool: &'a str,
-        max_calls: u32,
-    },
 
     Denied {
         reason: Option<&'a str>,

@@ -67,6 +67,7 @@ mod error;
 mod handle;
 mod items;
 mod memory;
+pub(crate) mod old_formats;
 #[cfg(feature = "redis")]
 mod redis;
 mod scope;

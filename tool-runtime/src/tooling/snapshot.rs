@@ -21,13 +21,8 @@ pub fn snapshot<S>(catalog: &Catalog<S>) -> String {
         roles.insert(name.clone(), role.iter().map(Tool::name).collect());
     }
     let tools: Vec<Value> = catalog.tools().map(exact_definition).collect();
-    let version = if catalog.tools.are_plain() {
-        1
-    } else {
-        SNAPSHOT_VERSION
-    };
     let document = json!({
-        "_meta": {SNAPSHOT_KEY: {"version": version, "roles": roles}},
+        "_meta": {SNAPSHOT_KEY: {"version": SNAPSHOT_VERSION, "roles": roles}},
         "tools": tools,
     });
     format!("{document:#}\n")

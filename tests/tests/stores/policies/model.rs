@@ -41,8 +41,6 @@ struct Event {
     seconds: u64,
     turn: usize,
     is_used_up: bool,
-    /// The sets of parameters that a `once` of the first release has used up.
-    used_keys: Vec<BTreeSet<&'static str>>,
 }
 
 /// What one call adds to one count of a limit.
@@ -96,24 +94,14 @@ impl Model {
     }
 
     pub fn run(&mut self, place: Place, request: &Request) {
-        let mut uses = Vec::new();
+        let mut used = Vec::new();
         for guard in &self.policy[request.tool].requires {
             if guard.once {
-                uses.push((
-                    guard,
-                    self.lookups_to_use_up(guard, place, &request.arguments),
-                ));
+                used.extend(self.lookups_to_use_up(guard, place, &request.arguments));
             }
         }
-        for (guard, lookups) in uses {
-            for index in lookups {
-                if self.has_only_plain_requires(self.history[index].request.tool) {
-                    let parameters = their_parameters(&guard.alternatives[0]);
-                    self.history[index].used_keys.push(parameters);
-                } else {
-                    self.history[index].is_used_up = true;
-                }
-            }
+        for index in used {
+            self.history[index].is_used_up = true;
         }
 
         let mut record = request.arguments.clone();
@@ -125,7 +113,6 @@ impl Model {
             seconds: self.seconds,
             turn: self.turn,
             is_used_up: false,
-            used_keys: Vec::new(),
         });
     }
 
@@ -141,8 +128,7 @@ impl Model {
                     is_met = false;
                 }
                 for lookup in &guard.alternatives {
-                    is_met |= self.still_permits(event, guard, lookup)
-                        && event.meets(lookup, mine, &item);
+                    is_met |= self.still_permits(event, guard) && event.meets(lookup, mine, &item);
                 }
             }
             if !is_met {
@@ -167,28 +153,13 @@ impl Model {
         lookups
     }
 
-    fn still_permits(&self, event: &Event, guard: &Requires, lookup: &Pattern) -> bool {
+    fn still_permits(&self, event: &Event, guard: &Requires) -> bool {
         event.request.ending() == "ok"
             && event.turn != self.turn
             && !event.is_used_up
-            && !event.used_keys.contains(&their_parameters(lookup))
             && guard
                 .within
                 .is_none_or(|within| self.seconds <= event.seconds + within)
-    }
-
-    /// Whether the first release could state every `requires` that names this tool.
-    fn has_only_plain_requires(&self, tool: usize) -> bool {
-        for guard in self.policy.iter().flat_map(|guards| &guards.requires) {
-            let keys = &guard.alternatives[0].keys;
-            let is_plain = guard.alternatives.len() == 1
-                && guard.resets.is_empty()
-                && keys.iter().all(|key| matches!(key.mine, Mine::Whole(_)));
-            if !is_plain && guard.alternatives.iter().any(|lookup| lookup.tool == tool) {
-                return false;
-            }
-        }
-        true
     }
 
     fn comes_after(&self, guard: &NotAfter, place: Place, mine: &Value) -> bool {
@@ -306,10 +277,6 @@ fn my_paths(pattern: &Pattern) -> Vec<&'static str> {
         }
     }
     paths
-}
-
-fn their_parameters(pattern: &Pattern) -> BTreeSet<&'static str> {
-    pattern.keys.iter().map(|key| key.theirs).collect()
 }
 
 fn shares(limit: &Limit, arguments: &Value) -> Vec<Share> {

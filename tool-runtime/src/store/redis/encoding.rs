@@ -255,7 +255,7 @@ pub(super) fn contents(answer: &str) -> Result<Contents, StoreError> {
         let Some(&value) = state.get(&*format!("pending:{key}")) else {
             continue;
         };
-        // The first release wrote no tags.
+        // A parcel of format 1 has no tag.
         let tag = state.get(&*format!("tag:{key}")).unwrap_or(&key);
         contents.parcels.push(Parcel {
             key: key.to_owned(),

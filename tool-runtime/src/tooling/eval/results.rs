@@ -26,7 +26,7 @@ pub struct Trial {
     pub id: String,
     /// What the first reply was.
     pub verdict: Verdict,
-    /// The first release did not write it.
+    /// The oldest results do not have this field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) pick: Option<Pick>,
     /// If a wrong first call got an error: whether the reply to that error was correct.

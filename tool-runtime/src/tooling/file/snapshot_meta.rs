@@ -10,8 +10,7 @@ use crate::tooling::error::{FileError, FileErrorKind};
 
 /// The key under which a snapshot has its format version and its roles.
 pub(in crate::tooling) const SNAPSHOT_KEY: &str = "tool-runtime/snapshot";
-/// Format 2 has guards that the first release would pass over, and so must refuse. A catalog
-/// without any of them is still written in format 1.
+/// The format that is written. Format 1 has fewer kinds of guard.
 pub(in crate::tooling) const SNAPSHOT_VERSION: u64 = 2;
 
 /// The value under [`SNAPSHOT_KEY`], in a format that this release reads.
