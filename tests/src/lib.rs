@@ -21,18 +21,10 @@ pub fn schema<S>(catalog: &Catalog<S>) -> Value {
     tool.input_schema().to_json()
 }
 
-/// The error's code, or `ok`.
-pub fn code(outcome: &Outcome) -> &str {
-    match outcome.error() {
-        Some(error) => error.code(),
-        None => "ok",
-    }
-}
-
 /// Each problem as `path message`.
 #[track_caller]
 pub fn problems(outcome: &Outcome) -> Vec<String> {
-    assert_eq!(code(outcome), "invalid_arguments", "{}", outcome.to_text());
+    assert_eq!(outcome.code(), "invalid_arguments", "{}", outcome.to_text());
     let error = outcome.error().expect("an error");
     error
         .problems()

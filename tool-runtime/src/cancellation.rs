@@ -26,7 +26,7 @@ use crate::sync::lock;
 ///
 /// cancellation.cancel();
 /// let outcome = session.call_blocking("now", "{}");
-/// assert_eq!(outcome.error().unwrap().code(), "cancelled");
+/// assert_eq!(outcome.code(), "cancelled");
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug, Default)]

@@ -35,7 +35,7 @@ fn a_count_is_still_there_when_the_file_is_opened_again() {
         session.call_blocking("ping", "{}")
     };
     assert!(ping().is_ok());
-    assert_eq!(ping().error().unwrap().code(), "limit_reached");
+    assert_eq!(ping().code(), "limit_reached");
 }
 
 #[test]

@@ -81,6 +81,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let schema = FAST.tools().next().unwrap().input_schema();
     match outcome.output() {
         Some(output) => assert_eq!(schema.problems(&output.to_json()), []),
-        None => assert_ne!(outcome.error().unwrap().code(), "internal_error"),
+        None => assert_ne!(outcome.code(), "internal_error"),
     }
 });

@@ -1,7 +1,7 @@
 //! No response panics a reader, and only a complete reply has calls.
 #![no_main]
 
-use tool_runtime::provider::{Api, Finish};
+use tool_runtime::provider::{Api, Finish, Provider};
 use tool_runtime::{Outcome, ToolError};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -11,6 +11,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(reply.calls().is_empty());
         }
         let outcomes = vec![Outcome::from(ToolError::from("No.")); reply.calls().len()];
-        api.results(reply.calls(), &outcomes);
+        Provider::new(api).results(reply.calls(), &outcomes);
     }
 });

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::json;
 use tool_runtime::Dispatcher;
 use tool_runtime::agent::{Conversation, Step};
-use tool_runtime::provider::{Api, Provider, Reply, Turn};
+use tool_runtime::provider::{Api, Provider, Quirk, Reply, Turn};
 
 use crate::case::{Answers, Call, Case};
 
@@ -27,7 +27,7 @@ pub(crate) async fn steering_instruction(
     dispatcher: &Dispatcher,
     case: &Case,
 ) -> Result<Option<String>> {
-    let provider = Provider::new(Api::OpenAiChat).with_forced_choice(false);
+    let provider = Provider::new(Api::OpenAiChat).with_quirk(Quirk::NoForcedChoice, true);
     let mut conversation = Conversation::new(provider, dispatcher.session()).with_steering(true);
     conversation.say(&case.request).await;
     for call in case.earlier.iter().chain([&case.wrong]) {

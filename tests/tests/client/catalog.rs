@@ -7,7 +7,7 @@ use serde_json::json;
 use tool_runtime::guard::{CallPattern, Prerequisite};
 use tool_runtime::mcp::client::{Client, ClientErrorKind, WithheldKind};
 use tool_runtime::{CatalogError, DynamicTool, catalog};
-use tool_tests::{code, problems};
+use tool_tests::problems;
 
 use crate::client::harness::{
     EVERY_KIND, Upstream, call, offered, session, session_of, tool, tool_with, withheld,
@@ -72,7 +72,7 @@ fn only_the_picked_tools_exist_and_a_change_picks_none() {
 
     assert_eq!(offered(&connection), ["a", "c"]);
     let outcome = call(&session(&connection), "b", json!({}));
-    assert_eq!(code(&outcome), "unknown_tool");
+    assert_eq!(outcome.code(), "unknown_tool");
 }
 
 #[test]
@@ -97,10 +97,10 @@ fn changes_add_guards_roles_and_a_description() {
 
     let session = session(&connection);
     let early = call(&session, "write", json!({"n": 1}));
-    assert_eq!(code(&early), "precondition_failed");
+    assert_eq!(early.code(), "precondition_failed");
     assert_eq!(upstream.calls(), 0);
-    assert_eq!(code(&call(&session, "read", json!({"n": 1}))), "ok");
-    assert_eq!(code(&call(&session, "write", json!({"n": 1}))), "ok");
+    assert_eq!(call(&session, "read", json!({"n": 1})).code(), "ok");
+    assert_eq!(call(&session, "write", json!({"n": 1})).code(), "ok");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn the_tools_merge_with_a_catalog_that_has_state() {
     let session = merged.bind("Ana".to_owned()).session();
 
     assert_eq!(call(&session, "greet", json!({})).to_text(), "Hello, Ana.");
-    assert_eq!(code(&call(&session, "a", json!({}))), "ok");
+    assert_eq!(call(&session, "a", json!({})).code(), "ok");
 }
 
 #[test]
@@ -164,16 +164,12 @@ fn a_return_path_is_checked_against_the_output_schema_and_met_by_structured_cont
     let session = session_of(requiring("return.ids"));
     let result = json!({"content": [], "structuredContent": {"ids": [2]}});
     assert_eq!(
-        code(&call(
-            &session,
-            "find",
-            json!({"do": "reply", "result": result})
-        )),
+        call(&session, "find", json!({"do": "reply", "result": result})).code(),
         "ok"
     );
-    assert_eq!(code(&call(&session, "open", json!({"n": 2}))), "ok");
+    assert_eq!(call(&session, "open", json!({"n": 2})).code(), "ok");
     let other = call(&session, "open", json!({"n": 3}));
-    assert_eq!(code(&other), "precondition_failed");
+    assert_eq!(other.code(), "precondition_failed");
 }
 
 fn hinting_server() -> Upstream {

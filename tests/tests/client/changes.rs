@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tool_runtime::Session;
-use tool_tests::code;
 
 use crate::client::harness::{EVERY_KIND, Upstream, call, session_of, tool, tool_with, wait_until};
 
@@ -14,7 +13,7 @@ fn changed(name: &str) -> Value {
 
 fn code_of(session: &Session, name: &str, action: &str) -> String {
     let arguments = json!({"do": action, "result": {"content": []}});
-    code(&call(session, name, arguments)).to_owned()
+    call(session, name, arguments).code().to_owned()
 }
 
 #[test]

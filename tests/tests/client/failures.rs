@@ -6,7 +6,6 @@ use serde_json::json;
 use tool_runtime::guard::Limit;
 use tool_runtime::mcp::client::Client;
 use tool_runtime::{Cancellation, DynamicTool};
-use tool_tests::code;
 
 use crate::client::harness::{EVERY_KIND, Upstream, call, session_of, tool, tool_with, wait_until};
 
@@ -30,11 +29,11 @@ fn a_call_that_hangs_times_out_is_cancelled_upstream_and_keeps_its_reservation()
         assert!(!error.is_retryable(), "{kind}");
         upstream.wait_for("cancelled");
         assert_eq!(
-            code(&call(&session, "a", json!({}))),
+            call(&session, "a", json!({})).code(),
             "limit_reached",
             "{kind}"
         );
-        assert_eq!(code(&call(&session, "b", json!({}))), "ok", "{kind}");
+        assert_eq!(call(&session, "b", json!({})).code(), "ok", "{kind}");
     }
 }
 
@@ -50,7 +49,7 @@ fn a_cancelled_call_is_cancelled_upstream() {
                 cancellation.cancel();
             });
             let outcome = call(&session, "a", json!({"do": "hang"}));
-            assert_eq!(code(&outcome), "cancelled", "{kind}");
+            assert_eq!(outcome.code(), "cancelled", "{kind}");
         });
         upstream.wait_for("cancelled");
     }
@@ -62,11 +61,11 @@ fn a_tools_own_timeout_replaces_the_default() {
     let client = upstream.client().with_timeout(SHORT);
     let session = session_of(client.with_change("patient", |tool| tool.timeout(SHORT * 60)));
     assert_eq!(
-        code(&call(&session, "patient", json!({"do": "dawdle"}))),
+        call(&session, "patient", json!({"do": "dawdle"})).code(),
         "ok"
     );
     assert_eq!(
-        code(&call(&session, "hasty", json!({"do": "dawdle"}))),
+        call(&session, "hasty", json!({"do": "dawdle"})).code(),
         "timeout"
     );
 }
@@ -88,7 +87,7 @@ fn a_server_that_dies_leaves_the_outcome_unknown_and_the_reservation_held() {
         assert!(error.message().contains("outcome is unknown"), "{kind}");
         assert!(!error.is_retryable(), "{kind}");
         assert_eq!(
-            code(&call(&session, "a", json!({}))),
+            call(&session, "a", json!({})).code(),
             "limit_reached",
             "{kind}"
         );
@@ -119,13 +118,13 @@ fn a_call_after_the_servers_death_is_known_not_to_have_run() {
     let upstream = Upstream::new("stdio", &["a", "b"].map(tool));
     let session = session_of(succeeding_once(&upstream));
     let last = call(&session, "b", json!({"do": "die"}));
-    assert_eq!(code(&last), "internal_error");
+    assert_eq!(last.code(), "internal_error");
     wait_until("the client has seen the end", || {
-        code(&call(&session, "b", json!({}))) == "server_unavailable"
+        call(&session, "b", json!({})).code() == "server_unavailable"
     });
     for _ in 0..2 {
         let outcome = call(&session, "a", json!({}));
-        assert_eq!(code(&outcome), "server_unavailable");
+        assert_eq!(outcome.code(), "server_unavailable");
         assert!(!outcome.error().unwrap().is_retryable());
     }
 }
@@ -137,8 +136,8 @@ fn only_a_protocol_error_that_refuses_the_call_gives_the_reservation_back() {
     let fail = |code| call(&session, "a", json!({"do": "fail", "code": code}));
 
     assert_eq!(fail(-32602).error().unwrap().message(), "It went wrong.");
-    assert_eq!(code(&fail(-32603)), "internal_error");
-    assert_eq!(code(&fail(-32602)), "limit_reached");
+    assert_eq!(fail(-32603).code(), "internal_error");
+    assert_eq!(fail(-32602).code(), "limit_reached");
 }
 
 #[test]
@@ -147,7 +146,7 @@ fn a_result_beyond_the_bound_is_an_error_and_the_connection_lives_on() {
         let upstream = Upstream::new(kind, &[tool("a")]);
         let session = session_of(upstream.client());
         let outcome = call(&session, "a", json!({"do": "flood"}));
-        assert_eq!(code(&outcome), "internal_error", "{kind}");
-        assert_eq!(code(&call(&session, "a", json!({}))), "ok", "{kind}");
+        assert_eq!(outcome.code(), "internal_error", "{kind}");
+        assert_eq!(call(&session, "a", json!({})).code(), "ok", "{kind}");
     }
 }

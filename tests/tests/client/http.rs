@@ -138,7 +138,7 @@ async fn a_call_is_not_sent_again_in_a_new_session() {
         .session()
         .call("a", "{}")
         .await;
-    assert_eq!(outcome.error().unwrap().code(), "internal_error");
+    assert_eq!(outcome.code(), "internal_error");
     assert_eq!(calls.load(Ordering::SeqCst), 1);
 }
 

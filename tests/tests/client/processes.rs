@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use serde_json::json;
 use tool_runtime::mcp::client::{Client, ClientErrorKind};
-use tool_tests::code;
 
 use crate::client::harness::{Upstream, call, session, tool, wait_until};
 
@@ -30,7 +29,7 @@ fn the_process_lives_as_long_as_its_tools_and_may_end_by_itself() {
     let connection = upstream.connect();
     let session = session(&connection);
     drop(connection);
-    assert_eq!(code(&call(&session, "a", json!({}))), "ok");
+    assert_eq!(call(&session, "a", json!({})).code(), "ok");
     assert!(is_running(&upstream));
 
     drop(session);

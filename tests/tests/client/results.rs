@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use tool_runtime::guard::Limit;
 use tool_runtime::{Content, Outcome};
-use tool_tests::code;
 
 use crate::client::harness::{Upstream, call, session_of, tool};
 
@@ -89,7 +88,7 @@ fn the_labels_of_media_are_no_way_round_max_output() {
 
     let wordy = json!({"type": "image", "mimeType": "x".repeat(5000), "data": ""});
     assert!(reply(vec![wordy]).to_text().len() < 1000);
-    assert_eq!(code(&reply(vec![image(""); 500])), "output_too_large");
+    assert_eq!(reply(vec![image(""); 500]).code(), "output_too_large");
 }
 
 #[test]
@@ -100,9 +99,9 @@ fn an_error_result_reaches_the_model_and_gives_its_reservation_back() {
 
     let result = json!({"content": [text("No such file.")], "isError": true});
     let outcome = call(&session, "a", json!({"do": "reply", "result": result}));
-    assert_eq!(code(&outcome), "tool_error");
+    assert_eq!(outcome.code(), "tool_error");
     assert_eq!(outcome.error().unwrap().message(), "No such file.");
-    assert_eq!(code(&call(&session, "a", json!({}))), "ok");
+    assert_eq!(call(&session, "a", json!({})).code(), "ok");
 }
 
 #[test]
@@ -125,7 +124,7 @@ fn an_answer_that_is_no_result_is_never_a_success() {
     ];
     for answer in answers {
         assert_eq!(
-            code(&outcome_of(answer.clone())),
+            outcome_of(answer.clone()).code(),
             "internal_error",
             "{answer}"
         );

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tool_runtime::Schema;
-use tool_tests::{call, code, problems};
+use tool_tests::{call, problems};
 
 use crate::core::edges::taking;
 
@@ -36,8 +36,8 @@ fn a_wide_schema_is_charged_for_each_value() {
     ] {
         let catalog = taking(json!({"items": schema}));
         let send = |items: usize| call(&catalog, &json!({"p": vec![&item; items]}).to_string());
-        assert_ne!(code(&send(3)), "arguments_too_large", "{item}");
-        assert_eq!(code(&send(300)), "arguments_too_large", "{item}");
+        assert_ne!(send(3).code(), "arguments_too_large", "{item}");
+        assert_eq!(send(300).code(), "arguments_too_large", "{item}");
     }
 }
 
@@ -57,7 +57,7 @@ fn large_ordinary_input_is_within_the_budget() {
     );
     let catalog = taking(json!({"items": items, "uniqueItems": true}));
     let outcome = call(&catalog, &json!({"p": sent}).to_string());
-    assert_eq!(code(&outcome), "ok");
+    assert_eq!(outcome.code(), "ok");
 }
 
 #[test]
@@ -134,6 +134,6 @@ fn faults_under_a_condition_are_not_gathered_if_their_paths_would_fill_the_memor
         let arguments = json!({"p": {"k".repeat(100_000): vec![item; 5000]}});
         call(&catalog, &arguments.to_string())
     };
-    assert_eq!(code(&send(1)), "ok");
-    assert_eq!(code(&send(0)), "arguments_too_large");
+    assert_eq!(send(1).code(), "ok");
+    assert_eq!(send(0).code(), "arguments_too_large");
 }

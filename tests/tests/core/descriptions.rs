@@ -153,7 +153,7 @@ fn a_tool_can_say_which_errors_it_gives() {
             "Counts."
         ]
     );
-    assert_eq!(tool_tests::code(&tool_tests::call(&catalog, "")), "shipped");
+    assert_eq!(tool_tests::call(&catalog, "").code(), "shipped");
     assert!(
         catalog![hide]
             .unwrap_err()

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tool_runtime::provider::{Api, Provider};
 use tool_runtime::{Catalog, DynamicTool, Schema, SchemaErrorKind};
-use tool_tests::{call, code, echo, problems, schema};
+use tool_tests::{call, echo, problems, schema};
 
 use crate::core::edges::taking;
 
@@ -229,7 +229,7 @@ fn a_pattern_that_cannot_be_decided_passes_nothing() {
         slow,
     ] {
         assert_eq!(
-            code(&call(&taking(schema.clone()), &arguments)),
+            call(&taking(schema.clone()), &arguments).code(),
             "arguments_too_large",
             "{schema}"
         );

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tool_runtime::{Catalog, Dispatcher, DynamicTool, Prerequisite, Session, State, catalog, tool};
-use tool_tests::{code, problems};
+use tool_tests::problems;
 
 struct Rate(u32);
 
@@ -33,7 +33,7 @@ fn state_is_lent_whole_or_by_field_and_a_panic_spoils_nothing() {
     let session = catalog![state: App; convert].unwrap().bind(app).session();
     // The body divides by the amount, so zero makes it panic.
     let outcome = session.call_blocking("convert", r#"{"amount":0}"#);
-    assert_eq!(code(&outcome), "internal_error");
+    assert_eq!(outcome.code(), "internal_error");
     let outcome = session.call_blocking("convert", r#"{"amount":2}"#);
     assert_eq!(outcome.to_text(), "5 BRL");
 }
@@ -72,7 +72,7 @@ fn a_tool_added_at_run_time_is_repaired_checked_and_guarded() {
     let outcome = session.call_blocking("first", r#"{"n":9}"#);
     assert_eq!(problems(&outcome), ["n must be at most 5; got 9"]);
     let outcome = session.call_blocking("second", r#"{"n":4}"#);
-    assert_eq!(code(&outcome), "precondition_failed");
+    assert_eq!(outcome.code(), "precondition_failed");
     let outcome = session.call_blocking("first", r#"{"N":"4","extra":1}"#);
     assert_eq!(outcome.to_text(), r#"{"n":4,"extra":1}"#);
     assert!(session.call_blocking("second", r#"{"n":4.0}"#).is_ok());

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, Schema};
-use tool_tests::{call, code, echo, problems, try_echo};
+use tool_tests::{call, echo, problems, try_echo};
 
 /// A catalog of one tool, `t`, whose one parameter, `p`, has this schema.
 pub fn taking(schema: Value) -> Catalog {
@@ -25,7 +25,7 @@ fn keys_inside_a_repaired_string_are_checked_too() {
         r#"{"$serde_json::private::RawValue":"{\"n\":999}"}"#,
     ] {
         let outcome = call(&catalog, &json!({"p": inner}).to_string());
-        assert_eq!(code(&outcome), "invalid_arguments", "{inner}");
+        assert_eq!(outcome.code(), "invalid_arguments", "{inner}");
     }
 }
 
@@ -81,7 +81,7 @@ fn a_string_that_may_be_json_is_no_list_of_one() {
             &echo!(tags: Vec<String>),
             &json!({"tags": text}).to_string(),
         );
-        assert_eq!(code(&outcome), "invalid_arguments");
+        assert_eq!(outcome.code(), "invalid_arguments");
     }
 }
 
@@ -127,7 +127,7 @@ fn a_word_boundary_is_never_looked_for_inside_a_character() {
 fn a_missing_comma_before_a_container_is_reported_as_such() {
     for sent in [r#"{"p":1 "q":{}}"#, r#"{"p":[1 [2]]}"#] {
         let outcome = call(&taking(json!({})), sent);
-        assert_eq!(code(&outcome), "invalid_json", "{sent}");
+        assert_eq!(outcome.code(), "invalid_json", "{sent}");
         assert!(outcome.to_text().contains("expected `,` or"), "{sent}");
     }
 }

@@ -17,7 +17,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 use tool_runtime::{Catalog, CatalogError, Patch};
-use tool_tests::{call, code, echo, problems, schema, try_echo};
+use tool_tests::{call, echo, problems, schema, try_echo};
 
 /// A type, and a value in each of its forms that is outside every bound below.
 #[derive(Clone, Copy)]
@@ -283,7 +283,7 @@ fn an_untagged_variant_that_checks_itself_may_come_first() {
 #[test]
 fn a_constraint_on_a_patch_leaves_null_allowed() {
     let catalog = echo!(#[arg(length(max = 2))] v: Patch<String>);
-    assert_eq!(code(&call(&catalog, r#"{"v": null}"#)), "ok");
+    assert_eq!(call(&catalog, r#"{"v": null}"#).code(), "ok");
     let outcome = call(&catalog, &json!({"v": "abc"}).to_string());
     assert_eq!(problems(&outcome).len(), 1);
 }

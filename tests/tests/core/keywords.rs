@@ -4,7 +4,7 @@
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tool_runtime::{Catalog, DynamicTool, Schema};
-use tool_tests::{call, code, problems};
+use tool_tests::{call, problems};
 
 use crate::core::edges::taking;
 
@@ -14,7 +14,7 @@ fn judges(schema: Value, accepted: &str, refused: &str) {
     let verdict = |schema: &Value, value: &RawValue| {
         let session = taking(schema.clone()).bind(()).with_repair(false).session();
         let outcome = session.call_blocking("t", &format!(r#"{{"p":{value}}}"#));
-        code(&outcome).to_owned()
+        outcome.code().to_owned()
     };
     let negated = json!({"not": schema});
     for value in serde_json::from_str::<Vec<&RawValue>>(accepted).unwrap() {

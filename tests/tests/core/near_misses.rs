@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tool_runtime::{catalog, tool};
-use tool_tests::{call, code, echo, problems};
+use tool_tests::{call, echo, problems};
 
 use crate::core::edges::taking;
 
@@ -129,7 +129,7 @@ fn an_accent_is_repaired_where_one_name_matches() {
         assert_eq!(send(sent).to_text(), meant);
     }
     for unclear in ["avo", "мои", "cartâo"] {
-        assert_eq!(code(&send(unclear)), "invalid_arguments", "{unclear}");
+        assert_eq!(send(unclear).code(), "invalid_arguments", "{unclear}");
     }
     let exact = catalog.bind(()).with_repair(false).session();
     let outcome = exact.call_blocking("t", &json!({"descricao": "Sa\u{303}o Paulo"}).to_string());

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tool_runtime::provider::{Api, Provider};
 use tool_runtime::{Patch, catalog, rule, tool};
-use tool_tests::{call, code, echo, schema, try_echo};
+use tool_tests::{call, echo, schema, try_echo};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 enum Colour {
@@ -54,7 +54,7 @@ fn absent_null_and_a_value_are_three_things() {
 fn an_empty_string_is_taken_for_neither() {
     for arguments in [r#"{"due": ""}"#, r#"{"due": "null"}"#] {
         assert_eq!(
-            code(&call(&echo!(due: Patch<u8>), arguments)),
+            call(&echo!(due: Patch<u8>), arguments).code(),
             "invalid_arguments"
         );
     }

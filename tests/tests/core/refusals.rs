@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tool_runtime::{Context, catalog, tool};
-use tool_tests::{call, code, echo, problems};
+use tool_tests::{call, echo, problems};
 
 #[test]
 fn the_error_has_one_shape() {
@@ -69,12 +69,12 @@ fn empty_text_is_a_missing_key_and_no_syntax_error() {
 fn broken_json_is_never_completed() {
     let catalog = echo!(path: String, text: String);
     let outcome = call(&catalog, r#"{"path":"n.txt","text":"first ha"#);
-    assert_eq!(code(&outcome), "truncated_arguments");
+    assert_eq!(outcome.code(), "truncated_arguments");
     let outcome = call(&catalog, r#"{"path":"n.txt","text":"all""#);
-    assert_eq!(code(&outcome), "truncated_arguments");
-    assert_eq!(code(&call(&catalog, "{'path': 'n.txt'}")), "invalid_json");
+    assert_eq!(outcome.code(), "truncated_arguments");
+    assert_eq!(call(&catalog, "{'path': 'n.txt'}").code(), "invalid_json");
     let outcome = call(&catalog, r#"{"path":"\ud800","text":""}"#);
-    assert_eq!(code(&outcome), "invalid_json");
+    assert_eq!(outcome.code(), "invalid_json");
     let outcome = call(&echo!(id: u32), r#"{"id":1}{"id":2}"#);
     assert!(outcome.to_text().contains("Make a separate call for each"));
 }
@@ -114,7 +114,7 @@ fn nothing_is_defaulted_rounded_or_clamped() {
     let outcome = call(&catalog, r#"{"wait_ms":9007199254740993.0}"#);
     assert!(problems(&outcome)[0].ends_with("send plain digits"));
     let outcome = call(&catalog, r#"{"wait_ms":1.0000000000000000001}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
     for ambiguous in ["1.000", "1,000"] {
         let outcome = call(&catalog, &json!({"wait_ms": ambiguous}).to_string());
         assert!(problems(&outcome)[0].contains("Write plain digits"));
@@ -265,11 +265,11 @@ fn size_and_depth_are_limited_and_settable() {
         format!(r#"{{"value":{open}{close}}}"#)
     };
     assert!(call(&catalog, &nested(64)).is_ok());
-    assert_eq!(code(&call(&catalog, &nested(65))), "arguments_too_large");
+    assert_eq!(call(&catalog, &nested(65)).code(), "arguments_too_large");
     let outcome = call(&catalog, &"[".repeat(1 << 20));
-    assert_eq!(code(&outcome), "arguments_too_large");
+    assert_eq!(outcome.code(), "arguments_too_large");
     let outcome = call(&catalog, &json!({"value": "x".repeat(4 << 20)}).to_string());
-    assert_eq!(code(&outcome), "arguments_too_large");
+    assert_eq!(outcome.code(), "arguments_too_large");
 
     let session = echo!(value: Vec<Vec<u8>>)
         .bind(())
@@ -278,9 +278,9 @@ fn size_and_depth_are_limited_and_settable() {
         .session();
     assert!(session.call_blocking("echo", r#"{"value":[]}"#).is_ok());
     let outcome = session.call_blocking("echo", r#"{"value":[[1]]}"#);
-    assert_eq!(code(&outcome), "arguments_too_large");
+    assert_eq!(outcome.code(), "arguments_too_large");
     let outcome = session.call_blocking("echo", r#"{"value":          []}"#);
-    assert_eq!(code(&outcome), "arguments_too_large");
+    assert_eq!(outcome.code(), "arguments_too_large");
     let outcome = session.call_blocking("echo", r#"{"Value":        []}"#);
     assert!(outcome.is_ok(), "the limit itself is allowed");
 
@@ -341,5 +341,5 @@ fn depth_is_that_of_the_deepest_value_and_no_repair_adds_to_it() {
         .with_max_argument_depth(1)
         .session();
     let outcome = flat.call_blocking("echo", r#"{"list":1}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use tool_runtime::Catalog;
-use tool_tests::{call, code, echo, problems};
+use tool_tests::{call, echo, problems};
 
 use crate::core::edges::taking;
 
@@ -144,9 +144,9 @@ fn listed_keys_are_ignored_unless_declared() {
     let outcome = session.call_blocking("echo", r#"{"q":"x","toolCallId":"c1"}"#);
     assert_eq!(outcome.to_text(), r#""x""#);
     let outcome = session.call_blocking("echo", r#"{"q":"x","other":1}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
     let outcome = call(&echo!(q: String), r#"{"q":"x","toolCallId":"c1"}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_models_own_syntax_is_taken_off_the_name() {
         assert_eq!(outcome.to_text(), "1");
         assert_eq!(outcome.repairs().len(), 1);
         let outcome = exact.session().call_blocking(name, r#"{"n":1}"#);
-        assert_eq!(code(&outcome), "unknown_tool");
+        assert_eq!(outcome.code(), "unknown_tool");
     }
 }
 
@@ -268,7 +268,7 @@ fn two_readings_mean_no_repair() {
         call(&echo!(version: String), r#"{"version":1.10}"#),
         call(&echo!(price: f64), r#"{"price":"1.000"}"#),
     ] {
-        assert_eq!(code(&outcome), "invalid_arguments", "{}", outcome.to_text());
+        assert_eq!(outcome.code(), "invalid_arguments", "{}", outcome.to_text());
     }
 }
 
@@ -280,10 +280,10 @@ fn only_a_wrapper_with_nothing_else_to_lose_is_removed() {
         r#"{"body":{"n":4}}"#,
     ] {
         let outcome = call(&echo!(n: u32), sent);
-        assert_eq!(code(&outcome), "invalid_arguments", "{sent}");
+        assert_eq!(outcome.code(), "invalid_arguments", "{sent}");
     }
     let outcome = call(&echo!(input: u32), r#"{"input":{"input":4}}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
 }
 
 #[test]
@@ -345,7 +345,7 @@ fn repairs_within_unions_are_counted_like_others() {
 fn the_word_null_is_never_read_as_a_null() {
     let catalog = taking(json!({"type": ["integer", "null"]}));
     let outcome = call(&catalog, r#"{"p":"null"}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
 }
 
 #[test]

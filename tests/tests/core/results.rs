@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tool_runtime::{Content, ToolError, catalog, tool};
-use tool_tests::{call, code, logged};
+use tool_tests::{call, logged};
 
 /// A catalog of one tool, `returns`, with this return type and this body.
 macro_rules! returning {
@@ -90,7 +90,7 @@ fn a_derived_error_teaches_and_is_listed() {
     );
 
     let catalog = returning!(Result<(), ToolError>, Err(Failure::AlreadyDone)?);
-    assert_eq!(code(&call(&catalog, "")), "already_done");
+    assert_eq!(call(&catalog, "").code(), "already_done");
 
     let catalog = returning!(Result<(), String>, Err("Try b.".into()));
     assert_eq!(
@@ -116,7 +116,7 @@ fn other_errors_and_panics_reach_only_the_log() {
     ] {
         let log = logged(|| {
             let outcome = call(&catalog, "");
-            assert_eq!(code(&outcome), "internal_error");
+            assert_eq!(outcome.code(), "internal_error");
             assert!(!outcome.to_text().contains("hunter2"));
         });
         assert!(log.contains("hunter2"), "{log}");
@@ -141,7 +141,7 @@ fn a_result_that_breaks_its_schema_is_withheld_and_said_to_have_taken_effect() {
         returning!(Receipt, Receipt { cents: 5 }),
     ] {
         let outcome = call(&catalog, "");
-        assert_eq!(code(&outcome), "invalid_output");
+        assert_eq!(outcome.code(), "invalid_output");
         assert!(outcome.to_text().contains("did take effect"));
     }
     let log = logged(|| _ = call(&returning!(Receipt, Receipt { cents: 5 }), ""));
@@ -156,8 +156,8 @@ fn a_withheld_result_still_counts_as_a_success() {
         f64::NAN
     }
     let session = catalog![pay].unwrap().bind(()).session();
-    assert_eq!(code(&session.call_blocking("pay", "")), "invalid_output");
-    assert_eq!(code(&session.call_blocking("pay", "")), "limit_reached");
+    assert_eq!(session.call_blocking("pay", "").code(), "invalid_output");
+    assert_eq!(session.call_blocking("pay", "").code(), "limit_reached");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use tool_runtime::tooling::{diff, load, snapshot};
 use tool_runtime::{
     Catalog, CatalogErrorKind, CheckedCall, Next, Store, Tool, ToolError, catalog, rule, tool,
 };
-use tool_tests::{Buffer, code};
+use tool_tests::Buffer;
 
 use crate::existing::call;
 
@@ -52,7 +52,7 @@ fn a_filtered_catalog_has_only_the_kept_tools_in_each_role() {
     assert_eq!(names(readers.role("clerk").unwrap().tools()), ["get_order"]);
     let session = readers.bind("north").session();
     assert_eq!(
-        code(&call(&session, "refund", json!({"id": "A"}))),
+        call(&session, "refund", json!({"id": "A"})).code(),
         "unknown_tool"
     );
 }
@@ -79,7 +79,7 @@ fn a_kept_tool_still_records_what_the_dropped_ones_guard_on() {
     assert!(call(&without("cancel"), "get_order", id.clone()).is_ok());
     assert!(call(&without("cancel"), "refund", id.clone()).is_ok());
     assert_eq!(
-        code(&call(&without("refund"), "cancel", id)),
+        call(&without("refund"), "cancel", id).code(),
         "precondition_failed"
     );
 }
@@ -143,10 +143,10 @@ fn joined_tools_keep_their_own_state_and_history() {
     let session = both.role("clerk").unwrap().session();
     let call = |name| call(&session, name, json!({"id": "A"}));
     assert_eq!(call("eu_get_order").to_text(), "closed A");
-    assert_eq!(code(&call("us_refund")), "precondition_failed");
+    assert_eq!(call("us_refund").code(), "precondition_failed");
     assert_eq!(call("us_get_order").to_text(), "south A");
-    assert_eq!(code(&call("us_refund")), "ok");
-    assert_eq!(code(&call("eu_refund")), "closed");
+    assert_eq!(call("us_refund").code(), "ok");
+    assert_eq!(call("eu_refund").code(), "closed");
 }
 
 /// Tells the count.
@@ -167,7 +167,7 @@ fn joined_tools_keep_their_layers_and_defaults_and_share_later_ones() {
     let both = shop().bind("north").join(counter).unwrap();
     let session = both.with_layer(marking("?")).session();
     assert_eq!(call(&session, "count", json!({})).to_text(), "7!?");
-    assert_eq!(code(&call(&session, "count", json!({}))), "limit_reached");
+    assert_eq!(call(&session, "count", json!({})).code(), "limit_reached");
     for _ in 0..2 {
         assert_eq!(
             call(&session, "get_order", json!({"id": "A"})).to_text(),
@@ -222,7 +222,7 @@ fn a_guard_watches_the_tool_of_that_name_which_a_join_brings() {
     let session = both.unwrap().session();
     assert!(call(&session, "refund", json!({"id": "A"})).is_ok());
     assert_eq!(
-        code(&call(&session, "cancel", json!({"id": "A"}))),
+        call(&session, "cancel", json!({"id": "A"})).code(),
         "precondition_failed"
     );
 }

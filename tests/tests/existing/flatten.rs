@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tool_runtime::{CatalogError, ToolError, catalog, rule, tool};
-use tool_tests::{Buffer, code, problems, schema};
+use tool_tests::{Buffer, problems, schema};
 
 use crate::existing::call;
 
@@ -74,7 +74,7 @@ fn the_fields_are_defaulted_repaired_and_checked() {
         ["maxRows must be at most 50; got 51"]
     );
     let nested = json!({"shop": "n", "query": {"query": "tv"}});
-    assert_eq!(code(&search(nested)), "invalid_arguments");
+    assert_eq!(search(nested).code(), "invalid_arguments");
 }
 
 #[test]
@@ -114,13 +114,13 @@ fn guards_on_history_name_the_fields_on_either_side() {
     };
     let get_order = |id| call(&session, "get_order", json!({"order_id": id}));
     assert!(get_order("A1").is_ok());
-    assert_eq!(code(&pay(60, "c")), "precondition_failed");
+    assert_eq!(pay(60, "c").code(), "precondition_failed");
     assert!(call(&session, "search", json!({"shop": "n", "query": "A1"})).is_ok());
     assert_eq!(pay(60, "c").to_text(), r#"n A1 60 Some("c")"#);
-    assert_eq!(code(&pay(60, "c")), "limit_reached");
+    assert_eq!(pay(60, "c").code(), "limit_reached");
     assert!(pay(60, "d").is_ok());
-    assert_eq!(code(&get_order("A1")), "precondition_failed");
-    assert_eq!(code(&get_order("d")), "precondition_failed");
+    assert_eq!(get_order("A1").code(), "precondition_failed");
+    assert_eq!(get_order("d").code(), "precondition_failed");
 }
 
 /// The number is below ten.
@@ -157,7 +157,7 @@ fn a_rule_takes_a_field_with_its_default_or_the_whole_struct() {
         query
     }
     let session = catalog![careful].unwrap().bind(()).session();
-    let code_of = |arguments| code(&call(&session, "careful", arguments)).to_owned();
+    let code_of = |arguments| call(&session, "careful", arguments).code().to_owned();
     assert_eq!(code_of(json!({"query": "tv", "maxRows": 9})), "ok");
     assert_eq!(code_of(json!({"query": "tv"})), "large");
     assert_eq!(code_of(json!({"query": "no", "maxRows": 9})), "rude");

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use serde_json::json;
 use tool_runtime::{CheckedCall, Dispatcher, Next, Output, ToolError, catalog, tools};
-use tool_tests::code;
 
 use crate::existing::call;
 
@@ -127,7 +126,7 @@ fn an_idempotent_body_can_run_again_and_the_call_counts_once() {
         "hi"
     );
     assert_eq!(
-        code(&call(&session, "flaky", json!({"text": "hi"}))),
+        call(&session, "flaky", json!({"text": "hi"})).code(),
         "limit_reached"
     );
 }
@@ -136,7 +135,7 @@ fn an_idempotent_body_can_run_again_and_the_call_counts_once() {
 fn any_other_body_runs_once_and_its_known_failure_gives_the_reservation_back() {
     let (shop, dispatcher) = shop();
     let session = dispatcher.with_layer(retry).session();
-    assert_eq!(code(&call(&session, "pay", json!({"fails": true}))), "busy");
+    assert_eq!(call(&session, "pay", json!({"fails": true})).code(), "busy");
     assert_eq!(shop.runs.load(Ordering::SeqCst), 1);
     assert!(call(&session, "pay", json!({"fails": false})).is_ok());
 }
@@ -157,7 +156,7 @@ fn a_guard_on_history_sees_the_result_as_the_model_saw_it() {
     );
     assert!(call(&session, "open", json!({"id": "public-1"})).is_ok());
     assert_eq!(
-        code(&call(&session, "open", json!({"id": "secret"}))),
+        call(&session, "open", json!({"id": "secret"})).code(),
         "precondition_failed"
     );
 }
@@ -194,11 +193,11 @@ fn a_layers_error_does_not_give_back_what_the_body_spent() {
     };
     let session = shop().1.with_layer(hide).session();
     assert_eq!(
-        code(&call(&session, "pay", json!({"fails": false}))),
+        call(&session, "pay", json!({"fails": false})).code(),
         "hidden"
     );
     assert_eq!(
-        code(&call(&session, "pay", json!({"fails": false}))),
+        call(&session, "pay", json!({"fails": false})).code(),
         "limit_reached"
     );
 }
@@ -214,7 +213,7 @@ fn a_body_does_not_start_after_its_call_has_ended() {
     };
     let session = dispatcher.with_layer(keep).session();
     assert_eq!(
-        code(&call(&session, "pay", json!({"fails": false}))),
+        call(&session, "pay", json!({"fails": false})).code(),
         "later"
     );
     let next = kept.lock().unwrap().take().unwrap();
@@ -230,7 +229,7 @@ fn a_timeout_stops_a_layer_but_not_a_body_on_a_thread() {
     let dispatcher = shop().1.with_timeout(Duration::from_millis(100));
     let dispatcher = dispatcher.with_blocking(std::thread::spawn);
     let stuck = dispatcher.clone().with_layer(|_, _| std::future::pending());
-    assert_eq!(code(&call(&stuck.session(), "slow", json!({}))), "timeout");
+    assert_eq!(call(&stuck.session(), "slow", json!({})).code(), "timeout");
     let passing = dispatcher.with_layer(retry);
     assert_eq!(call(&passing.session(), "slow", json!({})).to_text(), "1");
 }
@@ -241,7 +240,7 @@ fn a_panic_in_a_layer_is_an_internal_error() {
         panic!("a broken layer")
     }
     let session = shop().1.with_layer(broken).session();
-    assert_eq!(code(&call(&session, "orders", json!({}))), "internal_error");
+    assert_eq!(call(&session, "orders", json!({})).code(), "internal_error");
 }
 
 #[test]
@@ -252,7 +251,7 @@ fn no_retry_starts_after_the_timeout() {
         .with_blocking(std::thread::spawn)
         .with_layer(retry)
         .session();
-    assert_eq!(code(&call(&session, "slow_failure", json!({}))), "timeout");
+    assert_eq!(call(&session, "slow_failure", json!({})).code(), "timeout");
     assert_eq!(shop.runs.load(Ordering::SeqCst), 1);
 }
 
@@ -266,7 +265,7 @@ fn a_call_that_ends_before_its_body_uses_nothing_up() {
     let pay =
         |through: &Dispatcher| call(&through.conversation("c"), "pay", json!({"fails": false}));
     assert!(pay(&stuck).error().unwrap().is_retryable());
-    assert_eq!(code(&pay(&refusing)), "tool_error");
-    assert_eq!(code(&pay(&dispatcher)), "ok");
-    assert_eq!(code(&pay(&dispatcher)), "limit_reached");
+    assert_eq!(pay(&refusing).code(), "tool_error");
+    assert_eq!(pay(&dispatcher).code(), "ok");
+    assert_eq!(pay(&dispatcher).code(), "limit_reached");
 }

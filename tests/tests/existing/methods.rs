@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tool_runtime::{Context, State, ToolError, catalog, provider, tools};
-use tool_tests::code;
 
 use crate::existing::call;
 
@@ -87,11 +86,11 @@ fn methods_are_tools_rules_and_questions_on_the_state() {
     let catalog = catalog![state: Desk; get_order, refund].unwrap();
     let session = catalog.bind(Desk::default()).session();
     let refund = |cents| call(&session, "refund", json!({"order_id": "A", "cents": cents}));
-    assert_eq!(code(&refund(90)), "precondition_failed");
+    assert_eq!(refund(90).code(), "precondition_failed");
     assert!(call(&session, "get_order", json!({"order_id": "A"})).is_ok());
-    assert_eq!(code(&refund(101)), "invalid_arguments");
+    assert_eq!(refund(101).code(), "invalid_arguments");
     assert_eq!(refund(90).to_text(), "Refunded A.");
-    assert_eq!(code(&refund(90)), "too_much");
+    assert_eq!(refund(90).code(), "too_much");
     assert!(refund(10).is_ok());
     assert_eq!(
         refund(5).pending().unwrap().question(),
@@ -204,5 +203,5 @@ fn self_names_the_blocks_own_rule_when_another_has_its_name() {
         .unwrap()
         .bind(App(Desk::default(), Strict))
         .session();
-    assert_eq!(code(&call(&session, "pay", json!({"cents": 1}))), "never");
+    assert_eq!(call(&session, "pay", json!({"cents": 1})).code(), "never");
 }

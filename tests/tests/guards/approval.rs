@@ -1,7 +1,7 @@
 //! Approval: a call waits for a person and runs at most once, even across saves and restores.
 
 use tool_runtime::{Session, catalog, tool};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 use crate::guards::shop::{self, A, assert_rules, shop};
 
@@ -11,7 +11,7 @@ const LARGE: &str = r#"{"orderId":"A","amount":"500"}"#;
 async fn ask(session: &Session) -> String {
     assert!(session.call("get_order", A).await.is_ok());
     let outcome = session.call("credit", LARGE).await;
-    assert_eq!(code(&outcome), "approval_required");
+    assert_eq!(outcome.code(), "approval_required");
     let pending = outcome.pending().unwrap();
     assert_eq!(pending.tool(), "credit");
     assert_eq!(pending.arguments(), r#"{"order_id":"A","amount":500}"#);
@@ -32,7 +32,7 @@ on_both!(
             &["A person must approve the call before it runs."],
         );
         let outcome = catalog.bind(()).session().call("wipe", "").await;
-        assert_eq!(code(&outcome), "approval_required");
+        assert_eq!(outcome.code(), "approval_required");
         assert_rules(
             &shop::catalog(),
             "credit",
@@ -50,18 +50,18 @@ on_both!(
         let (dispatcher, ran) = shop();
         let session = dispatcher.session();
         assert_eq!(
-            code(&session.call("credit", LARGE).await),
+            session.call("credit", LARGE).await.code(),
             "precondition_failed",
             "nobody is asked about a call that cannot run"
         );
         let id = ask(&session).await;
         assert!(ran.all().is_empty());
         let outcome = dispatcher.session().approve(&id).await;
-        assert_eq!(code(&outcome), "approval_denied");
+        assert_eq!(outcome.code(), "approval_denied");
         assert!(session.approve(&id).await.is_ok());
-        assert_eq!(code(&session.approve(&id).await), "approval_denied");
+        assert_eq!(session.approve(&id).await.code(), "approval_denied");
         let outcome = session.call("credit", LARGE).await;
-        assert_eq!(code(&outcome), "approval_required");
+        assert_eq!(outcome.code(), "approval_required");
         assert_eq!(ran.all(), ["credit A Some(500)"]);
     }
 
@@ -70,7 +70,7 @@ on_both!(
         let session = dispatcher.session();
         let id = ask(&session).await;
         let denial = session.deny(&id, "Too generous.").await;
-        assert_eq!(code(&denial), "approval_denied");
+        assert_eq!(denial.code(), "approval_denied");
         assert!(denial.to_text().contains("Too generous."));
         assert!(!session.approve(&id).await.is_ok());
         assert!(ran.all().is_empty());
@@ -79,15 +79,15 @@ on_both!(
     async fn only_a_rule_that_passes_waives_approval_and_a_spent_limit_asks_nobody() {
         let session = shop::dispatcher().session();
         let id = ask(&session).await;
-        assert_eq!(code(&session.call("credit", A).await), "approval_required");
+        assert_eq!(session.call("credit", A).await.code(), "approval_required");
         for _ in 0..2 {
             let outcome = session
                 .call("credit", r#"{"order_id":"A","amount":100}"#)
                 .await;
             assert!(outcome.is_ok());
         }
-        assert_eq!(code(&session.call("credit", LARGE).await), "limit_reached");
-        assert_eq!(code(&session.approve(&id).await), "limit_reached");
+        assert_eq!(session.call("credit", LARGE).await.code(), "limit_reached");
+        assert_eq!(session.approve(&id).await.code(), "limit_reached");
     }
 
     async fn guards_are_checked_again_and_a_pending_call_expires() {
@@ -96,11 +96,11 @@ on_both!(
         let first = ask(&session).await;
         let second = ask(&session).await;
         clock.advance(601);
-        assert_eq!(code(&session.approve(&first).await), "precondition_failed");
+        assert_eq!(session.approve(&first).await.code(), "precondition_failed");
         clock.advance(24 * 3600);
         assert!(session.call("get_order", A).await.is_ok());
         assert_eq!(session.pending().await.unwrap(), []);
-        assert_eq!(code(&session.approve(&second).await), "approval_denied");
+        assert_eq!(session.approve(&second).await.code(), "approval_denied");
     }
 
     async fn a_saved_session_is_approved_elsewhere_and_only_once() {
@@ -149,7 +149,7 @@ on_both!(
             .unwrap();
         assert!(session.approve("p1").await.is_ok());
         assert!(session.call("refund", A).await.is_ok());
-        assert_eq!(code(&session.call("ping", "").await), "limit_reached");
+        assert_eq!(session.call("ping", "").await.code(), "limit_reached");
         assert_eq!(ran.all(), ["credit A Some(500)", "refund A"]);
     }
 

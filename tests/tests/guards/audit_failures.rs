@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use serde_json::Value;
-use tool_tests::{Buffer, code};
+use tool_tests::Buffer;
 
 use crate::guards::shop::{self, A, shop};
 
@@ -108,7 +108,7 @@ async fn in_strict_mode_no_write_starts_without_its_line() {
         session.call("get_order", A).await.is_ok(),
         "a read needs no line first"
     );
-    assert_eq!(code(&session.call("refund", A).await), "internal_error");
+    assert_eq!(session.call("refund", A).await.code(), "internal_error");
     assert_eq!(ran.all(), [""; 0]);
 
     assert!(dispatcher.flush_audit(PATIENCE).await.is_err());

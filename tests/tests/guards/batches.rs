@@ -1,7 +1,6 @@
 //! Batches: which calls overlap, and the order of their results.
 
 use tool_runtime::{Call, catalog, tool};
-use tool_tests::code;
 
 use crate::guards::shop::{Ran, yield_now};
 
@@ -49,7 +48,7 @@ on_both!(
             .collect();
         assert_eq!(texts, "abcde");
         assert_eq!(outcomes.len(), 6);
-        assert_eq!(code(&outcomes[5]), "unknown_tool");
+        assert_eq!(outcomes[5].code(), "unknown_tool");
         assert_eq!(ran.all().concat(), "+a+b-a-b+c-c+d-d+e-e");
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tool_runtime::{Catalog, DynamicTool, Prerequisite};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 fn taking(name: &str, kind: &str) -> DynamicTool {
     let schema = json!({"type": "object", "properties": {"id": {"type": kind}}});
@@ -38,7 +38,7 @@ on_both!(
         assert_eq!(outcome.error().unwrap().to_string(), "unseen: Look.");
         assert!(session.call("look", "{}").await.is_ok());
         clock.advance(61);
-        assert_eq!(code(&session.call("act", "{}").await), "unseen");
+        assert_eq!(session.call("act", "{}").await.code(), "unseen");
     }
 
     async fn a_key_that_is_left_out_asks_for_a_lookup_without_it() {

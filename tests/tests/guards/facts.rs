@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use tool_runtime::{Context, Dispatcher, Fact, Store, ToolError, catalog, rule, tool};
-use tool_tests::code;
 
 #[derive(Serialize, Deserialize)]
 struct Quote {
@@ -59,7 +58,7 @@ on_both!(
         let replica = market().with_store(store);
         let restored = market().restore(&here.save().await.unwrap()).await.unwrap();
         for session in [replica.conversation("c"), restored] {
-            assert_eq!(code(&session.call("sell", &cents(60)).await), "below_quote");
+            assert_eq!(session.call("sell", &cents(60)).await.code(), "below_quote");
             assert!(session.call("sell", &cents(70)).await.is_ok());
         }
         assert!(

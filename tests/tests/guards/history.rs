@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tool_runtime::{Dispatcher, Outcome, Session, catalog, tool};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 use crate::guards::desk;
 use crate::guards::shop::assert_rules;
@@ -106,7 +106,7 @@ fn either_lookup_will_do_and_a_second_user_is_refused_without_naming_the_first()
     );
     assert!(call(&session, "by_email", json!({"email": "bia@example.com"})).is_ok());
     let refused = call(&session, "get_customer", bia);
-    assert_eq!(code(&refused), "other_user");
+    assert_eq!(refused.code(), "other_user");
     assert!(!refused.to_text().contains("ana"));
 }
 
@@ -117,17 +117,17 @@ fn a_call_that_started_resets_and_forbids_even_if_it_failed() {
     let session = with_ana(&desk);
     let second = json!({"order_id": "ana-2"});
     assert_eq!(
-        code(&call(&session, "edit_order", second.clone())),
+        call(&session, "edit_order", second.clone()).code(),
         "tool_error"
     );
     assert_eq!(
-        code(&call(&session, "cancel", second.clone())),
+        call(&session, "cancel", second.clone()).code(),
         "precondition_failed"
     );
     assert!(call(&session, "get_order", second.clone()).is_ok());
     assert!(call(&session, "cancel", second).is_ok());
 
-    assert_eq!(code(&refund(&session, 13)), "tool_error");
+    assert_eq!(refund(&session, 13).code(), "tool_error");
     clock.advance(3000);
     let other_conversation = with_ana(&desk);
     let first = json!({"order_id": "ana-1"});
@@ -144,9 +144,9 @@ fn a_call_that_started_resets_and_forbids_even_if_it_failed() {
 fn only_an_error_for_the_model_gives_a_reservation_back() {
     let session = with_ana(&desk::catalog().bind(()));
     for _ in 0..3 {
-        assert_eq!(code(&refund(&session, 13)), "tool_error");
+        assert_eq!(refund(&session, 13).code(), "tool_error");
     }
-    assert_eq!(code(&refund(&session, 66)), "internal_error");
+    assert_eq!(refund(&session, 66).code(), "internal_error");
     assert!(refund(&session, 4).is_ok());
     let third = refund(&session, 1).into_result().unwrap_err();
     assert_eq!(third.code(), "limit_reached");
@@ -189,11 +189,11 @@ async fn an_approval_waives_only_the_guard_that_asked_and_the_call_counts() {
     assert_eq!(&session.pending().await.unwrap()[0], pending);
     assert!(session.approve(pending.id()).await.is_ok());
     assert_eq!(
-        code(&call(&session, "credit", json!({"amount": 1}))),
+        call(&session, "credit", json!({"amount": 1})).code(),
         "limit_reached"
     );
     let third_success = session.approve(another.pending().unwrap().id()).await;
-    assert_eq!(code(&third_success), "limit_reached");
+    assert_eq!(third_success.code(), "limit_reached");
 }
 
 #[tokio::test]
@@ -225,7 +225,7 @@ async fn a_guard_that_asks_only_later_gets_its_own_approval() {
 fn a_session_without_a_caller_is_refused_and_not_pooled_with_others() {
     let session = desk::catalog().bind(()).session();
     assert_eq!(
-        code(&call(&session, "credit", json!({"amount": 1}))),
+        call(&session, "credit", json!({"amount": 1})).code(),
         "internal_error"
     );
 }
@@ -291,8 +291,11 @@ fn a_call_is_refused_when_there_is_no_room_to_record_it() {
         .bind(())
         .with_max_restrictions(2)
         .session();
-    let codes = ["a", "b", "c", "a", "a"]
-        .map(|host| code(&call(&session, "ping", json!({"host": host}))).to_owned());
+    let codes = ["a", "b", "c", "a", "a"].map(|host| {
+        call(&session, "ping", json!({"host": host}))
+            .code()
+            .to_owned()
+    });
     assert_eq!(codes, ["ok", "ok", "internal_error", "ok", "limit_reached"]);
 }
 

@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tool_runtime::guard::{CallPattern, Limit, NotAfter};
 use tool_runtime::{Catalog, Content, DynamicTool, Output, Prerequisite, Session, catalog, tool};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 fn call(session: &Session, name: &str, arguments: Value) -> String {
-    code(&session.call_blocking(name, &arguments.to_string())).to_owned()
+    session
+        .call_blocking(name, &arguments.to_string())
+        .code()
+        .to_owned()
 }
 
 fn dynamic(name: &str, properties: Value) -> DynamicTool {
@@ -99,7 +102,7 @@ fn a_refusal_does_not_repeat_a_nested_secret() {
     ];
     let session = Catalog::new().with_tools(tools).unwrap().bind(()).session();
     let outcome = session.call_blocking("pay", r#"{"card": {"number": "4111"}}"#);
-    assert_eq!(code(&outcome), "precondition_failed");
+    assert_eq!(outcome.code(), "precondition_failed");
     assert!(!outcome.to_text().contains("4111"), "{}", outcome.to_text());
 }
 

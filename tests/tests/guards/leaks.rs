@@ -2,7 +2,7 @@
 
 use tool_runtime::provider::Api;
 use tool_runtime::{Call, Store, ToolError, catalog, rule, tool};
-use tool_tests::{code, logged};
+use tool_tests::logged;
 
 use crate::guards::shop::{self, A};
 
@@ -22,7 +22,7 @@ fn pending(_order: &str) -> Result<(), ToolError> {
 fn an_arguments_rules_stop_at_the_first_failure() {
     let catalog = tool_tests::echo!(#[arg(rule(mine), rule(pending))] order: String);
     let outcome = tool_tests::call(&catalog, r#"{"order":"A"}"#);
-    assert_eq!(code(&outcome), "not_yours");
+    assert_eq!(outcome.code(), "not_yours");
     assert!(!outcome.to_text().contains("Bob"));
 }
 

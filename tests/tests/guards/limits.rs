@@ -4,7 +4,6 @@ use std::future::pending;
 use std::time::Duration;
 
 use tool_runtime::{Cancellation, Context, catalog, tool};
-use tool_tests::code;
 
 use crate::guards::shop::{self, A, assert_rules, race, shop};
 
@@ -49,13 +48,13 @@ on_both!(
         let (dispatcher, ran) = shop();
         let session = dispatcher.session();
         assert_eq!(
-            code(&session.call("ping", r#"{"x":1}"#).await),
+            session.call("ping", r#"{"x":1}"#).await.code(),
             "invalid_arguments",
             "a refused call does not count"
         );
         assert_eq!(race(&session, "ping", ""), 3);
         assert_eq!(ran.all().len(), 3);
-        assert_eq!(code(&session.call("ping", "").await), "limit_reached");
+        assert_eq!(session.call("ping", "").await.code(), "limit_reached");
         assert!(dispatcher.session().call("ping", "").await.is_ok());
     }
 
@@ -94,7 +93,7 @@ on_both!(
             let cancellation = cancellation.clone();
             std::thread::spawn(move || cancellation.cancel());
         });
-        assert_eq!(code(&session.call("watch", "").await), "cancelled");
+        assert_eq!(session.call("watch", "").await.code(), "cancelled");
         let error = session.call("pay", "").await.into_result().unwrap_err();
         assert!(error.is_retryable());
         assert!(error.message().contains("before it ran"));
@@ -149,7 +148,7 @@ on_both!(
     async fn a_default_limit_applies_where_none_is_declared() {
         let session = shop::dispatcher().with_max_calls(1).session();
         assert!(session.call("get_order", A).await.is_ok());
-        assert_eq!(code(&session.call("get_order", A).await), "limit_reached");
+        assert_eq!(session.call("get_order", A).await.code(), "limit_reached");
         assert!(session.call("ping", "").await.is_ok());
         assert!(session.call("ping", "").await.is_ok());
     }
@@ -163,7 +162,7 @@ on_both!(
             .with_cancellation(cancellation.clone());
         assert!(session.call("create", "{}").await.is_ok());
         cancellation.cancel();
-        assert_eq!(code(&session.call("create", "{}").await), "cancelled");
+        assert_eq!(session.call("create", "{}").await.code(), "cancelled");
     }
 );
 
@@ -185,9 +184,9 @@ fn max_calls_is_a_spelling_of_a_limit_on_calls() {
     let store = tool_runtime::Store::memory();
     let [short, long] =
         spellings.map(|catalog| catalog.bind(()).with_store(store.clone()).conversation("a"));
-    assert_eq!(code(&short.call_blocking("page", "{}")), "ok");
-    assert_eq!(code(&long.call_blocking("page", "{}")), "ok");
+    assert_eq!(short.call_blocking("page", "{}").code(), "ok");
+    assert_eq!(long.call_blocking("page", "{}").code(), "ok");
     let refusals = [short, long].map(|session| session.call_blocking("page", "{}"));
-    assert_eq!(code(&refusals[0]), "limit_reached");
+    assert_eq!(refusals[0].code(), "limit_reached");
     assert_eq!(refusals[0].to_text(), refusals[1].to_text());
 }

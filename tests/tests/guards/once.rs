@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tool_runtime::schemars::JsonSchema;
 use tool_runtime::{Call, Cancellation, Catalog, DynamicTool, Outcome, Store, catalog, rule, tool};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 use crate::guards::shop::{self, A, B, Ran, shop, yield_now};
 
@@ -18,7 +18,7 @@ fn batch(calls: &[(&str, &str)]) -> Vec<Call> {
 }
 
 fn codes(outcomes: &[Outcome]) -> Vec<&str> {
-    outcomes.iter().map(code).collect()
+    outcomes.iter().map(Outcome::code).collect()
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -82,7 +82,7 @@ on_both!(
         assert!(session.call("get_order", A).await.is_ok());
         let calls = batch(&[("get_order", A), ("get_order", B), ("refund", A)]);
         assert_eq!(codes(&session.batch(&calls).await), ["ok"; 3]);
-        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(session.call("refund", A).await.code(), "order_not_checked");
         assert!(session.call("refund", B).await.is_ok());
         assert_eq!(ran.all(), ["refund A", "refund B"]);
     }
@@ -116,7 +116,7 @@ on_both!(
         );
         assert!(session.call("act", "").await.is_ok());
         assert!(slow.await.is_ok());
-        assert_eq!(code(&session.call("act", "").await), "precondition_failed");
+        assert_eq!(session.call("act", "").await.code(), "precondition_failed");
     }
 
     async fn the_same_call_waits_once_however_it_is_spelt() {
@@ -131,7 +131,7 @@ on_both!(
         assert!(session.approve(id).await.is_ok());
         let third = session.call("wire", r#"{"id":"A"}"#).await;
         assert_ne!(third.pending().unwrap().id(), id);
-        assert_eq!(code(&session.approve(id).await), "approval_denied");
+        assert_eq!(session.approve(id).await.code(), "approval_denied");
         assert_eq!(ran.all().len(), 1);
     }
 
@@ -217,7 +217,7 @@ on_both!(
 
         let first = outcomes[0].pending().unwrap().id();
         let second = outcomes[3].pending().unwrap().id();
-        assert_eq!(code(&session.approve(second).await), "precondition_failed");
+        assert_eq!(session.approve(second).await.code(), "precondition_failed");
         assert!(session.approve(first).await.is_ok());
         assert!(session.approve(second).await.is_ok());
         assert_eq!(ran.all(), ["wire A 10 []", "wire B 10 []"]);
@@ -228,8 +228,8 @@ on_both!(
         let waiting = bank.conversation("c").call("wire", r#"{"id":"A"}"#).await;
         let id = waiting.pending().unwrap().id();
         let visitor = bank.role("visitor").unwrap().conversation("c");
-        assert_eq!(code(&visitor.approve(id).await), "unknown_tool");
-        assert_eq!(code(&visitor.deny(id, "").await), "unknown_tool");
+        assert_eq!(visitor.approve(id).await.code(), "unknown_tool");
+        assert_eq!(visitor.deny(id, "").await.code(), "unknown_tool");
         assert!(bank.conversation("c").approve(id).await.is_ok());
     }
 
@@ -277,7 +277,7 @@ on_both!(
             assert!(away.call("get_order", B).await.is_ok());
         }
         let back = here.restore(&away.save().await.unwrap()).await.unwrap();
-        assert_eq!(code(&back.call("refund", A).await), "order_not_checked");
+        assert_eq!(back.call("refund", A).await.code(), "order_not_checked");
         assert!(back.call("refund", B).await.is_ok());
     }
 
@@ -316,8 +316,8 @@ fn one_lookup_allows_one_call_whichever_of_its_keys_each_tool_names() {
 
     let session = catalog![get, refund, exchange].unwrap().bind(()).session();
     let both = r#"{"id": 1, "shop": 2}"#;
-    assert_eq!(code(&session.call_blocking("get", both)), "ok");
-    assert_eq!(code(&session.call_blocking("refund", r#"{"id": 1}"#)), "ok");
+    assert_eq!(session.call_blocking("get", both).code(), "ok");
+    assert_eq!(session.call_blocking("refund", r#"{"id": 1}"#).code(), "ok");
     let second = session.call_blocking("exchange", both);
-    assert_eq!(code(&second), "precondition_failed");
+    assert_eq!(second.code(), "precondition_failed");
 }

@@ -1,7 +1,7 @@
 //! `requires`: a call is refused until the lookup that it depends on has succeeded.
 
 use tool_runtime::{Call, catalog, tool};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 use crate::guards::shop::{self, A, B, Ran, assert_rules, get_order, race, shop};
 
@@ -68,9 +68,9 @@ on_both!(
         assert!(!outcome.is_ok());
         let outcome = session.call("get_order", r#"{"order_id":"A","x":1}"#).await;
         assert!(!outcome.is_ok());
-        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(session.call("refund", A).await.code(), "order_not_checked");
         let outcome = session.call("refund", r#"{"order_id":"missing"}"#).await;
-        assert_eq!(code(&outcome), "order_not_checked");
+        assert_eq!(outcome.code(), "order_not_checked");
         let outcome = session.call("refund", r#"{"orderId":"\u0042"}"#).await;
         assert!(outcome.is_ok(), "values are compared, not their spelling");
         assert_eq!(ran.all(), ["refund B"]);
@@ -80,7 +80,7 @@ on_both!(
         let session = shop::dispatcher().session();
         let calls = [Call::new("1", "get_order", A), Call::new("2", "refund", A)];
         let outcomes = session.batch(&calls).await;
-        let codes: Vec<&str> = outcomes.iter().map(code).collect();
+        let codes: Vec<&str> = outcomes.iter().map(|outcome| outcome.code()).collect();
         assert_eq!(codes, ["ok", "order_not_checked"]);
         assert!(session.call("refund", A).await.is_ok());
     }
@@ -108,7 +108,7 @@ on_both!(
                 .contains("A lookup counts for 10 minutes.")
         );
         clock.advance(24 * 3600);
-        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(session.call("refund", A).await.code(), "order_not_checked");
     }
 
     async fn several_prerequisites_must_all_hold() {
@@ -133,7 +133,7 @@ on_both!(
             let outcome = session
                 .call("transfer", r#"{"from":"A","target":"B"}"#)
                 .await;
-            assert_eq!(code(&outcome), "precondition_failed", "{outcome:?}");
+            assert_eq!(outcome.code(), "precondition_failed", "{outcome:?}");
             let error = outcome.error().unwrap();
             assert!(error.message().contains(message), "{outcome:?}");
             assert!(session.call(lookup, arguments).await.is_ok());

@@ -1,7 +1,6 @@
 //! Roles: each one sees and calls only its own part of a catalog.
 
 use tool_runtime::{Catalog, catalog, tool};
-use tool_tests::code;
 
 use crate::guards::shop::{A, Ran, get_order, ping, refund};
 
@@ -26,7 +25,7 @@ on_both!(
         let dispatcher = catalog.bind(Ran::default());
         let reader = dispatcher.role("reader").unwrap().conversation("c");
         let outcome = reader.call("functions.refund", A).await;
-        assert_eq!(code(&outcome), "unknown_tool");
+        assert_eq!(outcome.code(), "unknown_tool");
         assert_eq!(
             reader.call("refun", A).await.error().unwrap().message(),
             r#"There is no tool called "refun". Use one of: get_order, ping."#

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use tool_runtime::{Context, Progress, ToolError, catalog, rule, tool};
-use tool_tests::{code, problems};
+use tool_tests::problems;
 
 use crate::guards::shop::{Ran, assert_rules, yield_now};
 
@@ -112,13 +112,13 @@ on_both!(
         let outcome = session.call("show", r#"{"account":"ana"}"#).await;
         assert_eq!(outcome.to_text(), "ana");
         let outcome = session.call("show", r#"{"account":"old"}"#).await;
-        assert_eq!(code(&outcome), "not_yours");
+        assert_eq!(outcome.code(), "not_yours");
         let outcome = session.call("show", r#"{"account":"panic"}"#).await;
-        assert_eq!(code(&outcome), "internal_error");
+        assert_eq!(outcome.code(), "internal_error");
         let outcome = anonymous.call("show", r#"{"account":"ana"}"#).await;
-        assert_eq!(code(&outcome), "internal_error");
+        assert_eq!(outcome.code(), "internal_error");
         let outcome = session.call("show", r#"{"account":[]}"#).await;
-        assert_eq!(code(&outcome), "invalid_arguments");
+        assert_eq!(outcome.code(), "invalid_arguments");
         assert_eq!(
             ran.all().len(),
             4,

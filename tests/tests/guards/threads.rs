@@ -5,7 +5,6 @@ use std::task::Waker;
 use std::thread;
 
 use tool_runtime::{Call, Cancellation, Context, Progress, catalog, rule, tool};
-use tool_tests::code;
 
 use crate::guards::shop::{self};
 
@@ -92,7 +91,7 @@ on_both!(
             .bind(())
             .with_blocking(thread::spawn)
             .session();
-        assert_eq!(code(&session.call("explode", "").await), "internal_error");
+        assert_eq!(session.call("explode", "").await.code(), "internal_error");
     }
 
     async fn a_call_that_is_dropped_while_it_waits_for_a_thread_uses_nothing_up() {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tool_runtime::{CheckedCall, Language, Next, Outcome, Output, Session, ToolError};
-use tool_tests::{code, problems};
+use tool_tests::problems;
 
 use crate::languages::{in_english, in_portuguese};
 
@@ -75,7 +75,7 @@ fn guards_follow() {
 fn approvals_follow() {
     let session = session();
     let waiting = session.call_blocking("alterar", "{}");
-    assert_eq!(code(&waiting), "approval_required");
+    assert_eq!(waiting.code(), "approval_required");
     assert!(waiting.to_text().contains("aguarda a aprovação"));
 
     let id = waiting.pending().unwrap().id();

@@ -60,8 +60,8 @@ async fn a_stalled_writer_does_not_keep_the_server_from_stopping() {
         written: Buffer::default(),
     };
     let server = Server::new(folder.dispatcher().with_audit(writer));
-    let options = HttpOptions::new().with_grace(Duration::from_millis(100));
-    let mut server = Running::start_with(server, options);
+    let server = server.with_grace(Duration::from_millis(100));
+    let mut server = Running::start_with(server, HttpOptions::new());
     server.client.call("", "ping", json!({})).await;
     server.begin_to_stop().await;
     server.wait_until_stopped().await;

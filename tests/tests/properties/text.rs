@@ -4,7 +4,6 @@
 use fastrand::Rng;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use tool_tests::code;
 
 use crate::properties::generate::{pick, value_for};
 use crate::properties::types::{self, Subject};
@@ -95,7 +94,7 @@ fn both_paths_read_edited_text_as_serde_json_does() {
             full.to_text()
         );
 
-        let is_broken = ["invalid_json", "truncated_arguments"].contains(&code(&fast));
+        let is_broken = ["invalid_json", "truncated_arguments"].contains(&fast.code());
         // Empty text is no JSON, but it is read as an empty object.
         if !text.trim().is_empty() {
             assert_ne!(is_broken, is_json(&text), "{context}");

@@ -1,9 +1,8 @@
 //! Tool choice, as sent and as enforced.
 
 use serde_json::{Value, json};
-use tool_runtime::provider::{Api, Choice, Provider};
+use tool_runtime::provider::{Api, Choice, Provider, Quirk};
 use tool_runtime::{Call, Catalog, catalog, tool};
-use tool_tests::code;
 
 /// One.
 #[tool]
@@ -118,7 +117,7 @@ fn a_choice_that_would_be_refused_or_ignored_becomes_an_instruction() {
         listed.clone(),
         Provider::new(Api::Ollama),
         Provider::new(Api::OpenAiChat).with_llama_cpp(true),
-        Provider::new(Api::Anthropic).with_forced_choice(false),
+        Provider::new(Api::Anthropic).with_quirk(Quirk::NoForcedChoice, true),
     ] {
         let forced = sent(&provider, named());
         assert_eq!(forced.request, sent(&provider, Choice::Auto).request);
@@ -127,7 +126,7 @@ fn a_choice_that_would_be_refused_or_ignored_becomes_an_instruction() {
             "Reply with a call to the tool two."
         );
     }
-    let overridden = listed.with_forced_choice(true);
+    let overridden = listed.with_quirk(Quirk::NoForcedChoice, false);
     assert_eq!(sent(&overridden, named()).instruction, None);
     let nova = Provider::new(Api::Bedrock).with_model("nova");
     assert!(sent(&nova, Choice::None).instruction.is_some());
@@ -165,7 +164,7 @@ fn the_choice_is_enforced_whatever_was_sent() {
             .turn(&both(), choice)
             .unwrap();
         let outcomes = pollster::block_on(turn.run(&session, &calls));
-        let codes: Vec<&str> = outcomes.iter().map(code).collect();
+        let codes: Vec<&str> = outcomes.iter().map(|outcome| outcome.code()).collect();
         assert_eq!(codes, expected);
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tool_runtime::provider::{Api, Export, Provider, to_markdown, to_mcp};
 use tool_runtime::{Catalog, DynamicTool, catalog, tool};
-use tool_tests::{call, code, echo};
+use tool_tests::{call, echo};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 struct Tree {
@@ -66,7 +66,7 @@ fn anthropics_strict_view_describes_bounds_and_keeps_patterns() {
         })
     );
     let outcome = call(&sample(), r#"{"minimum":6}"#);
-    assert_eq!(code(&outcome), "invalid_arguments");
+    assert_eq!(outcome.code(), "invalid_arguments");
 }
 
 #[test]

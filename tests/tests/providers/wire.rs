@@ -1,7 +1,7 @@
 //! Reading calls and writing results.
 
 use serde_json::{Value, json};
-use tool_runtime::provider::{Api, Finish};
+use tool_runtime::provider::{Api, Finish, Provider};
 use tool_runtime::{Call, Content, catalog, tool};
 use tool_tests::{call, echo};
 
@@ -223,7 +223,7 @@ fn results_carry_images_and_error_flags_in_order() {
     ] {
         let reply = api.read(&sample(api)).unwrap();
         let outcomes = pollster::block_on(session.batch(reply.calls()));
-        let results = json!(api.results(reply.calls(), &outcomes));
+        let results = json!(Provider::new(api).results(reply.calls(), &outcomes));
         for (pointer, value) in &expectations {
             assert_eq!(results.pointer(pointer), Some(value), "{api}: {results}");
         }
@@ -239,7 +239,8 @@ fn gemini_gets_data_with_a_ref_key_as_text() {
     }
     let output = |sent: &str| {
         let outcome = call(&catalog![same].unwrap(), sent);
-        let results = Api::Gemini.results(&[Call::new("", "same", sent)], &[outcome]);
+        let results =
+            Provider::new(Api::Gemini).results(&[Call::new("", "same", sent)], &[outcome]);
         results[0]["parts"][0]["functionResponse"]["response"]["output"].clone()
     };
     assert_eq!(output(r#"{"value":{"a":1}}"#), json!({"a": 1}));
@@ -249,7 +250,7 @@ fn gemini_gets_data_with_a_ref_key_as_text() {
     );
 
     let empty = call(&echo!(), "");
-    let results = Api::Bedrock.results(&[Call::new("a", "echo", "")], &[empty]);
+    let results = Provider::new(Api::Bedrock).results(&[Call::new("a", "echo", "")], &[empty]);
     let result = &results[0]["content"][0]["toolResult"];
     assert_eq!(result["content"][0]["text"], "(empty)");
 }

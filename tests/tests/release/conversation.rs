@@ -15,7 +15,6 @@
 use std::time::Duration;
 
 use tool_runtime::Session;
-use tool_tests::code;
 
 use crate::release::shop::{self, A_MINUTE};
 
@@ -25,7 +24,7 @@ pub const SAVED: &str = include_str!("v1/session.json");
 pub const WHEN_A_IS_STALE: Duration = Duration::from_secs(603);
 
 async fn code_of(session: &Session, name: &str, arguments: &str) -> String {
-    code(&session.call(name, arguments).await).to_owned()
+    session.call(name, arguments).await.code().to_owned()
 }
 
 /// Checks all that the conversation left behind, and uses up what can be used up.
@@ -66,7 +65,7 @@ async fn assert_pending_calls(session: &Session) {
 
     let approved = session.approve(credit.id()).await;
     assert_eq!(approved.to_text(), "Credited 500 for B.");
-    assert_eq!(code(&session.approve(credit.id()).await), "approval_denied");
+    assert_eq!(session.approve(credit.id()).await.code(), "approval_denied");
     let approved = session.approve(close_account.id()).await;
     assert_eq!(approved.to_text(), "Closed with 1234.");
 }

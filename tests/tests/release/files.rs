@@ -5,7 +5,6 @@ use std::fs;
 use tool_runtime::provider::{Api, Provider};
 use tool_runtime::tooling::eval::{Case, Report, Verdict};
 use tool_runtime::tooling::{Checker, diff, load};
-use tool_tests::code;
 use tool_tests::model::Model;
 
 use crate::release::shop;
@@ -20,7 +19,7 @@ fn each_audit_line_is_judged_by_the_arguments_that_it_shows() {
     let mut codes = Vec::new();
     for line in include_str!("v1/audit.jsonl").lines() {
         let outcome = checker.check(line).unwrap();
-        codes.push(code(&outcome).to_owned());
+        codes.push(outcome.code().to_owned());
     }
     let expected = [
         "ok",

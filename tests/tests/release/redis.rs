@@ -11,7 +11,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tool_runtime::{Dispatcher, Store};
-use tool_tests::code;
 use tool_tests::redis::Redis;
 
 use crate::release::conversation::{self, SAVED, WHEN_A_IS_STALE};
@@ -50,7 +49,7 @@ async fn lookups_keep_their_age() {
 async fn a_restart_forgets_lookups_and_pending_calls_but_no_count() {
     let redis = restarted_server(DUMP);
     let session = replica(&redis, A_MINUTE).conversation("chat-1");
-    assert_eq!(code(&session.call("send_code", "{}").await), "ok");
+    assert_eq!(session.call("send_code", "{}").await.code(), "ok");
     conversation::assert_used_up(&session).await;
 }
 

@@ -19,7 +19,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tool_runtime::{Dispatcher, Session};
-use tool_tests::code;
 
 /// When the windows of an hour, and the lookups that count for ten minutes, have ended.
 pub const AFTER_THE_WINDOWS: Duration = Duration::from_secs(3601);
@@ -30,7 +29,7 @@ pub fn conversation(dispatcher: &Dispatcher, key: &str) -> Session {
 
 async fn expect(session: &Session, name: &str, arguments: Value, expected: &str) {
     let outcome = session.call(name, &arguments.to_string()).await;
-    assert_eq!(code(&outcome), expected, "{name} {arguments}");
+    assert_eq!(outcome.code(), expected, "{name} {arguments}");
 }
 
 fn booking(id: &str) -> Value {
@@ -121,7 +120,7 @@ async fn assert_pending_calls(session: &Session) {
 
     let approved = session.approve(charge.id()).await;
     assert_eq!(approved.to_text(), "Charged 900 BRL for A with 123.");
-    assert_eq!(code(&session.approve(charge.id()).await), "approval_denied");
+    assert_eq!(session.approve(charge.id()).await.code(), "approval_denied");
 }
 
 /// Checks the stored times, with a dispatcher whose clock is at [`AFTER_THE_WINDOWS`].

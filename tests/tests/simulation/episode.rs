@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use tool_runtime::agent::Stop;
 use tool_runtime::{Call, Cancellation, Dispatcher, Outcome, Pending, Session};
-use tool_tests::code;
 
 use crate::simulation::agent::{Action, Host};
 use crate::simulation::jobs::{Ending, Job, Work};
@@ -389,7 +388,11 @@ impl<'a> Episode<'a> {
             Ending::Called(outcomes) => {
                 let pending = outcomes.iter().filter_map(Outcome::pending);
                 self.asked.extend(pending.cloned());
-                outcomes.iter().map(code).collect::<Vec<_>>().join(", ")
+                outcomes
+                    .iter()
+                    .map(Outcome::code)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             }
             Ending::Denied(pending) => {
                 self.stage.world.model().decide(&pending);

@@ -1,6 +1,5 @@
 //! What is particular to a Redis Cluster.
 
-use tool_tests::code;
 use tool_tests::redis::{Cluster, Redis};
 
 use crate::guards::shop::A;
@@ -15,9 +14,9 @@ async fn conversations_work_on_every_node_from_the_address_of_any() {
     for number in 0..40 {
         let here = here.conversation(number.to_string());
         let there = there.conversation(number.to_string());
-        assert_eq!(code(&here.call("get_order", A).await), "ok");
-        assert_eq!(code(&there.call("refund", A).await), "ok");
-        assert_eq!(code(&here.call("refund", A).await), "order_not_checked");
+        assert_eq!(here.call("get_order", A).await.code(), "ok");
+        assert_eq!(there.call("refund", A).await.code(), "ok");
+        assert_eq!(here.call("refund", A).await.code(), "order_not_checked");
     }
     for node in &cluster.nodes {
         assert_ne!(node.command(&["DBSIZE"]), "0");
@@ -31,8 +30,8 @@ async fn a_conversation_keeps_its_counts_when_its_slot_moves() {
     let first = &cluster.nodes[0];
     let second = &cluster.nodes[1];
     let session = shop_at(&first.url()).conversation("c");
-    assert_eq!(code(&session.call("ping", "").await), "ok");
-    assert_eq!(code(&session.call("ping", "").await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
 
     if first.command(&["DBSIZE"]) == "0" {
         move_the_used_slot(second, first);
@@ -40,10 +39,10 @@ async fn a_conversation_keeps_its_counts_when_its_slot_moves() {
         move_the_used_slot(first, second);
     }
 
-    assert_eq!(code(&session.call("ping", "").await), "ok");
-    assert_eq!(code(&session.call("ping", "").await), "limit_reached");
-    assert_eq!(code(&session.call("get_order", A).await), "ok");
-    assert_eq!(code(&session.call("refund", A).await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "limit_reached");
+    assert_eq!(session.call("get_order", A).await.code(), "ok");
+    assert_eq!(session.call("refund", A).await.code(), "ok");
 }
 
 fn move_the_used_slot(from: &Redis, to: &Redis) {

@@ -1,7 +1,6 @@
 //! Connections to Redis that break, stall, or lead to a server that no longer takes writes.
 
 use tool_runtime::{Outcome, Session, Store};
-use tool_tests::code;
 use tool_tests::proxy::{Fault, Proxy};
 use tool_tests::redis::{Redis, wait_until};
 
@@ -28,9 +27,9 @@ impl LastChance {
     async fn new(permission: Permission, url: &str) -> Self {
         let (shop, ran) = shop::shop();
         let session = shop.with_store(Store::redis(url).unwrap()).session();
-        assert_eq!(code(&session.call("ping", "").await), "ok");
-        assert_eq!(code(&session.call("ping", "").await), "ok");
-        assert_eq!(code(&session.call("get_order", A).await), "ok");
+        assert_eq!(session.call("ping", "").await.code(), "ok");
+        assert_eq!(session.call("ping", "").await.code(), "ok");
+        assert_eq!(session.call("get_order", A).await.code(), "ok");
         let waiting = session.call("credit", A).await;
         Self {
             permission,
@@ -54,10 +53,10 @@ impl LastChance {
     }
 
     async fn assert_a_retry_runs(&self, first: &Outcome) {
-        assert_eq!(code(first), "internal_error");
+        assert_eq!(first.code(), "internal_error");
         assert!(first.error().unwrap().is_retryable());
         assert_eq!(self.bodies(), 0);
-        assert_eq!(code(&self.call().await), "ok");
+        assert_eq!(self.call().await.code(), "ok");
     }
 
     async fn assert_spent_once(&self) {
@@ -66,7 +65,7 @@ impl LastChance {
             Permission::Lookup => "order_not_checked",
             Permission::Approval => "approval_denied",
         };
-        assert_eq!(code(&self.call().await), refusal);
+        assert_eq!(self.call().await.code(), refusal);
         assert_eq!(self.bodies(), 1);
     }
 }
@@ -99,7 +98,7 @@ async fn survives(fault: Fault, permission: Permission) {
         proxy.recover().await;
 
         if fault == Fault::LostReply {
-            assert_eq!(code(&first), "ok", "the request is sent again");
+            assert_eq!(first.code(), "ok", "the request is sent again");
         }
         if !first.is_ok() {
             chance.assert_a_retry_runs(&first).await;
@@ -151,7 +150,7 @@ for_each_permission!(
 async fn the_first_lookup_after_an_idle_connection_was_closed_counts() {
     let redis = Redis::start();
     let session = shop_at(&redis.url()).session();
-    assert_eq!(code(&session.call("ping", "").await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
     redis.order(&["CONFIG", "SET", "timeout", "1"]);
     // The one that is left asks the question.
     wait_until("the connection is closed", || {
@@ -160,7 +159,7 @@ async fn the_first_lookup_after_an_idle_connection_was_closed_counts() {
     redis.order(&["CONFIG", "SET", "timeout", "0"]);
 
     assert_eq!(session.call("get_order", A).await.warning(), None);
-    assert_eq!(code(&session.call("refund", A).await), "ok");
+    assert_eq!(session.call("refund", A).await.code(), "ok");
 }
 
 #[tokio::test]
@@ -168,11 +167,11 @@ async fn the_first_lookup_after_an_idle_connection_was_closed_counts() {
 async fn a_lookup_that_cannot_be_stored_says_so() {
     let mut redis = Redis::start();
     let session = shop_at(&redis.url()).session();
-    assert_eq!(code(&session.call("ping", "").await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
     redis.crash();
 
     let lookup = session.call("get_order", A).await;
-    assert_eq!(code(&lookup), "ok");
+    assert_eq!(lookup.code(), "ok");
     assert!(lookup.to_text().contains(lookup.warning().unwrap()));
 }
 
@@ -184,14 +183,14 @@ async fn a_connection_to_a_demoted_primary_is_replaced() {
     new.follow(&old);
     let address = Proxy::start(&old).await;
     let session = shop_at(&address.url()).session();
-    assert_eq!(code(&session.call("ping", "").await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
 
     new.catch_up_with(&old);
     new.promote();
     old.follow(&new);
     address.lead_to(&new);
 
-    assert_eq!(code(&session.call("ping", "").await), "ok");
-    assert_eq!(code(&session.call("ping", "").await), "ok");
-    assert_eq!(code(&session.call("ping", "").await), "limit_reached");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "limit_reached");
 }

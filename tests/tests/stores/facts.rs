@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tool_runtime::{Context, Dispatcher, Fact, Session, ToolError, catalog, rule, tool};
-use tool_tests::code;
 
 use crate::stores::stage::Stage;
 
@@ -51,7 +50,7 @@ fn market(stage: &Stage) -> Dispatcher {
 
 async fn call(session: &Session, name: &str, item: &str, cents: u64) -> String {
     let arguments = json!({"item": item, "cents": cents}).to_string();
-    code(&session.call(name, &arguments).await).to_owned()
+    session.call(name, &arguments).await.code().to_owned()
 }
 
 /// A conversation in which tea was quoted at 50.

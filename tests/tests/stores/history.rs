@@ -9,7 +9,6 @@ use tokio::sync::Barrier;
 use tokio::task::JoinSet;
 use tool_runtime::guard::{CallPattern, Limit, NotAfter, Prerequisite};
 use tool_runtime::{Catalog, Dispatcher, DynamicTool, Output, Session, Store};
-use tool_tests::code;
 use tool_tests::proxy::{Fault, Proxy};
 use tool_tests::redis::Redis;
 
@@ -69,7 +68,7 @@ fn replica(stage: &Stage, tools: &Dispatcher, caller: &str) -> Dispatcher {
 }
 
 async fn pay(session: &Session) -> String {
-    code(&session.call("pay", PAYMENT).await).to_owned()
+    session.call("pay", PAYMENT).await.code().to_owned()
 }
 
 /// Makes 100 payments at once, spread over two replicas and this many conversations. Gives how
@@ -168,8 +167,8 @@ on_each_store!(
         let tools = bind([tool("pay").limit(Limit::sum("cents", 50).per("ids"))]);
         let session = replica(stage, &tools, "ana").conversation("c");
         let payment = r#"{"ids": ["a", "a"], "cents": 30}"#;
-        assert_eq!(code(&session.call("pay", payment).await), "ok");
-        assert_eq!(code(&session.call("pay", payment).await), "limit_reached");
+        assert_eq!(session.call("pay", payment).await.code(), "ok");
+        assert_eq!(session.call("pay", payment).await.code(), "limit_reached");
     }
 
     async fn a_call_counts_once_under_a_soft_and_a_hard_limit(stage: &Stage) {
@@ -192,14 +191,14 @@ on_each_store!(
         let tools = bind([finder(10_000), tool("ship").requires(found("ids"))]);
         let session = replica(stage, &tools, "ana").conversation("c");
         let lookup = session.call("find", "{}").await;
-        assert_eq!(code(&lookup), "ok");
+        assert_eq!(lookup.code(), "ok");
         assert_eq!(lookup.warning(), None);
 
         let all = json!({"ids": order_ids(10_000)}).to_string();
-        assert_eq!(code(&session.call("ship", &all).await), "ok");
+        assert_eq!(session.call("ship", &all).await.code(), "ok");
         let stranger = r#"{"ids": ["order-9999", "order-10000"]}"#;
         assert_eq!(
-            code(&session.call("ship", stranger).await),
+            session.call("ship", stranger).await.code(),
             "precondition_failed"
         );
     }
@@ -207,11 +206,11 @@ on_each_store!(
     async fn once_uses_up_a_lookup_of_ten_thousand_ids(stage: &Stage) {
         let tools = bind([finder(10_000), tool("pay").requires(found("id").once())]);
         let session = replica(stage, &tools, "ana").conversation("c");
-        assert_eq!(code(&session.call("find", "{}").await), "ok");
+        assert_eq!(session.call("find", "{}").await.code(), "ok");
         assert_eq!(pay(&session).await, "ok");
         let last = r#"{"id": "order-9999"}"#;
         assert_eq!(
-            code(&session.call("pay", last).await),
+            session.call("pay", last).await.code(),
             "precondition_failed"
         );
     }
@@ -290,7 +289,7 @@ async fn admitting_a_call_with_no_rule_is_one_round_trip() {
     let tools = bind([finder(3), tool("edit"), guarded]);
     let tools = tools.with_store(Store::redis(&proxy.url()).unwrap());
     let session = tools.for_caller("ana").conversation("c");
-    assert_eq!(code(&session.call("find", "{}").await), "ok");
+    assert_eq!(session.call("find", "{}").await.code(), "ok");
 
     let before = proxy.requests();
     assert_eq!(pay(&session).await, "ok");

@@ -1,7 +1,6 @@
 //! A permission that was used stays used when Redis loses data or goes back in time.
 
 use tool_runtime::Session;
-use tool_tests::code;
 use tool_tests::redis::{Redis, wait_until};
 
 use crate::guards::shop::{A, B};
@@ -14,8 +13,8 @@ struct Permissions {
 
 impl Permissions {
     async fn gain(session: &Session) -> Self {
-        assert_eq!(code(&session.call("get_order", A).await), "ok");
-        assert_eq!(code(&session.call("get_order", B).await), "ok");
+        assert_eq!(session.call("get_order", A).await.code(), "ok");
+        assert_eq!(session.call("get_order", B).await.code(), "ok");
         let waiting = session.call("credit", B).await;
         Self {
             pending_id: waiting.pending().unwrap().id().to_owned(),
@@ -23,19 +22,19 @@ impl Permissions {
     }
 
     async fn spend(&self, session: &Session) {
-        assert_eq!(code(&session.call("refund", A).await), "ok");
-        assert_eq!(code(&session.approve(&self.pending_id).await), "ok");
+        assert_eq!(session.call("refund", A).await.code(), "ok");
+        assert_eq!(session.approve(&self.pending_id).await.code(), "ok");
     }
 
     /// Also that the conversation goes on, so that refusing everything does not pass.
     async fn assert_gone(&self, session: &Session) {
-        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(session.call("refund", A).await.code(), "order_not_checked");
 
         // A write must not make the old entries count as the present server's.
-        assert_eq!(code(&session.call("get_order", B).await), "ok");
-        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(session.call("get_order", B).await.code(), "ok");
+        assert_eq!(session.call("refund", A).await.code(), "order_not_checked");
         let approval = session.approve(&self.pending_id).await;
-        assert_eq!(code(&approval), "approval_denied");
+        assert_eq!(approval.code(), "approval_denied");
 
         Self::gain(session).await.spend(session).await;
     }
@@ -96,7 +95,7 @@ async fn a_text_that_is_newer_than_the_snapshot_brings_no_permission_back() {
     let mut redis = Redis::start();
     let shop = shop_at(&redis.url());
     let session = shop.conversation("c");
-    assert_eq!(code(&session.call("ping", "").await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
     redis.order(&["SAVE"]);
     let permissions = Permissions::gain(&session).await;
     let saved = session.save().await.unwrap();
@@ -114,15 +113,15 @@ async fn a_restore_brings_back_the_counts_that_redis_lost() {
     let mut redis = Redis::start();
     let shop = shop_at(&redis.url());
     let session = shop.conversation("c");
-    assert_eq!(code(&session.call("ping", "").await), "ok");
-    assert_eq!(code(&session.call("ping", "").await), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
+    assert_eq!(session.call("ping", "").await.code(), "ok");
     let saved = session.save().await.unwrap();
 
     redis.restart();
 
     let restored = shop.restore(&saved).await.unwrap();
-    assert_eq!(code(&restored.call("ping", "").await), "ok");
-    assert_eq!(code(&restored.call("ping", "").await), "limit_reached");
+    assert_eq!(restored.call("ping", "").await.code(), "ok");
+    assert_eq!(restored.call("ping", "").await.code(), "limit_reached");
 }
 
 #[tokio::test]

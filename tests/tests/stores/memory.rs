@@ -1,7 +1,7 @@
 //! What is particular to the store in memory: it is bounded in conversations.
 
 use tool_runtime::{Store, StoreErrorKind};
-use tool_tests::{Clock, code};
+use tool_tests::Clock;
 
 use crate::guards::shop::{A, dispatcher};
 
@@ -23,7 +23,7 @@ async fn a_full_store_forgets_lookups_but_never_a_count() {
     let refusal = call("looked", "refund", A).await.into_result().unwrap_err();
     assert_eq!(refusal.code(), "internal_error");
     assert!(refusal.is_retryable());
-    assert_eq!(code(&call("counted", "ping", "").await), "limit_reached");
+    assert_eq!(call("counted", "ping", "").await.code(), "limit_reached");
     let unnamed = shop.session().call("ping", "").await;
     assert!(unnamed.is_ok(), "an unnamed session takes no place");
 
@@ -56,7 +56,7 @@ async fn lookups_are_forgotten_in_order_even_if_the_clock_stands_still() {
         assert!(session.call("get_order", &order(number)).await.is_ok());
     }
     assert_eq!(
-        code(&session.call("refund", &order(0)).await),
+        session.call("refund", &order(0)).await.code(),
         "order_not_checked"
     );
     assert!(session.call("refund", &order(1)).await.is_ok());

@@ -1,7 +1,5 @@
 //! What is particular to the store on Redis.
 
-use tool_tests::code;
-
 use crate::guards::shop::A;
 use crate::stores::stage::Stage;
 
@@ -28,5 +26,5 @@ async fn entries_in_format_1_are_read() {
     let session = stage.replica().conversation("c");
     assert!(session.approve("p1").await.is_ok());
     assert!(session.call("refund", A).await.is_ok());
-    assert_eq!(code(&session.call("ping", "").await), "limit_reached");
+    assert_eq!(session.call("ping", "").await.code(), "limit_reached");
 }

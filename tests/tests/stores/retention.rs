@@ -1,7 +1,6 @@
 //! When a named conversation ends, which every store must decide alike.
 
 use tool_runtime::Session;
-use tool_tests::code;
 
 use crate::stores::stage::Stage;
 
@@ -9,9 +8,9 @@ const DAY: u64 = 24 * 3600;
 
 async fn use_up_the_pings(session: &Session) {
     for _ in 0..3 {
-        assert_eq!(code(&session.call("ping", "").await), "ok");
+        assert_eq!(session.call("ping", "").await.code(), "ok");
     }
-    assert_eq!(code(&session.call("ping", "").await), "limit_reached");
+    assert_eq!(session.call("ping", "").await.code(), "limit_reached");
 }
 
 on_each_store!(
@@ -33,7 +32,7 @@ on_each_store!(
         for _ in 0..4 {
             stage.clock.advance(DAY / 2 + 1);
             let session = stage.replica().conversation("c");
-            assert_eq!(code(&session.call("ping", "").await), "limit_reached");
+            assert_eq!(session.call("ping", "").await.code(), "limit_reached");
         }
     }
 );

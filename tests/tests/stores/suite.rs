@@ -1,7 +1,6 @@
 //! What sessions must do on every store.
 
 use serde_json::Value;
-use tool_tests::code;
 
 use crate::guards::shop::{A, B, race};
 use crate::stores::stage::Stage;
@@ -22,9 +21,9 @@ on_each_store!(
         assert!(here.call("get_order", A).await.is_ok());
 
         let other = stage.replica().conversation("other");
-        assert_eq!(code(&other.call("refund", A).await), "order_not_checked");
+        assert_eq!(other.call("refund", A).await.code(), "order_not_checked");
         let there = stage.replica().conversation("c");
-        assert_eq!(code(&there.call("refund", B).await), "order_not_checked");
+        assert_eq!(there.call("refund", B).await.code(), "order_not_checked");
         assert!(there.call("refund", A).await.is_ok());
     }
 
@@ -39,7 +38,7 @@ on_each_store!(
             std::slice::from_ref(&pending)
         );
         assert!(there.approve(pending.id()).await.is_ok());
-        assert_eq!(code(&here.approve(pending.id()).await), "approval_denied");
+        assert_eq!(here.approve(pending.id()).await.code(), "approval_denied");
         assert!(here.pending().await.unwrap().is_empty());
     }
 
@@ -49,17 +48,17 @@ on_each_store!(
         assert!(here.call("get_order", A).await.is_ok());
         assert_eq!(race(&there, "refund", A), 1);
         assert_eq!(race(&there, "ping", ""), 3);
-        assert_eq!(code(&here.call("ping", "").await), "limit_reached");
+        assert_eq!(here.call("ping", "").await.code(), "limit_reached");
     }
 
     async fn a_lookup_counts_to_the_end_of_its_window(stage: &Stage) {
         let session = stage.replica().conversation("c");
         assert!(session.call("get_order", A).await.is_ok());
         stage.clock.advance(600);
-        assert_eq!(code(&session.call("credit", A).await), "approval_required");
+        assert_eq!(session.call("credit", A).await.code(), "approval_required");
         stage.clock.advance(1);
         assert_eq!(
-            code(&session.call("credit", A).await),
+            session.call("credit", A).await.code(),
             "precondition_failed"
         );
     }
@@ -72,8 +71,8 @@ on_each_store!(
 
         assert!(session.pending().await.unwrap().is_empty());
         let id = waiting.pending().unwrap().id();
-        assert_eq!(code(&session.approve(id).await), "approval_denied");
-        assert_eq!(code(&session.call("refund", A).await), "order_not_checked");
+        assert_eq!(session.approve(id).await.code(), "approval_denied");
+        assert_eq!(session.call("refund", A).await.code(), "order_not_checked");
     }
 
     async fn a_refused_transaction_changes_nothing(stage: &Stage) {
@@ -85,7 +84,7 @@ on_each_store!(
 
         // Its lookup holds and its count does not, so the lookup must not be used up.
         let before = session.save().await.unwrap();
-        assert_eq!(code(&session.call("refund", B).await), "limit_reached");
+        assert_eq!(session.call("refund", B).await.code(), "limit_reached");
         assert_eq!(session.save().await.unwrap(), before);
         assert!(unlimited.call("refund", B).await.is_ok());
     }
@@ -97,7 +96,7 @@ on_each_store!(
             assert!(session.call("get_order", &order(number)).await.is_ok());
         }
         assert_eq!(
-            code(&session.call("refund", &order(0)).await),
+            session.call("refund", &order(0)).await.code(),
             "order_not_checked"
         );
         assert!(session.call("refund", &order(1)).await.is_ok());
@@ -115,7 +114,7 @@ on_each_store!(
         let pending = session.pending().await.unwrap();
         let kept: Vec<&str> = pending.iter().map(|call| call.id()).collect();
         assert_eq!(kept, ids[1..]);
-        assert_eq!(code(&session.approve(&ids[0]).await), "approval_denied");
+        assert_eq!(session.approve(&ids[0]).await.code(), "approval_denied");
     }
 
     async fn a_saved_session_is_restored_whole_and_used_once(stage: &Stage) {
@@ -132,6 +131,6 @@ on_each_store!(
         assert!(session.approve("p1").await.is_ok());
 
         let again = stage.replica().restore(saved).await.unwrap();
-        assert_eq!(code(&again.approve("p1").await), "approval_denied");
+        assert_eq!(again.approve("p1").await.code(), "approval_denied");
     }
 );

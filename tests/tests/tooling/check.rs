@@ -2,7 +2,7 @@
 
 use tool_runtime::provider::to_mcp;
 use tool_runtime::tooling::Checker;
-use tool_tests::{Buffer, code, echo};
+use tool_tests::{Buffer, echo};
 
 use crate::tooling::catalog_of;
 
@@ -24,14 +24,14 @@ fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
     let mut live = Vec::new();
     for (name, arguments) in calls {
         let outcome = session.call_blocking(name, arguments);
-        live.push(code(&outcome).to_owned());
+        live.push(outcome.code().to_owned());
     }
 
     let mut checker = Checker::new(&catalog_of(to_mcp(&catalog)));
     let mut checked = Vec::new();
     for line in log.text().lines() {
         let outcome = checker.check(line).unwrap();
-        checked.push(code(&outcome).to_owned());
+        checked.push(outcome.code().to_owned());
     }
     assert_eq!(checked, live);
     let expected = [
@@ -56,7 +56,7 @@ fn a_repair_is_counted_or_refused() {
         [("echo", "repaired", 1)]
     );
     assert_eq!(
-        code(&checker.with_repair(false).check(line).unwrap()),
+        checker.with_repair(false).check(line).unwrap().code(),
         "invalid_arguments"
     );
 }

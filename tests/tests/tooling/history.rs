@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 use tool_runtime::guard::{CallPattern, Limit, NotAfter};
 use tool_runtime::tooling::{Checker, Severity, diff, load, snapshot};
 use tool_runtime::{Catalog, DynamicTool, catalog, rule, tool};
-use tool_tests::code;
 
 use crate::guards::desk;
 
@@ -117,7 +116,7 @@ fn recorded_calls_are_judged_by_the_results_that_they_had() {
                 .entry("session")
                 .or_insert("s".into());
             assert_eq!(
-                code(&checker.check(&line.to_string()).unwrap()),
+                checker.check(&line.to_string()).unwrap().code(),
                 expected,
                 "{line}"
             );
@@ -173,7 +172,7 @@ fn checked(catalog: &Catalog, lines: &[Value]) -> (Vec<String>, Vec<String>) {
     let mut checker = Checker::new(catalog);
     let mut codes = Vec::new();
     for line in lines {
-        codes.push(code(&checker.check(&line.to_string()).unwrap()).to_owned());
+        codes.push(checker.check(&line.to_string()).unwrap().code().to_owned());
     }
     let reasons = checker.not_judged().map(|(_, why, _)| why.to_owned());
     (codes, reasons.collect())

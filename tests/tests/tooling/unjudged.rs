@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use tool_runtime::Catalog;
 use tool_runtime::tooling::{Checker, Lint, Severity, diff, load};
-use tool_tests::code;
 
 fn read(file: Value) -> Catalog {
     load(&file.to_string()).unwrap().catalog
@@ -60,11 +59,11 @@ fn a_tool_that_cannot_be_read_is_a_finding_and_its_calls_are_not_judged() {
 
         let mut checker = Checker::new(&catalog);
         assert_eq!(
-            code(&checker.check(r#"{"name": "a"}"#).unwrap()),
+            checker.check(r#"{"name": "a"}"#).unwrap().code(),
             "not_judged"
         );
         assert_eq!(
-            code(&checker.check(r#"{"name": "b"}"#).unwrap()),
+            checker.check(r#"{"name": "b"}"#).unwrap().code(),
             "unknown_tool"
         );
         assert_eq!(checker.not_judged().count(), 1);

@@ -10,7 +10,7 @@ use super::steering::Steering;
 use super::transcript::{Answered, Decision, Transcript};
 use crate::dispatch::Session;
 use crate::messages::{Instruction, Note};
-use crate::provider::{Choice, Finish, Provider, Rejected, Reply, Turn, Usage};
+use crate::provider::{Choice, Finish, Provider, Quirk, Rejected, Reply, Turn, Usage};
 
 /// One conversation between a model and a session's tools, for a host that makes the requests.
 ///
@@ -215,7 +215,7 @@ impl Conversation {
         let can_fall_back = asked.is_some_and(|turn| turn.fallback(status, body).is_some());
         if can_fall_back {
             let provider = &mut self.transcript.provider;
-            *provider = provider.clone().with_forced_choice(false);
+            *provider = provider.clone().with_quirk(Quirk::NoForcedChoice, true);
         }
         can_fall_back
     }

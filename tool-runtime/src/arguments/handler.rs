@@ -20,6 +20,7 @@ pub(crate) trait Handler: Send + Sync {
     }
 
     /// Whether [`stream`](Self::stream) would succeed. The benchmark times this.
+    #[cfg(feature = "__fast-path-probe")]
     fn accepts(&self, _: Input<'_>) -> bool {
         false
     }

@@ -99,6 +99,7 @@ impl Reader<'_> {
     }
 
     /// For the benchmark, which must know what it is timing.
+    #[cfg(feature = "__fast-path-probe")]
     pub(crate) fn takes_the_fast_path(&self, text: &str) -> bool {
         self.for_the_fast_path(text)
             .is_some_and(|input| self.handler.accepts(input))

@@ -78,6 +78,7 @@ impl<S: 'static, P: Slots> Handler for Typed<S, P> {
         self.streamed_values(input).map(|values| self.ready(values))
     }
 
+    #[cfg(feature = "__fast-path-probe")]
     fn accepts(&self, input: Input<'_>) -> bool {
         std::hint::black_box(self.streamed_values(input)).is_some()
     }

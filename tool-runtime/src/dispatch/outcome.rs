@@ -35,7 +35,7 @@ use crate::output::Output;
 /// assert_eq!(booked.repairs().len(), 1);
 ///
 /// let refused = session.call_blocking("book_table", r#"{"guests": 12}"#);
-/// assert_eq!(refused.error().unwrap().code(), "invalid_arguments");
+/// assert_eq!(refused.code(), "invalid_arguments");
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -111,8 +111,8 @@ impl Outcome {
         self.warning.as_deref()
     }
 
-    /// The error's code, or `ok`.
-    pub(super) fn code(&self) -> &str {
+    /// The error's code, such as `limit_reached`, or `ok` if the call succeeded.
+    pub fn code(&self) -> &str {
         self.error().map_or("ok", ToolError::code)
     }
 

@@ -35,7 +35,7 @@ use crate::token;
 /// assert!(session.call("page", "{}").await.is_ok());
 ///
 /// let again = session.call("page", "{}").await;
-/// assert_eq!(again.error().unwrap().code(), "limit_reached");
+/// assert_eq!(again.code(), "limit_reached");
 /// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 /// ```
 #[derive(Clone)]

@@ -52,7 +52,7 @@ const LARGEST: u64 = 1_000_000_000_000_000;
 /// assert!(session.call_blocking("refund", r#"{"id": "A17"}"#).is_ok());
 ///
 /// let repeated = session.call_blocking("refund", r#"{"id": "A17"}"#);
-/// assert_eq!(repeated.error().unwrap().code(), "limit_reached");
+/// assert_eq!(repeated.code(), "limit_reached");
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

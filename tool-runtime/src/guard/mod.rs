@@ -19,7 +19,7 @@
 //! ```
 
 mod approval;
-mod callback;
+pub(crate) mod callback;
 mod candidate;
 mod claim;
 mod kind;
@@ -43,9 +43,6 @@ mod watch;
 mod watchers;
 
 pub use self::approval::Approval;
-pub(crate) use self::callback::Callback;
-#[doc(hidden)]
-pub use self::callback::{Halt, Subjects};
 pub(crate) use self::candidate::{Candidate, Others, Values};
 pub(crate) use self::claim::{Claim, Objection};
 pub(crate) use self::kind::{Demand, Judgement, Kind, Phase, Shared};

@@ -38,7 +38,7 @@ use crate::store::{Check, Failure, Fits};
 /// assert!(session.call_blocking("edit", r#"{"id": "B52"}"#).is_ok());
 ///
 /// let refused = session.call_blocking("edit", r#"{"id": "A17"}"#);
-/// assert_eq!(refused.error().unwrap().code(), "precondition_failed");
+/// assert_eq!(refused.code(), "precondition_failed");
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

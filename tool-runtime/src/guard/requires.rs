@@ -48,7 +48,7 @@ const MAX_PATH_KEYS: usize = 6;
 /// assert!(session.call_blocking("refund", r#"{"id": "A17"}"#).is_ok());
 ///
 /// let refused = session.call_blocking("refund", r#"{"id": "B52"}"#);
-/// assert_eq!(refused.error().unwrap().code(), "precondition_failed");
+/// assert_eq!(refused.code(), "precondition_failed");
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

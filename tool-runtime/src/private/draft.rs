@@ -18,9 +18,8 @@ use crate::catalog::{
     Catalog, CatalogError, CatalogErrorKind, Effects, Function, Member, Origin, Tool, Tools,
 };
 use crate::context::Context;
-use crate::guard::{
-    self, Approval, Callback, Guard, Guards, Halt, MaxCalls, MaxOutput, Subjects, Timeout,
-};
+use crate::guard::callback::{Callback, Halt, Subjects};
+use crate::guard::{self, Approval, Guard, Guards, MaxCalls, MaxOutput, Timeout};
 use crate::messages::Language;
 use crate::schema::derive::{self, Parameter};
 use crate::sync::BoxFuture;

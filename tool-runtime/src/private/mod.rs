@@ -20,10 +20,11 @@ pub use self::meta::{Declared, Listing, Meta, Needs, fits, hash, whole_key};
 pub use self::param::{Field, Param, sample};
 pub use self::pointers::{Holds, LendsTarget};
 pub use self::returns::{Causes, NoCauses, Returns, Teaches, can_fail, verdict, wording};
-pub use crate::guard::{Halt, Subjects};
+pub use crate::guard::callback::{Halt, Subjects};
 pub use crate::schema::derive::ArgConstraint;
 
 /// Whether the fast path takes `arguments`. Nothing runs: the benchmark times this step alone.
+#[cfg(feature = "__fast-path-probe")]
 pub fn decodes(tool: &crate::catalog::Tool, arguments: &str) -> bool {
     tool.reader(&crate::arguments::Options::default())
         .takes_the_fast_path(arguments)

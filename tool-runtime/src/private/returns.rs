@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::error::ToolError;
-use crate::guard::Halt;
+use crate::guard::callback::Halt;
 use crate::messages::{Language, Note};
 use crate::output::{Content, Output};
 use crate::schema::derive::SchemaFn;

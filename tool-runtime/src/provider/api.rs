@@ -75,17 +75,7 @@ impl Api {
         wire::read(self.wire(), body)
     }
 
-    /// The items that answer `calls`, to be added right after the reply's
-    /// [history](Reply::history). [`Provider::results`](super::Provider::results) also allows for
-    /// the model's quirks.
-    ///
-    /// # Panics
-    /// If there is not one outcome for each call.
-    pub fn results(self, calls: &[Call], outcomes: &[Outcome]) -> Vec<Value> {
-        self.results_for(calls, outcomes, Quirks::default())
-    }
-
-    pub(super) fn results_for(
+    pub(super) fn results(
         self,
         calls: &[Call],
         outcomes: &[Outcome],

@@ -86,11 +86,6 @@ impl Provider {
         }
     }
 
-    /// Whether the model obeys a forced choice, whatever the table says.
-    pub fn with_forced_choice(self, supported: bool) -> Self {
-        self.with_quirk(Quirk::NoForcedChoice, !supported)
-    }
-
     /// Whether the model or its server has this quirk, whatever the tables say.
     pub fn with_quirk(mut self, quirk: Quirk, is_present: bool) -> Self {
         self.overrides.push((quirk, is_present));
@@ -110,12 +105,13 @@ impl Provider {
         self.quirks().has(quirk)
     }
 
-    /// Like [`Api::results`], in the form that this model takes.
+    /// The items that answer `calls`, in the form that this model takes. Add them right after the
+    /// reply's [history](super::Reply::history).
     ///
     /// # Panics
     /// If there is not one outcome for each call.
     pub fn results(&self, calls: &[Call], outcomes: &[Outcome]) -> Vec<Value> {
-        self.api.results_for(calls, outcomes, self.quirks())
+        self.api.results(calls, outcomes, self.quirks())
     }
 
     pub(crate) fn quirks(&self) -> Quirks {

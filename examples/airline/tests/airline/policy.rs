@@ -35,10 +35,7 @@ fn call(session: &Session, name: &str, arguments: Value) -> Outcome {
 
 /// The error's code, or `ok`.
 fn code(session: &Session, name: &str, arguments: Value) -> String {
-    match call(session, name, arguments).error() {
-        Some(error) => error.code().to_owned(),
-        None => "ok".to_owned(),
-    }
+    call(session, name, arguments).code().to_owned()
 }
 
 fn look_up_user(session: &Session, id: &str) {
@@ -338,9 +335,6 @@ fn arithmetic_has_precedence_and_refuses_what_has_no_value() {
     let calculate = |text: &str| call(&session, "calculate", json!({"expression": text}));
     assert_eq!(calculate("2 + 3 * -(1 - 5) / 9").to_text(), "3.33");
     for text in ["", "1 / 0", "2 +", "(1", "1 2", "x", &"(".repeat(1000)] {
-        assert_eq!(
-            calculate(text).error().unwrap().code(),
-            "invalid_expression"
-        );
+        assert_eq!(calculate(text).code(), "invalid_expression");
     }
 }

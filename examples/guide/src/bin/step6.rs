@@ -68,7 +68,7 @@ fn the_price_of_other_hours_does_not_count() -> Result<(), CatalogError> {
     assert!(priced.is_ok());
 
     let longer = session.call_blocking("rent_bike", r#"{"hours": 8}"#);
-    assert_eq!(longer.error().unwrap().code(), "precondition_failed");
+    assert_eq!(longer.code(), "precondition_failed");
 
     let as_priced = session.call_blocking("rent_bike", r#"{"hours": 2}"#);
     assert_eq!(as_priced.to_text(), "Bike 7 is rented for 2 hours.");

@@ -63,10 +63,8 @@ fn it_runs_with_its_guards() {
         _other: 0,
     };
     let session = catalog.unwrap().bind(app).session();
-    let code = |name: &str, arguments: &str| match session.call_blocking(name, arguments).error() {
-        Some(error) => error.code().to_owned(),
-        None => "ok".to_owned(),
-    };
+    let code =
+        |name: &str, arguments: &str| session.call_blocking(name, arguments).code().to_owned();
     assert_eq!(code("ship", r#"{"order":"A"}"#), "precondition_failed");
     assert_eq!(code("get_order", r#"{"id":"A"}"#), "ok");
     assert_eq!(code("get_order", r#"{"id":"AB"}"#), "ok");

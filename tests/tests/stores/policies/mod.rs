@@ -11,7 +11,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use tool_runtime::{Call, Dispatcher, Outcome, Session, Store};
-use tool_tests::code;
 
 use self::model::{Model, Place, Verdict};
 use self::policy::{Policy, READER, Request, pick, random_policy};
@@ -208,8 +207,8 @@ impl<'a> Trial<'a> {
         let mut a_write_waits = false;
         for (request, outcome) in requests.into_iter().zip(&outcomes) {
             if a_write_waits && request.tool != READER {
-                self.log.push(format!("a later write: {}", code(outcome)));
-                if code(outcome) == request.ending() {
+                self.log.push(format!("a later write: {}", outcome.code()));
+                if outcome.code() == request.ending() {
                     self.fail("a write ran behind one that waits");
                 }
                 continue;
@@ -243,7 +242,7 @@ impl<'a> Trial<'a> {
         waived: &BTreeSet<String>,
         outcome: &Outcome,
     ) {
-        let actual = code(outcome);
+        let actual = outcome.code();
         let Request { tool, arguments } = &request;
         self.log.push(format!(
             "{conversation} calls {tool} with {arguments}: {actual}"

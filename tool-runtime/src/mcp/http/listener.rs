@@ -52,7 +52,6 @@ impl Handler {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
         let handler = self.for_one_run();
-        let grace = options.grace.unwrap_or(handler.settings().grace);
         let max_connections = options.max_connections;
         let end = options.config.cancellation_token.child_token();
         options.config.cancellation_token = end.clone();
@@ -86,7 +85,7 @@ impl Handler {
 
         drop(listener);
         let closing = tokio::spawn(connections.shutdown());
-        handler.stop_within(grace).await;
+        handler.stop().await;
         _ = tokio::time::timeout(LAST_RESULTS, closing).await;
         Ok(())
     }

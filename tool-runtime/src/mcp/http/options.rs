@@ -11,7 +11,6 @@ use super::oauth::ProtectedResource;
 #[must_use]
 pub struct HttpOptions {
     pub(super) config: StreamableHttpServerConfig,
-    pub(super) grace: Option<Duration>,
     pub(super) read_timeout: Duration,
     pub(super) max_sessions: usize,
     pub(super) max_connections: usize,
@@ -25,7 +24,6 @@ impl Default for HttpOptions {
             config: StreamableHttpServerConfig::default()
                 .with_allowed_origins(origins)
                 .with_json_response(true),
-            grace: None,
             read_timeout: Duration::from_secs(10),
             max_sessions: 1000,
             max_connections: 10_000,
@@ -102,15 +100,6 @@ impl HttpOptions {
     pub fn with_max_connections(self, max_connections: usize) -> Self {
         Self {
             max_connections,
-            ..self
-        }
-    }
-
-    /// How long running calls get to finish at shutdown, in place of the server's
-    /// [own setting](crate::mcp::Server::with_grace).
-    pub fn with_grace(self, grace: Duration) -> Self {
-        Self {
-            grace: Some(grace),
             ..self
         }
     }

@@ -48,7 +48,7 @@ impl Enforcer for Ours {
             .for_caller(call.caller)
             .conversation(call.conversation);
         let outcome = session.call_blocking(call.tool, &arguments.to_string());
-        let code = outcome.error().map_or("ok", ToolError::code);
+        let code = outcome.code();
         if ["precondition_failed", "limit_reached"].contains(&code) {
             return false;
         }
