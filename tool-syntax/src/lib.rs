@@ -4,10 +4,12 @@
 pub mod docs;
 mod fence;
 pub mod format;
+pub mod guard;
 mod links;
 mod margin;
 mod matcher;
 pub mod name;
+pub mod options;
 pub mod pattern;
 pub mod prose;
 mod table;

@@ -53,6 +53,18 @@ pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -
     best
 }
 
+/// The end of a message about a misspelt name.
+pub fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    if let Some(near) = nearest(given, known.iter().copied()) {
+        format!("did you mean `{near}`?")
+    } else if known.is_empty() {
+        "remove it".to_owned()
+    } else {
+        format!("use one of `{}`", known.join("`, `"))
+    }
+}
+
 /// How many edits apart two names are, or `None` if one is unlikely to be a slip for the other.
 fn distance(a: &str, b: &str) -> Option<usize> {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };

@@ -1,0 +1,26 @@
+//! The grammar of guards, such as `limit(successes = 1, per(order_id))`, and the checks on them.
+//!
+//! [`parse`] turns text into a [`Declaration`], and [`Declaration::mistakes`] finds what is wrong
+//! with one. `#[tool]` gives the text of its tokens to both, and so does the runtime with the text
+//! that it is given. A guard that the runtime's builders made is checked as a declaration too.
+//!
+//! What needs a tool's schemas or its catalog is checked by the runtime, when the catalog is built.
+
+mod check;
+mod cursor;
+mod declaration;
+mod keys;
+mod lex;
+mod literal;
+mod mistake;
+mod opt;
+mod parse;
+
+pub use self::check::{LARGEST_LIMIT, Owner};
+pub use self::declaration::{
+    CallPattern, Declaration, Key, Limit, Measure, Mine, Name, NotAfter, Path, Prerequisite,
+    Quantity, Restriction, RuleUse, Wording,
+};
+pub use self::literal::Literal;
+pub use self::mistake::{Mistake, Span, Spanned};
+pub use self::parse::{KEYWORDS, Keyword, parse};

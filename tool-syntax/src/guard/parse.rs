@@ -1,0 +1,233 @@
+//! Parses one declaration, with a function for each kind of guard.
+
+use super::cursor::Cursor;
+use super::declaration::{
+    CallPattern, Declaration, Limit, Measure, NotAfter, Path, Prerequisite, Quantity, Restriction,
+    RuleUse, Wording,
+};
+use super::keys::{calls, path};
+use super::lex::lex;
+use super::mistake::{Mistake, Mistakes, Span};
+use super::opt::{Opt, Options};
+use crate::name::{nearest, suggest};
+use crate::options::{Named, Report};
+
+/// The word that a declaration starts with.
+pub struct Keyword {
+    /// The word itself.
+    pub name: &'static str,
+    /// Whether a tool may have several guards of this kind.
+    pub repeats: bool,
+    read: Reader,
+}
+
+/// It gives `None` if it has reported why there is no declaration.
+type Reader = fn(&Opt<'_>, &Mistakes) -> Result<Option<Declaration>, Mistake>;
+
+const fn keyword(name: &'static str, repeats: bool, read: Reader) -> Keyword {
+    Keyword {
+        name,
+        repeats,
+        read,
+    }
+}
+
+/// Every keyword, in the order in which a message offers them.
+pub const KEYWORDS: [Keyword; 9] = [
+    keyword("requires", true, requires),
+    keyword("not_after", true, not_after),
+    keyword("limit", true, limit),
+    keyword("rule", true, |option, _| {
+        Ok(Some(Declaration::Rule(option.list()?.whole(rule_use)?)))
+    }),
+    keyword("question", false, |option, _| {
+        Ok(Some(Declaration::Question(
+            option.value()?.whole(rule_use)?,
+        )))
+    }),
+    keyword("approval", false, approval),
+    keyword("max_calls", false, |option, _| {
+        Ok(Some(Declaration::MaxCalls(option.quantity()?)))
+    }),
+    keyword("timeout", false, |option, _| {
+        Ok(Some(Declaration::Timeout(option.milliseconds()?)))
+    }),
+    keyword("max_output", false, |option, _| {
+        Ok(Some(Declaration::MaxOutput(option.quantity()?)))
+    }),
+];
+
+/// Parses one guard, as `#[tool(..)]` spells it. [`Declaration::mistakes`] checks it further.
+///
+/// # Errors
+/// With at least one mistake, if the text is not one declaration.
+pub fn parse(text: &str) -> Result<Declaration, Vec<Mistake>> {
+    let mistakes = Mistakes::default();
+    match mistakes.ok(declaration(text, &mistakes)).flatten() {
+        Some(declaration) if mistakes.is_empty() => Ok(declaration),
+        _ => Err(mistakes.into_vec()),
+    }
+}
+
+fn declaration(text: &str, mistakes: &Mistakes) -> Result<Option<Declaration>, Mistake> {
+    let whole = Span {
+        start: 0,
+        end: text.len(),
+    };
+    let tokens = lex(text)?;
+    let options = Cursor::new(&tokens, whole).separated(Opt::parse)?;
+    let option = match &options[..] {
+        [] => return whole.refuse("expected a guard, such as `limit(calls = 3)`"),
+        [only] => only,
+        [_, second, ..] => return Err(second.mistake("declare one guard at a time".to_owned())),
+    };
+    let name = &option.name.text;
+    let Some(keyword) = KEYWORDS.iter().find(|keyword| keyword.name == name) else {
+        let hint = suggest(name, KEYWORDS.iter().map(|keyword| keyword.name));
+        return Err(option.mistake(format!("unknown guard `{name}`; {hint}")));
+    };
+    (keyword.read)(option, mistakes)
+}
+
+fn requires(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>, Mistake> {
+    let mut list = option.list()?;
+    let lookups = calls(&mut list)?;
+    let mut options = Options::new(list.separated(Opt::parse), mistakes);
+    options.refuse(
+        looks_like_a_tool,
+        "`requires` names one tool; repeat it for each one that is needed",
+    );
+    let prerequisite = Prerequisite {
+        lookups,
+        once: options.one("once", Opt::bare).is_some(),
+        within: options.one("within", Opt::milliseconds),
+        wording: wording(&mut options),
+        resets: options.all("reset_by", resets).concat(),
+    };
+    options.finish();
+    Ok(Some(Declaration::Requires(prerequisite)))
+}
+
+/// Tells a second tool from a misspelt option. Only `reset_by` takes a list or has `_` or `::`.
+fn looks_like_a_tool(option: &Opt<'_>) -> bool {
+    let name = &option.name.text;
+    let is_reset_by = nearest(name, ["reset_by"]).is_some();
+    !is_reset_by && (option.list().is_ok() || (option.is_bare() && name.contains(['_', ':'])))
+}
+
+fn resets(option: &Opt<'_>) -> Result<Vec<CallPattern>, Mistake> {
+    let mut list = option.list()?;
+    let changes = calls(&mut list)?;
+    if !list.is_empty() {
+        let message = "`reset_by` names one tool; repeat it for each one";
+        return list.span_of_the_rest().refuse(message);
+    }
+    Ok(changes)
+}
+
+fn not_after(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>, Mistake> {
+    let mut list = option.list()?;
+    let mut earlier = calls(&mut list)?;
+    if let Some(second) = earlier.get(1) {
+        let message = "`not_after` names one tool; repeat it for each one";
+        return second.tool.span.refuse(message);
+    }
+    let mut options = Options::new(list.separated(Opt::parse), mistakes);
+    let guard = NotAfter {
+        earlier: earlier.remove(0),
+        restriction: restriction(&mut options),
+    };
+    options.finish();
+    Ok(Some(Declaration::NotAfter(guard)))
+}
+
+fn limit(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>, Mistake> {
+    let mut options = Options::new(option.list()?.separated(Opt::parse), mistakes);
+    let measures = [
+        options.one("calls", |calls| Ok((Measure::Calls, calls.quantity()?))),
+        options.one("successes", |successes| {
+            Ok((Measure::Successes, successes.quantity()?))
+        }),
+        options.one("sum", |sum| of_a_path(sum, Measure::Sum)),
+        options.one("distinct", |distinct| {
+            of_a_path(distinct, Measure::Distinct)
+        }),
+    ];
+    let per = options.one("per", |per| per.list()?.separated(path));
+    let name = options.one("name", Opt::string);
+    let restriction = restriction(&mut options);
+    options.finish();
+
+    let mut measures = measures.into_iter().flatten();
+    let Some((measure, max)) = measures.next() else {
+        // The measure may be what another mistake is about.
+        if !mistakes.is_empty() {
+            return Ok(None);
+        }
+        let message =
+            "a limit needs `calls = N`, `successes = N`, `sum(..) = N` or `distinct(..) = N`";
+        return option.name.span.refuse(message);
+    };
+    if let Some((_, second)) = measures.next() {
+        let message = "a limit counts one thing; write another `limit(..)` for this";
+        return second.span.refuse(message);
+    }
+    Ok(Some(Declaration::Limit(Limit {
+        measure,
+        max,
+        per: per.unwrap_or_default(),
+        name: name.map(|name| name.value),
+        restriction,
+    })))
+}
+
+fn of_a_path(
+    option: &Opt<'_>,
+    measure: fn(Path) -> Measure,
+) -> Result<(Measure, Quantity), Mistake> {
+    let (list, max) = option.list_and_quantity()?;
+    Ok((measure(list.whole(path)?), max))
+}
+
+fn restriction(options: &mut Options<'_, '_>) -> Restriction {
+    let within = options.one("within", Opt::milliseconds);
+    let wording = wording(options);
+    let scope = options.one("scope", |scope| scope.word(&["caller", "conversation"]));
+    let otherwise = options.one("else", |otherwise| otherwise.word(&["approval"]));
+    Restriction {
+        within,
+        per_caller: scope == Some("caller"),
+        asks: otherwise.is_some(),
+        wording,
+    }
+}
+
+fn wording(options: &mut Options<'_, '_>) -> Wording {
+    Wording {
+        error: options.one("error", Opt::string),
+        message: options.one("message", |message| Ok(message.string()?.value)),
+    }
+}
+
+fn approval(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>, Mistake> {
+    let mut options = Options::new(option.nested(), mistakes);
+    let unless = options.one("unless", |unless| unless.value()?.whole(rule_use));
+    options.finish();
+    Ok(Some(Declaration::Approval { unless }))
+}
+
+fn rule_use(cursor: &mut Cursor<'_>) -> Result<RuleUse, Mistake> {
+    let call = Opt::parse(cursor)?;
+    let mut parameters = Vec::new();
+    for parameter in call.nested()? {
+        if !parameter.is_bare() || parameter.name.text.contains(':') {
+            let message = "a rule takes the names of this tool's parameters";
+            return parameter.name.span.refuse(message);
+        }
+        parameters.push(parameter.name);
+    }
+    Ok(RuleUse {
+        function: call.name,
+        parameters,
+    })
+}
