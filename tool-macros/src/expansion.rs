@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use tool_syntax::options::Report;
 
 use crate::errors::Errors;
 use crate::function::item::Function;

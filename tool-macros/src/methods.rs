@@ -7,6 +7,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Ident, ItemImpl, Meta, Signature, Token, Type, Visibility, parse_quote};
+use tool_syntax::options::Report;
 
 use crate::errors::{Errors, refuse};
 use crate::expansion;

@@ -1,21 +1,23 @@
 //! Parses one option, such as `read_only`, `timeout = "5s"` or `requires(..)`, and reads its value.
 
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
-use syn::ext::IdentExt;
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, LitStr, Path, Token};
+use syn::{Expr, LitStr, Path, Token};
+use tool_syntax::options::Named;
 
 use crate::errors::refuse;
 use crate::literal;
 
-/// `name`, `name = value`, `name(list)` or `name(list) = value`.
+/// `name`, `name = value` or `name(list)`.
 pub(crate) struct Opt {
-    /// The name. It is a whole path because `requires(..)` and `rule(..)` name items this way.
+    /// The name. It is a whole path because `errors(..)` names variants this way.
     pub path: Path,
     form: Form,
+    /// The whole option as it is written.
+    pub tokens: TokenStream,
 }
 
 /// What follows an option's name.
@@ -23,45 +25,42 @@ enum Form {
     Bare,
     Value(Box<Expr>),
     List(TokenStream),
-    ListAndValue(TokenStream, Box<Expr>),
 }
 
 impl Parse for Opt {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let path = if input.peek(Token![else]) {
-            input.call(Ident::parse_any)?.into()
-        } else {
-            input.parse()?
-        };
-        let form = if input.peek(Token![=]) {
-            Form::Value(parse_value(input)?)
+        let path: Path = input.parse()?;
+        let mut tokens = path.to_token_stream();
+        let form = if let Some(equals) = input.parse::<Option<Token![=]>>()? {
+            let value: Expr = input.parse()?;
+            tokens.extend(quote!(#equals #value));
+            Form::Value(Box::new(literal::ungroup(&value).clone()))
         } else if input.peek(syn::token::Paren) {
             let list;
-            syn::parenthesized!(list in input);
-            let list = list.parse()?;
-            if input.peek(Token![=]) {
-                Form::ListAndValue(list, parse_value(input)?)
-            } else {
-                Form::List(list)
-            }
+            let parentheses = syn::parenthesized!(list in input);
+            let list: TokenStream = list.parse()?;
+            parentheses.surround(&mut tokens, |inside| inside.extend(list.clone()));
+            Form::List(list)
         } else {
             Form::Bare
         };
-        Ok(Self { path, form })
+        Ok(Self { path, form, tokens })
     }
 }
 
-fn parse_value(input: ParseStream<'_>) -> syn::Result<Box<Expr>> {
-    input.parse::<Token![=]>()?;
-    let value: Expr = input.parse()?;
-    Ok(Box::new(literal::ungroup(&value).clone()))
-}
+impl Named for Opt {
+    type Mistake = syn::Error;
 
-impl Opt {
-    pub(crate) fn name(&self) -> String {
+    fn name(&self) -> String {
         self.path.to_token_stream().to_string()
     }
 
+    fn mistake(&self, message: String) -> syn::Error {
+        syn::Error::new_spanned(&self.path, message)
+    }
+}
+
+impl Opt {
     pub(crate) fn span(&self) -> Span {
         self.path.span()
     }
@@ -114,40 +113,12 @@ impl Opt {
         syn::parse2(self.list()?)
     }
 
-    /// Both parts of `name(list) = value`.
-    pub(crate) fn list_and_value<T: Parse>(&self) -> syn::Result<(T, Expr)> {
-        match &self.form {
-            Form::ListAndValue(list, value) if !list.is_empty() => {
-                Ok((syn::parse2(list.clone())?, Expr::clone(value)))
-            }
-            _ => refuse(
-                &self.path,
-                format!("write `{}(PARAMETER) = N`", self.name()),
-            ),
-        }
-    }
-
-    /// Checks `name = word`, where `word` is one of `known`, and gives that word.
-    pub(crate) fn word(&self, known: &[&'static str]) -> syn::Result<&'static str> {
-        if let Form::Value(value) = &self.form
-            && let Expr::Path(named) = &**value
-            && let Some(word) = known.iter().find(|word| named.path.is_ident(word))
-        {
-            return Ok(word);
-        }
-        let forms: Vec<String> = known
-            .iter()
-            .map(|word| format!("`{} = {word}`", self.name()))
-            .collect();
-        refuse(&self.path, format!("write {}", forms.join(" or ")))
-    }
-
     /// The options inside `name(..)`, and none for a bare `name`.
     pub(crate) fn nested(&self) -> syn::Result<Vec<Opt>> {
         match &self.form {
             Form::Bare => Ok(Vec::new()),
             Form::List(list) => parse_list(list.clone()),
-            Form::Value(_) | Form::ListAndValue(..) => self.refuse_for_lack_of_a_list(),
+            Form::Value(_) => self.refuse_for_lack_of_a_list(),
         }
     }
 

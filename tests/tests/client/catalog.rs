@@ -104,6 +104,28 @@ fn changes_add_guards_roles_and_a_description() {
 }
 
 #[test]
+fn a_guard_on_one_servers_tool_names_a_tool_of_another_server() {
+    let mail = Upstream::new("stdio", &[tool("read")]);
+    let web = Upstream::new("stdio-legacy", &[tool("post")]);
+    let mail_tools = mail.connect().catalog::<()>().with_prefix("mail_").unwrap();
+    let catalog = mail_tools.merge(web.connect().catalog()).unwrap();
+    let catalog = catalog
+        .with_guard("post", "not_after(mail_read(n))")
+        .unwrap();
+    let description = catalog.tool("post").unwrap().description();
+    assert!(description.contains("mail_read"), "{description}");
+
+    let session = catalog.bind(()).session();
+    assert_eq!(call(&session, "post", json!({"n": 1})).code(), "ok");
+    assert_eq!(call(&session, "mail_read", json!({"n": 1})).code(), "ok");
+    let late = call(&session, "post", json!({"n": 1}));
+    assert_eq!(late.code(), "precondition_failed");
+    assert_eq!((mail.calls(), web.calls()), (1, 1));
+    assert_eq!(call(&session, "post", json!({"n": 2})).code(), "ok");
+    assert_eq!((mail.calls(), web.calls()), (1, 2));
+}
+
+#[test]
 fn the_tools_merge_with_a_catalog_that_has_state() {
     /// Greets.
     #[tool_runtime::tool]

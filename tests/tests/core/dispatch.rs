@@ -115,7 +115,7 @@ fn a_wrong_tool_is_refused_at_run_time_too() {
         ),
         (
             dynamic("a", object()).requires(Prerequisite::new("a")),
-            "form a cycle",
+            "cannot require itself",
         ),
         (
             dynamic("a", object()).requires(Prerequisite::new("convert").with_key("x", "x")),

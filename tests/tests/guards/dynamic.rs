@@ -63,3 +63,70 @@ on_both!(
         }
     }
 );
+
+fn with_a_pin(schema: serde_json::Value) -> DynamicTool {
+    DynamicTool::new("pay", "Pays.", schema, |_, _| async { Ok("Paid.".into()) })
+}
+
+#[test]
+fn a_sensitive_parameter_stays_secret_however_its_schema_is_written() {
+    let pin = json!({"type": "string", "maxLength": 4});
+    let schemas = [
+        json!({"type": "object", "properties": {"pin": pin}}),
+        json!({"type": "object", "properties": {"pin": {"if": true, "then": pin}}}),
+        json!({
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "type": "object",
+            "properties": {"pin": {"$ref": "#/definitions/pin"}},
+            "definitions": {"pin": pin},
+        }),
+    ];
+    for schema in schemas {
+        let catalog = Catalog::new().with_tool(with_a_pin(schema).sensitive("pin"));
+        let refused = tool_tests::call(&catalog.unwrap(), r#"{"pin": "98765"}"#);
+        assert_eq!(refused.code(), "invalid_arguments");
+        assert!(
+            !refused.to_text().contains("98765"),
+            "{}",
+            refused.to_text()
+        );
+    }
+
+    let misspelt =
+        with_a_pin(json!({"type": "object", "properties": {"pin": pin}})).sensitive("pni");
+    let error = Catalog::<()>::new().with_tool(misspelt).unwrap_err();
+    assert!(
+        error.to_string().contains("no parameter \"pni\""),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_result_that_breaks_the_output_schema_is_not_sent() {
+    let tool = with_a_pin(json!({"type": "object"})).with_output_schema(json!({"type": "integer"}));
+    let catalog = Catalog::new().with_tool(tool).unwrap();
+    assert_eq!(tool_tests::call(&catalog, "{}").code(), "invalid_output");
+}
+
+#[test]
+fn a_rule_on_the_call_sees_an_absent_argument_and_a_rule_on_that_argument_does_not_run() {
+    use tool_runtime::ToolError;
+    use tool_runtime::guard::Rule;
+
+    let tell =
+        |seen: serde_json::Value, _| async move { Err(ToolError::new("seen", seen.to_string())) };
+    let schema = json!({"type": "object", "properties": {"a": {}, "b": {"default": 2}, "c": {}}});
+    let tool = with_a_pin(schema)
+        .rule(Rule::new("both", "They agree.", ["a", "b"], tell))
+        .rule(Rule::on_argument("one", "It is fine.", "a", tell));
+    let catalog = Catalog::new().with_tool(tool).unwrap();
+    let seen = |arguments| {
+        tool_tests::call(&catalog, arguments)
+            .error()
+            .unwrap()
+            .message()
+            .to_owned()
+    };
+    assert_eq!(seen(r#"{"c": 3}"#), r#"{"b":2}"#);
+    assert_eq!(seen(r#"{"a": 1}"#), "1");
+}

@@ -98,7 +98,7 @@ fn a_restriction_that_cannot_hold_is_refused() {
         ),
         (
             tool_named("act").question(|_, _| String::new()),
-            "no guard that asks",
+            "nothing asks this question",
         ),
     ] {
         let reason = reason([tool]);

@@ -23,6 +23,7 @@ macro_rules! on_both {
     )*};
 }
 
+mod added;
 mod approval;
 mod audit;
 mod audit_failures;
@@ -41,4 +42,6 @@ mod reading;
 mod roles;
 mod rules;
 pub mod shop;
+mod text;
 mod threads;
+mod three_ways;

@@ -1,6 +1,7 @@
 //! Checks that a signature is one that the runtime can call, and reads its parameters.
 
 use syn::{FnArg, ReturnType, Safety};
+use tool_syntax::options::Report;
 
 use super::item::Function;
 use super::kind::Kind;

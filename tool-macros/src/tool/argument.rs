@@ -41,8 +41,8 @@ impl Argument {
         let mut options = Options::of(&parameter.attributes, "arg", errors);
         let flatten = options.flag("flatten");
         if flatten.is_some() {
-            options.refuse_all_but(
-                &["rule", "sensitive"],
+            options.refuse(
+                |option| !option.path.is_ident("rule") && !option.path.is_ident("sensitive"),
                 "a flattened struct's fields have their own names, defaults and constraints; \
                  put this on a field, with `#[serde(..)]` or `#[schemars(..)]`",
             );

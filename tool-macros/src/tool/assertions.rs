@@ -51,12 +51,7 @@ pub(super) fn assertions(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
             ));
         }
     }
-    for used in tool
-        .guards
-        .rule_uses()
-        .into_iter()
-        .chain(&tool.guards.question)
-    {
+    for used in tool.guards.rules().chain(tool.guards.question()) {
         all.extend(used.assertion(scope));
     }
     all

@@ -3,6 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::Expr;
+use tool_syntax::options::Named;
 
 use crate::errors::{Errors, refuse};
 use crate::opt::{Opt, parse_list};

@@ -159,6 +159,9 @@ fn draft_calls(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     if let Some(listed) = &tool.listed_errors {
         calls.extend(listed.draft_call(&tool.function.return_type(), scope));
     }
+    if tool.function.signature.asyncness.is_none() {
+        calls.extend(quote!(.sync()));
+    }
     if tool.blocks {
         calls.extend(quote!(.blocking()));
     }

@@ -2,13 +2,13 @@
 
 use syn::ext::IdentExt;
 use syn::{Expr, LitStr};
-use tool_syntax::name;
+use tool_syntax::name::{self, suggest};
 
 use super::argument::{self, Argument};
 use super::constraints::Constraints;
 use super::model::Tool;
 use super::parameter_docs;
-use crate::errors::{Errors, suggest};
+use crate::errors::Errors;
 use crate::literal;
 
 pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {

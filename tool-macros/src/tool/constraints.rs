@@ -4,10 +4,12 @@ use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{Expr, LitStr};
 use tool_syntax::format::Format;
+use tool_syntax::name::suggest;
+use tool_syntax::options::Report;
 use tool_syntax::pattern::Pattern;
 
 use super::bounds::Bounds;
-use crate::errors::{Errors, refuse, suggest};
+use crate::errors::{Errors, refuse};
 use crate::literal;
 use crate::opt::{Opt, parse_list};
 use crate::options::Options;

@@ -25,11 +25,11 @@ pub(super) fn emit(tool: &Tool<'_>) -> TokenStream {
 fn predicates(tool: &Tool<'_>, scope: &Scope<'_>) -> TokenStream {
     let private = &scope.private;
     let mut predicates = call::state_predicate(&tool.parameters, &tool.runtime);
-    for used in tool.guards.rule_uses() {
+    for used in tool.guards.rules() {
         let rule = &used.rule;
         predicates.extend(quote!(#rule: #private::Rule<__S, (__M, __N)>,));
     }
-    if let Some(used) = &tool.guards.question {
+    if let Some(used) = tool.guards.question() {
         let question = &used.rule;
         predicates.extend(quote!(#question: #private::Question<__S, (__M, __N)>,));
     }

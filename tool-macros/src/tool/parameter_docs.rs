@@ -3,12 +3,13 @@
 use syn::{Expr, Ident};
 use tool_syntax::docs::Docs;
 use tool_syntax::name::nearest;
+use tool_syntax::name::suggest;
 use tool_syntax::prose::list_item;
 
 use super::argument::Argument;
 use super::model::Tool;
 use crate::doc_lines::DocLines;
-use crate::errors::{Errors, suggest};
+use crate::errors::Errors;
 use crate::literal;
 
 struct Undocumented<'a> {

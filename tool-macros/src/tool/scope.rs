@@ -11,16 +11,14 @@ use crate::tokens::respan;
 pub(super) struct Scope<'a> {
     /// The path to the runtime's `__private`.
     pub private: TokenStream,
-    pub runtime: &'a Path,
     pub handle: &'a Ident,
     arguments: &'a [Argument],
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(runtime: &'a Path, handle: &'a Ident, arguments: &'a [Argument]) -> Self {
+    pub(super) fn new(runtime: &Path, handle: &'a Ident, arguments: &'a [Argument]) -> Self {
         Self {
             private: quote!(#runtime::__private),
-            runtime,
             handle,
             arguments,
         }

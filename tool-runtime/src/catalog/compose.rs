@@ -1,5 +1,5 @@
-//! Makes catalogs out of catalogs: a part of one, one under other names or in another language,
-//! and two side by side.
+//! Makes catalogs out of catalogs: a part of one, one with another guard, one under other names or
+//! in another language, and two side by side.
 //!
 //! Each tool keeps its watchers, so it goes on recording what the guards of its first catalog need.
 
@@ -12,7 +12,7 @@ use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use super::tools::{Entry, Role, Tools};
-use crate::guard::{Renaming, Watchers};
+use crate::guard::{Guard, Renaming, Watchers};
 use crate::messages::Language;
 
 impl Tools {
@@ -22,6 +22,27 @@ impl Tools {
         dependencies::check_lookups(&tools.iter().collect::<Vec<_>>(), "the filtered catalog")?;
         tools.add_roles_of(self, str::to_owned);
         Ok(tools)
+    }
+
+    pub(super) fn with_guard(&self, name: &str, guard: Guard) -> Result<Self, CatalogError> {
+        let Some(Entry { tool, .. }) = self.get(name) else {
+            return Err(CatalogError::new(
+                CatalogErrorKind::NotFound,
+                self.not_found(name),
+            ));
+        };
+        let refuse = |reason| dependencies::refuse(tool, reason);
+        // The build below passes over a guard whose other tool is absent, as after a filter.
+        guard.kind().check(tool.signature(), self).map_err(refuse)?;
+        let guarded = Arc::new(tool.with_guard(guard).map_err(refuse)?);
+
+        let mut members = self.members();
+        for member in &mut members {
+            if member.tool.name == name {
+                member.tool = guarded.clone();
+            }
+        }
+        Ok(Self::build_beside(members, self.unjudged.clone())?.in_language(self.language))
     }
 
     pub(super) fn with_prefix(&self, prefix: &str) -> Result<Self, CatalogError> {

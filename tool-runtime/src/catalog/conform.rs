@@ -11,8 +11,9 @@ impl Tool {
     /// The result, unless it breaks the output schema, as a NaN or a `serialize_with` can make it.
     #[inline]
     pub(crate) fn conform(&self, result: Result<Output, ToolError>) -> Result<Output, ToolError> {
-        let (Some(schema), Origin::Function(_), Ok(output)) = (&self.output, &self.origin, &result)
-        else {
+        // A tool from a file has no body that could keep to the schema.
+        let has_a_body = !matches!(self.origin, Origin::File { .. });
+        let (Some(schema), true, Ok(output)) = (&self.output, has_a_body, &result) else {
             return result;
         };
         let Some(fault) = first_fault(schema, output) else {

@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
-use crate::guard::{Kind, Others, Shared, Watch};
+use crate::guard::{Kind, Others, Question, Shared, Watch};
 
-fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
+pub(super) fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
     CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
 }
 
@@ -30,11 +30,9 @@ pub(super) fn check_catalog(
                 .check(tool.signature(), others)
                 .map_err(|reason| refuse(tool, reason))?;
         }
-        if tool.question.is_some() && !tool.guards.kinds().any(Kind::may_ask) {
-            return Err(refuse(
-                tool,
-                "it has a question, but no guard that asks a person",
-            ));
+        if tool.question.is_some() {
+            Question::check(tool.guards.kinds().any(Kind::may_ask))
+                .map_err(|reason| refuse(tool, reason))?;
         }
     }
     check_shared(tools)?;

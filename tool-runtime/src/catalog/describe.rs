@@ -9,41 +9,58 @@ use crate::messages::{Description, Language};
 
 /// What the author wrote of a tool.
 #[derive(Clone)]
-pub(crate) enum Prose {
+pub(crate) struct Prose {
+    pub writing: Writing,
+    pub errors: Vec<ListedError>,
+}
+
+/// What a tool does, in the form in which its author wrote that.
+#[derive(Clone)]
+pub(crate) enum Writing {
     Comment {
         lines: Vec<String>,
         /// Whether `# Argumentos` has gone to the parameters, and so is no part of the description.
         lists_arguments_in_portuguese: bool,
-        /// Each code of the tool's error type, with the lines of its doc comment.
-        errors: Vec<(&'static str, Vec<String>)>,
     },
     Text(String),
 }
 
+/// An error that a tool's description lists.
+#[derive(Clone)]
+pub(crate) struct ListedError {
+    pub code: String,
+    /// The lines of its doc comment.
+    pub lines: Vec<String>,
+}
+
 impl Prose {
+    pub(crate) fn of_text(text: String) -> Self {
+        Self {
+            writing: Writing::Text(text),
+            errors: Vec::new(),
+        }
+    }
+
+    fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let own = match &mut self.writing {
+            Writing::Comment { lines, .. } => &mut lines[..],
+            Writing::Text(text) => std::slice::from_mut(text),
+        };
+        let of_errors = self.errors.iter_mut().flat_map(|error| &mut error.lines);
+        own.iter_mut().chain(of_errors)
+    }
+
     pub(super) fn rename(&mut self, renaming: &Renaming<'_>) {
-        match self {
-            Self::Comment { lines, errors, .. } => {
-                let of_errors = errors.iter_mut().flat_map(|(_, lines)| lines);
-                for line in lines.iter_mut().chain(of_errors) {
-                    *line = renaming.text(line);
-                }
-            }
-            Self::Text(text) => *text = renaming.text(text),
+        for text in self.texts_mut() {
+            *text = renaming.text(text);
         }
     }
 
     /// Makes a link of each `[word]` that is a tool's name, as rustdoc would. It says whether there
     /// was any.
     pub(crate) fn link_tools(&mut self, names: &HashSet<String>) -> bool {
-        let Self::Comment { lines, errors, .. } = self else {
-            return false;
-        };
         let mut has_links = false;
-        for line in lines
-            .iter_mut()
-            .chain(errors.iter_mut().flat_map(|(_, lines)| lines))
-        {
+        for line in self.texts_mut() {
             let linked = tool_syntax::docs::link_items(line, |word| names.contains(word));
             has_links |= linked != *line;
             *line = linked;
@@ -52,27 +69,24 @@ impl Prose {
     }
 
     fn docs(&self, language: Language) -> Docs {
-        let (mut docs, errors) = match self {
-            Self::Comment {
+        let mut docs = match &self.writing {
+            Writing::Comment {
                 lines,
                 lists_arguments_in_portuguese,
-                errors,
             } => {
                 let mut docs = Docs::parse(lines);
                 if *lists_arguments_in_portuguese {
                     docs.take_portuguese_arguments();
                 }
-                (docs, errors)
+                docs
             }
-            Self::Text(text) => {
-                return Docs {
-                    summary: text.clone(),
-                    ..Docs::default()
-                };
-            }
+            Writing::Text(text) => Docs {
+                summary: text.clone(),
+                ..Docs::default()
+            },
         };
         let mut listed = Vec::new();
-        for (code, lines) in errors {
+        for ListedError { code, lines } in &self.errors {
             let summary = &Docs::parse(lines).summary;
             listed.push(language.say(Description::Error { code, summary }));
         }

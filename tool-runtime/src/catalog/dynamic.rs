@@ -6,19 +6,21 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::describe::{Prose, description};
+use super::builder::{Implementation, ToolBuilder};
+use super::describe::{ListedError, Prose, Writing};
 use super::error::{CatalogError, CatalogErrorKind};
-use super::tool::{Effects, Origin, Tool, check_root};
+use super::tool::{Origin, check_root};
 use super::tools::Member;
 use crate::arguments::Untyped;
 use crate::context::Context;
 use crate::error::ToolError;
 use crate::guard::{
-    Approval, Guard, Guards, Limit, MaxCalls, MaxOutput, NotAfter, Prerequisite, Question, Timeout,
+    Approval, Guard, IntoGuard, Limit, MaxCalls, MaxOutput, NotAfter, Prerequisite, Question, Rule,
+    Timeout,
 };
-use crate::messages::Language;
 use crate::output::Output;
 use crate::schema::{Schema, derive};
+use crate::text::quote;
 
 /// A tool that is defined at run time, and repaired, checked and guarded like any other.
 ///
@@ -39,18 +41,17 @@ use crate::schema::{Schema, derive};
 /// ```
 #[must_use]
 pub struct DynamicTool {
-    name: String,
-    title: Option<String>,
-    icons: Vec<String>,
+    builder: ToolBuilder,
     description: String,
+    errors: Vec<ListedError>,
     schema: Value,
+    /// The parameters that are to be marked in `schema`.
+    sensitive: Vec<String>,
+    output_schema: Option<Value>,
+    /// Another server's schema of the result, which is neither published nor enforced.
     result_schema: Option<Schema>,
-    /// Whether its author is at hand, to mend a default or an example that the schema refuses.
+    /// Whether the tool's author is at hand, to mend a default or an example that the schema refuses.
     is_own: bool,
-    effects: Effects,
-    allows_markup: bool,
-    guards: Guards,
-    question: Option<Question>,
     roles: Vec<String>,
     body: Untyped,
 }
@@ -68,17 +69,14 @@ impl DynamicTool {
         R: Future<Output = Result<Output, ToolError>> + Send + 'static,
     {
         Self {
-            name: name.into(),
-            title: None,
-            icons: Vec::new(),
+            builder: ToolBuilder::new(name.into()),
             description: description.into(),
+            errors: Vec::new(),
             schema,
+            sensitive: Vec::new(),
+            output_schema: None,
             result_schema: None,
             is_own: true,
-            effects: Effects::default(),
-            allows_markup: false,
-            guards: Guards::default(),
-            question: None,
             roles: Vec::new(),
             body: Untyped::new(body),
         }
@@ -86,7 +84,7 @@ impl DynamicTool {
 
     /// Sets the name for people.
     pub fn title(mut self, title: impl Into<String>) -> Self {
-        self.title = Some(title.into());
+        self.builder.title = Some(title.into());
         self
     }
 
@@ -98,31 +96,28 @@ impl DynamicTool {
 
     /// Adds a picture for people, by its `https:` or `data:` URL.
     pub fn icon(mut self, url: impl Into<String>) -> Self {
-        self.icons.push(url.into());
+        self.builder.icons.push(url.into());
         self
     }
 
     /// Says whether it reaches beyond a closed set of things, as a web search does.
     pub fn open_world(mut self, is_open: bool) -> Self {
-        self.effects.open_world = Some(is_open);
+        self.builder.effects.open_world = Some(is_open);
         self
     }
 
     /// Replaces what it says of its effects.
     #[cfg(feature = "mcp-client")]
     pub(crate) fn effects(mut self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
-        self.effects = Effects {
-            read_only,
-            idempotent,
-            destructive,
-            ..self.effects
-        };
+        self.builder.effects.read_only = read_only;
+        self.builder.effects.idempotent = idempotent;
+        self.builder.effects.destructive = destructive;
         self
     }
 
     #[cfg(feature = "mcp-client")]
     pub(crate) fn destructive_unless_read_only(mut self) -> Self {
-        self.effects.destructive |= !self.effects.read_only;
+        self.builder.effects.destructive |= !self.builder.effects.read_only;
         self
     }
 
@@ -147,42 +142,69 @@ impl DynamicTool {
 
     /// It changes nothing.
     pub fn read_only(mut self) -> Self {
-        self.effects.read_only = true;
+        self.builder.effects.read_only = true;
         self
     }
 
     /// Repeating a call does no more than making it once.
     pub fn idempotent(mut self) -> Self {
-        self.effects.idempotent = true;
+        self.builder.effects.idempotent = true;
         self
     }
 
     /// It may do what cannot be undone.
     pub fn destructive(mut self) -> Self {
-        self.effects.destructive = true;
+        self.builder.effects.destructive = true;
         self
     }
 
     /// Its text may hold what looks like one of its own parameters, such as `<parameter name="x">`.
     /// Such a call is otherwise refused if that parameter is absent.
     pub fn allow_markup(mut self) -> Self {
-        self.allows_markup = true;
+        self.builder.allows_markup = true;
+        self
+    }
+
+    /// The value of `parameter` is never repeated in an error, an audit line or an approval prompt.
+    pub fn sensitive(mut self, parameter: impl Into<String>) -> Self {
+        self.sensitive.push(parameter.into());
+        self
+    }
+
+    /// Lists an error in the description, with its code and what the code means.
+    pub fn error(mut self, code: impl Into<String>, meaning: impl Into<String>) -> Self {
+        self.errors.push(ListedError {
+            code: code.into(),
+            lines: vec![meaning.into()],
+        });
+        self
+    }
+
+    /// The result is JSON that satisfies `schema`. The schema is published, guards' `return` paths
+    /// are checked against it, and a result that breaks it becomes `invalid_output`.
+    pub fn with_output_schema(mut self, schema: Value) -> Self {
+        self.output_schema = Some(schema);
         self
     }
 
     /// Another tool of the catalog must have succeeded first.
     pub fn requires(self, prerequisite: Prerequisite) -> Self {
-        self.guard(Guard::Requires(prerequisite))
+        self.guard(prerequisite)
     }
 
     /// Another tool of the catalog must not have started.
     pub fn not_after(self, guard: NotAfter) -> Self {
-        self.guard(Guard::NotAfter(guard))
+        self.guard(guard)
     }
 
     /// Adds a count or a budget.
     pub fn limit(self, limit: Limit) -> Self {
-        self.guard(Guard::Limit(limit))
+        self.guard(limit)
+    }
+
+    /// A closure of the application must accept the call.
+    pub fn rule(self, rule: Rule) -> Self {
+        self.guard(rule)
     }
 
     /// Words what a person is asked, from the arguments, whenever a guard calls for approval.
@@ -190,16 +212,21 @@ impl DynamicTool {
         mut self,
         word: impl Fn(&Value, &Context) -> String + Send + Sync + 'static,
     ) -> Self {
-        self.question = Some(Question::Closure(Arc::new(word)));
+        self.builder.question = Some(Question::Closure(Arc::new(word)));
         self
     }
 
     /// A person must approve each call.
     pub fn approval(self) -> Self {
-        self.guard(Guard::Approval(Approval::new(None)))
+        self.guard(Approval::new(None))
     }
 
-    /// Limits the calls in one session.
+    /// A person must approve each call for which `rule` does not pass.
+    pub fn approval_unless(self, rule: Rule) -> Self {
+        self.guard(Approval::waived_by(rule))
+    }
+
+    /// Limits the calls in one conversation, as [`Limit::calls`] does.
     pub fn max_calls(self, calls: u32) -> Self {
         self.guard(Guard::MaxCalls(MaxCalls::new(calls)))
     }
@@ -214,96 +241,73 @@ impl DynamicTool {
         self.guard(Guard::MaxOutput(MaxOutput::new(bytes)))
     }
 
-    fn guard(mut self, guard: Guard) -> Self {
-        self.guards.add(guard);
+    /// Adds any guard. Give it as text, spelt as in `#[tool(..)]`, or as one of the
+    /// [builders](crate::guard). A mistake in the text is an error when the tool joins a catalog.
+    pub fn guard(mut self, guard: impl IntoGuard) -> Self {
+        self.builder.add_guard(guard);
         self
     }
 
     pub(crate) fn into_members(self) -> Result<Vec<Member>, CatalogError> {
-        if let Some(reason) = self.fault() {
-            return Err(CatalogError::in_tool(
-                CatalogErrorKind::InvalidTool,
-                &self.name,
-                reason,
-            ));
+        if self.description.trim().is_empty() {
+            return Err(self.builder.invalid("it needs a description"));
         }
-        let input = self.input()?;
-        let prose = Prose::Text(self.description);
-        let tool = Arc::new(Tool {
-            name: self.name,
-            title: self.title,
-            icons: self.icons,
-            description: description(&prose, &self.guards, Language::English),
-            language: Language::English,
-            prose,
-            input,
-            output: None,
-            effects: self.effects,
-            allows_markup: self.allows_markup,
-            guards: self.guards,
-            question: self.question,
+        let implementation = Implementation {
+            input: self.input()?,
+            output: self.output()?,
+            prose: Prose {
+                writing: Writing::Text(self.description),
+                errors: self.errors,
+            },
             origin: Origin::Closure {
                 result: self.result_schema,
             },
             handler: Arc::new(self.body),
-        });
+        };
+        let tool = Arc::new(self.builder.build(implementation)?);
         let mut members = Vec::new();
-        for role in self.roles {
+        for role in self.roles.into_iter().map(Some).chain([None]) {
             members.push(Member {
-                role: Some(role),
+                role,
                 tool: tool.clone(),
                 watchers: None,
             });
         }
-        members.push(Member {
-            role: None,
-            tool,
-            watchers: None,
-        });
         Ok(members)
     }
 
-    fn fault(&self) -> Option<String> {
-        if !tool_syntax::name::is_valid_in_mcp(&self.name) {
-            return Some(format!("a name must match {}", tool_syntax::name::MCP_RULE));
-        }
-        if self.description.trim().is_empty() {
-            return Some("it needs a description".to_owned());
-        }
-        if !self
-            .icons
-            .iter()
-            .all(|url| tool_syntax::format::is_icon_url(url))
-        {
-            return Some("an icon needs an `https:` or a `data:` URL".to_owned());
-        }
-        if self.effects.read_only && self.effects.destructive {
-            return Some("it cannot be both read-only and destructive".to_owned());
-        }
-        None
-    }
-
     fn input(&self) -> Result<Schema, CatalogError> {
-        let in_input = |error| CatalogError::in_input(&self.name, error);
-        let input = Schema::parse(&self.schema).map_err(in_input)?;
-        if let Err(reason) = check_root(&input) {
-            return Err(CatalogError::in_tool(
-                CatalogErrorKind::InvalidSchema,
-                &self.name,
-                reason,
-            ));
+        let name = &self.builder.name;
+        let in_input = |error| CatalogError::in_input(name, error);
+        let invalid =
+            |reason: &str| CatalogError::in_tool(CatalogErrorKind::InvalidSchema, name, reason);
+        let mut input = Schema::parse(&self.schema).map_err(in_input)?;
+        for parameter in &self.sensitive {
+            let Some(marked) = input.with_secret(parameter) else {
+                let parameter = quote(parameter);
+                return Err(invalid(&format!(
+                    "it has no parameter {parameter} to be `sensitive`"
+                )));
+            };
+            input = marked;
         }
+        check_root(&input).map_err(invalid)?;
         if self.is_own {
             derive::check_consistency(&input).map_err(in_input)?;
         }
         Ok(input)
+    }
+
+    fn output(&self) -> Result<Option<Schema>, CatalogError> {
+        let parsed = self.output_schema.as_ref().map(Schema::parse).transpose();
+        parsed.map_err(|error| CatalogError::in_output(&self.builder.name, error))
     }
 }
 
 impl Debug for DynamicTool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DynamicTool")
-            .field("name", &self.name)
+            .field("name", &self.builder.name)
             .finish_non_exhaustive()
     }
 }

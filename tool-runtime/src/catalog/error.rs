@@ -4,6 +4,7 @@ use std::error::Error;
 use std::fmt::{self, Debug, Display};
 
 use crate::cause::Cause;
+use crate::guard::DeclarationError;
 use crate::schema::SchemaError;
 use crate::text::shorten;
 
@@ -25,7 +26,8 @@ pub enum CatalogErrorKind {
     /// A tool's schema cannot be enforced. Where the schema itself is at fault, the source is a
     /// [`SchemaError`].
     InvalidSchema,
-    /// A guard names a tool or a parameter that is missing, or can never be met.
+    /// A guard names a tool or a parameter that is missing, or can never be met. Where a guard's
+    /// text is at fault, the source is a [`DeclarationError`].
     InvalidGuard,
     /// Two tools have one name.
     DuplicateName,
@@ -55,6 +57,10 @@ impl CatalogError {
     pub(crate) fn in_output(tool: &str, error: SchemaError) -> Self {
         let reason = format!("in its result, {error}");
         Self::in_tool(CatalogErrorKind::InvalidSchema, tool, reason).caused_by(error)
+    }
+
+    pub(super) fn in_guard(tool: &str, error: DeclarationError) -> Self {
+        Self::in_tool(CatalogErrorKind::InvalidGuard, tool, &error).caused_by(error)
     }
 
     pub(crate) fn caused_by(self, source: impl Error + Send + Sync + 'static) -> Self {

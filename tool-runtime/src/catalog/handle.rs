@@ -8,6 +8,7 @@ use super::dynamic::DynamicTool;
 use super::error::CatalogError;
 use super::tool::Tool;
 use super::tools::Tools;
+use crate::guard::IntoGuard;
 use crate::messages::Language;
 
 /// The tools that a model is offered, in order. Made by [`catalog!`](crate::catalog!), and cheap
@@ -124,6 +125,36 @@ impl<S> Catalog<S> {
         members.extend(other.tools.members());
         let language = self.tools.language.or(other.tools.language);
         Ok(Self::of(Tools::build(members)?).with_language(language))
+    }
+
+    /// Adds a guard to the tool `name`. The guard may name any tool of the catalog, wherever that
+    /// tool came from.
+    ///
+    /// Give the guard as text, spelt as in `#[tool(..)]` with the names that the model sees, or as
+    /// one of the [builders](crate::guard). It only tightens: a tool that already has a `timeout`,
+    /// a `max_output`, a `max_calls` or an `approval` keeps the stricter one.
+    ///
+    /// ```
+    /// # use tool_runtime::{catalog, tool};
+    /// # /// Reads the inbox.
+    /// # #[tool(read_only)] fn read_inbox() {}
+    /// # /// Uploads a file.
+    /// # #[tool] fn upload() {}
+    /// let (mail, files) = (catalog![read_inbox]?, catalog![upload]?);
+    /// let catalog = mail.merge(files)?.with_guard("upload", "not_after(read_inbox)")?;
+    ///
+    /// let session = catalog.bind(()).session();
+    /// assert_eq!(session.call_blocking("read_inbox", "{}").code(), "ok");
+    /// assert_eq!(session.call_blocking("upload", "{}").code(), "precondition_failed");
+    /// # Ok::<(), tool_runtime::CatalogError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such tool, the text is no declaration, or the guard cannot be enforced.
+    pub fn with_guard(self, name: &str, guard: impl IntoGuard) -> Result<Self, CatalogError> {
+        let guard = guard.into_guard();
+        let guard = guard.map_err(|error| CatalogError::in_guard(name, error))?;
+        Ok(Self::of(Arc::new(self.tools.with_guard(name, guard)?)))
     }
 
     /// Adds a tool that is defined at run time.

@@ -1,5 +1,6 @@
 //! What the model is told: tools, their descriptions and schemas, and the roles that group them.
 
+mod builder;
 mod compose;
 mod conform;
 mod dependencies;
@@ -11,6 +12,7 @@ mod tool;
 mod tools;
 mod unjudged;
 
+pub(crate) use self::builder::{Implementation, ToolBuilder};
 pub use self::dynamic::DynamicTool;
 pub use self::error::{CatalogError, CatalogErrorKind};
 pub use self::handle::Catalog;

@@ -12,6 +12,7 @@ use crate::messages::Language;
 use crate::schema::Schema;
 use crate::schema::derive::{self, Parameter, SchemaFn};
 use crate::schema::types::Types;
+use crate::token::random_number;
 
 /// A tool as the model is told of it: its name, description, schemas and guards.
 ///
@@ -51,6 +52,9 @@ pub struct Tool {
     pub(crate) question: Option<Question>,
     pub(crate) origin: Origin,
     pub(crate) handler: Arc<dyn Handler>,
+    /// It is drawn anew when a guard is added, so that a merge cannot mistake the guarded tool for
+    /// the tool that it was made from. It is 0 for a tool as it was declared.
+    pub(crate) edition: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,8 +69,8 @@ pub(crate) struct Effects {
 #[derive(Clone)]
 pub(crate) enum Origin {
     Function(Arc<Function>),
-    /// A closure, with the schema of its result where that is known and is not published.
     Closure {
+        /// The schema of the result, where that is known but is neither published nor enforced.
         result: Option<Schema>,
     },
     /// A catalog file, with what it says beyond the schemas. Its guards are known of but not run.
@@ -79,12 +83,13 @@ pub(crate) enum Origin {
     },
 }
 
-/// What it takes to derive a function's schemas again, in another language.
+/// What is kept of a `#[tool]` function, chiefly to derive its schemas again in another language.
 pub(crate) struct Function {
     /// A hash of where it is defined.
     pub id: u64,
     pub parameters: Vec<Parameter>,
     pub result: Option<SchemaFn>,
+    pub is_sync: bool,
 }
 
 impl Tool {
@@ -143,6 +148,9 @@ impl Tool {
 
     /// Whether both are one tool, which may have been built twice.
     pub(super) fn is(&self, other: &Self) -> bool {
+        if self.edition != other.edition {
+            return false;
+        }
         match (&self.origin, &other.origin) {
             (Origin::Function(a), Origin::Function(b)) => a.id == b.id,
             // A copy in another language shares its closure.
@@ -172,6 +180,18 @@ impl Tool {
             origin,
             ..self.copy()
         }
+    }
+
+    /// The same tool with one more guard, and that guard's sentence.
+    pub(super) fn with_guard(&self, guard: Guard) -> Result<Self, String> {
+        let mut tool = self.copy();
+        if let Origin::File { guards, .. } = &mut tool.origin {
+            guards.get_or_insert_default().tighten(guard.clone())?;
+        }
+        tool.guards.tighten(guard)?;
+        tool.description = description(&tool.prose, &tool.guards, tool.language);
+        tool.edition = random_number();
+        Ok(tool)
     }
 
     /// The same tool, with each sentence that the library wrote in `language`.
@@ -210,6 +230,7 @@ impl Tool {
             question: self.question.clone(),
             origin: self.origin.clone(),
             handler: self.handler.clone(),
+            edition: self.edition,
         }
     }
 
@@ -232,6 +253,7 @@ impl Tool {
             input: &self.input,
             result,
             is_read_only: self.is_read_only(),
+            is_sync: matches!(&self.origin, Origin::Function(function) if function.is_sync),
         }
     }
 

@@ -63,15 +63,15 @@ impl Tools {
     }
 
     pub(crate) fn build(members: Vec<Member>) -> Result<Arc<Self>, CatalogError> {
-        Self::build_beside(members, Vec::new())
+        Self::build_beside(members, Arc::default())
     }
 
     pub(crate) fn build_beside(
         members: Vec<Member>,
-        unjudged: Vec<Unjudged>,
+        unjudged: Arc<Vec<Unjudged>>,
     ) -> Result<Arc<Self>, CatalogError> {
         let mut all = Self {
-            unjudged: Arc::new(unjudged),
+            unjudged,
             ..Self::default()
         };
         let mut new = HashSet::new();

@@ -1,6 +1,7 @@
 //! `approval`: a person must approve the call.
 
 use serde::{Deserialize, Serialize};
+use tool_syntax::guard as syntax;
 
 use super::candidate::{Candidate, Others};
 use super::kind::{Difference, Judgement, Kind, Phase, Stored};
@@ -19,6 +20,11 @@ pub struct Approval {
 impl Approval {
     pub(crate) fn new(unless: Option<Rule>) -> Self {
         Self { unless }
+    }
+
+    /// A person must approve each call for which `rule` does not pass: `approval(unless = ..)`.
+    pub fn waived_by(rule: Rule) -> Self {
+        Self::new(Some(rule))
     }
 
     /// The rule that lets a call run without approval.
@@ -45,7 +51,13 @@ impl Kind for Approval {
         }
     }
 
-    fn check(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Approval {
+            unless: self.unless.as_ref().map(Rule::to_use),
+        }
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
         self.unless
             .as_ref()
             .map_or(Ok(()), |rule| rule.check(own, others))

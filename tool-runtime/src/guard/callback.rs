@@ -7,29 +7,28 @@ use crate::error::ToolError;
 use crate::schema::Schema;
 use crate::sync::BoxFuture;
 
-pub(crate) type Function<T> =
+type CallbackFn<T> =
     for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<T, Halt>>;
 
 #[derive(Clone)]
 pub(crate) struct Callback<T> {
-    /// The tool's parameters that it takes.
-    pub parameters: Vec<String>,
-    pub function: Function<T>,
-    /// Whether it belongs off the executor.
+    pub function: CallbackFn<T>,
+    /// Whether the function belongs off the executor.
     pub blocks: bool,
 }
 
 impl<T: Send + 'static> Callback<T> {
-    pub(super) async fn run(&self, call: &Candidate<'_>) -> Result<T, Halt> {
+    /// Runs the function on these `parameters` of the tool.
+    pub(super) async fn run(&self, parameters: &[String], call: &Candidate<'_>) -> Result<T, Halt> {
         if self.blocks
             && let Some(pool) = call.pool
         {
-            let mut job = pool.submit(call.caller, || true, self.as_work(call));
+            let mut job = pool.submit(call.caller, || true, self.as_work(parameters, call));
             let dropped = || Err(Halt::Failed(ToolError::internal("the pool dropped a rule")));
             return job.result().await.unwrap_or_else(dropped);
         }
         let subjects = Subjects {
-            parameters: &self.parameters,
+            parameters,
             schema: call.values.schema,
             ready: &***call.ready,
         };
@@ -37,9 +36,13 @@ impl<T: Send + 'static> Callback<T> {
     }
 
     /// The same as a closure that owns all it needs.
-    fn as_work(&self, call: &Candidate<'_>) -> impl FnOnce() -> Result<T, Halt> + Send + use<T> {
+    fn as_work(
+        &self,
+        parameters: &[String],
+        call: &Candidate<'_>,
+    ) -> impl FnOnce() -> Result<T, Halt> + Send + use<T> {
         let function = self.function;
-        let parameters = self.parameters.clone();
+        let parameters = parameters.to_vec();
         let schema = call.values.schema.clone();
         let ready = call.ready.clone();
         let state = call.state.clone();

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tool_syntax::guard as syntax;
 
 use super::candidate::{Candidate, Others};
 use super::path::Path;
@@ -38,6 +39,9 @@ pub(crate) trait Kind: Sync {
     /// As `#[tool(..)]` spells it. It names the guard in reports, and in what an approval waives.
     fn declaration(&self) -> String;
 
+    /// The guard in the form that the grammar's checks take.
+    fn to_syntax(&self) -> syntax::Declaration;
+
     /// What the model reads of it in the tool's description.
     fn sentence(&self) -> Description<'_>;
 
@@ -46,8 +50,21 @@ pub(crate) trait Kind: Sync {
         self.phase() < Phase::Body
     }
 
-    /// Says why the declaration cannot be enforced for the tool `own`, among these others.
-    fn check(&self, _own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
+    /// Says why the guard cannot be enforced for the tool `own`, among these others.
+    fn check(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+        let owner = syntax::Owner {
+            name: Some(own.name),
+            is_sync: own.is_sync,
+            asks_nobody: false,
+        };
+        match self.to_syntax().mistakes(owner).into_iter().next() {
+            Some(mistake) => Err(mistake.message),
+            None => self.check_against_schemas(own, others),
+        }
+    }
+
+    /// The part of [`check`](Self::check) that the grammar cannot do, since it knows no schema.
+    fn check_against_schemas(&self, _own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
         Ok(())
     }
 
@@ -175,8 +192,8 @@ pub(super) fn too_many_items() -> ToolError {
     .retryable()
 }
 
-/// It takes the checks that failed, of which there is at least one, numbered within their demand.
-type Wording<'a> = Box<dyn Fn(&[Failure]) -> ToolError + Send + Sync + 'a>;
+/// Words a refusal from the checks that failed. There is at least one, numbered within its demand.
+type Refuser<'a> = Box<dyn Fn(&[Failure]) -> ToolError + Send + Sync + 'a>;
 
 /// One guard's part of a call's transaction.
 #[derive(Default)]
@@ -187,7 +204,7 @@ pub(crate) struct Demand<'a> {
     /// Whether what it adds is taken off again if the body fails with an error for the model.
     pub is_a_reservation: bool,
     /// What the model is told if a check does not hold.
-    pub refusal: Option<Wording<'a>>,
+    pub refusal: Option<Refuser<'a>>,
 }
 
 pub(crate) enum Judgement {

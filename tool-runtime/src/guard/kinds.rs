@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::approval::Approval;
 #[cfg(feature = "tooling")]
 use super::kind::Difference;
-use super::kind::{Kind, Stored};
+use super::kind::{Kind, Phase, Stored};
 use super::limit::Limit;
 use super::max_calls::MaxCalls;
 use super::max_output::MaxOutput;
@@ -123,7 +123,7 @@ trait Variant: Stored {
     fn pick(guard: &Guard) -> Option<&Self>;
 }
 
-/// A tool's guards, by phase, and within a phase in the order that they were declared.
+/// A tool's guards, by their [`rank`], and then in the order that they were declared.
 #[derive(Clone, Default)]
 pub(crate) struct Guards(Vec<Guard>);
 
@@ -133,10 +133,33 @@ impl Guards {
         if !guard.repeats() {
             self.0.retain(|other| !is_same_kind(other, &guard));
         }
-        let place = self
-            .0
-            .partition_point(|other| other.kind().phase() <= guard.kind().phase());
+        let place = self.0.partition_point(|other| rank(other) <= rank(&guard));
         self.0.insert(place, guard);
+    }
+
+    /// Adds a guard so that every guard which was here still holds. Of a kind that a tool has only
+    /// once, the stricter guard stays. The error says why neither is the stricter.
+    pub(crate) fn tighten(&mut self, guard: Guard) -> Result<(), String> {
+        let present = self.0.iter().find(|own| is_same_kind(own, &guard));
+        let is_implied = match (present, &guard) {
+            (Some(Guard::MaxCalls(old)), Guard::MaxCalls(new)) => old.calls() <= new.calls(),
+            (Some(Guard::Timeout(old)), Guard::Timeout(new)) => old.duration() <= new.duration(),
+            (Some(Guard::MaxOutput(old)), Guard::MaxOutput(new)) => old.bytes() <= new.bytes(),
+            (Some(Guard::Approval(old)), Guard::Approval(new)) => {
+                if let (Some(rule), Some(_)) = (old.unless(), new.unless()) {
+                    return Err(format!(
+                        "its approval is already waived by `{}`, and can have only one such rule",
+                        rule.name()
+                    ));
+                }
+                old.unless().is_none()
+            }
+            _ => false,
+        };
+        if !is_implied {
+            self.add(guard);
+        }
+        Ok(())
     }
 
     pub(crate) fn rename(&mut self, renaming: &Renaming<'_>) {
@@ -200,6 +223,13 @@ impl FromIterator<Guard> for Guards {
         }
         all
     }
+}
+
+/// Two phases hold two kinds each. Those have a fixed order too, so that one policy gives one
+/// description and one refusal, however it was declared.
+fn rank(guard: &Guard) -> (Phase, bool) {
+    let is_second_in_its_phase = matches!(guard, Guard::NotAfter(_) | Guard::MaxCalls(_));
+    (guard.kind().phase(), is_second_in_its_phase)
 }
 
 fn is_same_kind(a: &Guard, b: &Guard) -> bool {

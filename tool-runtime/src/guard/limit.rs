@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tool_syntax::guard::{self as syntax, LARGEST_LIMIT};
 
 use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Shared, Stored, too_many_items};
@@ -19,9 +20,6 @@ use crate::schema::Schema;
 use crate::schema::types::Types;
 use crate::store::{Check, Effect, Entry, Failure, Fits, old_formats};
 use crate::token::digest;
-
-/// Redis compares totals as doubles, which are exact well beyond this.
-const LARGEST: u64 = 1_000_000_000_000_000;
 
 /// A count or a budget: `limit(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).
@@ -66,7 +64,7 @@ pub struct Limit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Measure {
+enum Measure {
     Calls,
     Successes,
     Sum(Path),
@@ -115,7 +113,7 @@ impl Limit {
         Self::of(Measure::Distinct(Path::parse(path)), max)
     }
 
-    pub(crate) fn of(measure: Measure, max: u64) -> Self {
+    fn of(measure: Measure, max: u64) -> Self {
         Self {
             measure,
             max,
@@ -126,12 +124,8 @@ impl Limit {
     }
 
     /// Each value at `path` has a limit of its own. Repeat it for each combination of several.
-    pub fn per(self, path: &str) -> Self {
-        self.per_path(Path::parse(path))
-    }
-
-    pub(crate) fn per_path(mut self, path: Path) -> Self {
-        self.per.push(path);
+    pub fn per(mut self, path: &str) -> Self {
+        self.per.push(Path::parse(path));
         self
     }
 
@@ -142,6 +136,22 @@ impl Limit {
     }
 
     restriction_methods!();
+
+    /// `max` is the declaration's maximum, once that is known to be a number.
+    pub(super) fn from_syntax(declared: syntax::Limit, max: u64) -> Self {
+        Self {
+            measure: match declared.measure {
+                syntax::Measure::Calls => Measure::Calls,
+                syntax::Measure::Successes => Measure::Successes,
+                syntax::Measure::Sum(path) => Measure::Sum(Path::from_syntax(path)),
+                syntax::Measure::Distinct(path) => Measure::Distinct(Path::from_syntax(path)),
+            },
+            max,
+            per: declared.per.into_iter().map(Path::from_syntax).collect(),
+            name: declared.name,
+            restriction: Restriction::from_syntax(declared.restriction),
+        }
+    }
 
     fn paths(&self) -> impl Iterator<Item = &Path> {
         self.per.iter().chain(self.measure.path())
@@ -186,7 +196,10 @@ impl Limit {
                     }
                     // The schema has let through only natural numbers, so one that fails is huge.
                     let amount = value.text().parse().unwrap_or(u64::MAX);
-                    addition.amount = addition.amount.saturating_add(amount).min(LARGEST + 1);
+                    addition.amount = addition
+                        .amount
+                        .saturating_add(amount)
+                        .min(LARGEST_LIMIT + 1);
                 }
                 (_, [value]) => _ = addition.members.insert(digest([value.folded()])),
                 _ => addition.amount = 1,
@@ -291,17 +304,23 @@ impl Kind for Limit {
         }
     }
 
-    fn check(&self, own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
-        self.restriction.fault()?;
-        if self.max > LARGEST {
-            return Err(format!("a limit may be at most {LARGEST}"));
-        }
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Limit(syntax::Limit {
+            measure: match &self.measure {
+                Measure::Calls => syntax::Measure::Calls,
+                Measure::Successes => syntax::Measure::Successes,
+                Measure::Sum(path) => syntax::Measure::Sum(path.to_syntax()),
+                Measure::Distinct(path) => syntax::Measure::Distinct(path.to_syntax()),
+            },
+            max: Some(self.max).into(),
+            per: self.per.iter().map(Path::to_syntax).collect(),
+            name: self.name.clone(),
+            restriction: self.restriction.to_syntax(),
+        })
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
         for path in self.paths() {
-            if path.is_result() {
-                return Err(
-                    "a limit is judged before the call, so it cannot name `return`".to_owned(),
-                );
-            }
             own.reach(path)?;
         }
         if let Measure::Sum(path) = &self.measure

@@ -1,5 +1,7 @@
 //! `max_output`: a result may be only so large.
 
+use tool_syntax::guard as syntax;
+
 use super::kind::{Difference, Kind, Phase, Stored};
 use crate::error::ToolError;
 use crate::messages::{Description, Language, Setback};
@@ -29,6 +31,10 @@ impl Kind for MaxOutput {
 
     fn declaration(&self) -> String {
         format!("max_output = {}", self.bytes)
+    }
+
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::MaxOutput(Some(self.bytes as u64).into())
     }
 
     fn sentence(&self) -> Description<'_> {

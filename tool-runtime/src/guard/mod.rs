@@ -1,5 +1,8 @@
-//! What a tool declares about when it may run, as read from [`Tool::guards`](crate::Tool::guards),
-//! and the builders that declare it for a [`DynamicTool`](crate::DynamicTool).
+//! What a tool declares about when it may run, as read from [`Tool::guards`](crate::Tool::guards).
+//!
+//! A guard that is not written in `#[tool(..)]` comes from a builder here, or from
+//! [text](Guard#impl-FromStr-for-Guard). Give it to a [`DynamicTool`](crate::DynamicTool), or to any
+//! tool with [`Catalog::with_guard`](crate::Catalog::with_guard).
 //!
 //! ```
 //! use tool_runtime::guard::Guard;
@@ -38,6 +41,7 @@ mod requires;
 mod restriction;
 mod rows;
 mod rule;
+mod text;
 mod timeout;
 mod watch;
 mod watchers;
@@ -49,19 +53,17 @@ pub(crate) use self::kind::{Demand, Judgement, Kind, Phase, Shared};
 pub use self::kinds::Guard;
 pub(crate) use self::kinds::Guards;
 pub use self::limit::Limit;
-pub(crate) use self::limit::Measure;
 pub use self::max_calls::MaxCalls;
 pub use self::max_output::MaxOutput;
 pub use self::not_after::NotAfter;
-pub(crate) use self::path::Path;
 pub use self::pattern::CallPattern;
-pub(crate) use self::pattern::Mine;
 pub(crate) use self::policy::Policy;
 pub(crate) use self::question::Question;
 pub(crate) use self::reach::{Returns, Signature};
 pub(crate) use self::renaming::Renaming;
 pub use self::requires::Prerequisite;
 pub use self::rule::Rule;
+pub use self::text::{DeclarationError, IntoGuard};
 pub use self::timeout::Timeout;
 pub(crate) use self::watch::Watch;
 pub(crate) use self::watchers::{Lookup, Marked, Watchers};

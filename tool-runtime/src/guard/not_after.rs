@@ -3,6 +3,7 @@
 //! The other tool adds to a tally when it starts, and this one needs that tally to be zero.
 
 use serde::{Deserialize, Serialize};
+use tool_syntax::guard as syntax;
 
 use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
@@ -58,6 +59,13 @@ impl NotAfter {
     }
 
     restriction_methods!();
+
+    pub(super) fn from_syntax(declared: syntax::NotAfter) -> Self {
+        Self {
+            earlier: CallPattern::from_syntax(declared.earlier),
+            restriction: Restriction::from_syntax(declared.restriction),
+        }
+    }
 }
 
 impl Kind for NotAfter {
@@ -77,10 +85,15 @@ impl Kind for NotAfter {
         }
     }
 
-    fn check(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
-        self.restriction.fault()?;
-        self.earlier
-            .check_without_result("not_after", own, others.find(&self.earlier.tool)?)
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::NotAfter(syntax::NotAfter {
+            earlier: self.earlier.to_syntax(),
+            restriction: self.restriction.to_syntax(),
+        })
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+        self.earlier.check(own, others.find(&self.earlier.tool)?)
     }
 
     fn rename(&mut self, renaming: &Renaming<'_>) {

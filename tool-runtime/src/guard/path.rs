@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde_json::Value;
+use tool_syntax::guard as syntax;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Path {
@@ -49,6 +50,22 @@ impl Path {
         Self {
             parameter: (!is_result).then_some(first),
             steps: names,
+        }
+    }
+
+    pub(super) fn from_syntax(path: syntax::Path) -> Self {
+        Self {
+            parameter: (!path.is_result).then_some(path.root.text),
+            steps: path.steps,
+        }
+    }
+
+    pub(super) fn to_syntax(&self) -> syntax::Path {
+        syntax::Path {
+            root: self.parameter.as_deref().unwrap_or(RESULT).into(),
+            is_result: self.is_result(),
+            steps: self.steps.clone(),
+            span: syntax::Span::default(),
         }
     }
 

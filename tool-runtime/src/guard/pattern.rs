@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tool_syntax::guard as syntax;
 
 use super::candidate::Candidate;
 use super::path::Path;
@@ -33,13 +34,13 @@ pub struct CallPattern {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Key {
+pub(super) struct Key {
     pub theirs: Path,
     pub mine: Mine,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Mine {
+pub(super) enum Mine {
     Path(Path),
     Literal(Value),
 }
@@ -74,13 +75,39 @@ impl CallPattern {
         &self.tool
     }
 
-    pub(crate) fn with(mut self, theirs: Path, mine: Mine) -> Self {
-        let key = Key { theirs, mine };
-        self.keys
-            .retain(|other| !(other.is_whole() && key.is_whole() && other.theirs == key.theirs));
-        self.keys.push(key);
-        self.keys.sort_by_key(|key| key.their_column().label());
-        self
+    fn with(mut self, theirs: Path, mine: Mine) -> Self {
+        self.keys.push(Key { theirs, mine });
+        Self::sorted(self.tool, self.keys)
+    }
+
+    fn sorted(tool: String, mut keys: Vec<Key>) -> Self {
+        keys.sort_by_cached_key(|key| key.their_column().label());
+        Self { tool, keys }
+    }
+
+    pub(super) fn from_syntax(call: syntax::CallPattern) -> Self {
+        let mut keys = Vec::new();
+        for key in call.keys {
+            keys.push(Key {
+                theirs: Path::from_syntax(key.theirs),
+                mine: Mine::from_syntax(key.mine),
+            });
+        }
+        Self::sorted(call.tool.text, keys)
+    }
+
+    pub(super) fn to_syntax(&self) -> syntax::CallPattern {
+        let mut keys = Vec::new();
+        for key in &self.keys {
+            keys.push(syntax::Key {
+                theirs: key.theirs.to_syntax(),
+                mine: key.mine.to_syntax(),
+            });
+        }
+        syntax::CallPattern {
+            tool: self.tool.as_str().into(),
+            keys,
+        }
     }
 
     #[cfg(feature = "tooling")]
@@ -131,12 +158,6 @@ impl CallPattern {
         for key in &self.keys {
             let theirs = &key.theirs;
             let is_alike = match &key.mine {
-                Mine::Path(mine) if mine.is_result() => {
-                    return Err(
-                        "`return` goes on the left of a key, since this call has no result yet"
-                            .into(),
-                    );
-                }
                 Mine::Path(mine) if key.is_whole() => {
                     whole_types_overlap(other, theirs, own, mine)?
                 }
@@ -159,21 +180,6 @@ impl CallPattern {
             }
         }
         Ok(())
-    }
-
-    /// For a guard that acts when the other call starts.
-    pub(super) fn check_without_result(
-        &self,
-        guard: &str,
-        own: Signature<'_>,
-        other: Signature<'_>,
-    ) -> Result<(), String> {
-        if self.keys.iter().any(|key| key.theirs.is_result()) {
-            return Err(format!(
-                "`{guard}` holds from the start of a call, so it takes no `return` key"
-            ));
-        }
-        self.check(own, other)
     }
 
     /// As a description names it.
@@ -349,6 +355,32 @@ fn their_side(bound: &[Bound<'_>]) -> (Vec<Column>, Vec<Cell>) {
     pairs.unzip()
 }
 
+impl Mine {
+    fn from_syntax(mine: syntax::Mine) -> Self {
+        let literal = match mine {
+            syntax::Mine::Path(path) => return Self::Path(Path::from_syntax(path)),
+            syntax::Mine::Literal(literal) => literal,
+        };
+        Self::Literal(match literal {
+            syntax::Literal::Text(text) => text.into(),
+            syntax::Literal::Integer(number) => match serde_json::Number::from_i128(number) {
+                Some(exact) => exact.into(),
+                None => (number as f64).into(),
+            },
+            syntax::Literal::Float(number) => number.into(),
+            syntax::Literal::Bool(value) => value.into(),
+        })
+    }
+
+    fn to_syntax(&self) -> syntax::Mine {
+        match self {
+            Self::Path(path) => syntax::Mine::Path(path.to_syntax()),
+            // A builder takes any JSON as a literal, and only a schema can say whether it fits.
+            Self::Literal(value) => syntax::Mine::Literal(syntax::Literal::Text(value.to_string())),
+        }
+    }
+}
+
 impl Display for Mine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -422,10 +454,6 @@ impl From<Form> for CallPattern {
                 mine,
             });
         }
-        keys.sort_by_cached_key(|key| key.their_column().label());
-        Self {
-            tool: form.tool,
-            keys,
-        }
+        Self::sorted(form.tool, keys)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
+use tool_syntax::guard as syntax;
 
 use super::callback::{Callback, Halt};
 use super::candidate::Candidate;
@@ -13,19 +14,39 @@ use crate::text::shorten;
 
 const MAX_CHARACTERS: usize = 2000;
 
-type Closure = dyn Fn(&Value, &Context) -> String + Send + Sync;
+type QuestionClosure = dyn Fn(&Value, &Context) -> String + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) enum Question {
-    Function(Callback<String>),
-    Closure(Arc<Closure>),
+    Function {
+        /// The tool's parameters that the function takes.
+        parameters: Vec<String>,
+        callback: Callback<String>,
+    },
+    Closure(Arc<QuestionClosure>),
 }
 
 impl Question {
+    /// Says why a tool cannot have a question. `is_asked` says whether any of its guards may ask.
+    pub(crate) fn check(is_asked: bool) -> Result<(), String> {
+        let owner = syntax::Owner {
+            asks_nobody: !is_asked,
+            ..syntax::Owner::default()
+        };
+        let question = syntax::Declaration::Question(syntax::RuleUse::default());
+        match question.mistakes(owner).pop() {
+            Some(mistake) => Err(mistake.message),
+            None => Ok(()),
+        }
+    }
+
     /// `None` if it takes an optional argument that was left out.
     pub(crate) async fn word(&self, call: &Candidate<'_>) -> Result<Option<String>, ToolError> {
         let text = match self {
-            Self::Function(callback) => match callback.run(call).await {
+            Self::Function {
+                parameters,
+                callback,
+            } => match callback.run(parameters, call).await {
                 Ok(text) => text,
                 Err(Halt::Absent) => return Ok(None),
                 Err(Halt::Failed(error)) => return Err(error),

@@ -22,6 +22,8 @@ pub(crate) struct Signature<'a> {
     pub input: &'a Schema,
     pub result: Returns<'a>,
     pub is_read_only: bool,
+    /// Whether the body is a function that is not `async`, which nothing can stop.
+    pub is_sync: bool,
 }
 
 #[derive(Clone, Copy)]

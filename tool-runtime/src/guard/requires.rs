@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tool_syntax::guard as syntax;
 
 use super::candidate::{Candidate, Others};
 use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
@@ -22,9 +23,6 @@ use crate::error::{NextCall, ToolError};
 use crate::messages::{Description, Refusal};
 use crate::store::{Check, Effect, Failure};
 use crate::time::millis;
-
-/// Each such key doubles what a lookup records.
-const MAX_PATH_KEYS: usize = 6;
 
 /// A tool that must have been called first: `requires(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).
@@ -146,6 +144,17 @@ impl Prerequisite {
         self.within_ms.map(Duration::from_millis)
     }
 
+    pub(super) fn from_syntax(declared: syntax::Prerequisite) -> Self {
+        let patterns = |calls: Vec<_>| calls.into_iter().map(CallPattern::from_syntax).collect();
+        Self {
+            lookups: patterns(declared.lookups),
+            resets: patterns(declared.resets),
+            once: declared.once,
+            within_ms: declared.within.map(|within| within.value),
+            wording: Wording::from_syntax(declared.wording),
+        }
+    }
+
     /// What each alternative asks for one item.
     fn asked<'a>(&'a self, columns: &[Column], row: &[Cell]) -> Vec<Vec<Bound<'a>>> {
         let asks_nothing = |one: &Bound<'_>| match one.cell {
@@ -258,23 +267,19 @@ impl Kind for Prerequisite {
         }
     }
 
-    fn check(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
-        for lookup in &self.lookups {
-            if lookup
-                .keys
-                .iter()
-                .filter(|key| key.may_be_dropped())
-                .count()
-                > MAX_PATH_KEYS
-            {
-                return Err(format!(
-                    "a lookup may have {MAX_PATH_KEYS} keys with paths or `return`"
-                ));
-            }
-            lookup.check(own, others.find(&lookup.tool)?)?;
-        }
-        for change in &self.resets {
-            change.check_without_result("reset_by", own, others.find(&change.tool)?)?;
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Requires(syntax::Prerequisite {
+            lookups: self.lookups.iter().map(CallPattern::to_syntax).collect(),
+            resets: self.resets.iter().map(CallPattern::to_syntax).collect(),
+            once: self.once,
+            within: self.within_ms.map(Into::into),
+            wording: self.wording.to_syntax(),
+        })
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+        for pattern in self.lookups.iter().chain(&self.resets) {
+            pattern.check(own, others.find(&pattern.tool)?)?;
         }
         Ok(())
     }

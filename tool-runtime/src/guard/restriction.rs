@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+use tool_syntax::guard as syntax;
 
 use super::candidate::Candidate;
 use super::renaming::Renaming;
@@ -44,6 +45,20 @@ pub(super) struct Wording {
 }
 
 impl Wording {
+    pub(super) fn from_syntax(wording: syntax::Wording) -> Self {
+        Self {
+            error: wording.error.map(|code| code.value.into()),
+            message: wording.message,
+        }
+    }
+
+    pub(super) fn to_syntax(&self) -> syntax::Wording {
+        syntax::Wording {
+            error: self.error.as_ref().map(|code| code.to_string().into()),
+            message: self.message.clone(),
+        }
+    }
+
     pub(super) fn rename(&mut self, renaming: &Renaming<'_>) {
         if let Some(message) = &mut self.message {
             *message = renaming.text(message);
@@ -123,11 +138,24 @@ impl Restriction {
         self.span.includes(other.span) && (!self.asks || other.asks)
     }
 
-    pub(super) fn fault(&self) -> Result<(), String> {
-        if self.span.within_ms == Some(0) {
-            return Err("a window must be at least a millisecond long".to_owned());
+    pub(super) fn from_syntax(restriction: syntax::Restriction) -> Self {
+        Self {
+            span: Span {
+                within_ms: restriction.within.map(|within| within.value),
+                per_caller: restriction.per_caller,
+            },
+            asks: restriction.asks,
+            wording: Wording::from_syntax(restriction.wording),
         }
-        Ok(())
+    }
+
+    pub(super) fn to_syntax(&self) -> syntax::Restriction {
+        syntax::Restriction {
+            within: self.span.within_ms.map(Into::into),
+            per_caller: self.span.per_caller,
+            asks: self.asks,
+            wording: self.wording.to_syntax(),
+        }
     }
 
     /// As `#[tool(..)]` spells it, with a comma before each option.

@@ -1,64 +1,191 @@
 //! `rule(..)`: a function of the application must accept some of the arguments.
 
 use std::fmt::{self, Debug};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tool_syntax::guard as syntax;
 
 use super::callback::{Callback, Halt};
 use super::candidate::{Candidate, Others};
 use super::kind::{Difference, Judgement, Kind, Phase, Stored};
+use super::path::Path;
 use super::reach::Signature;
 use super::renaming::Renaming;
+use crate::arguments::from_text;
+use crate::context::Context;
 use crate::error::{INTERNAL, ToolError};
 use crate::messages::Description;
 use crate::messages::english::list;
 use crate::sync::BoxFuture;
 
-/// One use of a [`#[rule]`](macro@crate::rule) function.
+type RuleClosure =
+    dyn Fn(Value, Context) -> BoxFuture<'static, Result<(), ToolError>> + Send + Sync;
+
+/// A check of the application's own on some of a call's arguments. It is one use of a
+/// [`#[rule]`](macro@crate::rule) function, or a closure for a tool that is given its guards at run
+/// time.
+///
+/// ```
+/// use tool_runtime::guard::Rule;
+/// use tool_runtime::serde_json::json;
+/// use tool_runtime::{Catalog, DynamicTool, ToolError};
+///
+/// let in_order = Rule::new("in_order", "from is at most to.", ["from", "to"], |range, _| async move {
+///     if range["from"].as_u64() > range["to"].as_u64() {
+///         return Err(ToolError::new("backwards", "Swap from and to.").retryable());
+///     }
+///     Ok(())
+/// });
+/// let page = json!({"type": "integer", "minimum": 1});
+/// let schema = json!({"type": "object", "properties": {"from": page, "to": page}});
+/// let print = DynamicTool::new("print", "Prints pages.", schema, |_, _| async {
+///     Ok("Printed.".into())
+/// });
+/// let session = Catalog::new().with_tool(print.rule(in_order))?.bind(()).session();
+/// assert_eq!(session.call_blocking("print", r#"{"from": 9, "to": 2}"#).code(), "backwards");
+/// # Ok::<(), tool_runtime::CatalogError>(())
+/// ```
 #[derive(Clone)]
 pub struct Rule {
     name: String,
-    /// Its doc comment.
+    /// What the model reads. For a function, this is its doc comment.
     pub(super) sentence: String,
     phase: Phase,
-    callback: Callback<()>,
+    /// The tool's parameters that the rule takes.
+    parameters: Vec<String>,
+    code: Code,
+}
+
+#[derive(Clone)]
+enum Code {
+    Function(Callback<()>),
+    Closure(Arc<RuleClosure>),
+    /// A catalog file names its rules, and does not have them.
+    Missing,
 }
 
 impl Rule {
-    pub(crate) fn new(name: &str, sentence: String, callback: Callback<()>) -> Self {
+    /// A rule on the whole call, as `rule(..)` declares in `#[tool]`. The model reads `sentence`.
+    ///
+    /// `check` gets an object with just the arguments that `parameters` names, with their defaults
+    /// filled in. It runs even if one of them is absent.
+    pub fn new<F, R>(
+        name: impl Into<String>,
+        sentence: impl Into<String>,
+        parameters: impl IntoIterator<Item = impl Into<String>>,
+        check: F,
+    ) -> Self
+    where
+        F: Fn(Value, Context) -> R + Send + Sync + 'static,
+        R: Future<Output = Result<(), ToolError>> + Send + 'static,
+    {
+        Self {
+            name: name.into(),
+            sentence: sentence.into(),
+            phase: Phase::Rule,
+            parameters: parameters.into_iter().map(Into::into).collect(),
+            code: Code::Closure(Arc::new(move |arguments, context| {
+                Box::pin(check(arguments, context))
+            })),
+        }
+    }
+
+    /// A rule on one argument, as `#[arg(rule(..))]` declares. Its refusal is a problem of that
+    /// argument.
+    ///
+    /// `check` gets the argument's value. It does not run if the argument is absent or null.
+    pub fn on_argument<F, R>(
+        name: impl Into<String>,
+        sentence: impl Into<String>,
+        parameter: impl Into<String>,
+        check: F,
+    ) -> Self
+    where
+        F: Fn(Value, Context) -> R + Send + Sync + 'static,
+        R: Future<Output = Result<(), ToolError>> + Send + 'static,
+    {
+        Self::new(name, sentence, [parameter], check).on_its_argument()
+    }
+
+    pub(crate) fn of_function(
+        name: &str,
+        sentence: String,
+        parameters: Vec<String>,
+        callback: Callback<()>,
+    ) -> Self {
         Self {
             name: name.to_owned(),
             sentence,
             phase: Phase::Rule,
-            callback,
+            parameters,
+            code: Code::Function(callback),
         }
     }
 
-    /// It is declared in `#[arg(..)]`, so its failure is a problem of that argument.
-    pub(crate) fn on_an_argument(self) -> Self {
+    /// Makes the rule's failure a problem of the one argument that the rule takes.
+    pub(crate) fn on_its_argument(self) -> Self {
         Self {
             phase: Phase::Argument,
             ..self
         }
     }
 
-    /// The function's name.
+    /// The rule's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The names of the tool's parameters that it takes.
+    /// The names of the tool's parameters that the rule takes.
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        self.callback.parameters.iter().map(String::as_str)
+        self.parameters.iter().map(String::as_str)
+    }
+
+    /// Whether the rule can run on any tool. A function needs the types of the tool that names it.
+    pub(super) fn is_a_closure(&self) -> bool {
+        matches!(self.code, Code::Closure(_))
     }
 
     pub(super) async fn run(&self, call: &Candidate<'_>) -> Result<(), Halt> {
-        self.callback.run(call).await
+        match &self.code {
+            Code::Function(callback) => callback.run(&self.parameters, call).await,
+            Code::Closure(check) => {
+                let checking = check(self.subject(call)?, call.context.clone());
+                checking.await.map_err(Halt::Failed)
+            }
+            Code::Missing => Err(Halt::Failed(ToolError::internal(
+                "a rule from a catalog file cannot run",
+            ))),
+        }
+    }
+
+    /// What a closure is given.
+    fn subject(&self, call: &Candidate<'_>) -> Result<Value, Halt> {
+        let mut arguments = Map::new();
+        for parameter in &self.parameters {
+            if let Some(json) = call.values.with_defaults.get(parameter) {
+                let value = from_text(&json.to_string()).map_err(ToolError::internal);
+                arguments.insert(parameter.clone(), value.map_err(Halt::Failed)?);
+            }
+        }
+        if self.phase != Phase::Argument {
+            return Ok(Value::Object(arguments));
+        }
+        let only = arguments.into_values().next();
+        only.filter(|value| !value.is_null()).ok_or(Halt::Absent)
     }
 
     /// What tells one use of a rule from another.
     pub(super) fn signature(&self) -> String {
-        format!("{}({})", self.name, list(&self.callback.parameters))
+        format!("{}({})", self.name, list(&self.parameters))
+    }
+
+    pub(super) fn to_use(&self) -> syntax::RuleUse {
+        syntax::RuleUse {
+            function: self.name().into(),
+            parameters: self.parameters().map(Into::into).collect(),
+        }
     }
 }
 
@@ -80,7 +207,7 @@ impl Kind for Rule {
     fn sentence(&self) -> Description<'_> {
         match self.phase {
             Phase::Argument => Description::RuleOnParameters {
-                parameters: &self.callback.parameters,
+                parameters: &self.parameters,
                 rule: &self.sentence,
             },
             _ => Description::Rule {
@@ -89,11 +216,28 @@ impl Kind for Rule {
         }
     }
 
-    fn check(&self, _: Signature<'_>, _: &dyn Others) -> Result<(), String> {
-        if self.sentence.is_empty() {
-            return Err(format!("its rule `{}` has no doc comment", self.name));
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Rule(self.to_use())
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
+        if self.sentence.trim().is_empty() {
+            let name = &self.name;
+            return Err(format!(
+                "its rule `{name}` has no doc comment or sentence for the model to read"
+            ));
+        }
+        // rustc has checked the parameters of a function.
+        if self.is_a_closure() {
+            for parameter in &self.parameters {
+                own.reach(&Path::bare(parameter))?;
+            }
         }
         Ok(())
+    }
+
+    fn reads_values(&self) -> bool {
+        self.is_a_closure()
     }
 
     fn rename(&mut self, renaming: &Renaming<'_>) {
@@ -101,7 +245,7 @@ impl Kind for Rule {
     }
 
     fn argument(&self) -> Option<&str> {
-        let first = self.callback.parameters.first()?;
+        let first = self.parameters.first()?;
         (self.phase == Phase::Argument).then_some(first)
     }
 
@@ -121,7 +265,7 @@ impl Kind for Rule {
 
     #[cfg(feature = "tooling")]
     fn covers(&self, parameter: &str) -> bool {
-        self.callback.parameters.iter().any(|own| own == parameter)
+        self.parameters.iter().any(|own| own == parameter)
     }
 }
 
@@ -140,20 +284,18 @@ impl Stored for Rule {
     fn to_form(&self) -> Form {
         Form {
             name: self.name.clone(),
-            parameters: self.callback.parameters.clone(),
+            parameters: self.parameters.clone(),
         }
     }
 
     fn from_form(Form { name, parameters }: Form) -> Self {
-        let callback = Callback {
+        Self {
+            name,
+            sentence: String::new(),
+            phase: Phase::Rule,
             parameters,
-            function: |_, _, _| {
-                let error = ToolError::internal("a rule from a catalog file cannot run");
-                Box::pin(std::future::ready(Err(Halt::Failed(error))))
-            },
-            blocks: false,
-        };
-        Self::new(&name, String::new(), callback)
+            code: Code::Missing,
+        }
     }
 
     fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tool_syntax::guard as syntax;
+
 use super::kind::{Difference, Kind, Phase, Stored};
 use crate::messages::Description;
 use crate::time::millis;
@@ -32,6 +34,10 @@ impl Kind for Timeout {
 
     fn declaration(&self) -> String {
         format!("timeout = \"{}ms\"", self.after_ms)
+    }
+
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Timeout(self.after_ms.into())
     }
 
     fn sentence(&self) -> Description<'_> {

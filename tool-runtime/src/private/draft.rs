@@ -1,8 +1,8 @@
 //! Assembles a [`Tool`] from what `#[tool]` saw, and a [`Catalog`] from what `catalog!` listed.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tool_syntax::docs::Docs;
 
@@ -13,13 +13,14 @@ use crate::arguments::Handler;
 use crate::arguments::flattened::{Flattened, LentField};
 use crate::arguments::slots::Slots;
 use crate::arguments::typed::{Body, Typed, state_of};
-use crate::catalog::describe::{Prose, description};
+use crate::catalog::describe::{ListedError, Prose, Writing, description};
 use crate::catalog::{
-    Catalog, CatalogError, CatalogErrorKind, Effects, Function, Member, Origin, Tool, Tools,
+    Catalog, CatalogError, Effects, Function, Implementation, Member, Origin, Tool, ToolBuilder,
+    Tools,
 };
 use crate::context::Context;
 use crate::guard::callback::{Callback, Halt, Subjects};
-use crate::guard::{self, Approval, Guard, Guards, MaxCalls, MaxOutput, Timeout};
+use crate::guard::{self, Approval, Guard};
 use crate::messages::Language;
 use crate::schema::derive::{self, Parameter};
 use crate::sync::BoxFuture;
@@ -87,21 +88,16 @@ pub fn boxed<'a, T>(future: impl Future<Output = T> + Send + 'a) -> BoxFuture<'a
     Box::pin(future)
 }
 
-/// A tool under construction.
+/// A tool under construction, with what only a function has: doc comments and typed parameters.
 pub struct Draft {
-    name: &'static str,
+    builder: ToolBuilder,
     id: u64,
-    title: Option<String>,
-    icons: Vec<String>,
     /// The doc comment as written.
     lines: Vec<String>,
-    effects: Effects,
-    allows_markup: bool,
-    /// The codes that it says it gives, unless that is all those of its error type.
+    /// The codes that the tool says it gives, unless that is all those of its error type.
     listed_errors: Option<&'static [&'static str]>,
+    is_sync: bool,
     blocks: bool,
-    guards: Guards,
-    question: Option<guard::Question>,
     params: Vec<Spec>,
     /// The flattened fields that rules and the question take.
     lent: Vec<LentField>,
@@ -113,37 +109,30 @@ pub struct Draft {
 impl Draft {
     pub fn new<T: Declared>(docs: &[&str], hidden: &'static [&'static str]) -> Self {
         Self {
-            name: T::NAME,
+            builder: ToolBuilder::new(T::NAME.to_owned()),
             id: T::ID,
-            title: None,
-            icons: Vec::new(),
             lines: owned(docs),
-            effects: Effects::default(),
-            allows_markup: false,
             listed_errors: None,
+            is_sync: false,
             blocks: false,
-            guards: Guards::default(),
-            question: None,
             params: Vec::new(),
             lent: Vec::new(),
             hidden,
         }
     }
 
-    pub fn title(self, title: &str) -> Self {
-        Self {
-            title: Some(title.to_owned()),
-            ..self
-        }
+    pub fn title(mut self, title: &str) -> Self {
+        self.builder.title = Some(title.to_owned());
+        self
     }
 
     pub fn icon(mut self, url: &str) -> Self {
-        self.icons.push(url.to_owned());
+        self.builder.icons.push(url.to_owned());
         self
     }
 
     pub fn effects(mut self, read_only: bool, idempotent: bool, destructive: bool) -> Self {
-        self.effects = Effects {
+        self.builder.effects = Effects {
             read_only,
             idempotent,
             destructive,
@@ -153,20 +142,25 @@ impl Draft {
     }
 
     pub fn open_world(mut self, is_open: bool) -> Self {
-        self.effects.open_world = Some(is_open);
+        self.builder.effects.open_world = Some(is_open);
         self
     }
 
-    pub fn allow_markup(self) -> Self {
-        Self {
-            allows_markup: true,
-            ..self
-        }
+    pub fn allow_markup(mut self) -> Self {
+        self.builder.allows_markup = true;
+        self
     }
 
     pub fn errors(self, codes: &'static [&'static str], _: ErrorsChecked) -> Self {
         Self {
             listed_errors: Some(codes),
+            ..self
+        }
+    }
+
+    pub fn sync(self) -> Self {
+        Self {
+            is_sync: true,
             ..self
         }
     }
@@ -183,16 +177,22 @@ impl Draft {
         self
     }
 
-    pub fn rule<S: 'static, M, R: Rule<S, M>>(
-        self,
-        parameters: &[&str],
-        on_argument: bool,
-    ) -> Self {
-        let mut rule = rule::<S, M, R>(parameters);
-        if on_argument {
-            rule = rule.on_an_argument();
-        }
-        self.guard(Guard::Rule(rule))
+    /// Adds a guard that calls no function, from its text.
+    pub fn guard(mut self, declaration: fmt::Arguments<'_>) -> Self {
+        self.builder.add_guard(declaration.to_string());
+        self
+    }
+
+    pub fn rule<S: 'static, M, R: Rule<S, M>>(mut self, parameters: &[&str]) -> Self {
+        let rule = rule::<S, M, R>(parameters);
+        self.builder.guards.add(Guard::Rule(rule));
+        self
+    }
+
+    pub fn rule_on_argument<S: 'static, M, R: Rule<S, M>>(mut self, parameter: &[&str]) -> Self {
+        let rule = rule::<S, M, R>(parameter).on_its_argument();
+        self.builder.guards.add(Guard::Rule(rule));
+        self
     }
 
     /// Compiles only if the parameters `given` are what a rule `wants`.
@@ -201,38 +201,20 @@ impl Draft {
         self
     }
 
-    pub fn approval(self) -> Self {
-        self.guard(Guard::Approval(Approval::new(None)))
-    }
-
-    pub fn approval_unless<S: 'static, M, R: Rule<S, M>>(self, parameters: &[&str]) -> Self {
-        let unless = rule::<S, M, R>(parameters);
-        self.guard(Guard::Approval(Approval::new(Some(unless))))
-    }
-
-    pub fn max_calls(self, calls: u32) -> Self {
-        self.guard(Guard::MaxCalls(MaxCalls::new(calls)))
-    }
-
-    pub fn timeout(self, millis: u64) -> Self {
-        self.guard(Guard::Timeout(Timeout::new(Duration::from_millis(millis))))
-    }
-
-    pub fn max_output(self, bytes: usize) -> Self {
-        self.guard(Guard::MaxOutput(MaxOutput::new(bytes)))
-    }
-
-    pub fn question<S: 'static, M, Q: Question<S, M>>(mut self, parameters: &[&str]) -> Self {
-        self.question = Some(guard::Question::Function(Callback {
-            parameters: owned(parameters),
-            function: |state, context, subjects| Q::call(state_of(state), context, subjects),
-            blocks: Q::BLOCKS,
-        }));
+    pub fn approval_unless<S: 'static, M, R: Rule<S, M>>(mut self, parameters: &[&str]) -> Self {
+        let approval = Approval::waived_by(rule::<S, M, R>(parameters));
+        self.builder.guards.add(Guard::Approval(approval));
         self
     }
 
-    pub fn guard(mut self, guard: Guard) -> Self {
-        self.guards.add(guard);
+    pub fn question<S: 'static, M, Q: Question<S, M>>(mut self, parameters: &[&str]) -> Self {
+        self.builder.question = Some(guard::Question::Function {
+            parameters: owned(parameters),
+            callback: Callback {
+                function: |state, context, subjects| Q::call(state_of(state), context, subjects),
+                blocks: Q::BLOCKS,
+            },
+        });
         self
     }
 
@@ -258,9 +240,10 @@ impl Draft {
         returned: Returned,
         mut handler: Arc<dyn Handler>,
     ) -> Result<Tool, CatalogError> {
-        let name = self.name;
-        let invalid = |reason| CatalogError::in_tool(CatalogErrorKind::InvalidTool, name, reason);
-        let lists_arguments_in_portuguese = self.hand_out_docs().map_err(invalid)?;
+        let handed_out = self.hand_out_docs();
+        let name = &self.builder.name;
+        let invalid = |reason| self.builder.invalid(reason);
+        let lists_arguments_in_portuguese = handed_out.map_err(invalid)?;
         let mut parameters: Vec<Parameter> = Vec::new();
         for spec in self.params {
             parameters.push(spec.finish().map_err(invalid)?);
@@ -277,31 +260,25 @@ impl Draft {
             .schema
             .map(|result| derive::output(result, language))
             .transpose();
-        let prose = Prose::Comment {
-            lines: self.lines,
-            lists_arguments_in_portuguese,
-            errors: listed(returned.codes, self.listed_errors).map_err(invalid)?,
-        };
-        Ok(Tool {
-            name: name.to_owned(),
-            title: self.title,
-            icons: self.icons,
-            description: description(&prose, &self.guards, language),
-            language,
-            prose,
+        let implementation = Implementation {
+            prose: Prose {
+                writing: Writing::Comment {
+                    lines: self.lines,
+                    lists_arguments_in_portuguese,
+                },
+                errors: listed(returned.codes, self.listed_errors).map_err(invalid)?,
+            },
             input,
             output: output.map_err(|error| CatalogError::in_output(name, error))?,
-            effects: self.effects,
-            allows_markup: self.allows_markup,
-            guards: self.guards,
-            question: self.question,
             origin: Origin::Function(Arc::new(Function {
                 id: self.id,
                 parameters,
                 result: returned.schema,
+                is_sync: self.is_sync,
             })),
             handler,
-        })
+        };
+        self.builder.build(implementation)
     }
 
     /// Moves each item of `# Arguments` to its parameter. The macro checks the docs too, but cannot
@@ -343,7 +320,7 @@ impl Draft {
 }
 
 /// The codes that a description lists, each with its doc comment.
-fn listed(all: Codes, only: Option<&[&str]>) -> Result<Vec<(&'static str, Vec<String>)>, String> {
+fn listed(all: Codes, only: Option<&[&str]>) -> Result<Vec<ListedError>, String> {
     for wanted in only.unwrap_or_default() {
         if all.iter().all(|(code, _)| code != wanted) {
             return Err(format!(
@@ -354,7 +331,10 @@ fn listed(all: Codes, only: Option<&[&str]>) -> Result<Vec<(&'static str, Vec<St
     let mut errors = Vec::new();
     for &(code, lines) in all {
         if only.is_none_or(|only| only.contains(&code)) {
-            errors.push((code, owned(lines)));
+            errors.push(ListedError {
+                code: code.to_owned(),
+                lines: owned(lines),
+            });
         }
     }
     Ok(errors)
@@ -367,11 +347,10 @@ fn owned(names: &[&str]) -> Vec<String> {
 fn rule<S: 'static, M, R: Rule<S, M>>(parameters: &[&str]) -> guard::Rule {
     let sentence = Docs::parse(R::DOCS).summary.replace("\n\n", " ");
     let callback = Callback {
-        parameters: owned(parameters),
         function: |state, context, subjects| R::call(state_of(state), context, subjects),
         blocks: R::BLOCKS,
     };
-    guard::Rule::new(R::NAME, sentence, callback)
+    guard::Rule::of_function(R::NAME, sentence, owned(parameters), callback)
 }
 
 /// One entry of `catalog!`: its role, and how to build it.

@@ -2,7 +2,6 @@
 
 use super::param::{Argument, Field, Param};
 use crate::arguments::flattened::LentField;
-use crate::guard::CallPattern;
 
 /// The hidden struct beside a `#[tool]` function.
 #[diagnostic::on_unimplemented(
@@ -63,13 +62,12 @@ pub const fn hash(text: &str) -> u64 {
     hash
 }
 
-/// Compiles only if the two parameters have one type.
+/// The name of `mine`. It compiles only if the two parameters have one type.
 pub fn whole_key<A: ?Sized, B: ?Sized + SameKey<A>>(
-    pattern: CallPattern,
-    theirs: Param<A>,
+    _theirs: Param<A>,
     mine: Param<B>,
-) -> CallPattern {
-    pattern.with_key(theirs.name, mine.name)
+) -> &'static str {
+    mine.name
 }
 
 #[diagnostic::on_unimplemented(

@@ -4,7 +4,6 @@
 
 mod checks;
 mod draft;
-mod keys;
 mod meta;
 mod param;
 mod pointers;
@@ -15,7 +14,6 @@ pub use tool_macros::catalog;
 
 pub use self::checks::{Bound, Literal, Shape};
 pub use self::draft::{CallbackFuture, Draft, Question, Rule, Runs, boxed, collect};
-pub use self::keys::Spelt;
 pub use self::meta::{Declared, Listing, Meta, Needs, fits, hash, whole_key};
 pub use self::param::{Field, Param, sample};
 pub use self::pointers::{Holds, LendsTarget};

@@ -15,7 +15,8 @@ use crate::schema::derive::{ArgConstraint, Parameter};
 
 /// A parameter whose owned type is `T`.
 pub struct Param<T: ?Sized> {
-    pub(super) name: &'static str,
+    /// The name that the model sees.
+    pub name: &'static str,
     marker: PhantomData<fn() -> T>,
 }
 

@@ -60,6 +60,14 @@ impl Schema {
         self.root().property(name)
     }
 
+    /// Marks a parameter as sensitive, in a schema that has just been parsed and has no clone yet.
+    /// It gives `None` if there is no such parameter.
+    pub(crate) fn with_secret(mut self, parameter: &str) -> Option<Self> {
+        let mut properties = Arc::get_mut(&mut self.0)?.root.properties.iter_mut();
+        properties.find(|own| own.name == parameter)?.node.sensitive = true;
+        Some(self)
+    }
+
     /// Whether the value under this key of the root must not be repeated. An unknown key may be a
     /// misspelling of a sensitive one.
     pub(crate) fn may_be_secret(&self, key: &str) -> bool {

@@ -34,6 +34,8 @@ fn without_body(tool: &Tool, guards: Guards) -> Tool {
     Tool {
         guards,
         question: None,
+        // The scripted result need not be one that the real body could give.
+        output: None,
         origin: Origin::Closure { result: None },
         handler: Arc::new(body),
         ..tool.copy()

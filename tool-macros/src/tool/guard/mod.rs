@@ -1,20 +1,13 @@
-//! The guards in `#[tool(..)]`, with one file for each kind.
+//! The guards in `#[tool(..)]`.
 //!
-//! A kind's file parses its option, checks it and emits it. To add a kind, write such a file,
-//! give it a field in `Guards`, in `all.rs`, and list it in the docs of `#[tool]`, in `lib.rs`.
+//! `tool-syntax` parses and checks each guard, from the text of its tokens. This module adds what
+//! only Rust can: it finds the items and parameters that a guard names, and has rustc check them.
 
 mod all;
-mod approval;
-mod earlier;
-mod limit;
-mod max_calls;
-mod max_output;
-mod not_after;
-mod options;
-mod place;
-mod quantity;
-mod requires;
+mod declared;
+mod names;
+mod need;
 mod rule;
-mod timeout;
+mod source;
 
 pub(super) use all::Guards;

@@ -36,7 +36,7 @@ pub(super) fn to_tool(
         name: name.to_owned(),
         title: definition["title"].as_str().map(str::to_owned),
         icons: read_icons(&definition["icons"]),
-        prose: Prose::Text(description.to_owned()),
+        prose: Prose::of_text(description.to_owned()),
         description: description.to_owned(),
         input,
         output: output?,
@@ -51,6 +51,7 @@ pub(super) fn to_tool(
             guards,
         },
         handler: Arc::new(Untyped::echo()),
+        edition: 0,
     })
 }
 

@@ -125,7 +125,7 @@ pub(in crate::tooling) fn from_value(document: &Value) -> Result<Loaded, FileErr
             .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
         members.extend(snapshot.role_members(&tools, &reader.budget)?);
     }
-    let tools = Tools::build_beside(members, unjudged)
+    let tools = Tools::build_beside(members, unjudged.into())
         .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
     Ok(Loaded {
         catalog: Catalog::of(tools),

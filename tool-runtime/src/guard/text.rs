@@ -1,0 +1,189 @@
+//! Reads a guard from text, and takes a guard in whichever way it was declared.
+
+use std::ops::Range;
+use std::str::FromStr;
+use std::time::Duration;
+
+use tool_syntax::guard::{Declaration, Mistake, Owner, Quantity, parse};
+
+use super::approval::Approval;
+use super::kinds::Guard;
+use super::limit::Limit;
+use super::max_calls::MaxCalls;
+use super::max_output::MaxOutput;
+use super::not_after::NotAfter;
+use super::requires::Prerequisite;
+use super::rule::Rule;
+use super::timeout::Timeout;
+use crate::text::{on_one_line, shorten};
+
+/// The longest declaration, in bytes.
+const MAX_BYTES: usize = 64 << 10;
+
+/// What is wrong with a guard's declaration.
+///
+/// ```
+/// use tool_runtime::guard::Guard;
+///
+/// let text = "limit(call = 3)";
+/// let error = text.parse::<Guard>().unwrap_err();
+/// assert_eq!(error.message(), "unknown option `call`; did you mean `calls`?");
+/// assert_eq!(&text[error.span()], "call");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("in the guard `{declaration}`: {message}")]
+pub struct DeclarationError {
+    /// The start of the text.
+    declaration: String,
+    message: String,
+    span: Range<usize>,
+}
+
+impl DeclarationError {
+    fn new(text: &str, Mistake { span, message }: Mistake) -> Self {
+        Self {
+            declaration: on_one_line(&shorten(text.trim(), 200)),
+            message: on_one_line(&shorten(&message, 400)),
+            span: span.start..span.end,
+        }
+    }
+
+    fn in_the_whole(text: &str, message: String) -> Self {
+        let span = tool_syntax::guard::Span {
+            start: 0,
+            end: text.len(),
+        };
+        Self::new(text, Mistake { span, message })
+    }
+
+    /// What is wrong, and what to write instead. `#[tool]` says the same of the same mistake.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The bytes of the text that are at fault.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+}
+
+/// Reads one guard as `#[tool(..)]` spells it, with the names that the model sees.
+///
+/// Text cannot hold code, so it declares no rule and no question.
+impl FromStr for Guard {
+    type Err = DeclarationError;
+
+    fn from_str(text: &str) -> Result<Self, DeclarationError> {
+        if text.len() > MAX_BYTES {
+            let message = format!("a declaration may have {MAX_BYTES} bytes");
+            return Err(DeclarationError::in_the_whole(text, message));
+        }
+        read(text).map_err(|mistake| DeclarationError::new(text, mistake))
+    }
+}
+
+fn read(text: &str) -> Result<Guard, Mistake> {
+    let declaration = parse(text).map_err(|mut mistakes| mistakes.remove(0))?;
+    if let Some(mistake) = declaration.mistakes(Owner::default()).into_iter().next() {
+        return Err(mistake);
+    }
+    Ok(match declaration {
+        Declaration::Requires(declared) => Guard::Requires(Prerequisite::from_syntax(declared)),
+        Declaration::NotAfter(declared) => Guard::NotAfter(NotAfter::from_syntax(declared)),
+        Declaration::Limit(declared) => {
+            let max = number(&declared.max)?;
+            Guard::Limit(Limit::from_syntax(declared, max))
+        }
+        Declaration::Approval { unless: None } => Guard::Approval(Approval::new(None)),
+        Declaration::MaxCalls(max) => Guard::MaxCalls(MaxCalls::new(number(&max)?)),
+        Declaration::Timeout(after) => {
+            Guard::Timeout(Timeout::new(Duration::from_millis(after.value)))
+        }
+        Declaration::MaxOutput(max) => Guard::MaxOutput(MaxOutput::new(number(&max)?)),
+        Declaration::Rule(used)
+        | Declaration::Question(used)
+        | Declaration::Approval { unless: Some(used) } => {
+            return Err(Mistake {
+                span: used.function.span,
+                message: "text cannot name a function; give it as a closure, \
+                          with `Rule::new` or `DynamicTool::question`"
+                    .to_owned(),
+            });
+        }
+    })
+}
+
+fn number<T: TryFrom<u64>>(max: &Quantity) -> Result<T, Mistake> {
+    let mistake = |message: &str| Mistake {
+        span: max.span,
+        message: message.to_owned(),
+    };
+    let value = max
+        .value
+        .ok_or_else(|| mistake("a maximum is a whole number, such as 50_000"))?;
+    T::try_from(value).map_err(|_| mistake("this maximum is too large"))
+}
+
+/// A guard, or the text that declares one. [`Catalog::with_guard`](crate::Catalog::with_guard) and
+/// [`DynamicTool::guard`](crate::DynamicTool::guard) take any of these.
+pub trait IntoGuard {
+    /// The guard.
+    ///
+    /// # Errors
+    /// If text is no declaration, or if the guard has a rule that only its own tool can run.
+    fn into_guard(self) -> Result<Guard, DeclarationError>;
+}
+
+impl IntoGuard for Guard {
+    fn into_guard(self) -> Result<Guard, DeclarationError> {
+        let rule = match &self {
+            Self::Rule(rule) => Some(rule),
+            Self::Approval(approval) => approval.unless(),
+            _ => None,
+        };
+        if let Some(rule) = rule.filter(|rule| !rule.is_a_closure()) {
+            let message = format!(
+                "the rule `{}` belongs to the tool that names it; make a rule with `Rule::new`",
+                rule.name()
+            );
+            return Err(DeclarationError::in_the_whole(&self.to_string(), message));
+        }
+        Ok(self)
+    }
+}
+
+impl IntoGuard for &str {
+    fn into_guard(self) -> Result<Guard, DeclarationError> {
+        self.parse()
+    }
+}
+
+impl IntoGuard for &String {
+    fn into_guard(self) -> Result<Guard, DeclarationError> {
+        self.parse()
+    }
+}
+
+impl IntoGuard for String {
+    fn into_guard(self) -> Result<Guard, DeclarationError> {
+        self.parse()
+    }
+}
+
+macro_rules! builders {
+    ($($variant:ident($builder:ty)),*) => {$(
+        impl IntoGuard for $builder {
+            fn into_guard(self) -> Result<Guard, DeclarationError> {
+                Guard::$variant(self).into_guard()
+            }
+        }
+    )*};
+}
+
+builders!(
+    Requires(Prerequisite),
+    NotAfter(NotAfter),
+    Limit(Limit),
+    Rule(Rule),
+    Approval(Approval)
+);
