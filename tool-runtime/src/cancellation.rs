@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 /// Cancels a session's calls from elsewhere, such as when the user presses a stop button.
 ///

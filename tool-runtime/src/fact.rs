@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::ToolError;
-use crate::sync::BoxFuture;
-use crate::token::digest;
+use crate::util::sync::BoxFuture;
+use crate::util::token::digest;
 
 const MAX_BYTES: usize = 64 << 10;
 

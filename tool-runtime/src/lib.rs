@@ -93,29 +93,18 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod arguments;
-mod budget;
 mod cancellation;
 mod catalog;
-mod cause;
 mod context;
 mod dispatch;
 mod error;
 mod fact;
 mod json;
-mod line_writer;
 mod messages;
 mod output;
 mod patch;
-mod pool;
-#[cfg(feature = "mcp")]
-mod rmcp_result;
 mod schema;
-mod sync;
-mod text;
-mod time;
-mod token;
-#[cfg(any(feature = "agent", feature = "cli", feature = "mcp", feature = "rig"))]
-mod tokio_pool;
+mod util;
 
 pub mod agent;
 #[cfg(feature = "cli")]

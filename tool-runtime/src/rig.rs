@@ -47,7 +47,7 @@ use crate::catalog::Tool;
 use crate::dispatch::{Attempt, Deferred, Outcome, Pending, Session, Terms, Timing};
 use crate::messages::Language;
 use crate::output::{Content, Output};
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 type Approver = Box<dyn Fn(Pending) -> BoxFuture<'static, Decision> + Send + Sync>;
 

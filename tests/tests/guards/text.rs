@@ -257,10 +257,10 @@ fn an_attribute_may_use_constants_paths_and_renamed_parameters() {
         ($lookup:path, $bytes:expr) => {
             /// Acts.
             #[tool(
-                                        requires($lookup(r#type)),
-                                        limit(calls = most::<2, 3>(), per(r#type)),
-                                        max_output = $bytes * 2
-                                    )]
+                                                    requires($lookup(r#type)),
+                                                    limit(calls = most::<2, 3>(), per(r#type)),
+                                                    max_output = $bytes * 2
+                                                )]
             fn act(
                 #[doc = "The order."]
                 #[arg(rename = "return")]

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::cause::Cause;
+use crate::util::cause::Cause;
 
 /// A request that failed, or a loop that cannot start. Neither it nor its source holds the API key.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -12,7 +12,7 @@ use super::error::{AgentError, AgentErrorKind};
 use super::event::Event;
 use super::retry::{FailedRequest, Retry};
 use crate::provider::{Api, Delta, Finish, Quirk, Reply, ReplyError, ReplyErrorKind, Stream};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 const MAX_RESPONSE_BYTES: usize = 32 << 20;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);

@@ -8,7 +8,7 @@ use super::endpoint::Endpoint;
 use super::error::{AgentError, AgentErrorKind};
 use crate::provider::wire::{Prompt, remove};
 use crate::provider::{Quirk, Turn};
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// A small model can write without end. Stored eval results also count on this number.
 const MODEST_MAX_TOKENS: u32 = 4096;

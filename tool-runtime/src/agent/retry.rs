@@ -7,7 +7,7 @@ use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
 use super::error::{AgentError, AgentErrorKind};
-use crate::cause;
+use crate::util::cause;
 
 /// A server that asks for a longer wait is not retried.
 const MAX_WAIT: Duration = Duration::from_secs(120);

@@ -7,7 +7,7 @@ use crate::messages::Language;
 use crate::output::Output;
 use crate::schema::stream::Input;
 use crate::schema::{Problems, Schema};
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 /// A tool's body. It does nothing until it is polled.
 pub(crate) type Running<'a> = BoxFuture<'a, Result<Output, ToolError>>;

@@ -13,7 +13,7 @@ use crate::messages::Language;
 use crate::output::Output;
 use crate::schema::stream::{self, Input};
 use crate::schema::{Problems, Schema};
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 /// The generated closure that calls the user's function.
 pub type Body<S, V> = for<'a> fn(&'a S, &'a Context, V) -> BoxFuture<'a, Result<Output, ToolError>>;

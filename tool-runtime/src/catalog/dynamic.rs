@@ -20,7 +20,7 @@ use crate::guard::{
 };
 use crate::output::Output;
 use crate::schema::{Schema, derive};
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// A tool that is defined at run time, and repaired, checked and guarded like any other.
 ///

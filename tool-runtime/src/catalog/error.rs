@@ -3,10 +3,10 @@
 use std::error::Error;
 use std::fmt::{self, Debug, Display};
 
-use crate::cause::Cause;
 use crate::guard::DeclarationError;
 use crate::schema::SchemaError;
-use crate::text::shorten;
+use crate::util::cause::Cause;
+use crate::util::text::shorten;
 
 /// Why a catalog cannot be built or used as asked. It names the tool and the place.
 #[derive(Clone, thiserror::Error)]

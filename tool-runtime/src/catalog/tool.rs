@@ -12,7 +12,7 @@ use crate::messages::Language;
 use crate::schema::Schema;
 use crate::schema::derive::{self, Parameter, SchemaFn};
 use crate::schema::types::Types;
-use crate::token::random_number;
+use crate::util::token::random_number;
 
 /// A tool as the model is told of it: its name, description, schemas and guards.
 ///

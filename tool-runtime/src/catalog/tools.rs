@@ -13,7 +13,7 @@ use crate::error::{NextCall, Repair, ToolError};
 use crate::guard::{Others, Signature, Watchers};
 use crate::messages::english::list;
 use crate::messages::{Language, Mended, Refusal};
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// A role is one of these too, so that listing, calling and suggesting names cannot disagree about
 /// what the role holds.

@@ -10,9 +10,9 @@ use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, print_json, pr
 use crate::catalog::Catalog;
 use crate::dispatch::{Dispatcher, Outcome, Session, shown};
 use crate::error::ToolError;
-use crate::text::shorten;
 use crate::tooling::lines::{Line, lines};
 use crate::tooling::{Checker, Recorded};
+use crate::util::text::shorten;
 
 pub(super) async fn call(
     dispatcher: &Dispatcher,

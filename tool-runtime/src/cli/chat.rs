@@ -12,7 +12,7 @@ use super::stop::Running;
 use super::terminal::{BOLD, DIM, RED, YELLOW, inline, paint, print_line, tell};
 use crate::agent::{Agent, AgentError, AgentErrorKind, Stop};
 use crate::dispatch::{Dispatcher, Pending, shown};
-use crate::text::printable;
+use crate::util::text::printable;
 
 #[derive(Args)]
 #[group(id = "chat")]

@@ -9,8 +9,8 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 
 use super::terminal::{YELLOW, tell};
-use crate::line_writer::LineWriter;
-use crate::text::printable;
+use crate::util::line_writer::LineWriter;
+use crate::util::text::printable;
 
 /// A stderr that nobody reads must not hold up a server, so a thread writes to it.
 #[derive(Clone)]

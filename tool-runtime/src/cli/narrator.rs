@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, tell};
 use crate::agent::Event;
 use crate::dispatch::{Dispatcher, shown};
-use crate::text::printable;
+use crate::util::text::printable;
 
 pub(super) struct Narrator {
     dispatcher: Dispatcher,

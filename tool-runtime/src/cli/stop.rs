@@ -7,8 +7,8 @@ use tokio::runtime::Runtime;
 
 use super::log::Log;
 use super::status::{Failure, Status, exit_code};
-use crate::cause::chain;
 use crate::dispatch::{Dispatcher, Gate};
+use crate::util::cause::chain;
 
 pub(super) const DEFAULT_GRACE: Duration = Duration::from_secs(10);
 const AUDIT_PATIENCE: Duration = Duration::from_secs(3);

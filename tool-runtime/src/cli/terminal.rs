@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::dispatch::Outcome;
 use crate::error::{Repair, ToolError};
-use crate::text::{on_one_line, printable};
+use crate::util::text::{on_one_line, printable};
 
 pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(super) const GREEN: Style = AnsiColor::Green.on_default().bold();

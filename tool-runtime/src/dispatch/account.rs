@@ -13,7 +13,7 @@ use crate::store::{
     Backend, Check, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time,
     Transaction, Verdict,
 };
-use crate::sync::{BoxFuture, lock};
+use crate::util::sync::{BoxFuture, lock};
 
 /// How long calls without guards may go by before the store hears of one.
 const QUIET_MS: u64 = 1000;

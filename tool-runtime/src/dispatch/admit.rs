@@ -91,7 +91,7 @@ pub(super) async fn admit<'a>(
     if call.session.context.is_cancelled() {
         return Err(cancelled_in_time().into());
     }
-    let is_free = !call.policy.can_refuse()
+    let is_free = !call.guards.can_refuse()
         && (decoded.readable.is_none() || !call.is_read_by_guards())
         && terms.approved().is_none()
         && terms.behind.is_none();
@@ -138,7 +138,7 @@ async fn pass_guards(
     terms: &Terms,
 ) -> Result<Grant, Stopped> {
     let mut asking = Vec::new();
-    if is_judged(call.policy) {
+    if is_judged(call.guards) {
         // Nothing is used up yet, since a rule may still refuse.
         try_out(call, &candidate, Phase::History).await?;
         asking = consult_rules(call, &candidate).await?;
@@ -171,9 +171,9 @@ async fn consult_rules<'a>(
     call: Resolved<'a>,
     candidate: &'a Candidate<'a>,
 ) -> Result<Vec<String>, ToolError> {
-    let asking = judge(call.policy, candidate);
+    let asking = judge(call.guards, candidate);
     let context = &call.session.context;
-    match interruptible(asking, call.policy.time_limit_ms(), context.cancelled()).await {
+    match interruptible(asking, call.guards.time_limit_ms(), context.cancelled()).await {
         Ok(_) if context.is_cancelled() => Err(cancelled_in_time()),
         Ok(asking) => asking,
         Err(by) => Err(interrupted(by, Repeat::NeverRan)),
@@ -194,7 +194,7 @@ async fn try_out<'a>(
     last: Phase,
 ) -> Result<Vec<String>, Stopped> {
     let mut claim = Claim::default();
-    call.policy.add_demands(&mut claim, candidate, last)?;
+    call.guards.add_demands(&mut claim, candidate, last)?;
     let transaction = claim.dry_run();
     if !transaction.checks.is_empty()
         && let Decision::Asks(guards) = ask_the_store(call, &claim, &transaction).await?
@@ -213,7 +213,7 @@ async fn obtain<'a>(
     if let Some(held) = terms.approved() {
         claim.add(None, take_approval(&held.id));
     }
-    call.policy
+    call.guards
         .add_demands(&mut claim, candidate, Phase::Count)?;
     claim.add(None, call.entry.watchers.demand(candidate)?);
     let transaction = claim.transaction();

@@ -18,7 +18,7 @@ use super::session::Session;
 use super::terms::Terms;
 use crate::error::ToolError;
 use crate::messages::{Language, Note, Setback};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 impl Session {
     /// Checks a call and, if it passes, runs it. `arguments` is the JSON text as the model sent it.

@@ -14,9 +14,9 @@ use crate::error::{INTERNAL, Repair, ToolError};
 use crate::json::{self, Json};
 use crate::messages::Setback;
 use crate::output::Output;
-use crate::text::shorten;
-use crate::time::millis;
-use crate::token;
+use crate::util::text::shorten;
+use crate::util::time::millis;
+use crate::util::token;
 
 /// How long a body waits for the line that must come before it.
 const STRICT_PATIENCE: Duration = Duration::from_secs(5);

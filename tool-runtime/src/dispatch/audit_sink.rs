@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::error::Repair;
-use crate::line_writer::{LineWriter, Missing};
 use crate::messages::english::count;
+use crate::util::line_writer::{LineWriter, Missing};
 
 pub(super) const VERSION: u32 = 1;
 

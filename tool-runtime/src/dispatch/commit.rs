@@ -10,7 +10,7 @@ use crate::guard::{Lookup, Marked};
 use crate::messages::Note;
 use crate::output::Output;
 use crate::store::{Effect, Transaction};
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 pub(super) struct Committed {
     pub result: Result<Output, ToolError>,

@@ -16,9 +16,9 @@ use crate::guard::{Guard, MaxCalls, MaxOutput, Timeout};
 use crate::json::MAX_DEPTH;
 use crate::messages::Language;
 use crate::output::Output;
-use crate::pool::Pool;
 use crate::store::Store;
-use crate::time::millis;
+use crate::util::pool::Pool;
+use crate::util::time::millis;
 
 /// Runs the tools of a catalog, with their state, for any number of conversations.
 ///
@@ -308,7 +308,7 @@ impl Dispatcher {
         if self.settings.pool.is_some() {
             return self;
         }
-        self.set(|settings| settings.pool = Some(Pool::new(crate::tokio_pool::spawn)))
+        self.set(|settings| settings.pool = Some(Pool::new(crate::util::tokio_pool::spawn)))
     }
 
     #[cfg(any(feature = "cli", feature = "mcp"))]

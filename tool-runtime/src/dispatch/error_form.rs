@@ -2,7 +2,7 @@
 
 use crate::error::{NextCall, ToolError};
 use crate::messages::{Instruction, Language};
-use crate::text::on_one_line;
+use crate::util::text::on_one_line;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum ErrorForm {

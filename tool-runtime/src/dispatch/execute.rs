@@ -15,8 +15,8 @@ use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
-use crate::pool::{Job, Pool};
 use crate::store::{Effect, Stamp};
+use crate::util::pool::{Job, Pool};
 
 /// A call that has come to its end.
 pub(super) struct Executed<'a> {
@@ -87,7 +87,7 @@ pub(super) async fn execute<'a>(
         stamp,
         is_whole: result
             .as_ref()
-            .is_ok_and(|output| !call.policy.withholds(output)),
+            .is_ok_and(|output| !call.guards.withholds(output)),
         result: screened(call, result),
         release,
     })
@@ -95,7 +95,7 @@ pub(super) async fn execute<'a>(
 
 fn screened(call: Resolved<'_>, result: Result<Output, ToolError>) -> Result<Output, ToolError> {
     let tool = call.tool();
-    call.policy
+    call.guards
         .screen(result?, tool.is_idempotent(), tool.language)
 }
 
@@ -126,7 +126,7 @@ async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, Too
     let body = start
         .ready
         .run(&*call.binding().state, &call.session.context);
-    match interruptible(body, call.policy.time_limit_ms(), stopped(call)).await {
+    match interruptible(body, call.guards.time_limit_ms(), stopped(call)).await {
         Ok(result) => result,
         Err(by) => Err(cut_short(call, by)),
     }
@@ -184,7 +184,7 @@ async fn run_layers(
 ) -> Result<Result<Output, ToolError>, Interruption> {
     const MOMENT_MS: u64 = 1000;
     let mut running = pin!(layered.outermost().run());
-    let ending = interruptible(&mut running, call.policy.time_limit_ms(), stopped(call)).await;
+    let ending = interruptible(&mut running, call.guards.time_limit_ms(), stopped(call)).await;
     let mut is_on_a_thread = layered.close();
     let by = match ending {
         Err(by) if is_on_a_thread => by,
@@ -234,7 +234,7 @@ async fn on_a_thread(
     };
     let job = &mut submitted.job;
 
-    let time_limit_ms = call.policy.time_limit_ms();
+    let time_limit_ms = call.guards.time_limit_ms();
     let result = match interruptible(job.result(), time_limit_ms, context.cancelled()).await {
         Ok(result) => result,
         Err(by) if job.withdraw() => return Err(interrupted(by, Repeat::NeverRan)),

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::cancellation::Cancellation;
-use crate::sync::within;
+use crate::util::sync::within;
 
 /// The longest that a call which was cut takes to leave, with its store and its audit line.
 const LEAVING: Duration = Duration::from_secs(5);

@@ -12,7 +12,7 @@ use crate::guard::Candidate;
 use crate::json::Json;
 use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Effect, Read, Transaction, Verdict};
-use crate::token;
+use crate::util::token;
 
 /// Gives the call that waits, which is an earlier one if that is the same call.
 pub(super) async fn hold(
@@ -89,7 +89,7 @@ async fn question(
     let cancelled = call.session.context.cancelled();
     interruptible(
         question.word(candidate),
-        call.policy.time_limit_ms(),
+        call.guards.time_limit_ms(),
         cancelled,
     )
     .await

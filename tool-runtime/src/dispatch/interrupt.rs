@@ -7,7 +7,7 @@ use futures_util::future::{Either, select};
 
 use crate::error::ToolError;
 use crate::messages::{Interruption, Repeat, Setback};
-use crate::sync::within;
+use crate::util::sync::within;
 
 /// Drops `work` when it is interrupted. A result that is ready wins.
 pub(super) async fn interruptible<T>(

@@ -2,7 +2,7 @@
 
 use crate::arguments::invalid_arguments;
 use crate::error::{Problem, ToolError};
-use crate::guard::{Candidate, Judgement, Phase, Policy};
+use crate::guard::{Candidate, GuardsInForce, Judgement, Phase};
 use crate::messages::{Language, Refusal};
 use crate::schema::Problems;
 
@@ -14,19 +14,19 @@ struct FaultyArgument<'a> {
     error: ToolError,
 }
 
-pub(super) fn is_judged(policy: Policy<'_>) -> bool {
-    policy.guards().any(|guard| JUDGED.contains(&guard.phase()))
+pub(super) fn is_judged(guards: GuardsInForce<'_>) -> bool {
+    guards.kinds().any(|guard| JUDGED.contains(&guard.phase()))
 }
 
 /// Gives the declarations of the guards that call for a person.
 pub(super) async fn judge<'a>(
-    policy: Policy<'a>,
+    guards: GuardsInForce<'a>,
     candidate: &'a Candidate<'a>,
 ) -> Result<Vec<String>, ToolError> {
     let mut asking = Vec::new();
     for phase in JUDGED {
         let mut faulty: Vec<FaultyArgument<'_>> = Vec::new();
-        for guard in policy.in_phase(phase) {
+        for guard in guards.in_phase(phase) {
             let parameter = guard.argument().unwrap_or_default();
             // A later rule may tell of data that an earlier one has just denied the caller.
             if faulty.iter().any(|known| known.parameter == parameter) {

@@ -12,8 +12,8 @@ use crate::context::{Context, Erased};
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::output::Output;
-use crate::pool::Pool;
-use crate::sync::{BoxFuture, lock};
+use crate::util::pool::Pool;
+use crate::util::sync::{BoxFuture, lock};
 
 type Answer = Result<Output, ToolError>;
 

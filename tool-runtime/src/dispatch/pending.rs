@@ -8,7 +8,7 @@ use crate::error::ToolError;
 use crate::json::{self, MAX_DEPTH};
 use crate::messages::{Language, Refusal, Setback};
 use crate::store::{Parcel, StoreError, StoreErrorKind, old_formats};
-use crate::token::digest;
+use crate::util::token::digest;
 
 /// A call that has passed every other guard and waits for
 /// [`Session::approve`](crate::Session::approve) or [`Session::deny`](crate::Session::deny).

@@ -57,5 +57,5 @@ pub(crate) fn shown(dispatcher: &Dispatcher, name: &str, text: &str) -> String {
         Redacted::Keys { rest, .. } => rest.to_string(),
         Redacted::Everything => REDACTED.to_owned(),
     };
-    crate::text::on_one_line(&text)
+    crate::util::text::on_one_line(&text)
 }

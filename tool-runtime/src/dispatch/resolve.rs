@@ -4,13 +4,13 @@ use super::session::Session;
 use super::settings::Binding;
 use crate::catalog::{Entry, Tool};
 use crate::error::{Repair, ToolError};
-use crate::guard::Policy;
+use crate::guard::GuardsInForce;
 
 #[derive(Clone, Copy)]
 pub(super) struct Resolved<'a> {
     pub session: &'a Session,
     pub entry: &'a Entry,
-    pub policy: Policy<'a>,
+    pub guards: GuardsInForce<'a>,
 }
 
 impl<'a> Resolved<'a> {
@@ -24,7 +24,7 @@ impl<'a> Resolved<'a> {
 
     /// Whether a guard of this tool or of another needs the call's values.
     pub(super) fn is_read_by_guards(self) -> bool {
-        self.policy.reads_values() || !self.entry.watchers.is_empty()
+        self.guards.reads_values() || !self.entry.watchers.is_empty()
     }
 }
 
@@ -41,6 +41,6 @@ pub(super) fn resolve<'a>(
     Ok(Resolved {
         session,
         entry,
-        policy: settings.policy(&entry.tool),
+        guards: settings.guards(&entry.tool),
     })
 }

@@ -13,7 +13,7 @@ use crate::context::{Context, Progress};
 use crate::fact::Facts;
 use crate::messages::Language;
 use crate::store::Scope;
-use crate::token;
+use crate::util::token;
 
 /// One conversation, in which a model's calls are checked and run.
 ///

@@ -10,10 +10,10 @@ use super::layer::Layer;
 use crate::arguments;
 use crate::catalog::{Entry, Tool, Tools};
 use crate::context::Erased;
-use crate::guard::{Guards, Kind, Policy};
-use crate::pool::Pool;
+use crate::guard::{Guards, GuardsInForce, Kind};
 use crate::store::Store;
-use crate::time::millis;
+use crate::util::pool::Pool;
+use crate::util::time::millis;
 
 pub(super) const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 pub(super) const MAX_RESTRICTIONS: usize = 500_000;
@@ -100,8 +100,8 @@ impl Settings {
         !self.binding(tool).layers.is_empty()
     }
 
-    pub(crate) fn policy<'a>(&'a self, tool: &'a Tool) -> Policy<'a> {
-        Policy::new(&tool.guards, &self.binding(tool).defaults)
+    pub(crate) fn guards<'a>(&'a self, tool: &'a Tool) -> GuardsInForce<'a> {
+        GuardsInForce::new(&tool.guards, &self.binding(tool).defaults)
     }
 
     /// Milliseconds since 1970.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::interrupt::interrupted;
 use super::outcome::Outcome;
 use crate::messages::{Interruption, Language, Repeat};
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 #[derive(Clone, Default)]
 pub(crate) struct Trail(Arc<Mutex<Reached>>);

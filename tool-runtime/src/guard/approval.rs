@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard as syntax;
 
-use super::candidate::{Candidate, Others};
-use super::kind::{Difference, Judgement, Kind, Phase, Stored};
-use super::reach::Signature;
-use super::renaming::Renaming;
+use super::machinery::candidate::{Candidate, Others};
+use super::machinery::kind::{Difference, Judgement, Kind, Phase, Stored};
+use super::machinery::reach::Signature;
+use super::machinery::renaming::Renaming;
 use super::rule::{self, Rule};
 use crate::messages::Description;
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 /// A person must approve each call, unless a rule waives that.
 #[derive(Clone, Debug)]

@@ -5,18 +5,18 @@ use std::fmt::{self, Display};
 use serde_json::{Map, Value, json};
 
 use super::approval::Approval;
-#[cfg(feature = "tooling")]
-use super::kind::Difference;
-use super::kind::{Kind, Phase, Stored};
 use super::limit::Limit;
+#[cfg(feature = "tooling")]
+use super::machinery::kind::Difference;
+use super::machinery::kind::{Kind, Phase, Stored};
+use super::machinery::renaming::Renaming;
+use super::machinery::watch::Watch;
 use super::max_calls::MaxCalls;
 use super::max_output::MaxOutput;
 use super::not_after::NotAfter;
-use super::renaming::Renaming;
 use super::requires::Prerequisite;
 use super::rule::Rule;
 use super::timeout::Timeout;
-use super::watch::Watch;
 
 /// Makes [`Guard`], and all that must go through each of its variants.
 macro_rules! kinds {

@@ -6,20 +6,22 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard::{self as syntax, LARGEST_LIMIT};
 
-use super::candidate::{Candidate, Others};
-use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Shared, Stored, too_many_items};
-use super::path::Path;
-use super::pattern::is_sensitive;
-use super::reach::Signature;
-use super::renaming::Renaming;
-use super::restriction::{Restriction, Span, restriction_methods, wait_ms};
-use super::rows::{Canonical, Cell, Column, TooMany, rows};
+use super::machinery::candidate::{Candidate, Others};
+use super::machinery::kind::{
+    Demand, Difference, Kind, MAX_ITEMS, Phase, Shared, Stored, too_many_items,
+};
+use super::machinery::path::Path;
+use super::machinery::pattern::is_sensitive;
+use super::machinery::reach::Signature;
+use super::machinery::renaming::Renaming;
+use super::machinery::restriction::{Restriction, Span, restriction_methods, wait_ms};
+use super::machinery::rows::{Canonical, Cell, Column, TooMany, rows};
 use crate::error::ToolError;
 use crate::messages::{Allowance, Counted, Description, Refusal};
 use crate::schema::Schema;
 use crate::schema::types::Types;
 use crate::store::{Check, Effect, Entry, Failure, Fits, old_formats};
-use crate::token::digest;
+use crate::util::token::digest;
 
 /// A count or a budget: `limit(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).

@@ -2,7 +2,7 @@
 
 use tool_syntax::guard as syntax;
 
-use super::kind::{Difference, Kind, Phase, Stored};
+use super::machinery::kind::{Difference, Kind, Phase, Stored};
 use crate::error::ToolError;
 use crate::messages::{Description, Language, Setback};
 use crate::output::Output;

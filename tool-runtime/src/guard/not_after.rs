@@ -5,14 +5,14 @@
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard as syntax;
 
-use super::candidate::{Candidate, Others};
-use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
-use super::pattern::{self, CallPattern, bound_start_key};
-use super::reach::Signature;
-use super::renaming::Renaming;
-use super::restriction::{Restriction, restriction_methods, wait_ms};
-use super::rows::{Cell, TooMany, rows};
-use super::watch::{Purpose, Watch};
+use super::machinery::candidate::{Candidate, Others};
+use super::machinery::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
+use super::machinery::pattern::{self, CallPattern, bound_start_key};
+use super::machinery::reach::Signature;
+use super::machinery::renaming::Renaming;
+use super::machinery::restriction::{Restriction, restriction_methods, wait_ms};
+use super::machinery::rows::{Cell, TooMany, rows};
+use super::machinery::watch::{Purpose, Watch};
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
 use crate::store::{Check, Failure, Fits};

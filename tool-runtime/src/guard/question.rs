@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde_json::Value;
 use tool_syntax::guard as syntax;
 
-use super::callback::{Callback, Halt};
-use super::candidate::Candidate;
+use super::machinery::callback::{Callback, Halt};
+use super::machinery::candidate::Candidate;
 use crate::arguments::from_text;
 use crate::context::Context;
 use crate::error::ToolError;
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 const MAX_CHARACTERS: usize = 2000;
 

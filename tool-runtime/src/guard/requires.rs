@@ -10,19 +10,19 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard as syntax;
 
-use super::candidate::{Candidate, Others};
-use super::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
-use super::pattern::{self, Bound, CallPattern, bound_key, bound_start_key};
-use super::reach::Signature;
-use super::renaming::Renaming;
-use super::restriction::{Wording, spelt_window};
-use super::rows::{Cell, Column, TooMany, rows};
-use super::watch::{Purpose, Watch};
-use super::watchers::reset_key;
+use super::machinery::candidate::{Candidate, Others};
+use super::machinery::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
+use super::machinery::pattern::{self, Bound, CallPattern, bound_key, bound_start_key};
+use super::machinery::reach::Signature;
+use super::machinery::renaming::Renaming;
+use super::machinery::restriction::{Wording, spelt_window};
+use super::machinery::rows::{Cell, Column, TooMany, rows};
+use super::machinery::watch::{Purpose, Watch};
+use super::machinery::watchers::reset_key;
 use crate::error::{NextCall, ToolError};
 use crate::messages::{Description, Refusal};
 use crate::store::{Check, Effect, Failure};
-use crate::time::millis;
+use crate::util::time::millis;
 
 /// A tool that must have been called first: `requires(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).

@@ -7,18 +7,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tool_syntax::guard as syntax;
 
-use super::callback::{Callback, Halt};
-use super::candidate::{Candidate, Others};
-use super::kind::{Difference, Judgement, Kind, Phase, Stored};
-use super::path::Path;
-use super::reach::Signature;
-use super::renaming::Renaming;
+use super::machinery::callback::{Callback, Halt};
+use super::machinery::candidate::{Candidate, Others};
+use super::machinery::kind::{Difference, Judgement, Kind, Phase, Stored};
+use super::machinery::path::Path;
+use super::machinery::reach::Signature;
+use super::machinery::renaming::Renaming;
 use crate::arguments::from_text;
 use crate::context::Context;
 use crate::error::{INTERNAL, ToolError};
 use crate::messages::Description;
 use crate::messages::english::list;
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 type RuleClosure =
     dyn Fn(Value, Context) -> BoxFuture<'static, Result<(), ToolError>> + Send + Sync;

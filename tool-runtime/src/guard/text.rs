@@ -15,7 +15,7 @@ use super::not_after::NotAfter;
 use super::requires::Prerequisite;
 use super::rule::Rule;
 use super::timeout::Timeout;
-use crate::text::{on_one_line, shorten};
+use crate::util::text::{on_one_line, shorten};
 
 /// The longest declaration, in bytes.
 const MAX_BYTES: usize = 64 << 10;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use tool_syntax::guard as syntax;
 
-use super::kind::{Difference, Kind, Phase, Stored};
+use super::machinery::kind::{Difference, Kind, Phase, Stored};
 use crate::messages::Description;
-use crate::time::millis;
+use crate::util::time::millis;
 
 /// The longest that a call's rules may take, and then its body.
 #[derive(Clone, Debug)]

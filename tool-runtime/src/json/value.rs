@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Write};
 use serde_json::Value;
 
 use super::number::Num;
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 /// A key of an object, and its value.
 pub(crate) type Entry<'a> = (Cow<'a, str>, Json<'a>);

@@ -15,8 +15,8 @@ use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Label, Setback};
 use crate::store::old_formats;
-use crate::text::on_one_line;
-use crate::token::digest;
+use crate::util::text::on_one_line;
+use crate::util::token::digest;
 
 const KEY: &str = "approve";
 /// How long an older client's user has to answer.

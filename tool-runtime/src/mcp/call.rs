@@ -15,7 +15,7 @@ use crate::catalog::Tool;
 use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
 use crate::messages::{Refusal, Setback};
-use crate::token::random;
+use crate::util::token::random;
 
 type Response = Result<CallToolResponse, ErrorData>;
 

@@ -6,7 +6,7 @@ use tokio::sync::watch;
 
 use super::offer::Offer;
 use crate::catalog::CatalogError;
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 pub(super) struct Current {
     latest: watch::Sender<Edition>,

@@ -10,7 +10,7 @@ use rmcp::model::{self, ProtocolVersion, ServerConfig, SubscriptionFilter};
 use rmcp::service::{NotificationContext, RequestContext, RoleServer, SubscriptionContext};
 use rmcp::{ErrorData, ServerHandler};
 
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 pub(super) type Context = RequestContext<RoleServer>;
 pub(super) type Notice = NotificationContext<RoleServer>;

@@ -11,7 +11,7 @@ use tokio::task::AbortHandle;
 use super::changes::{Changes, Current};
 use super::host::{Answer, Host};
 use crate::cancellation::Cancellation;
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 /// The clients of one clone of a handler. rmcp takes a clone for each session, and for each request
 /// over HTTP that has no session.

@@ -40,7 +40,7 @@ impl Listing {
             };
             let mut definition = definition(tool);
             if uses_receipts {
-                if let Some(guard) = dispatcher.settings.policy(tool).needs_a_conversation() {
+                if let Some(guard) = dispatcher.settings.guards(tool).needs_a_conversation() {
                     return Err(refuse(format!(
                         "`{guard}` counts within a conversation, and MCP has none; \
                          name conversations with `with_conversations`, \

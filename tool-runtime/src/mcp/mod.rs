@@ -34,6 +34,7 @@ mod protocol;
 mod requests;
 mod reshape;
 mod result;
+pub(crate) mod rmcp_result;
 mod server;
 mod settings;
 mod stdio;

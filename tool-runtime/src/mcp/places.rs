@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 pub(super) struct Places {
     max: usize,

@@ -10,7 +10,7 @@ use tokio::sync::Notify;
 
 use crate::cancellation::Cancellation;
 use crate::context::Progress;
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 /// A tool that reports faster than the client reads loses its older reports.
 const MAX_WAITING: usize = 64;

@@ -20,7 +20,7 @@ use crate::dispatch::{Attempt, Session};
 use crate::error::{NextCall, ToolError};
 use crate::json::first_mistake;
 use crate::messages::Refusal;
-use crate::token::{digest, random};
+use crate::util::token::{digest, random};
 
 impl Handler {
     #[cfg_attr(not(feature = "mcp-http"), expect(unused_variables))]

@@ -10,7 +10,7 @@ use super::caller::{Caller, Request};
 use super::settings::Settings;
 use super::throttle::Rate;
 use crate::dispatch::Dispatcher;
-use crate::token::random;
+use crate::util::token::random;
 
 /// The settings of an MCP server, which offers a dispatcher's tools to MCP clients.
 ///

@@ -10,7 +10,7 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota};
 use super::places::{Place, Places};
 use crate::error::ToolError;
 use crate::messages::Setback;
-use crate::time::millis;
+use crate::util::time::millis;
 
 /// A caller may make `calls` at once, and gets them back evenly over `period`.
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ use super::refusal::Refusal;
 use super::setback::{Interruption, Repeat, Setback};
 use super::shape::{Expected, JsonType, RequiredKey, Requirement};
 use crate::json::{Json, Mistake, abridged};
-use crate::text::{percent_encoded, quote, shorten};
+use crate::util::text::{percent_encoded, quote, shorten};
 
 pub(super) struct Portuguese;
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tool_syntax::format::Format;
 
 use crate::json::{Num, abridged};
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// One constraint.
 pub(crate) enum Requirement<'a> {

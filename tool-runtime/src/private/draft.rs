@@ -23,7 +23,7 @@ use crate::guard::callback::{Callback, Halt, Subjects};
 use crate::guard::{self, Approval, Guard};
 use crate::messages::Language;
 use crate::schema::derive::{self, Parameter};
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 /// What a rule or a question returns.
 pub type CallbackFuture<'a, T> = BoxFuture<'a, Result<T, Halt>>;

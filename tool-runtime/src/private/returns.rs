@@ -96,7 +96,7 @@ impl<R> Split<R, rmcp::model::CallToolResult> {
     pub fn encoder(self) -> Encoder<R, rmcp::model::CallToolResult> {
         Encoder {
             split: self,
-            encode: crate::rmcp_result::read,
+            encode: crate::mcp::rmcp_result::read,
             schema: None,
         }
     }
@@ -197,7 +197,7 @@ impl<E: Error> Causes<'_, E> {
     /// The error's `message`, and then that of each source.
     pub fn after(self, message: String) -> String {
         match self.0.source() {
-            Some(source) => format!("{message}: {}", crate::cause::chain(source)),
+            Some(source) => format!("{message}: {}", crate::util::cause::chain(source)),
             None => message,
         }
     }
@@ -231,7 +231,7 @@ teaches! {
 }
 
 #[cfg(feature = "mcp")]
-teaches!(rmcp::ErrorData => crate::rmcp_result::own_error);
+teaches!(rmcp::ErrorData => crate::mcp::rmcp_result::own_error);
 
 /// `M` only keeps the two implementations apart.
 #[diagnostic::on_unimplemented(
@@ -261,7 +261,7 @@ impl<E: Teaches> Fails<Taught> for E {
 #[diagnostic::do_not_recommend]
 impl<E: Deref<Target: AnyError>> Fails<Hidden> for E {
     fn into_error(self) -> ToolError {
-        ToolError::internal(crate::cause::chain(self.as_error()))
+        ToolError::internal(crate::util::cause::chain(self.as_error()))
     }
 }
 

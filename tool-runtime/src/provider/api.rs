@@ -11,7 +11,7 @@ use super::wire::{self, Answer, Wire};
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::dispatch::{Call, Outcome};
 use crate::messages::english::list;
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// A model API. It parses from, and displays as, the name that the command line uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use crate::messages::{Label, Language};
 use crate::schema::node::Node;
 use crate::schema::path;
 use crate::schema::types::Types;
-use crate::text::printable;
+use crate::util::text::printable;
 
 /// The catalog as Markdown. Descriptions are escaped, so their text stays text.
 pub fn to_markdown<S>(catalog: &Catalog<S>) -> String {

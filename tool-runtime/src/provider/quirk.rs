@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::messages::english::list;
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// A way in which a model or a server departs from its API.
 ///

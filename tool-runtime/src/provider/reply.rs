@@ -5,10 +5,10 @@ use std::fmt::{self, Debug};
 use serde_json::Value;
 
 use super::usage::Usage;
-use crate::cause::Cause;
 use crate::dispatch::Call;
 use crate::json::Json;
-use crate::text::shorten;
+use crate::util::cause::Cause;
+use crate::util::text::shorten;
 
 /// A model's whole response.
 #[derive(Clone, PartialEq)]

@@ -4,10 +4,10 @@ use serde_json::{Map, Value};
 
 use super::facts::{Dialect, STRUCTURE};
 use super::root;
-use crate::budget::Budget;
 use crate::messages::{Description, Language};
 use crate::schema::constraint::Constraint;
 use crate::schema::{Schema, subschemas};
+use crate::util::budget::Budget;
 
 pub(super) struct View {
     pub schema: Value,

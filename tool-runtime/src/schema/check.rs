@@ -12,10 +12,10 @@ use super::subject::Subject;
 use super::tree::Schema;
 use super::union::{self, Narrowed};
 use super::{decimal, explain};
-use crate::budget::Budget;
 use crate::error::Problem;
 use crate::json::{Entry, Json};
 use crate::messages::{Fault, Language};
+use crate::util::budget::Budget;
 
 /// Bounds the stack, since a schema may apply many nodes to each level of a value.
 const MAX_FRAMES: usize = 400;

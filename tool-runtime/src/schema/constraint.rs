@@ -8,11 +8,11 @@ use super::choices::Choices;
 use super::error::SchemaError;
 use super::subject::Subject;
 use super::types::Types;
-use crate::budget::Budget;
 use crate::json::Num;
 use crate::messages::Requirement;
 use crate::messages::english::list;
-use crate::text::shorten;
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {

@@ -3,8 +3,8 @@
 use super::check::Walk;
 use super::node::Node;
 use super::tree::Schema;
-use crate::budget::Budget;
 use crate::json::{Json, MAX_DEPTH};
+use crate::util::budget::Budget;
 
 impl Schema {
     /// `value` with each default filled in, at any depth, or `None` if that grows out of bounds.

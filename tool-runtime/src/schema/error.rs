@@ -1,7 +1,7 @@
 //! Why a schema cannot be enforced.
 
 use super::path;
-use crate::cause::Cause;
+use crate::util::cause::Cause;
 
 /// Why a schema cannot be enforced. It names the place in the schema.
 #[derive(Clone, Debug, thiserror::Error)]

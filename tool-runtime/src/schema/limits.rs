@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::error::{SchemaError, SchemaErrorKind};
-use crate::budget::Budget;
+use crate::util::budget::Budget;
 
 const MAX_NODES: usize = 50_000;
 pub(super) const MAX_DEPTH: usize = 48;

@@ -1,6 +1,6 @@
 //! Where in a value something is, written like `items[1].qty`.
 
-use crate::text::{quote, shorten};
+use crate::util::text::{quote, shorten};
 
 /// A path that lives on the stack and costs nothing until it is shown.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use super::foreign::translate;
 use super::limits;
 use super::parse::{self, Source};
 use super::tree::Schema;
-use crate::budget::Budget;
+use crate::util::budget::Budget;
 
 impl Schema {
     /// Reads a schema with the meaning of its own dialect, except that known formats are enforced.

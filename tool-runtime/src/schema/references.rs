@@ -8,8 +8,8 @@ use tool_syntax::format::percent_decode;
 use super::error::SchemaError;
 use super::node::Node;
 use super::tree::Definition;
-use crate::budget::Budget;
-use crate::text::shorten;
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 pub(super) struct References<'v> {
     document: &'v Value,

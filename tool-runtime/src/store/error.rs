@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::cause::Cause;
+use crate::util::cause::Cause;
 
 /// Why a session's memory cannot be reached, saved or restored.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -42,7 +42,7 @@ pub(crate) fn max_calls_tally(tool: &str) -> String {
 /// random text, and the call was kept under a digest of that text and the request.
 #[cfg(feature = "mcp")]
 pub(crate) fn pending_id(state: &str, tool: &str, canonical_arguments: &str) -> String {
-    crate::token::digest([state, tool, canonical_arguments])
+    crate::util::token::digest([state, tool, canonical_arguments])
 }
 
 /// Rewrites the guards of one tool of a catalog file in today's shape.

@@ -1,6 +1,6 @@
 //! Whose memory a transaction is about, and when it runs.
 
-use crate::token::digest;
+use crate::util::token::digest;
 
 /// Whose memory it is, which is one conversation's or one caller's, and how much of it is kept.
 ///

@@ -13,7 +13,7 @@ use crate::dispatch::Outcome;
 use crate::error::{Repair, ToolError};
 use crate::output::Output;
 use crate::schema::Problems;
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 /// Judges calls by a catalog's schemas, and counts the faults. It runs no rule and no body.
 ///

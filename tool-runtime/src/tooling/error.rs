@@ -5,7 +5,7 @@ use std::fmt::Display;
 #[cfg(feature = "agent")]
 use std::io;
 
-use crate::cause::Cause;
+use crate::util::cause::Cause;
 
 /// Why a file cannot be read as what it was given for.
 #[derive(Clone, Debug, thiserror::Error)]

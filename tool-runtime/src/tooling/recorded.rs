@@ -14,7 +14,7 @@ use crate::error::{Problem, ToolError};
 use crate::guard::Returns;
 use crate::output::Output;
 use crate::schema::types::Types;
-use crate::text::{quote, shorten};
+use crate::util::text::{quote, shorten};
 
 const EXPECTED: &str = r#"expected {"name": "..", "arguments": {..}} on one line"#;
 

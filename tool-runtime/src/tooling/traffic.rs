@@ -13,7 +13,7 @@ use crate::error::ToolError;
 use crate::guard::{CallPattern, Guard, Guards, Kind, Phase};
 use crate::output::Output;
 use crate::store::Store;
-use crate::time::millis;
+use crate::util::time::millis;
 
 /// A catalog's guards, with the history of the calls so far.
 #[derive(Debug)]

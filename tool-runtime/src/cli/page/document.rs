@@ -4,8 +4,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{mistakes, rates, trace};
 use crate::messages::english::count;
-use crate::text::on_one_line;
 use crate::tooling::eval::{Comparison, Report, Trial, Verdict};
+use crate::util::text::on_one_line;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use crate::messages::english::count;
-use crate::text::on_one_line;
 use crate::tooling::eval::{Pick, Report, Verdict};
+use crate::util::text::on_one_line;
 
 /// It has a row for each pair that occurs, so its size does not grow with the catalog's.
 pub(super) fn table(report: &Report) -> Markup {

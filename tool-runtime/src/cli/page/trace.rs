@@ -6,8 +6,8 @@
 use maud::{Markup, html};
 use serde_json::Value;
 
-use crate::text::printable;
 use crate::tooling::eval::Trial;
+use crate::util::text::printable;
 
 pub(super) fn of(trial: &Trial) -> Markup {
     html! {

@@ -12,7 +12,7 @@ use super::link::Link;
 use super::selection::{Change, Selection};
 use super::snapshot;
 use crate::catalog::DynamicTool;
-use crate::sync::within;
+use crate::util::sync::within;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -15,11 +15,11 @@ use super::request::request;
 use crate::catalog::Tool;
 use crate::error::{INTERNAL, ToolError};
 use crate::guard::Guard;
+use crate::mcp::rmcp_result;
 use crate::messages::{Interruption, Language, Repeat, Setback};
 use crate::output::Output;
-use crate::rmcp_result;
-use crate::sync::within;
-use crate::time::millis;
+use crate::util::sync::within;
+use crate::util::time::millis;
 
 const UNAVAILABLE: &str = "server_unavailable";
 

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt::{self, Debug};
 
 use crate::catalog::CatalogError;
-use crate::cause::Cause;
+use crate::util::cause::Cause;
 
 /// Why a [`Client`](super::Client) could not connect. It never holds the value of a header.
 #[derive(Clone, thiserror::Error)]

@@ -5,8 +5,8 @@ use std::error::Error;
 use std::io;
 
 use super::error::{ClientError, ClientErrorKind};
-use crate::cause::chain;
-use crate::text::{on_one_line, shorten};
+use crate::util::cause::chain;
+use crate::util::text::{on_one_line, shorten};
 
 /// A shorter value, such as a version, would be found in ordinary words and numbers.
 const MIN_BYTES: usize = 8;

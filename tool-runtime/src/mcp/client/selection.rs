@@ -13,10 +13,10 @@ use super::error::{ClientError, ClientErrorKind};
 use super::link::Link;
 use super::review::review;
 use super::withheld::{Withheld, WithheldKind};
-use crate::budget::Budget;
 use crate::catalog::{DynamicTool, Member, Tools, check_root};
 use crate::schema::Schema;
-use crate::text::quote;
+use crate::util::budget::Budget;
+use crate::util::text::quote;
 
 /// For all the schemas together, since `$ref` lets a short one be very large.
 const MAX_NODES: usize = 400_000;

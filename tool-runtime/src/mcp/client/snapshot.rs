@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::definition::{Definition, Definitions};
 use super::error::{ClientError, ClientErrorKind};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 const KEY: &str = "tool-runtime/server-snapshot";
 const VERSION: u64 = 1;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::text::{on_one_line, shorten};
+use crate::util::text::{on_one_line, shorten};
 
 /// A tool that was left out of the catalog. It displays as a sentence with the name and the reason.
 #[derive(Clone, Debug, PartialEq, Eq)]

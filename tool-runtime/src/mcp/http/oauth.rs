@@ -7,7 +7,7 @@ use axum::{Json, Router};
 use http::Uri;
 use serde_json::{Value, json};
 
-use crate::text::quote;
+use crate::util::text::quote;
 
 const WELL_KNOWN: &str = "/.well-known/oauth-protected-resource";
 

@@ -8,7 +8,7 @@ use rmcp::transport::streamable_http_server::session::SessionManager;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 
 use crate::mcp::places::share_of;
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 pub(super) struct Sessions {
     pub manager: Arc<LocalSessionManager>,

@@ -10,7 +10,7 @@ use super::assembler::Deltas;
 use super::draft::{Draft, fields, string};
 use crate::json::Json;
 use crate::provider::wire::response::At;
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 /// No tool has a longer name, and copying one for each piece would be slow.
 const MAX_NAME_CHARACTERS: usize = 256;

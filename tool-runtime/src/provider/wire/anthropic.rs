@@ -18,7 +18,7 @@ use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::strict::Family;
 use crate::provider::usage::Usage;
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// Both are second-hand, from error reports.
 const TOOL_NAMES: NameRule = NameRule {

@@ -7,8 +7,8 @@ use crate::dispatch::Call;
 use crate::json::{self, Json, ReadError};
 use crate::provider::reply::{Finish, Rejected, Reply, ReplyError, ReplyErrorKind};
 use crate::provider::usage::Usage;
-use crate::text::shorten;
-use crate::token::random;
+use crate::util::text::shorten;
+use crate::util::token::random;
 
 /// Below serde_json's own limit, so that the history fits into the next request.
 const MAX_DEPTH: usize = 120;

@@ -5,7 +5,6 @@ use tool_syntax::docs::Docs;
 
 use super::keywords::{Keywords, has_type, items, required};
 use super::{flatten, forms, overlap, samples};
-use crate::budget::Budget;
 use crate::messages::{Description, Language, TextForm};
 use crate::patch::CLEARS;
 use crate::schema::constraint::Constraint;
@@ -13,6 +12,7 @@ use crate::schema::error::SchemaError;
 use crate::schema::parse::DECIMAL;
 use crate::schema::parse::UNSEEN_DEFAULT;
 use crate::schema::path;
+use crate::util::budget::Budget;
 
 /// Marks a description that is plain text already. Reading it again would undo its escapes twice.
 pub(super) const RENDERED: &str = "x-rendered";

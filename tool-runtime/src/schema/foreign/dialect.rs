@@ -3,7 +3,7 @@
 use crate::patch::CLEARS;
 use crate::schema::error::SchemaError;
 use crate::schema::parse::{DECIMAL, SENSITIVE, UNSEEN_DEFAULT};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 /// In order of age.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -7,9 +7,9 @@ use tool_syntax::format::percent_decode;
 
 use super::dialect::{Dialect, Holds};
 use super::uri;
-use crate::budget::Budget;
 use crate::schema::error::SchemaError;
 use crate::schema::limits::{MAX_DEPTH, spend};
+use crate::util::budget::Budget;
 
 /// The dynamic anchor that `$recursiveAnchor` stands for, and that `"$recursiveRef": "#"` names.
 const RECURSIVE_ANCHOR: &str = "";

@@ -7,11 +7,11 @@ use serde_json::{Map, Value, json};
 use super::dialect::{Holds, is_kept_annotation};
 use super::resources::{Resources, Target};
 use super::respell::{add, respell};
-use crate::budget::Budget;
 use crate::schema::error::SchemaError;
 use crate::schema::limits::{MAX_DEPTH, bytes, spend, too_deep};
 use crate::schema::path;
-use crate::text::shorten;
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 type Keywords = Map<String, Value>;
 

@@ -1,11 +1,11 @@
 //! Compiles what each node delegates, so that a fault shows when the schema is read.
 
-use crate::budget::Budget;
 use crate::schema::error::SchemaError;
 use crate::schema::limits::{bytes, spend};
 use crate::schema::node::Node;
 use crate::schema::tree::Schema;
-use crate::text::shorten;
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 /// `budget` is the parser's, in bytes.
 pub(in crate::schema) fn appoint(schema: &Schema, budget: &Budget) -> Result<(), SchemaError> {

@@ -5,13 +5,13 @@ use serde_json::Value;
 
 use super::wording::Wording;
 use super::work::Work;
-use crate::budget::Budget;
 use crate::json::Json;
 use crate::schema::node::Node;
 use crate::schema::path::ValuePath;
 use crate::schema::problems::Problems;
 use crate::schema::tree::Schema;
 use crate::schema::validator::BACKTRACK_LIMITS;
+use crate::util::budget::Budget;
 
 /// The crate gathers every fault before it gives the first.
 const MAX_ERROR_BYTES: usize = 256 << 20;

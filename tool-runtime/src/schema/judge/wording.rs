@@ -6,7 +6,6 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::paths::LocationSegment;
 use serde_json::Value;
 
-use crate::budget::Budget;
 use crate::error::Problem;
 use crate::json::Json;
 use crate::messages::{Expected, Fault, Language, Requirement};
@@ -17,6 +16,7 @@ use crate::schema::path::ValuePath;
 use crate::schema::problems::Problems;
 use crate::schema::tree::Schema;
 use crate::schema::types::Types;
+use crate::util::budget::Budget;
 
 pub(super) struct Wording<'w> {
     pub schema: &'w Schema,

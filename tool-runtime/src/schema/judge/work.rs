@@ -1,11 +1,11 @@
 //! Charges, before the crate starts, the most that it could do with a value. It has no bound of its
 //! own, and unions in recursive types can make its work exponential.
 
-use crate::budget::Budget;
 use crate::json::Json;
 use crate::schema::delegated::{Keyword, Operand};
 use crate::schema::node::Node;
 use crate::schema::tree::Schema;
+use crate::util::budget::Budget;
 
 /// Bounds the crate's stack as well as ours.
 const MAX_FRAMES: usize = 200;

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tool_syntax::format::Format;
 
-use crate::budget::Budget;
 use crate::patch::CLEARS;
 use crate::schema::constraint::{Constraint, compile_pattern};
 use crate::schema::delegated::{self, Delegated};
@@ -20,7 +19,8 @@ use crate::schema::references::{self, References};
 use crate::schema::tree::{Definition, Schema};
 use crate::schema::types::Types;
 use crate::schema::width::Width;
-use crate::text::shorten;
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 /// Marks a parameter whose value is never repeated. It is not published.
 pub(in crate::schema) const SENSITIVE: &str = "x-sensitive";

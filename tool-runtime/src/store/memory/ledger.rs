@@ -12,8 +12,8 @@ use crate::store::items::Stamp;
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::{Check, Effect, Place, Transaction};
 use crate::store::verdict::{Commit, Failure, Revert, Verdict};
-use crate::sync::lock;
-use crate::token::random;
+use crate::util::sync::lock;
+use crate::util::token::random;
 
 pub(in crate::store) struct Memory {
     name: String,

@@ -10,7 +10,7 @@ use crate::store::items::{Entry, Mark, Parcel, Stamp};
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::{Check, Effect, Read};
 use crate::store::verdict::Failure;
-use crate::token::random_number;
+use crate::util::token::random_number;
 
 #[derive(Default)]
 pub(super) struct Record {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::record::Record;
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::scope::{Scope, Time};
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 /// After a sweep that freed nothing, the next waits this long, so that refusing stays cheap.
 const SWEEP_PAUSE_MS: u64 = 1000;

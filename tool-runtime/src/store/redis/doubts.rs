@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep};
 use super::link::{Connection, Link, Request, before};
 use crate::store::error::StoreError;
 use crate::store::scope::Scope;
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 /// How long Redis keeps a transaction's journal, and so how long it can be taken back.
 pub(super) const JOURNAL_LIFE: Duration = Duration::from_secs(600);

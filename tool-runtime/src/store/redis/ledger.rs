@@ -14,8 +14,8 @@ use crate::store::items::Stamp;
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::Transaction;
 use crate::store::verdict::{Commit, MAX_SEARCHED_ENTRIES, Revert, Verdict};
-use crate::time::millis;
-use crate::token::random_number;
+use crate::util::time::millis;
+use crate::util::token::random_number;
 
 /// Redis refuses an expiry that overflows when the present is added to it.
 const MAX_RETENTION_MS: u64 = 1 << 50;

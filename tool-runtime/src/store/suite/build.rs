@@ -3,7 +3,7 @@
 use crate::store::items::{Entry, Mark, Parcel, Stamp};
 use crate::store::scope::Scope;
 use crate::store::transaction::{Check, Effect, Fits, Place, Read, Transaction};
-use crate::token::random;
+use crate::util::token::random;
 
 pub(super) const RETENTION: u64 = 3_600_000;
 

@@ -2,7 +2,7 @@
 
 use super::expect::Checked;
 use super::stage::Stage;
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 #[derive(Clone, Copy)]
 pub(super) struct Case {

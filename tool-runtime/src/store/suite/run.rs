@@ -13,7 +13,7 @@ use super::expect::{Checked, Fault};
 use super::stage::Stage;
 use crate::store::error::StoreError;
 use crate::store::handle::Store;
-use crate::sync::within;
+use crate::util::sync::within;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

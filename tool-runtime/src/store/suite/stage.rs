@@ -14,7 +14,7 @@ use crate::store::items::Stamp;
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::{Check, Effect, Fits, Read, Transaction};
 use crate::store::verdict::{Commit, Failure, Verdict};
-use crate::time::millis;
+use crate::util::time::millis;
 
 pub(super) struct Stage {
     pub here: Store,

@@ -4,9 +4,9 @@ use super::change::{Change, Severity};
 use super::constraints::NewWidths;
 use super::found::Found;
 use super::{input, output, unjudged};
-use crate::budget::Budget;
 use crate::catalog::{Catalog, Origin, Tool};
 use crate::guard::Guards;
+use crate::util::budget::Budget;
 
 /// Every change from `old` to `new`, at any depth, worst first. What cannot be shown to be
 /// compatible is breaking, and so is a change to a tool that could not be read from its file.

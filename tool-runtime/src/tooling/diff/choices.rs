@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::found::Found;
-use crate::budget::Budget;
 use crate::json::abridged;
 use crate::messages::english::list;
 use crate::schema::node::Node;
 use crate::schema::types::Types;
 use crate::schema::{Schema, Walk};
+use crate::util::budget::Budget;
 
 /// A node with an `enum`, and those of its choices that have the type being compared.
 pub(super) struct Enumerated<'s> {

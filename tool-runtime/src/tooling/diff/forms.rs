@@ -1,6 +1,6 @@
 //! Takes unions apart into the forms that a value can have, and tells which exclude each other.
 
-use crate::budget::Budget;
+use crate::util::budget::Budget;
 
 use crate::json::abridged;
 use crate::messages::english::list;

@@ -10,13 +10,13 @@ use super::choices::{self, Enumerated};
 use super::constraints::{self, NewWidths};
 use super::forms::{Form, are_disjoint, breadth, forms};
 use super::found::Found;
-use crate::budget::Budget;
 use crate::json::Json;
 use crate::json::abridged;
 use crate::schema::delegated::{Keyword, Operand};
 use crate::schema::node::Node;
 use crate::schema::types::Types;
 use crate::schema::{Schema, path};
+use crate::util::budget::Budget;
 
 /// A deeper comparison is given up, so that it cannot overflow the stack.
 const MAX_DEPTH: usize = 100;

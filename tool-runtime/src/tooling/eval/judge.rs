@@ -7,7 +7,7 @@ use crate::catalog::Tool;
 use crate::dispatch::{Call, Dispatcher};
 use crate::json::Json;
 use crate::provider::{Finish, Rejected, Reply};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 pub(super) fn judge(case: &Case, reply: &Reply, dispatcher: &Dispatcher) -> Verdict {
     if reply.rejected.is_some() {

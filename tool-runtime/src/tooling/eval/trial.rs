@@ -11,10 +11,10 @@ use super::verdict::Verdict;
 use crate::dispatch::{Dispatcher, ErrorForm, Session};
 use crate::output::Output;
 use crate::provider::{Choice, Finish, Rejected, Reply, Turn};
-use crate::token::{digest, random};
 use crate::tooling::error::{FileError, FileErrorKind};
 use crate::tooling::file;
 use crate::tooling::stand_in::Scripted;
+use crate::util::token::{digest, random};
 
 /// All that the first request of a case needs.
 pub(super) struct Prepared {

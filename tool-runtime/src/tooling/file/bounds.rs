@@ -1,7 +1,7 @@
 //! The bounds on a catalog file, which keep one from a stranger from using up memory or time.
 
-use crate::budget::Budget;
 use crate::tooling::error::FileError;
+use crate::util::budget::Budget;
 
 pub(crate) const MAX_FILE_BYTES: usize = 16 << 20;
 /// A parsed value takes up to 400 bytes, where its text may take two.

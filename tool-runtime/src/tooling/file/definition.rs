@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::bounds::MAX_GUARDS;
 use super::shapes;
 use crate::arguments::Untyped;
-use crate::budget::Budget;
 use crate::catalog::describe::Prose;
 use crate::catalog::{CatalogError, CatalogErrorKind, Effects, Origin, Tool, check_root};
 use crate::guard::Guards;
 use crate::messages::Language;
 use crate::provider::mcp::GUARDS_KEY;
 use crate::schema::Schema;
-use crate::text::shorten;
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 /// Spends the nodes of the tool's schemas. An error is the reason to skip the tool.
 pub(super) fn to_tool(

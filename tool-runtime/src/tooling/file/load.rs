@@ -9,12 +9,12 @@ use super::bounds::{MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_VALUES, node_budget, spe
 use super::definition;
 use super::shapes::{self, Listed};
 use super::snapshot_meta::SnapshotMeta;
-use crate::budget::Budget;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Member, Tool, Tools, Unjudged};
 use crate::json::outline;
-use crate::text::quote;
-use crate::text::shorten;
 use crate::tooling::error::{FileError, FileErrorKind};
+use crate::util::budget::Budget;
+use crate::util::text::quote;
+use crate::util::text::shorten;
 
 /// What a catalog file held.
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::bounds::MAX_NAME_BYTES;
-use crate::text::shorten;
 use crate::tooling::error::FileError;
+use crate::util::text::shorten;
 
 /// The keys under which one entry of the list holds several definitions.
 const GROUP_KEYS: [&str; 3] = ["functionDeclarations", "function_declarations", "tools"];

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::bounds::{MAX_NAME_BYTES, MAX_ROLES, spend};
-use crate::budget::Budget;
 use crate::catalog::{Member, Tool, Tools};
-use crate::text::shorten;
 use crate::tooling::error::{FileError, FileErrorKind};
+use crate::util::budget::Budget;
+use crate::util::text::shorten;
 
 /// The key under which a snapshot has its format version and its roles.
 pub(in crate::tooling) const SNAPSHOT_KEY: &str = "tool-runtime/snapshot";

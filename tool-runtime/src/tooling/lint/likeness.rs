@@ -8,7 +8,7 @@ use super::phrases::{EMPTY_ADJECTIVES, FILLER, GETS, WHEN_NOT};
 use super::prose;
 use super::rules::{MISSING_WHEN_NOT, TOO_ALIKE};
 use crate::catalog::{Tool, Tools};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 /// Each tool is compared with at most this many that follow it, which keeps a huge file quick.
 const MAX_NEIGHBOURS: usize = 256;

@@ -9,7 +9,6 @@ use super::rules::{
     BAD_DEFAULT, CATCH_ALL, PROSE_ENUM, UNDESCRIBED_PARAMETER, UNTYPED_PARAMETER, VAGUE_NAME,
 };
 use super::{prose, prose_enum};
-use crate::budget::Budget;
 use crate::catalog::Tool;
 use crate::json::Json;
 use crate::json::abridged;
@@ -17,6 +16,7 @@ use crate::messages::english::list;
 use crate::schema::node::{Node, Property};
 use crate::schema::types::Types;
 use crate::schema::{Walk, path};
+use crate::util::budget::Budget;
 
 pub(super) fn lint(tool: &Tool, findings: &mut Findings) {
     let documented = documented_names(tool.description());

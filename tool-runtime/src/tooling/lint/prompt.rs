@@ -5,7 +5,7 @@ use super::mention::mentions;
 use super::prose;
 use super::rules::PROMPT_RULE;
 use crate::catalog::{Tool, Tools};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 pub(super) fn lint(prompt: &str, tools: &Tools, findings: &mut Findings) {
     for sentence in prose::sentences(prompt) {

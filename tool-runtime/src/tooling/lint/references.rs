@@ -9,7 +9,7 @@ use super::prose;
 use super::rules::{EMPTY_PROMISE, LintRule, UNKNOWN_TOOL};
 use crate::catalog::{Role, Tool, Tools};
 use crate::schema::Schema;
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 pub(super) fn lint(tools: &Tools, findings: &mut Findings) {
     let value_names = value_names(tools);

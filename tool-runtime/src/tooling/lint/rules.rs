@@ -2,7 +2,7 @@
 
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::messages::english::list;
-use crate::text::quote;
+use crate::util::text::quote;
 
 /// One of the lint's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

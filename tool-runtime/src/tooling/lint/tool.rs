@@ -13,7 +13,7 @@ use crate::guard::Kind;
 use crate::schema::Schema;
 use crate::schema::node::Node;
 use crate::schema::types::Types;
-use crate::text::quote;
+use crate::util::text::quote;
 
 pub(super) fn lint(tool: &Tool, max_description: usize, findings: &mut Findings) {
     let name = tool.name();

@@ -1,20 +1,20 @@
 //! The guards that hold for a call: its tool's own, and the dispatcher's defaults.
 
-use super::candidate::Candidate;
-use super::claim::Claim;
-use super::kind::{Kind, Phase};
 use super::kinds::{Guard, Guards};
+use super::machinery::candidate::Candidate;
+use super::machinery::claim::Claim;
+use super::machinery::kind::{Kind, Phase};
 use crate::error::ToolError;
 use crate::messages::Language;
 use crate::output::Output;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Policy<'a> {
+pub(crate) struct GuardsInForce<'a> {
     declared: &'a Guards,
     defaults: &'a Guards,
 }
 
-impl<'a> Policy<'a> {
+impl<'a> GuardsInForce<'a> {
     pub(crate) fn new(declared: &'a Guards, defaults: &'a Guards) -> Self {
         Self { declared, defaults }
     }
@@ -26,7 +26,7 @@ impl<'a> Policy<'a> {
         self.declared.as_slice().iter().chain(in_force)
     }
 
-    pub(crate) fn guards(self) -> impl Iterator<Item = &'a dyn Kind> {
+    pub(crate) fn kinds(self) -> impl Iterator<Item = &'a dyn Kind> {
         self.all().map(Guard::kind)
     }
 
@@ -40,20 +40,20 @@ impl<'a> Policy<'a> {
     }
 
     pub(crate) fn in_phase(self, phase: Phase) -> impl Iterator<Item = &'a dyn Kind> {
-        self.guards().filter(move |guard| guard.phase() == phase)
+        self.kinds().filter(move |guard| guard.phase() == phase)
     }
 
     /// Whether anything can keep a call from starting.
     pub(crate) fn can_refuse(self) -> bool {
-        self.guards().any(Kind::can_refuse)
+        self.kinds().any(Kind::can_refuse)
     }
 
     pub(crate) fn reads_values(self) -> bool {
-        self.guards().any(Kind::reads_values)
+        self.kinds().any(Kind::reads_values)
     }
 
     pub(crate) fn time_limit_ms(self) -> Option<u64> {
-        self.guards().filter_map(Kind::time_limit_ms).min()
+        self.kinds().filter_map(Kind::time_limit_ms).min()
     }
 
     pub(crate) fn screen(
@@ -62,7 +62,7 @@ impl<'a> Policy<'a> {
         is_repeatable: bool,
         language: Language,
     ) -> Result<Output, ToolError> {
-        for guard in self.guards() {
+        for guard in self.kinds() {
             output = guard.screen(output, is_repeatable, language)?;
         }
         Ok(output)
@@ -70,7 +70,7 @@ impl<'a> Policy<'a> {
 
     /// Whether the model will not get all of this result.
     pub(crate) fn withholds(self, output: &Output) -> bool {
-        self.guards().any(|guard| guard.withholds(output))
+        self.kinds().any(|guard| guard.withholds(output))
     }
 
     /// Adds what the guards up to the phase `last` ask of the store.
@@ -81,7 +81,7 @@ impl<'a> Policy<'a> {
         last: Phase,
     ) -> Result<(), ToolError> {
         let mut receipts = call.receipts.map(|sent| sent.iter().map(String::as_str));
-        for guard in self.guards().filter(|guard| guard.phase() <= last) {
+        for guard in self.kinds().filter(|guard| guard.phase() <= last) {
             let receipt = match &mut receipts {
                 // An empty receipt matches no lookup.
                 Some(sent) if !guard.lookups().is_empty() => Some(sent.next().unwrap_or_default()),

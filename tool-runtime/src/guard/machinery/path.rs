@@ -53,14 +53,14 @@ impl Path {
         }
     }
 
-    pub(super) fn from_syntax(path: syntax::Path) -> Self {
+    pub(in crate::guard) fn from_syntax(path: syntax::Path) -> Self {
         Self {
             parameter: (!path.is_result).then_some(path.root.text),
             steps: path.steps,
         }
     }
 
-    pub(super) fn to_syntax(&self) -> syntax::Path {
+    pub(in crate::guard) fn to_syntax(&self) -> syntax::Path {
         syntax::Path {
             root: self.parameter.as_deref().unwrap_or(RESULT).into(),
             is_result: self.is_result(),

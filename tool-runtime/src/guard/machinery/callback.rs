@@ -5,7 +5,7 @@ use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::error::ToolError;
 use crate::schema::Schema;
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 type CallbackFn<T> =
     for<'a> fn(&'a Erased, &'a Context, Subjects<'a>) -> BoxFuture<'a, Result<T, Halt>>;
@@ -19,7 +19,11 @@ pub(crate) struct Callback<T> {
 
 impl<T: Send + 'static> Callback<T> {
     /// Runs the function on these `parameters` of the tool.
-    pub(super) async fn run(&self, parameters: &[String], call: &Candidate<'_>) -> Result<T, Halt> {
+    pub(in crate::guard) async fn run(
+        &self,
+        parameters: &[String],
+        call: &Candidate<'_>,
+    ) -> Result<T, Halt> {
         if self.blocks
             && let Some(pool) = call.pool
         {

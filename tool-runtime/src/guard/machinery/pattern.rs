@@ -13,7 +13,7 @@ use super::rows::{Cell, Column};
 use crate::json::Json;
 use crate::messages::{EarlierCall, KeyValue, NamedKey};
 use crate::schema::Schema;
-use crate::token::digest;
+use crate::util::token::digest;
 
 /// A call of another tool, such as `get_order(order_id, return.status = "delivered")`.
 ///
@@ -30,17 +30,17 @@ use crate::token::digest;
 pub struct CallPattern {
     pub(crate) tool: String,
     /// By their labels, which is the order of the parts of a key in the store.
-    pub(super) keys: Vec<Key>,
+    pub(in crate::guard) keys: Vec<Key>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Key {
+pub(in crate::guard) struct Key {
     pub theirs: Path,
     pub mine: Mine,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Mine {
+pub(in crate::guard) enum Mine {
     Path(Path),
     Literal(Value),
 }
@@ -85,7 +85,7 @@ impl CallPattern {
         Self { tool, keys }
     }
 
-    pub(super) fn from_syntax(call: syntax::CallPattern) -> Self {
+    pub(in crate::guard) fn from_syntax(call: syntax::CallPattern) -> Self {
         let mut keys = Vec::new();
         for key in call.keys {
             keys.push(Key {
@@ -96,7 +96,7 @@ impl CallPattern {
         Self::sorted(call.tool.text, keys)
     }
 
-    pub(super) fn to_syntax(&self) -> syntax::CallPattern {
+    pub(in crate::guard) fn to_syntax(&self) -> syntax::CallPattern {
         let mut keys = Vec::new();
         for key in &self.keys {
             keys.push(syntax::Key {
@@ -115,7 +115,7 @@ impl CallPattern {
         self.keys.iter().any(|key| key.theirs.parameter.is_none())
     }
 
-    pub(super) fn their_columns(&self) -> Vec<Column> {
+    pub(in crate::guard) fn their_columns(&self) -> Vec<Column> {
         self.keys.iter().map(Key::their_column).collect()
     }
 
@@ -127,7 +127,7 @@ impl CallPattern {
     }
 
     /// Adds the columns that this side of its keys needs.
-    pub(super) fn add_my_columns(&self, columns: &mut Vec<Column>) {
+    pub(in crate::guard) fn add_my_columns(&self, columns: &mut Vec<Column>) {
         for column in self.keys.iter().filter_map(Key::my_column) {
             if !columns.contains(&column) {
                 columns.push(column);
@@ -136,7 +136,7 @@ impl CallPattern {
     }
 
     /// Each key, with this side's value in one row of a table that has those columns.
-    pub(super) fn bind(&self, columns: &[Column], row: &[Cell]) -> Vec<Bound<'_>> {
+    pub(in crate::guard) fn bind(&self, columns: &[Column], row: &[Cell]) -> Vec<Bound<'_>> {
         let mut bound = Vec::new();
         for key in &self.keys {
             let cell = match (&key.mine, key.my_column()) {
@@ -153,7 +153,11 @@ impl CallPattern {
         bound
     }
 
-    pub(super) fn check(&self, own: Signature<'_>, other: Signature<'_>) -> Result<(), String> {
+    pub(in crate::guard) fn check(
+        &self,
+        own: Signature<'_>,
+        other: Signature<'_>,
+    ) -> Result<(), String> {
         let name = &self.tool;
         for key in &self.keys {
             let theirs = &key.theirs;
@@ -183,7 +187,7 @@ impl CallPattern {
     }
 
     /// As a description names it.
-    pub(super) fn described(&self) -> EarlierCall<'_> {
+    pub(in crate::guard) fn described(&self) -> EarlierCall<'_> {
         let named = |key: &Key| {
             key.named(match &key.mine {
                 Mine::Path(path) => KeyValue::Own(path.spoken()),
@@ -197,7 +201,11 @@ impl CallPattern {
     }
 
     /// As a refusal names it, with the values that the model sent, unless they are sensitive.
-    pub(super) fn advised(&self, bound: &[Bound<'_>], call: &Candidate<'_>) -> EarlierCall<'_> {
+    pub(in crate::guard) fn advised(
+        &self,
+        bound: &[Bound<'_>],
+        call: &Candidate<'_>,
+    ) -> EarlierCall<'_> {
         let other = call.others.signature(&self.tool);
         let mut keys = Vec::new();
         for Bound { key, cell } in bound {
@@ -240,7 +248,7 @@ fn whole_types_overlap(
     Ok(their_parameter.node.types.overlaps(my_parameter.node.types))
 }
 
-pub(super) fn is_sensitive(schema: &Schema, path: &Path) -> bool {
+pub(in crate::guard) fn is_sensitive(schema: &Schema, path: &Path) -> bool {
     let parameter = path
         .parameter
         .as_deref()
@@ -250,17 +258,17 @@ pub(super) fn is_sensitive(schema: &Schema, path: &Path) -> bool {
 
 impl Key {
     /// Whether it is between two bare parameters, and so compares whole values.
-    pub(super) fn is_whole(&self) -> bool {
+    pub(in crate::guard) fn is_whole(&self) -> bool {
         matches!(&self.mine, Mine::Path(mine) if mine.as_bare().is_some())
             && self.theirs.as_bare().is_some()
     }
 
     /// Whether a call may have no value for it.
-    pub(super) fn may_be_dropped(&self) -> bool {
+    pub(in crate::guard) fn may_be_dropped(&self) -> bool {
         !self.is_whole() && matches!(self.mine, Mine::Path(_))
     }
 
-    pub(super) fn their_column(&self) -> Column {
+    pub(in crate::guard) fn their_column(&self) -> Column {
         Column {
             path: self.theirs.clone(),
             is_whole: self.is_whole(),
@@ -287,14 +295,14 @@ impl Key {
 }
 
 /// A key, with the value that this call has for it.
-pub(super) struct Bound<'a> {
+pub(in crate::guard) struct Bound<'a> {
     pub key: &'a Key,
     pub cell: Cell,
 }
 
 impl Bound<'_> {
     /// A short text that tells it from any other key or value.
-    pub(super) fn summary(&self) -> String {
+    pub(in crate::guard) fn summary(&self) -> String {
         format!("{}={}", self.key.their_column().label(), self.cell.short())
     }
 }
@@ -302,7 +310,7 @@ impl Bound<'_> {
 /// The key under which the store knows of a call that had these values, by their side's columns.
 ///
 /// Stored sessions hold these keys, so the recipe is part of their format.
-pub(super) fn store_key(
+pub(in crate::guard) fn store_key(
     tool: &str,
     columns: &[Column],
     cells: &[Cell],
@@ -327,13 +335,13 @@ pub(super) fn store_key(
 }
 
 /// The same key, from this call's side.
-pub(super) fn bound_key(tool: &str, bound: &[Bound<'_>], suffix: Option<&str>) -> String {
+pub(in crate::guard) fn bound_key(tool: &str, bound: &[Bound<'_>], suffix: Option<&str>) -> String {
     let (columns, cells) = their_side(bound);
     store_key(tool, &columns, &cells, suffix)
 }
 
 /// The key under which the store knows that a call with these values has started.
-pub(super) fn start_key(tool: &str, columns: &[Column], cells: &[Cell]) -> String {
+pub(in crate::guard) fn start_key(tool: &str, columns: &[Column], cells: &[Cell]) -> String {
     let labels: Vec<String> = columns.iter().map(Column::label).collect();
     let mut parts = vec![tool];
     for (label, cell) in labels.iter().zip(cells) {
@@ -343,7 +351,7 @@ pub(super) fn start_key(tool: &str, columns: &[Column], cells: &[Cell]) -> Strin
 }
 
 /// The same key, from this call's side.
-pub(super) fn bound_start_key(tool: &str, bound: &[Bound<'_>]) -> String {
+pub(in crate::guard) fn bound_start_key(tool: &str, bound: &[Bound<'_>]) -> String {
     let (columns, cells) = their_side(bound);
     start_key(tool, &columns, &cells)
 }
@@ -406,7 +414,7 @@ impl Display for CallPattern {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Form {
+pub(in crate::guard) struct Form {
     tool: String,
     keys: Vec<KeyForm>,
 }

@@ -34,7 +34,7 @@ pub(crate) enum Returns<'a> {
 }
 
 /// The schemas of the values that a path reaches.
-pub(super) struct Reach<'a> {
+pub(in crate::guard) struct Reach<'a> {
     pub types: Types,
     /// Empty where only the types are known.
     nodes: Vec<&'a Node>,
@@ -43,7 +43,7 @@ pub(super) struct Reach<'a> {
 
 impl<'a> Signature<'a> {
     /// An error says what is wrong, and which paths there are.
-    pub(super) fn reach(self, path: &Path) -> Result<Reach<'a>, String> {
+    pub(in crate::guard) fn reach(self, path: &Path) -> Result<Reach<'a>, String> {
         let tool = self.name;
         let (schema, start) = match (&path.parameter, self.result) {
             (Some(name), _) => match self.input.parameter(name) {
@@ -106,7 +106,7 @@ impl<'a> Signature<'a> {
 }
 
 impl Reach<'_> {
-    pub(super) fn allows(&self, literal: &Value) -> bool {
+    pub(in crate::guard) fn allows(&self, literal: &Value) -> bool {
         let value = Json::from(literal);
         if self.nodes.is_empty() {
             return self.types == Types::ANY || value.as_str().is_some();
@@ -116,7 +116,7 @@ impl Reach<'_> {
         self.nodes.iter().any(|node| walk.accepts(node, &value))
     }
 
-    pub(super) fn is_a_natural_number(&self) -> bool {
+    pub(in crate::guard) fn is_a_natural_number(&self) -> bool {
         let is_natural = |node: &&Node| {
             let is_whole = (Types::INTEGER | Types::NULL).has(node.types);
             is_whole
@@ -128,7 +128,7 @@ impl Reach<'_> {
     }
 }
 
-pub(super) fn check_default(tool: &str, path: &Path, node: &Node) -> Result<(), String> {
+pub(in crate::guard) fn check_default(tool: &str, path: &Path, node: &Node) -> Result<(), String> {
     if !node.has_an_unseen_default {
         return Ok(());
     }
@@ -162,7 +162,7 @@ fn leaves<'a>(schema: &'a Schema, nodes: impl IntoIterator<Item = &'a Node>) -> 
 }
 
 /// Whether the value is `sensitive`, or has a part that is.
-pub(super) fn holds_a_secret(schema: &Schema, node: &Node) -> bool {
+pub(in crate::guard) fn holds_a_secret(schema: &Schema, node: &Node) -> bool {
     let mut left = vec![node];
     let mut seen = HashSet::new();
     while let Some(node) = left.pop() {

@@ -5,11 +5,11 @@ use super::restriction::Span;
 
 pub(crate) struct Watch<'a> {
     pub pattern: &'a CallPattern,
-    pub(super) purpose: Purpose,
+    pub(in crate::guard) purpose: Purpose,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub(in crate::guard) enum Purpose {
     /// That it succeeded.
     Lookup {
         /// Whether it matters if the lookup began before or after something else.

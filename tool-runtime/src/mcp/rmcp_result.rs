@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::error::ToolError;
 use crate::messages::{Language, Note, Setback};
 use crate::output::{Content, Output};
-use crate::text::shorten;
+use crate::util::text::shorten;
 
 // `max_output` counts only the data of media, so their number and their labels are bounded here.
 const MAX_PARTS_WITH_MEDIA: usize = 100;

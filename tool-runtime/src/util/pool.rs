@@ -7,7 +7,7 @@ use std::thread;
 use futures_channel::oneshot;
 use tracing::{Dispatch, Span};
 
-use crate::sync::lock;
+use super::sync::lock;
 
 type Task = Box<dyn FnOnce() + Send>;
 /// It takes the caller too, if one is named.

@@ -12,7 +12,7 @@ use crate::messages::{Extent, Language, Refusal};
 use crate::store::{Entry, Failure, Place};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Restriction {
+pub(in crate::guard) struct Restriction {
     #[serde(flatten)]
     pub span: Span,
     /// `else = approval`
@@ -28,7 +28,7 @@ pub(super) struct Restriction {
 
 /// Over which calls a restriction holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Span {
+pub(in crate::guard) struct Span {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub within_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -37,7 +37,7 @@ pub(super) struct Span {
 
 /// The application's own words for a refusal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Wording {
+pub(in crate::guard) struct Wording {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Cow<'static, str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -45,27 +45,27 @@ pub(super) struct Wording {
 }
 
 impl Wording {
-    pub(super) fn from_syntax(wording: syntax::Wording) -> Self {
+    pub(in crate::guard) fn from_syntax(wording: syntax::Wording) -> Self {
         Self {
             error: wording.error.map(|code| code.value.into()),
             message: wording.message,
         }
     }
 
-    pub(super) fn to_syntax(&self) -> syntax::Wording {
+    pub(in crate::guard) fn to_syntax(&self) -> syntax::Wording {
         syntax::Wording {
             error: self.error.as_ref().map(|code| code.to_string().into()),
             message: self.message.clone(),
         }
     }
 
-    pub(super) fn rename(&mut self, renaming: &Renaming<'_>) {
+    pub(in crate::guard) fn rename(&mut self, renaming: &Renaming<'_>) {
         if let Some(message) = &mut self.message {
             *message = renaming.text(message);
         }
     }
 
-    pub(super) fn refusal(
+    pub(in crate::guard) fn refusal(
         &self,
         code: &'static str,
         default: Refusal<'_>,
@@ -81,7 +81,7 @@ impl Wording {
 
 impl Span {
     /// There is no falling back to another scope, which strangers might share.
-    pub(super) fn place(self, call: &Candidate<'_>) -> Result<Place, ToolError> {
+    pub(in crate::guard) fn place(self, call: &Candidate<'_>) -> Result<Place, ToolError> {
         match self.per_caller {
             true if call.caller.is_some() => Ok(Place::Caller),
             true => Err(ToolError::internal(
@@ -96,7 +96,7 @@ impl Span {
     }
 
     /// One more, for the tally `key`.
-    pub(super) fn entry(self, key: String, call: &Candidate<'_>) -> Entry {
+    pub(in crate::guard) fn entry(self, key: String, call: &Candidate<'_>) -> Entry {
         Entry {
             key,
             until: self.within_ms.map(|within| call.now.saturating_add(within)),
@@ -110,15 +110,15 @@ impl Span {
     }
 
     /// Its part of a tally's key. Entries with different windows cannot share a total.
-    pub(super) fn label(self) -> String {
+    pub(in crate::guard) fn label(self) -> String {
         self.within_ms.unwrap_or(0).to_string()
     }
 
-    pub(super) fn bar_key(self, call_key: &str) -> String {
+    pub(in crate::guard) fn bar_key(self, call_key: &str) -> String {
         format!("started:{}:{call_key}", self.label())
     }
 
-    pub(super) fn extent(self) -> Extent {
+    pub(in crate::guard) fn extent(self) -> Extent {
         Extent {
             within_ms: self.within_ms,
             per_caller: self.per_caller,
@@ -134,11 +134,11 @@ impl Span {
 
 impl Restriction {
     /// Whether it stops every call that `other` stops, if their subjects are the same.
-    pub(super) fn is_as_strict_as(&self, other: &Self) -> bool {
+    pub(in crate::guard) fn is_as_strict_as(&self, other: &Self) -> bool {
         self.span.includes(other.span) && (!self.asks || other.asks)
     }
 
-    pub(super) fn from_syntax(restriction: syntax::Restriction) -> Self {
+    pub(in crate::guard) fn from_syntax(restriction: syntax::Restriction) -> Self {
         Self {
             span: Span {
                 within_ms: restriction.within.map(|within| within.value),
@@ -149,7 +149,7 @@ impl Restriction {
         }
     }
 
-    pub(super) fn to_syntax(&self) -> syntax::Restriction {
+    pub(in crate::guard) fn to_syntax(&self) -> syntax::Restriction {
         syntax::Restriction {
             within: self.span.within_ms.map(Into::into),
             per_caller: self.span.per_caller,
@@ -159,7 +159,7 @@ impl Restriction {
     }
 
     /// As `#[tool(..)]` spells it, with a comma before each option.
-    pub(super) fn spelt(&self) -> String {
+    pub(in crate::guard) fn spelt(&self) -> String {
         let mut text = spelt_window(self.span.within_ms);
         if self.span.per_caller {
             text += ", scope = caller";
@@ -171,7 +171,7 @@ impl Restriction {
     }
 }
 
-pub(super) fn spelt_window(within_ms: Option<u64>) -> String {
+pub(in crate::guard) fn spelt_window(within_ms: Option<u64>) -> String {
     let Some(millis) = within_ms else {
         return String::new();
     };
@@ -189,7 +189,7 @@ pub(super) fn spelt_window(within_ms: Option<u64>) -> String {
 }
 
 /// How long it is until all of these checks would hold, if that is only a matter of time.
-pub(super) fn wait_ms(failures: &[Failure], call: &Candidate<'_>) -> Option<u64> {
+pub(in crate::guard) fn wait_ms(failures: &[Failure], call: &Candidate<'_>) -> Option<u64> {
     let mut last = call.now;
     for failure in failures {
         last = last.max(failure.fits_at?);
@@ -202,7 +202,7 @@ macro_rules! restriction_methods {
     () => {
         /// Only calls that started this recently count. The window slides.
         pub fn within(mut self, window: std::time::Duration) -> Self {
-            self.restriction.span.within_ms = Some(crate::time::millis(window));
+            self.restriction.span.within_ms = Some(crate::util::time::millis(window));
             self
         }
 
@@ -233,4 +233,4 @@ macro_rules! restriction_methods {
     };
 }
 
-pub(super) use restriction_methods;
+pub(in crate::guard) use restriction_methods;

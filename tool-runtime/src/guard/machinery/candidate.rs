@@ -8,9 +8,9 @@ use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::json::Json;
 use crate::messages::Language;
-use crate::pool::Pool;
 use crate::schema::Schema;
-use crate::token::random;
+use crate::util::pool::Pool;
+use crate::util::token::random;
 
 /// A call whose arguments satisfy their schema, and which asks to run.
 pub(crate) struct Candidate<'a> {
@@ -39,7 +39,7 @@ impl Candidate<'_> {
     }
 
     /// What tells this call from any other.
-    pub(super) fn id(&self) -> &str {
+    pub(in crate::guard) fn id(&self) -> &str {
         self.id.get_or_init(random::<8>)
     }
 }
@@ -54,7 +54,7 @@ pub(crate) trait Others: Sync {
     }
 }
 
-/// A call's arguments as JSON, for a guard that [reads values](super::Kind::reads_values).
+/// A call's arguments as JSON, for a guard that [reads values](super::kind::Kind::reads_values).
 #[derive(Clone, Copy)]
 pub(crate) struct Values<'a> {
     pub schema: &'a Schema,
@@ -68,7 +68,7 @@ pub(crate) struct Values<'a> {
 
 impl Values<'_> {
     /// The value that the body gets for the parameter, in canonical form.
-    pub(super) fn canonical(&self, parameter: &str) -> String {
+    pub(in crate::guard) fn canonical(&self, parameter: &str) -> String {
         if let Some(sent) = self.json.get(parameter) {
             return sent.canonical();
         }

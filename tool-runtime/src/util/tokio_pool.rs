@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
-use crate::sync::lock;
+use super::sync::lock;
 
 /// Half of tokio's default, which also serves files and name resolution.
 const MAX_THREADS: usize = 256;

@@ -15,7 +15,7 @@ use crate::messages::{Description, Language, Setback};
 use crate::output::Output;
 use crate::schema::types::Types;
 use crate::store::{Check, Effect, Failure};
-use crate::sync::BoxFuture;
+use crate::util::sync::BoxFuture;
 
 /// When a guard acts. A description has its guards' sentences in this order too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,7 +164,7 @@ pub(crate) struct Shared<'a> {
     /// It is the same for all who may share it.
     pub terms: String,
     /// What it divides and counts by. Tools may call these differently, so they go by position.
-    pub(super) keys: Vec<(&'a Path, Types)>,
+    pub(in crate::guard) keys: Vec<(&'a Path, Types)>,
 }
 
 impl Shared<'_> {
@@ -182,9 +182,9 @@ impl Shared<'_> {
 }
 
 /// The most items of one call that a guard goes through.
-pub(super) const MAX_ITEMS: usize = 10_000;
+pub(in crate::guard) const MAX_ITEMS: usize = 10_000;
 
-pub(super) fn too_many_items() -> ToolError {
+pub(in crate::guard) fn too_many_items() -> ToolError {
     ToolError::setback(
         "arguments_too_large",
         Setback::TooManyItems { max: MAX_ITEMS },
@@ -218,7 +218,7 @@ pub(crate) enum Judgement {
 /// How a kind is written into MCP's `_meta`, and so into snapshots. Add to a form, and change
 /// nothing in it.
 #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
-pub(super) trait Stored: Sized {
+pub(in crate::guard) trait Stored: Sized {
     const KEY: &str;
     /// Whether a tool may have several, which are then stored as a list.
     const REPEATS: bool = false;
@@ -247,14 +247,14 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    pub(super) fn breaking(text: impl Into<String>) -> Self {
+    pub(in crate::guard) fn breaking(text: impl Into<String>) -> Self {
         Self {
             is_breaking: true,
             text: text.into(),
         }
     }
 
-    pub(super) fn harmless(text: impl Into<String>) -> Self {
+    pub(in crate::guard) fn harmless(text: impl Into<String>) -> Self {
         Self {
             is_breaking: false,
             text: text.into(),
@@ -262,7 +262,7 @@ impl Difference {
     }
 
     /// For a kind that repeats. `implies(a, b)` says that `b` lets through all that `a` does.
-    pub(super) fn of_lists<G>(
+    pub(in crate::guard) fn of_lists<G>(
         old: &[&G],
         new: &[&G],
         implies: impl Fn(&G, &G) -> bool,
@@ -283,7 +283,7 @@ impl Difference {
     }
 
     /// For a guard that is an upper bound, where `None` is no bound.
-    pub(super) fn of_bound(name: &str, old: Option<u64>, new: Option<u64>) -> Vec<Self> {
+    pub(in crate::guard) fn of_bound(name: &str, old: Option<u64>, new: Option<u64>) -> Vec<Self> {
         if old == new {
             return Vec::new();
         }

@@ -10,39 +10,39 @@ use tool_syntax::format::is_uuid;
 use super::candidate::Values;
 use super::path::{EACH, Path};
 use crate::json::Json;
-use crate::token::digest;
+use crate::util::token::digest;
 
 /// A longer value goes into a key as its digest, so that many rows can share it cheaply.
 const MAX_SHORT_BYTES: usize = 64;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Column {
+pub(in crate::guard) struct Column {
     pub path: Path,
     /// It is a bare parameter that crosses no list.
     pub is_whole: bool,
 }
 
 #[derive(Clone)]
-pub(super) enum Cell {
+pub(in crate::guard) enum Cell {
     Value(Arc<Canonical>),
     Absent,
     /// The path met a list or a map with nothing in it.
     Empty,
 }
 
-pub(super) struct Canonical {
+pub(in crate::guard) struct Canonical {
     text: String,
     short: String,
     folded: String,
 }
 
-pub(super) type Row = Vec<Cell>;
+pub(in crate::guard) type Row = Vec<Cell>;
 
 /// A call with too many items.
-pub(super) struct TooMany;
+pub(in crate::guard) struct TooMany;
 
 impl Column {
-    pub(super) fn crossing(path: &Path) -> Self {
+    pub(in crate::guard) fn crossing(path: &Path) -> Self {
         Self {
             path: path.clone(),
             is_whole: false,
@@ -50,7 +50,7 @@ impl Column {
     }
 
     /// Its name in a key.
-    pub(super) fn label(&self) -> String {
+    pub(in crate::guard) fn label(&self) -> String {
         match self.path.as_bare() {
             Some(parameter) if self.is_whole => parameter.to_owned(),
             _ => format!("[]{}", self.path),
@@ -59,7 +59,7 @@ impl Column {
 }
 
 impl Cell {
-    pub(super) fn of(value: &Json<'_>) -> Self {
+    pub(in crate::guard) fn of(value: &Json<'_>) -> Self {
         Self::with_meaning(value.canonical(), Some(value))
     }
 
@@ -77,7 +77,7 @@ impl Cell {
     }
 
     /// Canonical JSON.
-    pub(super) fn text(&self) -> &str {
+    pub(in crate::guard) fn text(&self) -> &str {
         match self {
             Self::Value(value) => &value.text,
             Self::Absent | Self::Empty => "null",
@@ -85,7 +85,7 @@ impl Cell {
     }
 
     /// It is equal for two cells exactly when their text is.
-    pub(super) fn short(&self) -> &str {
+    pub(in crate::guard) fn short(&self) -> &str {
         match self {
             Self::Value(value) => &value.short,
             Self::Absent | Self::Empty => "null",
@@ -94,7 +94,7 @@ impl Cell {
 
     /// It is also equal for two spellings of one value. Restrictions are kept under this, so that
     /// a second spelling is no way round them.
-    pub(super) fn folded(&self) -> &str {
+    pub(in crate::guard) fn folded(&self) -> &str {
         match self {
             Self::Value(value) => &value.folded,
             Self::Absent | Self::Empty => "null",
@@ -139,7 +139,7 @@ struct Rest<'a> {
 type Part = Vec<(usize, Cell)>;
 
 /// There is always at least one row.
-pub(super) fn rows(
+pub(in crate::guard) fn rows(
     columns: &[Column],
     values: Values<'_>,
     max: usize,

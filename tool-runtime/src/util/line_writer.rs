@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use futures_channel::oneshot;
 use tracing::Dispatch;
 
-use crate::sync::{lock, within};
+use super::sync::{lock, within};
 
 /// How long a line is waited for. A writer that is further behind is not waited for at all.
 const PATIENCE: Duration = Duration::from_secs(1);

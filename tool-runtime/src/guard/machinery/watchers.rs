@@ -10,7 +10,7 @@ use super::rows::{Cell, Column, TooMany, rows};
 use super::watch::{Purpose, Watch};
 use crate::error::ToolError;
 use crate::store::{Effect, Mark};
-use crate::token::digest;
+use crate::util::token::digest;
 
 /// The most keys that one call's result is recorded under.
 const MAX_KEYS: usize = 50_000;
@@ -181,6 +181,6 @@ pub(crate) struct Lookup<'a> {
     pub began: u64,
 }
 
-pub(super) fn reset_key(key: &str) -> String {
+pub(in crate::guard) fn reset_key(key: &str) -> String {
     format!("reset:{key}")
 }

@@ -1,0 +1,16 @@
+//! What enforces the guards, whatever their kind: paths, keys, and what a call asks of the store.
+//!
+//! Each kind of guard has a file in the folder above, and implements [`Kind`](kind::Kind).
+
+pub(crate) mod callback;
+pub(super) mod candidate;
+pub(super) mod claim;
+pub(super) mod kind;
+pub(super) mod path;
+pub(super) mod pattern;
+pub(super) mod reach;
+pub(super) mod renaming;
+pub(super) mod restriction;
+pub(super) mod rows;
+pub(super) mod watch;
+pub(super) mod watchers;
