@@ -44,7 +44,7 @@ use tokio::sync::RwLock;
 use tokio::task::coop::unconstrained;
 
 use crate::catalog::Tool;
-use crate::dispatch::{Attempt, Deferred, Outcome, Pending, Session, Terms, Timing};
+use crate::dispatch::{self, Action, Deferred, Outcome, Pending, Session, Terms, Timing};
 use crate::messages::Language;
 use crate::output::{Content, Output};
 use crate::util::sync::lock;
@@ -75,10 +75,9 @@ impl Tools {
     ///
     /// Sync bodies run on tokio's blocking threads, unless the dispatcher has
     /// [a pool of its own](crate::Dispatcher::with_blocking).
-    pub fn new(mut session: Session) -> Self {
-        session.dispatcher = session.dispatcher.with_default_pool();
+    pub fn new(session: Session) -> Self {
         Self {
-            session,
+            session: session.on_tokio(),
             approver: None,
         }
     }
@@ -111,7 +110,7 @@ impl Tools {
             reply: Mutex::default(),
         });
         let mut tools = Vec::new();
-        for tool in bridge.session.dispatcher.tools() {
+        for tool in bridge.session.dispatcher().tools() {
             tools.push(to_rig_tool(tool, bridge.clone()));
         }
         builder.dynamic_tools(tools).add_hook(ToolRuntime(bridge))
@@ -163,33 +162,38 @@ impl Bridge {
     async fn call(&self, name: &str, arguments: &str, behind: Option<Pending>) -> Outcome {
         let terms = Terms {
             behind: behind.map(Box::new),
-            ..Terms::default()
+            ..self.terms()
         };
-        let attempt = Attempt::new(&self.session, name, arguments).with_terms(terms);
-        let mut outcome = attempt.with_timing(self.timing()).run().await.outcome;
+        let mut outcome = self
+            .session
+            .submit(Action::Call { name, arguments }, terms)
+            .await
+            .outcome;
         let Some(approver) = &self.approver else {
             return outcome;
         };
         // An approval waives only the guards that asked for it, so another may ask next.
         while let Some(pending) = outcome.pending() {
-            let id = pending.id();
-            outcome = match approver(pending.clone()).await {
-                Decision::Approve => self.approve(id).await,
-                Decision::Deny(reason) => self.session.deny(id, &reason).await,
+            let answer = approver(pending.clone()).await;
+            let decision = match &answer {
+                Decision::Approve => dispatch::Decision::Approve,
+                Decision::Deny(reason) => dispatch::Decision::Deny { reason },
             };
+            let action = Action::Decide {
+                id: pending.id(),
+                decision,
+            };
+            outcome = self.session.submit(action, self.terms()).await.outcome;
         }
         outcome
     }
 
-    async fn approve(&self, id: &str) -> Outcome {
-        let approving = self
-            .session
-            .approve_timed(id, Terms::default(), self.timing());
-        approving.await.outcome
-    }
-
-    fn timing(&self) -> Timing {
-        Timing::AfterTheBatch(lock(&self.reply).lookups.clone())
+    /// A lookup counts only when the reply that made it has ended.
+    fn terms(&self) -> Terms {
+        Terms {
+            timing: Timing::AfterTheBatch(lock(&self.reply).lookups.clone()),
+            ..Terms::default()
+        }
     }
 
     fn end_reply(&self) -> ReplySoFar {
@@ -200,7 +204,7 @@ impl Bridge {
         &self,
         call: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
-        let dispatcher = &self.session.dispatcher;
+        let dispatcher = self.session.dispatcher();
         let may_repair = dispatcher.settings.arguments.repair;
         let tools = &dispatcher.tools;
         if let Ok(entry) = tools.resolve(&call.tool_name, may_repair, &mut Vec::new()) {
@@ -222,7 +226,7 @@ impl Bridge {
         &self,
         call: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
-        let dispatcher = &self.session.dispatcher;
+        let dispatcher = self.session.dispatcher();
         let entry = dispatcher.tools.get(&call.tool_name)?;
         let reader = entry.tool.reader(&dispatcher.settings.arguments);
         // To run a repaired call from here would take it past the host's own hooks.

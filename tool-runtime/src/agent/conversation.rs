@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::error::{AgentError, AgentErrorKind};
 use super::event::{Event, Step, Stop};
 use super::steering::Steering;
-use super::transcript::{Answered, Decision, Transcript};
-use crate::dispatch::Session;
+use super::transcript::{Answered, Transcript};
+use crate::dispatch::{Decision, Session};
 use crate::messages::{Instruction, Note};
 use crate::provider::{Choice, Finish, Provider, Quirk, Rejected, Reply, Turn, Usage};
 
@@ -311,7 +311,7 @@ impl Conversation {
         let turn = self
             .transcript
             .provider
-            .turn_with(&self.session.dispatcher.tools, choice);
+            .turn_with(&self.session.dispatcher().tools, choice);
         let turn =
             turn.map_err(|error| AgentError::from_source(AgentErrorKind::Configuration, error))?;
         if !self.has_started {

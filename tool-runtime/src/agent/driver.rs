@@ -56,13 +56,16 @@ impl Agent {
         Self {
             endpoint,
             system: String::new(),
-            conversation: conversation.map_session(on_tokio),
+            conversation: conversation.map_session(Session::on_tokio),
         }
     }
 
     /// Changes the session, such as to give a [restored](Self::restore) one its context values.
     pub fn map_session(mut self, change: impl FnOnce(Session) -> Session) -> Self {
-        self.conversation = self.conversation.map_session(change).map_session(on_tokio);
+        self.conversation = self
+            .conversation
+            .map_session(change)
+            .map_session(Session::on_tokio);
         self
     }
 
@@ -197,7 +200,7 @@ impl Agent {
             let body = self
                 .endpoint
                 .body(&self.system, conversation.history(), &turn);
-            let cancellation = conversation.session.context.cancellation.clone();
+            let cancellation = conversation.session.context().cancellation.clone();
             let cancellation = cancellation.filter(|_| self.endpoint.streams);
             let mut listener = |event: Event<'_>| conversation.tell(event);
             let completed = tokio::select! {
@@ -218,11 +221,6 @@ impl Agent {
             }
         }
     }
-}
-
-fn on_tokio(mut session: Session) -> Session {
-    session.dispatcher = session.dispatcher.with_default_pool();
-    session
 }
 
 impl Debug for Agent {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::conversation::Conversation;
 use super::error::{AgentError, AgentErrorKind};
 use super::transcript::{Answered, FailedCall};
-use crate::dispatch::{Call, Dispatcher, Held, Outcome, Pending};
+use crate::dispatch::{Call, Dispatcher, Outcome, SavedPending};
 use crate::error::{NextCall, Problem, ToolError};
 use crate::messages::Language;
 use crate::output::{Content, Output, Repr};
@@ -40,7 +40,7 @@ struct OpenCall {
     name: String,
     arguments: String,
     result: SavedResult,
-    pending: Option<Held>,
+    pending: Option<SavedPending>,
     warning: Option<String>,
 }
 
@@ -188,14 +188,14 @@ impl OpenCall {
             name: call.name.clone(),
             arguments: call.arguments.clone(),
             result: SavedResult::of(&outcome.result),
-            pending: outcome.pending().map(|pending| pending.0.clone()),
+            pending: outcome.pending().cloned().map(SavedPending),
             warning: outcome.warning().map(str::to_owned),
         }
     }
 
     fn into_answered(self, language: Language) -> Option<Answered> {
         let mut outcome = Outcome::of(self.result.into_result()?, language);
-        outcome.pending = self.pending.map(|held| Box::new(Pending(held)));
+        outcome.pending = self.pending.map(|saved| Box::new(saved.0));
         outcome.warning = self.warning.map(String::into_boxed_str);
         Some(Answered {
             call: Call::new(self.id, self.name, self.arguments),

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::steering::Steering;
-use crate::dispatch::{Call, Deferred, Outcome, Pending, Session, Terms, Trail};
+use crate::dispatch::{
+    Action, Call, Decision, Deferred, Outcome, Pending, Session, Terms, Tracker,
+};
 use crate::error::ToolError;
 use crate::json;
 use crate::messages::Refusal;
@@ -36,12 +38,6 @@ pub(super) struct FailedCall {
     tool: String,
     canonical_arguments: String,
     error: String,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Decision<'a> {
-    Approve,
-    Deny { reason: &'a str },
 }
 
 impl Transcript {
@@ -76,14 +72,14 @@ impl Transcript {
         let mut plan = turn.plan(session, reply.calls());
         let mut watched = Vec::new();
         for planned in &mut plan {
-            let trail = Trail::default();
-            planned.trail = Some(trail.clone());
+            let tracker = Tracker::default();
+            planned.tracker = Some(tracker.clone());
             let place = self.open.len();
             self.open.push(Answered {
                 call: planned.call.clone(),
-                outcome: trail.outcome(session.language()),
+                outcome: tracker.outcome(session.language()),
             });
-            watched.push(Watched { place, trail });
+            watched.push(Watched { place, tracker });
         }
         let deferred = self.deferred.clone();
         let mut underway = Underway {
@@ -91,14 +87,14 @@ impl Transcript {
             session,
             watched,
         };
-        let outcomes = session.run_planned(plan, deferred).await;
+        let outcomes = session.submit_batch(plan, deferred).await;
         underway.finish(outcomes);
     }
 
     /// Adds a call that the model's server refused, with the error that we find in it. It does not
     /// run even if we find none, since it came from a reply that did not end well.
     pub(super) fn add_rejected(&mut self, session: &Session, call: &Call, item: &Value) {
-        let dispatcher = &session.dispatcher;
+        let dispatcher = session.dispatcher();
         let options = &dispatcher.settings.arguments;
         let repairs = &mut Vec::new();
         let checked = dispatcher
@@ -125,20 +121,19 @@ impl Transcript {
         let id = self.pending()?.id().to_owned();
         let is_this = |open: &Answered| open.outcome.pending().is_some_and(|own| own.id() == id);
         let place = self.open.iter().position(is_this)?;
-        let trail = Trail::default();
+        let tracker = Tracker::default();
         let terms = Terms {
-            trail: Some(trail.clone()),
+            tracker: Some(tracker.clone()),
             ..Terms::default()
         };
         let mut underway = Underway {
             transcript: self,
             session,
-            watched: vec![Watched { place, trail }],
+            watched: vec![Watched { place, tracker }],
         };
-        let finished = match decision {
-            Decision::Approve => session.approve_on(&id, terms).await,
-            Decision::Deny { reason } => session.deny_on(&id, reason, terms).await,
-        };
+        let finished = session
+            .submit(Action::Decide { id: &id, decision }, terms)
+            .await;
         underway.finish(vec![finished.outcome]);
         drop(underway);
         self.open.get(place)
@@ -160,14 +155,14 @@ impl Transcript {
     /// Adds the open calls' results to the history. Gives one that failed just as it did before.
     pub(super) fn close_calls(&mut self, session: &Session) -> Option<Call> {
         // Those that were restored or interrupted did not get their form from the session.
-        let form = session.dispatcher.settings.error_form;
+        let form = session.dispatcher().settings.error_form;
         let in_form = |open: Answered| (open.call, open.outcome.in_form(form));
         let open = self.open.drain(..).map(in_form);
         let (calls, outcomes): (Vec<Call>, Vec<Outcome>) = open.unzip();
         self.history
             .extend(self.provider.results(&calls, &outcomes));
         self.steering
-            .note_outcomes(&outcomes, &session.dispatcher.tools);
+            .note_outcomes(&outcomes, &session.dispatcher().tools);
 
         let mut repeated = None;
         // The model had not seen these when it made its calls, so they cannot repeat each other.
@@ -178,7 +173,7 @@ impl Transcript {
                 continue;
             };
             // That is the host's doing, and says nothing of the model.
-            if error.code() == "cancelled" && !session.context.is_cancelled() {
+            if error.code() == "cancelled" && !session.context().is_cancelled() {
                 continue;
             }
             let failure = FailedCall {
@@ -199,7 +194,7 @@ impl Transcript {
     }
 
     fn note_success(&mut self, session: &Session, call: &Call) {
-        let called = session.dispatcher.tools.meant(&call.name);
+        let called = session.dispatcher().tools.meant(&call.name);
         if called.map(|entry| entry.tool.name()) == self.first_tool.as_deref() {
             self.first_tool = None;
         }
@@ -217,7 +212,7 @@ struct Underway<'a> {
 struct Watched {
     /// Among the open calls.
     place: usize,
-    trail: Trail,
+    tracker: Tracker,
 }
 
 impl Underway<'_> {
@@ -233,9 +228,9 @@ impl Drop for Underway<'_> {
         if self.watched.is_empty() {
             return;
         }
-        for Watched { place, trail } in &self.watched {
-            if !trail.is_blank() {
-                let outcome = trail.outcome(self.session.language());
+        for Watched { place, tracker } in &self.watched {
+            if !tracker.is_blank() {
+                let outcome = tracker.outcome(self.session.language());
                 self.transcript.set_outcome(*place, outcome);
             }
         }

@@ -8,7 +8,7 @@ use super::status::{Failure, Status};
 use super::stop::Running;
 use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
-use crate::dispatch::{Dispatcher, Outcome, Session, shown};
+use crate::dispatch::{Dispatcher, Outcome, Session};
 use crate::error::ToolError;
 use crate::tooling::lines::{Line, lines};
 use crate::tooling::{Checker, Recorded};
@@ -158,7 +158,7 @@ fn print_outcome(outcome: &Outcome, heading: impl FnOnce() -> String) -> io::Res
 }
 
 fn call_heading(dispatcher: &Dispatcher, name: &str, arguments: &str) -> String {
-    let arguments = shown(dispatcher, name, arguments);
+    let arguments = dispatcher.shown(name, arguments);
     let arguments = paint(DIM, shorten(&arguments, 200));
     let name = paint(BOLD, inline(shorten(name, 128)));
     format!("{name} {arguments}")

@@ -11,7 +11,7 @@ use super::status::{Failure, Status};
 use super::stop::Running;
 use super::terminal::{BOLD, DIM, RED, YELLOW, inline, paint, print_line, tell};
 use crate::agent::{Agent, AgentError, AgentErrorKind, Stop};
-use crate::dispatch::{Dispatcher, Pending, shown};
+use crate::dispatch::{Dispatcher, Pending};
 use crate::util::text::printable;
 
 #[derive(Args)]
@@ -175,7 +175,7 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
 /// Anything but a yes denies the call, and so does the end of the input.
 fn ask_approval(dispatcher: &Dispatcher, pending: &Pending) -> io::Result<bool> {
     let tool = pending.tool();
-    let arguments = shown(dispatcher, tool, pending.arguments());
+    let arguments = dispatcher.shown(tool, pending.arguments());
     if let Some(question) = pending.question() {
         tell(YELLOW, "question", inline(question));
     }

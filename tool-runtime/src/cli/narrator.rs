@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, tell};
 use crate::agent::Event;
-use crate::dispatch::{Dispatcher, shown};
+use crate::dispatch::Dispatcher;
 use crate::util::text::printable;
 
 pub(super) struct Narrator {
@@ -51,7 +51,7 @@ impl Narrator {
             Event::Said(text) if !self.streams => tell(DIM, "model", text),
             Event::Called(call) => {
                 let name = inline(&call.name);
-                let arguments = shown(&self.dispatcher, &call.name, &call.arguments);
+                let arguments = self.dispatcher.shown(&call.name, &call.arguments);
                 tell(BOLD, "call", format_args!("{name} {arguments}"));
             }
             Event::Finished(_, outcome) => {

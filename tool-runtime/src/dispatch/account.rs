@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::pending::{Held, not_waiting};
 use super::settings::Settings;
 use crate::error::{INTERNAL, ToolError};
 use crate::fact::Facts;
 use crate::messages::Setback;
 use crate::store::{
-    Backend, Check, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time,
-    Transaction, Verdict,
+    Backend, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time, Transaction,
+    Verdict,
 };
 use crate::util::sync::{BoxFuture, lock};
 
@@ -84,23 +83,6 @@ impl Account {
                 let message = "the store refused a transaction that has no checks";
                 Err(StoreError::new(StoreErrorKind::Malformed, message))
             }
-        }
-    }
-
-    pub(super) async fn read_held(&self, read: Read) -> Result<Vec<Held>, StoreError> {
-        let values = self.commit(&Transaction::of_read(read)).await?.values;
-        values.iter().map(|value| Held::parse(value)).collect()
-    }
-
-    /// Ends a pending call without running it. The store lets only one caller do so.
-    pub(super) async fn take_pending(&self, id: &str) -> Result<(), ToolError> {
-        let take = Transaction {
-            checks: vec![Check::Holds { key: id.to_owned() }],
-            ..Transaction::of_effects(vec![Effect::Take { key: id.to_owned() }])
-        };
-        match self.transact(&take).await.map_err(unavailable)? {
-            Verdict::Committed(_) => Ok(()),
-            Verdict::Refused(_) => Err(not_waiting()),
         }
     }
 

@@ -2,14 +2,15 @@
 
 use futures_util::future::join_all;
 
-use super::attempt::{Attempt, Finished};
+use super::approval::pending::Pending;
 use super::call::Call;
-use super::commit::{Deferred, Standing, Timing};
 use super::outcome::Outcome;
-use super::pending::Pending;
 use super::session::Session;
+use super::stages::attempt::{Attempt, Finished};
+use super::stages::commit::Standing;
 use super::terms::Terms;
-use super::trail::Trail;
+use super::timing::{Deferred, Timing};
+use super::tracker::Tracker;
 use crate::error::ToolError;
 use crate::messages::Note;
 
@@ -20,30 +21,13 @@ pub(crate) struct Planned<'a> {
     pub call: &'a Call,
     /// The call gets this instead of running.
     pub refusal: Option<ToolError>,
-    pub trail: Option<Trail>,
+    pub tracker: Option<Tracker>,
 }
 
 impl Session {
-    /// Runs the calls of one model turn, and gives one outcome for each, in order.
-    ///
-    /// Read-only calls that are next to each other run concurrently, 32 at a time; the rest run in
-    /// order. No call counts as a prerequisite of another in the batch, since the model has not
-    /// seen its result. Once a write waits for approval, no later write runs: it is refused, or
-    /// waits behind that one if it needs approval too.
-    pub fn batch<'a>(
-        &'a self,
-        calls: &'a [Call],
-    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
-        let plan = calls.iter().map(|call| Planned {
-            call,
-            refusal: None,
-            trail: None,
-        });
-        self.run_planned(plan.collect(), Deferred::default())
-    }
-
-    /// If the future is dropped, `deferred` holds the lookups that had finished.
-    pub(crate) fn run_planned<'a>(
+    /// [`batch`](Self::batch) for a host that adds to its calls. If the future is dropped,
+    /// `deferred` holds the lookups that had finished.
+    pub(crate) fn submit_batch<'a>(
         &'a self,
         plan: Vec<Planned<'a>>,
         deferred: Deferred,
@@ -93,17 +77,19 @@ impl Session {
         for Planned {
             call,
             refusal,
-            trail,
+            tracker,
         } in plan
         {
             let entry = self.dispatcher.tools.meant(&call.name);
             let is_read_only = entry.is_some_and(|entry| entry.tool.is_read_only());
-            let attempt = Attempt::new(self, &call.name, &call.arguments)
-                .with_timing(Timing::AfterTheBatch(deferred.clone()));
+            let terms = Terms {
+                timing: Timing::AfterTheBatch(deferred.clone()),
+                tracker,
+                ..Terms::default()
+            };
             let queued = Queued {
-                attempt,
+                attempt: Attempt::new(self, &call.name, &call.arguments, terms),
                 refusal,
-                trail,
             };
             match groups.last_mut() {
                 Some(group) if is_read_only && group.has_room() => group.calls.push(queued),
@@ -132,19 +118,16 @@ impl Group<'_> {
 struct Queued<'a> {
     attempt: Attempt<'a>,
     refusal: Option<ToolError>,
-    trail: Option<Trail>,
 }
 
 impl Queued<'_> {
-    async fn run(self, behind: Option<&Pending>) -> Finished {
-        let attempt = self.attempt.with_terms(Terms {
-            behind: behind.cloned().map(Box::new),
-            trail: self.trail,
-            ..Terms::default()
-        });
+    async fn run(mut self, behind: Option<&Pending>) -> Finished {
+        if let Some(earlier) = behind {
+            self.attempt.put_behind(earlier);
+        }
         match self.refusal {
-            Some(error) => attempt.refuse(error).await,
-            None => attempt.run().await,
+            Some(error) => self.attempt.refuse(error).await,
+            None => self.attempt.run().await,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::audit_sink::{AuditError, Sink};
+use super::audit::sink::{AuditError, Sink};
 use super::error_form::ErrorForm;
 use super::gate::Gate;
 use super::layer::{CheckedCall, Layer, Next};
@@ -309,6 +309,14 @@ impl Dispatcher {
             return self;
         }
         self.set(|settings| settings.pool = Some(Pool::new(crate::util::tokio_pool::spawn)))
+    }
+
+    /// A call's arguments as a person may be shown them.
+    #[cfg(any(feature = "cli", feature = "mcp"))]
+    pub(crate) fn shown(&self, name: &str, arguments: &str) -> String {
+        let has_secrets = self.settings.has_secrets;
+        super::audit::redact::redact(&self.tools, has_secrets, name, arguments, MAX_DEPTH)
+            .shown(arguments)
     }
 
     #[cfg(any(feature = "cli", feature = "mcp"))]

@@ -1,57 +1,47 @@
-//! The stages of a call, which `attempt.rs` shows in order, and the types that users make calls with.
+//! Runs calls. A host enters through `host.rs`, and `stages/attempt.rs` shows what follows.
 
 mod account;
-mod admit;
 mod approval;
-mod attempt;
 mod audit;
-mod audit_sink;
 mod batch;
 mod call;
-mod commit;
-mod decode;
+mod defaults;
 mod dispatcher;
 mod error_form;
-mod execute;
 mod gate;
-mod hold;
+mod host;
 mod interrupt;
 mod join;
-mod judge;
 mod layer;
 mod outcome;
-mod pending;
-mod redact;
 mod remembered;
-mod resolve;
 mod saved;
 mod session;
 mod settings;
+mod stages;
 mod terms;
-mod trail;
+mod timing;
+mod tracker;
 
-#[cfg(any(feature = "mcp", feature = "rig", feature = "tooling"))]
-pub(crate) use self::attempt::Attempt;
-#[cfg(any(feature = "mcp", feature = "tooling"))]
-pub(crate) use self::attempt::Finished;
-pub use self::audit_sink::AuditError;
+pub use self::approval::pending::Pending;
+pub(crate) use self::approval::pending::SavedPending;
+pub use self::audit::sink::AuditError;
 pub(crate) use self::batch::Planned;
 pub use self::call::Call;
-pub(crate) use self::commit::Deferred;
-#[cfg(feature = "rig")]
-pub(crate) use self::commit::Timing;
 pub use self::dispatcher::Dispatcher;
 pub(crate) use self::error_form::ErrorForm;
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) use self::gate::Gate;
+pub(crate) use self::host::{Action, Decision};
 pub use self::layer::{CheckedCall, Next};
 pub use self::outcome::Outcome;
-pub(crate) use self::pending::Held;
-pub use self::pending::Pending;
-#[cfg(any(feature = "mcp", feature = "cli"))]
-pub(crate) use self::redact::shown;
 pub use self::session::Session;
+#[cfg(any(feature = "mcp", feature = "tooling"))]
+pub(crate) use self::stages::attempt::Finished;
 #[cfg(feature = "mcp")]
 pub(crate) use self::terms::Consent;
 pub(crate) use self::terms::Terms;
-pub(crate) use self::trail::Trail;
+pub(crate) use self::timing::Deferred;
+#[cfg(feature = "rig")]
+pub(crate) use self::timing::Timing;
+pub(crate) use self::tracker::Tracker;

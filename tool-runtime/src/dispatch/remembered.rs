@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::pending::Held;
+use super::approval::pending::{Pending, SavedPending};
 use crate::store::{Contents, Entry, Mark, Stamp, StoreError, Uses, old_formats};
 
 #[derive(Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub(super) struct Remembered {
     #[serde(deserialize_with = "old_formats::lookups")]
     lookups: Vec<Mark>,
     counts: BTreeMap<String, u64>,
-    pending: Vec<Held>,
+    pending: Vec<SavedPending>,
     #[serde(default, skip_serializing_if = "Uses::is_empty")]
     uses: Uses,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -27,7 +27,7 @@ impl Remembered {
         let pending = contents
             .parcels
             .iter()
-            .map(|parcel| Held::parse(&parcel.value));
+            .map(|parcel| Pending::parse(&parcel.value).map(SavedPending));
         Ok(Self {
             revision: contents.stamp.revision,
             lookups: contents.marks,
@@ -47,7 +47,11 @@ impl Remembered {
             },
             marks: self.lookups,
             tallies: self.counts,
-            parcels: self.pending.iter().map(Held::to_parcel).collect(),
+            parcels: self
+                .pending
+                .iter()
+                .map(|saved| saved.0.to_parcel())
+                .collect(),
             uses: self.uses,
             timed: self.windows,
             notes: self.facts,

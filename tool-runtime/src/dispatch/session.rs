@@ -40,10 +40,10 @@ use crate::util::token;
 /// ```
 #[derive(Clone)]
 pub struct Session {
-    pub(crate) dispatcher: Dispatcher,
-    pub(crate) context: Context,
+    pub(super) dispatcher: Dispatcher,
+    pub(super) context: Context,
     /// Whether a body that is not idempotent outlives a cancellation, and is only told of it.
-    pub(crate) finishes_writes: bool,
+    pub(super) finishes_writes: bool,
     pub(super) account: Arc<Account>,
 }
 
@@ -122,6 +122,38 @@ impl Session {
     pub fn with_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.context.on_progress = Some(Arc::new(listener));
         self
+    }
+
+    /// The session as a host on tokio needs it: sync bodies run on tokio's blocking threads, unless
+    /// the dispatcher has a pool of its own.
+    #[cfg(any(feature = "agent", feature = "rig"))]
+    pub(crate) fn on_tokio(mut self) -> Self {
+        self.dispatcher = self.dispatcher.with_default_pool();
+        self
+    }
+
+    /// The session as one request to a server needs it. A client that goes away cannot cut a write
+    /// short. `alias` is what tools and the audit log see in place of the session's id.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn for_a_request(
+        mut self,
+        values: crate::context::HostValues,
+        alias: Option<String>,
+    ) -> Self {
+        if let Some(alias) = alias {
+            self.context.session = alias.into();
+        }
+        self.context.values = values;
+        self.finishes_writes = true;
+        self
+    }
+
+    pub(crate) fn dispatcher(&self) -> &Dispatcher {
+        &self.dispatcher
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
     }
 
     pub(crate) fn language(&self) -> Language {

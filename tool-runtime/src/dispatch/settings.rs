@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::audit_sink::Sink;
+use super::audit::sink::Sink;
 use super::error_form::ErrorForm;
 use super::layer::Layer;
 use crate::arguments;

@@ -1,7 +1,8 @@
 //! What comes with a call besides its name and its arguments.
 
-use super::pending::{Held, Pending};
-use super::trail::Trail;
+use super::approval::pending::Pending;
+use super::timing::Timing;
+use super::tracker::Tracker;
 
 #[derive(Default)]
 pub(crate) struct Terms {
@@ -14,7 +15,8 @@ pub(crate) struct Terms {
     pub new_receipt: Option<String>,
     /// Tells apart clients that share a scope, so that their equal calls wait separately.
     pub client: Option<String>,
-    pub trail: Option<Trail>,
+    pub timing: Timing,
+    pub tracker: Option<Tracker>,
 }
 
 /// Where a call stands with the person who may have to approve it.
@@ -25,13 +27,13 @@ pub(crate) enum Consent {
     #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
     NobodyToAsk,
     /// A person has approved this pending call, which has exactly these arguments.
-    Given(Box<Held>),
+    Given(Box<Pending>),
 }
 
 impl Terms {
-    pub(super) fn approved(&self) -> Option<&Held> {
+    pub(super) fn approved(&self) -> Option<&Pending> {
         match &self.consent {
-            Consent::Given(held) => Some(held),
+            Consent::Given(pending) => Some(pending),
             _ => None,
         }
     }

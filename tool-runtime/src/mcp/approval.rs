@@ -10,7 +10,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, RoleServer};
 use serde_json::{Value, json};
 
-use crate::dispatch::{Pending, Session, shown};
+use crate::dispatch::{Pending, Session};
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Label, Setback};
@@ -57,7 +57,10 @@ fn question(session: &Session, pending: &Pending) -> Option<ElicitRequestParams>
     });
     let requested_schema: ElicitationSchema = serde_json::from_value(form).ok()?;
     let tool = pending.tool();
-    let arguments = &shown(&session.dispatcher, tool, pending.arguments()).to_string();
+    let arguments = &session
+        .dispatcher()
+        .shown(tool, pending.arguments())
+        .to_string();
     let mut message = language.say(Label::AllowCall { tool, arguments });
     if let Some(question) = pending.question() {
         message = format!("{}\n\n{message}", on_one_line(question));

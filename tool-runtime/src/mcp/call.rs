@@ -12,7 +12,7 @@ use super::result::{invalid_params, result};
 use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
 use crate::catalog::Tool;
-use crate::dispatch::{Attempt, Consent, Finished, Pending, Session, Terms};
+use crate::dispatch::{Action, Consent, Decision, Finished, Pending, Session, Terms};
 use crate::error::ToolError;
 use crate::messages::{Refusal, Setback};
 use crate::util::token::random;
@@ -40,7 +40,7 @@ pub(super) async fn call(
 ) -> Response {
     let mut arguments = Value::Object(request.arguments.take().unwrap_or_default());
     let slot = client.throttle.enter(client.caller);
-    let dispatcher = &session.dispatcher;
+    let dispatcher = session.dispatcher();
     let may_repair = dispatcher.settings.arguments.repair;
     let entry = match dispatcher
         .tools
@@ -84,8 +84,11 @@ pub(super) async fn call(
         }
         None => {
             let text = arguments.to_string();
-            let attempt = Attempt::new(session, &request.name, &text);
-            attempt.with_terms(exchange.terms()).run().await
+            let action = Action::Call {
+                name: &request.name,
+                arguments: &text,
+            };
+            session.submit(action, exchange.terms()).await
         }
     };
     if finished.outcome.pending().is_none() {
@@ -108,8 +111,16 @@ fn unknown_to_both(name: &str, listing: &Listing, hosts_tools: &[String]) -> Too
 }
 
 async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolError) -> Finished {
-    Attempt::new(session, name, &arguments.to_string())
-        .refuse(error)
+    let arguments = &arguments.to_string();
+    session
+        .submit(
+            Action::Refuse {
+                name,
+                arguments,
+                error,
+            },
+            Terms::default(),
+        )
         .await
 }
 
@@ -157,10 +168,10 @@ impl Exchange<'_> {
         let error = match self.session.find_pending(id).await {
             Err(error) => error,
             Ok(_) if !approval::can_ask(self.client.context) => approval::nobody_to_ask(),
-            Ok(held) if self.client_knows(&ProtocolVersion::V_2026_07_28) => {
-                return Ok(self.input_required(&Pending(held), as_sent));
+            Ok(pending) if self.client_knows(&ProtocolVersion::V_2026_07_28) => {
+                return Ok(self.input_required(&pending, as_sent));
             }
-            Ok(held) => return self.ask(self.elicit(&Pending(held)).await, as_sent).await,
+            Ok(pending) => return self.ask(self.elicit(&pending).await, as_sent).await,
         };
         self.respond(&refuse(self.session, self.tool.name(), arguments, error).await)
     }
@@ -180,11 +191,14 @@ impl Exchange<'_> {
     }
 
     async fn decide(&self, id: &str, is_approved: bool) -> Finished {
-        if is_approved {
-            self.session.approve_on(id, self.terms()).await
+        let decision = if is_approved {
+            Decision::Approve
         } else {
-            self.session.deny_on(id, "", self.terms()).await
-        }
+            Decision::Deny { reason: "" }
+        };
+        self.session
+            .submit(Action::Decide { id, decision }, self.terms())
+            .await
     }
 
     fn respond(&self, finished: &Finished) -> Response {
@@ -200,7 +214,7 @@ impl Exchange<'_> {
             None
         };
         let knows_audio = self.client_knows(&ProtocolVersion::V_2025_03_26);
-        let has_layers = self.session.dispatcher.settings.has_layers(self.tool);
+        let has_layers = self.session.dispatcher().settings.has_layers(self.tool);
         let mut result = result(
             self.tool,
             &finished.outcome,

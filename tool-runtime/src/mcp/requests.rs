@@ -16,7 +16,7 @@ use super::result::{invalid_params, refused};
 use super::throttle::overloaded;
 use super::unreadable::Unreadable;
 use crate::cancellation::Cancellation;
-use crate::dispatch::{Attempt, Session};
+use crate::dispatch::{Action, Session, Terms};
 use crate::error::{NextCall, ToolError};
 use crate::json::first_mistake;
 use crate::messages::Refusal;
@@ -52,7 +52,7 @@ impl Handler {
             listing.dispatcher.for_caller(&caller.id)
         };
         let dispatcher = dispatcher.with_gate(self.gate.clone());
-        let mut session = if listing.uses_receipts {
+        let session = if listing.uses_receipts {
             dispatcher.into_session_of(caller.id.clone())
         } else if let Some(key) = &self.settings().only_conversation
             && http.is_none()
@@ -66,17 +66,12 @@ impl Handler {
         };
         // Strangers share a scope, in which only receipts and request states permit anything.
         // What tools and the audit log see of them must not be shared.
-        if self.has_strangers()
-            && let Some(http) = http
-        {
-            session.context.session = match http.extensions.get() {
-                Some(LegacySession(id)) => digest(["stranger", id]).into(),
-                None => random::<16>().into(),
-            };
-        }
-        session.context.values = caller.values.clone();
-        session.finishes_writes = true;
-        Ok(session)
+        let of_a_stranger = http.filter(|_| self.has_strangers());
+        let alias = of_a_stranger.map(|http| match http.extensions.get() {
+            Some(LegacySession(id)) => digest(["stranger", id]),
+            None => random::<16>(),
+        });
+        Ok(session.for_a_request(caller.values.clone(), alias))
     }
 
     /// `None` for a stranger.
@@ -181,9 +176,12 @@ impl Handler {
                 .retryable()
                 .with_next_call(corrected);
             refusal = invalid_params(&error, &session);
-            Attempt::new(&session, &call.name, &call.arguments)
-                .refuse(error)
-                .await;
+            let action = Action::Refuse {
+                name: &call.name,
+                arguments: &call.arguments,
+                error,
+            };
+            session.submit(action, Terms::default()).await;
         }
         ServerJsonRpcMessage::error(refusal, Some(request.id))
     }

@@ -66,7 +66,7 @@ pub(super) fn refused(error: ToolError, language: Language, form: ErrorForm) -> 
 
 /// A refusal that MCP makes an error of the protocol. Its data is the error as JSON.
 pub(super) fn invalid_params(error: &ToolError, session: &Session) -> ErrorData {
-    let message = match session.dispatcher.settings.error_form {
+    let message = match session.dispatcher().settings.error_form {
         ErrorForm::Json => error.message().to_owned(),
         form => form.text(error, session.language()),
     };

@@ -175,7 +175,7 @@ impl Turn {
         session: &'a Session,
         calls: &'a [Call],
     ) -> impl Future<Output = Vec<Outcome>> + Send + use<'a> {
-        session.run_planned(self.plan(session, calls), Deferred::default())
+        session.submit_batch(self.plan(session, calls), Deferred::default())
     }
 
     pub(crate) fn plan<'a>(&self, session: &Session, calls: &'a [Call]) -> Vec<Planned<'a>> {
@@ -187,7 +187,7 @@ impl Turn {
             plan.push(Planned {
                 call,
                 refusal,
-                trail: None,
+                tracker: None,
             });
         }
         plan
@@ -195,7 +195,7 @@ impl Turn {
 
     fn refusal(&self, session: &Session, call: &Call, has_allowed_one: bool) -> Option<ToolError> {
         let called = session
-            .dispatcher
+            .dispatcher()
             .tools
             .meant(&call.name)
             .map(|entry| entry.tool.name());

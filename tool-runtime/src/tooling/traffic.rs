@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::recorded::Recorded;
 use super::stand_in::{self, Scripted};
 use crate::catalog::{Tool, Tools};
-use crate::dispatch::{Attempt, Dispatcher, Finished, Session};
+use crate::dispatch::{Action, Dispatcher, Finished, Session, Terms};
 use crate::error::ToolError;
 use crate::guard::{CallPattern, Guard, Guards, Kind, Phase};
 use crate::output::Output;
@@ -111,7 +111,11 @@ impl Traffic {
         let scripted = result.clone().err();
         let session = session.with_value(Scripted(result));
         let arguments = recorded.arguments_text();
-        let finished = pollster::block_on(Attempt::new(&session, &recorded.name, &arguments).run());
+        let action = Action::Call {
+            name: &recorded.name,
+            arguments: &arguments,
+        };
+        let finished = pollster::block_on(session.submit(action, Terms::default()));
         // The call did run, so it counts as one that a person has approved.
         if let Some(pending) = finished.outcome.pending() {
             _ = pollster::block_on(session.approve(pending.id()));

@@ -34,36 +34,55 @@ use crate::util::token::digest;
 /// # Ok::<(), Box<dyn std::error::Error>>(()) }).unwrap();
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Pending(pub(crate) Held);
+pub struct Pending {
+    pub(in crate::dispatch) id: String,
+    pub(in crate::dispatch) tool: String,
+    pub(in crate::dispatch) arguments: String,
+    /// When the call began to wait.
+    pub(in crate::dispatch) at: u64,
+    pub(in crate::dispatch) receipts: Option<Vec<String>>,
+    /// Whether `arguments` has the defaults. The oldest pending calls lack them.
+    pub(in crate::dispatch) is_complete: bool,
+    /// The id of an earlier write of the call's batch, which must be decided first.
+    pub(in crate::dispatch) after: Option<String>,
+    /// The client that made the call, where clients share a scope.
+    pub(in crate::dispatch) client: Option<String>,
+    /// The arguments without the defaults inside their values, where that is a difference. Whole
+    /// values are compared with those of other calls in this form.
+    pub(in crate::dispatch) as_sent: Option<String>,
+    /// The declarations of the guards that asked, which an approval waives.
+    pub(in crate::dispatch) asked_by: Vec<String>,
+    pub(in crate::dispatch) question: Option<String>,
+}
 
 impl Pending {
     /// What to approve or deny it by. The model is not told.
     pub fn id(&self) -> &str {
-        &self.0.id
+        &self.id
     }
 
     /// The tool's name.
     pub fn tool(&self) -> &str {
-        &self.0.tool
+        &self.tool
     }
 
     /// Exactly the arguments that will run, as JSON text, after repair and with every default
     /// filled in. The text includes `sensitive` values.
     pub fn arguments(&self) -> &str {
-        &self.0.arguments
+        &self.arguments
     }
 
     /// What to ask the person, if the tool has a [`question`](macro@crate::question). Show the
     /// arguments beside it, and treat it as text that a model may have had a hand in.
     pub fn question(&self) -> Option<&str> {
-        self.0.question.as_deref()
+        self.question.as_deref()
     }
 
     pub(crate) fn refusal_of_a_repeat() -> ToolError {
         ToolError::setback("approval_denied", Setback::RepeatedWhileWaiting)
     }
 
-    pub(super) fn refusal_of_later_calls(&self, language: Language) -> ToolError {
+    pub(in crate::dispatch) fn refusal_of_later_calls(&self, language: Language) -> ToolError {
         let refusal = Refusal::BehindApproval { tool: self.tool() };
         ToolError::refusal("precondition_failed", refusal, language).retryable()
     }
@@ -79,40 +98,40 @@ impl Debug for Pending {
     }
 }
 
-/// The stored form of a pending call.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Held {
-    pub id: String,
-    pub tool: String,
-    pub arguments: String,
-    pub at: u64,
+/// How a pending call is stored. [`Pending`] itself is not `Serialize`, since it holds secrets.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Pending")]
+struct Form {
+    id: String,
+    tool: String,
+    arguments: String,
+    at: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub receipts: Option<Vec<String>>,
-    /// Whether `arguments` has the defaults. The oldest pending calls lack them.
+    receipts: Option<Vec<String>>,
     #[serde(
         default,
         rename = "complete",
         skip_serializing_if = "std::ops::Not::not"
     )]
-    pub is_complete: bool,
-    /// The id of an earlier write of its batch, which must be decided first.
+    is_complete: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub after: Option<String>,
+    after: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub client: Option<String>,
-    /// The arguments without the defaults inside their values, where that is a difference. Whole
-    /// values are compared with those of other calls in this form.
+    client: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub as_sent: Option<String>,
-    /// The declarations of the guards that asked, which an approval waives.
+    as_sent: Option<String>,
     #[serde(default = "old_formats::asked_by")]
-    pub asked_by: Vec<String>,
+    asked_by: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub question: Option<String>,
+    question: Option<String>,
 }
 
-impl Held {
-    pub(super) fn to_parcel(&self) -> Parcel {
+/// A pending call as a part of what is saved.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedPending(#[serde(with = "Form")] pub Pending);
+
+impl Pending {
+    pub(in crate::dispatch) fn to_parcel(&self) -> Parcel {
         let canonical = match json::read(&self.arguments, MAX_DEPTH) {
             Ok(arguments) => arguments.canonical(),
             Err(_) => self.arguments.clone(),
@@ -121,16 +140,18 @@ impl Held {
             key: self.id.clone(),
             tag: digest([&self.tool, &canonical].into_iter().chain(&self.client)),
             at: self.at,
-            value: serde_json::json!(self).to_string(),
+            value: serde_json::json!(SavedPending(self.clone())).to_string(),
         }
     }
 
-    pub(super) fn parse(value: &str) -> Result<Self, StoreError> {
-        serde_json::from_str(value)
-            .map_err(|error| StoreError::from_source(StoreErrorKind::Malformed, error))
+    pub(in crate::dispatch) fn parse(value: &str) -> Result<Self, StoreError> {
+        match serde_json::from_str(value) {
+            Ok(SavedPending(pending)) => Ok(pending),
+            Err(error) => Err(StoreError::from_source(StoreErrorKind::Malformed, error)),
+        }
     }
 }
 
-pub(super) fn not_waiting() -> ToolError {
+pub(in crate::dispatch) fn not_waiting() -> ToolError {
     ToolError::setback("approval_denied", Setback::NotWaiting)
 }

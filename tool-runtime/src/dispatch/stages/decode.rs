@@ -1,12 +1,12 @@
 //! The second stage: from text to values that satisfy the tool's schema.
 
 use super::resolve::Resolved;
-use super::terms::Terms;
 use crate::arguments::Ready;
+use crate::dispatch::defaults::with_defaults;
+use crate::dispatch::terms::Terms;
 use crate::error::{Repair, ToolError};
 use crate::guard::Values;
 use crate::json::{self, Json, MAX_DEPTH};
-use crate::messages::Setback;
 use crate::schema::Schema;
 
 pub(super) struct Decoded<'a> {
@@ -64,7 +64,9 @@ pub(super) fn decode<'a>(
     let arguments = reader.read_with_json(text, repairs)?;
     let json = arguments.json.unwrap_or(Json::Null);
     let is_approved = terms.approved().is_some();
-    let readable = if let Some(as_sent) = terms.approved().and_then(|held| held.as_sent.as_deref())
+    let readable = if let Some(as_sent) = terms
+        .approved()
+        .and_then(|approved| approved.as_sent.as_deref())
         && let Ok(as_sent) = json::read(as_sent, MAX_DEPTH)
     {
         Readable {
@@ -84,11 +86,4 @@ pub(super) fn decode<'a>(
         ready: arguments.ready,
         readable: Some(Box::new(readable)),
     })
-}
-
-pub(super) fn with_defaults(schema: &Schema, json: &Json<'_>) -> Result<Json<'static>, ToolError> {
-    let too_large = || ToolError::setback("arguments_too_large", Setback::ArgumentsTooIntricate);
-    schema
-        .with_defaults(json)
-        .ok_or_else(|| too_large().retryable())
 }

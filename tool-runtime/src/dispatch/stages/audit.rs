@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::value::RawValue;
 
-use super::audit_sink::{Line, Sink, VERSION};
-use super::outcome::Outcome;
-use super::redact::{Redacted, redact};
-use super::session::Session;
-use super::trail::Trail;
+use crate::dispatch::audit::redact::{Redacted, redact};
+use crate::dispatch::audit::sink::{Line, Sink, VERSION};
+use crate::dispatch::outcome::Outcome;
+use crate::dispatch::session::Session;
+use crate::dispatch::tracker::Tracker;
 use crate::error::{INTERNAL, Repair, ToolError};
 use crate::json::{self, Json};
 use crate::messages::Setback;
@@ -65,15 +65,15 @@ impl<'a> Record<'a> {
     pub(super) fn note_result(
         &mut self,
         result: &Result<Output, ToolError>,
-        trail: Option<&Trail>,
+        tracker: Option<&Tracker>,
     ) {
         self.outcome_if_dropped = match result {
             Ok(_) => "ok".into(),
             Err(error) => error.code().to_owned().into(),
         };
-        if let Some(trail) = trail {
+        if let Some(tracker) = tracker {
             let result = result.clone().map_err(ToolError::of_a_body);
-            trail.note_end(Outcome::of(result, self.session.language()));
+            tracker.note_end(Outcome::of(result, self.session.language()));
         }
     }
 
@@ -118,7 +118,8 @@ impl<'a> Record<'a> {
             return Redacted::Everything;
         }
         redact(
-            &self.session.dispatcher,
+            &self.session.dispatcher.tools,
+            self.session.settings().has_secrets,
             self.name,
             self.text,
             options.max_depth,

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::account::unavailable;
 use super::decode::{Decoded, values};
 use super::hold::hold;
-use super::interrupt::{cancelled_in_time, interrupted, interruptible};
 use super::judge::{is_judged, judge};
-use super::pending::{Pending, not_waiting};
 use super::resolve::Resolved;
-use super::terms::Terms;
+use crate::dispatch::account::unavailable;
+use crate::dispatch::approval::pending::{Pending, not_waiting};
+use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
+use crate::dispatch::terms::Terms;
 use crate::error::ToolError;
 use crate::guard::{Candidate, Claim, Demand, Objection, Phase};
 use crate::messages::{Repeat, Setback};
@@ -67,7 +67,7 @@ impl From<Commit> for Grant {
 /// Why a call has no result.
 pub(super) struct Stopped {
     pub error: ToolError,
-    /// It may yet run, if a person approves.
+    /// The call as it waits for approval, if a guard asked for a person.
     pub pending: Option<Box<Pending>>,
     /// The declarations of the guards on history that refused it, or called for a person.
     pub guards: Vec<String>,
@@ -110,7 +110,9 @@ async fn admit_guarded<'a>(
     let call = decoded.call;
     let session = call.session;
     let ready = Arc::new(decoded.ready);
-    let waived = terms.approved().map_or(&[][..], |held| &held.asked_by);
+    let waived = terms
+        .approved()
+        .map_or(&[][..], |approved| &approved.asked_by);
     let candidate = Candidate {
         tool: call.tool().name(),
         values: values(decoded.readable.as_deref(), &call.tool().input),
@@ -210,8 +212,8 @@ async fn obtain<'a>(
     terms: &Terms,
 ) -> Result<Decision, Stopped> {
     let mut claim = Claim::default();
-    if let Some(held) = terms.approved() {
-        claim.add(None, take_approval(&held.id));
+    if let Some(approved) = terms.approved() {
+        claim.add(None, take_approval(&approved.id));
     }
     call.guards
         .add_demands(&mut claim, candidate, Phase::Count)?;

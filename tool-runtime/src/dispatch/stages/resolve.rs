@@ -1,8 +1,8 @@
 //! The first stage: from a name to a tool, and the guards that hold for it.
 
-use super::session::Session;
-use super::settings::Binding;
 use crate::catalog::{Entry, Tool};
+use crate::dispatch::session::Session;
+use crate::dispatch::settings::Binding;
 use crate::error::{Repair, ToolError};
 use crate::guard::GuardsInForce;
 

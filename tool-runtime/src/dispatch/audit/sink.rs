@@ -11,10 +11,10 @@ use crate::error::Repair;
 use crate::messages::english::count;
 use crate::util::line_writer::{LineWriter, Missing};
 
-pub(super) const VERSION: u32 = 1;
+pub(in crate::dispatch) const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-pub(super) struct Line<'a> {
+pub(in crate::dispatch) struct Line<'a> {
     pub version: u32,
     pub time_ms: u64,
     pub session: &'a str,
@@ -36,26 +36,26 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub(in crate::dispatch) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = serde_json::to_vec(self).expect("a line is only text, numbers and JSON");
         bytes.push(b'\n');
         bytes
     }
 }
 
-pub(super) struct Sink {
+pub(in crate::dispatch) struct Sink {
     pub lines: LineWriter,
 }
 
 impl Sink {
-    pub(super) fn new(writer: impl Write + Send + 'static) -> Self {
+    pub(in crate::dispatch) fn new(writer: impl Write + Send + 'static) -> Self {
         let report = |error: &io::Error| tracing::error!(%error, "an audit line was not written");
         Self {
             lines: LineWriter::new(writer, report),
         }
     }
 
-    pub(super) async fn flush(&self, patience: Duration) -> Result<(), AuditError> {
+    pub(in crate::dispatch) async fn flush(&self, patience: Duration) -> Result<(), AuditError> {
         let flushed = self.lines.flush(patience).await;
         flushed.map_err(|Missing { lines, first_error }| AuditError {
             lines,

@@ -8,53 +8,32 @@ use tracing::Instrument;
 
 use super::admit::{Stopped, admit};
 use super::audit::Record;
-use super::commit::{Committed, Standing, Timing, commit};
+use super::commit::{Committed, Standing, commit};
 use super::decode::decode;
 use super::execute::execute;
-use super::gate::Gate;
-use super::outcome::Outcome;
 use super::resolve::resolve;
-use super::session::Session;
-use super::terms::Terms;
+use crate::dispatch::approval::pending::Pending;
+use crate::dispatch::gate::Gate;
+use crate::dispatch::outcome::Outcome;
+use crate::dispatch::session::Session;
+use crate::dispatch::terms::{Consent, Terms};
 use crate::error::ToolError;
 use crate::messages::{Language, Note, Setback};
 use crate::util::text::shorten;
 
-impl Session {
-    /// Checks a call and, if it passes, runs it. `arguments` is the JSON text as the model sent it.
-    ///
-    /// Whatever goes wrong, a panic included, is an [`Outcome`].
-    pub fn call<'a>(
-        &'a self,
-        name: &'a str,
-        arguments: &'a str,
-    ) -> impl Future<Output = Outcome> + Send + 'a {
-        Attempt::new(self, name, arguments)
-            .run()
-            .map(|finished| finished.outcome)
-    }
-
-    /// [`call`](Self::call) for a program without an executor. It blocks the thread, and a body
-    /// that needs a particular runtime, such as tokio's, does not get one.
-    pub fn call_blocking(&self, name: &str, arguments: &str) -> Outcome {
-        pollster::block_on(self.call(name, arguments))
-    }
-}
-
 /// A call on its way. It exists before its future is first polled, so that even a future that is
 /// dropped at once leaves an audit line.
-pub(crate) struct Attempt<'a> {
+pub(in crate::dispatch) struct Attempt<'a> {
     session: &'a Session,
     name: &'a str,
     text: &'a str,
     terms: Terms,
-    timing: Timing,
     record: Record<'a>,
 }
 
 pub(crate) struct Finished {
     pub outcome: Outcome,
-    pub(super) standing: Standing,
+    pub(in crate::dispatch) standing: Standing,
     /// The declarations of the guards on history that refused it, or called for a person.
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     pub stopped_by: Vec<String>,
@@ -103,14 +82,14 @@ impl<'a> Attempt<'a> {
             Ok(admitted) => admitted,
             Err(stopped) => return Err(self.end_approval(stopped).await),
         };
-        let executed = execute(admitted, &mut self.record, terms.trail.as_ref()).await?;
+        let executed = execute(admitted, &mut self.record, terms.tracker.as_ref()).await?;
         self.record
-            .note_result(&executed.result, terms.trail.as_ref());
-        Ok(commit(executed, terms.new_receipt.as_deref(), &self.timing).await)
+            .note_result(&executed.result, terms.tracker.as_ref());
+        Ok(commit(executed, terms.new_receipt.as_deref(), &terms.timing).await)
     }
 
     /// Goes through the stages, and then through the audit, however they ended.
-    pub(crate) async fn run(mut self) -> Finished {
+    pub(in crate::dispatch) async fn run(mut self) -> Finished {
         let span = tracing::info_span!(
             "tool_call",
             tool = ?shorten(self.name, 128),
@@ -135,8 +114,21 @@ impl<'a> Attempt<'a> {
         finished
     }
 
+    /// Makes this the call `approved`, which a person has agreed to.
+    pub(in crate::dispatch) fn note_approval(&mut self, approved: &Pending) {
+        self.terms.consent = Consent::Given(Box::new(approved.clone()));
+        if self.terms.receipts.is_none() {
+            self.terms.receipts.clone_from(&approved.receipts);
+        }
+    }
+
+    /// Makes the call wait its turn behind an earlier write that waits for approval.
+    pub(in crate::dispatch) fn put_behind(&mut self, earlier: &Pending) {
+        self.terms.behind = Some(Box::new(earlier.clone()));
+    }
+
     /// Ends the call with the host's own refusal.
-    pub(crate) async fn refuse(mut self, error: ToolError) -> Finished {
+    pub(in crate::dispatch) async fn refuse(mut self, error: ToolError) -> Finished {
         let finished = self.finish(Err(error.into()));
         self.record.close(&finished.outcome).await;
         finished
@@ -150,45 +142,41 @@ impl<'a> Attempt<'a> {
         };
         finished.outcome.error_form = self.session.settings().error_form;
         finished.outcome.repairs = std::mem::take(&mut self.record.repairs);
-        if let Some(trail) = &self.terms.trail {
-            trail.note_end(finished.outcome.clone());
+        if let Some(tracker) = &self.terms.tracker {
+            tracker.note_end(finished.outcome.clone());
         }
         finished
     }
 
     /// An approved call that a guard refuses is decided. One that could not be judged still waits.
     async fn end_approval(&self, stopped: Stopped) -> Stopped {
-        let Some(held) = self.terms.approved() else {
+        let Some(approved) = self.terms.approved() else {
             return stopped;
         };
         let error = &stopped.error;
         if stopped.pending.is_some() || (error.is_retryable() && !error.has_a_known_outcome()) {
             return stopped;
         }
-        match Box::pin(self.session.account.take_pending(&held.id)).await {
+        match Box::pin(self.session.account.take_pending(&approved.id)).await {
             Ok(()) => stopped,
             // The refusal may be only the effect of another approval of the same call.
             Err(error) => error.into(),
         }
     }
 
-    pub(crate) fn new(session: &'a Session, name: &'a str, text: &'a str) -> Self {
+    pub(in crate::dispatch) fn new(
+        session: &'a Session,
+        name: &'a str,
+        text: &'a str,
+        terms: Terms,
+    ) -> Self {
         Self {
             session,
             name,
             text,
-            terms: Terms::default(),
-            timing: Timing::AtOnce,
+            terms,
             record: Record::open(session, name, text),
         }
-    }
-
-    pub(crate) fn with_terms(self, terms: Terms) -> Self {
-        Self { terms, ..self }
-    }
-
-    pub(crate) fn with_timing(self, timing: Timing) -> Self {
-        Self { timing, ..self }
     }
 }
 

@@ -1,16 +1,13 @@
 //! The fifth stage: the store learns what came of the call.
 
-use std::sync::{Arc, Mutex};
-
 use super::decode::values;
 use super::execute::Executed;
-use super::session::Session;
+use crate::dispatch::timing::{Timing, store_lookups};
 use crate::error::ToolError;
 use crate::guard::{Lookup, Marked};
 use crate::messages::Note;
 use crate::output::Output;
 use crate::store::{Effect, Transaction};
-use crate::util::sync::lock;
 
 pub(super) struct Committed {
     pub result: Result<Output, ToolError>,
@@ -21,7 +18,7 @@ pub(super) struct Committed {
 
 /// Whether a call counts as a lookup.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standing {
+pub(in crate::dispatch) enum Standing {
     /// It failed, or no tool requires it.
     NotALookup,
     Stored,
@@ -29,25 +26,6 @@ pub(super) enum Standing {
     Deferred,
     /// It has its result, and permits nothing.
     NotStored,
-}
-
-/// A lookup counts from when the model can have read its result.
-#[derive(Clone)]
-pub(crate) enum Timing {
-    AtOnce,
-    AfterTheBatch(Deferred),
-}
-
-/// The effects of a batch's calls. Clones share them.
-#[derive(Clone, Default)]
-pub(crate) struct Deferred(Arc<Mutex<Vec<Effect>>>);
-
-impl Deferred {
-    /// It says whether all were stored.
-    pub(crate) async fn commit(&self, session: &Session) -> bool {
-        let effects = std::mem::take(&mut *lock(&self.0));
-        effects.is_empty() || store(session, effects).await
-    }
 }
 
 pub(super) async fn commit(
@@ -116,10 +94,10 @@ async fn remember(
         return Standing::NotStored;
     };
     if let Timing::AfterTheBatch(deferred) = timing {
-        lock(&deferred.0).extend(effects);
+        deferred.add(effects);
         return Standing::Deferred;
     }
-    if store(executed.call.session, effects).await {
+    if store_lookups(executed.call.session, effects).await {
         Standing::Stored
     } else {
         Standing::NotStored
@@ -161,15 +139,4 @@ fn marks(
             .map(|mark| Effect::Mark { mark, since })
             .collect(),
     )
-}
-
-async fn store(session: &Session, effects: Vec<Effect>) -> bool {
-    let stored = session
-        .account
-        .commit(&Transaction::of_effects(effects))
-        .await;
-    if let Err(error) = &stored {
-        tracing::warn!(%error, "a lookup was not stored");
-    }
-    stored.is_ok()
 }

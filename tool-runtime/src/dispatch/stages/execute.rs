@@ -5,12 +5,12 @@ use std::pin::pin;
 use super::admit::{Admitted, Grant};
 use super::audit::Record;
 use super::decode::{Decoded, Readable, values};
-use super::interrupt::{cancelled_in_time, interrupted, interruptible};
-use super::layer::{Body, Layered, too_late};
 use super::resolve::Resolved;
-use super::trail::Trail;
 use crate::arguments::Ready;
 use crate::cancellation::cancelled;
+use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
+use crate::dispatch::layer::{Body, Layered, too_late};
+use crate::dispatch::tracker::Tracker;
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Interruption, Repeat};
@@ -36,13 +36,13 @@ pub(super) struct Executed<'a> {
 struct Start {
     ready: Box<dyn Ready>,
     grant: Grant,
-    trail: Option<Trail>,
+    tracker: Option<Tracker>,
 }
 
 pub(super) async fn execute<'a>(
     admitted: Admitted<'a>,
     record: &mut Record<'_>,
-    trail: Option<&Trail>,
+    tracker: Option<&Tracker>,
 ) -> Result<Executed<'a>, ToolError> {
     let (
         Decoded {
@@ -65,7 +65,7 @@ pub(super) async fn execute<'a>(
     let start = Start {
         ready,
         grant,
-        trail: trail.cloned(),
+        tracker: tracker.cloned(),
     };
     let mut acted_under_a_layer = false;
     let result = if !call.binding().layers.is_empty() {
@@ -99,10 +99,10 @@ fn screened(call: Resolved<'_>, result: Result<Output, ToolError>) -> Result<Out
         .screen(result?, tool.is_idempotent(), tool.language)
 }
 
-fn begin(grant: Grant, trail: Option<Trail>) {
+fn begin(grant: Grant, tracker: Option<Tracker>) {
     grant.spend();
-    if let Some(trail) = trail {
-        trail.note_start();
+    if let Some(tracker) = tracker {
+        tracker.note_start();
     }
 }
 
@@ -122,7 +122,7 @@ async fn stopped(call: Resolved<'_>) {
 }
 
 async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
-    begin(start.grant, start.trail);
+    begin(start.grant, start.tracker);
     let body = start
         .ready
         .run(&*call.binding().state, &call.session.context);
@@ -157,7 +157,7 @@ async fn through_layers(
         caller: call.session.dispatcher.caller.clone(),
         pool: pool_for(call).cloned(),
     };
-    let spend = Box::new(move || begin(start.grant, start.trail));
+    let spend = Box::new(move || begin(start.grant, start.tracker));
     let layered = Layered::new(&call.binding().layers, body, start.ready, spend)?;
     let ending = run_layers(call, &layered).await;
     let result = match (ending, layered.take_unspent()) {
@@ -209,7 +209,7 @@ async fn on_a_thread(
     start: Start,
     record: &mut Record<'_>,
 ) -> Result<Output, ToolError> {
-    let trail = start.trail.clone();
+    let tracker = start.tracker.clone();
     let context = &call.session.context;
     let may_begin = {
         let context = context.clone();
@@ -217,7 +217,7 @@ async fn on_a_thread(
             if context.is_cancelled() {
                 return false;
             }
-            begin(start.grant, start.trail);
+            begin(start.grant, start.tracker);
             true
         }
     };
@@ -230,7 +230,7 @@ async fn on_a_thread(
         job: pool.submit(call.session.dispatcher.caller.as_deref(), may_begin, body),
         call,
         record,
-        trail,
+        tracker,
     };
     let job = &mut submitted.job;
 
@@ -250,7 +250,7 @@ struct Submitted<'a, 'r> {
     job: Job<Result<Output, ToolError>>,
     call: Resolved<'a>,
     record: &'a mut Record<'r>,
-    trail: Option<Trail>,
+    tracker: Option<Tracker>,
 }
 
 impl Drop for Submitted<'_, '_> {
@@ -258,7 +258,7 @@ impl Drop for Submitted<'_, '_> {
         if let Some(result) = self.job.unclaimed_result() {
             let result = self.call.tool().conform(result);
             self.record
-                .note_result(&screened(self.call, result), self.trail.as_ref());
+                .note_result(&screened(self.call, result), self.tracker.as_ref());
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Hides sensitive arguments from audit lines, and from the people who are shown a call.
 
-use super::dispatcher::Dispatcher;
+use crate::catalog::Tools;
 use crate::json::{self, Json};
 
 const REDACTED: &str = "[redacted]";
 
-pub(super) enum Redacted<'a> {
+pub(in crate::dispatch) enum Redacted<'a> {
     /// The tool has no sensitive parameter.
     Nothing,
     Keys {
@@ -16,15 +16,17 @@ pub(super) enum Redacted<'a> {
     Everything,
 }
 
-pub(super) fn redact<'a>(
-    dispatcher: &Dispatcher,
+/// `has_secrets` says whether any tool of the whole catalog has a `sensitive` parameter.
+pub(in crate::dispatch) fn redact<'a>(
+    tools: &Tools,
+    has_secrets: bool,
     name: &str,
     text: &'a str,
     max_depth: usize,
 ) -> Redacted<'a> {
-    let Some(entry) = dispatcher.tools.meant(name) else {
+    let Some(entry) = tools.meant(name) else {
         // A secret sent to a misspelt name, or to a tool of another role, is still a secret.
-        return if dispatcher.settings.has_secrets {
+        return if has_secrets {
             Redacted::Everything
         } else {
             Redacted::Nothing
@@ -49,13 +51,16 @@ pub(super) fn redact<'a>(
     }
 }
 
-/// Arguments as a person may be shown them: whole, but for secrets and control characters.
-#[cfg(any(feature = "mcp", feature = "cli"))]
-pub(crate) fn shown(dispatcher: &Dispatcher, name: &str, text: &str) -> String {
-    let text = match redact(dispatcher, name, text, json::MAX_DEPTH) {
-        Redacted::Nothing => text.to_owned(),
-        Redacted::Keys { rest, .. } => rest.to_string(),
-        Redacted::Everything => REDACTED.to_owned(),
-    };
-    crate::util::text::on_one_line(&text)
+impl Redacted<'_> {
+    /// The arguments `text` as a person may be shown them: whole, but for secrets and control
+    /// characters.
+    #[cfg(any(feature = "mcp", feature = "cli"))]
+    pub(in crate::dispatch) fn shown(self, text: &str) -> String {
+        let text = match self {
+            Self::Nothing => text.to_owned(),
+            Self::Keys { rest, .. } => rest.to_string(),
+            Self::Everything => REDACTED.to_owned(),
+        };
+        crate::util::text::on_one_line(&text)
+    }
 }

@@ -8,7 +8,7 @@ use crate::messages::{Interruption, Language, Repeat};
 use crate::util::sync::lock;
 
 #[derive(Clone, Default)]
-pub(crate) struct Trail(Arc<Mutex<Reached>>);
+pub(crate) struct Tracker(Arc<Mutex<Reached>>);
 
 #[derive(Default)]
 enum Reached {
@@ -18,7 +18,7 @@ enum Reached {
     End(Outcome),
 }
 
-impl Trail {
+impl Tracker {
     pub(super) fn note_start(&self) {
         *lock(&self.0) = Reached::Body;
     }

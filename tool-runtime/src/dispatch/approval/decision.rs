@@ -1,0 +1,98 @@
+//! What must be so before a person's decision on a pending call is carried out.
+
+use super::pending::{Pending, not_waiting};
+use crate::dispatch::account::unavailable;
+use crate::dispatch::defaults::{SpeltOut, spelt_out};
+use crate::dispatch::session::Session;
+use crate::error::ToolError;
+use crate::messages::{Refusal, Setback};
+use crate::store::{Read, StoreError};
+
+impl Session {
+    /// The calls that wait for approval, oldest first.
+    ///
+    /// # Errors
+    /// If the store cannot be reached.
+    pub async fn pending(&self) -> Result<Vec<Pending>, StoreError> {
+        let mut all = self.account.read_pending(Read::Parcels).await?;
+        for pending in &mut all {
+            // What is shown now must be what runs later, so the store gets the defaults too.
+            if !pending.is_complete
+                && let Ok(spelt) = self.spelt_out_today(pending)
+            {
+                pending.arguments = spelt.arguments;
+                pending.as_sent = spelt.as_sent;
+                pending.is_complete = true;
+                self.account.rewrite_pending(pending).await?;
+            }
+        }
+        Ok(all)
+    }
+
+    pub(crate) async fn find_pending(&self, id: &str) -> Result<Pending, ToolError> {
+        self.look_for(id).await?.ok_or_else(not_waiting)
+    }
+
+    /// Says why an approved call cannot go on to its guards. A call that never could is dropped.
+    pub(in crate::dispatch) async fn check_approvable(
+        &self,
+        pending: &Pending,
+    ) -> Result<(), ToolError> {
+        self.check_role(pending)?;
+        if let Some(earlier) = &pending.after
+            && let Some(earlier) = self.look_for(earlier).await?
+        {
+            return Err(earlier.refusal_of_later_calls(self.language()));
+        }
+        let fault = match self.spelt_out_today(pending) {
+            // A parameter that was left out has been given a default since.
+            Ok(spelt) if pending.is_complete && spelt.arguments != pending.arguments => {
+                ToolError::setback("approval_denied", Setback::ChangedSinceAsked).retryable()
+            }
+            Ok(_) => return Ok(()),
+            Err(error) => error,
+        };
+        self.account.take_pending(&pending.id).await?;
+        Err(fault)
+    }
+
+    /// Drops a denied call. It gives the denial for the model, or why the call was not dropped.
+    pub(in crate::dispatch) async fn drop_denied(
+        &self,
+        pending: &Pending,
+        reason: &str,
+    ) -> ToolError {
+        if let Err(error) = self.check_role(pending) {
+            return error;
+        }
+        if let Err(error) = self.account.take_pending(&pending.id).await {
+            return error;
+        }
+        let reason = Some(reason).filter(|reason| !reason.is_empty());
+        ToolError::refusal(
+            "approval_denied",
+            Refusal::Denied { reason },
+            self.language(),
+        )
+    }
+
+    fn check_role(&self, pending: &Pending) -> Result<(), ToolError> {
+        let tools = &self.dispatcher.tools;
+        tools.resolve(&pending.tool, false, &mut Vec::new())?;
+        Ok(())
+    }
+
+    /// The arguments that would run now.
+    fn spelt_out_today(&self, pending: &Pending) -> Result<SpeltOut, ToolError> {
+        let tools = &self.dispatcher.tools;
+        let entry = tools.resolve(&pending.tool, false, &mut Vec::new())?;
+        let reader = entry.tool.reader(&self.settings().arguments);
+        spelt_out(&reader, &reader.json(&pending.arguments, &mut Vec::new())?)
+    }
+
+    async fn look_for(&self, id: &str) -> Result<Option<Pending>, ToolError> {
+        let read = Read::Parcel { key: id.to_owned() };
+        let found = self.account.read_pending(read).await;
+        Ok(found.map_err(unavailable)?.pop())
+    }
+}

@@ -1,0 +1,7 @@
+//! Calls that wait for a person: how they are stored, listed and decided.
+//!
+//! `stages/hold.rs` makes a call wait, and `host.rs` runs one that is approved.
+
+mod decision;
+pub(super) mod pending;
+mod storage;

@@ -1,0 +1,147 @@
+//! The door through which every call enters, from a program, an MCP server, rig or the loop.
+//!
+//! A host says what it wants as an [`Action`], and what it adds to that as [`Terms`]. The public
+//! methods here are the same actions with no terms.
+
+use futures_util::FutureExt;
+use futures_util::future::Either;
+
+use super::batch::Planned;
+use super::call::Call;
+use super::outcome::Outcome;
+use super::session::Session;
+use super::stages::attempt::{Attempt, Finished};
+use super::terms::Terms;
+use super::timing::Deferred;
+use crate::error::ToolError;
+
+/// What a host asks of a session. Each action ends with an outcome and an audit line.
+pub(crate) enum Action<'a> {
+    /// Checks a call and, if it passes, runs it.
+    Call { name: &'a str, arguments: &'a str },
+    /// Ends a call with the host's own refusal.
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
+    Refuse {
+        name: &'a str,
+        arguments: &'a str,
+        error: ToolError,
+    },
+    /// Carries out a person's decision on the pending call `id`.
+    Decide { id: &'a str, decision: Decision<'a> },
+}
+
+/// A person's answer about a pending call.
+#[derive(Clone, Copy)]
+pub(crate) enum Decision<'a> {
+    Approve,
+    /// The model is told the reason, unless that is empty.
+    Deny {
+        reason: &'a str,
+    },
+}
+
+impl Session {
+    /// Checks a call and, if it passes, runs it. `arguments` is the JSON text as the model sent it.
+    ///
+    /// Whatever goes wrong, a panic included, is an [`Outcome`].
+    pub fn call<'a>(
+        &'a self,
+        name: &'a str,
+        arguments: &'a str,
+    ) -> impl Future<Output = Outcome> + Send + 'a {
+        self.submit(Action::Call { name, arguments }, Terms::default())
+            .map(|finished| finished.outcome)
+    }
+
+    /// [`call`](Self::call) for a program without an executor. It blocks the thread, and a body
+    /// that needs a particular runtime, such as tokio's, does not get one.
+    pub fn call_blocking(&self, name: &str, arguments: &str) -> Outcome {
+        pollster::block_on(self.call(name, arguments))
+    }
+
+    /// Runs the calls of one model turn, and gives one outcome for each, in order.
+    ///
+    /// Read-only calls that are next to each other run concurrently, 32 at a time; the rest run in
+    /// order. No call counts as a prerequisite of another in the batch, since the model has not
+    /// seen its result. Once a write waits for approval, no later write runs: it is refused, or
+    /// waits behind that one if it needs approval too.
+    pub fn batch<'a>(
+        &'a self,
+        calls: &'a [Call],
+    ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
+        let plan = calls.iter().map(|call| Planned {
+            call,
+            refusal: None,
+            tracker: None,
+        });
+        self.submit_batch(plan.collect(), Deferred::default())
+    }
+
+    /// Runs a pending call, after checking its other guards again. Each is decided once: an id
+    /// that is unknown, expired or already decided gives `approval_denied`.
+    ///
+    /// An approval waives only the guards that asked for it. If another asks now, the outcome has a
+    /// new pending call.
+    ///
+    /// The call goes on waiting if this session lacks its tool, if an earlier write of its batch
+    /// still waits, or if it is cancelled or the store fails before the body starts.
+    pub async fn approve(&self, id: &str) -> Outcome {
+        self.decide(id, Decision::Approve, Terms::default())
+            .await
+            .outcome
+    }
+
+    /// Drops a pending call. The outcome tells the model, with `reason` unless that is empty.
+    ///
+    /// The call goes on waiting if this session lacks its tool.
+    pub async fn deny(&self, id: &str, reason: &str) -> Outcome {
+        self.decide(id, Decision::Deny { reason }, Terms::default())
+            .await
+            .outcome
+    }
+
+    /// Carries out one action. A call has its audit line even if the future is never polled.
+    pub(crate) fn submit<'a>(
+        &'a self,
+        action: Action<'a>,
+        terms: Terms,
+    ) -> impl Future<Output = Finished> + Send + 'a {
+        // The rare actions are boxed, so that the future of an ordinary call stays small.
+        match action {
+            Action::Call { name, arguments } => {
+                Either::Left(Attempt::new(self, name, arguments, terms).run())
+            }
+            Action::Refuse {
+                name,
+                arguments,
+                error,
+            } => Either::Right(
+                Attempt::new(self, name, arguments, terms)
+                    .refuse(error)
+                    .boxed(),
+            ),
+            Action::Decide { id, decision } => {
+                Either::Right(self.decide(id, decision, terms).boxed())
+            }
+        }
+    }
+
+    async fn decide(&self, id: &str, decision: Decision<'_>, terms: Terms) -> Finished {
+        let pending = match self.find_pending(id).await {
+            Ok(pending) => pending,
+            Err(error) => return Attempt::new(self, "", "", terms).refuse(error).await,
+        };
+        let mut attempt = Attempt::new(self, &pending.tool, &pending.arguments, terms);
+        let error = match decision {
+            Decision::Deny { reason } => self.drop_denied(&pending, reason).await,
+            Decision::Approve => match self.check_approvable(&pending).await {
+                Ok(()) => {
+                    attempt.note_approval(&pending);
+                    return attempt.run().await;
+                }
+                Err(error) => error,
+            },
+        };
+        attempt.refuse(error).await
+    }
+}

@@ -1,0 +1,67 @@
+//! The end of admission for a call that needs a person: the call is made to wait.
+
+use super::resolve::Resolved;
+use crate::dispatch::approval::pending::Pending;
+use crate::dispatch::defaults::{SpeltOut, spelt_out};
+use crate::dispatch::interrupt::{interrupted, interruptible};
+use crate::dispatch::terms::{Consent, Terms};
+use crate::error::ToolError;
+use crate::guard::Candidate;
+use crate::messages::{Repeat, Setback};
+use crate::util::token;
+
+/// Gives the call that waits, which is an earlier one if that is the same call.
+pub(super) async fn hold(
+    call: Resolved<'_>,
+    candidate: &Candidate<'_>,
+    terms: &Terms,
+    asking: &[String],
+) -> Result<Pending, ToolError> {
+    if let Consent::NobodyToAsk = terms.consent {
+        return Err(ToolError::setback(
+            "approval_required",
+            Setback::NobodyToAsk,
+        ));
+    }
+    let reader = call.tool().reader(&call.session.settings().arguments);
+    let spelt = match terms.approved() {
+        Some(earlier) if earlier.is_complete => SpeltOut {
+            arguments: earlier.arguments.clone(),
+            as_sent: earlier.as_sent.clone(),
+        },
+        _ => spelt_out(&reader, candidate.values.json)?,
+    };
+    let pending = Pending {
+        id: token::random::<16>(),
+        tool: call.tool().name.clone(),
+        arguments: spelt.arguments,
+        as_sent: spelt.as_sent,
+        at: candidate.now,
+        receipts: terms.receipts.clone(),
+        is_complete: true,
+        after: terms.behind.as_ref().map(|earlier| earlier.id().to_owned()),
+        client: terms.client.clone(),
+        asked_by: [candidate.waived, asking].concat(),
+        question: question(call, candidate).await?,
+    };
+    // If another guard asks than those which the person has waived, this takes that call's place.
+    let replaced = terms.approved().map(Pending::id);
+    call.session.account.put_pending(pending, replaced).await
+}
+
+async fn question(
+    call: Resolved<'_>,
+    candidate: &Candidate<'_>,
+) -> Result<Option<String>, ToolError> {
+    let Some(question) = &call.tool().question else {
+        return Ok(None);
+    };
+    let cancelled = call.session.context.cancelled();
+    interruptible(
+        question.word(candidate),
+        call.guards.time_limit_ms(),
+        cancelled,
+    )
+    .await
+    .map_err(|by| interrupted(by, Repeat::NeverRan))?
+}

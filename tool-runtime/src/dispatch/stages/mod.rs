@@ -1,0 +1,11 @@
+//! The six stages of a call, which `attempt.rs` shows in order.
+
+mod admit;
+pub(super) mod attempt;
+mod audit;
+pub(super) mod commit;
+mod decode;
+mod execute;
+mod hold;
+mod judge;
+mod resolve;
