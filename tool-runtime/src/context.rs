@@ -66,7 +66,7 @@ pub struct Context {
     pub(crate) cancellation: Option<Cancellation>,
     /// The process is stopping, and will not wait for running calls any longer.
     pub(crate) cut: Option<Cancellation>,
-    pub(crate) on_progress: Option<Arc<Listener>>,
+    pub(crate) on_progress: Option<Arc<ProgressListener>>,
 }
 
 impl Context {
@@ -205,4 +205,4 @@ impl Progress {
     }
 }
 
-type Listener = dyn Fn(&Progress) + Send + Sync;
+type ProgressListener = dyn Fn(&Progress) + Send + Sync;

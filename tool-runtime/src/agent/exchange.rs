@@ -110,7 +110,7 @@ impl Endpoint {
         response: Response,
         listener: Listener<'_>,
     ) -> Result<Reply, FailedRequest> {
-        let mut shown = Shown {
+        let mut shown = ShownStream {
             listener,
             must_be_discarded: false,
         };
@@ -135,7 +135,7 @@ impl Endpoint {
     async fn read_stream(
         &self,
         mut response: Response,
-        shown: &mut Shown<'_>,
+        shown: &mut ShownStream<'_>,
     ) -> Result<Reply, FailedRequest> {
         let unreadable = |error| self.unreadable(error);
         let mut stream = Stream::new(self.provider.api).map_err(unreadable)?;
@@ -218,12 +218,12 @@ impl Endpoint {
 }
 
 /// What the listener has heard of one stream. It is taken back if the stream fails or is dropped.
-struct Shown<'a> {
+struct ShownStream<'a> {
     listener: Listener<'a>,
     must_be_discarded: bool,
 }
 
-impl Shown<'_> {
+impl ShownStream<'_> {
     fn show(&mut self, deltas: &[Delta]) {
         for delta in deltas {
             self.must_be_discarded = true;
@@ -236,7 +236,7 @@ impl Shown<'_> {
     }
 }
 
-impl Drop for Shown<'_> {
+impl Drop for ShownStream<'_> {
     fn drop(&mut self) {
         // The panic may be the listener's own.
         if self.must_be_discarded && !std::thread::panicking() {

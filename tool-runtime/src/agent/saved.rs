@@ -16,7 +16,7 @@ use crate::store::StoreError;
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedAgent {
     version: u32,
     api: String,
     system: String,
@@ -89,7 +89,7 @@ impl Conversation {
         system: String,
     ) -> impl Future<Output = Result<String, StoreError>> + Send + use<> {
         let transcript = &self.transcript;
-        let mut saved = Saved {
+        let mut saved = SavedAgent {
             version: VERSION,
             api: transcript.provider.api.name().to_owned(),
             system,
@@ -134,7 +134,7 @@ impl Conversation {
         dispatcher: &Dispatcher,
         saved: &str,
     ) -> Result<(Self, String), AgentError> {
-        let saved = Saved::parse(saved)?;
+        let saved = SavedAgent::parse(saved)?;
         let api = provider.api;
         if saved.api != api.name() {
             let message = format!("the history is in the shape of {}, not of {api}", saved.api);
@@ -162,7 +162,7 @@ impl Conversation {
     }
 }
 
-impl Saved {
+impl SavedAgent {
     fn parse(text: &str) -> Result<Self, AgentError> {
         let malformed = |error: serde_json::Error| {
             not_restored(format!("this is not a saved agent: {error}")).caused_by(error)

@@ -72,7 +72,7 @@ fn mend<'a>(
         );
     }
     let refusal = match objects_in_a_row(text, options) {
-        Some(Row::Copies(only)) if repairs.allowed => {
+        Some(ValueRow::Copies(only)) if repairs.allowed => {
             repairs.add(&ValuePath::ROOT, Mended::RepeatedArguments);
             return Ok(only);
         }
@@ -96,13 +96,13 @@ fn unfence(text: &str) -> Option<&str> {
         .then_some(without_language)
 }
 
-enum Row<'a> {
+enum ValueRow<'a> {
     Copies(Json<'a>),
     Different,
 }
 
 /// `None` if `text` is anything but objects, one after another.
-fn objects_in_a_row<'a>(text: &'a str, options: &Options) -> Option<Row<'a>> {
+fn objects_in_a_row<'a>(text: &'a str, options: &Options) -> Option<ValueRow<'a>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     let mut first = None;
     let mut start = 0;
@@ -116,8 +116,8 @@ fn objects_in_a_row<'a>(text: &'a str, options: &Options) -> Option<Row<'a>> {
         match &first {
             None => first = Some(value),
             Some(first) if *first == value => {}
-            Some(_) => return Some(Row::Different),
+            Some(_) => return Some(ValueRow::Different),
         }
     }
-    first.map(Row::Copies)
+    first.map(ValueRow::Copies)
 }

@@ -9,19 +9,19 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::absent;
-use super::handler::{Handler, Ready, Running};
+use super::handler::{BodyFuture, Ready, ToolHandler};
 use super::rejection::{DecodeError, problem};
 use crate::context::{Context, Erased};
 use crate::json::Json;
 use crate::messages::Language;
-use crate::schema::derive::{self, Group, Parameter};
+use crate::schema::derive::{self, FlattenedGroup, Parameter};
 use crate::schema::{Problems, Schema};
 
 pub(crate) struct Flattened {
-    inner: Arc<dyn Handler>,
+    inner: Arc<dyn ToolHandler>,
     /// The schema that `inner` decodes by.
     nested: Schema,
-    groups: Vec<Group>,
+    groups: Vec<FlattenedGroup>,
     lent: Vec<Lent>,
 }
 
@@ -61,7 +61,11 @@ impl Lent {
 }
 
 impl Flattened {
-    pub(crate) fn new(inner: Arc<dyn Handler>, nested: Schema, groups: Vec<Group>) -> Self {
+    pub(crate) fn new(
+        inner: Arc<dyn ToolHandler>,
+        nested: Schema,
+        groups: Vec<FlattenedGroup>,
+    ) -> Self {
         Self {
             inner,
             nested,
@@ -122,8 +126,8 @@ impl Flattened {
         Ok(())
     }
 
-    fn group_of(&self, key: &str) -> Option<&Group> {
-        let has_it = |group: &&Group| group.fields.iter().any(|field| field == key);
+    fn group_of(&self, key: &str) -> Option<&FlattenedGroup> {
+        let has_it = |group: &&FlattenedGroup| group.fields.iter().any(|field| field == key);
         self.groups.iter().find(has_it)
     }
 
@@ -185,7 +189,7 @@ impl Flattened {
     }
 }
 
-impl Handler for Flattened {
+impl ToolHandler for Flattened {
     fn blocks(&self) -> bool {
         self.inner.blocks()
     }
@@ -223,7 +227,7 @@ impl Ready for ReadyFlattened {
         }
     }
 
-    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a> {
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> BodyFuture<'a> {
         self.inner.run(state, context)
     }
 }

@@ -10,10 +10,10 @@ use crate::schema::{Problems, Schema};
 use crate::util::sync::BoxFuture;
 
 /// A tool's body. It does nothing until it is polled.
-pub(crate) type Running<'a> = BoxFuture<'a, Result<Output, ToolError>>;
+pub(crate) type BodyFuture<'a> = BoxFuture<'a, Result<Output, ToolError>>;
 
 /// Turns arguments into a call that is ready to run.
-pub(crate) trait Handler: Send + Sync {
+pub(crate) trait ToolHandler: Send + Sync {
     /// Checks and decodes in one pass. `None` hands over to the full path.
     fn stream(&self, _: Input<'_>) -> Option<Box<dyn Ready>> {
         None
@@ -46,5 +46,5 @@ pub(crate) trait Ready: Send + Sync {
         None
     }
 
-    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a>;
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> BodyFuture<'a>;
 }

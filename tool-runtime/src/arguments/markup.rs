@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use crate::error::Problem;
-use crate::json::{Entry, Json};
+use crate::json::{Json, KeyAndValue};
 use crate::messages::Fault;
 use crate::schema::node::Node;
 use crate::schema::path::ValuePath;
@@ -31,7 +31,7 @@ pub(super) fn find(schema: &Schema, arguments: &Json<'_>, problems: &mut Problem
     let Json::Object(entries) = arguments else {
         return;
     };
-    let mut parameters = Declared::of(schema.root(), entries);
+    let mut parameters = DeclaredNames::of(schema.root(), entries);
     let mut search = Search {
         schema,
         parameter: "",
@@ -46,13 +46,13 @@ pub(super) fn find(schema: &Schema, arguments: &Json<'_>, problems: &mut Problem
 }
 
 /// The names that an object may have, without those that it has or that were found.
-struct Declared<'a> {
+struct DeclaredNames<'a> {
     node: &'a Node,
     taken: HashSet<&'a str>,
 }
 
-impl<'a> Declared<'a> {
-    fn of(node: &'a Node, entries: &'a [Entry<'_>]) -> Self {
+impl<'a> DeclaredNames<'a> {
+    fn of(node: &'a Node, entries: &'a [KeyAndValue<'_>]) -> Self {
         Self {
             node,
             taken: entries.iter().map(|(key, _)| key.as_ref()).collect(),
@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         node: Option<&'a Node>,
         value: &'a Json<'_>,
         path: &ValuePath<'_>,
-        parameters: &mut Declared<'a>,
+        parameters: &mut DeclaredNames<'a>,
     ) {
         let node = node.map(|node| self.schema.resolve(node));
         match value {
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
                 }
             }
             Json::Object(entries) => {
-                let mut fields = node.map(|node| Declared::of(node, entries));
+                let mut fields = node.map(|node| DeclaredNames::of(node, entries));
                 for (key, member) in entries {
                     let path = path.key(key);
                     if let (Some(fields), Json::String(text)) = (&mut fields, member) {
@@ -105,7 +105,13 @@ impl<'a> Search<'a> {
     }
 
     /// `owner` is the name of the value that `text` is in, and one of `declared`.
-    fn text(&mut self, text: &str, owner: &str, path: &ValuePath<'_>, declared: &mut Declared<'_>) {
+    fn text(
+        &mut self,
+        text: &str,
+        owner: &str,
+        path: &ValuePath<'_>,
+        declared: &mut DeclaredNames<'_>,
+    ) {
         let mut was_opened = false;
         let mut was_closed = false;
         for tag in text.split('<').skip(1) {

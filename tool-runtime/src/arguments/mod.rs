@@ -17,7 +17,7 @@ pub(crate) mod typed;
 mod untyped;
 
 pub(crate) use self::envelope::unwrapped;
-pub(crate) use self::handler::{Handler, Ready};
+pub(crate) use self::handler::{Ready, ToolHandler};
 pub(crate) use self::options::Options;
 pub(crate) use self::reader::Reader;
 pub(crate) use self::rejection::{from_text, invalid_arguments};

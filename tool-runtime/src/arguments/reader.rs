@@ -1,6 +1,6 @@
 //! Chooses between the fast and the full path.
 
-use super::handler::{Handler, Ready};
+use super::handler::{Ready, ToolHandler};
 use super::options::Options;
 use super::rejection::invalid_arguments;
 use super::{full, markup};
@@ -16,7 +16,7 @@ use crate::schema::types::Types;
 pub(crate) struct Reader<'t> {
     pub tool: &'t str,
     pub schema: &'t Schema,
-    pub handler: &'t dyn Handler,
+    pub handler: &'t dyn ToolHandler,
     pub options: &'t Options,
     pub allows_markup: bool,
     pub language: Language,

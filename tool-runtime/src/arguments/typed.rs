@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde::Deserializer;
 
-use super::handler::{Handler, Ready, Running};
+use super::handler::{BodyFuture, Ready, ToolHandler};
 use super::slots::{Rest, Slots};
 use crate::context::{Context, Erased};
 use crate::error::ToolError;
@@ -16,12 +16,13 @@ use crate::schema::{Problems, Schema};
 use crate::util::sync::BoxFuture;
 
 /// The generated closure that calls the user's function.
-pub type Body<S, V> = for<'a> fn(&'a S, &'a Context, V) -> BoxFuture<'a, Result<Output, ToolError>>;
+pub type TypedBody<S, V> =
+    for<'a> fn(&'a S, &'a Context, V) -> BoxFuture<'a, Result<Output, ToolError>>;
 
 pub(crate) struct Typed<S, P: Slots> {
     /// The JSON text of each parameter's default.
     defaults: Vec<Option<String>>,
-    body: Body<S, P::Values>,
+    body: TypedBody<S, P::Values>,
     blocks: bool,
     slots: PhantomData<fn(P)>,
 }
@@ -29,7 +30,7 @@ pub(crate) struct Typed<S, P: Slots> {
 impl<S: 'static, P: Slots> Typed<S, P> {
     pub(crate) fn new(
         defaults: Vec<Option<String>>,
-        body: Body<S, P::Values>,
+        body: TypedBody<S, P::Values>,
         blocks: bool,
     ) -> Self {
         Self {
@@ -73,7 +74,7 @@ impl<S: 'static, P: Slots> Typed<S, P> {
     }
 }
 
-impl<S: 'static, P: Slots> Handler for Typed<S, P> {
+impl<S: 'static, P: Slots> ToolHandler for Typed<S, P> {
     fn stream(&self, input: Input<'_>) -> Option<Box<dyn Ready>> {
         self.streamed_values(input).map(|values| self.ready(values))
     }
@@ -114,7 +115,7 @@ impl<P: Slots> stream::Fields for Streamed<P> {
 
 struct ReadyFunction<S, P: Slots> {
     values: P::Values,
-    body: Body<S, P::Values>,
+    body: TypedBody<S, P::Values>,
 }
 
 impl<S: 'static, P: Slots> Ready for ReadyFunction<S, P> {
@@ -122,7 +123,7 @@ impl<S: 'static, P: Slots> Ready for ReadyFunction<S, P> {
         P::get(&self.values, schema.root().position(name)?)
     }
 
-    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> Running<'a> {
+    fn run<'a>(self: Box<Self>, state: &'a Erased, context: &'a Context) -> BodyFuture<'a> {
         (self.body)(state_of(state), context, self.values)
     }
 }

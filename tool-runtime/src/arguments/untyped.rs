@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::handler::{Handler, Ready, Running};
+use super::handler::{BodyFuture, Ready, ToolHandler};
 use super::rejection::{from_text, path_of};
 use crate::context::{Context, Erased};
 use crate::error::{Problem, ToolError};
@@ -13,7 +13,7 @@ use crate::messages::{Fault, Language};
 use crate::output::Output;
 use crate::schema::{Problems, Schema};
 
-type Closure = dyn Fn(Value, Context) -> Running<'static> + Send + Sync;
+type Closure = dyn Fn(Value, Context) -> BodyFuture<'static> + Send + Sync;
 
 pub(crate) struct Untyped(Arc<Closure>);
 
@@ -35,7 +35,7 @@ impl Untyped {
     }
 }
 
-impl Handler for Untyped {
+impl ToolHandler for Untyped {
     fn decode(
         &self,
         _: &Schema,
@@ -66,7 +66,7 @@ struct ReadyClosure {
 }
 
 impl Ready for ReadyClosure {
-    fn run<'a>(self: Box<Self>, _: &'a Erased, context: &'a Context) -> Running<'a> {
+    fn run<'a>(self: Box<Self>, _: &'a Erased, context: &'a Context) -> BodyFuture<'a> {
         (self.body)(self.arguments, context.clone())
     }
 }

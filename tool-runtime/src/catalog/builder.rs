@@ -7,7 +7,7 @@ use tool_syntax::{format, name};
 use super::describe::{Prose, description};
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::{Effects, Origin, Tool};
-use crate::arguments::Handler;
+use crate::arguments::ToolHandler;
 use crate::guard::{DeclarationError, Guards, IntoGuard, Question};
 use crate::messages::Language;
 use crate::schema::Schema;
@@ -32,7 +32,7 @@ pub(crate) struct Implementation {
     pub input: Schema,
     pub output: Option<Schema>,
     pub origin: Origin,
-    pub handler: Arc<dyn Handler>,
+    pub handler: Arc<dyn ToolHandler>,
 }
 
 impl ToolBuilder {

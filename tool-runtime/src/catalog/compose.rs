@@ -11,7 +11,7 @@ use tool_syntax::name;
 use super::dependencies;
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
-use super::tools::{Entry, Role, Tools};
+use super::tools::{Role, Tools, WatchedTool};
 use crate::guard::{Guard, Renaming, Watchers};
 use crate::messages::Language;
 
@@ -25,7 +25,7 @@ impl Tools {
     }
 
     pub(super) fn with_guard(&self, name: &str, guard: Guard) -> Result<Self, CatalogError> {
-        let Some(Entry { tool, .. }) = self.get(name) else {
+        let Some(WatchedTool { tool, .. }) = self.get(name) else {
             return Err(CatalogError::new(
                 CatalogErrorKind::NotFound,
                 self.not_found(name),
@@ -52,7 +52,7 @@ impl Tools {
             names: self.iter().map(Tool::name).collect(),
         };
         let mut entries = Vec::new();
-        for Entry { tool, watchers } in &self.entries {
+        for WatchedTool { tool, watchers } in &self.entries {
             let suited_every_provider = name::is_valid(&tool.name);
             let tool = tool.renamed(&renaming);
             let is_valid = if suited_every_provider {
@@ -68,7 +68,7 @@ impl Tools {
                     reason,
                 ));
             }
-            entries.push(Entry {
+            entries.push(WatchedTool {
                 tool: Arc::new(tool),
                 watchers: watchers.clone(),
             });
@@ -93,7 +93,7 @@ impl Tools {
 
     /// A guard finds the calls that it watches by their tool's name, so both must be renamed at once.
     fn check_is_whole(&self) -> Result<(), CatalogError> {
-        let unwatched = |entry: &Entry| Entry {
+        let unwatched = |entry: &WatchedTool| WatchedTool {
             tool: entry.tool.clone(),
             watchers: Watchers::default(),
         };

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
-use crate::guard::{Kind, Others, Question, Shared, Watch};
+use crate::guard::{Kind, Others, Question, SharedLimit, Watch};
 
 pub(super) fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
     CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
@@ -59,7 +59,7 @@ pub(super) fn check_lookups(tools: &[&Tool], group: &str) -> Result<(), CatalogE
 struct FirstToShare<'t> {
     tool: &'t Tool,
     guard: &'t dyn Kind,
-    shared: Shared<'t>,
+    shared: SharedLimit<'t>,
 }
 
 fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {

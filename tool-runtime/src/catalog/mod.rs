@@ -22,6 +22,6 @@ pub(crate) use self::tool::check_root;
 pub(crate) use self::tool::{Effects, Function, Origin};
 #[cfg(feature = "tooling")]
 pub(crate) use self::tools::Role;
-pub(crate) use self::tools::{Entry, Member, Tools};
+pub(crate) use self::tools::{Member, Tools, WatchedTool};
 #[cfg(feature = "tooling")]
 pub(crate) use self::unjudged::Unjudged;

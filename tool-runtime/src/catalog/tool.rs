@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::describe::{Prose, description};
-use crate::arguments::{self, Handler, Reader};
-use crate::guard::{Guard, Guards, Question, Renaming, Returns, Signature};
+use crate::arguments::{self, Reader, ToolHandler};
+use crate::guard::{Guard, Guards, Question, Renaming, ResultShape, Signature};
 use crate::messages::Language;
 use crate::schema::Schema;
 use crate::schema::derive::{self, Parameter, SchemaFn};
@@ -51,7 +51,7 @@ pub struct Tool {
     pub(crate) guards: Guards,
     pub(crate) question: Option<Question>,
     pub(crate) origin: Origin,
-    pub(crate) handler: Arc<dyn Handler>,
+    pub(crate) handler: Arc<dyn ToolHandler>,
     /// It is drawn anew when a guard is added, so that a merge cannot mistake the guarded tool for
     /// the tool that it was made from. It is 0 for a tool as it was declared.
     pub(crate) edition: u64,
@@ -237,16 +237,16 @@ impl Tool {
     pub(crate) fn signature(&self) -> Signature<'_> {
         let result = match (&self.output, &self.origin) {
             // A file's schema may be that of MCP's wrapper around the result.
-            (_, Origin::File { .. }) => Returns::Unknown,
+            (_, Origin::File { .. }) => ResultShape::Unknown,
             (Some(schema), _)
             | (
                 None,
                 Origin::Closure {
                     result: Some(schema),
                 },
-            ) => Returns::Json(schema),
-            (None, Origin::Function(_)) => Returns::Text,
-            (None, _) => Returns::Unknown,
+            ) => ResultShape::Json(schema),
+            (None, Origin::Function(_)) => ResultShape::Text,
+            (None, _) => ResultShape::Unknown,
         };
         Signature {
             name: &self.name,

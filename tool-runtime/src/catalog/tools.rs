@@ -19,7 +19,7 @@ use crate::util::text::quote;
 /// what the role holds.
 #[derive(Default)]
 pub(crate) struct Tools {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<WatchedTool>,
     index: HashMap<String, usize>,
     pub roles: Vec<Role>,
     /// That of each of its tools and roles too.
@@ -35,7 +35,7 @@ pub(crate) struct Role {
 
 /// A tool, and what the rest of its catalog needs of it.
 #[derive(Clone)]
-pub(crate) struct Entry {
+pub(crate) struct WatchedTool {
     pub tool: Arc<Tool>,
     /// What the guards of the whole catalog, and not only of one role, need to know of its calls.
     pub watchers: Watchers,
@@ -51,7 +51,7 @@ pub(crate) struct Member {
 }
 
 impl Tools {
-    pub(crate) fn of(entries: impl IntoIterator<Item = Entry>, language: Language) -> Self {
+    pub(crate) fn of(entries: impl IntoIterator<Item = WatchedTool>, language: Language) -> Self {
         let mut tools = Self {
             language,
             ..Self::default()
@@ -87,7 +87,7 @@ impl Tools {
                     reason,
                 ));
             }
-            all.add(Entry {
+            all.add(WatchedTool {
                 tool: tool.clone(),
                 watchers: Watchers::default(),
             });
@@ -102,7 +102,7 @@ impl Tools {
         Ok(Arc::new(all))
     }
 
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: WatchedTool) {
         if !self.index.contains_key(&entry.tool.name) {
             self.index
                 .insert(entry.tool.name.clone(), self.entries.len());
@@ -179,12 +179,12 @@ impl Tools {
         self.entries.iter().map(|entry| &*entry.tool)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Entry> {
+    pub(crate) fn get(&self, name: &str) -> Option<&WatchedTool> {
         self.index.get(name).map(|&index| &self.entries[index])
     }
 
     /// Some models put their own syntax round a name: `functions.get_rate<|channel|>commentary`.
-    pub(crate) fn meant(&self, name: &str) -> Option<&Entry> {
+    pub(crate) fn meant(&self, name: &str) -> Option<&WatchedTool> {
         if let Some(exact) = self.get(name) {
             return Some(exact);
         }
@@ -198,7 +198,7 @@ impl Tools {
         name: &str,
         may_repair: bool,
         repairs: &mut Vec<Repair>,
-    ) -> Result<&Entry, ToolError> {
+    ) -> Result<&WatchedTool, ToolError> {
         match self.meant(name) {
             Some(entry) if entry.tool.name == name => Ok(entry),
             Some(entry) if may_repair => {

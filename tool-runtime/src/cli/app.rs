@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::dispatcher::DispatcherFlags;
 use super::language::LanguageFlag;
-use super::status::{Failure, Status, finish};
+use super::status::{CommandError, Status, finish};
 use super::stop::Running;
 use super::{calls, diff, export, input, lint, runtime};
 use crate::catalog::Catalog;
@@ -98,7 +98,7 @@ enum Command {
     },
     /// Compare the results of two evals
     #[cfg(feature = "agent")]
-    Compare(super::eval::Runs),
+    Compare(super::eval::EvalRuns),
     /// Serve the tools over MCP, on stdio by default
     #[cfg(feature = "mcp")]
     Serve {
@@ -212,7 +212,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
         finish(self.execute(CommandLine::parse()))
     }
 
-    fn execute(self, command_line: CommandLine) -> Result<Status, Failure> {
+    fn execute(self, command_line: CommandLine) -> Result<Status, CommandError> {
         let role = command_line.role.as_deref();
         let language = command_line.language;
         if let Some(name) = &self.first_tool
@@ -228,7 +228,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
         let runtime = runtime::start()?;
 
         // Only the commands that run tools call this, so the others need no state.
-        let bind = |flags: DispatcherFlags| -> Result<Running, Failure> {
+        let bind = |flags: DispatcherFlags| -> Result<Running, CommandError> {
             // Building the state may need a runtime, as a pool of connections does.
             let _in_runtime = runtime.enter();
             let state = (self.state)()?;

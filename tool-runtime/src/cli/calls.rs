@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal};
 
 use tokio::runtime::Runtime;
 
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::stop::Running;
 use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
@@ -19,7 +19,7 @@ pub(super) async fn call(
     name: &str,
     arguments: &str,
     approve: bool,
-) -> Result<Status, Failure> {
+) -> Result<Status, CommandError> {
     let outcome = run_call(&dispatcher.session(), name, arguments, approve).await;
     print_outcome(&outcome, || call_heading(dispatcher, name, arguments))?;
     if outcome.is_ok() {
@@ -35,7 +35,7 @@ pub(super) fn replay(
     running: &Running,
     approve: bool,
     runtime: &Runtime,
-) -> Result<Status, Failure> {
+) -> Result<Status, CommandError> {
     let dispatcher = &running.dispatcher;
     for line in lines(reader) {
         if running.is_stopping() {
@@ -71,7 +71,7 @@ pub(super) fn check<S>(
     reader: impl BufRead,
     catalog: &Catalog<S>,
     exact: bool,
-) -> Result<Status, Failure> {
+) -> Result<Status, CommandError> {
     let mut checker = Checker::new(catalog).with_repair(!exact);
     // Nothing runs on this dispatcher. The headings need it to hide sensitive arguments.
     let dispatcher = Catalog::<()>::of(catalog.tools.clone()).bind(());

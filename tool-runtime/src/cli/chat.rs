@@ -7,7 +7,7 @@ use tokio::runtime::Runtime;
 
 use super::model::Model;
 use super::narrator::Narrator;
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::stop::Running;
 use super::terminal::{BOLD, DIM, RED, YELLOW, inline, paint, print_line, tell};
 use crate::agent::{Agent, AgentError, AgentErrorKind, Stop};
@@ -41,7 +41,7 @@ impl Options {
         system: String,
         first_tool: Option<String>,
         runtime: &Runtime,
-    ) -> Result<Status, Failure> {
+    ) -> Result<Status, CommandError> {
         let dispatcher = &running.dispatcher;
         let mut agent = self.agent(dispatcher, system, first_tool)?;
         let mut status = Status::Success;
@@ -94,7 +94,7 @@ impl Options {
         dispatcher: &Dispatcher,
         system: String,
         first_tool: Option<String>,
-    ) -> Result<Agent, Failure> {
+    ) -> Result<Agent, CommandError> {
         let mut agent = Agent::new(self.model.endpoint()?, dispatcher.session())
             .with_system(self.model.system(system)?)
             .with_steering(self.steering)

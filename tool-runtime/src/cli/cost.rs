@@ -6,7 +6,7 @@ use std::io;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::terminal::{BOLD, DIM, inline, paint, print_json, print_line};
 use crate::catalog::Catalog;
 use crate::provider::{Api, Provider};
@@ -27,7 +27,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run<S>(self, catalog: &Catalog<S>) -> Result<Status, Failure> {
+    pub(super) fn run<S>(self, catalog: &Catalog<S>) -> Result<Status, CommandError> {
         let mut cost = tooling::cost(catalog, &Provider::new(self.format));
         cost.tools.sort_by_key(|&(_, tokens)| Reverse(tokens));
         let mut formats = Vec::new();

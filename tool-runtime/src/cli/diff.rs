@@ -4,13 +4,17 @@ use std::io;
 
 use serde_json::json;
 
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::terminal::{BOLD, DIM, GREEN, RED, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
 use crate::messages::english::count;
 use crate::tooling::{self, Change, Severity};
 
-pub(super) fn run<S>(old: &Catalog, new: &Catalog<S>, as_json: bool) -> Result<Status, Failure> {
+pub(super) fn run<S>(
+    old: &Catalog,
+    new: &Catalog<S>,
+    as_json: bool,
+) -> Result<Status, CommandError> {
     let changes = tooling::diff(old, new);
     let breaking = changes
         .iter()

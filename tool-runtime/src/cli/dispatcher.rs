@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::input;
-use super::status::Failure;
+use super::status::CommandError;
 use crate::dispatch::Dispatcher;
 use crate::tooling::lines::end_last_line;
 
@@ -59,7 +59,7 @@ impl DispatcherFlags {
         self.grace.map(Duration::from_secs)
     }
 
-    pub(super) fn apply(self, mut dispatcher: Dispatcher) -> Result<Dispatcher, Failure> {
+    pub(super) fn apply(self, mut dispatcher: Dispatcher) -> Result<Dispatcher, CommandError> {
         if let Some(caller) = &self.caller {
             dispatcher = dispatcher.for_caller(caller);
         }

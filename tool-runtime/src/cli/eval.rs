@@ -7,8 +7,8 @@ use clap::Args;
 use tokio::runtime::Runtime;
 
 use super::model::Model;
-use super::progress::Progress;
-use super::status::{Failure, Status};
+use super::progress::ProgressDisplay;
+use super::status::{CommandError, Status};
 use super::terminal::print_line;
 use super::{input, page};
 use crate::catalog::Catalog;
@@ -41,7 +41,7 @@ struct PageFlag {
 
 impl PageFlag {
     /// A slip of the hand must not cost the results of a long run.
-    fn check_is_none_of(&self, inputs: [&Path; 2]) -> Result<(), Failure> {
+    fn check_is_none_of(&self, inputs: [&Path; 2]) -> Result<(), CommandError> {
         let Some(path) = &self.report else {
             return Ok(());
         };
@@ -53,7 +53,7 @@ impl PageFlag {
         Ok(())
     }
 
-    fn write(&self, page: impl FnOnce() -> String) -> Result<(), Failure> {
+    fn write(&self, page: impl FnOnce() -> String) -> Result<(), CommandError> {
         match &self.report {
             Some(path) => fs::write(path, page()).map_err(|error| input::in_file(path, error)),
             None => Ok(()),
@@ -74,7 +74,7 @@ impl Options {
         bodies: Option<Dispatcher>,
         system: String,
         runtime: &Runtime,
-    ) -> Result<Status, Failure> {
+    ) -> Result<Status, CommandError> {
         self.page.check_is_none_of([&self.cases, &self.results])?;
         let reader = input::open(&self.cases)?;
         let cases = Case::read(reader).map_err(|error| input::in_file(&self.cases, error))?;
@@ -89,7 +89,7 @@ impl Options {
         }
 
         let begin = |resumed: usize| {
-            let mut progress = Progress::start(cases.len(), resumed);
+            let mut progress = ProgressDisplay::start(cases.len(), resumed);
             move |trial: &Trial, _: usize| progress.add(trial)
         };
         let report = runtime.block_on(eval.run_after(&cases, &self.results, begin))?;
@@ -101,7 +101,7 @@ impl Options {
 }
 
 #[derive(Args)]
-pub(super) struct Runs {
+pub(super) struct EvalRuns {
     /// The results of the earlier run
     before: PathBuf,
     /// The results of the later run
@@ -110,8 +110,8 @@ pub(super) struct Runs {
     page: PageFlag,
 }
 
-impl Runs {
-    pub(super) fn compare(self) -> Result<Status, Failure> {
+impl EvalRuns {
+    pub(super) fn compare(self) -> Result<Status, CommandError> {
         self.page.check_is_none_of([&self.before, &self.after])?;
         let before = read_report(&self.before)?;
         let after = read_report(&self.after)?;
@@ -127,7 +127,7 @@ impl Runs {
     }
 }
 
-fn read_report(path: &Path) -> Result<Report, Failure> {
+fn read_report(path: &Path) -> Result<Report, CommandError> {
     let reader = input::open(path)?;
     Report::read(reader).map_err(|error| input::in_file(path, error))
 }

@@ -4,7 +4,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use serde_json::Value;
 
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::terminal::{YELLOW, inline, print_json, print_line, tell};
 use crate::catalog::Catalog;
 use crate::provider::{self, Api, Provider};
@@ -32,7 +32,7 @@ fn formats() -> PossibleValuesParser {
 }
 
 impl Options {
-    pub(super) fn run<S>(self, catalog: &Catalog<S>) -> Result<Status, Failure> {
+    pub(super) fn run<S>(self, catalog: &Catalog<S>) -> Result<Status, CommandError> {
         let is_for_a_provider = !matches!(self.format.as_str(), "mcp" | "markdown" | "snapshot");
         if (self.strict || self.llama_cpp) && !is_for_a_provider {
             let message =

@@ -6,25 +6,25 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use super::language::LanguageFlag;
-use super::status::{Failure, Status, finish};
+use super::status::{CommandError, Status, finish};
 use super::{calls, diff, export, input, lint};
 use crate::tooling::Lint;
 
 /// Lint, compare, export and check a catalog of tools, in MCP's format or a provider's
 #[derive(Parser)]
 #[command(name = "tool-catalog", version)]
-struct CommandLine {
+struct FileCommandLine {
     /// Use only this role's tools, of a snapshot
     #[arg(long, global = true)]
     role: Option<String>,
     #[command(flatten)]
     language: LanguageFlag,
     #[command(subcommand)]
-    command: Command,
+    command: FileCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum FileCommand {
     /// Find what makes a model choose or call wrongly
     Lint {
         /// The catalog
@@ -78,39 +78,39 @@ enum Command {
     },
     /// Compare the results of two evals
     #[cfg(feature = "agent")]
-    Compare(super::eval::Runs),
+    Compare(super::eval::EvalRuns),
 }
 
 /// The `main` of `tool-catalog`.
 pub fn run_for_files() -> ExitCode {
-    finish(execute(CommandLine::parse()))
+    finish(execute(FileCommandLine::parse()))
 }
 
-fn execute(command_line: CommandLine) -> Result<Status, Failure> {
+fn execute(command_line: FileCommandLine) -> Result<Status, CommandError> {
     let role = command_line.role.as_deref();
     let language = command_line.language;
     let load = |path: PathBuf| {
         input::load_catalog(&path, role).map(|catalog| language.on_catalog(catalog))
     };
     match command_line.command {
-        Command::Lint { file, options } => options.run(&load(file)?, Lint::new()),
-        Command::Diff { old, new, json } => diff::run(&load(old)?, &load(new)?, json),
-        Command::Export { file, options } => options.run(&load(file)?),
-        Command::Check { file, calls, exact } => {
+        FileCommand::Lint { file, options } => options.run(&load(file)?, Lint::new()),
+        FileCommand::Diff { old, new, json } => diff::run(&load(old)?, &load(new)?, json),
+        FileCommand::Export { file, options } => options.run(&load(file)?),
+        FileCommand::Check { file, calls, exact } => {
             let catalog = load(file)?;
             let reader = input::open(&calls)?;
             calls::check(reader, &catalog, exact)
         }
         #[cfg(feature = "tokenizer")]
-        Command::Cost { file, options } => options.run(&load(file)?),
+        FileCommand::Cost { file, options } => options.run(&load(file)?),
         #[cfg(feature = "agent")]
-        Command::Eval { file, options } => {
+        FileCommand::Eval { file, options } => {
             let catalog = load(file)?;
             let runtime = super::runtime::start()?;
             // A file has no bodies to run and no system prompt of its own.
             options.run(&catalog, None, String::new(), &runtime)
         }
         #[cfg(feature = "agent")]
-        Command::Compare(runs) => runs.compare(),
+        FileCommand::Compare(runs) => runs.compare(),
     }
 }

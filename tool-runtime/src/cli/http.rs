@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use tokio::net::TcpListener;
 
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::stop::signal;
 use super::terminal::{BOLD, tell};
 use crate::mcp::{Handler, HttpOptions, ProtectedResource};
@@ -52,7 +52,11 @@ impl Options {
         }
     }
 
-    pub(super) async fn serve(self, address: &str, handler: Handler) -> Result<Status, Failure> {
+    pub(super) async fn serve(
+        self,
+        address: &str,
+        handler: Handler,
+    ) -> Result<Status, CommandError> {
         let listener = TcpListener::bind(address)
             .await
             .map_err(|error| format!("cannot listen on {address}: {error}"))?;

@@ -7,18 +7,18 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::status::Failure;
+use super::status::CommandError;
 use super::terminal::{YELLOW, inline, tell};
 use crate::catalog::Catalog;
 use crate::tooling::{self, MAX_FILE_BYTES};
 
 /// A failure that names the file.
-pub(super) fn in_file(path: &Path, cause: impl Display) -> Failure {
+pub(super) fn in_file(path: &Path, cause: impl Display) -> CommandError {
     format!("{}: {cause}", path.display()).into()
 }
 
 /// A file, or stdin for `-`, as UTF-8. PowerShell writes UTF-16, with a mark that says so.
-pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, Failure> {
+pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, CommandError> {
     let bytes: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin().lock())
     } else {
@@ -31,7 +31,7 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, Failure> {
 }
 
 /// The whole text of a file, or of stdin for `-`.
-pub(super) fn read(path: &Path) -> Result<String, Failure> {
+pub(super) fn read(path: &Path) -> Result<String, CommandError> {
     let mut bytes = Vec::new();
     // One byte more than the maximum shows that a file is too large, without reading it all.
     open(path)?
@@ -45,7 +45,7 @@ pub(super) fn read(path: &Path) -> Result<String, Failure> {
 }
 
 /// Reads a catalog file, and tells the user which of its tools were skipped.
-pub(super) fn load_catalog(path: &Path, role: Option<&str>) -> Result<Catalog, Failure> {
+pub(super) fn load_catalog(path: &Path, role: Option<&str>) -> Result<Catalog, CommandError> {
     let text = read(path)?;
     let loaded = tooling::load(&text).map_err(|error| in_file(path, error))?;
     for reason in &loaded.skipped {

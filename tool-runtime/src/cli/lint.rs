@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::input;
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::terminal::{BOLD, DIM, YELLOW, inline, paint, print_json, print_line, tell};
 use crate::catalog::Catalog;
 use crate::messages::english::count;
@@ -49,7 +49,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run<S>(self, catalog: &Catalog<S>, lint: Lint) -> Result<Status, Failure> {
+    pub(super) fn run<S>(self, catalog: &Catalog<S>, lint: Lint) -> Result<Status, CommandError> {
         // A misspelt rule would otherwise deny nothing, and pass.
         for rule in &self.deny {
             if rule != EVERY_RULE {
@@ -77,7 +77,7 @@ impl Options {
     }
 
     /// Adds the flags to the settings that the application gave.
-    fn apply(&self, mut lint: Lint) -> Result<Lint, Failure> {
+    fn apply(&self, mut lint: Lint) -> Result<Lint, CommandError> {
         for allowed in &self.allow {
             lint = match allowed.split_once(':') {
                 Some((rule, tool)) => lint.allow_for(rule, tool)?,

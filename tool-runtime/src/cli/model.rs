@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::input;
-use super::status::Failure;
+use super::status::CommandError;
 use crate::agent::Endpoint;
 use crate::catalog::CatalogError;
 use crate::provider::{Api, Provider, Quirk, ToolCache};
@@ -97,7 +97,7 @@ fn tool_cache(text: &str) -> Result<ToolCache, &'static str> {
 }
 
 impl Model {
-    pub(super) fn endpoint(&self) -> Result<Endpoint, Failure> {
+    pub(super) fn endpoint(&self) -> Result<Endpoint, CommandError> {
         let mut endpoint = Endpoint::new(self.provider())?
             .with_streaming(self.stream)
             .with_silence_timeout(Duration::from_secs(self.silence_timeout));
@@ -144,7 +144,7 @@ impl Model {
         provider
     }
 
-    fn with_headers(&self, mut endpoint: Endpoint) -> Result<Endpoint, Failure> {
+    fn with_headers(&self, mut endpoint: Endpoint) -> Result<Endpoint, CommandError> {
         for header in &self.header {
             // curl's form, with a colon, is taken too.
             endpoint = match header.split_once(['=', ':']) {
@@ -179,7 +179,7 @@ impl Model {
     }
 
     /// The system prompt: the file of `--prompt`, or else `default`.
-    pub(super) fn system(&self, default: String) -> Result<String, Failure> {
+    pub(super) fn system(&self, default: String) -> Result<String, CommandError> {
         let text = match &self.prompt {
             Some(path) => input::read(path)?,
             None => default,

@@ -11,11 +11,11 @@ pub(super) struct Narrator {
     dispatcher: Dispatcher,
     streams: bool,
     /// What the line holds that a stream has left open.
-    open_line: Option<Streamed>,
+    open_line: Option<StreamedText>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Streamed {
+enum StreamedText {
     Text,
     Thinking,
 }
@@ -31,8 +31,8 @@ impl Narrator {
 
     pub(super) fn tell(&mut self, event: Event<'_>) {
         match event {
-            Event::Text(_) => self.turn_to(Some(Streamed::Text)),
-            Event::Thinking(_) => self.turn_to(Some(Streamed::Thinking)),
+            Event::Text(_) => self.turn_to(Some(StreamedText::Text)),
+            Event::Thinking(_) => self.turn_to(Some(StreamedText::Thinking)),
             _ => self.turn_to(None),
         }
         match event {
@@ -62,16 +62,16 @@ impl Narrator {
     }
 
     /// Ends the open line, unless more of the same comes.
-    fn turn_to(&mut self, next: Option<Streamed>) {
+    fn turn_to(&mut self, next: Option<StreamedText>) {
         if self.open_line == next {
             return;
         }
         match self.open_line {
-            Some(Streamed::Text) => write_now("\n"),
-            Some(Streamed::Thinking) => _ = writeln!(io::stderr()),
+            Some(StreamedText::Text) => write_now("\n"),
+            Some(StreamedText::Thinking) => _ = writeln!(io::stderr()),
             None => {}
         }
-        if next == Some(Streamed::Thinking) {
+        if next == Some(StreamedText::Thinking) {
             _ = write!(anstream::stderr(), "{}: ", paint(DIM, "thinking"));
         }
         self.open_line = next;

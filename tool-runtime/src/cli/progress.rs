@@ -8,7 +8,7 @@ use super::terminal::{DIM, inline, tell};
 use crate::tooling::eval::Trial;
 
 /// A line for each case, and below them a bar if stderr is a terminal.
-pub(super) struct Progress {
+pub(super) struct ProgressDisplay {
     bar: ProgressBar,
     total: usize,
     /// The cases that the results file already held. They say nothing of the model's pace.
@@ -17,7 +17,7 @@ pub(super) struct Progress {
     started: Instant,
 }
 
-impl Progress {
+impl ProgressDisplay {
     pub(super) fn start(total: usize, resumed: usize) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}");
         let bar = ProgressBar::new(total as u64)
@@ -57,7 +57,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

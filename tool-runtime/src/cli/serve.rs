@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::status::{Failure, Status};
+use super::status::{CommandError, Status};
 use super::stop::signal;
 use crate::mcp::Server;
 
@@ -18,7 +18,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) async fn run(self, mut server: Server) -> Result<Status, Failure> {
+    pub(super) async fn run(self, mut server: Server) -> Result<Status, CommandError> {
         if self.one_conversation {
             server = server.with_one_conversation();
         }

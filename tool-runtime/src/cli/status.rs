@@ -17,14 +17,14 @@ pub(super) enum Status {
 }
 
 /// A usage or I/O error, which keeps a command from doing its work.
-pub(super) type Failure = Box<dyn Error>;
+pub(super) type CommandError = Box<dyn Error>;
 
 /// Gives the exit code, after telling the user of a failure.
-pub(super) fn finish(result: Result<Status, Failure>) -> ExitCode {
+pub(super) fn finish(result: Result<Status, CommandError>) -> ExitCode {
     exit_code(result).into()
 }
 
-pub(super) fn exit_code(result: Result<Status, Failure>) -> u8 {
+pub(super) fn exit_code(result: Result<Status, CommandError>) -> u8 {
     match result {
         Ok(Status::Success) => 0,
         Ok(Status::Objection) => 1,
@@ -39,7 +39,7 @@ pub(super) fn exit_code(result: Result<Status, Failure>) -> u8 {
     }
 }
 
-fn is_broken_pipe(failure: &Failure) -> bool {
+fn is_broken_pipe(failure: &CommandError) -> bool {
     failure
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::runtime::Runtime;
 
 use super::log::Log;
-use super::status::{Failure, Status, exit_code};
+use super::status::{CommandError, Status, exit_code};
 use crate::dispatch::{Dispatcher, Gate};
 use crate::util::cause::chain;
 
@@ -45,8 +45,8 @@ impl Running {
     pub(super) fn run(
         &self,
         runtime: &Runtime,
-        command: impl FnOnce() -> Result<Status, Failure>,
-    ) -> Result<Status, Failure> {
+        command: impl FnOnce() -> Result<Status, CommandError>,
+    ) -> Result<Status, CommandError> {
         let signal = {
             let _in_runtime = runtime.enter();
             signal()?
@@ -71,14 +71,17 @@ impl Running {
     }
 
     /// A lost audit line makes a failure of any result.
-    pub(super) async fn finish(&self, result: Result<Status, Failure>) -> Result<Status, Failure> {
+    pub(super) async fn finish(
+        &self,
+        result: Result<Status, CommandError>,
+    ) -> Result<Status, CommandError> {
         let audited = self.flush().await;
         let status = result?;
         audited?;
         Ok(status)
     }
 
-    async fn flush(&self) -> Result<(), Failure> {
+    async fn flush(&self) -> Result<(), CommandError> {
         let audited = self.dispatcher.flush_audit(AUDIT_PATIENCE).await;
         self.log.flush().await;
         audited.map_err(|error| chain(&error).into())

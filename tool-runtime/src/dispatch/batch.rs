@@ -72,8 +72,12 @@ impl Session {
         }
     }
 
-    fn group<'a>(&'a self, plan: Vec<Planned<'a>>, deferred: &Deferred) -> Vec<Group<'a>> {
-        let mut groups: Vec<Group<'a>> = Vec::new();
+    fn group<'a>(
+        &'a self,
+        plan: Vec<Planned<'a>>,
+        deferred: &Deferred,
+    ) -> Vec<ConcurrentCalls<'a>> {
+        let mut groups: Vec<ConcurrentCalls<'a>> = Vec::new();
         for Planned {
             call,
             refusal,
@@ -93,7 +97,7 @@ impl Session {
             };
             match groups.last_mut() {
                 Some(group) if is_read_only && group.has_room() => group.calls.push(queued),
-                _ => groups.push(Group {
+                _ => groups.push(ConcurrentCalls {
                     is_read_only,
                     calls: vec![queued],
                 }),
@@ -104,12 +108,12 @@ impl Session {
 }
 
 /// Calls that run at the same time.
-struct Group<'a> {
+struct ConcurrentCalls<'a> {
     is_read_only: bool,
     calls: Vec<Queued<'a>>,
 }
 
-impl Group<'_> {
+impl ConcurrentCalls<'_> {
     fn has_room(&self) -> bool {
         self.is_read_only && self.calls.len() < MAX_CONCURRENT
     }

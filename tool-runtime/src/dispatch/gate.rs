@@ -23,14 +23,14 @@ struct State {
 }
 
 /// A call that is running.
-pub(crate) struct Pass<'a>(&'a State);
+pub(crate) struct GatePass<'a>(&'a State);
 
 impl Gate {
     /// `None` once it is closed.
-    pub(crate) fn enter(&self) -> Option<Pass<'_>> {
+    pub(crate) fn enter(&self) -> Option<GatePass<'_>> {
         // Counting comes first, so that `stop` either waits for this call or keeps it out.
         self.0.running.fetch_add(1, Ordering::SeqCst);
-        let pass = Pass(&self.0);
+        let pass = GatePass(&self.0);
         (!self.is_closed()).then_some(pass)
     }
 
@@ -63,7 +63,7 @@ impl Gate {
     }
 }
 
-impl Drop for Pass<'_> {
+impl Drop for GatePass<'_> {
     fn drop(&mut self) {
         let was_last = self.0.running.fetch_sub(1, Ordering::SeqCst) == 1;
         if was_last && self.0.is_closed.load(Ordering::SeqCst) {

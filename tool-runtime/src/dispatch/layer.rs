@@ -15,9 +15,10 @@ use crate::output::Output;
 use crate::util::pool::Pool;
 use crate::util::sync::{BoxFuture, lock};
 
-type Answer = Result<Output, ToolError>;
+type BodyResult = Result<Output, ToolError>;
 
-pub(super) type Layer = Arc<dyn Fn(CheckedCall, Next) -> BoxFuture<'static, Answer> + Send + Sync>;
+pub(super) type Layer =
+    Arc<dyn Fn(CheckedCall, Next) -> BoxFuture<'static, BodyResult> + Send + Sync>;
 
 /// A call that has passed its schema and its guards, as a [layer](crate::Dispatcher::with_layer)
 /// sees it. Cheap to clone.
@@ -94,7 +95,7 @@ impl Debug for Next {
 }
 
 /// All that it takes to run a body. It borrows nothing, since a layer's future does not.
-pub(super) struct Body {
+pub(super) struct BoundBody {
     pub tool: Arc<Tool>,
     /// The arguments, from which each run after the first is decoded.
     pub json: Json<'static>,
@@ -110,10 +111,10 @@ pub(super) struct Body {
 struct Stack {
     /// The innermost is first.
     layers: Vec<Layer>,
-    body: Body,
+    body: BoundBody,
     arguments: Value,
     first_run: Mutex<Option<Box<dyn Ready>>>,
-    runs: Mutex<Runs>,
+    runs: Mutex<BodyRuns>,
 }
 
 /// Makes the call count. Dropping it instead gives back all that the guards have spent.
@@ -121,7 +122,7 @@ pub(super) type Spend = Box<dyn FnOnce() + Send>;
 
 /// What the body has done, whatever the layers say of it.
 #[derive(Default)]
-struct Runs {
+struct BodyRuns {
     /// `None` once the call counts.
     spend: Option<Spend>,
     is_closed: bool,
@@ -136,7 +137,7 @@ pub(super) struct Layered(Arc<Stack>);
 impl Layered {
     pub(super) fn new(
         layers: &[Layer],
-        body: Body,
+        body: BoundBody,
         ready: Box<dyn Ready>,
         spend: Spend,
     ) -> Result<Self, ToolError> {
@@ -145,9 +146,9 @@ impl Layered {
             arguments: from_text(&body.shown).map_err(ToolError::internal)?,
             body,
             first_run: Mutex::new(Some(ready)),
-            runs: Mutex::new(Runs {
+            runs: Mutex::new(BodyRuns {
                 spend: Some(spend),
-                ..Runs::default()
+                ..BodyRuns::default()
             }),
         })))
     }
@@ -184,7 +185,7 @@ impl Drop for Layered {
 }
 
 impl Stack {
-    async fn run_body(self: Arc<Self>) -> Answer {
+    async fn run_body(self: Arc<Self>) -> BodyResult {
         let ready = self.ready()?;
         let Some(pool) = &self.body.pool else {
             if !self.begin() {
@@ -205,7 +206,7 @@ impl Stack {
         if let Some(ready) = lock(&self.first_run).take() {
             return Ok(ready);
         }
-        let Body { tool, json, .. } = &self.body;
+        let BoundBody { tool, json, .. } = &self.body;
         let decoded = tool.handler.decode(&tool.input, json, tool.language);
         decoded.map_err(|_| ToolError::internal("the arguments could not be decoded again"))
     }
@@ -224,7 +225,7 @@ impl Stack {
         true
     }
 
-    async fn run_to_its_end(&self, ready: Box<dyn Ready>) -> Answer {
+    async fn run_to_its_end(&self, ready: Box<dyn Ready>) -> BodyResult {
         let answer = ready.run(&*self.body.state, &self.body.context).await;
         let tool = &self.body.tool;
         let answer = tool

@@ -15,7 +15,7 @@ const NEWEST_VERSION: u32 = 2;
 const MAX_TRIES: usize = 16;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedSession {
     version: u32,
     session: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -32,13 +32,13 @@ struct Saved {
 struct Copied {
     /// The oldest saved sessions have no origin.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    origin: Option<Origin>,
+    origin: Option<SourceStore>,
     remembered: Remembered,
 }
 
 /// The store that a copy is of.
 #[derive(Serialize, Deserialize)]
-struct Origin {
+struct SourceStore {
     store: String,
     /// It is text, since JavaScript would round so large a number.
     life: String,
@@ -69,7 +69,7 @@ impl Session {
         if let Some(caller) = account.of_its_caller() {
             of_caller = Some(caller.copy(caller.contents().await?.only_tallies())?);
         }
-        let saved = Saved {
+        let saved = SavedSession {
             version: NEWEST_VERSION,
             session: account.scope.id.clone(),
             caller: account.scope.owner.clone(),
@@ -100,7 +100,7 @@ impl Dispatcher {
             );
             return Err(StoreError::new(StoreErrorKind::UnknownVersion, message));
         }
-        let saved: Saved = parse(saved)?;
+        let saved: SavedSession = parse(saved)?;
         let dispatcher = match (&self.caller, saved.caller) {
             (Some(own), Some(other)) if *own != other => {
                 let message = "the session was saved by another caller";
@@ -135,7 +135,7 @@ impl Account {
     }
 
     fn copy(&self, contents: Contents) -> Result<Copied, StoreError> {
-        let origin = Origin {
+        let origin = SourceStore {
             store: self.settings.store.name().to_owned(),
             life: contents.stamp.life.to_string(),
         };

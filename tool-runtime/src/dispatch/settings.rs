@@ -8,7 +8,7 @@ use super::audit::sink::Sink;
 use super::error_form::ErrorForm;
 use super::layer::Layer;
 use crate::arguments;
-use crate::catalog::{Entry, Tool, Tools};
+use crate::catalog::{Tool, Tools, WatchedTool};
 use crate::context::Erased;
 use crate::guard::{Guards, GuardsInForce, Kind};
 use crate::store::Store;
@@ -56,7 +56,7 @@ pub(super) struct Binding {
 
 impl Settings {
     pub(super) fn new(state: Arc<Erased>, tools: &Tools) -> Self {
-        let reaches_the_caller = |entry: &Entry| {
+        let reaches_the_caller = |entry: &WatchedTool| {
             entry.watchers.reach_the_caller() || entry.tool.guards.kinds().any(Kind::is_per_caller)
         };
         Self {

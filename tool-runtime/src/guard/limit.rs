@@ -8,14 +8,14 @@ use tool_syntax::guard::{self as syntax, LARGEST_LIMIT};
 
 use super::machinery::candidate::{Candidate, Others};
 use super::machinery::kind::{
-    Demand, Difference, Kind, MAX_ITEMS, Phase, Shared, Stored, too_many_items,
+    Demand, Difference, Kind, MAX_ITEMS, Phase, SharedLimit, Stored, too_many_items,
 };
 use super::machinery::path::Path;
 use super::machinery::pattern::is_sensitive;
 use super::machinery::reach::Signature;
 use super::machinery::renaming::Renaming;
 use super::machinery::restriction::{Restriction, Span, restriction_methods, wait_ms};
-use super::machinery::rows::{Canonical, Cell, Column, TooMany, rows};
+use super::machinery::rows::{CanonicalValue, Cell, Column, TooMany, rows};
 use crate::error::ToolError;
 use crate::messages::{Allowance, Counted, Description, Refusal};
 use crate::schema::Schema;
@@ -275,7 +275,7 @@ struct Addition {
     amount: u64,
     members: BTreeSet<String>,
     /// The values that are in `amount`, by their identity, since two equal payments both count.
-    summed: BTreeSet<*const Canonical>,
+    summed: BTreeSet<*const CanonicalValue>,
 }
 
 impl Kind for Limit {
@@ -340,7 +340,7 @@ impl Kind for Limit {
         self.restriction.wording.rename(renaming);
     }
 
-    fn shared(&self, own: Signature<'_>) -> Option<Shared<'_>> {
+    fn shared(&self, own: Signature<'_>) -> Option<SharedLimit<'_>> {
         let mut keys = Vec::new();
         for path in self.paths() {
             let types = own.reach(path).map_or(Types::ANY, |reach| reach.types);
@@ -348,7 +348,7 @@ impl Kind for Limit {
         }
         // One tool's refusal says what is left, which would tell what another has spent.
         let terms = (self.measure.keyword(), self.max, self.restriction.span);
-        Some(Shared {
+        Some(SharedLimit {
             name: self.name.as_deref()?,
             terms: format!("{terms:?} {}", self.sums_a_secret(own.input)),
             keys,

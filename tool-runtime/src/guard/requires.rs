@@ -12,7 +12,7 @@ use tool_syntax::guard as syntax;
 
 use super::machinery::candidate::{Candidate, Others};
 use super::machinery::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
-use super::machinery::pattern::{self, Bound, CallPattern, bound_key, bound_start_key};
+use super::machinery::pattern::{self, BoundKey, CallPattern, bound_key, bound_start_key};
 use super::machinery::reach::Signature;
 use super::machinery::renaming::Renaming;
 use super::machinery::restriction::{Wording, spelt_window};
@@ -156,8 +156,8 @@ impl Prerequisite {
     }
 
     /// What each alternative asks for one item.
-    fn asked<'a>(&'a self, columns: &[Column], row: &[Cell]) -> Vec<Vec<Bound<'a>>> {
-        let asks_nothing = |one: &Bound<'_>| match one.cell {
+    fn asked<'a>(&'a self, columns: &[Column], row: &[Cell]) -> Vec<Vec<BoundKey<'a>>> {
+        let asks_nothing = |one: &BoundKey<'_>| match one.cell {
             Cell::Value(_) => false,
             Cell::Absent => one.key.theirs.is_result(),
             Cell::Empty => true,
@@ -185,7 +185,7 @@ impl Prerequisite {
     /// Names the call to make for the item that is not met.
     fn refusal(
         &self,
-        asked: &[Vec<Bound<'_>>],
+        asked: &[Vec<BoundKey<'_>>],
         call: &Candidate<'_>,
         uses_receipts: bool,
     ) -> ToolError {
@@ -334,7 +334,7 @@ impl Kind for Prerequisite {
             let asked = self.asked(&columns, &row);
             let mut any_of = Vec::new();
             for (index, (lookup, bound)) in self.lookups.iter().zip(&asked).enumerate() {
-                let values = bound.iter().map(Bound::summary).collect();
+                let values = bound.iter().map(BoundKey::summary).collect();
                 let key = keys
                     .entry((index, values))
                     .or_insert_with(|| bound_key(&lookup.tool, bound, receipt));

@@ -11,4 +11,4 @@ pub(crate) use self::exact::Exact;
 pub(crate) use self::mistake::{Mistake, first_mistake};
 pub(crate) use self::number::Num;
 pub(crate) use self::read::{MAX_DEPTH, ReadError, read};
-pub(crate) use self::value::{Entry, Json, abridged};
+pub(crate) use self::value::{Json, KeyAndValue, abridged};

@@ -25,7 +25,7 @@ pub(crate) enum ReadError {
 
 pub(crate) fn read(text: &str, max_depth: usize) -> Result<Json<'_>, ReadError> {
     let containers = outline::containers(text, max_depth).ok_or(ReadError::TooDeep)?;
-    let root = Member {
+    let root = ValueSeed {
         containers: &containers,
         opened: &Cell::new(0),
         position: Position::default(),
@@ -45,14 +45,14 @@ pub(crate) fn read(text: &str, max_depth: usize) -> Result<Json<'_>, ReadError> 
 
 /// Reads the value at one position.
 #[derive(Clone, Copy)]
-struct Member<'o> {
+struct ValueSeed<'o> {
     containers: &'o [Container],
     /// How many containers have opened so far.
     opened: &'o Cell<usize>,
     position: Position,
 }
 
-impl Member<'_> {
+impl ValueSeed<'_> {
     fn is_container(self) -> bool {
         let next = self.containers.get(self.opened.get());
         next.is_some_and(|next| next.position == self.position)
@@ -77,7 +77,7 @@ impl Member<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Member<'_> {
+impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
     type Value = Json<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
@@ -102,9 +102,9 @@ impl<'de> DeserializeSeed<'de> for Member<'_> {
 }
 
 #[derive(Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+struct KeySeed<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> Visitor<'de> for Member<'_> {
+impl<'de> Visitor<'de> for ValueSeed<'_> {
     type Value = Json<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -123,7 +123,7 @@ impl<'de> Visitor<'de> for Member<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
         let index = self.open();
         let mut entries = Vec::with_capacity(self.members_of(index));
-        while let Some(Key(key)) = map.next_key()? {
+        while let Some(KeySeed(key)) = map.next_key()? {
             let value = map.next_value_seed(self.at(index, entries.len()))?;
             entries.push((key, value));
         }

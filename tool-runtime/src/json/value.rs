@@ -9,7 +9,7 @@ use super::number::Num;
 use crate::util::text::shorten;
 
 /// A key of an object, and its value.
-pub(crate) type Entry<'a> = (Cow<'a, str>, Json<'a>);
+pub(crate) type KeyAndValue<'a> = (Cow<'a, str>, Json<'a>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Json<'a> {
@@ -18,7 +18,7 @@ pub(crate) enum Json<'a> {
     Number(Cow<'a, str>),
     String(Cow<'a, str>),
     Array(Vec<Json<'a>>),
-    Object(Vec<Entry<'a>>),
+    Object(Vec<KeyAndValue<'a>>),
 }
 
 impl<'a> Json<'a> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tool_syntax::name::nearest;
 
 use super::approval;
-use super::listing::Listing;
+use super::listing::RoleListing;
 use super::result::{invalid_params, result};
 use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
@@ -20,7 +20,7 @@ use crate::util::token::random;
 type Response = Result<CallToolResponse, ErrorData>;
 
 /// Where a request comes from.
-pub(super) struct Client<'a> {
+pub(super) struct Requester<'a> {
     pub context: &'a RequestContext<RoleServer>,
     /// The names of the other tools that the client can call.
     pub hosts_tools: &'a [String],
@@ -33,10 +33,10 @@ pub(super) struct Client<'a> {
 }
 
 pub(super) async fn call(
-    listing: &Listing,
+    listing: &RoleListing,
     session: &Session,
     mut request: CallToolRequestParams,
-    client: &Client<'_>,
+    client: &Requester<'_>,
 ) -> Response {
     let mut arguments = Value::Object(request.arguments.take().unwrap_or_default());
     let slot = client.throttle.enter(client.caller);
@@ -99,7 +99,7 @@ pub(super) async fn call(
 }
 
 /// The model may have meant one of the host's tools, so it is told of those too.
-fn unknown_to_both(name: &str, listing: &Listing, hosts_tools: &[String]) -> ToolError {
+fn unknown_to_both(name: &str, listing: &RoleListing, hosts_tools: &[String]) -> ToolError {
     let mut known: Vec<&str> = hosts_tools.iter().map(String::as_str).collect();
     known.extend(listing.dispatcher.tools().map(Tool::name));
     let refusal = match nearest(name, known.iter().copied()) {
@@ -128,7 +128,7 @@ async fn refuse(session: &Session, name: &str, arguments: &Value, error: ToolErr
 struct Exchange<'a> {
     session: &'a Session,
     tool: &'a Tool,
-    client: &'a Client<'a>,
+    client: &'a Requester<'a>,
     receipts: Option<Vec<String>>,
     new_receipt: Option<String>,
 }

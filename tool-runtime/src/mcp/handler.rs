@@ -13,7 +13,7 @@ use super::listeners::Listeners;
 use super::offer::Offer;
 use super::places::Places;
 use super::server::Server;
-use super::settings::Settings;
+use super::settings::ServerSettings;
 use super::throttle::Throttle;
 use crate::cancellation::Cancellation;
 use crate::catalog::{CatalogError, CatalogErrorKind};
@@ -35,7 +35,7 @@ pub struct Handler {
 }
 
 pub(super) struct Built {
-    settings: Settings,
+    settings: ServerSettings,
     pub current: Current,
     pub subscriptions: Places,
     pub throttle: Throttle,
@@ -126,7 +126,7 @@ impl Handler {
         self.host.as_deref().unwrap_or(&NoHost)
     }
 
-    pub(super) fn settings(&self) -> &Settings {
+    pub(super) fn settings(&self) -> &ServerSettings {
         &self.built.settings
     }
 

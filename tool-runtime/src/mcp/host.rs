@@ -12,10 +12,10 @@ use rmcp::{ErrorData, ServerHandler};
 
 use crate::util::sync::BoxFuture;
 
-pub(super) type Context = RequestContext<RoleServer>;
+pub(super) type ServerContext = RequestContext<RoleServer>;
 pub(super) type Notice = NotificationContext<RoleServer>;
 pub(super) type Page = Option<model::PaginatedRequestParams>;
-pub(super) type Answer<T> = Result<T, ErrorData>;
+pub(super) type McpResult<T> = Result<T, ErrorData>;
 
 /// Stands in for the host of a server that has none, and gives rmcp's default answers.
 pub(super) struct NoHost;
@@ -63,42 +63,42 @@ macro_rules! host {
 }
 
 host! {
-    initialize(request: model::InitializeRequestParams, context: Context)
-        -> Answer<model::InitializeResult>;
-    discover(context: Context) -> Answer<model::DiscoverResult>;
-    list_tools(page: Page, context: Context) -> Answer<model::ListToolsResult>;
-    call_tool(request: model::CallToolRequestParams, context: Context)
-        -> Answer<model::CallToolResponse>;
-    ping(context: Context) -> Answer<()>;
-    complete(request: model::CompleteRequestParams, context: Context)
-        -> Answer<model::CompleteResult>;
-    set_level(request: model::SetLevelRequestParams, context: Context) -> Answer<()>;
-    get_prompt(request: model::GetPromptRequestParams, context: Context)
-        -> Answer<model::GetPromptResponse>;
-    list_prompts(page: Page, context: Context) -> Answer<model::ListPromptsResult>;
-    list_resources(page: Page, context: Context) -> Answer<model::ListResourcesResult>;
-    list_resource_templates(page: Page, context: Context)
-        -> Answer<model::ListResourceTemplatesResult>;
-    read_resource(request: model::ReadResourceRequestParams, context: Context)
-        -> Answer<model::ReadResourceResponse>;
+    initialize(request: model::InitializeRequestParams, context: ServerContext)
+        -> McpResult<model::InitializeResult>;
+    discover(context: ServerContext) -> McpResult<model::DiscoverResult>;
+    list_tools(page: Page, context: ServerContext) -> McpResult<model::ListToolsResult>;
+    call_tool(request: model::CallToolRequestParams, context: ServerContext)
+        -> McpResult<model::CallToolResponse>;
+    ping(context: ServerContext) -> McpResult<()>;
+    complete(request: model::CompleteRequestParams, context: ServerContext)
+        -> McpResult<model::CompleteResult>;
+    set_level(request: model::SetLevelRequestParams, context: ServerContext) -> McpResult<()>;
+    get_prompt(request: model::GetPromptRequestParams, context: ServerContext)
+        -> McpResult<model::GetPromptResponse>;
+    list_prompts(page: Page, context: ServerContext) -> McpResult<model::ListPromptsResult>;
+    list_resources(page: Page, context: ServerContext) -> McpResult<model::ListResourcesResult>;
+    list_resource_templates(page: Page, context: ServerContext)
+        -> McpResult<model::ListResourceTemplatesResult>;
+    read_resource(request: model::ReadResourceRequestParams, context: ServerContext)
+        -> McpResult<model::ReadResourceResponse>;
     read_resource_directory(
         request: model::ReadResourceDirectoryRequestParams,
-        context: Context
-    ) -> Answer<model::ReadResourceDirectoryResult>;
-    subscribe(request: model::SubscribeRequestParams, context: Context) -> Answer<()>;
-    unsubscribe(request: model::UnsubscribeRequestParams, context: Context) -> Answer<()>;
-    get_task(request: model::GetTaskParams, context: Context) -> Answer<model::GetTaskResult>;
-    update_task(request: model::UpdateTaskParams, context: Context) -> Answer<()>;
-    cancel_task(request: model::CancelTaskParams, context: Context) -> Answer<()>;
-    list_skills(page: Page, context: Context) -> Answer<model::ListSkillsResult>;
-    get_skill(request: model::GetSkillRequestParams, context: Context)
-        -> Answer<model::GetSkillResult>;
-    on_custom_request(request: model::CustomRequest, context: Context)
-        -> Answer<model::CustomResult>;
+        context: ServerContext
+    ) -> McpResult<model::ReadResourceDirectoryResult>;
+    subscribe(request: model::SubscribeRequestParams, context: ServerContext) -> McpResult<()>;
+    unsubscribe(request: model::UnsubscribeRequestParams, context: ServerContext) -> McpResult<()>;
+    get_task(request: model::GetTaskParams, context: ServerContext) -> McpResult<model::GetTaskResult>;
+    update_task(request: model::UpdateTaskParams, context: ServerContext) -> McpResult<()>;
+    cancel_task(request: model::CancelTaskParams, context: ServerContext) -> McpResult<()>;
+    list_skills(page: Page, context: ServerContext) -> McpResult<model::ListSkillsResult>;
+    get_skill(request: model::GetSkillRequestParams, context: ServerContext)
+        -> McpResult<model::GetSkillResult>;
+    on_custom_request(request: model::CustomRequest, context: ServerContext)
+        -> McpResult<model::CustomResult>;
     on_cancelled(sent: model::CancelledNotificationParam, context: Notice) -> ();
     on_progress(sent: model::ProgressNotificationParam, context: Notice) -> ();
     on_roots_list_changed(context: Notice) -> ();
     on_custom_notification(sent: model::CustomNotification, context: Notice) -> ();
     on_initialized(context: Notice) -> ();
-    listen(context: SubscriptionContext) -> Answer<()>;
+    listen(context: SubscriptionContext) -> McpResult<()>;
 }

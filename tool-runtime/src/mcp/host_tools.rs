@@ -3,7 +3,7 @@
 use rmcp::ErrorData;
 use rmcp::model::{ErrorCode, ListToolsResult, PaginatedRequestParams};
 
-use super::host::{Answer, Context, Host, Page};
+use super::host::{Host, McpResult, Page, ServerContext};
 use super::offer::Offer;
 use crate::catalog::{CatalogError, CatalogErrorKind};
 
@@ -11,7 +11,11 @@ use crate::catalog::{CatalogError, CatalogErrorKind};
 const MAX_PAGES: usize = 1000;
 
 /// One page of the host's tools. A host that has no tools has one empty page.
-pub(super) async fn page(host: &dyn Host, page: Page, context: Context) -> Answer<ListToolsResult> {
+pub(super) async fn page(
+    host: &dyn Host,
+    page: Page,
+    context: ServerContext,
+) -> McpResult<ListToolsResult> {
     let is_first = is_first(&page);
     match host.list_tools(page, context).await {
         Err(error) if error.code == ErrorCode::METHOD_NOT_FOUND && is_first => {
@@ -30,7 +34,7 @@ pub(super) fn is_first(page: &Page) -> bool {
 }
 
 /// The names of all the tools that the host lists to this client.
-pub(super) async fn names(host: &dyn Host, context: &Context) -> Answer<Vec<String>> {
+pub(super) async fn names(host: &dyn Host, context: &ServerContext) -> McpResult<Vec<String>> {
     let mut names = Vec::new();
     let mut next = None;
     for _ in 0..MAX_PAGES {
@@ -58,7 +62,7 @@ pub(super) fn check_names(host: &dyn Host, offer: &Offer) -> Result<(), CatalogE
 }
 
 /// Fails a request that has met a tool of the host with the name of one of ours, in any role.
-pub(super) fn check_name(name: &str, offer: &Offer) -> Answer<()> {
+pub(super) fn check_name(name: &str, offer: &Offer) -> McpResult<()> {
     if offer.dispatcher.tools.get(name).is_none() {
         return Ok(());
     }

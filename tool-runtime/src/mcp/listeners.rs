@@ -9,7 +9,7 @@ use rmcp::service::{Peer, RoleServer, SubscriptionContext, SubscriptionSink};
 use tokio::task::AbortHandle;
 
 use super::changes::{Changes, Current};
-use super::host::{Answer, Host};
+use super::host::{Host, McpResult};
 use crate::cancellation::Cancellation;
 use crate::util::sync::lock;
 
@@ -96,7 +96,7 @@ pub(super) async fn listen(
     subscription: SubscriptionContext,
     changes: Changes,
     host: &dyn Host,
-) -> Answer<()> {
+) -> McpResult<()> {
     let sink = subscription.sink().clone();
     let hosts_part = match host.filter(subscription.requested()) {
         Some(filter) => filter.intersection(subscription.accepted()),

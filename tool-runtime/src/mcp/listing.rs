@@ -6,7 +6,7 @@ use rmcp::model;
 use serde_json::{Map, Value, json};
 use tool_syntax::name::fold;
 
-use crate::catalog::{CatalogError, CatalogErrorKind, Entry, Tool};
+use crate::catalog::{CatalogError, CatalogErrorKind, Tool, WatchedTool};
 use crate::dispatch::Dispatcher;
 use crate::guard::{CallPattern, Kind};
 use crate::messages::{Description, Language};
@@ -16,7 +16,7 @@ use crate::provider::mcp::definition;
 const MAX_KEY_BYTES: usize = 128;
 const MAX_RECEIPT_BYTES: usize = 64;
 
-pub(super) struct Listing {
+pub(super) struct RoleListing {
     pub dispatcher: Dispatcher,
     pub tools: Vec<model::Tool>,
     pub uses_receipts: bool,
@@ -29,7 +29,7 @@ pub(super) fn receipt_key(lookup: &str) -> String {
     format!("{lookup:.52}_receipt")
 }
 
-impl Listing {
+impl RoleListing {
     pub(super) fn new(dispatcher: Dispatcher, uses_receipts: bool) -> Result<Self, CatalogError> {
         let mut tools = Vec::new();
         let mut receipt_keys = HashMap::new();
@@ -105,7 +105,7 @@ fn take(arguments: &mut Map<String, Value>, key: &str) -> Option<Value> {
     arguments.shift_remove(&respelt)
 }
 
-fn add_receipt_field(entry: &Entry, definition: &mut Value) -> Result<(), String> {
+fn add_receipt_field(entry: &WatchedTool, definition: &mut Value) -> Result<(), String> {
     if !entry.watchers.is_a_lookup() {
         return Ok(());
     }

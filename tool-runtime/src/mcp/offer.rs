@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use rmcp::ErrorData;
 
 use super::caller::Caller;
-use super::listing::Listing;
-use super::settings::Settings;
+use super::listing::RoleListing;
+use super::settings::ServerSettings;
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::dispatch::Dispatcher;
 
@@ -14,11 +14,14 @@ pub(super) struct Offer {
     /// It has every tool.
     pub dispatcher: Dispatcher,
     /// By role; `None` has every tool.
-    listings: HashMap<Option<String>, Listing>,
+    listings: HashMap<Option<String>, RoleListing>,
 }
 
 impl Offer {
-    pub(super) fn new(dispatcher: Dispatcher, settings: &Settings) -> Result<Self, CatalogError> {
+    pub(super) fn new(
+        dispatcher: Dispatcher,
+        settings: &ServerSettings,
+    ) -> Result<Self, CatalogError> {
         let has_only_one = settings.only_conversation.is_some();
         if settings.has_conversations && settings.identify.is_none() && !has_only_one {
             let message = "`with_conversations` needs `with_callers`, \
@@ -34,9 +37,9 @@ impl Offer {
         }
         let uses_receipts = !settings.has_conversations && !has_only_one;
         let mut listings = HashMap::new();
-        listings.insert(None, Listing::new(dispatcher.clone(), uses_receipts)?);
+        listings.insert(None, RoleListing::new(dispatcher.clone(), uses_receipts)?);
         for role in &dispatcher.tools.roles {
-            let listing = Listing::new(dispatcher.role(&role.name)?, uses_receipts)?;
+            let listing = RoleListing::new(dispatcher.role(&role.name)?, uses_receipts)?;
             listings.insert(Some(role.name.clone()), listing);
         }
         Ok(Self {
@@ -45,7 +48,7 @@ impl Offer {
         })
     }
 
-    pub(super) fn listing(&self, caller: &Caller) -> Result<&Listing, ErrorData> {
+    pub(super) fn listing(&self, caller: &Caller) -> Result<&RoleListing, ErrorData> {
         let listing = self.listings.get(&caller.role);
         listing.ok_or_else(|| {
             ErrorData::internal_error("The caller's role is not in the catalog.", None)

@@ -17,7 +17,7 @@ struct Taken {
 }
 
 /// It is given back when it is dropped.
-pub(super) struct Place<'a> {
+pub(super) struct TakenPlace<'a> {
     places: &'a Places,
     caller: Option<&'a str>,
 }
@@ -31,7 +31,7 @@ impl Places {
     }
 
     /// `caller` is `None` for a stranger.
-    pub(super) fn take<'a>(&'a self, caller: Option<&'a str>) -> Option<Place<'a>> {
+    pub(super) fn take<'a>(&'a self, caller: Option<&'a str>) -> Option<TakenPlace<'a>> {
         let mut taken = lock(&self.taken);
         if taken.total >= self.max {
             return None;
@@ -44,7 +44,7 @@ impl Places {
             *own += 1;
         }
         taken.total += 1;
-        Some(Place {
+        Some(TakenPlace {
             places: self,
             caller,
         })
@@ -56,7 +56,7 @@ pub(super) fn share_of(all: usize) -> usize {
     (all - all.div_ceil(4)).max(1)
 }
 
-impl Drop for Place<'_> {
+impl Drop for TakenPlace<'_> {
     fn drop(&mut self) {
         let mut taken = lock(&self.places.taken);
         taken.total -= 1;

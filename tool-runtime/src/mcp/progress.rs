@@ -19,12 +19,12 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) struct Reports {
     token: ProgressToken,
-    queue: Mutex<Queue>,
+    queue: Mutex<ReportQueue>,
     arrived: Notify,
 }
 
 #[derive(Default)]
-struct Queue {
+struct ReportQueue {
     waiting: VecDeque<ProgressNotificationParam>,
     /// The most progress that has been reported.
     furthest: Option<f64>,

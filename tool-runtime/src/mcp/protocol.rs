@@ -7,13 +7,13 @@ use rmcp::service::SubscriptionContext;
 use rmcp::{ErrorData, ServerHandler};
 
 use super::handler::Handler;
-use super::host::{Answer, Context, Notice, Page};
+use super::host::{McpResult, Notice, Page, ServerContext};
 use super::{host_tools, listeners};
 
 /// Implements these requests by calling the host's, for a caller who is known.
 macro_rules! ask_the_host {
     ($($method:ident($($name:ident: $type:ty)?) -> $output:ty;)*) => {
-        $(async fn $method(&self, $($name: $type,)? context: Context) -> Answer<$output> {
+        $(async fn $method(&self, $($name: $type,)? context: ServerContext) -> McpResult<$output> {
             _ = self.caller(context.extensions.get())?;
             self.host().$method($($name,)? context).await
         })*
@@ -42,8 +42,8 @@ impl ServerHandler for Handler {
     async fn initialize(
         &self,
         request: model::InitializeRequestParams,
-        context: Context,
-    ) -> Answer<model::InitializeResult> {
+        context: ServerContext,
+    ) -> McpResult<model::InitializeResult> {
         self.listeners.promise(&self.built.current);
         let info = self.host().initialize(request, context).await?;
         Ok(self.introduce(info))
@@ -58,7 +58,7 @@ impl ServerHandler for Handler {
         self.host().on_initialized(context).await;
     }
 
-    async fn discover(&self, context: Context) -> Answer<model::DiscoverResult> {
+    async fn discover(&self, context: ServerContext) -> McpResult<model::DiscoverResult> {
         let mut found = self.host().discover(context).await?;
         let mut identity = found
             .server_info()
@@ -74,7 +74,11 @@ impl ServerHandler for Handler {
         self.host().tool(name)
     }
 
-    async fn list_tools(&self, page: Page, context: Context) -> Answer<model::ListToolsResult> {
+    async fn list_tools(
+        &self,
+        page: Page,
+        context: ServerContext,
+    ) -> McpResult<model::ListToolsResult> {
         let offer = self.offer();
         let listing = offer.listing(&self.caller(context.extensions.get())?)?;
         let is_first = host_tools::is_first(&page);
@@ -94,8 +98,8 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         request: model::CallToolRequestParams,
-        context: Context,
-    ) -> Answer<model::CallToolResponse> {
+        context: ServerContext,
+    ) -> McpResult<model::CallToolResponse> {
         let offer = self.offer();
         let caller = self.caller(context.extensions.get())?;
         let listing = offer.listing(&caller)?;
@@ -134,7 +138,7 @@ impl ServerHandler for Handler {
         filter
     }
 
-    async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
+    async fn listen(&self, subscription: SubscriptionContext) -> McpResult<()> {
         let caller = self.caller(subscription.request_context().extensions.get())?;
         let Some(_place) = self.built.subscriptions.take(self.name_of(&caller)) else {
             let message = "The server has too many listeners. Try again later.";

@@ -6,11 +6,11 @@ use http::request::Parts;
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ServerJsonRpcMessage};
 
-use super::call::{Client, call};
+use super::call::{Requester, call};
 use super::caller::{Caller, LegacySession, Request};
 use super::handler::Handler;
-use super::host::{Answer, Context};
-use super::listing::Listing;
+use super::host::{McpResult, ServerContext};
+use super::listing::RoleListing;
 use super::progress::Reports;
 use super::result::{invalid_params, refused};
 use super::throttle::overloaded;
@@ -43,7 +43,7 @@ impl Handler {
     fn session(
         &self,
         caller: &Caller,
-        listing: &Listing,
+        listing: &RoleListing,
         http: Option<&Parts>,
     ) -> Result<Session, ErrorData> {
         let dispatcher = if self.has_strangers() {
@@ -82,11 +82,11 @@ impl Handler {
     pub(super) async fn call(
         &self,
         caller: &Caller,
-        listing: &Listing,
+        listing: &RoleListing,
         hosts_tools: &[String],
         request: CallToolRequestParams,
-        context: &Context,
-    ) -> Answer<CallToolResponse> {
+        context: &ServerContext,
+    ) -> McpResult<CallToolResponse> {
         let http: Option<&Parts> = context.extensions.get();
         let cancellation = Cancellation::new();
         let mut session = self
@@ -98,7 +98,7 @@ impl Handler {
         }
         let is_in_a_session =
             http.is_some_and(|http| http.extensions.get::<LegacySession>().is_some());
-        let client = Client {
+        let client = Requester {
             context,
             hosts_tools,
             throttle: &self.built.throttle,
@@ -129,8 +129,8 @@ impl Handler {
         &self,
         caller: &Caller,
         request: CallToolRequestParams,
-        context: Context,
-    ) -> Answer<CallToolResponse> {
+        context: ServerContext,
+    ) -> McpResult<CallToolResponse> {
         let language = self.offer().dispatcher.tools.language;
         let form = self.offer().dispatcher.settings.error_form;
         let _slot = match self.built.throttle.enter(self.name_of(caller)) {
@@ -188,7 +188,7 @@ impl Handler {
 }
 
 /// Tells the call when its client has cancelled it or gone away.
-async fn pass_on(context: &Context, cancellation: &Cancellation) -> std::convert::Infallible {
+async fn pass_on(context: &ServerContext, cancellation: &Cancellation) -> std::convert::Infallible {
     context.ct.cancelled().await;
     cancellation.cancel();
     std::future::pending().await

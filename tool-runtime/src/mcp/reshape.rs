@@ -13,7 +13,7 @@ use super::handler::Handler;
 use crate::arguments::unwrapped;
 
 #[derive(Deserialize)]
-struct Request<'a> {
+struct RawRequest<'a> {
     #[serde(borrow)]
     method: Cow<'a, str>,
     #[serde(borrow)]
@@ -33,7 +33,7 @@ impl Handler {
         if memchr::memmem::find(message, br#""arguments":{"#).is_some() {
             return None;
         }
-        let request: Request<'_> = serde_json::from_slice(message).ok()?;
+        let request: RawRequest<'_> = serde_json::from_slice(message).ok()?;
         let text = request.params.arguments.get();
         if request.method != "tools/call" || text.starts_with('{') {
             return None;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rmcp::model::{Icon, Implementation};
 
 use super::caller::{Caller, Request};
-use super::settings::Settings;
+use super::settings::ServerSettings;
 use super::throttle::Rate;
 use crate::dispatch::Dispatcher;
 use crate::util::token::random;
@@ -34,7 +34,7 @@ use crate::util::token::random;
 #[must_use]
 pub struct Server {
     pub(super) dispatcher: Dispatcher,
-    pub(super) settings: Settings,
+    pub(super) settings: ServerSettings,
 }
 
 impl Server {
@@ -42,7 +42,7 @@ impl Server {
     pub fn new(dispatcher: Dispatcher) -> Self {
         Self {
             dispatcher: dispatcher.with_default_pool(),
-            settings: Settings::default(),
+            settings: ServerSettings::default(),
         }
     }
 

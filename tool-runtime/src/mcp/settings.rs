@@ -11,7 +11,7 @@ use super::throttle::Rate;
 type Identify = dyn Fn(&Request<'_>) -> Option<Caller> + Send + Sync;
 
 #[derive(Clone)]
-pub(super) struct Settings {
+pub(super) struct ServerSettings {
     /// The name and the version, if they were given.
     pub identity: Option<Implementation>,
     pub icons: Vec<Icon>,
@@ -27,7 +27,7 @@ pub(super) struct Settings {
     pub grace: Duration,
 }
 
-impl Default for Settings {
+impl Default for ServerSettings {
     fn default() -> Self {
         Self {
             identity: None,
@@ -45,7 +45,7 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
+impl ServerSettings {
     pub(super) fn caller_of(&self, request: &Request<'_>) -> Option<Caller> {
         // Over HTTP the host has been asked already, so that a stranger could get a 401.
         #[cfg(feature = "mcp-http")]

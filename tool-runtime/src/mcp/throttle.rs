@@ -7,7 +7,7 @@ use std::time::Duration;
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota};
 
-use super::places::{Place, Places};
+use super::places::{Places, TakenPlace};
 use crate::error::ToolError;
 use crate::messages::Setback;
 use crate::util::time::millis;
@@ -61,7 +61,10 @@ impl Throttle {
     }
 
     /// `caller` is `None` for a stranger.
-    pub(super) fn enter<'a>(&'a self, caller: Option<&'a str>) -> Result<Place<'a>, ToolError> {
+    pub(super) fn enter<'a>(
+        &'a self,
+        caller: Option<&'a str>,
+    ) -> Result<TakenPlace<'a>, ToolError> {
         self.check_rate(caller)?;
         self.in_flight.take(caller).ok_or_else(overloaded)
     }

@@ -30,7 +30,7 @@ struct Envelope<'a> {
 }
 
 #[derive(Deserialize)]
-struct Params<'a> {
+struct UnreadableParams<'a> {
     name: String,
     #[serde(borrow)]
     arguments: Option<&'a RawValue>,
@@ -46,7 +46,7 @@ impl Unreadable {
         let mut call = None;
         if envelope.method == "tools/call"
             && let Some(params) = envelope.params
-            && let Ok(params) = serde_json::from_str::<Params<'_>>(params.get())
+            && let Ok(params) = serde_json::from_str::<UnreadableParams<'_>>(params.get())
         {
             call = Some(UnreadableCall {
                 name: params.name,

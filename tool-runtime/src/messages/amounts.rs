@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 /// A length of time.
-pub(super) struct Span {
+pub(super) struct TimeSpan {
     pub number: u64,
     pub unit: Unit,
 }
@@ -16,7 +16,7 @@ pub(super) enum Unit {
     Millisecond,
 }
 
-impl Span {
+impl TimeSpan {
     /// In the largest unit that gives a whole number.
     pub(super) fn exactly(millis: u64) -> Self {
         let units = [

@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::amounts::{Listed, Span, Unit};
+use super::amounts::{Listed, TimeSpan, Unit};
 use super::description::{Description, TextForm};
 use super::fault::{Fault, FormatFlaw, Got, Mended, RustType};
 use super::history::{Allowance, Counted, EarlierCall, Extent, KeyValue, NamedKey};
@@ -915,14 +915,14 @@ fn joined_after<T: std::borrow::Borrow<str>>(lead: &str, items: &[T]) -> String 
 }
 
 fn wait(millis: u64) -> String {
-    span(Span::to_wait(millis))
+    span(TimeSpan::to_wait(millis))
 }
 
 fn duration(millis: u64) -> String {
-    span(Span::exactly(millis))
+    span(TimeSpan::exactly(millis))
 }
 
-fn span(Span { number, unit }: Span) -> String {
+fn span(TimeSpan { number, unit }: TimeSpan) -> String {
     let noun = match unit {
         Unit::Day => "day",
         Unit::Hour => "hour",

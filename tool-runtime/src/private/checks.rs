@@ -126,12 +126,12 @@ pub enum Literal {
     Bool,
 }
 
-type Fault = Option<&'static str>;
+type CompileError = Option<&'static str>;
 
 /// Each method gives the compile error, if there is one.
 #[allow(missing_docs)]
 impl Shape {
-    pub const fn flattened(self) -> Fault {
+    pub const fn flattened(self) -> CompileError {
         match self {
             Self::Unknown => None,
             _ => Some("only a struct with named fields can be flattened; remove `flatten`"),
@@ -148,7 +148,7 @@ impl Shape {
         }
     }
 
-    pub const fn range(self, min: Option<Bound>, max: Option<Bound>) -> Fault {
+    pub const fn range(self, min: Option<Bound>, max: Option<Bound>) -> CompileError {
         match (self, min, max) {
             (Self::Text | Self::List | Self::Map, ..) => {
                 Some("`range` is for numbers; use `length` here, or `inner(range(..))` for items")
@@ -164,7 +164,7 @@ impl Shape {
         }
     }
 
-    pub const fn length(self, min: Option<Bound>, max: Option<Bound>) -> Fault {
+    pub const fn length(self, min: Option<Bound>, max: Option<Bound>) -> CompileError {
         const SIZE: Shape = Shape::Integer(0, usize::MAX as i128);
         match (self, min, max) {
             (Self::Integer(..) | Self::Float(_) | Self::Bool, ..) => {
@@ -181,7 +181,7 @@ impl Shape {
     }
 
     /// The bounds are those of the parameter's own `range`.
-    pub const fn summed(self, min: Option<Bound>, _max: Option<Bound>) -> Fault {
+    pub const fn summed(self, min: Option<Bound>, _max: Option<Bound>) -> CompileError {
         match (self, min) {
             (Self::Integer(0.., _) | Self::List | Self::Unknown, _) => None,
             (Self::Integer(..), Some(min)) if min.int >= 0 => None,
@@ -192,7 +192,7 @@ impl Shape {
         }
     }
 
-    pub const fn text(self) -> Fault {
+    pub const fn text(self) -> CompileError {
         match self {
             Self::Text | Self::Unknown => None,
             Self::List | Self::Map => {
@@ -202,7 +202,7 @@ impl Shape {
         }
     }
 
-    pub const fn collection(self) -> Fault {
+    pub const fn collection(self) -> CompileError {
         match self {
             Self::List | Self::Map | Self::Unknown => None,
             _ => Some(
@@ -216,7 +216,7 @@ impl Shape {
         literal: Literal,
         range: [Option<Bound>; 2],
         length: [Option<Bound>; 2],
-    ) -> Fault {
+    ) -> CompileError {
         // A broken constraint has an error of its own.
         let range_is_sound = self.range(range[0], range[1]).is_none();
         let length_is_sound = self.length(length[0], length[1]).is_none();

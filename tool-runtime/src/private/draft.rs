@@ -9,10 +9,10 @@ use tool_syntax::docs::Docs;
 use super::meta::{Declared, Fits};
 use super::param::Spec;
 use super::returns::{Codes, ErrorsChecked, Returned};
-use crate::arguments::Handler;
+use crate::arguments::ToolHandler;
 use crate::arguments::flattened::{Flattened, LentField};
 use crate::arguments::slots::Slots;
-use crate::arguments::typed::{Body, Typed, state_of};
+use crate::arguments::typed::{Typed, TypedBody, state_of};
 use crate::catalog::describe::{ListedError, Prose, Writing, description};
 use crate::catalog::{
     Catalog, CatalogError, Effects, Function, Implementation, Member, Origin, Tool, ToolBuilder,
@@ -222,7 +222,7 @@ impl Draft {
         self,
         _slots: P,
         returned: Returned,
-        body: Body<S, P::Values>,
+        body: TypedBody<S, P::Values>,
     ) -> Result<Tool, CatalogError> {
         let handler = Typed::<S, P>::new(self.defaults(), body, self.blocks);
         self.assemble(returned, Arc::new(handler))
@@ -238,7 +238,7 @@ impl Draft {
     fn assemble(
         mut self,
         returned: Returned,
-        mut handler: Arc<dyn Handler>,
+        mut handler: Arc<dyn ToolHandler>,
     ) -> Result<Tool, CatalogError> {
         let handed_out = self.hand_out_docs();
         let name = &self.builder.name;
@@ -354,13 +354,13 @@ fn rule<S: 'static, M, R: Rule<S, M>>(parameters: &[&str]) -> guard::Rule {
 }
 
 /// One entry of `catalog!`: its role, and how to build it.
-type Listed = (Option<&'static str>, fn() -> Result<Tool, CatalogError>);
+type ToolInRole = (Option<&'static str>, fn() -> Result<Tool, CatalogError>);
 
 /// Builds what `catalog!` listed.
 ///
 /// # Errors
 /// With a line for each tool that cannot be built.
-pub fn collect<S>(listed: &[Listed]) -> Result<Catalog<S>, CatalogError> {
+pub fn collect<S>(listed: &[ToolInRole]) -> Result<Catalog<S>, CatalogError> {
     let mut built = Vec::new();
     let mut errors = Vec::new();
     for (role, build) in listed {

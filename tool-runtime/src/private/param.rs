@@ -59,7 +59,7 @@ impl<T: DeserializeOwned + JsonSchema + Send + Sync + 'static> Argument for T {}
 
 impl<T: Argument> Param<T> {
     /// The slot that decodes it, and its description.
-    pub fn declare(self, docs: &[&str]) -> (Decoded<T>, Spec) {
+    pub fn declare(self, docs: &[&str]) -> (DecodedSlot<T>, Spec) {
         let parameter = Parameter {
             name: self.name,
             description: Docs::parse(docs).render(),
@@ -73,7 +73,7 @@ impl<T: Argument> Param<T> {
         };
         let decodes = |text: &str| from_text::<T>(text).is_ok();
         (
-            Decoded(PhantomData),
+            DecodedSlot(PhantomData),
             Spec {
                 parameter,
                 rust_name: self.name,
@@ -97,9 +97,9 @@ pub trait NotAnArgument<T>: Sized {
 
 impl<T> NotAnArgument<T> for Param<T> {}
 
-pub struct Decoded<T>(PhantomData<fn() -> T>);
+pub struct DecodedSlot<T>(PhantomData<fn() -> T>);
 
-impl<T: Argument> Slot for Decoded<T> {
+impl<T: Argument> Slot for DecodedSlot<T> {
     type Value = T;
     type Sent = T;
 

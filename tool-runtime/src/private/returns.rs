@@ -285,13 +285,13 @@ any_error!(dyn Error, dyn Error + Send, dyn Error + Send + Sync);
     message = "a rule returns `Result<(), E>`, not `{Self}`",
     label = "return `Ok(())` to let the call through"
 )]
-pub trait Verdict {
+pub trait RuleResult {
     type Error;
     fn into_result(self) -> Result<(), Self::Error>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E> Verdict for Result<(), E> {
+impl<E> RuleResult for Result<(), E> {
     type Error = E;
 
     fn into_result(self) -> Self {
@@ -303,7 +303,7 @@ impl<E> Verdict for Result<(), E> {
 ///
 /// # Errors
 /// If it refused.
-pub fn verdict<V: Verdict<Error: Fails<M>>, M>(returned: V) -> Result<(), Halt> {
+pub fn verdict<V: RuleResult<Error: Fails<M>>, M>(returned: V) -> Result<(), Halt> {
     returned
         .into_result()
         .map_err(|error| Halt::Failed(error.into_error()))
@@ -314,19 +314,19 @@ pub fn verdict<V: Verdict<Error: Fails<M>>, M>(returned: V) -> Result<(), Halt> 
     message = "a question returns `String` or `Result<String, E>`, not `{Self}`",
     label = "return the text that a person is asked"
 )]
-pub trait Wording<M> {
+pub trait QuestionText<M> {
     fn into_text(self) -> Result<String, ToolError>;
 }
 
 #[diagnostic::do_not_recommend]
-impl Wording<()> for String {
+impl QuestionText<()> for String {
     fn into_text(self) -> Result<String, ToolError> {
         Ok(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: Fails<M>, M> Wording<(M,)> for Result<String, E> {
+impl<E: Fails<M>, M> QuestionText<(M,)> for Result<String, E> {
     fn into_text(self) -> Result<String, ToolError> {
         self.map_err(E::into_error)
     }
@@ -336,6 +336,6 @@ impl<E: Fails<M>, M> Wording<(M,)> for Result<String, E> {
 ///
 /// # Errors
 /// If it failed.
-pub fn wording<M>(returned: impl Wording<M>) -> Result<String, Halt> {
+pub fn wording<M>(returned: impl QuestionText<M>) -> Result<String, Halt> {
     returned.into_text().map_err(Halt::Failed)
 }

@@ -7,7 +7,7 @@
 use super::quirk::Quirk;
 
 /// What a provider's schemas may hold. Any other keyword moves into the description.
-pub(crate) struct Dialect {
+pub(crate) struct AllowedKeywords {
     pub keywords: &'static [&'static str],
     pub formats: &'static [&'static str],
     /// The largest `minItems`.
@@ -32,7 +32,7 @@ pub(super) const STRUCTURE: &[&str] = &[
 
 /// Anthropic's docs, "structured-outputs/schema-rules". Bedrock rejects no more than this (second-hand:
 /// pydantic-ai 2.82.0).
-pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
+pub(super) const ANTHROPIC_STRICT: AllowedKeywords = AllowedKeywords {
     keywords: &[
         "additionalProperties",
         "default",
@@ -58,7 +58,7 @@ pub(super) const ANTHROPIC_STRICT: Dialect = Dialect {
 };
 
 /// OpenAI's "structured-outputs" guide (second-hand: public quotations, and pydantic-ai 2.82.0).
-pub(super) const OPENAI_STRICT: Dialect = Dialect {
+pub(super) const OPENAI_STRICT: AllowedKeywords = AllowedKeywords {
     keywords: &[
         "additionalProperties",
         "$defs",
@@ -92,7 +92,7 @@ pub(super) const OPENAI_STRICT: Dialect = Dialect {
 
 /// google-genai 3.12.0, `response_json_schema`; that tools take the same is unconfirmed. `$ref` is left
 /// out because cycles must avoid required properties, and `format` because pydantic-ai drops it.
-pub(super) const GEMINI: Dialect = Dialect {
+pub(super) const GEMINI: AllowedKeywords = AllowedKeywords {
     keywords: &[
         "additionalProperties",
         "prefixItems",
@@ -109,7 +109,7 @@ pub(super) const GEMINI: Dialect = Dialect {
 
 /// Seen with llama.cpp build 9222. Many patterns and large lengths break its grammar. Those that do not,
 /// and bounds, make it write some other value that fits, where a refusal would have taught the model.
-pub(super) const LLAMA_CPP: Dialect = Dialect {
+pub(super) const LLAMA_CPP: AllowedKeywords = AllowedKeywords {
     keywords: &["additionalProperties", "prefixItems", "default"],
     formats: &[],
     max_min_items: 0,

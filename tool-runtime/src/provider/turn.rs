@@ -6,7 +6,7 @@ use super::choice::Choice;
 use super::export::Export;
 use super::quirk::Quirk;
 use super::settings::Provider;
-use super::wire::Offer;
+use super::wire::OfferedTools;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Tools};
 use crate::dispatch::{Call, Deferred, Outcome, Planned, Session};
 use crate::error::ToolError;
@@ -158,7 +158,7 @@ impl Turn {
         if !request.is_object() {
             *request = json!({});
         }
-        let offer = Offer {
+        let offer = OfferedTools {
             tools: &place.beside_the_providers_own(&self.export.tools, request),
             choice: &self.sent,
             strict: self.provider.strict && !quirks.has(Quirk::NoStrictMode),

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::facts::{Dialect, STRUCTURE};
+use super::facts::{AllowedKeywords, STRUCTURE};
 use super::root;
 use crate::messages::{Description, Language};
 use crate::schema::constraint::Constraint;
@@ -33,7 +33,11 @@ impl View {
         view
     }
 
-    pub(super) fn restricted(schema: &Schema, dialect: &Dialect, language: Language) -> Self {
+    pub(super) fn restricted(
+        schema: &Schema,
+        dialect: &AllowedKeywords,
+        language: Language,
+    ) -> Self {
         let Self {
             mut schema,
             mut sentences,
@@ -58,7 +62,7 @@ impl View {
 /// Gives the sentences for the keywords that `schema` itself lost.
 fn restrict(
     schema: &mut Value,
-    dialect: &Dialect,
+    dialect: &AllowedKeywords,
     definitions: &Map<String, Value>,
     language: Language,
 ) -> Vec<String> {
@@ -142,7 +146,7 @@ fn append(description: &str, sentences: &[String]) -> String {
     format!("{description}{separator}{added}")
 }
 
-fn keeps(dialect: &Dialect, keyword: &str, value: &Value) -> bool {
+fn keeps(dialect: &AllowedKeywords, keyword: &str, value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default();
     let is_taken = |choice: &Value| match choice {
         Value::Array(_) | Value::Object(_) => false,

@@ -13,7 +13,7 @@ use super::tree::Schema;
 use super::union::{self, Narrowed};
 use super::{decimal, explain};
 use crate::error::Problem;
-use crate::json::{Entry, Json};
+use crate::json::{Json, KeyAndValue};
 use crate::messages::{Fault, Language};
 use crate::util::budget::Budget;
 
@@ -230,7 +230,7 @@ impl<'s> Walk<'s> {
         if let Some(delegated) = &node.delegated
             && (is_valid || !(self.quiet || delegated.needs_the_whole_node()))
         {
-            let case = super::judge::Case {
+            let case = super::judge::DelegatedValue {
                 schema,
                 node,
                 value,
@@ -263,7 +263,12 @@ impl<'s> Walk<'s> {
         })
     }
 
-    fn check_object(&mut self, node: &Node, entries: &[Entry<'_>], path: &ValuePath<'_>) -> bool {
+    fn check_object(
+        &mut self,
+        node: &Node,
+        entries: &[KeyAndValue<'_>],
+        path: &ValuePath<'_>,
+    ) -> bool {
         let values_fit = self.all(entries, |walk, entry| {
             walk.check_entry(node, entry, entries, path)
         });
@@ -286,8 +291,8 @@ impl<'s> Walk<'s> {
     fn check_entry(
         &mut self,
         object: &Node,
-        (key, value): &Entry<'_>,
-        entries: &[Entry<'_>],
+        (key, value): &KeyAndValue<'_>,
+        entries: &[KeyAndValue<'_>],
         path: &ValuePath<'_>,
     ) -> bool {
         let schema = self.schema;

@@ -10,7 +10,7 @@ use super::path::ValuePath;
 use super::spellings::composed;
 use super::tree::Schema;
 use super::types::Types;
-use crate::json::{Entry, Json};
+use crate::json::{Json, KeyAndValue};
 use crate::messages::{Expected, Fault, Got, JsonType, RequiredKey};
 
 /// How far into unions and lists a message goes.
@@ -184,7 +184,7 @@ pub(super) fn missing<'s>(schema: &'s Schema, object: &'s Node, name: &str) -> F
     Fault::Missing { expected }
 }
 
-pub(super) fn unknown_key<'s>(node: &'s Node, key: &str, entries: &[Entry<'_>]) -> Fault<'s> {
+pub(super) fn unknown_key<'s>(node: &'s Node, key: &str, entries: &[KeyAndValue<'_>]) -> Fault<'s> {
     if !node.pattern_properties.is_empty() {
         let patterns = node
             .pattern_properties

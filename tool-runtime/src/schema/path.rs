@@ -5,19 +5,19 @@ use crate::util::text::{quote, shorten};
 /// A path that lives on the stack and costs nothing until it is shown.
 #[derive(Clone, Copy)]
 pub(crate) struct ValuePath<'a> {
-    last: Option<Link<'a>>,
+    last: Option<PathLink<'a>>,
     /// Inside a `sensitive` parameter.
     pub secret: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Link<'a> {
+struct PathLink<'a> {
     parent: &'a ValuePath<'a>,
-    step: Step<'a>,
+    step: PathStep<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum PathStep<'a> {
     Key(&'a str),
     Index(usize),
 }
@@ -31,9 +31,9 @@ impl<'a> ValuePath<'a> {
     /// A key that the schema declares.
     pub(crate) fn property(&'a self, name: &'a str, sensitive: bool) -> Self {
         Self {
-            last: Some(Link {
+            last: Some(PathLink {
                 parent: self,
-                step: Step::Key(name),
+                step: PathStep::Key(name),
             }),
             secret: self.secret || sensitive,
         }
@@ -46,9 +46,9 @@ impl<'a> ValuePath<'a> {
 
     pub(crate) fn index(&'a self, index: usize) -> Self {
         Self {
-            last: Some(Link {
+            last: Some(PathLink {
                 parent: self,
-                step: Step::Index(index),
+                step: PathStep::Index(index),
             }),
             secret: self.secret,
         }
@@ -57,8 +57,8 @@ impl<'a> ValuePath<'a> {
     pub(crate) fn is_item(&self) -> bool {
         matches!(
             self.last,
-            Some(Link {
-                step: Step::Index(_),
+            Some(PathLink {
+                step: PathStep::Index(_),
                 ..
             })
         )
@@ -73,12 +73,12 @@ impl<'a> ValuePath<'a> {
     }
 
     fn in_full(&self) -> String {
-        let Some(Link { parent, step }) = self.last else {
+        let Some(PathLink { parent, step }) = self.last else {
             return String::new();
         };
         match step {
-            Step::Key(key) => join(&parent.in_full(), key),
-            Step::Index(index) => format!("{}[{index}]", parent.in_full()),
+            PathStep::Key(key) => join(&parent.in_full(), key),
+            PathStep::Index(index) => format!("{}[{index}]", parent.in_full()),
         }
     }
 }

@@ -17,20 +17,20 @@ type Keywords = Map<String, Value>;
 impl Schema {
     /// The published form.
     pub fn to_json(&self) -> Value {
-        Printer::new(self, Purpose::Publishing).document()
+        Printer::new(self, PrintPurpose::Publishing).document()
     }
 
     /// The form for snapshots, with the width of each number type as its `format`, and with what
     /// JSON Schema has no keyword for.
     #[cfg(feature = "tooling")]
     pub(crate) fn to_exact_json(&self) -> Value {
-        Printer::new(self, Purpose::Recording).document()
+        Printer::new(self, PrintPurpose::Recording).document()
     }
 
     /// What `node` delegates, as a schema that stands alone.
     #[cfg(feature = "jsonschema")]
     pub(super) fn to_judged_json(&self, node: &Node) -> Value {
-        let printer = Printer::new(self, Purpose::Judging);
+        let printer = Printer::new(self, PrintPurpose::Judging);
         let is_whole = node
             .delegated
             .as_ref()
@@ -50,7 +50,7 @@ impl Schema {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+enum PrintPurpose {
     Publishing,
     Recording,
     /// With every bound, and without annotations.
@@ -59,15 +59,15 @@ enum Purpose {
 
 struct Printer<'s> {
     schema: &'s Schema,
-    purpose: Purpose,
+    purpose: PrintPurpose,
     adds_items: bool,
     has_referred: Cell<bool>,
 }
 
 impl<'s> Printer<'s> {
-    fn new(schema: &'s Schema, purpose: Purpose) -> Self {
+    fn new(schema: &'s Schema, purpose: PrintPurpose) -> Self {
         // `items` counts as evaluating the items, and so would turn `unevaluatedItems` off.
-        let adds_items = purpose == Purpose::Publishing && !schema.has_unevaluated_items();
+        let adds_items = purpose == PrintPurpose::Publishing && !schema.has_unevaluated_items();
         Self {
             schema,
             purpose,
@@ -94,11 +94,11 @@ impl<'s> Printer<'s> {
         if let [(_, name)] = types[..] {
             out.insert("type".into(), name.into());
         }
-        if self.purpose != Purpose::Judging {
+        if self.purpose != PrintPurpose::Judging {
             annotations(node, &mut out);
         }
 
-        if self.purpose == Purpose::Recording && node.null_clears {
+        if self.purpose == PrintPurpose::Recording && node.null_clears {
             out.insert(CLEARS.into(), true.into());
         }
 
@@ -188,11 +188,11 @@ impl<'s> Printer<'s> {
     /// The keywords of `node` that say something about `types`.
     fn keywords(&self, node: &Node, types: Types, out: &mut Keywords) {
         let constraints = match self.purpose {
-            Purpose::Judging => &node.constraints,
-            Purpose::Publishing | Purpose::Recording => node.published_constraints(),
+            PrintPurpose::Judging => &node.constraints,
+            PrintPurpose::Publishing | PrintPurpose::Recording => node.published_constraints(),
         };
         let mut bounded = types;
-        if self.purpose == Purpose::Recording && node.is_decimal && types != Types::NULL {
+        if self.purpose == PrintPurpose::Recording && node.is_decimal && types != Types::NULL {
             out.insert(DECIMAL.into(), true.into());
             bounded = types | Types::NUMBER;
         }
@@ -201,12 +201,12 @@ impl<'s> Printer<'s> {
                 out.insert(constraint.name().into(), constraint.value());
             }
         }
-        if self.purpose != Purpose::Judging
+        if self.purpose != PrintPurpose::Judging
             && let Some(format) = &node.unknown_format
         {
             out.insert("format".into(), format.as_str().into());
         }
-        if self.purpose == Purpose::Recording
+        if self.purpose == PrintPurpose::Recording
             && types.overlaps(Types::NUMBER)
             && let Some(width) = node.width
         {

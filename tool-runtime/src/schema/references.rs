@@ -7,7 +7,7 @@ use tool_syntax::format::percent_decode;
 
 use super::error::SchemaError;
 use super::node::Node;
-use super::tree::Definition;
+use super::tree::RecursiveDefinition;
 use crate::util::budget::Budget;
 use crate::util::text::shorten;
 
@@ -99,7 +99,7 @@ fn collect<'v>(value: &'v Value, found: &mut Vec<&'v str>, budget: &Budget) {
 ///
 /// It takes away the definitions that apply no other, then those that applied only such ones, and
 /// so on. Whatever is left is in a cycle, or leads to one.
-pub(super) fn endless(definitions: &[Definition]) -> Option<&str> {
+pub(super) fn endless(definitions: &[RecursiveDefinition]) -> Option<&str> {
     let mut waiting: Vec<usize> = vec![0; definitions.len()];
     let mut users: Vec<Vec<usize>> = vec![Vec::new(); definitions.len()];
     for (index, definition) in definitions.iter().enumerate() {

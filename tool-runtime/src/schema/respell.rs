@@ -9,7 +9,7 @@ use super::repairs::Repairs;
 use super::spellings::without_accents;
 use super::subject::Subject;
 use super::types::Types;
-use crate::json::{Entry, Json};
+use crate::json::{Json, KeyAndValue};
 use crate::messages::Mended;
 
 // Longer text is no misspelling, and folding it would cost time that the budget does not see.
@@ -47,7 +47,7 @@ fn is_same_word(sent: &str, choice: &str) -> bool {
 
 pub(super) fn keys(
     node: &Node,
-    entries: &mut [Entry<'_>],
+    entries: &mut [KeyAndValue<'_>],
     path: &ValuePath<'_>,
     repairs: &mut Repairs,
 ) {

@@ -10,7 +10,7 @@ use super::repairs::Repairs;
 use super::types::Types;
 use super::union::{self, Narrowed};
 use super::{respell, retype};
-use crate::json::{Entry, Json};
+use crate::json::{Json, KeyAndValue};
 use crate::messages::Mended;
 
 /// For each value. It is dear, so that the budget of steps bounds memory too.
@@ -77,7 +77,7 @@ impl Walk<'_> {
     fn settle_object(
         &mut self,
         node: &Node,
-        entries: &mut Vec<Entry<'_>>,
+        entries: &mut Vec<KeyAndValue<'_>>,
         path: &ValuePath<'_>,
         repairs: &mut Repairs,
     ) {

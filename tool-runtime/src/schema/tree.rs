@@ -21,14 +21,14 @@ pub struct Schema(Arc<Tree>);
 #[derive(Debug)]
 struct Tree {
     root: Node,
-    definitions: Vec<Definition>,
+    definitions: Vec<RecursiveDefinition>,
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     size: usize,
 }
 
 /// A recursive definition. All others are inlined.
 #[derive(Debug)]
-pub(super) struct Definition {
+pub(super) struct RecursiveDefinition {
     pub name: String,
     pub node: Node,
     /// The bytes that parsing it took.
@@ -37,7 +37,7 @@ pub(super) struct Definition {
 }
 
 impl Schema {
-    pub(super) fn new(root: Node, definitions: Vec<Definition>, size: usize) -> Self {
+    pub(super) fn new(root: Node, definitions: Vec<RecursiveDefinition>, size: usize) -> Self {
         Self(Arc::new(Tree {
             root,
             definitions,
@@ -75,7 +75,7 @@ impl Schema {
             .is_none_or(|parameter| parameter.node.sensitive)
     }
 
-    pub(super) fn definitions(&self) -> &[Definition] {
+    pub(super) fn definitions(&self) -> &[RecursiveDefinition] {
         &self.0.definitions
     }
 

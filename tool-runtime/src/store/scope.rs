@@ -11,7 +11,7 @@ pub struct Scope {
     pub(crate) id: String,
     /// The caller whom it belongs to.
     pub(crate) owner: Option<String>,
-    kind: Kind,
+    kind: ScopeKind,
     pub(super) max_marks: usize,
     pub(super) max_aliases: usize,
     pub(super) max_parcels: usize,
@@ -21,7 +21,7 @@ pub struct Scope {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum ScopeKind {
     Unnamed,
     Named,
     Caller,
@@ -33,7 +33,7 @@ impl Scope {
         Self {
             id,
             owner,
-            kind: Kind::Unnamed,
+            kind: ScopeKind::Unnamed,
             max_marks: 1024,
             max_aliases: 200_000,
             max_parcels: 32,
@@ -44,14 +44,14 @@ impl Scope {
 
     pub(crate) fn named(id: String, owner: Option<String>) -> Self {
         Self {
-            kind: Kind::Named,
+            kind: ScopeKind::Named,
             ..Self::unnamed(id, owner)
         }
     }
 
     pub(crate) fn caller(id: String) -> Self {
         Self {
-            kind: Kind::Caller,
+            kind: ScopeKind::Caller,
             max_marks: 100_000,
             max_parcels: 256,
             ..Self::unnamed(id.clone(), Some(id))
@@ -59,7 +59,7 @@ impl Scope {
     }
 
     pub(crate) fn is_a_conversation(&self) -> bool {
-        self.kind != Kind::Caller
+        self.kind != ScopeKind::Caller
     }
 
     /// The other scope that its transactions reach, if there is one. All the conversations of one
@@ -77,7 +77,7 @@ impl Scope {
     /// Whether other sessions can name it. Only such a scope [ends](super#a-scopes-life) when an
     /// operation finds it idle.
     pub fn is_shared(&self) -> bool {
-        self.kind != Kind::Unnamed
+        self.kind != ScopeKind::Unnamed
     }
 
     /// Whether it, or the scope of its caller, ends when it is idle.
@@ -89,8 +89,8 @@ impl Scope {
     /// in every release.
     pub fn key(&self) -> String {
         match self.kind {
-            Kind::Caller => digest(["caller", &self.id]),
-            Kind::Unnamed | Kind::Named => digest(["session", &self.id]),
+            ScopeKind::Caller => digest(["caller", &self.id]),
+            ScopeKind::Unnamed | ScopeKind::Named => digest(["session", &self.id]),
         }
     }
 

@@ -26,15 +26,15 @@ pub struct Checker<S = ()> {
     repair: bool,
     /// The position of each entry that did not become a tool. One without a name may be any tool.
     unread: HashMap<String, usize>,
-    faults: BTreeMap<Fault, usize>,
-    not_judged: BTreeMap<Fault, usize>,
+    faults: BTreeMap<CountedFault, usize>,
+    not_judged: BTreeMap<CountedFault, usize>,
     /// It is made for the first line that has a result.
     traffic: Option<Traffic>,
 }
 
 /// What is counted. The order of the fields is the order in which faults are listed.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Fault {
+struct CountedFault {
     tool: String,
     kind: String,
 }
@@ -120,7 +120,7 @@ impl<S> Checker<S> {
             return None;
         }
         let &position = self.unread.get(name).or(self.unread.get(""))?;
-        let fault = Fault {
+        let fault = CountedFault {
             tool: shorten(name, 128).into_owned(),
             kind: "its definition".to_owned(),
         };
@@ -139,7 +139,7 @@ impl<S> Checker<S> {
         let tool = called.name();
         let traffic = self.traffic.get_or_insert_with(|| Traffic::new(&tools));
         let mut skip = |guard: &str| {
-            let fault = Fault {
+            let fault = CountedFault {
                 tool: tool.to_owned(),
                 kind: guard.to_owned(),
             };
@@ -166,7 +166,7 @@ impl<S> Checker<S> {
     }
 
     fn count(&mut self, tool: &str, kind: &str) {
-        let fault = Fault {
+        let fault = CountedFault {
             // The name comes from the file, and can have any length.
             tool: shorten(tool, 128).into_owned(),
             kind: kind.to_owned(),
@@ -189,7 +189,7 @@ impl<S> Checker<S> {
     }
 }
 
-fn listed(counts: &BTreeMap<Fault, usize>) -> impl Iterator<Item = (&str, &str, usize)> {
+fn listed(counts: &BTreeMap<CountedFault, usize>) -> impl Iterator<Item = (&str, &str, usize)> {
     counts
         .iter()
         .map(|(fault, &count)| (fault.tool.as_str(), fault.kind.as_str(), count))

@@ -11,7 +11,7 @@ use tool_syntax::name::{fold, nearest};
 use crate::catalog::Tool;
 use crate::dispatch::{Dispatcher, Session};
 use crate::error::{Problem, ToolError};
-use crate::guard::Returns;
+use crate::guard::ResultShape;
 use crate::output::Output;
 use crate::schema::types::Types;
 use crate::util::text::{quote, shorten};
@@ -142,9 +142,9 @@ impl Recorded {
 
 fn may_return_json(tool: &Tool) -> bool {
     match tool.signature().result {
-        Returns::Json(schema) => !schema.root().types.has(Types::STRING),
-        Returns::Text => false,
-        Returns::Unknown => true,
+        ResultShape::Json(schema) => !schema.root().types.has(Types::STRING),
+        ResultShape::Text => false,
+        ResultShape::Unknown => true,
     }
 }
 

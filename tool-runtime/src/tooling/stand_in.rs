@@ -4,7 +4,7 @@ use std::future::ready;
 use std::sync::Arc;
 
 use crate::arguments::Untyped;
-use crate::catalog::{Catalog, Entry, Origin, Tool, Tools};
+use crate::catalog::{Catalog, Origin, Tool, Tools, WatchedTool};
 use crate::dispatch::Dispatcher;
 use crate::error::ToolError;
 use crate::guard::Guards;
@@ -15,7 +15,7 @@ pub(super) struct Scripted(pub Result<Output, ToolError>);
 
 /// A dispatcher that enforces the schemas of `tools`, and the guards that `guards_of` picks.
 pub(super) fn dispatcher(tools: &Tools, mut guards_of: impl FnMut(&Tool) -> Guards) -> Dispatcher {
-    let copy = |entry: &Entry| Entry {
+    let copy = |entry: &WatchedTool| WatchedTool {
         tool: Arc::new(without_body(&entry.tool, guards_of(&entry.tool))),
         watchers: entry.watchers.clone(),
     };

@@ -17,11 +17,11 @@ const MAX_QUEUED_BYTES: usize = 64 << 20;
 
 pub(crate) struct LineWriter {
     /// `None` only while this is being dropped.
-    queue: Option<mpsc::Sender<Entry>>,
-    shared: Arc<Shared>,
+    queue: Option<mpsc::Sender<QueueItem>>,
+    shared: Arc<WriterState>,
 }
 
-struct Entry {
+struct QueueItem {
     line: Vec<u8>,
     queued_at: Instant,
     written: oneshot::Sender<()>,
@@ -29,14 +29,14 @@ struct Entry {
     subscriber: Dispatch,
 }
 
-struct Shared {
-    progress: Mutex<Progress>,
+struct WriterState {
+    progress: Mutex<WriterProgress>,
     changed: Condvar,
     on_loss: fn(&io::Error),
 }
 
 #[derive(Default)]
-struct Progress {
+struct WriterProgress {
     queued: u64,
     finished: u64,
     queued_bytes: usize,
@@ -47,7 +47,7 @@ struct Progress {
     has_ended: bool,
 }
 
-impl Progress {
+impl WriterProgress {
     fn is_lagging(&self) -> bool {
         self.oldest.is_some_and(|at| at.elapsed() >= PATIENCE)
     }
@@ -63,7 +63,7 @@ pub(crate) struct Missing {
 impl LineWriter {
     pub(crate) fn new(writer: impl Write + Send + 'static, on_loss: fn(&io::Error)) -> Self {
         let (queue, entries) = mpsc::channel();
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(WriterState {
             progress: Mutex::default(),
             changed: Condvar::new(),
             on_loss,
@@ -97,7 +97,7 @@ impl LineWriter {
         let own = progress.queued;
         // Blocking behind other lines would hold up an executor's thread for all of them.
         if progress.finished + 1 == own {
-            let is_unwritten = |progress: &mut Progress| progress.finished < own;
+            let is_unwritten = |progress: &mut WriterProgress| progress.finished < own;
             drop(
                 self.shared
                     .changed
@@ -129,7 +129,7 @@ impl LineWriter {
     fn push(&self, line: Vec<u8>) -> oneshot::Receiver<()> {
         let (written, receiver) = oneshot::channel();
         let bytes = line.len();
-        let entry = Entry {
+        let entry = QueueItem {
             line,
             queued_at: Instant::now(),
             written,
@@ -159,7 +159,7 @@ impl Drop for LineWriter {
     fn drop(&mut self) {
         self.queue = None;
         let progress = lock(&self.shared.progress);
-        let is_busy = |progress: &mut Progress| !progress.has_ended && !progress.is_lagging();
+        let is_busy = |progress: &mut WriterProgress| !progress.has_ended && !progress.is_lagging();
         drop(
             self.shared
                 .changed
@@ -168,8 +168,8 @@ impl Drop for LineWriter {
     }
 }
 
-impl Shared {
-    fn drain(&self, entries: mpsc::Receiver<Entry>, writer: impl Write) {
+impl WriterState {
+    fn drain(&self, entries: mpsc::Receiver<QueueItem>, writer: impl Write) {
         let mut lines = Lines {
             writer,
             is_in_mid_line: false,
@@ -184,7 +184,7 @@ impl Shared {
         self.changed.notify_all();
     }
 
-    fn write(&self, entry: &Entry, lines: &mut Lines<impl Write>) -> bool {
+    fn write(&self, entry: &QueueItem, lines: &mut Lines<impl Write>) -> bool {
         lock(&self.progress).oldest = Some(entry.queued_at);
         let result = catch_unwind(AssertUnwindSafe(|| lines.write_line(&entry.line)))
             .unwrap_or_else(|_| Err(io::Error::other("the writer panicked")));

@@ -21,7 +21,7 @@ pub(crate) fn spawn(task: Box<dyn FnOnce() + Send>, caller: Option<&str>) {
     let Ok(runtime) = Handle::try_current() else {
         return task();
     };
-    let share = caller.map(Share::of);
+    let share = caller.map(CallerThreads::of);
     runtime.spawn(async move {
         let _own_turn = match &share {
             Some(share) => Some(share.threads.acquire().await),
@@ -33,12 +33,12 @@ pub(crate) fn spawn(task: Box<dyn FnOnce() + Send>, caller: Option<&str>) {
 }
 
 /// One caller's threads. They are forgotten with the caller's last task.
-struct Share {
+struct CallerThreads {
     caller: String,
     threads: Arc<Semaphore>,
 }
 
-impl Share {
+impl CallerThreads {
     fn of(caller: &str) -> Self {
         let mut shares = lock(&SHARES);
         let new = || Arc::new(Semaphore::new(MAX_THREADS_OF_ONE_CALLER));
@@ -49,7 +49,7 @@ impl Share {
     }
 }
 
-impl Drop for Share {
+impl Drop for CallerThreads {
     fn drop(&mut self) {
         let mut shares = lock(&SHARES);
         // The reference is given up under the lock, so that exactly one task sees itself as the last.

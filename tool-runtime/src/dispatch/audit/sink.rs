@@ -14,7 +14,7 @@ use crate::util::line_writer::{LineWriter, Missing};
 pub(in crate::dispatch) const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-pub(in crate::dispatch) struct Line<'a> {
+pub(in crate::dispatch) struct AuditLine<'a> {
     pub version: u32,
     pub time_ms: u64,
     pub session: &'a str,
@@ -35,7 +35,7 @@ pub(in crate::dispatch) struct Line<'a> {
     pub duration_ms: Option<u64>,
 }
 
-impl Line<'_> {
+impl AuditLine<'_> {
     pub(in crate::dispatch) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = serde_json::to_vec(self).expect("a line is only text, numbers and JSON");
         bytes.push(b'\n');

@@ -149,8 +149,8 @@ async fn pass_guards(
     }
     if asking.is_empty() && terms.behind.is_none() {
         match obtain(call, &candidate, terms).await? {
-            Decision::Granted(grant) => return Ok(grant),
-            Decision::Asks(guards) => asking = guards,
+            Admission::Granted(grant) => return Ok(grant),
+            Admission::Asks(guards) => asking = guards,
         }
     } else {
         // Nobody is asked about a call that would be refused.
@@ -183,7 +183,7 @@ async fn consult_rules<'a>(
 }
 
 /// What the store says to a claim that no guard refuses.
-enum Decision {
+enum Admission {
     Granted(Grant),
     /// The guards with these declarations call for a person.
     Asks(Vec<String>),
@@ -199,7 +199,7 @@ async fn try_out<'a>(
     call.guards.add_demands(&mut claim, candidate, last)?;
     let transaction = claim.dry_run();
     if !transaction.checks.is_empty()
-        && let Decision::Asks(guards) = ask_the_store(call, &claim, &transaction).await?
+        && let Admission::Asks(guards) = ask_the_store(call, &claim, &transaction).await?
     {
         return Ok(guards);
     }
@@ -210,7 +210,7 @@ async fn obtain<'a>(
     call: Resolved<'a>,
     candidate: &'a Candidate<'a>,
     terms: &Terms,
-) -> Result<Decision, Stopped> {
+) -> Result<Admission, Stopped> {
     let mut claim = Claim::default();
     if let Some(approved) = terms.approved() {
         claim.add(None, take_approval(&approved.id));
@@ -230,7 +230,7 @@ async fn obtain<'a>(
             Err(error) => tracing::warn!(%error, "a lookup will not be stored"),
         }
     }
-    Ok(Decision::Granted(grant))
+    Ok(Admission::Granted(grant))
 }
 
 /// An approval is spent in one transaction with the rest, so that all or none of them are.
@@ -247,7 +247,7 @@ async fn ask_the_store(
     call: Resolved<'_>,
     claim: &Claim<'_>,
     transaction: &Transaction,
-) -> Result<Decision, Stopped> {
+) -> Result<Admission, Stopped> {
     match call
         .session
         .account
@@ -258,10 +258,10 @@ async fn ask_the_store(
         Verdict::Committed(commit) => {
             let mut grant = Grant::from(commit);
             grant.release = claim.release();
-            Ok(Decision::Granted(grant))
+            Ok(Admission::Granted(grant))
         }
         Verdict::Refused(failures) => match claim.objection(failures) {
-            Objection::Asks(guards) => Ok(Decision::Asks(guards)),
+            Objection::Asks(guards) => Ok(Admission::Asks(guards)),
             Objection::Refusal { error, guard } => Err(Stopped {
                 error,
                 pending: None,

@@ -7,7 +7,7 @@ use futures_util::FutureExt;
 use tracing::Instrument;
 
 use super::admit::{Stopped, admit};
-use super::audit::Record;
+use super::audit::AuditRecord;
 use super::commit::{Committed, Standing, commit};
 use super::decode::decode;
 use super::execute::execute;
@@ -28,7 +28,7 @@ pub(in crate::dispatch) struct Attempt<'a> {
     name: &'a str,
     text: &'a str,
     terms: Terms,
-    record: Record<'a>,
+    record: AuditRecord<'a>,
 }
 
 pub(crate) struct Finished {
@@ -175,7 +175,7 @@ impl<'a> Attempt<'a> {
             name,
             text,
             terms,
-            record: Record::open(session, name, text),
+            record: AuditRecord::open(session, name, text),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::value::RawValue;
 
 use crate::dispatch::audit::redact::{Redacted, redact};
-use crate::dispatch::audit::sink::{Line, Sink, VERSION};
+use crate::dispatch::audit::sink::{AuditLine, Sink, VERSION};
 use crate::dispatch::outcome::Outcome;
 use crate::dispatch::session::Session;
 use crate::dispatch::tracker::Tracker;
@@ -22,7 +22,7 @@ use crate::util::token;
 const STRICT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Writes its line when it is closed, or when it is dropped with the call's future.
-pub(super) struct Record<'a> {
+pub(super) struct AuditRecord<'a> {
     session: &'a Session,
     name: &'a str,
     text: &'a str,
@@ -34,7 +34,7 @@ pub(super) struct Record<'a> {
     id: Option<Box<str>>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> AuditRecord<'a> {
     pub(super) fn open(session: &'a Session, name: &'a str, text: &'a str) -> Self {
         let started = session.settings().audit.is_some().then(Instant::now);
         Self {
@@ -96,7 +96,7 @@ impl<'a> Record<'a> {
             Redacted::Keys { rest, hidden } => (raw(&rest), hidden),
             Redacted::Everything => (None, vec![String::new()]),
         };
-        let line = Line {
+        let line = AuditLine {
             version: VERSION,
             time_ms: self.session.settings().now(),
             session: self.session.id(),
@@ -139,7 +139,7 @@ fn raw(json: &Json<'_>) -> Option<Box<RawValue>> {
     RawValue::from_string(json.to_string()).ok()
 }
 
-impl Drop for Record<'_> {
+impl Drop for AuditRecord<'_> {
     fn drop(&mut self) {
         if self.started.is_some()
             && let Some(sink) = self.sink()

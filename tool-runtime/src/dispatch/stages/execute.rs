@@ -3,13 +3,13 @@
 use std::pin::pin;
 
 use super::admit::{Admitted, Grant};
-use super::audit::Record;
+use super::audit::AuditRecord;
 use super::decode::{Decoded, Readable, values};
 use super::resolve::Resolved;
 use crate::arguments::Ready;
 use crate::cancellation::cancelled;
 use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
-use crate::dispatch::layer::{Body, Layered, too_late};
+use crate::dispatch::layer::{BoundBody, Layered, too_late};
 use crate::dispatch::tracker::Tracker;
 use crate::error::ToolError;
 use crate::json::Json;
@@ -41,7 +41,7 @@ struct Start {
 
 pub(super) async fn execute<'a>(
     admitted: Admitted<'a>,
-    record: &mut Record<'_>,
+    record: &mut AuditRecord<'_>,
     tracker: Option<&Tracker>,
 ) -> Result<Executed<'a>, ToolError> {
     let (
@@ -144,7 +144,7 @@ async fn through_layers(
     start: Start,
     readable: Option<&Readable<'_>>,
 ) -> Result<FromLayers, ToolError> {
-    let body = Body {
+    let body = BoundBody {
         tool: call.entry.tool.clone(),
         json: readable.map_or(Json::Null, |readable| {
             readable.decoded().clone().into_owned()
@@ -207,7 +207,7 @@ async fn on_a_thread(
     pool: &Pool,
     call: Resolved<'_>,
     start: Start,
-    record: &mut Record<'_>,
+    record: &mut AuditRecord<'_>,
 ) -> Result<Output, ToolError> {
     let tracker = start.tracker.clone();
     let context = &call.session.context;
@@ -249,7 +249,7 @@ async fn on_a_thread(
 struct Submitted<'a, 'r> {
     job: Job<Result<Output, ToolError>>,
     call: Resolved<'a>,
-    record: &'a mut Record<'r>,
+    record: &'a mut AuditRecord<'r>,
     tracker: Option<Tracker>,
 }
 

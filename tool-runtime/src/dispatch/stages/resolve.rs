@@ -1,6 +1,6 @@
 //! The first stage: from a name to a tool, and the guards that hold for it.
 
-use crate::catalog::{Entry, Tool};
+use crate::catalog::{Tool, WatchedTool};
 use crate::dispatch::session::Session;
 use crate::dispatch::settings::Binding;
 use crate::error::{Repair, ToolError};
@@ -9,7 +9,7 @@ use crate::guard::GuardsInForce;
 #[derive(Clone, Copy)]
 pub(super) struct Resolved<'a> {
     pub session: &'a Session,
-    pub entry: &'a Entry,
+    pub entry: &'a WatchedTool,
     pub guards: GuardsInForce<'a>,
 }
 

@@ -8,10 +8,10 @@ use crate::store::{Effect, Failure, Place, Transaction};
 
 #[derive(Default)]
 pub(crate) struct Claim<'a> {
-    parts: Vec<Part<'a>>,
+    parts: Vec<ClaimPart<'a>>,
 }
 
-struct Part<'a> {
+struct ClaimPart<'a> {
     /// `None` for a demand that is no guard's.
     guard: Option<&'a dyn Kind>,
     demand: Demand<'a>,
@@ -30,7 +30,7 @@ pub(crate) enum Objection {
 
 impl<'a> Claim<'a> {
     pub(crate) fn add(&mut self, guard: Option<&'a dyn Kind>, demand: Demand<'a>) {
-        self.parts.push(Part { guard, demand });
+        self.parts.push(ClaimPart { guard, demand });
     }
 
     /// Asks, and uses nothing up.
@@ -69,7 +69,7 @@ impl<'a> Claim<'a> {
         let mut failures = failures.into_iter().peekable();
         let mut asking = Vec::new();
         let mut first_check = 0;
-        for Part { guard, demand } in &self.parts {
+        for ClaimPart { guard, demand } in &self.parts {
             let end = first_check + demand.checks.len();
             let mut own = Vec::new();
             while let Some(failure) = failures.next_if(|failure| failure.check < end) {
@@ -98,7 +98,7 @@ impl<'a> Claim<'a> {
 }
 
 /// Two limits may differ only in their maximum. They then have one tally, which counts a call once.
-fn without_repeats<'p, 'a: 'p>(parts: impl Iterator<Item = &'p Part<'a>>) -> Vec<Effect> {
+fn without_repeats<'p, 'a: 'p>(parts: impl Iterator<Item = &'p ClaimPart<'a>>) -> Vec<Effect> {
     let mut added = HashSet::new();
     let mut effects = Vec::new();
     for effect in parts.flat_map(|part| &part.demand.effects) {

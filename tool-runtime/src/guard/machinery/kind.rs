@@ -82,7 +82,7 @@ pub(crate) trait Kind: Sync {
     }
 
     /// What it has in common with guards of other tools.
-    fn shared(&self, _own: Signature<'_>) -> Option<Shared<'_>> {
+    fn shared(&self, _own: Signature<'_>) -> Option<SharedLimit<'_>> {
         None
     }
 
@@ -159,7 +159,7 @@ pub(crate) trait Kind: Sync {
 }
 
 /// A count or a budget that several tools draw on.
-pub(crate) struct Shared<'a> {
+pub(crate) struct SharedLimit<'a> {
     pub name: &'a str,
     /// It is the same for all who may share it.
     pub terms: String,
@@ -167,7 +167,7 @@ pub(crate) struct Shared<'a> {
     pub(in crate::guard) keys: Vec<(&'a Path, Types)>,
 }
 
-impl Shared<'_> {
+impl SharedLimit<'_> {
     /// Whether both would draw on the same tallies.
     pub(crate) fn agrees_with(&self, other: &Self) -> bool {
         if self.terms != other.terms || self.keys.len() != other.keys.len() {

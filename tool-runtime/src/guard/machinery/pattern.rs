@@ -136,7 +136,7 @@ impl CallPattern {
     }
 
     /// Each key, with this side's value in one row of a table that has those columns.
-    pub(in crate::guard) fn bind(&self, columns: &[Column], row: &[Cell]) -> Vec<Bound<'_>> {
+    pub(in crate::guard) fn bind(&self, columns: &[Column], row: &[Cell]) -> Vec<BoundKey<'_>> {
         let mut bound = Vec::new();
         for key in &self.keys {
             let cell = match (&key.mine, key.my_column()) {
@@ -148,7 +148,7 @@ impl CallPattern {
                     place.map_or(Cell::Absent, |place| row[place].clone())
                 }
             };
-            bound.push(Bound { key, cell });
+            bound.push(BoundKey { key, cell });
         }
         bound
     }
@@ -203,12 +203,12 @@ impl CallPattern {
     /// As a refusal names it, with the values that the model sent, unless they are sensitive.
     pub(in crate::guard) fn advised(
         &self,
-        bound: &[Bound<'_>],
+        bound: &[BoundKey<'_>],
         call: &Candidate<'_>,
     ) -> EarlierCall<'_> {
         let other = call.others.signature(&self.tool);
         let mut keys = Vec::new();
-        for Bound { key, cell } in bound {
+        for BoundKey { key, cell } in bound {
             let is_their_secret = other.is_some_and(|other| is_sensitive(other.input, &key.theirs));
             keys.push(key.named(match (&key.mine, cell) {
                 (Mine::Path(mine), _)
@@ -295,12 +295,12 @@ impl Key {
 }
 
 /// A key, with the value that this call has for it.
-pub(in crate::guard) struct Bound<'a> {
+pub(in crate::guard) struct BoundKey<'a> {
     pub key: &'a Key,
     pub cell: Cell,
 }
 
-impl Bound<'_> {
+impl BoundKey<'_> {
     /// A short text that tells it from any other key or value.
     pub(in crate::guard) fn summary(&self) -> String {
         format!("{}={}", self.key.their_column().label(), self.cell.short())
@@ -335,7 +335,11 @@ pub(in crate::guard) fn store_key(
 }
 
 /// The same key, from this call's side.
-pub(in crate::guard) fn bound_key(tool: &str, bound: &[Bound<'_>], suffix: Option<&str>) -> String {
+pub(in crate::guard) fn bound_key(
+    tool: &str,
+    bound: &[BoundKey<'_>],
+    suffix: Option<&str>,
+) -> String {
     let (columns, cells) = their_side(bound);
     store_key(tool, &columns, &cells, suffix)
 }
@@ -351,12 +355,12 @@ pub(in crate::guard) fn start_key(tool: &str, columns: &[Column], cells: &[Cell]
 }
 
 /// The same key, from this call's side.
-pub(in crate::guard) fn bound_start_key(tool: &str, bound: &[Bound<'_>]) -> String {
+pub(in crate::guard) fn bound_start_key(tool: &str, bound: &[BoundKey<'_>]) -> String {
     let (columns, cells) = their_side(bound);
     start_key(tool, &columns, &cells)
 }
 
-fn their_side(bound: &[Bound<'_>]) -> (Vec<Column>, Vec<Cell>) {
+fn their_side(bound: &[BoundKey<'_>]) -> (Vec<Column>, Vec<Cell>) {
     let pairs = bound
         .iter()
         .map(|one| (one.key.their_column(), one.cell.clone()));

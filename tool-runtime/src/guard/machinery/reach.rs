@@ -20,14 +20,14 @@ const LISTED_PATHS: usize = 200;
 pub(crate) struct Signature<'a> {
     pub name: &'a str,
     pub input: &'a Schema,
-    pub result: Returns<'a>,
+    pub result: ResultShape<'a>,
     pub is_read_only: bool,
     /// Whether the body is a function that is not `async`, which nothing can stop.
     pub is_sync: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Returns<'a> {
+pub(crate) enum ResultShape<'a> {
     Json(&'a Schema),
     Text,
     Unknown,
@@ -58,12 +58,12 @@ impl<'a> Signature<'a> {
                     ));
                 }
             },
-            (None, Returns::Json(schema)) => (schema, schema.root()),
-            (None, Returns::Unknown) => return Ok(self.of_types(Types::ANY)),
-            (None, Returns::Text) if path.steps.is_empty() => {
+            (None, ResultShape::Json(schema)) => (schema, schema.root()),
+            (None, ResultShape::Unknown) => return Ok(self.of_types(Types::ANY)),
+            (None, ResultShape::Text) if path.steps.is_empty() => {
                 return Ok(self.of_types(Types::STRING));
             }
-            (None, Returns::Text) => {
+            (None, ResultShape::Text) => {
                 return Err(format!(
                     "`{tool}` has no `{path}`: it returns text, so its only path is `return`"
                 ));

@@ -24,13 +24,13 @@ pub(in crate::guard) struct Column {
 
 #[derive(Clone)]
 pub(in crate::guard) enum Cell {
-    Value(Arc<Canonical>),
+    Value(Arc<CanonicalValue>),
     Absent,
     /// The path met a list or a map with nothing in it.
     Empty,
 }
 
-pub(in crate::guard) struct Canonical {
+pub(in crate::guard) struct CanonicalValue {
     text: String,
     short: String,
     folded: String,
@@ -69,7 +69,7 @@ impl Cell {
             return Self::Absent;
         }
         let folded = meant.map(|meant| shortened(&fold(meant).canonical()));
-        Self::Value(Arc::new(Canonical {
+        Self::Value(Arc::new(CanonicalValue {
             short: shortened(&text),
             folded: folded.unwrap_or_else(|| shortened(&text)),
             text,
@@ -130,13 +130,13 @@ fn fold<'a>(value: &Json<'a>) -> Json<'a> {
 
 /// What is left of one column's path.
 #[derive(Clone, Copy)]
-struct Rest<'a> {
+struct PathRest<'a> {
     column: usize,
     steps: &'a [String],
 }
 
 /// Some of a row's cells, each with its column.
-type Part = Vec<(usize, Cell)>;
+type PartialRow = Vec<(usize, Cell)>;
 
 /// There is always at least one row.
 pub(in crate::guard) fn rows(
@@ -144,8 +144,8 @@ pub(in crate::guard) fn rows(
     values: Values<'_>,
     max: usize,
 ) -> Result<Vec<Row>, TooMany> {
-    let mut whole = Part::new();
-    let mut by_root: Vec<(Option<&str>, Vec<Rest<'_>>)> = Vec::new();
+    let mut whole = PartialRow::new();
+    let mut by_root: Vec<(Option<&str>, Vec<PathRest<'_>>)> = Vec::new();
     for (column, Column { path, is_whole }) in columns.iter().enumerate() {
         match path.as_bare() {
             Some(parameter) if *is_whole => {
@@ -158,7 +158,7 @@ pub(in crate::guard) fn rows(
             _ => add_to(
                 &mut by_root,
                 path.parameter.as_deref(),
-                Rest {
+                PathRest {
                     column,
                     steps: &path.steps,
                 },
@@ -181,18 +181,22 @@ pub(in crate::guard) fn rows(
     Ok(rows)
 }
 
-fn expand(value: Option<&Json<'_>>, rests: &[Rest<'_>], max: usize) -> Result<Vec<Part>, TooMany> {
+fn expand(
+    value: Option<&Json<'_>>,
+    rests: &[PathRest<'_>],
+    max: usize,
+) -> Result<Vec<PartialRow>, TooMany> {
     let value = match value {
         None => return Ok(vec![filled(rests, &Cell::Absent)]),
         Some(Json::Array(items)) => return each(items.iter(), rests, max),
         Some(value) => value,
     };
-    let mut ended = Part::new();
-    let mut by_step: Vec<(&str, Vec<Rest<'_>>)> = Vec::new();
-    for &Rest { column, steps } in rests {
+    let mut ended = PartialRow::new();
+    let mut by_step: Vec<(&str, Vec<PathRest<'_>>)> = Vec::new();
+    for &PathRest { column, steps } in rests {
         match steps.split_first() {
             None => ended.push((column, Cell::of(value))),
-            Some((step, steps)) => add_to(&mut by_step, step, Rest { column, steps }),
+            Some((step, steps)) => add_to(&mut by_step, step, PathRest { column, steps }),
         }
     }
     let mut parts = vec![ended];
@@ -210,9 +214,9 @@ fn expand(value: Option<&Json<'_>>, rests: &[Rest<'_>], max: usize) -> Result<Ve
 
 fn each<'j>(
     items: impl Iterator<Item = &'j Json<'j>>,
-    rests: &[Rest<'_>],
+    rests: &[PathRest<'_>],
     max: usize,
-) -> Result<Vec<Part>, TooMany> {
+) -> Result<Vec<PartialRow>, TooMany> {
     let mut parts = Vec::new();
     for item in items {
         parts.extend(expand(Some(item), rests, max)?);
@@ -226,7 +230,11 @@ fn each<'j>(
     Ok(parts)
 }
 
-fn product(left: Vec<Part>, right: &[Part], max: usize) -> Result<Vec<Part>, TooMany> {
+fn product(
+    left: Vec<PartialRow>,
+    right: &[PartialRow],
+    max: usize,
+) -> Result<Vec<PartialRow>, TooMany> {
     if left.len().saturating_mul(right.len()) > max {
         return Err(TooMany);
     }
@@ -237,14 +245,14 @@ fn product(left: Vec<Part>, right: &[Part], max: usize) -> Result<Vec<Part>, Too
     Ok(parts)
 }
 
-fn filled(rests: &[Rest<'_>], cell: &Cell) -> Part {
+fn filled(rests: &[PathRest<'_>], cell: &Cell) -> PartialRow {
     rests
         .iter()
         .map(|rest| (rest.column, cell.clone()))
         .collect()
 }
 
-fn add_to<'a, K: PartialEq>(groups: &mut Vec<(K, Vec<Rest<'a>>)>, key: K, rest: Rest<'a>) {
+fn add_to<'a, K: PartialEq>(groups: &mut Vec<(K, Vec<PathRest<'a>>)>, key: K, rest: PathRest<'a>) {
     match groups.iter_mut().find(|(own, _)| *own == key) {
         Some((_, group)) => group.push(rest),
         None => groups.push((key, vec![rest])),

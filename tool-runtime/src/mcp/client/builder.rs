@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::connection::Connection;
-use super::endpoint::{Address, Endpoint, Header};
+use super::endpoint::{Address, Header, ServerAddress};
 use super::error::{ClientError, ClientErrorKind};
 use super::link::Link;
-use super::selection::{Change, Selection};
+use super::selection::{Selection, ToolChange};
 use super::snapshot;
 use crate::catalog::DynamicTool;
 use crate::util::sync::within;
@@ -37,7 +37,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// ```
 #[must_use]
 pub struct Client {
-    endpoint: Endpoint,
+    endpoint: ServerAddress,
     selection: Selection,
     snapshot: Option<String>,
     connect_timeout: Duration,
@@ -57,7 +57,7 @@ impl Client {
 
     fn at(address: Address) -> Self {
         Self {
-            endpoint: Endpoint {
+            endpoint: ServerAddress {
                 address,
                 headers: Vec::new(),
             },
@@ -102,7 +102,7 @@ impl Client {
         name: impl Into<String>,
         change: impl FnOnce(DynamicTool) -> DynamicTool + Send + 'static,
     ) -> Self {
-        self.selection.changes.push(Change {
+        self.selection.changes.push(ToolChange {
             tool: name.into(),
             apply: Box::new(change),
         });

@@ -23,21 +23,21 @@ use crate::util::time::millis;
 
 const UNAVAILABLE: &str = "server_unavailable";
 
-pub(super) struct Body {
+pub(super) struct RemoteBody {
     link: Arc<Link>,
     name: String,
     default_timeout: Duration,
     /// A body is made before the user's changes to its tool, which decide these.
-    terms: OnceLock<Terms>,
+    terms: OnceLock<CallTerms>,
 }
 
 #[derive(Clone, Copy)]
-struct Terms {
+struct CallTerms {
     timeout: Duration,
     repeat: Repeat,
 }
 
-impl Body {
+impl RemoteBody {
     pub(super) fn new(link: Arc<Link>, name: &str, default_timeout: Duration) -> Self {
         Self {
             link,
@@ -62,8 +62,8 @@ impl Body {
         _ = self.terms.set(terms);
     }
 
-    fn default_terms(&self) -> Terms {
-        Terms {
+    fn default_terms(&self) -> CallTerms {
+        CallTerms {
             timeout: self.default_timeout,
             repeat: Repeat::Unsafe,
         }
@@ -75,7 +75,7 @@ impl Body {
         language: Language,
     ) -> Result<Output, ToolError> {
         let terms = *self.terms.get_or_init(|| self.default_terms());
-        let call = Call {
+        let call = RemoteCall {
             upstream: self.link.upstream.clone(),
             name: self.name.clone(),
             terms,
@@ -88,14 +88,14 @@ impl Body {
     }
 }
 
-struct Call {
+struct RemoteCall {
     upstream: Arc<Upstream>,
     name: String,
-    terms: Terms,
+    terms: CallTerms,
     language: Language,
 }
 
-impl Call {
+impl RemoteCall {
     async fn make(self, arguments: Value) -> Result<Output, ToolError> {
         let began = Instant::now();
         self.check_that_it_may_be_sent().await?;

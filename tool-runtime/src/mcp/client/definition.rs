@@ -10,9 +10,9 @@ use super::withheld::{Withheld, WithheldKind};
 
 /// One tool. It has no icons and no `_meta`, which are not passed on.
 #[derive(Clone)]
-pub(super) struct Definition(Tool);
+pub(super) struct ServerTool(Tool);
 
-impl Definition {
+impl ServerTool {
     fn read(entry: &Value) -> serde_json::Result<Self> {
         let mut tool = Tool::deserialize(entry)?;
         tool.icons = None;
@@ -81,13 +81,13 @@ impl Definition {
 
 /// A list of tools, from a server or from a snapshot.
 #[derive(Default)]
-pub(super) struct Definitions {
-    pub sound: Vec<Definition>,
+pub(super) struct ServerTools {
+    pub sound: Vec<ServerTool>,
     /// The entries that are malformed, or that share a name.
     pub faulty: Vec<Withheld>,
 }
 
-impl Definitions {
+impl ServerTools {
     pub(super) fn read(entries: &[Value]) -> Self {
         let mut uses: HashMap<&str, usize> = HashMap::new();
         for entry in entries {
@@ -100,7 +100,7 @@ impl Definitions {
             if !seen.insert(name) {
                 continue;
             }
-            match Definition::read(entry) {
+            match ServerTool::read(entry) {
                 Err(error) => definitions.refuse(name, format!("it is malformed: {error}")),
                 // serde also reads a struct from an array, whose name was not counted above.
                 Ok(_) if !entry.is_object() => definitions.refuse(name, "it is no object".into()),
@@ -118,13 +118,13 @@ impl Definitions {
             .push(Withheld::new(name, WithheldKind::Unenforceable, reason));
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&Definition> {
+    pub(super) fn get(&self, name: &str) -> Option<&ServerTool> {
         self.sound.iter().find(|tool| tool.name() == name)
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> + Clone {
         let faulty = self.faulty.iter().map(Withheld::name);
-        self.sound.iter().map(Definition::name).chain(faulty)
+        self.sound.iter().map(ServerTool::name).chain(faulty)
     }
 }
 

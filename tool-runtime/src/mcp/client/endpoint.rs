@@ -26,8 +26,8 @@ const MAX_MESSAGE_BYTES: usize = 8 << 20;
 const MAX_HTTP_REQUESTS: usize = 256;
 const NO_HANDSHAKE: &str = "the handshake with the server failed";
 
-pub(super) type Service = RunningService<RoleClient, ClientConfig>;
-type Handshake = Result<Service, Box<ClientInitializeError>>;
+pub(super) type ClientService = RunningService<RoleClient, ClientConfig>;
+type Handshake = Result<ClientService, Box<ClientInitializeError>>;
 
 pub(super) enum Address {
     Command(Box<Command>),
@@ -39,12 +39,12 @@ pub(super) struct Header {
     pub value: String,
 }
 
-pub(super) struct Endpoint {
+pub(super) struct ServerAddress {
     pub address: Address,
     pub headers: Vec<Header>,
 }
 
-impl Endpoint {
+impl ServerAddress {
     pub(super) fn secrets(&self) -> Secrets {
         let mut secrets = Secrets::default();
         for header in &self.headers {
@@ -68,7 +68,7 @@ impl Endpoint {
         mut self,
         announcements: &Arc<Announcements>,
         child: &mut Option<Child>,
-    ) -> Result<Service, ClientError> {
+    ) -> Result<ClientService, ClientError> {
         let either_era = ClientLifecycleMode::Auto {
             preferred_versions: vec![ProtocolVersion::V_2026_07_28],
             legacy_version: None,

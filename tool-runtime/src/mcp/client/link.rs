@@ -8,8 +8,8 @@ use rmcp::{Peer, RoleClient};
 use tokio::sync::Mutex;
 
 use super::announcements::Announcements;
-use super::definition::Definitions;
-use super::endpoint::Endpoint;
+use super::definition::ServerTools;
+use super::endpoint::ServerAddress;
 use super::error::{ClientError, ClientErrorKind};
 use super::listing::list;
 use super::review::review;
@@ -32,12 +32,12 @@ pub(super) struct Upstream {
     pub peer: Peer<RoleClient>,
     pub secrets: Secrets,
     /// What the server listed when the connection was made.
-    pub definitions: Definitions,
+    pub definitions: ServerTools,
     announcements: Arc<Announcements>,
-    last_check: Mutex<Check>,
+    last_check: Mutex<ListingCheck>,
 }
 
-struct Check {
+struct ListingCheck {
     began: Instant,
     /// How many announcements there had been by then.
     announcements: u64,
@@ -46,7 +46,7 @@ struct Check {
 }
 
 impl Link {
-    pub(super) async fn open(endpoint: Endpoint) -> Result<Self, ClientError> {
+    pub(super) async fn open(endpoint: ServerAddress) -> Result<Self, ClientError> {
         let secrets = endpoint.secrets();
         let announcements = Arc::new(Announcements::default());
         let worker = Worker::start(endpoint, announcements.clone()).await?;
@@ -71,7 +71,7 @@ impl Upstream {
         let began = Instant::now();
         let announced = announcements.count();
         let definitions = list(&peer, &secrets).await?;
-        let check = Check {
+        let check = ListingCheck {
             began,
             announcements: announced,
             unchanged: definitions.names().map(str::to_owned).collect(),
@@ -101,7 +101,7 @@ impl Upstream {
         Ok(check.unchanged.contains(name))
     }
 
-    fn is_current(&self, check: &Check, asked: Instant) -> bool {
+    fn is_current(&self, check: &ListingCheck, asked: Instant) -> bool {
         if check.announcements != self.announcements.count() {
             return false;
         }
@@ -111,7 +111,7 @@ impl Upstream {
         asked.saturating_duration_since(check.began) < MAX_AGE_OF_A_LIST
     }
 
-    async fn renew(&self, check: &mut Check) -> Result<(), ClientError> {
+    async fn renew(&self, check: &mut ListingCheck) -> Result<(), ClientError> {
         let began = Instant::now();
         let announced = self.announcements.count();
         let listed = list(&self.peer, &self.secrets).await?;

@@ -4,7 +4,7 @@ use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::{Value, json};
 
-use super::definition::Definitions;
+use super::definition::ServerTools;
 use super::error::{ClientError, ClientErrorKind};
 use super::request::request;
 use super::secrets::Secrets;
@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 4 << 20;
 pub(super) async fn list(
     peer: &Peer<RoleClient>,
     secrets: &Secrets,
-) -> Result<Definitions, ClientError> {
+) -> Result<ServerTools, ClientError> {
     let mut entries = Vec::new();
     let mut bytes = 0;
     let mut cursor = None;
@@ -36,7 +36,7 @@ pub(super) async fn list(
         entries.extend_from_slice(tools);
         match page["nextCursor"].as_str() {
             Some(next) => cursor = Some(next.to_owned()),
-            None => return Ok(Definitions::read(&entries)),
+            None => return Ok(ServerTools::read(&entries)),
         }
     }
     Err(too_large(format!("{MAX_PAGES} pages")))

@@ -1,15 +1,15 @@
 //! Compares a server's tools with those that were reviewed.
 
-use super::definition::{Definition, Definitions};
+use super::definition::{ServerTool, ServerTools};
 use super::withheld::{Withheld, WithheldKind};
 
 pub(super) struct Review<'d> {
     /// The reviewed definitions that the server still has, in the order of the review.
-    pub unchanged: Vec<&'d Definition>,
+    pub unchanged: Vec<&'d ServerTool>,
     pub withheld: Vec<Withheld>,
 }
 
-pub(super) fn review<'d>(reviewed: &'d Definitions, listed: &Definitions) -> Review<'d> {
+pub(super) fn review<'d>(reviewed: &'d ServerTools, listed: &ServerTools) -> Review<'d> {
     let mut unchanged = Vec::new();
     let mut withheld = listed.faulty.clone();
     for before in &reviewed.sound {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use rmcp::model::ToolAnnotations;
 use tool_syntax::name::{self, nearest};
 
-use super::call::Body;
-use super::definition::{Definition, Definitions};
+use super::call::RemoteBody;
+use super::definition::{ServerTool, ServerTools};
 use super::error::{ClientError, ClientErrorKind};
 use super::link::Link;
 use super::review::review;
@@ -21,7 +21,7 @@ use crate::util::text::quote;
 /// For all the schemas together, since `$ref` lets a short one be very large.
 const MAX_NODES: usize = 400_000;
 
-pub(super) struct Change {
+pub(super) struct ToolChange {
     pub tool: String,
     pub apply: Box<dyn FnOnce(DynamicTool) -> DynamicTool + Send>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Change {
 pub(super) struct Selection {
     /// `None` picks every tool.
     pub picked: Option<Vec<String>>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ToolChange>,
     pub trusts_hints: bool,
     pub timeout: Duration,
 }
@@ -43,7 +43,7 @@ impl Selection {
     pub(super) fn apply(
         mut self,
         link: &Arc<Link>,
-        snapshot: Option<&Definitions>,
+        snapshot: Option<&ServerTools>,
     ) -> Result<Selected, ClientError> {
         let listed = &link.upstream.definitions;
         let reviewed = snapshot.unwrap_or(listed);
@@ -104,11 +104,11 @@ impl Selection {
     fn build(
         &mut self,
         link: &Arc<Link>,
-        definition: &Definition,
+        definition: &ServerTool,
         has_result_schema: bool,
     ) -> Result<Vec<Member>, ClientError> {
         let name = definition.name();
-        let body = Arc::new(Body::new(link.clone(), name, self.timeout));
+        let body = Arc::new(RemoteBody::new(link.clone(), name, self.timeout));
         let mut tool = unchanged_tool(definition, body.clone());
         if has_result_schema && let Some(schema) = definition.output_schema() {
             tool = tool.result_schema(schema);
@@ -140,7 +140,7 @@ impl Selection {
     }
 }
 
-fn unchanged_tool(definition: &Definition, body: Arc<Body>) -> DynamicTool {
+fn unchanged_tool(definition: &ServerTool, body: Arc<RemoteBody>) -> DynamicTool {
     let tool = DynamicTool::new(
         definition.name(),
         definition.description(),
@@ -156,7 +156,7 @@ fn unchanged_tool(definition: &Definition, body: Arc<Body>) -> DynamicTool {
 
 /// What is wrong here is the server's fault, and withholds one tool. What goes wrong later is the
 /// user's, and is an error.
-fn check_enforceable(definition: &Definition, budget: &Budget) -> Result<(), String> {
+fn check_enforceable(definition: &ServerTool, budget: &Budget) -> Result<(), String> {
     if !name::is_valid_in_mcp(definition.name()) {
         return Err(format!("a name must match {}", name::MCP_RULE));
     }
@@ -173,7 +173,7 @@ fn check_enforceable(definition: &Definition, budget: &Budget) -> Result<(), Str
 }
 
 /// An output schema is not enforced, so one that cannot be read is no reason to withhold its tool.
-fn can_check_result_paths(definition: &Definition, budget: &Budget) -> bool {
+fn can_check_result_paths(definition: &ServerTool, budget: &Budget) -> bool {
     match definition.output_schema() {
         Some(schema) => Schema::parse_within(&schema, budget).is_ok(),
         None => false,

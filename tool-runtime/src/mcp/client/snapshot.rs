@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::definition::{Definition, Definitions};
+use super::definition::{ServerTool, ServerTools};
 use super::error::{ClientError, ClientErrorKind};
 use crate::util::text::shorten;
 
@@ -10,8 +10,8 @@ const KEY: &str = "tool-runtime/server-snapshot";
 const VERSION: u64 = 1;
 
 /// It has the shape of a `tools/list` result, so that `lint` and `diff` can read it too.
-pub(super) fn write(definitions: &Definitions) -> String {
-    let tools: Vec<Value> = definitions.sound.iter().map(Definition::to_json).collect();
+pub(super) fn write(definitions: &ServerTools) -> String {
+    let tools: Vec<Value> = definitions.sound.iter().map(ServerTool::to_json).collect();
     let document = json!({"_meta": {KEY: {"version": VERSION}}, "tools": tools});
     make_visible(&format!("{document:#}\n"))
 }
@@ -39,7 +39,7 @@ fn make_visible(json: &str) -> String {
     visible
 }
 
-pub(super) fn read(text: &str) -> Result<Definitions, ClientError> {
+pub(super) fn read(text: &str) -> Result<ServerTools, ClientError> {
     // Some editors on Windows start a file with a byte order mark.
     let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|error| invalid(format!("is not JSON: {error}")).caused_by(error))?;
@@ -56,7 +56,7 @@ pub(super) fn read(text: &str) -> Result<Definitions, ClientError> {
     let Some(entries) = document["tools"].as_array() else {
         return Err(invalid("has no list of `tools`".into()));
     };
-    let definitions = Definitions::read(entries);
+    let definitions = ServerTools::read(entries);
     match definitions.faulty.first() {
         Some(fault) => Err(invalid(format!("has a faulty entry: {fault}"))),
         None => Ok(definitions),

@@ -12,7 +12,7 @@ use tokio::task::AbortHandle;
 
 use super::announcements::Announcements;
 use super::child::Child;
-use super::endpoint::Endpoint;
+use super::endpoint::ServerAddress;
 use super::error::{ClientError, ClientErrorKind};
 
 /// rmcp drops what is queued when it closes. A server that is not told to cancel the subscription,
@@ -34,12 +34,12 @@ struct Opened {
 
 impl Worker {
     pub(super) async fn start(
-        endpoint: Endpoint,
+        endpoint: ServerAddress,
         announcements: Arc<Announcements>,
     ) -> Result<Self, ClientError> {
         let (stop, stopped) = oneshot::channel();
         let (report, reported) = oneshot::channel();
-        let job = Job {
+        let job = WorkerJob {
             endpoint,
             announcements,
             report,
@@ -96,14 +96,14 @@ impl Drop for Thread {
     }
 }
 
-struct Job {
-    endpoint: Endpoint,
+struct WorkerJob {
+    endpoint: ServerAddress,
     announcements: Arc<Announcements>,
     report: oneshot::Sender<Result<Opened, ClientError>>,
     stopped: oneshot::Receiver<()>,
 }
 
-impl Job {
+impl WorkerJob {
     fn run(self) {
         let runtime = match Builder::new_current_thread().enable_all().build() {
             Ok(runtime) => runtime,

@@ -13,10 +13,10 @@ use crate::util::sync::lock;
 pub(super) struct Sessions {
     pub manager: Arc<LocalSessionManager>,
     max: usize,
-    by_id: Mutex<HashMap<String, Opened>>,
+    by_id: Mutex<HashMap<String, OpenSession>>,
 }
 
-struct Opened {
+struct OpenSession {
     /// `None` for a stranger.
     caller: Option<String>,
     at: Instant,
@@ -65,7 +65,7 @@ impl Sessions {
     ) -> Option<String> {
         let mut by_id = lock(&self.by_id);
         by_id.retain(|id, _| is_live(id));
-        let is_own = |opened: &Opened| opened.caller.as_deref() == caller;
+        let is_own = |opened: &OpenSession| opened.caller.as_deref() == caller;
         let own = by_id.values().filter(|opened| is_own(opened)).count();
         let is_over_its_share = caller.is_some() && own >= share_of(self.max);
 
@@ -81,7 +81,7 @@ impl Sessions {
             by_id.remove(&oldest);
             to_close = Some(oldest);
         }
-        let opened = Opened {
+        let opened = OpenSession {
             caller: caller.map(str::to_owned),
             at: Instant::now(),
             is_used: false,

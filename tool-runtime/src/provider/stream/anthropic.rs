@@ -1,7 +1,7 @@
 //! The stream of Anthropic Messages (anthropic 2.25.0).
 
-use super::assembler::{Assembler, Deltas, Stage, StopReason, malformed};
-use super::draft::{Blocks, Draft, arguments, copy};
+use super::assembler::{Assembler, Deltas, StopReason, StreamStage, malformed};
+use super::draft::{Blocks, PartialObject, arguments, copy};
 use crate::json::Json;
 use crate::provider::reply::ReplyError;
 use crate::provider::wire::response::At;
@@ -11,12 +11,12 @@ pub(super) struct Anthropic {
     has_started: bool,
     blocks: Blocks<Block>,
     stop_reason: StopReason,
-    usage: Draft,
-    stage: Stage,
+    usage: PartialObject,
+    stage: StreamStage,
 }
 
 struct Block {
-    fields: Draft,
+    fields: PartialObject,
     /// The pieces of a call's arguments.
     input: String,
 }
@@ -30,7 +30,7 @@ impl Block {
             _ => {}
         }
         Self {
-            fields: Draft::of(block),
+            fields: PartialObject::of(block),
             input: String::new(),
         }
     }
@@ -98,7 +98,7 @@ impl Assembler for Anthropic {
     fn take(&mut self, event: At<'_>, deltas: &mut Deltas) -> Result<(), ReplyError> {
         let index = event.get("index").whole().unwrap_or(0);
         match event.get("type").text() {
-            "content_block_start" | "content_block_delta" if self.stage == Stage::Ended => {
+            "content_block_start" | "content_block_delta" if self.stage == StreamStage::Ended => {
                 return Err(malformed("it goes on after its end"));
             }
             "message_start" => self.start(event.get("message"), deltas)?,
@@ -109,7 +109,7 @@ impl Assembler for Anthropic {
             "content_block_delta" => self.blocks.get(index)?.take(event.get("delta"), deltas)?,
             "content_block_stop" => self.blocks.stop(index),
             "message_delta" => self.take_ending(event.get("delta"), event.get("usage")),
-            "message_stop" if self.stage != Stage::Ended => {
+            "message_stop" if self.stage != StreamStage::Ended => {
                 // Its arguments would be taken to be empty.
                 let is_only_begun = |block: &Block| {
                     block.fields.get("type").text() == "tool_use" && block.input.is_empty()
@@ -117,14 +117,14 @@ impl Assembler for Anthropic {
                 if !self.stop_reason.is_bad() && self.blocks.unstopped().any(is_only_begun) {
                     return Err(malformed("a call starts, and neither goes on nor stops"));
                 }
-                self.stage = Stage::Ended;
+                self.stage = StreamStage::Ended;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn stage(&self) -> Stage {
+    fn stage(&self) -> StreamStage {
         self.stage
     }
 
@@ -134,7 +134,7 @@ impl Assembler for Anthropic {
 
     fn into_response(self: Box<Self>) -> Json<'static> {
         let content = self.blocks.all.into_iter().map(Block::into_json);
-        Draft::default()
+        PartialObject::default()
             .with("content", Json::Array(content.collect()))
             .with("stop_reason", self.stop_reason.into_json())
             .with("usage", self.usage.into_json())

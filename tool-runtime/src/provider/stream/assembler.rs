@@ -40,7 +40,7 @@ impl Deltas {
 
 /// How far a stream has come.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum StreamStage {
     #[default]
     Open,
     /// The model has stopped. More may follow, such as the usage.
@@ -56,7 +56,7 @@ pub(super) trait Assembler: Send + Sync {
     /// Takes `[DONE]`, which only Chat gives a meaning.
     fn take_done(&mut self, _deltas: &mut Deltas) {}
 
-    fn stage(&self) -> Stage;
+    fn stage(&self) -> StreamStage;
 
     /// How many blocks, parts or calls it holds.
     fn parts(&self) -> usize;

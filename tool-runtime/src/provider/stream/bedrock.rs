@@ -1,8 +1,8 @@
 //! The stream of Bedrock's ConverseStream (botocore 1.45.8). An event is an object whose one key is
 //! its type, as the AWS SDKs give it.
 
-use super::assembler::{Assembler, Deltas, Stage, StopReason, malformed};
-use super::draft::{Blocks, Draft, arguments, copy, fields, object, string};
+use super::assembler::{Assembler, Deltas, StopReason, StreamStage, malformed};
+use super::draft::{Blocks, PartialObject, arguments, copy, fields, object, string};
 use crate::json::Json;
 use crate::provider::reply::ReplyError;
 use crate::provider::wire::response::At;
@@ -12,8 +12,8 @@ pub(super) struct Bedrock {
     has_started: bool,
     blocks: Blocks<Block>,
     stop_reason: StopReason,
-    usage: Draft,
-    stage: Stage,
+    usage: PartialObject,
+    stage: StreamStage,
 }
 
 enum Block {
@@ -21,14 +21,14 @@ enum Block {
         text: String,
         citations: Vec<Json<'static>>,
     },
-    Thinking(Draft),
+    Thinking(PartialObject),
     Call {
-        fields: Draft,
+        fields: PartialObject,
         input: String,
     },
     /// The result of one of the provider's own tools.
-    Result(Draft),
-    Image(Draft),
+    Result(PartialObject),
+    Image(PartialObject),
 }
 
 impl Block {
@@ -43,13 +43,13 @@ impl Block {
                     deltas.call(inner.get("name").text());
                 }
                 Self::Call {
-                    fields: Draft::of(inner),
+                    fields: PartialObject::of(inner),
                     input: String::new(),
                 }
             }
-            "toolResult" => Self::Result(Draft::of(inner)),
-            "image" => Self::Image(Draft::of(inner)),
-            "reasoningContent" => Self::Thinking(Draft::default()),
+            "toolResult" => Self::Result(PartialObject::of(inner)),
+            "image" => Self::Image(PartialObject::of(inner)),
+            "reasoningContent" => Self::Thinking(PartialObject::default()),
             _ => Self::Text {
                 text: String::new(),
                 citations: Vec::new(),
@@ -85,7 +85,7 @@ impl Block {
         match self {
             Self::Text { text, citations } if citations.is_empty() => object("text", string(&text)),
             Self::Text { text, citations } => {
-                let cited = Draft::default()
+                let cited = PartialObject::default()
                     .with("content", Json::Array(vec![object("text", string(&text))]))
                     .with("citations", Json::Array(citations));
                 object("citationsContent", cited.into_json())
@@ -135,7 +135,7 @@ impl Assembler for Bedrock {
             let index = body.get("contentBlockIndex").whole().unwrap_or(0);
             match kind {
                 _ if kind.ends_with("Exception") => return Err(ReplyError::of_the_api(event.0)),
-                "contentBlockStart" | "contentBlockDelta" if self.stage != Stage::Open => {
+                "contentBlockStart" | "contentBlockDelta" if self.stage != StreamStage::Open => {
                     return Err(malformed("it goes on after its end"));
                 }
                 "messageStart" if self.has_started => {
@@ -149,20 +149,20 @@ impl Assembler for Bedrock {
                 }
                 "contentBlockDelta" => self.take_delta(index, body.get("delta"), deltas)?,
                 "contentBlockStop" => self.blocks.stop(index),
-                "messageStop" if self.stage == Stage::Open => {
+                "messageStop" if self.stage == StreamStage::Open => {
                     self.stop_reason.hear(body.get("stopReason").text());
                     // Its arguments would be taken to be empty.
                     let is_only_begun = |block: &Block| matches!(block, Block::Call { input, .. } if input.is_empty());
                     if !self.stop_reason.is_bad() && self.blocks.unstopped().any(is_only_begun) {
                         return Err(malformed("a call starts, and neither goes on nor stops"));
                     }
-                    self.stage = Stage::Closed;
+                    self.stage = StreamStage::Closed;
                 }
                 "messageStop" => self.stop_reason.hear(body.get("stopReason").text()),
                 "metadata" => {
                     self.usage.overwrite_with(body.get("usage"));
-                    if self.stage == Stage::Closed {
-                        self.stage = Stage::Ended;
+                    if self.stage == StreamStage::Closed {
+                        self.stage = StreamStage::Ended;
                     }
                 }
                 _ => {}
@@ -171,7 +171,7 @@ impl Assembler for Bedrock {
         Ok(())
     }
 
-    fn stage(&self) -> Stage {
+    fn stage(&self) -> StreamStage {
         self.stage
     }
 
@@ -182,7 +182,7 @@ impl Assembler for Bedrock {
     fn into_response(self: Box<Self>) -> Json<'static> {
         let content = self.blocks.all.into_iter().map(Block::into_json);
         let message = object("content", Json::Array(content.collect()));
-        Draft::default()
+        PartialObject::default()
             .with("output", object("message", message))
             .with("stopReason", self.stop_reason.into_json())
             .with("usage", self.usage.into_json())

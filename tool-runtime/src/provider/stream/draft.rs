@@ -12,9 +12,9 @@ const MAX_ARGUMENT_DEPTH: usize = 100;
 
 /// A JSON object under construction. No change to it takes longer for its size.
 #[derive(Default)]
-pub(super) struct Draft(BTreeMap<String, Json<'static>>);
+pub(super) struct PartialObject(BTreeMap<String, Json<'static>>);
 
-impl Draft {
+impl PartialObject {
     pub(super) fn of(object: At<'_>) -> Self {
         let mut draft = Self::default();
         draft.overwrite_with(object);

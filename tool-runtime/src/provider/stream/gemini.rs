@@ -1,7 +1,7 @@
 //! The stream of Gemini's generateContent (google-genai 3.12.0). Each event is a partial response.
 
-use super::assembler::{Assembler, Deltas, Stage, StopReason, first_choice, malformed};
-use super::draft::{Draft, copy, object};
+use super::assembler::{Assembler, Deltas, StopReason, StreamStage, first_choice, malformed};
+use super::draft::{PartialObject, copy, object};
 use crate::json::Json;
 use crate::provider::reply::ReplyError;
 use crate::provider::wire::response::At;
@@ -10,14 +10,14 @@ const SIGNATURE: &str = "thoughtSignature";
 
 #[derive(Default)]
 pub(super) struct Gemini {
-    parts: Vec<Draft>,
+    parts: Vec<PartialObject>,
     /// Where the first call is in `parts`.
     first_call: Option<usize>,
     stop_reason: StopReason,
-    feedback: Draft,
-    usage: Draft,
+    feedback: PartialObject,
+    usage: PartialObject,
     /// It never comes to `Ended`. Proxies send `STOP` early, so only the connection's end counts.
-    stage: Stage,
+    stage: StreamStage,
 }
 
 impl Gemini {
@@ -42,7 +42,7 @@ impl Gemini {
                 return Ok(());
             }
         }
-        self.parts.push(Draft::of(part));
+        self.parts.push(PartialObject::of(part));
         Ok(())
     }
 
@@ -79,7 +79,7 @@ impl Assembler for Gemini {
         self.usage.overwrite_with(event.get("usageMetadata"));
         self.feedback.overwrite_with(event.get("promptFeedback"));
         if self.feedback.get("blockReason").exists() {
-            self.stage = Stage::Closed;
+            self.stage = StreamStage::Closed;
         }
         let Some(candidate) = first_choice(event.get("candidates")) else {
             return Ok(());
@@ -89,12 +89,12 @@ impl Assembler for Gemini {
         }
         if let Some(reason) = candidate.get("finishReason").word() {
             self.stop_reason.hear(reason);
-            self.stage = Stage::Closed;
+            self.stage = StreamStage::Closed;
         }
         Ok(())
     }
 
-    fn stage(&self) -> Stage {
+    fn stage(&self) -> StreamStage {
         self.stage
     }
 
@@ -103,11 +103,11 @@ impl Assembler for Gemini {
     }
 
     fn into_response(self: Box<Self>) -> Json<'static> {
-        let parts = self.parts.into_iter().map(Draft::into_json);
-        let candidate = Draft::default()
+        let parts = self.parts.into_iter().map(PartialObject::into_json);
+        let candidate = PartialObject::default()
             .with("content", object("parts", Json::Array(parts.collect())))
             .with("finishReason", self.stop_reason.into_json());
-        Draft::default()
+        PartialObject::default()
             .with("candidates", Json::Array(vec![candidate.into_json()]))
             .with("promptFeedback", self.feedback.into_json())
             .with("usageMetadata", self.usage.into_json())

@@ -1,17 +1,17 @@
 //! The stream of Ollama's own chat endpoint (ollama 0.6.5).
 
-use super::assembler::{Assembler, Deltas, Stage, malformed};
-use super::draft::{Draft, fields};
+use super::assembler::{Assembler, Deltas, StreamStage, malformed};
+use super::draft::{PartialObject, fields};
 use crate::json::Json;
 use crate::provider::reply::ReplyError;
 use crate::provider::wire::response::At;
 
 #[derive(Default)]
 pub(super) struct Ollama {
-    message: Draft,
+    message: PartialObject,
     calls: usize,
     /// The line with `done`, which has the reason and the counts.
-    last: Option<Draft>,
+    last: Option<PartialObject>,
 }
 
 impl Assembler for Ollama {
@@ -35,16 +35,16 @@ impl Assembler for Ollama {
             }
         }
         if event.get("done").is_true() {
-            self.last = Some(Draft::of(event));
+            self.last = Some(PartialObject::of(event));
         }
         Ok(())
     }
 
-    fn stage(&self) -> Stage {
+    fn stage(&self) -> StreamStage {
         if self.last.is_some() {
-            Stage::Ended
+            StreamStage::Ended
         } else {
-            Stage::Open
+            StreamStage::Open
         }
     }
 

@@ -1,7 +1,7 @@
 //! The stream of OpenAI Chat Completions (openai 3.76.1), and of the servers that imitate it.
 
-use super::assembler::{Assembler, Deltas, Stage, StopReason, first_choice, malformed};
-use super::draft::{Draft, fields, string};
+use super::assembler::{Assembler, Deltas, StopReason, StreamStage, first_choice, malformed};
+use super::draft::{PartialObject, fields, string};
 use super::openai_chat_calls::Calls;
 use crate::json::Json;
 use crate::provider::reply::ReplyError;
@@ -10,13 +10,13 @@ use crate::provider::wire::response::At;
 #[derive(Default)]
 pub(super) struct OpenAiChat {
     has_a_choice: bool,
-    message: Draft,
+    message: PartialObject,
     /// The thinking that Mistral sends as parts of the content.
     listed_thinking: String,
     calls: Calls,
     stop_reason: StopReason,
-    usage: Draft,
-    stage: Stage,
+    usage: PartialObject,
+    stage: StreamStage,
 }
 
 impl OpenAiChat {
@@ -46,7 +46,7 @@ impl OpenAiChat {
         for piece in delta.get("tool_calls").items() {
             self.calls.take(piece, deltas);
             // A `finish_reason` that came before this piece came too early.
-            self.stage = Stage::Open;
+            self.stage = StreamStage::Open;
         }
     }
 
@@ -65,7 +65,7 @@ impl OpenAiChat {
 
     fn listed_content(&self) -> Json<'static> {
         let part = |kind: &str, value: Json<'static>| {
-            Draft::default()
+            PartialObject::default()
                 .with("type", string(kind))
                 .with(kind, value)
                 .into_json()
@@ -87,7 +87,7 @@ impl Assembler for OpenAiChat {
         let Some(choice) = first_choice(event.get("choices")) else {
             return Ok(());
         };
-        if self.stage == Stage::Ended {
+        if self.stage == StreamStage::Ended {
             return Err(malformed("it goes on after its end"));
         }
         self.has_a_choice = true;
@@ -95,7 +95,7 @@ impl Assembler for OpenAiChat {
         if let Some(reason) = choice.get("finish_reason").word() {
             self.stop_reason.hear(reason);
             self.calls.announce_all(deltas);
-            self.stage = Stage::Closed;
+            self.stage = StreamStage::Closed;
         }
         Ok(())
     }
@@ -103,11 +103,11 @@ impl Assembler for OpenAiChat {
     fn take_done(&mut self, deltas: &mut Deltas) {
         if self.has_a_choice {
             self.calls.announce_all(deltas);
-            self.stage = Stage::Ended;
+            self.stage = StreamStage::Ended;
         }
     }
 
-    fn stage(&self) -> Stage {
+    fn stage(&self) -> StreamStage {
         self.stage
     }
 
@@ -122,10 +122,10 @@ impl Assembler for OpenAiChat {
         }
         self.message.overwrite("content", At(&Json::Null));
         let message = self.message.with("tool_calls", self.calls.into_json());
-        let choice = Draft::default()
+        let choice = PartialObject::default()
             .with("message", message.into_json())
             .with("finish_reason", self.stop_reason.into_json());
-        Draft::default()
+        PartialObject::default()
             .with("choices", Json::Array(vec![choice.into_json()]))
             .with("usage", self.usage.into_json())
             .into_json()

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::assembler::Deltas;
-use super::draft::{Draft, fields, string};
+use super::draft::{PartialObject, fields, string};
 use crate::json::Json;
 use crate::provider::wire::response::At;
 use crate::util::text::shorten;
@@ -37,7 +37,7 @@ struct PartialCall {
     arguments: String,
     nesting: Nesting,
     /// Any other fields, such as Gemini's signature, which must be sent back.
-    rest: Draft,
+    rest: PartialObject,
 }
 
 struct Piece<'j> {
@@ -193,7 +193,7 @@ impl PartialCall {
     }
 
     fn into_json(self) -> Json<'static> {
-        let mut function = Draft::default().with("arguments", string(&self.arguments));
+        let mut function = PartialObject::default().with("arguments", string(&self.arguments));
         if !self.name.is_empty() {
             function.set("name", string(&self.name));
         }

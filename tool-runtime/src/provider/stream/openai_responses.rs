@@ -5,8 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::assembler::{Assembler, Deltas, Stage, malformed};
-use super::draft::{Draft, copy, string};
+use super::assembler::{Assembler, Deltas, StreamStage, malformed};
+use super::draft::{PartialObject, copy, string};
 use crate::json::Json;
 use crate::provider::reply::ReplyError;
 use crate::provider::wire::openai_responses::text_in;
@@ -21,12 +21,12 @@ pub(super) struct OpenAiResponses {
     /// The `call_id` of each call that has been announced.
     announced: HashSet<String>,
     has_shown_text: bool,
-    response: Option<Draft>,
+    response: Option<PartialObject>,
 }
 
 #[derive(Default)]
 struct Item {
-    fields: Draft,
+    fields: PartialObject,
     /// What the deltas have said, which for a call is its arguments.
     text: String,
     is_done: bool,
@@ -46,7 +46,7 @@ impl Item {
             return self.fields.with("status", string("incomplete")).into_json();
         }
         if !self.text.is_empty() {
-            let part = Draft::default()
+            let part = PartialObject::default()
                 .with("type", string("output_text"))
                 .with("text", string(&self.text))
                 .with("annotations", Json::Array(Vec::new()));
@@ -105,7 +105,7 @@ impl OpenAiResponses {
         let whole = event.get("item");
         self.announce(whole, deltas);
         let item = self.item(event);
-        item.fields = Draft::of(whole);
+        item.fields = PartialObject::of(whole);
         item.is_done = is_done;
         if is_done && item.text.is_empty() && whole.get("type").text() == "message" {
             self.show(&text_in(whole), deltas);
@@ -120,7 +120,7 @@ impl OpenAiResponses {
                 self.show(&text_in(item), deltas);
             }
         }
-        let mut response = Draft::of(whole);
+        let mut response = PartialObject::of(whole);
         if status != "completed" || !response.get("status").exists() {
             response.set("status", string(status));
         }
@@ -163,11 +163,11 @@ impl Assembler for OpenAiResponses {
         Ok(())
     }
 
-    fn stage(&self) -> Stage {
+    fn stage(&self) -> StreamStage {
         if self.response.is_some() {
-            Stage::Ended
+            StreamStage::Ended
         } else {
-            Stage::Open
+            StreamStage::Open
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use serde::de::IgnoredAny;
 
 use super::anthropic::Anthropic;
-use super::assembler::{Assembler, Delta, Deltas, Stage};
+use super::assembler::{Assembler, Delta, Deltas, StreamStage};
 use super::bedrock::Bedrock;
 use super::framing::Framing;
 use super::gemini::Gemini;
@@ -147,7 +147,7 @@ impl Stream {
         if let Some(failure) = self.failure {
             return failure;
         }
-        if self.assembler.stage() == Stage::Open {
+        if self.assembler.stage() == StreamStage::Open {
             return Err(unfinished());
         }
         reply_in(self.api.wire(), At(&self.assembler.into_response()))
@@ -156,13 +156,13 @@ impl Stream {
     /// Whether the API's last event has come, so that the server has nothing more to send.
     #[cfg(feature = "agent")]
     pub(crate) fn has_ended(&self) -> bool {
-        self.failure.is_some() || self.assembler.stage() == Stage::Ended
+        self.failure.is_some() || self.assembler.stage() == StreamStage::Ended
     }
 
     /// Whether the reply is whole even if the connection now fails. Gemini's `STOP` proves nothing.
     #[cfg(feature = "agent")]
     pub(crate) fn is_closed(&self) -> bool {
-        self.assembler.stage() == Stage::Closed && self.api != Api::Gemini
+        self.assembler.stage() == StreamStage::Closed && self.api != Api::Gemini
     }
 
     fn advance(

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Image};
 use super::definition::{Definition, NameRule};
-use super::interface::{Offer, Strictness, Wire};
+use super::interface::{OfferedTools, Strictness, Wire};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
 use super::place::ToolsPlace;
@@ -110,7 +110,7 @@ impl Wire for Anthropic {
         }
     }
 
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value) {
         let mut choice = match offer.choice {
             Choice::Auto => json!({"type": "auto"}),
             Choice::Any => json!({"type": "any"}),

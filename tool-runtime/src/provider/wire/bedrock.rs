@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Image};
 use super::definition::{Definition, NameRule};
-use super::interface::{Offer, Strictness, Wire, object_at};
+use super::interface::{OfferedTools, Strictness, Wire, object_at};
 use super::place::{ToolsPlace, remove};
 use super::replay::{arguments_as_an_object, insert_between, is_blank};
 use super::response::{At, call, copies, text_of};
@@ -116,7 +116,7 @@ impl Wire for Bedrock {
         }
     }
 
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value) {
         remove(request, CHOICE);
         remove(request, CLAUDES_CHOICE);
         let config = object_at(request, "toolConfig");

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Image};
 use super::definition::{Definition, NameRule, bad_name, too_many_tools};
-use super::interface::{Offer, Strictness, Wire, object_at};
+use super::interface::{OfferedTools, Strictness, Wire, object_at};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
 use super::place::ToolsPlace;
@@ -13,7 +13,7 @@ use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::{Call, ErrorForm};
 use crate::provider::choice::Choice;
-use crate::provider::facts::{Dialect, GEMINI};
+use crate::provider::facts::{AllowedKeywords, GEMINI};
 use crate::provider::quirk::{Quirk, Quirks};
 use crate::provider::reply::ReplyError;
 use crate::provider::usage::Usage;
@@ -62,7 +62,7 @@ impl Wire for Gemini {
         Strictness::PerRequest
     }
 
-    fn dialect(&self) -> Option<&'static Dialect> {
+    fn dialect(&self) -> Option<&'static AllowedKeywords> {
         Some(&GEMINI)
     }
 
@@ -85,7 +85,7 @@ impl Wire for Gemini {
         }
     }
 
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value) {
         request["tools"] = offer.tools.into();
         object_at(request, "toolConfig")["functionCallingConfig"] = match offer.choice {
             Choice::Auto if offer.strict => json!({"mode": "VALIDATED"}),

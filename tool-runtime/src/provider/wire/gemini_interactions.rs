@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Image};
 use super::definition::Definition;
 use super::gemini::TOOL_NAMES;
-use super::interface::{Offer, Strictness, Wire, object_at};
+use super::interface::{OfferedTools, Strictness, Wire, object_at};
 use super::place::{ToolsPlace, unless_a_function};
 use super::response::{At, call, copies, text_of};
 use crate::catalog::Tool;
 use crate::dispatch::Call;
 use crate::provider::choice::Choice;
-use crate::provider::facts::{Dialect, GEMINI};
+use crate::provider::facts::{AllowedKeywords, GEMINI};
 use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::usage::Usage;
@@ -31,7 +31,7 @@ impl Wire for GeminiInteractions {
         Strictness::PerRequest
     }
 
-    fn dialect(&self) -> Option<&'static Dialect> {
+    fn dialect(&self) -> Option<&'static AllowedKeywords> {
         Some(&GEMINI)
     }
 
@@ -47,7 +47,7 @@ impl Wire for GeminiInteractions {
         }
     }
 
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value) {
         request["tools"] = offer.tools.into();
         object_at(request, "generation_config")["tool_choice"] = match offer.choice {
             Choice::Auto if offer.strict => json!("validated"),

@@ -10,7 +10,7 @@ use crate::catalog::Tool;
 use crate::dispatch::Call;
 use crate::provider::cache::ToolCache;
 use crate::provider::choice::Choice;
-use crate::provider::facts::Dialect;
+use crate::provider::facts::AllowedKeywords;
 use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::strict::Family;
@@ -38,7 +38,7 @@ pub(crate) trait Wire: Sync {
     fn strictness(&self) -> Strictness;
 
     /// What its schemas may hold outside strict mode, unless that is anything.
-    fn dialect(&self) -> Option<&'static Dialect> {
+    fn dialect(&self) -> Option<&'static AllowedKeywords> {
         None
     }
 
@@ -71,7 +71,7 @@ pub(crate) trait Wire: Sync {
     fn tools_place(&self) -> ToolsPlace;
 
     /// Writes the tools and the choice into `request`, which is an object.
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value);
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value);
 
     // Reading a reply
 
@@ -124,7 +124,7 @@ pub(crate) enum Strictness {
 }
 
 /// The tools of one request, and how they may be used.
-pub(crate) struct Offer<'a> {
+pub(crate) struct OfferedTools<'a> {
     pub tools: &'a [Value],
     pub choice: &'a Choice,
     pub strict: bool,

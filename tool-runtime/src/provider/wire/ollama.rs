@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::answer::Answer;
 use super::definition::Definition;
-use super::interface::{Offer, Strictness, Wire};
+use super::interface::{OfferedTools, Strictness, Wire};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
 #[cfg(feature = "agent")]
@@ -15,13 +15,13 @@ use super::replay::arguments_as_an_object;
 use super::response::At;
 use crate::catalog::Tool;
 use crate::dispatch::Call;
-use crate::provider::facts::Dialect;
+use crate::provider::facts::AllowedKeywords;
 use crate::provider::quirk::Quirks;
 use crate::provider::reply::ReplyError;
 use crate::provider::usage::Usage;
 
 /// ollama/ollama fb3076099, `api/types.go`: a property is decoded into a fixed struct.
-const DIALECT: Dialect = Dialect {
+const DIALECT: AllowedKeywords = AllowedKeywords {
     keywords: &[],
     formats: &[],
     max_min_items: 0,
@@ -44,7 +44,7 @@ impl Wire for Ollama {
         Strictness::None
     }
 
-    fn dialect(&self) -> Option<&'static Dialect> {
+    fn dialect(&self) -> Option<&'static AllowedKeywords> {
         Some(&DIALECT)
     }
 
@@ -64,7 +64,7 @@ impl Wire for Ollama {
         }
     }
 
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value) {
         request["tools"] = offer.tools.into();
     }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Image};
 use super::definition::{Definition, NameRule, too_many_tools};
-use super::interface::{Offer, Strictness, Wire};
+use super::interface::{OfferedTools, Strictness, Wire};
 #[cfg(feature = "agent")]
 use super::interface::{Prompt, Route};
 use super::place::{ToolsPlace, unless_a_function};
@@ -105,7 +105,7 @@ impl Wire for OpenAiChat {
         }
     }
 
-    fn offer(&self, offer: &Offer<'_>, request: &mut Value) {
+    fn offer(&self, offer: &OfferedTools<'_>, request: &mut Value) {
         request["tools"] = offer.tools.into();
         request["tool_choice"] = match offer.choice {
             Choice::Auto => json!("auto"),

@@ -10,13 +10,13 @@ use super::normalise::note_an_unseen_default;
 const DROPPED: &[&str] = &["title", "description", "examples", "deprecated", "default"];
 
 /// A flattened parameter.
-pub(crate) struct Group {
+pub(crate) struct FlattenedGroup {
     pub parameter: &'static str,
     pub fields: Vec<String>,
 }
 
 pub(super) struct Lifted {
-    pub group: Group,
+    pub group: FlattenedGroup,
     pub properties: Keywords,
     pub required: Vec<String>,
 }
@@ -46,7 +46,7 @@ pub(super) fn lift(parameter: &'static str, schema: &Value) -> Result<Lifted, St
         }
     }
     Ok(Lifted {
-        group: Group {
+        group: FlattenedGroup {
             parameter,
             fields: properties.keys().cloned().collect(),
         },

@@ -14,5 +14,5 @@ mod signature;
 
 pub(crate) use self::contradictions::check_consistency;
 pub use self::declared::ArgConstraint;
-pub(crate) use self::lift::Group;
+pub(crate) use self::lift::FlattenedGroup;
 pub(crate) use self::signature::{Parameter, SchemaFn, input, nested_input, output};

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::contradictions::check_consistency;
 use super::declared::ArgConstraint;
 use super::inherit::restore;
-use super::lift::{Group, lift};
+use super::lift::{FlattenedGroup, lift};
 use super::normalise::{self, Contract, normalise};
 use crate::messages::Language;
 use crate::schema::error::SchemaError;
@@ -35,7 +35,7 @@ pub(crate) struct Parameter {
 pub(crate) fn input(
     parameters: &[Parameter],
     language: Language,
-) -> Result<(Schema, Vec<Group>), SchemaError> {
+) -> Result<(Schema, Vec<FlattenedGroup>), SchemaError> {
     let mut generator = generator(Contract::Input);
     let mut properties = Map::new();
     let mut required = Vec::new();

@@ -19,7 +19,7 @@ pub(super) enum Dialect {
 
 /// What the value of a keyword is.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holds {
+pub(super) enum KeywordValue {
     Data,
     /// One schema, or an array of them.
     Schemas,
@@ -50,29 +50,33 @@ impl Dialect {
     }
 
     /// `None` for a keyword that says nothing about a value in this dialect.
-    pub(super) fn holds(self, keyword: &str) -> Option<Holds> {
+    pub(super) fn holds(self, keyword: &str) -> Option<KeywordValue> {
         let (since, holds) = match keyword {
             "type" | "enum" | "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum"
             | "multipleOf" | "minLength" | "maxLength" | "pattern" | "format" | "minItems"
             | "maxItems" | "uniqueItems" | "minProperties" | "maxProperties" | "required"
-            | "nullable" => (Self::Draft4, Holds::Data),
+            | "nullable" => (Self::Draft4, KeywordValue::Data),
             "items"
             | "additionalItems"
             | "additionalProperties"
             | "allOf"
             | "anyOf"
             | "oneOf"
-            | "not" => (Self::Draft4, Holds::Schemas),
+            | "not" => (Self::Draft4, KeywordValue::Schemas),
             "properties" | "patternProperties" | "dependencies" => {
-                (Self::Draft4, Holds::NamedSchemas)
+                (Self::Draft4, KeywordValue::NamedSchemas)
             }
-            "const" => (Self::Draft6, Holds::Data),
-            "contains" | "propertyNames" => (Self::Draft6, Holds::Schemas),
-            "if" | "then" | "else" => (Self::Draft7, Holds::Schemas),
-            "dependentRequired" | "minContains" | "maxContains" => (Self::Draft2019, Holds::Data),
-            "unevaluatedItems" | "unevaluatedProperties" => (Self::Draft2019, Holds::Schemas),
-            "dependentSchemas" => (Self::Draft2019, Holds::NamedSchemas),
-            "prefixItems" => (Self::Draft2020, Holds::Schemas),
+            "const" => (Self::Draft6, KeywordValue::Data),
+            "contains" | "propertyNames" => (Self::Draft6, KeywordValue::Schemas),
+            "if" | "then" | "else" => (Self::Draft7, KeywordValue::Schemas),
+            "dependentRequired" | "minContains" | "maxContains" => {
+                (Self::Draft2019, KeywordValue::Data)
+            }
+            "unevaluatedItems" | "unevaluatedProperties" => {
+                (Self::Draft2019, KeywordValue::Schemas)
+            }
+            "dependentSchemas" => (Self::Draft2019, KeywordValue::NamedSchemas),
+            "prefixItems" => (Self::Draft2020, KeywordValue::Schemas),
             _ => return None,
         };
         (self >= since).then_some(holds)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 use tool_syntax::format::percent_decode;
 
-use super::dialect::{Dialect, Holds};
+use super::dialect::{Dialect, KeywordValue};
 use super::uri;
 use crate::schema::error::SchemaError;
 use crate::schema::limits::{MAX_DEPTH, spend};
@@ -82,13 +82,15 @@ impl<'v> Resources<'v> {
         let dialect = self.dialect(resource);
         for (keyword, value) in keywords {
             let holds = match dialect.standard_name(keyword) {
-                "$defs" | "definitions" | "defs" => Some(Holds::NamedSchemas),
+                "$defs" | "definitions" | "defs" => Some(KeywordValue::NamedSchemas),
                 keyword => dialect.holds(keyword),
             };
             let inside: Vec<&Value> = match (holds, value) {
-                (Some(Holds::NamedSchemas), Value::Object(named)) => named.values().collect(),
-                (Some(Holds::Schemas), Value::Array(schemas)) => schemas.iter().collect(),
-                (Some(Holds::Schemas), one) => vec![one],
+                (Some(KeywordValue::NamedSchemas), Value::Object(named)) => {
+                    named.values().collect()
+                }
+                (Some(KeywordValue::Schemas), Value::Array(schemas)) => schemas.iter().collect(),
+                (Some(KeywordValue::Schemas), one) => vec![one],
                 _ => Vec::new(),
             };
             for schema in inside {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value, json};
 
-use super::dialect::{Holds, is_kept_annotation};
+use super::dialect::{KeywordValue, is_kept_annotation};
 use super::resources::{Resources, Target};
 use super::respell::{add, respell};
 use crate::schema::error::SchemaError;
@@ -173,19 +173,19 @@ impl<'v> Translator<'v> {
     fn operand(
         &mut self,
         keyword: &str,
-        holds: Holds,
+        holds: KeywordValue,
         value: &'v Value,
         resource: usize,
         place: &str,
     ) -> Result<Value, SchemaError> {
         let inner = path::below(place, keyword);
         match (holds, value) {
-            (Holds::Schemas, Value::Array(schemas)) => schemas
+            (KeywordValue::Schemas, Value::Array(schemas)) => schemas
                 .iter()
                 .map(|schema| self.schema(schema, resource, &inner))
                 .collect(),
-            (Holds::Schemas, _) => self.schema(value, resource, &inner),
-            (Holds::NamedSchemas, Value::Object(named)) => {
+            (KeywordValue::Schemas, _) => self.schema(value, resource, &inner),
+            (KeywordValue::NamedSchemas, Value::Object(named)) => {
                 let mut translated = Keywords::new();
                 for (name, schema) in named {
                     spend(self.budget, name.len(), place)?;

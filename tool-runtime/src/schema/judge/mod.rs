@@ -6,4 +6,4 @@ mod wording;
 mod work;
 
 pub(super) use self::appoint::appoint;
-pub(super) use self::verdict::Case;
+pub(super) use self::verdict::DelegatedValue;

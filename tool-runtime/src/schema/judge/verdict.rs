@@ -3,7 +3,7 @@
 use jsonschema::error::ValidationErrorKind;
 use serde_json::Value;
 
-use super::wording::Wording;
+use super::wording::Rewording;
 use super::work::Work;
 use crate::json::Json;
 use crate::schema::node::Node;
@@ -17,14 +17,14 @@ use crate::util::budget::Budget;
 const MAX_ERROR_BYTES: usize = 256 << 20;
 
 /// A value, and the node that delegates some of its keywords.
-pub(in crate::schema) struct Case<'c> {
+pub(in crate::schema) struct DelegatedValue<'c> {
     pub schema: &'c Schema,
     pub node: &'c Node,
     pub value: &'c Json<'c>,
     pub path: &'c ValuePath<'c>,
 }
 
-impl Case<'_> {
+impl DelegatedValue<'_> {
     /// Whether the value is valid. If that cannot be found, the budget is left spent, so that no
     /// `not` further up can turn the failure into a pass.
     pub(in crate::schema) fn judge(
@@ -76,7 +76,7 @@ impl Case<'_> {
                 continue;
             }
             if let Some(problems) = problems {
-                let mut wording = Wording {
+                let mut wording = Rewording {
                     schema: self.schema,
                     document,
                     problems,

@@ -18,14 +18,14 @@ use crate::schema::tree::Schema;
 use crate::schema::types::Types;
 use crate::util::budget::Budget;
 
-pub(super) struct Wording<'w> {
+pub(super) struct Rewording<'w> {
     pub schema: &'w Schema,
     /// What the crate compiled.
     pub document: &'w Value,
     pub problems: &'w mut Problems,
 }
 
-impl Wording<'_> {
+impl Rewording<'_> {
     /// `node` and `path` are those of the value that the crate was given.
     pub(super) fn add(&mut self, error: &ValidationError<'_>, node: &Node, path: &ValuePath<'_>) {
         let steps: Vec<LocationSegment<'_>> = error.instance_path().into_iter().collect();

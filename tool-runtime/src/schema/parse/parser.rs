@@ -16,7 +16,7 @@ use crate::schema::limits::{self, MAX_DEPTH, NODE_BYTES, bytes};
 use crate::schema::node::{Node, PatternProperty, Property};
 use crate::schema::path;
 use crate::schema::references::{self, References};
-use crate::schema::tree::{Definition, Schema};
+use crate::schema::tree::{RecursiveDefinition, Schema};
 use crate::schema::types::Types;
 use crate::schema::width::Width;
 use crate::util::budget::Budget;
@@ -94,7 +94,7 @@ impl<'v> Parser<'v> {
 
     fn document(&mut self, document: &'v Value) -> Result<Schema, SchemaError> {
         let root = self.node(document, "", Level::Root)?;
-        let mut definitions: Vec<Definition> = Vec::new();
+        let mut definitions: Vec<RecursiveDefinition> = Vec::new();
         // Parsing one definition may add others to `wanted`.
         while let Some(&reference) = self.wanted.get(definitions.len()) {
             let name = unused_name(reference, &definitions);
@@ -102,7 +102,7 @@ impl<'v> Parser<'v> {
             let left = self.budget.left();
             let node = self.node(target, &name, Level::Nested)?;
             let cost = left - self.budget.left();
-            definitions.push(Definition { name, node, cost });
+            definitions.push(RecursiveDefinition { name, node, cost });
         }
         if let Some(name) = references::endless(&definitions) {
             let reason = "its `$ref` leads back to itself without entering a value";
@@ -373,7 +373,7 @@ fn is_annotation(keyword: &str) -> bool {
 }
 
 /// A name for the definition that `reference` points at, which needs no escaping in a `$ref`.
-fn unused_name(reference: &str, definitions: &[Definition]) -> String {
+fn unused_name(reference: &str, definitions: &[RecursiveDefinition]) -> String {
     let last = reference.rsplit('/').next().unwrap_or_default();
     let mut name: String = last
         .chars()

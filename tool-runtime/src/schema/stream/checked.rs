@@ -5,13 +5,13 @@ use std::fmt;
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::cursor::At;
+use super::cursor::NextNode;
 use super::keys::Keys;
 
 /// A deserializer, a visitor or a seed for the value that `at` describes.
 pub(super) struct Checked<'s, T> {
     pub inner: T,
-    pub at: At<'s>,
+    pub at: NextNode<'s>,
 }
 
 impl<'de, T: DeserializeSeed<'de>> DeserializeSeed<'de> for Checked<'_, T> {
@@ -176,13 +176,13 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checked<'_, V> {
 /// Checks each item as it goes by, and counts them.
 struct Array<'s, A> {
     inner: A,
-    at: At<'s>,
+    at: NextNode<'s>,
     len: usize,
 }
 
 impl<'de, 's, A: SeqAccess<'de>> Array<'s, A> {
     #[inline]
-    fn open(inner: A, at: At<'s>) -> Self {
+    fn open(inner: A, at: NextNode<'s>) -> Self {
         Self { inner, at, len: 0 }
     }
 

@@ -29,8 +29,8 @@ impl<'s> Pass<'s> {
     }
 
     #[inline]
-    pub(super) fn root(&self) -> At<'_> {
-        At {
+    pub(super) fn root(&self) -> NextNode<'_> {
+        NextNode {
             pass: self,
             node: self.schema.root(),
         }
@@ -44,13 +44,13 @@ impl<'s> Pass<'s> {
 
 /// The node that the next value must satisfy.
 #[derive(Clone, Copy)]
-pub(super) struct At<'s> {
+pub(super) struct NextNode<'s> {
     pass: &'s Pass<'s>,
     pub node: &'s Node,
 }
 
 /// [`Node::admits`] for one kind of value each, compiled once and without the other kinds' checks.
-impl At<'_> {
+impl NextNode<'_> {
     pub(super) fn admits_null(self) -> bool {
         self.node.admits(Subject::Null)
     }
@@ -88,7 +88,7 @@ impl At<'_> {
     }
 }
 
-impl<'s> At<'s> {
+impl<'s> NextNode<'s> {
     #[cold]
     pub(super) fn give_up<T, E: Error>(self) -> Result<T, E> {
         self.pass.gave_up.set(true);

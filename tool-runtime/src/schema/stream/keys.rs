@@ -4,13 +4,13 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
-use super::cursor::At;
+use super::cursor::NextNode;
 use crate::schema::node::{Node, Property};
 use crate::schema::types::Types;
 
 pub(super) struct Keys<'s, A> {
     pub map: A,
-    pub at: At<'s>,
+    pub at: NextNode<'s>,
     /// A bit for each property that has come.
     seen: u64,
     /// One past the last key's index.
@@ -19,7 +19,7 @@ pub(super) struct Keys<'s, A> {
 
 impl<'de, 's, A: MapAccess<'de>> Keys<'s, A> {
     #[inline]
-    pub(super) fn open(map: A, at: At<'s>) -> Result<Self, A::Error> {
+    pub(super) fn open(map: A, at: NextNode<'s>) -> Result<Self, A::Error> {
         at.require(at.node.types.has(Types::OBJECT))?;
         Ok(Self {
             map,
@@ -32,7 +32,7 @@ impl<'de, 's, A: MapAccess<'de>> Keys<'s, A> {
     /// Reads the next key, as the index of its property.
     #[inline(always)]
     pub(super) fn next_index(&mut self) -> Result<Option<usize>, A::Error> {
-        let key = Key {
+        let key = PropertyIndex {
             node: self.at.node,
             likely: self.next,
         };
@@ -59,14 +59,14 @@ impl<'de, 's, A: MapAccess<'de>> Keys<'s, A> {
 }
 
 /// Reads a key as the index of its property.
-struct Key<'s> {
+struct PropertyIndex<'s> {
     node: &'s Node,
     /// Models mostly send keys in the schema's order. This guess, with `Property::is_named`, shows
     /// in the benchmark as 7% of decoding.
     likely: usize,
 }
 
-impl<'de> DeserializeSeed<'de> for Key<'_> {
+impl<'de> DeserializeSeed<'de> for PropertyIndex<'_> {
     type Value = usize;
 
     #[inline]
@@ -75,7 +75,7 @@ impl<'de> DeserializeSeed<'de> for Key<'_> {
     }
 }
 
-impl Visitor<'_> for Key<'_> {
+impl Visitor<'_> for PropertyIndex<'_> {
     type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
 use super::checked::Checked;
-use super::cursor::{At, Pass};
+use super::cursor::{NextNode, Pass};
 use super::keys::Keys;
 use crate::schema::tree::Schema;
 
@@ -34,7 +34,7 @@ pub(crate) fn decode(input: Input<'_>, fields: &mut impl Fields) -> bool {
 }
 
 struct Root<'s, F> {
-    at: At<'s>,
+    at: NextNode<'s>,
     fields: &'s mut F,
 }
 
@@ -52,7 +52,7 @@ impl<'de, F: Fields> Visitor<'de> for Root<'_, F> {
             while let Some(index) = keys.next_index()? {
                 let property = &self.at.node.properties[index];
                 let at = self.at.enter(Some(&property.node))?;
-                keys.map.next_value_seed(Parameter {
+                keys.map.next_value_seed(ParameterSeed {
                     at,
                     index,
                     required: property.required,
@@ -65,14 +65,14 @@ impl<'de, F: Fields> Visitor<'de> for Root<'_, F> {
 }
 
 /// One value of the root object. Strict modes send `null` for each one that they leave out.
-struct Parameter<'s, F> {
-    at: At<'s>,
+struct ParameterSeed<'s, F> {
+    at: NextNode<'s>,
     index: usize,
     required: bool,
     fields: &'s mut F,
 }
 
-impl<'de, F: Fields> DeserializeSeed<'de> for Parameter<'_, F> {
+impl<'de, F: Fields> DeserializeSeed<'de> for ParameterSeed<'_, F> {
     type Value = ();
 
     #[inline]
@@ -85,7 +85,7 @@ impl<'de, F: Fields> DeserializeSeed<'de> for Parameter<'_, F> {
     }
 }
 
-impl<'de, F: Fields> Visitor<'de> for Parameter<'_, F> {
+impl<'de, F: Fields> Visitor<'de> for ParameterSeed<'_, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

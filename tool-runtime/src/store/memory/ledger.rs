@@ -48,29 +48,29 @@ impl Backend for Memory {
 }
 
 impl Memory {
-    fn open_one(&self, scope: Scope, time: Time) -> Result<Opened, StoreError> {
+    fn open_one(&self, scope: Scope, time: Time) -> Result<OpenedScope, StoreError> {
         let new = || Arc::new(Mutex::new(Record::new(time)));
         let record = if scope.is_shared() {
             lock(&self.table).register(&scope, new, time)?
         } else {
             new()
         };
-        Ok(Opened { scope, record })
+        Ok(OpenedScope { scope, record })
     }
 }
 
 struct MemoryLedger {
     table: Arc<Mutex<Table>>,
-    own: Opened,
-    caller: Option<Opened>,
+    own: OpenedScope,
+    caller: Option<OpenedScope>,
 }
 
-struct Opened {
+struct OpenedScope {
     scope: Scope,
     record: Shared,
 }
 
-impl Opened {
+impl OpenedScope {
     fn touch(&self, time: Time) -> MutexGuard<'_, Record> {
         let mut record = lock(&self.record);
         record.touch(&self.scope, time);
@@ -79,8 +79,8 @@ impl Opened {
 }
 
 /// One scope's part of a transaction.
-struct Part<'a> {
-    opened: &'a Opened,
+struct ScopePart<'a> {
+    opened: &'a OpenedScope,
     record: MutexGuard<'a, Record>,
     effects: Vec<&'a Effect>,
 }
@@ -90,7 +90,7 @@ impl MemoryLedger {
         // A conversation is always locked before its caller, so there is no deadlock.
         let mut parts = Vec::new();
         for opened in std::iter::once(&self.own).chain(&self.caller) {
-            parts.push(Part {
+            parts.push(ScopePart {
                 opened,
                 record: opened.touch(time),
                 effects: Vec::new(),

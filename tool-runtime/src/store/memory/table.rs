@@ -17,13 +17,13 @@ pub(super) type Shared = Arc<Mutex<Record>>;
 
 pub(super) struct Table {
     capacity: usize,
-    rows: HashMap<String, Row>,
+    rows: HashMap<String, TableRow>,
     shares: HashMap<String, Share>,
     /// When a sweep of the whole table last found nothing to free.
     full_at: Option<u64>,
 }
 
-struct Row {
+struct TableRow {
     record: Shared,
     owner: Option<String>,
 }
@@ -35,7 +35,7 @@ struct Share {
     full_at: Option<u64>,
 }
 
-impl Row {
+impl TableRow {
     /// Whether a session has it open.
     fn is_in_use(&self) -> bool {
         Arc::strong_count(&self.record) > 1
@@ -76,7 +76,7 @@ impl Table {
             self.shares.entry(owner.clone()).or_default().places += 1;
         }
         let record = new();
-        let row = Row {
+        let row = TableRow {
             record: record.clone(),
             owner: scope.owner.clone(),
         };
@@ -149,7 +149,7 @@ impl Table {
     }
 
     fn remove(&mut self, key: &str) {
-        if let Some(Row {
+        if let Some(TableRow {
             owner: Some(owner), ..
         }) = self.rows.remove(key)
             && let Some(share) = self.shares.get_mut(&owner)

@@ -174,7 +174,7 @@ pub(super) enum Ending {
 /// Lua writes an empty list as an object, so the script leaves empty ones out.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Answer {
+struct ScriptAnswer {
     refused: Vec<Refused>,
     is_full: bool,
     life: String,
@@ -197,7 +197,7 @@ struct Refused {
 }
 
 pub(super) fn ending(answer: &str) -> Result<Ending, StoreError> {
-    let answer: Answer = serde_json::from_str(answer).map_err(malformed)?;
+    let answer: ScriptAnswer = serde_json::from_str(answer).map_err(malformed)?;
     if answer.is_full {
         return Err(StoreError::no_room_for_restrictions());
     }
@@ -228,7 +228,7 @@ pub(super) fn ending(answer: &str) -> Result<Ending, StoreError> {
 }
 
 pub(super) fn contents(answer: &str) -> Result<Contents, StoreError> {
-    let answer: Answer = serde_json::from_str(answer).map_err(malformed)?;
+    let answer: ScriptAnswer = serde_json::from_str(answer).map_err(malformed)?;
     let state: BTreeMap<&str, &str> = pairs(&answer.state).collect();
     let field = |name: &str| state.get(name).map_or(Ok(0), |text| number(text));
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::doubts::{Doubts, JOURNAL_LIFE};
 use super::encoding::{self, Ending};
-use super::link::{Connection, Link, Request};
+use super::link::{RedisConnection, RedisLink, ScriptRequest};
+use super::reverts::{JOURNAL_LIFE, Reverter};
 use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
@@ -20,11 +20,11 @@ use crate::util::token::random_number;
 /// Redis refuses an expiry that overflows when the present is added to it.
 const MAX_RETENTION_MS: u64 = 1 << 50;
 
-pub(in crate::store) struct Redis(Arc<Doubts>);
+pub(in crate::store) struct Redis(Arc<Reverter>);
 
 impl Redis {
     pub(in crate::store) fn new(url: &str) -> Result<Self, StoreError> {
-        Ok(Self(Arc::new(Doubts::new(Link::new(url)?))))
+        Ok(Self(Arc::new(Reverter::new(RedisLink::new(url)?))))
     }
 }
 
@@ -36,19 +36,19 @@ impl Backend for Redis {
 
     fn open(&self, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
         Ok(Box::new(RedisLedger {
-            doubts: self.0.clone(),
+            reverter: self.0.clone(),
             scope: scope.clone(),
         }))
     }
 }
 
 struct RedisLedger {
-    doubts: Arc<Doubts>,
+    reverter: Arc<Reverter>,
     scope: Scope,
 }
 
 impl RedisLedger {
-    fn request(&self, id: u64, mut operation: Value, time: Time) -> Request {
+    fn request(&self, id: u64, mut operation: Value, time: Time) -> ScriptRequest {
         operation["new_life"] = random_number().to_string().into();
         operation["now"] = time.now.to_string().into();
         operation["oldest"] = time.oldest(None).to_string().into();
@@ -60,7 +60,7 @@ impl RedisLedger {
         operation["max_restrictions"] = self.scope.max_restrictions.to_string().into();
         operation["max_marks"] = self.scope.max_marks.into();
         operation["max_parcels"] = self.scope.max_parcels.into();
-        Request {
+        ScriptRequest {
             scope: self.scope.clone(),
             id: format!("{id:016x}"),
             json: operation.to_string(),
@@ -69,26 +69,30 @@ impl RedisLedger {
 
     /// For an operation that spends nothing.
     async fn send(&self, operation: Value, time: Time) -> Result<String, StoreError> {
-        self.doubts.settle(&self.scope).await?;
+        self.reverter.settle(&self.scope).await?;
         let request = self.request(0, operation, time);
-        self.doubts.link.send(&request, &mut None).await
+        self.reverter.link.send(&request, &mut None).await
     }
 
     async fn spend(&self, operation: Value, time: Time) -> Result<Verdict, StoreError> {
-        self.doubts.settle(&self.scope).await?;
+        self.reverter.settle(&self.scope).await?;
         let id = random_number();
-        let mut doubt = Doubt {
-            doubts: self.doubts.clone(),
+        let mut unanswered = Unanswered {
+            reverter: self.reverter.clone(),
             revert: self.request(id, json!({"operation": "revert"}), time),
             sent_on: None,
         };
         let request = self.request(id, operation, time);
-        let answer = self.doubts.link.send(&request, &mut doubt.sent_on).await?;
+        let answer = self
+            .reverter
+            .link
+            .send(&request, &mut unanswered.sent_on)
+            .await?;
         let ending = encoding::ending(&answer)?;
-        let sent_on = doubt.sent_on.take();
+        let sent_on = unanswered.sent_on.take();
         let revert = move || {
-            doubt.sent_on = sent_on;
-            drop(doubt);
+            unanswered.sent_on = sent_on;
+            drop(unanswered);
         };
         Ok(verdict(ending, Some(Box::new(revert))))
     }
@@ -106,16 +110,16 @@ fn verdict(ending: Ending, revert: Option<Revert>) -> Verdict {
 }
 
 /// Reverts a transaction when it is dropped, if that was sent and no answer has been read.
-struct Doubt {
-    doubts: Arc<Doubts>,
-    revert: Request,
-    sent_on: Option<Arc<Connection>>,
+struct Unanswered {
+    reverter: Arc<Reverter>,
+    revert: ScriptRequest,
+    sent_on: Option<Arc<RedisConnection>>,
 }
 
-impl Drop for Doubt {
+impl Drop for Unanswered {
     fn drop(&mut self) {
         if let Some(connection) = self.sent_on.take() {
-            self.doubts.add(self.revert.clone(), connection);
+            self.reverter.add(self.revert.clone(), connection);
         }
     }
 }

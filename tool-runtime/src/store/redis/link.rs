@@ -22,25 +22,25 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 /// One run of the script. Sending it twice does no more than sending it once.
 #[derive(Clone)]
-pub(super) struct Request {
+pub(super) struct ScriptRequest {
     pub scope: Scope,
     /// It names the key under which a transaction is journalled.
     pub id: String,
     pub json: String,
 }
 
-pub(super) struct Link {
+pub(super) struct RedisLink {
     client: Client,
     script_hash: String,
-    connection: Mutex<Option<Arc<Connection>>>,
+    connection: Mutex<Option<Arc<RedisConnection>>>,
 }
 
-pub(super) enum Connection {
+pub(super) enum RedisConnection {
     Server(MultiplexedConnection),
     Cluster(ClusterConnection),
 }
 
-impl Link {
+impl RedisLink {
     pub(super) fn new(url: &str) -> Result<Self, StoreError> {
         let client = Client::open(url)
             .map_err(|error| StoreError::from_source(StoreErrorKind::Configuration, error))?;
@@ -54,8 +54,8 @@ impl Link {
     /// Gives the script's answer. `sent_on` is set before anything is sent.
     pub(super) async fn send(
         &self,
-        request: &Request,
-        sent_on: &mut Option<Arc<Connection>>,
+        request: &ScriptRequest,
+        sent_on: &mut Option<Arc<RedisConnection>>,
     ) -> Result<String, StoreError> {
         // Without a runtime the client would panic.
         if let Err(error) = tokio::runtime::Handle::try_current() {
@@ -88,8 +88,8 @@ impl Link {
 
     pub(super) async fn send_on(
         &self,
-        connection: &Connection,
-        request: &Request,
+        connection: &RedisConnection,
+        request: &ScriptRequest,
     ) -> RedisResult<String> {
         let keys = connection.keys(request);
         let command = |name: &str, script: &str| {
@@ -113,7 +113,7 @@ impl Link {
         }
     }
 
-    async fn connection(&self) -> RedisResult<Arc<Connection>> {
+    async fn connection(&self) -> RedisResult<Arc<RedisConnection>> {
         let mut current = self.connection.lock().await;
         if let Some(connection) = &*current {
             return Ok(connection.clone());
@@ -123,7 +123,7 @@ impl Link {
         Ok(connection)
     }
 
-    async fn connect(&self) -> RedisResult<Connection> {
+    async fn connect(&self) -> RedisResult<RedisConnection> {
         let config = AsyncConnectionConfig::new()
             .set_connection_timeout(None)
             .set_response_timeout(None);
@@ -136,7 +136,7 @@ impl Link {
             .query_async(&mut server)
             .await?;
         if !info.contains("cluster_enabled:1") {
-            return Ok(Connection::Server(server));
+            return Ok(RedisConnection::Server(server));
         }
         let cluster = ClusterClient::builder([self.client.get_connection_info().clone()])
             .response_timeout(PATIENCE)
@@ -144,12 +144,14 @@ impl Link {
             .max_retry_wait(200)
             .retries(8)
             .build()?;
-        Ok(Connection::Cluster(cluster.get_async_connection().await?))
+        Ok(RedisConnection::Cluster(
+            cluster.get_async_connection().await?,
+        ))
     }
 
-    fn discard(&self, broken: &Arc<Connection>) {
+    fn discard(&self, broken: &Arc<RedisConnection>) {
         // A cluster's connection mends itself, and knows more nodes than the one in the URL.
-        if let Connection::Cluster(_) = **broken {
+        if let RedisConnection::Cluster(_) = **broken {
             return;
         }
         // Whoever holds the lock is connecting already, or will find the fault too.
@@ -159,7 +161,7 @@ impl Link {
     }
 }
 
-impl Connection {
+impl RedisConnection {
     async fn query(&self, command: Cmd) -> RedisResult<String> {
         match self {
             Self::Server(server) => command.query_async(&mut server.clone()).await,
@@ -168,7 +170,7 @@ impl Connection {
     }
 
     /// In the order that the script expects.
-    fn keys(&self, request: &Request) -> Vec<String> {
+    fn keys(&self, request: &ScriptRequest) -> Vec<String> {
         const PARTS: [&str; 9] = [
             "state", "lookups", "pending", "uses", "aliases", "index", "windows", "timeline",
             "ends",

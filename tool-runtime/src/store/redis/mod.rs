@@ -1,8 +1,8 @@
 //! The store on Redis or Valkey. `script.lua` holds the operations and describes the keys.
 
-mod doubts;
 mod encoding;
 mod ledger;
 mod link;
+mod reverts;
 
 pub(super) use self::ledger::Redis;

@@ -5,11 +5,11 @@ use std::fmt::Debug;
 use crate::store::error::StoreError;
 
 /// What was expected, and what happened instead.
-pub(super) struct Fault(pub String);
+pub(super) struct Mismatch(pub String);
 
-pub(super) type Checked<T = ()> = Result<T, Fault>;
+pub(super) type CaseResult<T = ()> = Result<T, Mismatch>;
 
-impl From<StoreError> for Fault {
+impl From<StoreError> for Mismatch {
     fn from(error: StoreError) -> Self {
         let kind = error.kind();
         Self(format!("expected an answer, but got {kind:?}: {error}"))
@@ -17,14 +17,14 @@ impl From<StoreError> for Fault {
 }
 
 /// `what` continues the word "expected".
-pub(super) fn expect(is_so: bool, what: &str) -> Checked {
+pub(super) fn expect(is_so: bool, what: &str) -> CaseResult {
     if is_so {
         return Ok(());
     }
-    Err(Fault(format!("expected {what}")))
+    Err(Mismatch(format!("expected {what}")))
 }
 
-pub(super) fn expect_eq<T, U>(got: T, wanted: U, what: &str) -> Checked
+pub(super) fn expect_eq<T, U>(got: T, wanted: U, what: &str) -> CaseResult
 where
     T: PartialEq<U> + Debug,
     U: Debug,
@@ -32,7 +32,7 @@ where
     if got == wanted {
         return Ok(());
     }
-    Err(Fault(format!(
+    Err(Mismatch(format!(
         "expected {what} to be {wanted:?}, but got {got:?}"
     )))
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 
-use super::case::Case;
+use super::case::SuiteCase;
 use super::cases;
 use super::error::{FailedCase, SuiteError};
-use super::expect::{Checked, Fault};
+use super::expect::{CaseResult, Mismatch};
 use super::stage::Stage;
 use crate::store::error::StoreError;
 use crate::store::handle::Store;
@@ -42,7 +42,7 @@ where
         let running = AssertUnwindSafe(run_one(case, &mut connect)).catch_unwind();
         let reason = match within(PATIENCE, running).await {
             Some(Ok(Ok(()))) => continue,
-            Some(Ok(Err(Fault(reason)))) => reason,
+            Some(Ok(Err(Mismatch(reason)))) => reason,
             Some(Err(panic)) => format!("expected no panic, but got: {}", message(&*panic)),
             None => "expected the case to end within a minute".to_owned(),
         };
@@ -56,7 +56,7 @@ where
     Err(SuiteError { failed, cases })
 }
 
-async fn run_one<F>(case: &Case, connect: &mut impl FnMut() -> F) -> Checked
+async fn run_one<F>(case: &SuiteCase, connect: &mut impl FnMut() -> F) -> CaseResult
 where
     F: Future<Output = Result<Store, StoreError>>,
 {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::UNIX_EPOCH;
 
 use super::build::{RETENTION, checks, conversation, fits};
-use super::expect::{Checked, Fault, expect};
+use super::expect::{CaseResult, Mismatch, expect};
 use crate::store::backend::{Backend, Ledger};
 use crate::store::contents::Contents;
 use crate::store::error::StoreError;
@@ -60,20 +60,20 @@ impl Stage {
         self.clock.now.fetch_sub(ms, Ordering::SeqCst);
     }
 
-    pub(super) fn new_conversation(&self) -> Checked<Opened> {
+    pub(super) fn new_conversation(&self) -> CaseResult<StagedLedger> {
         self.open(&conversation())
     }
 
-    pub(super) fn open(&self, scope: &Scope) -> Checked<Opened> {
+    pub(super) fn open(&self, scope: &Scope) -> CaseResult<StagedLedger> {
         self.open_in(&self.here, scope)
     }
 
-    pub(super) fn open_on_the_replica(&self, scope: &Scope) -> Checked<Opened> {
+    pub(super) fn open_on_the_replica(&self, scope: &Scope) -> CaseResult<StagedLedger> {
         self.open_in(&self.there, scope)
     }
 
-    fn open_in(&self, store: &Store, scope: &Scope) -> Checked<Opened> {
-        Ok(Opened {
+    fn open_in(&self, store: &Store, scope: &Scope) -> CaseResult<StagedLedger> {
+        Ok(StagedLedger {
             ledger: store.open(scope, self.clock.time())?,
             clock: self.clock.clone(),
         })
@@ -81,12 +81,12 @@ impl Stage {
 }
 
 /// A ledger whose operations run at the stage's time.
-pub(super) struct Opened {
+pub(super) struct StagedLedger {
     ledger: Box<dyn Ledger>,
     clock: Clock,
 }
 
-impl Opened {
+impl StagedLedger {
     pub(super) fn with_retention(mut self, retention_ms: u64) -> Self {
         self.clock.retention_ms = retention_ms;
         self
@@ -96,41 +96,41 @@ impl Opened {
         self.ledger.transact(transaction, self.clock.time()).await
     }
 
-    pub(super) async fn contents(&self) -> Checked<Contents> {
+    pub(super) async fn contents(&self) -> CaseResult<Contents> {
         Ok(self.ledger.read(self.clock.time()).await?)
     }
 
-    pub(super) async fn replace(&self, seen: Stamp, new: &Contents) -> Checked<bool> {
+    pub(super) async fn replace(&self, seen: Stamp, new: &Contents) -> CaseResult<bool> {
         Ok(self.ledger.replace(seen, new, self.clock.time()).await?)
     }
 
-    pub(super) fn share(&self) -> Checked {
+    pub(super) fn share(&self) -> CaseResult {
         Ok(self.ledger.share(self.clock.time())?)
     }
 
-    pub(super) async fn commit(&self, transaction: &Transaction) -> Checked<Commit> {
+    pub(super) async fn commit(&self, transaction: &Transaction) -> CaseResult<Commit> {
         match self.transact(transaction).await? {
             Verdict::Committed(commit) => Ok(commit),
             Verdict::Refused(failures) => {
-                Err(Fault(format!("expected a commit, but got {failures:?}")))
+                Err(Mismatch(format!("expected a commit, but got {failures:?}")))
             }
         }
     }
 
-    pub(super) async fn apply(&self, effects: impl Into<Vec<Effect>>) -> Checked<Commit> {
+    pub(super) async fn apply(&self, effects: impl Into<Vec<Effect>>) -> CaseResult<Commit> {
         self.commit(&Transaction::of_effects(effects.into())).await
     }
 
-    pub(super) async fn stamp(&self) -> Checked<Stamp> {
+    pub(super) async fn stamp(&self) -> CaseResult<Stamp> {
         Ok(self.apply([]).await?.stamp)
     }
 
-    pub(super) async fn find(&self, read: Read) -> Checked<Vec<String>> {
+    pub(super) async fn find(&self, read: Read) -> CaseResult<Vec<String>> {
         Ok(self.commit(&Transaction::of_read(read)).await?.values)
     }
 
     /// It is empty if the transaction commits.
-    pub(super) async fn failures(&self, transaction: &Transaction) -> Checked<Vec<Failure>> {
+    pub(super) async fn failures(&self, transaction: &Transaction) -> CaseResult<Vec<Failure>> {
         match self.transact(transaction).await? {
             Verdict::Committed(_) => Ok(Vec::new()),
             Verdict::Refused(failures) => {
@@ -140,33 +140,33 @@ impl Opened {
         }
     }
 
-    async fn failure(&self, check: Check) -> Checked<Option<Failure>> {
+    async fn failure(&self, check: Check) -> CaseResult<Option<Failure>> {
         Ok(self.failures(&checks([check])).await?.pop())
     }
 
-    pub(super) async fn holds(&self, check: Check, what: &str) -> Checked {
+    pub(super) async fn holds(&self, check: Check, what: &str) -> CaseResult {
         expect(self.failure(check).await?.is_none(), what)
     }
 
-    pub(super) async fn fails(&self, check: Check, what: &str) -> Checked {
+    pub(super) async fn fails(&self, check: Check, what: &str) -> CaseResult {
         expect(self.failure(check).await?.is_some(), what)
     }
 
-    pub(super) async fn refusal(&self, fits: Fits) -> Checked<Failure> {
-        let fault = Fault(format!("expected no room for {fits:?}"));
+    pub(super) async fn refusal(&self, fits: Fits) -> CaseResult<Failure> {
+        let fault = Mismatch(format!("expected no room for {fits:?}"));
         self.failure(Check::Fits(fits)).await?.ok_or(fault)
     }
 
     /// Of a tally of its own that is not timed.
-    pub(super) async fn total(&self, key: &str) -> Checked<u64> {
+    pub(super) async fn total(&self, key: &str) -> CaseResult<u64> {
         Ok(self.refusal(fits(key, 1, 0)).await?.total)
     }
 
-    pub(super) async fn timed_total(&self, key: &str) -> Checked<u64> {
+    pub(super) async fn timed_total(&self, key: &str) -> CaseResult<u64> {
         Ok(self.refusal(fits(key, 1, 0).timed()).await?.total)
     }
 
-    pub(super) async fn callers_total(&self, key: &str) -> Checked<u64> {
+    pub(super) async fn callers_total(&self, key: &str) -> CaseResult<u64> {
         Ok(self.refusal(fits(key, 1, 0).of_the_caller()).await?.total)
     }
 }

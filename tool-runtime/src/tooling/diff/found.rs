@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::change::{Change, Severity};
 
 /// A change that is not yet tied to a tool.
-struct Difference {
+struct SchemaDifference {
     severity: Severity,
     place: String,
     message: String,
@@ -13,11 +13,11 @@ struct Difference {
 
 /// The differences so far. An empty place stands for the tool itself.
 #[derive(Default)]
-pub(super) struct Found(Vec<Difference>);
+pub(super) struct Found(Vec<SchemaDifference>);
 
 impl Found {
     pub(super) fn add(&mut self, severity: Severity, place: &str, message: impl Into<String>) {
-        self.0.push(Difference {
+        self.0.push(SchemaDifference {
             severity,
             place: place.to_owned(),
             message: message.into(),

@@ -69,7 +69,7 @@ struct Pair {
 }
 
 /// A new form that could stand for an old one.
-struct Candidate {
+struct Successor {
     /// Its position among the new forms.
     index: usize,
     differences: Found,
@@ -174,7 +174,7 @@ impl<'s> Comparer<'s> {
                 if differences.is_empty() {
                     is_paired[index] = true;
                 }
-                candidates.push(Candidate { index, differences });
+                candidates.push(Successor { index, differences });
             }
             match closest(candidates) {
                 Some(candidate) => {
@@ -366,7 +366,7 @@ impl<'s> Comparer<'s> {
 }
 
 /// A candidate that breaks nothing wins, and then the one with the fewest differences.
-fn closest(candidates: Vec<Candidate>) -> Option<Candidate> {
+fn closest(candidates: Vec<Successor>) -> Option<Successor> {
     candidates
         .into_iter()
         .min_by_key(|candidate| (candidate.differences.breaks(), candidate.differences.len()))

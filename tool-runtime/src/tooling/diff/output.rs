@@ -8,7 +8,7 @@ use crate::schema::types::Types;
 use crate::schema::{Schema, path};
 
 /// What a result's schema says about one place.
-struct Field {
+struct OutputField {
     types: Types,
     is_promised: bool,
     description: Option<String>,
@@ -40,7 +40,7 @@ fn compare_schemas(old: &Schema, new: &Schema, found: &mut Found) {
 }
 
 /// Reports only the worst difference. A caller reads a result, so a wider type is what breaks it.
-fn compare_fields(old: &Field, new: &Field, place: &str, found: &mut Found) {
+fn compare_fields(old: &OutputField, new: &OutputField, place: &str, found: &mut Found) {
     if !old.types.has(new.types) {
         found.breaking(place, "this field of the result may have a new type");
     } else if old.is_promised && !new.is_promised {
@@ -53,12 +53,12 @@ fn compare_fields(old: &Field, new: &Field, place: &str, found: &mut Found) {
 }
 
 /// Every place in the published form, with the branches of unions taken together.
-fn fields(output: &Schema) -> BTreeMap<String, Field> {
+fn fields(output: &Schema) -> BTreeMap<String, OutputField> {
     let published = Schema::parse(&mcp::output_schema(output)).unwrap_or_else(|_| output.clone());
-    let mut fields: BTreeMap<String, Field> = BTreeMap::new();
+    let mut fields: BTreeMap<String, OutputField> = BTreeMap::new();
     let mut optional_places = Vec::new();
     published.visit(&mut |place, node| {
-        let field = fields.entry(place.to_owned()).or_insert(Field {
+        let field = fields.entry(place.to_owned()).or_insert(OutputField {
             types: Types::NONE,
             is_promised: true,
             description: node.description.clone(),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::bounds::{MAX_FILE_BYTES, MAX_NAME_BYTES, MAX_VALUES, node_budget, spend};
 use super::definition;
-use super::shapes::{self, Listed};
+use super::shapes::{self, FileItem};
 use super::snapshot_meta::SnapshotMeta;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Member, Tool, Tools, Unjudged};
 use crate::json::outline;
@@ -143,7 +143,7 @@ struct ToolReader<'d> {
 
 impl<'d> ToolReader<'d> {
     /// `number` counts from 1, and stands for a definition that has no name.
-    fn read(&mut self, number: usize, listed: &'d Listed<'d>) -> Result<Tool, CatalogError> {
+    fn read(&mut self, number: usize, listed: &'d FileItem<'d>) -> Result<Tool, CatalogError> {
         if let Some(kind) = listed.built_in {
             let name = listed.name.as_deref().unwrap_or(kind);
             let reason = format!(

@@ -32,7 +32,7 @@ pub(super) fn unwrap_response(document: &Value) -> Result<&Value, FileError> {
 }
 
 /// One entry of a file's list, out of its group or its wrapper.
-pub(super) struct Listed<'d> {
+pub(super) struct FileItem<'d> {
     pub name: Option<String>,
     pub definition: &'d Value,
     /// Its type, if it is no function, such as `web_search_20250305`.
@@ -40,7 +40,7 @@ pub(super) struct Listed<'d> {
     namespace: Option<&'d str>,
 }
 
-impl<'d> Listed<'d> {
+impl<'d> FileItem<'d> {
     fn new(entry: &'d Value, namespace: Option<&'d str>) -> Self {
         let wrapped = WRAPPER_KEYS.iter().find_map(|key| entry.get(key));
         let definition = wrapped.unwrap_or(entry);
@@ -53,7 +53,7 @@ impl<'d> Listed<'d> {
     }
 }
 
-pub(super) fn definitions(document: &Value) -> Result<Vec<Listed<'_>>, FileError> {
+pub(super) fn definitions(document: &Value) -> Result<Vec<FileItem<'_>>, FileError> {
     let Some(entries) = list_of_tools(document) else {
         return Err(FileError::malformed(
             "no tools found: expected an array of tools, or an object with `tools`",
@@ -64,9 +64,9 @@ pub(super) fn definitions(document: &Value) -> Result<Vec<Listed<'_>>, FileError
         match GROUP_KEYS.iter().find_map(|key| entry[key].as_array()) {
             Some(group) => {
                 let namespace = entry["name"].as_str();
-                all.extend(group.iter().map(|member| Listed::new(member, namespace)));
+                all.extend(group.iter().map(|member| FileItem::new(member, namespace)));
             }
-            None => all.push(Listed::new(entry, None)),
+            None => all.push(FileItem::new(entry, None)),
         }
     }
     qualify_shared_names(&mut all);
@@ -74,7 +74,7 @@ pub(super) fn definitions(document: &Value) -> Result<Vec<Listed<'_>>, FileError
 }
 
 /// A name that several namespaces use gets its namespace before it, in a form that providers accept.
-fn qualify_shared_names(all: &mut [Listed<'_>]) {
+fn qualify_shared_names(all: &mut [FileItem<'_>]) {
     let mut uses: HashMap<String, usize> = HashMap::new();
     for name in all.iter().filter_map(|listed| listed.name.clone()) {
         *uses.entry(name).or_default() += 1;

@@ -104,17 +104,19 @@ fn similarity(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f64 {
 fn are_variants(a: &Profile<'_>, b: &Profile<'_>) -> bool {
     let one_includes_the_other =
         a.name_words.is_subset(&b.name_words) || b.name_words.is_subset(&a.name_words);
-    one_includes_the_other && a.name_words != b.name_words && Job::of(a.tool) == Job::of(b.tool)
+    one_includes_the_other
+        && a.name_words != b.name_words
+        && ActionAndObject::of(a.tool) == ActionAndObject::of(b.tool)
 }
 
 /// A name's action and its object: `get` and `release` for `get_release_by_tag`.
 #[derive(PartialEq)]
-struct Job {
+struct ActionAndObject {
     action: Option<String>,
     object: Option<String>,
 }
 
-impl Job {
+impl ActionAndObject {
     fn of(tool: &Tool) -> Self {
         let mut words = prose::words(tool.name())
             .into_iter()

@@ -18,7 +18,7 @@ pub(super) fn lint(tools: &Tools, findings: &mut Findings) {
         .filter_map(|tool| tool.name().split('_').next())
         .collect();
     for tool in tools.iter() {
-        let mut references = References {
+        let mut references = MentionJudge {
             tool,
             tools,
             value_names: &value_names,
@@ -35,7 +35,7 @@ pub(super) fn lint(tools: &Tools, findings: &mut Findings) {
 }
 
 /// Judges the names that one tool's descriptions mention.
-struct References<'t> {
+struct MentionJudge<'t> {
     tool: &'t Tool,
     tools: &'t Tools,
     value_names: &'t HashSet<&'t str>,
@@ -45,12 +45,12 @@ struct References<'t> {
 }
 
 /// What is wrong with a mention.
-struct Flaw {
+struct MentionFlaw {
     rule: &'static LintRule,
     message: String,
 }
 
-impl References<'_> {
+impl MentionJudge<'_> {
     fn lint_text(&mut self, place: &str, text: &str, findings: &mut Findings) {
         for sentence in prose::sentences(text) {
             let demand = if demands_an_order(&sentence.text) {
@@ -76,19 +76,19 @@ impl References<'_> {
     }
 
     /// `demand` is the mention's sentence, if that demands an order of calls.
-    fn flaw(&self, mention: &Mention<'_>, demand: Option<&str>) -> Option<Flaw> {
+    fn flaw(&self, mention: &Mention<'_>, demand: Option<&str>) -> Option<MentionFlaw> {
         let name = mention.name;
         let Some(other) = self.tools.get(name) else {
             if !mention.is_meant_as_a_tool(self.first_words) || self.value_names.contains(name) {
                 return None;
             }
-            return Some(Flaw {
+            return Some(MentionFlaw {
                 rule: UNKNOWN_TOOL,
                 message: format!("it mentions `{name}`, which is not in the catalog"),
             });
         };
         if let Some(role) = self.role_without(name) {
-            return Some(Flaw {
+            return Some(MentionFlaw {
                 rule: UNKNOWN_TOOL,
                 message: format!("it mentions `{name}`, which is not in the role `{role}`"),
             });
@@ -96,7 +96,7 @@ impl References<'_> {
         if let Some(sentence) = demand
             && is_unenforced(self.tool, &other.tool)
         {
-            return Some(Flaw {
+            return Some(MentionFlaw {
                 rule: EMPTY_PROMISE,
                 message: format!("no `requires` backs \"{}\"", shorten(sentence, 160)),
             });

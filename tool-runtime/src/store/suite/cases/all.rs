@@ -1,8 +1,8 @@
 //! The list of all cases.
 
-use crate::store::suite::case::Case;
+use crate::store::suite::case::SuiteCase;
 
-pub(in crate::store::suite) fn all() -> Vec<Case> {
+pub(in crate::store::suite) fn all() -> Vec<SuiteCase> {
     let parts = [
         super::transactions::CASES,
         super::marks::CASES,

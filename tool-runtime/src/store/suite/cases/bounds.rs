@@ -5,12 +5,16 @@ use crate::store::suite::build::{
     add, add_for_the_caller, conversation, conversation_of, entry, lookup, mark, marked,
     marked_after, new_id, note, parcel, reset, subtract, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect_eq};
-use crate::store::suite::stage::{Opened, Stage};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect_eq};
+use crate::store::suite::stage::{Stage, StagedLedger};
 use crate::store::transaction::{Effect, Read, Transaction};
 
-async fn expect_full(ledger: &Opened, effects: impl Into<Vec<Effect>>, what: &str) -> Checked {
+async fn expect_full(
+    ledger: &StagedLedger,
+    effects: impl Into<Vec<Effect>>,
+    what: &str,
+) -> CaseResult {
     let transaction = Transaction::of_effects(effects.into());
     let error = ledger.transact(&transaction).await.err();
     let kind = error.map(|error| error.kind());
@@ -22,7 +26,7 @@ async fn expect_full(ledger: &Opened, effects: impl Into<Vec<Effect>>, what: &st
 }
 
 cases!(
-    async fn the_oldest_mark_is_forgotten_first(stage: &Stage) -> Checked {
+    async fn the_oldest_mark_is_forgotten_first(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_marks = 3;
         let ledger = stage.open(&scope)?;
@@ -35,7 +39,7 @@ cases!(
         expect_eq(keys, ["c", "a", "d"], "the three marks that are kept")
     }
 
-    async fn too_many_aliases_push_the_oldest_mark_out(stage: &Stage) -> Checked {
+    async fn too_many_aliases_push_the_oldest_mark_out(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_aliases = 4;
         let ledger = stage.open(&scope)?;
@@ -62,7 +66,7 @@ cases!(
         ledger.holds(marked("b1"), "the next mark to stay").await
     }
 
-    async fn the_oldest_parcel_is_forgotten_first(stage: &Stage) -> Checked {
+    async fn the_oldest_parcel_is_forgotten_first(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_parcels = 2;
         let ledger = stage.open(&scope)?;
@@ -73,7 +77,7 @@ cases!(
         expect_eq(ledger.find(Read::Parcels).await?, ["b", "a"], "the parcels")
     }
 
-    async fn a_forgotten_use_still_stops_an_earlier_lookup(stage: &Stage) -> Checked {
+    async fn a_forgotten_use_still_stops_an_earlier_lookup(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_marks = 2;
         let ledger = stage.open(&scope)?;
@@ -99,7 +103,7 @@ cases!(
             .await
     }
 
-    async fn a_scope_with_no_room_refuses_new_restrictions(stage: &Stage) -> Checked {
+    async fn a_scope_with_no_room_refuses_new_restrictions(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_restrictions = 3;
         let ledger = stage.open(&scope)?;
@@ -129,7 +133,7 @@ cases!(
         )
     }
 
-    async fn a_restriction_that_goes_leaves_room(stage: &Stage) -> Checked {
+    async fn a_restriction_that_goes_leaves_room(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_restrictions = 2;
         let ledger = stage.open(&scope)?;
@@ -141,7 +145,7 @@ cases!(
         expect_full(&ledger, [note("c", "3")], "a third note").await
     }
 
-    async fn a_caller_with_no_room_costs_its_conversation_nothing(stage: &Stage) -> Checked {
+    async fn a_caller_with_no_room_costs_its_conversation_nothing(stage: &Stage) -> CaseResult {
         let mut scope = conversation_of(&new_id());
         scope.max_restrictions = 1;
         let ledger = stage.open(&scope)?;

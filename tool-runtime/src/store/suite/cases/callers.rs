@@ -4,14 +4,14 @@ use crate::store::scope::Scope;
 use crate::store::suite::build::{
     RETENTION, add, add_for_the_caller, conversation_of, entry, fits, guarded, new_id, note,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect_eq};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect_eq};
 use crate::store::suite::stage::Stage;
 use crate::store::transaction::{Effect, Place};
 use crate::store::verdict::Failure;
 
 cases!(
-    async fn a_callers_conversations_share_its_tallies(stage: &Stage) -> Checked {
+    async fn a_callers_conversations_share_its_tallies(stage: &Stage) -> CaseResult {
         let caller = new_id();
         let one = stage.open(&conversation_of(&caller))?;
         one.apply([add(entry("t", 1)), add_for_the_caller(entry("t", 5))])
@@ -42,7 +42,7 @@ cases!(
         )
     }
 
-    async fn both_places_are_one_in_a_callers_own_ledger(stage: &Stage) -> Checked {
+    async fn both_places_are_one_in_a_callers_own_ledger(stage: &Stage) -> CaseResult {
         let caller = new_id();
         let ledger = stage.open(&Scope::caller(caller.clone()))?;
         let commit = ledger
@@ -58,7 +58,7 @@ cases!(
         )
     }
 
-    async fn a_call_that_one_scope_refuses_costs_the_other_nothing(stage: &Stage) -> Checked {
+    async fn a_call_that_one_scope_refuses_costs_the_other_nothing(stage: &Stage) -> CaseResult {
         let ledger = stage.open(&conversation_of(&new_id()))?;
         for full in [fits("t", 1, 0), fits("t", 1, 0).of_the_caller()] {
             let effects = [add(entry("t", 1)), add_for_the_caller(entry("t", 1))];
@@ -69,7 +69,7 @@ cases!(
         expect_eq(ledger.callers_total("t").await?, 0, "the caller's total")
     }
 
-    async fn each_scope_has_a_revision_of_its_own(stage: &Stage) -> Checked {
+    async fn each_scope_has_a_revision_of_its_own(stage: &Stage) -> CaseResult {
         let caller = new_id();
         let ledger = stage.open(&conversation_of(&caller))?;
         let stamp = ledger
@@ -82,7 +82,7 @@ cases!(
         expect_eq(stamp.revision, 1, "the caller's revision")
     }
 
-    async fn a_callers_window_slides(stage: &Stage) -> Checked {
+    async fn a_callers_window_slides(stage: &Stage) -> CaseResult {
         let caller = new_id();
         let end = stage.now() + 1000;
         let one = stage.open(&conversation_of(&caller))?;
@@ -99,7 +99,7 @@ cases!(
             .await
     }
 
-    async fn a_caller_lasts_while_any_of_its_conversations_is_used(stage: &Stage) -> Checked {
+    async fn a_caller_lasts_while_any_of_its_conversations_is_used(stage: &Stage) -> CaseResult {
         let caller = new_id();
         let first = stage.open(&conversation_of(&caller))?;
         first.apply([add_for_the_caller(entry("t", 1))]).await?;

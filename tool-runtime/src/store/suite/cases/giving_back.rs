@@ -10,13 +10,13 @@ use crate::store::suite::build::{
     RETENTION, add, add_for_the_caller, conversation_of, entry, guarded, lookup, mark, marked,
     marked_after, marked_within, member, new_id, parcel, put, reset, take, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
-use crate::store::suite::stage::{Opened, Stage};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
+use crate::store::suite::stage::{Stage, StagedLedger};
 use crate::store::transaction::{Read, Transaction};
 use crate::store::verdict::Commit;
 
-fn give_back(commit: Commit) -> Checked {
+fn give_back(commit: Commit) -> CaseResult {
     let Some(revert) = commit.revert else {
         return expect(false, "a transaction that spends to have a revert");
     };
@@ -25,7 +25,7 @@ fn give_back(commit: Commit) -> Checked {
 }
 
 /// Drops the transaction after this many polls. If it has committed by then, it is given back.
-async fn abandon(ledger: &Opened, transaction: &Transaction, polls: usize) -> Checked {
+async fn abandon(ledger: &StagedLedger, transaction: &Transaction, polls: usize) -> CaseResult {
     let mut running = pin!(ledger.commit(transaction));
     for _ in 0..polls {
         if let Some(commit) = poll_immediate(running.as_mut()).await {
@@ -37,7 +37,7 @@ async fn abandon(ledger: &Opened, transaction: &Transaction, polls: usize) -> Ch
 }
 
 cases!(
-    async fn a_revert_gives_back_all_that_was_spent_and_no_more(stage: &Stage) -> Checked {
+    async fn a_revert_gives_back_all_that_was_spent_and_no_more(stage: &Stage) -> CaseResult {
         let ledger = stage.open(&conversation_of(&new_id()))?;
         let now = stage.now();
         let start = ledger.stamp().await?;
@@ -80,7 +80,7 @@ cases!(
         )
     }
 
-    async fn a_mark_that_comes_back_is_no_newer_than_it_was(stage: &Stage) -> Checked {
+    async fn a_mark_that_comes_back_is_no_newer_than_it_was(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger
             .apply([mark("a", stage.now()), mark("b", stage.now())])
@@ -100,7 +100,7 @@ cases!(
             .await
     }
 
-    async fn a_mark_that_was_used_again_does_not_come_back(stage: &Stage) -> Checked {
+    async fn a_mark_that_was_used_again_does_not_come_back(stage: &Stage) -> CaseResult {
         for used_again in ["x", "y"] {
             let ledger = stage.new_conversation()?;
             let start = ledger.stamp().await?;
@@ -116,7 +116,7 @@ cases!(
         Ok(())
     }
 
-    async fn giving_back_a_reset_keeps_earlier_and_later_ones(stage: &Stage) -> Checked {
+    async fn giving_back_a_reset_keeps_earlier_and_later_ones(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let start = ledger.stamp().await?;
         ledger
@@ -133,7 +133,7 @@ cases!(
             .await
     }
 
-    async fn a_parcel_does_not_come_back_beside_one_with_its_tag(stage: &Stage) -> Checked {
+    async fn a_parcel_does_not_come_back_beside_one_with_its_tag(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger
             .apply([put("p", "tag", stage.now(), "first")])
@@ -146,7 +146,7 @@ cases!(
         expect_eq(ledger.find(Read::Parcels).await?, ["second"], "the parcels")
     }
 
-    async fn nothing_is_given_back_to_a_scope_that_has_started_again(stage: &Stage) -> Checked {
+    async fn nothing_is_given_back_to_a_scope_that_has_started_again(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let commit = ledger.apply([add(entry("t", 1))]).await?;
         stage.advance(RETENTION + 1);
@@ -155,7 +155,7 @@ cases!(
         expect_eq(ledger.total("t").await?, 1, "the total of the new life")
     }
 
-    async fn a_transaction_that_is_dropped_midway_spends_nothing(stage: &Stage) -> Checked {
+    async fn a_transaction_that_is_dropped_midway_spends_nothing(stage: &Stage) -> CaseResult {
         for polls in 0..=4 {
             let ledger = stage.new_conversation()?;
             ledger.apply([mark("a", stage.now())]).await?;

@@ -4,13 +4,13 @@ use crate::store::items::{Mark, Stamp};
 use crate::store::suite::build::{
     lookup, mark, marked, marked_after, marked_within, reset, texts, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::Checked;
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::CaseResult;
 use crate::store::suite::stage::Stage;
 use crate::store::transaction::{Check, Effect};
 
 cases!(
-    async fn any_one_of_the_keys_meets_a_check(stage: &Stage) -> Checked {
+    async fn any_one_of_the_keys_meets_a_check(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let either = Check::Marked {
             any_of: texts(&["a", "b"]),
@@ -24,7 +24,7 @@ cases!(
         ledger.holds(either, "the second key to be enough").await
     }
 
-    async fn a_mark_counts_to_the_end_of_its_window(stage: &Stage) -> Checked {
+    async fn a_mark_counts_to_the_end_of_its_window(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([mark("a", stage.now())]).await?;
         stage.advance(1000);
@@ -43,7 +43,7 @@ cases!(
             .await
     }
 
-    async fn using_up_a_key_removes_every_mark_that_has_it(stage: &Stage) -> Checked {
+    async fn using_up_a_key_removes_every_mark_that_has_it(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let start = ledger.stamp().await?;
@@ -70,7 +70,7 @@ cases!(
             .await
     }
 
-    async fn a_lookup_that_began_before_a_use_sets_no_mark(stage: &Stage) -> Checked {
+    async fn a_lookup_that_began_before_a_use_sets_no_mark(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let before = ledger.stamp().await?;
@@ -96,7 +96,7 @@ cases!(
             .await
     }
 
-    async fn a_lookup_from_another_life_sets_no_mark(stage: &Stage) -> Checked {
+    async fn a_lookup_from_another_life_sets_no_mark(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let stamp = ledger.stamp().await?;
         let other = Stamp::new(stamp.life ^ 1, stamp.revision);
@@ -106,7 +106,7 @@ cases!(
         ledger.fails(marked("x"), "no mark").await
     }
 
-    async fn a_reset_affects_only_the_checks_that_name_it(stage: &Stage) -> Checked {
+    async fn a_reset_affects_only_the_checks_that_name_it(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let start = ledger.stamp().await?;
@@ -133,7 +133,7 @@ cases!(
         ledger.holds(marked("x"), "a reset to remove no mark").await
     }
 
-    async fn one_mark_must_meet_both_the_window_and_the_resets(stage: &Stage) -> Checked {
+    async fn one_mark_must_meet_both_the_window_and_the_resets(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let before = ledger.stamp().await?;
@@ -151,7 +151,7 @@ cases!(
             .await
     }
 
-    async fn a_mark_that_is_set_again_keeps_the_later_beginning(stage: &Stage) -> Checked {
+    async fn a_mark_that_is_set_again_keeps_the_later_beginning(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let before = ledger.stamp().await?;
         let after = ledger.apply([reset("r")]).await?.stamp;
@@ -169,7 +169,7 @@ cases!(
             .await
     }
 
-    async fn a_mark_can_have_thousands_of_aliases(stage: &Stage) -> Checked {
+    async fn a_mark_can_have_thousands_of_aliases(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let mut mark = Mark::new("a".to_owned(), stage.now());
         mark.aliases = (0..10_000).map(|number| format!("x{number}")).collect();

@@ -1,13 +1,15 @@
 //! Parcels, and the reads that find them.
 
 use crate::store::suite::build::{guarded, has_parcel, parcel, put, take};
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
 use crate::store::suite::stage::Stage;
 use crate::store::transaction::Read;
 
 cases!(
-    async fn a_parcel_is_found_by_its_key_and_its_tag_until_it_is_taken(stage: &Stage) -> Checked {
+    async fn a_parcel_is_found_by_its_key_and_its_tag_until_it_is_taken(
+        stage: &Stage,
+    ) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let by_key = Read::Parcel { key: "p".into() };
         let by_tag = Read::Tagged { tag: "tag".into() };
@@ -47,7 +49,7 @@ cases!(
             .await
     }
 
-    async fn parcels_are_listed_oldest_first(stage: &Stage) -> Checked {
+    async fn parcels_are_listed_oldest_first(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         for key in ["b", "c", "a"] {
             stage.advance(1);
@@ -60,7 +62,7 @@ cases!(
         )
     }
 
-    async fn a_parcel_is_not_added_beside_one_with_its_tag(stage: &Stage) -> Checked {
+    async fn a_parcel_is_not_added_beside_one_with_its_tag(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger
             .apply([put("p", "tag", stage.now(), "first")])
@@ -71,7 +73,7 @@ cases!(
         expect_eq(ledger.find(Read::Parcels).await?, ["first"], "the parcels")
     }
 
-    async fn a_parcel_replaces_the_one_under_its_key(stage: &Stage) -> Checked {
+    async fn a_parcel_replaces_the_one_under_its_key(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         ledger.apply([put("p", "old", now, "first")]).await?;
@@ -82,7 +84,7 @@ cases!(
         expect_eq(found, ["third"], "what the new tag finds")
     }
 
-    async fn taking_a_parcel_records_a_use(stage: &Stage) -> Checked {
+    async fn taking_a_parcel_records_a_use(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([parcel("p", stage.now())]).await?;
         let revision = ledger

@@ -12,9 +12,9 @@ use crate::store::suite::build::{
     add, add_for_the_caller, conversation, conversation_of, entry, fits, guarded, has_parcel, mark,
     marked, new_id, parcel, take, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
-use crate::store::suite::stage::{Opened, Stage};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
+use crate::store::suite::stage::{Stage, StagedLedger};
 use crate::store::transaction::Transaction;
 use crate::store::verdict::Verdict;
 
@@ -22,7 +22,7 @@ const RACERS: usize = 8;
 const ROUNDS: usize = 10;
 
 /// Half of them are on the replica.
-fn racers(stage: &Stage, scope: impl Fn() -> Scope) -> Checked<Vec<Opened>> {
+fn racers(stage: &Stage, scope: impl Fn() -> Scope) -> CaseResult<Vec<StagedLedger>> {
     let mut racers = Vec::new();
     for _ in 0..RACERS / 2 {
         racers.push(stage.open(&scope())?);
@@ -32,7 +32,7 @@ fn racers(stage: &Stage, scope: impl Fn() -> Scope) -> Checked<Vec<Opened>> {
 }
 
 /// Gives the stamp of each racer that commits.
-async fn race(racers: &[Opened], transaction: &Transaction) -> Checked<Vec<Stamp>> {
+async fn race(racers: &[StagedLedger], transaction: &Transaction) -> CaseResult<Vec<Stamp>> {
     let mut stamps = Vec::new();
     for verdict in join_all(racers.iter().map(|racer| racer.transact(transaction))).await {
         if let Verdict::Committed(commit) = verdict? {
@@ -44,7 +44,7 @@ async fn race(racers: &[Opened], transaction: &Transaction) -> Checked<Vec<Stamp
 
 /// A store that blocks never interleaves on one task, so only threads can race it. A racer that
 /// fails or panics counts as refused, since its store may need a runtime that the thread lacks.
-async fn winners_on_threads(racers: Vec<Opened>, transaction: &Transaction) -> usize {
+async fn winners_on_threads(racers: Vec<StagedLedger>, transaction: &Transaction) -> usize {
     let start = Arc::new(Barrier::new(racers.len()));
     let mut answers = Vec::new();
     for racer in racers {
@@ -66,7 +66,7 @@ async fn winners_on_threads(racers: Vec<Opened>, transaction: &Transaction) -> u
 }
 
 cases!(
-    async fn one_racing_call_gets_a_mark(stage: &Stage) -> Checked {
+    async fn one_racing_call_gets_a_mark(stage: &Stage) -> CaseResult {
         let scope = conversation();
         let racers = racers(stage, || scope.clone())?;
         let spending = guarded([marked("a")], [use_up("a")]);
@@ -81,7 +81,7 @@ cases!(
         Ok(())
     }
 
-    async fn one_racing_call_takes_a_parcel(stage: &Stage) -> Checked {
+    async fn one_racing_call_takes_a_parcel(stage: &Stage) -> CaseResult {
         let scope = conversation();
         let racers = racers(stage, || scope.clone())?;
         let taking = guarded([has_parcel("p")], [take("p")]);
@@ -96,7 +96,7 @@ cases!(
         Ok(())
     }
 
-    async fn racing_calls_on_a_new_scope_never_overspend(stage: &Stage) -> Checked {
+    async fn racing_calls_on_a_new_scope_never_overspend(stage: &Stage) -> CaseResult {
         let spending = guarded([fits("t", 30, 100).check()], [add(entry("t", 30))]);
         for _ in 0..ROUNDS {
             let scope = conversation();
@@ -110,7 +110,7 @@ cases!(
         Ok(())
     }
 
-    async fn racing_conversations_never_overspend_for_their_caller(stage: &Stage) -> Checked {
+    async fn racing_conversations_never_overspend_for_their_caller(stage: &Stage) -> CaseResult {
         let has_room = fits("t", 30, 100).of_the_caller().check();
         let spending = guarded([has_room], [add_for_the_caller(entry("t", 30))]);
         for _ in 0..ROUNDS {
@@ -130,7 +130,7 @@ cases!(
         Ok(())
     }
 
-    async fn calls_that_race_on_threads_never_overspend(stage: &Stage) -> Checked {
+    async fn calls_that_race_on_threads_never_overspend(stage: &Stage) -> CaseResult {
         let has_room = fits("t", 1, 1).of_the_caller().check();
         let spending = guarded([has_room], [add_for_the_caller(entry("t", 1))]);
         for _ in 0..ROUNDS {
@@ -145,7 +145,7 @@ cases!(
         Ok(())
     }
 
-    async fn one_racing_restore_replaces_the_contents(stage: &Stage) -> Checked {
+    async fn one_racing_restore_replaces_the_contents(stage: &Stage) -> CaseResult {
         let scope = conversation();
         let racers = racers(stage, || scope.clone())?;
         let mut new = racers[0].contents().await?;

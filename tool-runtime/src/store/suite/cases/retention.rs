@@ -5,13 +5,13 @@ use crate::store::suite::build::{
     RETENTION, add, conversation, entry, has_parcel, mark, marked, marked_within, new_id, note,
     parcel, put, read_note, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
 use crate::store::suite::stage::Stage;
 use crate::store::transaction::Read;
 
 cases!(
-    async fn marks_and_parcels_count_to_the_end_of_the_retention(stage: &Stage) -> Checked {
+    async fn marks_and_parcels_count_to_the_end_of_the_retention(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger
             .apply([mark("a", stage.now()), parcel("p", stage.now())])
@@ -52,7 +52,7 @@ cases!(
             .await
     }
 
-    async fn an_idle_scope_starts_again_with_only_its_timed_entries(stage: &Stage) -> Checked {
+    async fn an_idle_scope_starts_again_with_only_its_timed_entries(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let timed = entry("window", 2).ending_at(stage.now() + 3 * RETENTION);
         let effects = [add(entry("t", 1)), add(timed), note("n", "1"), use_up("a")];
@@ -68,7 +68,9 @@ cases!(
         expect_eq(ledger.timed_total("window").await?, 2, "the timed total")
     }
 
-    async fn a_window_outlives_the_retention_while_others_use_the_store(stage: &Stage) -> Checked {
+    async fn a_window_outlives_the_retention_while_others_use_the_store(
+        stage: &Stage,
+    ) -> CaseResult {
         let scope = conversation();
         let timed = entry("t", 1).ending_at(stage.now() + 3 * RETENTION);
         stage.open(&scope)?.apply([add(timed)]).await?;
@@ -83,7 +85,7 @@ cases!(
         )
     }
 
-    async fn every_operation_keeps_a_scope_going(stage: &Stage) -> Checked {
+    async fn every_operation_keeps_a_scope_going(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([add(entry("t", 1)), note("n", "1")]).await?;
         stage.advance(RETENTION);
@@ -98,7 +100,7 @@ cases!(
         expect_eq(ledger.find(read_note("n")).await?, ["1"], "the note")
     }
 
-    async fn a_clock_that_is_behind_does_not_shorten_a_scopes_life(stage: &Stage) -> Checked {
+    async fn a_clock_that_is_behind_does_not_shorten_a_scopes_life(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([add(entry("t", 1))]).await?;
         stage.turn_back(1000);
@@ -107,14 +109,14 @@ cases!(
         expect_eq(ledger.total("t").await?, 1, "the total")
     }
 
-    async fn an_operation_does_not_end_a_scope_that_is_not_shared(stage: &Stage) -> Checked {
+    async fn an_operation_does_not_end_a_scope_that_is_not_shared(stage: &Stage) -> CaseResult {
         let ledger = stage.open(&Scope::unnamed(new_id(), None))?;
         ledger.apply([add(entry("t", 1))]).await?;
         stage.advance(RETENTION + 1);
         expect_eq(ledger.total("t").await?, 1, "the total")
     }
 
-    async fn a_retention_and_a_window_may_be_endless(stage: &Stage) -> Checked {
+    async fn a_retention_and_a_window_may_be_endless(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?.with_retention(u64::MAX);
         let endless = entry("window", 1).ending_at(u64::MAX);
         ledger

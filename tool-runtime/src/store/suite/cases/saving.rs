@@ -8,9 +8,9 @@ use crate::store::suite::build::{
     add, add_for_the_caller, conversation, conversation_of, entry, lookup, mark, marked,
     marked_after, member, members_fit, new_id, note, parcel, reset, subtract, texts, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
-use crate::store::suite::stage::{Opened, Stage};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
+use crate::store::suite::stage::{Stage, StagedLedger};
 use crate::store::transaction::Effect;
 
 /// Something of every kind.
@@ -44,7 +44,7 @@ fn sample(now: u64) -> Contents {
     contents
 }
 
-fn expect_the_same(got: &Contents, wanted: &Contents) -> Checked {
+fn expect_the_same(got: &Contents, wanted: &Contents) -> CaseResult {
     expect_eq(got.stamp.revision, wanted.stamp.revision, "the revision")?;
     expect_eq(&got.marks, &wanted.marks, "the marks")?;
     expect_eq(&got.parcels, &wanted.parcels, "the parcels")?;
@@ -55,14 +55,19 @@ fn expect_the_same(got: &Contents, wanted: &Contents) -> Checked {
     expect_eq(got.has_lapsed, false, "has_lapsed")
 }
 
-async fn overwrite(ledger: &Opened, new: &Contents) -> Checked {
+async fn overwrite(ledger: &StagedLedger, new: &Contents) -> CaseResult {
     let seen = ledger.contents().await?.stamp;
     let is_replaced = ledger.replace(seen, new).await?;
     expect(is_replaced, "contents that have not changed to be replaced")
 }
 
 /// What `Dispatcher::restore` asks of a store, for a copy that was saved under `name`.
-async fn restore(stage: &Stage, scope: &Scope, copy: &Contents, name: &str) -> Checked<Opened> {
+async fn restore(
+    stage: &Stage,
+    scope: &Scope,
+    copy: &Contents,
+    name: &str,
+) -> CaseResult<StagedLedger> {
     let ledger = stage.open_on_the_replica(scope)?;
     ledger.share()?;
     let own = ledger.contents().await?;
@@ -73,7 +78,7 @@ async fn restore(stage: &Stage, scope: &Scope, copy: &Contents, name: &str) -> C
 }
 
 cases!(
-    async fn reading_gives_what_transactions_left(stage: &Stage) -> Checked {
+    async fn reading_gives_what_transactions_left(stage: &Stage) -> CaseResult {
         let ledger = stage.open(&conversation_of(&new_id()))?;
         let mut wanted = sample(stage.now());
         let mut effects = vec![
@@ -101,7 +106,7 @@ cases!(
         expect_the_same(&got, &wanted)
     }
 
-    async fn replacing_leaves_the_new_contents_and_the_old_life(stage: &Stage) -> Checked {
+    async fn replacing_leaves_the_new_contents_and_the_old_life(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let start = ledger.stamp().await?;
@@ -127,7 +132,7 @@ cases!(
         expect_eq(ledger.timed_total("window").await?, 4, "the timed total")
     }
 
-    async fn transactions_go_on_from_replaced_contents(stage: &Stage) -> Checked {
+    async fn transactions_go_on_from_replaced_contents(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         overwrite(&ledger, &sample(stage.now())).await?;
         ledger
@@ -163,7 +168,7 @@ cases!(
         )
     }
 
-    async fn contents_that_have_changed_are_not_replaced(stage: &Stage) -> Checked {
+    async fn contents_that_have_changed_are_not_replaced(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let earlier = ledger.contents().await?.stamp;
         let latest = ledger.apply([add(entry("kept", 1))]).await?.stamp;
@@ -178,7 +183,7 @@ cases!(
         expect_eq(ledger.total("kept").await?, 1, "the total")
     }
 
-    async fn replacing_bounds_permissions_and_takes_every_restriction(stage: &Stage) -> Checked {
+    async fn replacing_bounds_permissions_and_takes_every_restriction(stage: &Stage) -> CaseResult {
         let mut scope = conversation();
         scope.max_marks = 1;
         scope.max_parcels = 1;
@@ -194,14 +199,14 @@ cases!(
         expect_the_same(&ledger.contents().await?, &new)
     }
 
-    async fn a_copy_from_another_store_is_restored_whole(stage: &Stage) -> Checked {
+    async fn a_copy_from_another_store_is_restored_whole(stage: &Stage) -> CaseResult {
         let scope = conversation();
         let copy = sample(stage.now());
         restore(stage, &scope, &copy, "another store").await?;
         expect_the_same(&stage.open(&scope)?.contents().await?, &copy)
     }
 
-    async fn a_saved_session_outlives_its_ledger_and_is_spent_once(stage: &Stage) -> Checked {
+    async fn a_saved_session_outlives_its_ledger_and_is_spent_once(stage: &Stage) -> CaseResult {
         expect_eq(stage.there.name(), stage.here.name(), "the replica's name")?;
         let id = new_id();
         let session = stage.open(&Scope::unnamed(id.clone(), None))?;

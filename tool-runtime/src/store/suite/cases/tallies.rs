@@ -1,12 +1,12 @@
 //! Tallies that are not timed.
 
 use crate::store::suite::build::{add, entry, fits, member, members_fit, subtract};
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect_eq};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect_eq};
 use crate::store::suite::stage::Stage;
 
 cases!(
-    async fn an_amount_fits_up_to_the_maximum(stage: &Stage) -> Checked {
+    async fn an_amount_fits_up_to_the_maximum(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([add(entry("t", 30))]).await?;
         ledger
@@ -26,7 +26,7 @@ cases!(
             .await
     }
 
-    async fn large_amounts_are_counted_exactly(stage: &Stage) -> Checked {
+    async fn large_amounts_are_counted_exactly(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let large = (1 << 52) + 1;
         ledger.apply([add(entry("t", large))]).await?;
@@ -45,7 +45,7 @@ cases!(
             .await
     }
 
-    async fn subtracting_lowers_a_total_and_stops_at_zero(stage: &Stage) -> Checked {
+    async fn subtracting_lowers_a_total_and_stops_at_zero(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([add(entry("t", 5))]).await?;
         ledger.apply([subtract(entry("t", 2))]).await?;
@@ -55,7 +55,7 @@ cases!(
         expect_eq(ledger.total("t").await?, 1, "3 less 9, and then 1 more")
     }
 
-    async fn a_member_counts_once_until_its_last_entry_goes(stage: &Stage) -> Checked {
+    async fn a_member_counts_once_until_its_last_entry_goes(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger
             .apply([add(member("t", "a")), add(member("t", "b"))])
@@ -70,7 +70,7 @@ cases!(
         expect_eq(ledger.total("t").await?, 1, "the total with no a left")
     }
 
-    async fn only_new_members_need_room(stage: &Stage) -> Checked {
+    async fn only_new_members_need_room(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger
             .apply([add(member("t", "a")), add(member("t", "b"))])

@@ -5,13 +5,13 @@ use crate::store::suite::build::{
     add, checks, conversation, entry, fits, guarded, has_parcel, mark, marked, note, parcel,
     read_note, use_up,
 };
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
 use crate::store::suite::stage::Stage;
 use crate::store::verdict::Failure;
 
 cases!(
-    async fn replicas_share_a_scope_and_no_other(stage: &Stage) -> Checked {
+    async fn replicas_share_a_scope_and_no_other(stage: &Stage) -> CaseResult {
         let scope = conversation();
         let now = stage.now();
         let effects = [
@@ -50,7 +50,7 @@ cases!(
         )
     }
 
-    async fn a_refusal_names_every_failed_check_in_order(stage: &Stage) -> Checked {
+    async fn a_refusal_names_every_failed_check_in_order(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let asked = checks([
             marked("a"),
@@ -62,7 +62,7 @@ cases!(
         expect_eq(failures, [0, 2, 3].map(Failure::new), "the failures")
     }
 
-    async fn a_refused_transaction_changes_nothing(stage: &Stage) -> Checked {
+    async fn a_refused_transaction_changes_nothing(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let before = ledger.apply([mark("a", stage.now())]).await?.stamp;
         let effects = [use_up("a"), add(entry("t", 1))];
@@ -78,7 +78,7 @@ cases!(
         expect_eq(ledger.stamp().await?, before, "the stamp")
     }
 
-    async fn checks_come_first_then_effects_in_order_then_reads(stage: &Stage) -> Checked {
+    async fn checks_come_first_then_effects_in_order_then_reads(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let effects = [
             add(entry("t", 1)),
@@ -92,7 +92,7 @@ cases!(
         expect_eq(values, ["2", "3"], "the values")
     }
 
-    async fn only_a_transaction_with_effects_raises_the_revision(stage: &Stage) -> Checked {
+    async fn only_a_transaction_with_effects_raises_the_revision(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let first = ledger.stamp().await?;
         expect_eq(first.revision, 0, "the revision of a new scope")?;
@@ -106,7 +106,7 @@ cases!(
         expect_eq(ledger.stamp().await?, second, "the stamp after a read")
     }
 
-    async fn each_scope_draws_a_life_of_its_own(stage: &Stage) -> Checked {
+    async fn each_scope_draws_a_life_of_its_own(stage: &Stage) -> CaseResult {
         let one = stage.new_conversation()?.stamp().await?;
         let other = stage.new_conversation()?.stamp().await?;
         expect(
@@ -115,7 +115,7 @@ cases!(
         )
     }
 
-    async fn keys_are_compared_byte_for_byte(stage: &Stage) -> Checked {
+    async fn keys_are_compared_byte_for_byte(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let key = "Ab:c'd";
@@ -140,7 +140,7 @@ cases!(
         Ok(())
     }
 
-    async fn a_note_keeps_its_last_value_exactly(stage: &Stage) -> Checked {
+    async fn a_note_keeps_its_last_value_exactly(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         ledger.apply([note("n", "first")]).await?;
         for value in ["007", " chá 🍵 \"verde\" '\\\n ", &"long".repeat(25_000)] {

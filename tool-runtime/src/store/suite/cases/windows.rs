@@ -1,12 +1,12 @@
 //! Timed tallies, and when a refused call would fit.
 
 use crate::store::suite::build::{add, entry, fits, member, members_fit, subtract};
-use crate::store::suite::case::{Case, cases};
-use crate::store::suite::expect::{Checked, expect, expect_eq};
+use crate::store::suite::case::{SuiteCase, cases};
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
 use crate::store::suite::stage::Stage;
 
 cases!(
-    async fn a_timed_entry_counts_until_its_end(stage: &Stage) -> Checked {
+    async fn a_timed_entry_counts_until_its_end(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         ledger
@@ -35,7 +35,7 @@ cases!(
         )
     }
 
-    async fn a_timed_entry_is_added_once_and_subtracted_once(stage: &Stage) -> Checked {
+    async fn a_timed_entry_is_added_once_and_subtracted_once(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let end = stage.now() + 1000;
         let one = entry("t", 3).ending_at(end);
@@ -52,7 +52,7 @@ cases!(
         )
     }
 
-    async fn a_timed_member_counts_until_its_last_entry_ends(stage: &Stage) -> Checked {
+    async fn a_timed_member_counts_until_its_last_entry_ends(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let a = member("t", "a").ending_at(now + 1000);
@@ -79,7 +79,7 @@ cases!(
             .await
     }
 
-    async fn a_refusal_says_when_enough_will_have_ended(stage: &Stage) -> Checked {
+    async fn a_refusal_says_when_enough_will_have_ended(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         ledger
@@ -103,7 +103,7 @@ cases!(
         Ok(())
     }
 
-    async fn a_refusal_says_when_another_member_will_have_gone(stage: &Stage) -> Checked {
+    async fn a_refusal_says_when_another_member_will_have_gone(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         for (name, wait) in [("a", 1000), ("b", 2000), ("a", 3000)] {
@@ -123,7 +123,7 @@ cases!(
         )
     }
 
-    async fn a_refusal_in_a_long_tally_never_says_too_early(stage: &Stage) -> Checked {
+    async fn a_refusal_in_a_long_tally_never_says_too_early(stage: &Stage) -> CaseResult {
         let ledger = stage.new_conversation()?;
         let now = stage.now();
         let entries = (1..=300).map(|wait| add(entry("t", 1).ending_at(now + wait)));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep};
 
-use super::link::{Connection, Link, Request, before};
+use super::link::{RedisConnection, RedisLink, ScriptRequest, before};
 use crate::store::error::StoreError;
 use crate::store::scope::Scope;
 use crate::util::sync::lock;
@@ -16,17 +16,17 @@ use crate::util::sync::lock;
 pub(super) const JOURNAL_LIFE: Duration = Duration::from_secs(600);
 const PAUSE: Duration = Duration::from_millis(500);
 /// Beyond this, what a transaction spent stays spent, which refuses more and never less.
-const MAX_DOUBTS: usize = 10_000;
+const MAX_UNCONFIRMED: usize = 10_000;
 
 /// A link, with the requests to revert that Redis has not confirmed yet.
-pub(super) struct Doubts {
-    pub link: Link,
+pub(super) struct Reverter {
+    pub link: RedisLink,
     /// By the id of the transaction.
-    open: Mutex<HashMap<String, Request>>,
+    open: Mutex<HashMap<String, ScriptRequest>>,
 }
 
-impl Doubts {
-    pub(super) fn new(link: Link) -> Self {
+impl Reverter {
+    pub(super) fn new(link: RedisLink) -> Self {
         Self {
             link,
             open: Mutex::default(),
@@ -34,9 +34,9 @@ impl Doubts {
     }
 
     /// `sent_on` is the connection that carried the transaction.
-    pub(super) fn add(self: &Arc<Self>, revert: Request, sent_on: Arc<Connection>) {
+    pub(super) fn add(self: &Arc<Self>, revert: ScriptRequest, sent_on: Arc<RedisConnection>) {
         let mut open = lock(&self.open);
-        if open.len() >= MAX_DOUBTS {
+        if open.len() >= MAX_UNCONFIRMED {
             return;
         }
         open.insert(revert.id.clone(), revert.clone());
@@ -48,11 +48,11 @@ impl Doubts {
 
     /// It is called before each operation, so that a retry finds what the first try spent.
     pub(super) async fn settle(&self, scope: &Scope) -> Result<(), StoreError> {
-        let is_related = |revert: &&Request| match &scope.owner {
+        let is_related = |revert: &&ScriptRequest| match &scope.owner {
             Some(_) => revert.scope.owner == scope.owner,
             None => revert.scope.id == scope.id,
         };
-        let related: Vec<Request> = lock(&self.open)
+        let related: Vec<ScriptRequest> = lock(&self.open)
             .values()
             .filter(is_related)
             .cloned()
@@ -65,7 +65,7 @@ impl Doubts {
     }
 
     /// This is for a retry that goes to another replica.
-    async fn pursue(self: Arc<Self>, revert: Request, sent_on: Arc<Connection>) {
+    async fn pursue(self: Arc<Self>, revert: ScriptRequest, sent_on: Arc<RedisConnection>) {
         let give_up = Instant::now() + JOURNAL_LIFE;
         // On the same connection, a server that was only paused runs it right after the transaction.
         let first_try = self.link.send_on(&sent_on, &revert);
