@@ -56,3 +56,23 @@ on_both!(
         assert!(error.to_string().contains("the same name"));
     }
 );
+
+#[test]
+fn a_tool_in_no_role_may_require_a_tool_that_is_in_one() {
+    /// Looks.
+    #[tool_runtime::tool(read_only)]
+    fn look() {}
+
+    /// Acts.
+    #[tool_runtime::tool(requires(look))]
+    fn act() {}
+
+    let catalog = tool_runtime::catalog![reader: [look], act].unwrap();
+    let session = catalog.bind(()).session();
+    assert_eq!(
+        session.call_blocking("act", "{}").code(),
+        "precondition_failed"
+    );
+    assert_eq!(session.call_blocking("look", "{}").code(), "ok");
+    assert_eq!(session.call_blocking("act", "{}").code(), "ok");
+}

@@ -163,8 +163,9 @@ impl Listing {
         }
         let mut needs = tool.needs;
         while let [need, rest @ ..] = needs {
-            if need.is_a_lookup && Self::find(all, need.id, *role).is_none() {
-                return Some(need.missing[(*role != 0) as usize]);
+            // A tool that is in no role may find its lookup in any role.
+            if need.is_a_lookup && *role != 0 && Self::find(all, need.id, *role).is_none() {
+                return Some(need.missing[1]);
             }
             if !Self::has(all, need.id) {
                 return Some(need.missing[0]);
