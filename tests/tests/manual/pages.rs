@@ -15,7 +15,9 @@ fn entries_of(folder: &str) -> Vec<PathBuf> {
 /// Each example must have a README.
 fn pages() -> Vec<PathBuf> {
     let mut pages = entries_of("docs");
-    pages.push(Path::new(ROOT).join("README.md"));
+    for page in ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"] {
+        pages.push(Path::new(ROOT).join(page));
+    }
     for example in entries_of("examples") {
         pages.push(example.join("README.md"));
     }
