@@ -58,12 +58,13 @@ fn idle_conversations_are_deleted_from_the_file() {
     );
 
     let db = rusqlite::Connection::open(&file).unwrap();
-    for sql in [
-        "SELECT count(*) FROM scopes",
-        "SELECT count(*) FROM counters",
+    // One conversation is left, and its `max_calls` takes two counters.
+    for (sql, expected) in [
+        ("SELECT count(*) FROM scopes", 1),
+        ("SELECT count(*) FROM counters", 2),
     ] {
         let count: u32 = db.query_row(sql, [], |row| row.get(0)).unwrap();
-        assert_eq!(count, 1, "{sql}");
+        assert_eq!(count, expected, "{sql}");
     }
 }
 
