@@ -231,3 +231,23 @@ fn a_tool_from_a_file_lists_an_added_guard_beside_its_own() {
         "{changes:?}"
     );
 }
+
+#[test]
+fn an_added_guard_holds_beside_the_dispatchers_default() {
+    let calls_that_run = |declaration: &str, default: u32| {
+        let catalog = both().with_guard("read", declaration).unwrap();
+        let session = catalog.bind(()).with_max_calls(default).session();
+        (0..9)
+            .filter(|_| session.call_blocking("read", A).is_ok())
+            .count()
+    };
+    assert_eq!(calls_that_run("max_calls = 100", 3), 3);
+    assert_eq!(calls_that_run("max_calls = 2", 3), 2);
+
+    let catalog = both().with_guard("read", "max_output = 100").unwrap();
+    let session = catalog.bind(()).with_max_output(3).session();
+    let cut = session
+        .call_blocking("read", r#"{"file": "abcdef"}"#)
+        .to_text();
+    assert!(cut.starts_with("abc") && !cut.contains("abcd"), "{cut}");
+}

@@ -130,3 +130,19 @@ fn a_rule_on_the_call_sees_an_absent_argument_and_a_rule_on_that_argument_does_n
     assert_eq!(seen(r#"{"c": 3}"#), r#"{"b":2}"#);
     assert_eq!(seen(r#"{"a": 1}"#), "1");
 }
+
+#[test]
+fn of_two_guards_of_one_kind_the_stricter_stays() {
+    let always =
+        tool_runtime::guard::Rule::new("always", "It holds.", ["pin"], |_, _| async { Ok(()) });
+    let tool = with_a_pin(json!({"type": "object", "properties": {"pin": {}}}));
+    let tool = tool
+        .approval()
+        .approval_unless(always)
+        .max_calls(3)
+        .max_calls(100);
+    let catalog = Catalog::new().with_tool(tool).unwrap();
+    assert_eq!(tool_tests::call(&catalog, "{}").code(), "approval_required");
+    let first = catalog.tool("pay").unwrap().guards().next().unwrap();
+    assert_eq!(first.to_string(), "max_calls = 3");
+}

@@ -8,7 +8,7 @@ use super::describe::{Prose, description};
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::{Effects, Origin, Tool};
 use crate::arguments::ToolHandler;
-use crate::guard::{DeclarationError, Guards, IntoGuard, Question};
+use crate::guard::{Guards, IntoGuard, Question};
 use crate::messages::Language;
 use crate::schema::Schema;
 
@@ -22,8 +22,8 @@ pub(crate) struct ToolBuilder {
     pub allows_markup: bool,
     pub guards: Guards,
     pub question: Option<Question>,
-    /// The first guard that could not be read. It keeps the tool from being built.
-    faulty_guard: Option<DeclarationError>,
+    /// The first guard that could not be added. It keeps the tool from being built.
+    faulty_guard: Option<CatalogError>,
 }
 
 /// What a function gives its tool, or what a closure and its schemas give.
@@ -43,10 +43,16 @@ impl ToolBuilder {
         }
     }
 
+    /// Of a kind that a tool has only once, the stricter guard stays.
     pub(crate) fn add_guard(&mut self, guard: impl IntoGuard) {
-        match guard.into_guard() {
-            Ok(guard) => self.guards.add(guard),
-            Err(error) => _ = self.faulty_guard.get_or_insert(error),
+        let added = match guard.into_guard() {
+            Ok(guard) => self.guards.tighten(guard).map_err(|reason| {
+                CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &self.name, reason)
+            }),
+            Err(error) => Err(CatalogError::in_guard(&self.name, error)),
+        };
+        if let Err(error) = added {
+            self.faulty_guard.get_or_insert(error);
         }
     }
 
@@ -88,7 +94,7 @@ impl ToolBuilder {
             return Err(self.invalid("it cannot be both read-only and destructive"));
         }
         match &self.faulty_guard {
-            Some(error) => Err(CatalogError::in_guard(&self.name, error.clone())),
+            Some(error) => Err(error.clone()),
             None => Ok(()),
         }
     }

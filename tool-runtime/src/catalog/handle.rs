@@ -132,7 +132,8 @@ impl<S> Catalog<S> {
     ///
     /// Give the guard as text, spelt as in `#[tool(..)]` with the names that the model sees, or as
     /// one of the [builders](crate::guard). It only tightens: a tool that already has a `timeout`,
-    /// a `max_output`, a `max_calls` or an `approval` keeps the stricter one.
+    /// a `max_output`, a `max_calls` or an `approval` keeps the stricter one, and a dispatcher's
+    /// default goes on holding.
     ///
     /// ```
     /// # use tool_runtime::{catalog, tool};

@@ -186,9 +186,9 @@ impl Tool {
     pub(super) fn with_guard(&self, guard: Guard) -> Result<Self, String> {
         let mut tool = self.copy();
         if let Origin::File { guards, .. } = &mut tool.origin {
-            guards.get_or_insert_default().tighten(guard.clone())?;
+            guards.get_or_insert_default().impose(guard.clone())?;
         }
-        tool.guards.tighten(guard)?;
+        tool.guards.impose(guard)?;
         tool.description = description(&tool.prose, &tool.guards, tool.language);
         tool.edition = random_number();
         Ok(tool)

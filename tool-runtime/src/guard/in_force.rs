@@ -22,7 +22,7 @@ impl<'a> GuardsInForce<'a> {
     /// A default holds unless the tool declares a guard of its kind.
     fn all(self) -> impl Iterator<Item = &'a Guard> {
         let defaults = self.defaults.as_slice().iter();
-        let in_force = defaults.filter(move |default| !self.declared.has_one_like(default));
+        let in_force = defaults.filter(move |default| !self.declared.overrides(default));
         self.declared.as_slice().iter().chain(in_force)
     }
 

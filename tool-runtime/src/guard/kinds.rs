@@ -1,6 +1,7 @@
 //! The list of the kinds of guard, and one tool's guards.
 
 use std::fmt::{self, Display};
+use std::mem::{Discriminant, discriminant};
 
 use serde_json::{Map, Value, json};
 
@@ -125,22 +126,28 @@ trait Variant: Stored {
 
 /// A tool's guards, by their [`rank`], and then in the order that they were declared.
 #[derive(Clone, Default)]
-pub(crate) struct Guards(Vec<Guard>);
+pub(crate) struct Guards {
+    list: Vec<Guard>,
+    /// The kinds that the tool did not declare, and was given in a finished catalog.
+    added_kinds: Vec<Discriminant<Guard>>,
+}
 
 impl Guards {
     /// Of a kind that a tool has only once, the later guard replaces the earlier.
     pub(crate) fn add(&mut self, guard: Guard) {
         if !guard.repeats() {
-            self.0.retain(|other| !is_same_kind(other, &guard));
+            self.list.retain(|other| !is_same_kind(other, &guard));
         }
-        let place = self.0.partition_point(|other| rank(other) <= rank(&guard));
-        self.0.insert(place, guard);
+        let place = self
+            .list
+            .partition_point(|other| rank(other) <= rank(&guard));
+        self.list.insert(place, guard);
     }
 
     /// Adds a guard so that every guard which was here still holds. Of a kind that a tool has only
     /// once, the stricter guard stays. The error says why neither is the stricter.
     pub(crate) fn tighten(&mut self, guard: Guard) -> Result<(), String> {
-        let present = self.0.iter().find(|own| is_same_kind(own, &guard));
+        let present = self.list.iter().find(|own| is_same_kind(own, &guard));
         let is_implied = match (present, &guard) {
             (Some(Guard::MaxCalls(old)), Guard::MaxCalls(new)) => old.calls() <= new.calls(),
             (Some(Guard::Timeout(old)), Guard::Timeout(new)) => old.duration() <= new.duration(),
@@ -162,18 +169,27 @@ impl Guards {
         Ok(())
     }
 
+    /// Like [`tighten`](Self::tighten), for a guard that the tool's author did not declare. Such a
+    /// guard holds beside a dispatcher's default, since it might loosen the default otherwise.
+    pub(crate) fn impose(&mut self, guard: Guard) -> Result<(), String> {
+        if !self.list.iter().any(|own| is_same_kind(own, &guard)) {
+            self.added_kinds.push(discriminant(&guard));
+        }
+        self.tighten(guard)
+    }
+
     pub(crate) fn rename(&mut self, renaming: &Renaming<'_>) {
-        for guard in &mut self.0 {
+        for guard in &mut self.list {
             guard.kind_mut().rename(renaming);
         }
     }
 
     pub(crate) fn as_slice(&self) -> &[Guard] {
-        &self.0
+        &self.list
     }
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = &dyn Kind> {
-        self.0.iter().map(Guard::kind)
+        self.list.iter().map(Guard::kind)
     }
 
     pub(crate) fn watches(&self) -> impl Iterator<Item = Watch<'_>> {
@@ -183,11 +199,13 @@ impl Guards {
     /// How many are of the kinds that a tool may have any number of.
     #[cfg(feature = "tooling")]
     pub(crate) fn repeated(&self) -> usize {
-        self.0.iter().filter(|guard| guard.repeats()).count()
+        self.list.iter().filter(|guard| guard.repeats()).count()
     }
 
-    pub(super) fn has_one_like(&self, guard: &Guard) -> bool {
-        self.0.iter().any(|own| is_same_kind(own, guard))
+    /// Whether the tool declares a guard that takes the place of this `default` of a dispatcher.
+    pub(super) fn overrides(&self, default: &Guard) -> bool {
+        self.list.iter().any(|own| is_same_kind(own, default))
+            && !self.added_kinds.contains(&discriminant(default))
     }
 
     /// The same guards, with `max_calls` as the limit that it stands for.
@@ -196,11 +214,11 @@ impl Guards {
             Guard::MaxCalls(max) => Guard::Limit(max.limit.clone()),
             other => other.clone(),
         };
-        Self(self.0.iter().map(spelt_out).collect())
+        self.list.iter().map(spelt_out).collect()
     }
 
     fn of_kind<K: Variant>(&self) -> Vec<&K> {
-        self.0.iter().filter_map(K::pick).collect()
+        self.list.iter().filter_map(K::pick).collect()
     }
 
     fn write<K: Variant>(&self, stored: &mut Map<String, Value>) {
@@ -233,7 +251,7 @@ fn rank(guard: &Guard) -> (Phase, bool) {
 }
 
 fn is_same_kind(a: &Guard, b: &Guard) -> bool {
-    std::mem::discriminant(a) == std::mem::discriminant(b)
+    discriminant(a) == discriminant(b)
 }
 
 #[cfg(feature = "tooling")]
