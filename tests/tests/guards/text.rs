@@ -80,6 +80,7 @@ fn a_mistake_that_only_text_can_have_says_what_to_write() {
         ("limit(calls = 1))", ")", "closes nothing"),
         ("limit(calls = 1]", "(", "has no `)`"),
         ("timeout = \"5s", "\"", "no closing quote"),
+        ("timeout = r#\"5s\"", "r", "no closing quote"),
         ("timeout = 5", "timeout", "write `timeout = \"..\"`"),
         ("timeout = '5s'", "timeout", "write `timeout = \"..\"`"),
         ("timeout = “5s”", "timeout", "write `timeout = \"..\"`"),

@@ -4,9 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tool_syntax::guard::UNASKED_QUESTION;
+
 use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
-use crate::guard::{Kind, Others, Question, SharedLimit, Watch};
+use crate::guard::{Kind, Others, SharedLimit, Watch};
 
 pub(super) fn refuse(tool: &Tool, reason: impl std::fmt::Display) -> CatalogError {
     CatalogError::in_tool(CatalogErrorKind::InvalidGuard, &tool.name, reason)
@@ -30,9 +32,8 @@ pub(super) fn check_catalog(
                 .check(tool.signature(), others)
                 .map_err(|reason| refuse(tool, reason))?;
         }
-        if tool.question.is_some() {
-            Question::check(tool.guards.kinds().any(Kind::may_ask))
-                .map_err(|reason| refuse(tool, reason))?;
+        if tool.question.is_some() && !tool.guards.kinds().any(Kind::may_ask) {
+            return Err(refuse(tool, UNASKED_QUESTION));
         }
     }
     check_shared(tools)?;

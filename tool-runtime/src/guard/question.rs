@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use tool_syntax::guard as syntax;
 
 use super::machinery::callback::{Callback, Halt};
 use super::machinery::candidate::Candidate;
@@ -27,19 +26,6 @@ pub(crate) enum Question {
 }
 
 impl Question {
-    /// Says why a tool cannot have a question. `is_asked` says whether any of its guards may ask.
-    pub(crate) fn check(is_asked: bool) -> Result<(), String> {
-        let owner = syntax::Owner {
-            asks_nobody: !is_asked,
-            ..syntax::Owner::default()
-        };
-        let question = syntax::Declaration::Question(syntax::RuleUse::default());
-        match question.mistakes(owner).pop() {
-            Some(mistake) => Err(mistake.message),
-            None => Ok(()),
-        }
-    }
-
     /// `None` if it takes an optional argument that was left out.
     pub(crate) async fn word(&self, call: &Candidate<'_>) -> Result<Option<String>, ToolError> {
         let text = match self {

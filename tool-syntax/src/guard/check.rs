@@ -13,6 +13,10 @@ use crate::name;
 /// this.
 pub const LARGEST_LIMIT: u64 = 1_000_000_000_000_000;
 
+/// What is wrong with a question on a tool that has no guard which may ask.
+pub const UNASKED_QUESTION: &str =
+    "nothing asks this question; add `approval`, or `else = approval` to a guard";
+
 /// Each key with a path doubles what a lookup records.
 const MAX_PATH_KEYS: usize = 6;
 
@@ -38,10 +42,9 @@ impl Declaration {
                 restriction(&guard.restriction, &mistakes);
             }
             Self::Limit(guard) => limit(guard, &mistakes),
-            Self::Question(question) if owner.asks_nobody => mistakes.at(
-                question.function.span,
-                "nothing asks this question; add `approval`, or `else = approval` to a guard",
-            ),
+            Self::Question(question) if owner.asks_nobody => {
+                mistakes.at(question.function.span, UNASKED_QUESTION);
+            }
             Self::MaxCalls(max) | Self::MaxOutput(max) => not_zero(max, &mistakes),
             Self::Timeout(after) => timeout(after, owner, &mistakes),
             Self::Rule(_) | Self::Question(_) | Self::Approval { .. } => {}

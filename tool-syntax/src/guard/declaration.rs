@@ -197,7 +197,7 @@ impl Display for Path {
 }
 
 /// The name of a tool, a rule or a parameter.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Name {
     /// The name without quotes or `r#`. A Rust path keeps its `::`.
     pub text: String,
@@ -219,7 +219,7 @@ impl From<&str> for Name {
 }
 
 /// `FUNCTION(parameter, ..)`: a rule or a question, and the tool's parameters that it is given.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct RuleUse {
     /// The Rust function.
     pub function: Name,

@@ -1,6 +1,6 @@
 //! Splits a declaration's text into tokens, as Rust would.
 
-use super::literal::{quoted, raw_string};
+use super::literal::{quoted, string};
 use super::mistake::{Mistake, Span};
 
 /// No declaration comes near this, and it keeps the tokens' tree from overflowing the stack.
@@ -89,10 +89,8 @@ impl<'t> Lexer<'t> {
 
     fn leaf(&mut self, first: char) -> Result<Token, Mistake> {
         let rest = self.rest();
-        let (kind, bytes) = if let Some((text, bytes)) = raw_string(rest) {
-            (TokenKind::String(text.to_owned()), bytes)
-        } else if first == '"' {
-            match quoted(rest, '"') {
+        let (kind, bytes) = if let Some(string) = string(rest) {
+            match string {
                 Ok((text, bytes)) => (TokenKind::String(text), bytes),
                 Err(message) => return self.take(1).refuse(message),
             }
@@ -154,6 +152,8 @@ fn character(text: &str) -> Option<(char, usize)> {
     if !text.starts_with('\'') {
         return None;
     }
-    let (inside, bytes) = quoted(text, '\'').ok()?;
+    // No character literal is longer than this, and a lone quote must not scan the rest of the text.
+    let longest = text.floor_char_boundary(r"'\u{10FFFF}'".len());
+    let (inside, bytes) = quoted(&text[..longest], '\'').ok()?;
     Some((inside.parse().ok()?, bytes))
 }

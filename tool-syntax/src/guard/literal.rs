@@ -15,6 +15,8 @@ pub enum Literal {
     Bool(bool),
 }
 
+const UNCLOSED: &str = "this string has no closing quote";
+
 pub(super) const DURATION_RULE: &str =
     "a duration is a whole number above zero and one of ms, s, m, h or d, such as \"5s\"";
 
@@ -55,13 +57,20 @@ pub(super) fn float(written: &str) -> Option<f64> {
     digits.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// The value of the raw string that `text` starts with, and the literal's length in bytes.
-pub(super) fn raw_string(text: &str) -> Option<(&str, usize)> {
+/// The value of the string that `text` starts with, and the literal's length in bytes. It is `None`
+/// if `text` starts with something else.
+pub(super) fn string(text: &str) -> Option<Result<(String, usize), &'static str>> {
+    if text.starts_with('"') {
+        return Some(quoted(text, '"'));
+    }
     let after_r = text.strip_prefix('r')?;
     let from_quote = after_r.trim_start_matches('#');
+    let inside = from_quote.strip_prefix('"')?;
     let closing = format!("\"{}", &after_r[..after_r.len() - from_quote.len()]);
-    let (value, after) = from_quote.strip_prefix('"')?.split_once(&closing)?;
-    Some((value, text.len() - after.len()))
+    Some(match inside.split_once(&closing) {
+        Some((value, after)) => Ok((value.to_owned(), text.len() - after.len())),
+        None => Err(UNCLOSED),
+    })
 }
 
 /// The value of the literal between two `quote`s that `text` starts with, and the literal's length
@@ -84,7 +93,7 @@ pub(super) fn quoted(text: &str, quote: char) -> Result<(String, usize), &'stati
             value.push(escape(&mut rest).ok_or(unknown)?);
         }
     }
-    Err("this string has no closing quote")
+    Err(UNCLOSED)
 }
 
 /// Reads what follows a backslash.

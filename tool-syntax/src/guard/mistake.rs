@@ -39,7 +39,7 @@ impl Span {
 }
 
 /// A value, and where it is written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Spanned<T> {
     /// The value.
     pub value: T,

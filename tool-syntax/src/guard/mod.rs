@@ -16,7 +16,7 @@ mod mistake;
 mod opt;
 mod parse;
 
-pub use self::check::{LARGEST_LIMIT, Owner};
+pub use self::check::{LARGEST_LIMIT, Owner, UNASKED_QUESTION};
 pub use self::declaration::{
     CallPattern, Declaration, Key, Limit, Measure, Mine, Name, NotAfter, Path, Prerequisite,
     Quantity, Restriction, RuleUse, Wording,
