@@ -5,7 +5,7 @@ use tool_runtime::provider::{Api, Finish, Provider};
 use tool_runtime::{Outcome, ToolError};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for api in Api::ALL {
+    for &api in Api::ALL {
         let Ok(reply) = api.read(text) else { continue };
         if *reply.finish() != Finish::Complete {
             assert!(reply.calls().is_empty());
