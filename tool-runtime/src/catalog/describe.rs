@@ -34,13 +34,6 @@ pub(crate) struct ListedError {
 }
 
 impl Prose {
-    pub(crate) fn of_text(text: String) -> Self {
-        Self {
-            writing: Writing::Text(text),
-            errors: Vec::new(),
-        }
-    }
-
     fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let own = match &mut self.writing {
             Writing::Comment { lines, .. } => &mut lines[..],

@@ -119,6 +119,7 @@ impl CallPattern {
         self.keys.iter().map(Key::their_column).collect()
     }
 
+    #[cfg(feature = "mcp")]
     pub(crate) fn my_paths(&self) -> impl Iterator<Item = &Path> {
         self.keys.iter().filter_map(|key| match &key.mine {
             Mine::Path(path) => Some(path),

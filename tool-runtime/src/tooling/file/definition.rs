@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::bounds::MAX_GUARDS;
 use super::shapes;
 use crate::arguments::Untyped;
-use crate::catalog::describe::Prose;
+use crate::catalog::describe::{Prose, Writing};
 use crate::catalog::{CatalogError, CatalogErrorKind, Effects, Origin, Tool, check_root};
 use crate::guard::Guards;
 use crate::messages::Language;
@@ -36,7 +36,10 @@ pub(super) fn to_tool(
         name: name.to_owned(),
         title: definition["title"].as_str().map(str::to_owned),
         icons: read_icons(&definition["icons"]),
-        prose: Prose::of_text(description.to_owned()),
+        prose: Prose {
+            writing: Writing::Text(description.to_owned()),
+            errors: Vec::new(),
+        },
         description: description.to_owned(),
         input,
         output: output?,
