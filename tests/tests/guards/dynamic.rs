@@ -52,7 +52,7 @@ on_both!(
         for (prerequisite, reason) in [
             (
                 Prerequisite::new("look").with_key("id", "x"),
-                "it has no parameter `x`",
+                "`act` has no parameter `x`",
             ),
             (
                 Prerequisite::new("name").with_key("id", "id"),

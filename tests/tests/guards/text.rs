@@ -93,13 +93,21 @@ fn a_mistake_that_only_text_can_have_says_what_to_write() {
         ("max_calls = MOST", "MOST", "a whole number"),
         ("max_calls = -1", "-1", "a whole number"),
         ("limit(sum(cents) = 49.90)", "49.90", "a whole number"),
-        ("limit(calls = 1,000)", "000", "the name of an option"),
+        (
+            "limit(calls = 1,000)",
+            "000",
+            "as in `limit(calls = 1_000)`",
+        ),
         ("max_calls = 5_000_000_000", "5_000_000_000", "too large"),
         ("requires(get-order)", "-", "in quotes"),
         ("requires(shop.get)", ".", "in quotes"),
         ("requires(get(order-id))", "-", "in quotes"),
         ("requires(get(id = order-id))", "-", "`self.\"order-id\"`"),
         ("requires(get(id = [1]))", "[1]", "a key takes a string"),
+        ("requires(get(id == id))", "=", "one `=`"),
+        ("requires(get || list)", "|", "one `|`"),
+        ("limit(calls: 3)", ":", "`name = value`"),
+        ("approval = true", "approval", "write `approval` or"),
         ("rule(even(id))", "even", "`Rule::new`"),
         ("approval(unless = small(id))", "small", "`Rule::new`"),
         (&too_deep, "(", "nested 32 deep"),
@@ -191,6 +199,30 @@ fn a_name_that_is_no_rust_name_goes_in_quotes() {
     let act = |arguments| session.call_blocking("act", arguments).code().to_owned();
     assert_eq!(act(r#"{"order-id": 2}"#), "ok");
     assert_eq!(act(r#"{"order-id": 1}"#), "precondition_failed");
+}
+
+#[test]
+fn a_wrong_name_is_told_the_right_one() {
+    for (text, advice) in [
+        (
+            r#"not_after(get("order-id" = "order-id"))"#,
+            r#"write `self."order-id"`"#,
+        ),
+        (
+            "not_after(get(order_id = id))",
+            "`get` has no parameter `order_id`; did you mean `order-id`?",
+        ),
+        (
+            "not_after(get(id = orderId))",
+            "`act` has no parameter `orderId`; did you mean `order-id`?",
+        ),
+        ("not_after(gte)", "did you mean `get`?"),
+    ] {
+        let error = guarded(text).unwrap_err().to_string();
+        assert!(error.contains(advice), "{error}");
+    }
+    assert!(guarded(r#"not_after(get(id = "id"))"#).is_ok());
+    assert!(guarded(r#"limit(calls = 1, per(self."order-id"))"#).is_ok());
 }
 
 /// Compares each key's literal, as rustc reads it, with what text and an attribute make of it.

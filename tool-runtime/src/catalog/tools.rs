@@ -264,6 +264,10 @@ impl Tools {
 }
 
 impl Others for Tools {
+    fn nearest(&self, tool: &str) -> Option<&str> {
+        nearest(tool, self.iter().map(Tool::name))
+    }
+
     fn signature(&self, tool: &str) -> Option<Signature<'_>> {
         self.get(tool).map(|entry| entry.tool.signature())
     }

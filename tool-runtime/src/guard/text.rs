@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::time::Duration;
 
-use tool_syntax::guard::{Declaration, Mistake, Owner, Quantity, parse};
+use tool_syntax::guard::{Declaration, Mistake, Owner, Quantity, RuleUse, parse};
 
 use super::approval::Approval;
 use super::kinds::Guard;
@@ -100,17 +100,19 @@ fn read(text: &str) -> Result<Guard, Mistake> {
             Guard::Timeout(Timeout::new(Duration::from_millis(after.value)))
         }
         Declaration::MaxOutput(max) => Guard::MaxOutput(MaxOutput::new(number(&max)?)),
-        Declaration::Rule(used)
-        | Declaration::Question(used)
-        | Declaration::Approval { unless: Some(used) } => {
-            return Err(Mistake {
-                span: used.function.span,
-                message: "text cannot name a function; give it as a closure, \
-                          with `Rule::new` or `DynamicTool::question`"
-                    .to_owned(),
-            });
+        Declaration::Rule(used) => return Err(needs_code(&used, "`Rule::new`")),
+        Declaration::Question(used) => return Err(needs_code(&used, "`DynamicTool::question`")),
+        Declaration::Approval { unless: Some(used) } => {
+            return Err(needs_code(&used, "`Approval::waived_by` and `Rule::new`"));
         }
     })
+}
+
+fn needs_code(used: &RuleUse, builder: &str) -> Mistake {
+    Mistake {
+        span: used.function.span,
+        message: format!("text cannot name a function; give it as a closure, with {builder}"),
+    }
 }
 
 fn number<T: TryFrom<u64>>(max: &Quantity) -> Result<T, Mistake> {

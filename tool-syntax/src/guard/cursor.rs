@@ -131,7 +131,9 @@ impl<'t> Cursor<'t> {
         while !self.is_empty() {
             items.push(read(&mut self)?);
             if !self.is_empty() && !self.skip(',') {
-                return self.unexpected("expected `,`");
+                return self.unexpected(
+                    "write `name`, `name = value` or `name(..)`, and a `,` before the next",
+                );
             }
         }
         Ok(items)
@@ -144,7 +146,9 @@ impl<'t> Cursor<'t> {
     ) -> Result<T, Mistake> {
         let item = read(&mut self)?;
         if !self.is_empty() {
-            return self.unexpected("unexpected token");
+            return self.unexpected(
+                "this takes one name, or one function with its parameters; remove the rest",
+            );
         }
         Ok(item)
     }

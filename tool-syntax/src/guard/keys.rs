@@ -24,7 +24,9 @@ pub(super) fn calls(cursor: &mut Cursor<'_>) -> Result<Vec<CallPattern>, Mistake
 
 fn call(cursor: &mut Cursor<'_>) -> Result<CallPattern, Mistake> {
     let Some(tool) = cursor.item_name() else {
-        return cursor.span().refuse("expected the name of a tool");
+        return cursor.span().refuse(
+            "expected a tool, such as `get_order` or `\"get-order\"`, with one `|` between two",
+        );
     };
     let keys = match cursor.parentheses() {
         Some(list) => list.separated(key)?,
@@ -51,17 +53,15 @@ fn mine(cursor: &mut Cursor<'_>) -> Result<Mine, Mistake> {
     if let Some(TokenKind::Word(word)) = cursor.peek()
         && word.parse::<bool>().is_err()
     {
-        let mut ahead = *cursor;
-        ahead.advance();
-        if word == "self" && ahead.skip('.') && matches!(ahead.peek(), Some(TokenKind::String(_))) {
-            *cursor = ahead;
-        }
         let mine = path(cursor)?;
         if cursor.is_at('-') && mine.is_bare() {
             let message = "here, write a name that has a `-` as in `self.\"order-id\"`";
             return cursor.span().refuse(message);
         }
         return Ok(Mine::Path(mine));
+    }
+    if cursor.is_at('=') {
+        return cursor.span().refuse("write a key with one `=`");
     }
     let value = cursor.value();
     match literal(value) {
@@ -89,6 +89,7 @@ fn literal(mut value: Cursor<'_>) -> Option<Literal> {
 }
 
 pub(super) fn path(cursor: &mut Cursor<'_>) -> Result<Path, Mistake> {
+    skip_self(cursor);
     let is_result = matches!(cursor.peek(), Some(TokenKind::Word(word)) if word == "return");
     let Some(root) = cursor.name() else {
         let message = "expected a parameter's name, or a path such as `return.id`";
@@ -113,4 +114,15 @@ pub(super) fn path(cursor: &mut Cursor<'_>) -> Result<Path, Mistake> {
         steps,
         span,
     })
+}
+
+/// Moves past the `self.` of `self."order-id"`. Before anything else, `self` is a name like any other.
+fn skip_self(cursor: &mut Cursor<'_>) {
+    let mut ahead = *cursor;
+    let is_self = ahead
+        .name()
+        .is_some_and(|name| name.text == "self" && !name.is_quoted);
+    if is_self && ahead.skip('.') && matches!(ahead.peek(), Some(TokenKind::String(_))) {
+        *cursor = ahead;
+    }
 }

@@ -32,7 +32,7 @@ impl<'t> Opt<'t> {
     pub(super) fn parse(cursor: &mut Cursor<'t>) -> Result<Self, Mistake> {
         let start = cursor.span();
         let Some(name) = cursor.item_name().filter(|name| !name.is_quoted) else {
-            return start.refuse("expected the name of an option");
+            return start.refuse("expected a name, as in `limit(calls = 1_000)`");
         };
         let list = cursor.parentheses();
         let value = cursor.skip('=').then(|| cursor.value());
@@ -73,7 +73,10 @@ impl<'t> Opt<'t> {
         match (self.list, self.value) {
             (None, None) => Ok(Vec::new()),
             (Some(list), None) => list.separated(Self::parse),
-            (_, Some(_)) => self.should_be("(..)"),
+            (_, Some(_)) => {
+                let name = &self.name.text;
+                Err(self.mistake(format!("write `{name}` or `{name}(..)`, with no `= ..`")))
+            }
         }
     }
 

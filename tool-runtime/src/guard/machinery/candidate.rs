@@ -48,9 +48,17 @@ impl Candidate<'_> {
 pub(crate) trait Others: Sync {
     fn signature(&self, tool: &str) -> Option<Signature<'_>>;
 
+    /// The tool that a misspelt name was probably meant to be.
+    fn nearest(&self, tool: &str) -> Option<&str>;
+
     fn find(&self, tool: &str) -> Result<Signature<'_>, String> {
-        self.signature(tool)
-            .ok_or_else(|| format!("a guard names `{tool}`, which is not in the catalog"))
+        self.signature(tool).ok_or_else(|| {
+            let absent = format!("a guard names `{tool}`, which is not in the catalog");
+            match self.nearest(tool) {
+                Some(meant) => format!("{absent}; did you mean `{meant}`?"),
+                None => absent,
+            }
+        })
     }
 }
 

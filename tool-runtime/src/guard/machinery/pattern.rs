@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tool_syntax::guard as syntax;
+use tool_syntax::name::suggest;
 
 use super::candidate::Candidate;
 use super::path::Path;
@@ -13,6 +14,7 @@ use super::rows::{Cell, Column};
 use crate::json::Json;
 use crate::messages::{EarlierCall, KeyValue, NamedKey};
 use crate::schema::Schema;
+use crate::schema::node::Property;
 use crate::util::token::digest;
 
 /// A call of another tool, such as `get_order(order_id, return.status = "delivered")`.
@@ -172,6 +174,12 @@ impl CallPattern {
                         "the literal for `{theirs}` must be one value, not {value}"
                     ));
                 }
+                Mine::Literal(value) if is_a_name_in_quotes(value, own) => {
+                    return Err(format!(
+                        "on the right of a key, {value} is a literal and not the parameter of that \
+                         name; write `self.{value}`"
+                    ));
+                }
                 Mine::Literal(value) if other.reach(theirs)?.allows(value) => true,
                 Mine::Literal(value) => {
                     return Err(format!("the `{theirs}` of `{name}` can never be {value}"));
@@ -228,22 +236,32 @@ impl CallPattern {
     }
 }
 
+/// Whether the literal is the name of a parameter that only quotes can spell. Its author then meant
+/// the parameter, and a ban that compared with the text would never hold.
+fn is_a_name_in_quotes(literal: &Value, own: Signature<'_>) -> bool {
+    let is_a_word = |name: &str| name.chars().all(|one| one.is_alphanumeric() || one == '_');
+    literal
+        .as_str()
+        .is_some_and(|name| !is_a_word(name) && own.input.parameter(name).is_some())
+}
+
+fn parameter<'a>(tool: Signature<'a>, path: &Path) -> Result<&'a Property, String> {
+    let name = path.spoken();
+    tool.input.parameter(&name).ok_or_else(|| {
+        let known = tool.input.root().properties.iter();
+        let hint = suggest(&name, known.map(|property| property.name.as_str()));
+        format!("`{}` has no parameter `{name}`; {hint}", tool.name)
+    })
+}
+
 fn whole_types_overlap(
     other: Signature<'_>,
     theirs: &Path,
     own: Signature<'_>,
     mine: &Path,
 ) -> Result<bool, String> {
-    let Some(their_parameter) = other.input.parameter(&theirs.spoken()) else {
-        return Err(format!(
-            "`{}` has no parameter `{}`",
-            other.name,
-            theirs.spoken()
-        ));
-    };
-    let Some(my_parameter) = own.input.parameter(&mine.spoken()) else {
-        return Err(format!("it has no parameter `{}`", mine.spoken()));
-    };
+    let their_parameter = parameter(other, theirs)?;
+    let my_parameter = parameter(own, mine)?;
     check_default(other.name, theirs, &their_parameter.node)?;
     check_default(own.name, mine, &my_parameter.node)?;
     Ok(their_parameter.node.types.overlaps(my_parameter.node.types))
