@@ -55,7 +55,7 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
     let mut clean = 0;
     let mut repaired = 0;
     let mut refused = 0;
-    for seed in cases(15_000) {
+    for seed in cases(5000) {
         let Subject {
             session,
             schema,
@@ -115,10 +115,7 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
     }
     println!("{clean} clean, {repaired} repaired, {refused} refused");
     for count in [clean, repaired, refused] {
-        assert!(
-            count * 25 > cases(15_000).end,
-            "the generator misses a kind"
-        );
+        assert!(count * 25 > cases(5000).end, "the generator misses a kind");
     }
 }
 

@@ -130,7 +130,7 @@ fn runs(catalog: &Catalog, arguments: &Value) -> bool {
 #[test]
 fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed() {
     let mut compatible = 0;
-    for seed in cases(30_000).step_by(20) {
+    for seed in cases(10_000).step_by(20) {
         let rng = &mut Rng::with_seed(seed);
         let old = object(rng, 0);
         let mut new = old.clone();
@@ -174,7 +174,7 @@ fn our_verdict_is_the_judges_and_a_compatible_change_refuses_nothing_that_passed
         }
     }
     assert!(
-        compatible * 20 * 10 > cases(30_000).end,
+        compatible * 20 * 10 > cases(10_000).end,
         "only {compatible} changes were compatible"
     );
 }

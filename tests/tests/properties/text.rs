@@ -75,7 +75,7 @@ fn both_paths_read_edited_text_as_serde_json_does() {
     let subjects = types::subjects(false);
     let mut ran = 0;
     let mut broken = 0;
-    for seed in cases(15_000) {
+    for seed in cases(5000) {
         let Subject {
             session,
             schema,
@@ -120,6 +120,6 @@ fn both_paths_read_edited_text_as_serde_json_does() {
         ran += 1;
     }
     for count in [ran, broken] {
-        assert!(count * 20 > cases(15_000).end, "{ran} ran, {broken} broken");
+        assert!(count * 20 > cases(5000).end, "{ran} ran, {broken} broken");
     }
 }

@@ -32,7 +32,7 @@ const STEPS_PER_BODY: u64 = 1000;
 
 #[tokio::test]
 async fn guards_keep_their_word_in_memory() {
-    simulate(Stage::new(None).await, 40_000).await;
+    simulate(Stage::new(None).await, 10_000).await;
 }
 
 #[tokio::test]

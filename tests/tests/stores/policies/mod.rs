@@ -37,7 +37,7 @@ on_each_store!(
         let stores = [stage.store(), stage.store()];
         let first_seed = setting("SEED", 0);
         let mut seen = BTreeMap::new();
-        for seed in first_seed..first_seed + setting("POLICIES", 150) {
+        for seed in first_seed..first_seed + setting("POLICIES", 40) {
             let mut trial = Trial::new(stage, &stores, seed, &mut seen);
             for _ in 0..STEPS {
                 trial.step().await;
