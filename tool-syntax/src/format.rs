@@ -36,6 +36,7 @@ pub enum FormatKind {
     Ipv4,
     Ipv6,
     Uuid,
+    Path,
 }
 
 impl Format {
@@ -54,6 +55,14 @@ impl Format {
         (self.test)(text)
     }
 }
+
+/// Marks a file path for the guards. Any text has this format, and no schema publishes it.
+pub static PATH: Format = Format {
+    kind: FormatKind::Path,
+    name: "path",
+    form: "a file path",
+    test: |_| true,
+};
 
 static ALL: &[Format] = &[
     Format {
@@ -247,6 +256,12 @@ pub fn is_uuid(text: &str) -> bool {
     static SHAPE: LazyLock<Matcher> =
         LazyLock::new(|| whole_text("[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"));
     SHAPE.is_match(text)
+}
+
+/// A URI or a relative reference in the normal form of RFC 3986.
+pub fn normalised_uri(text: &str) -> Option<String> {
+    let parsed = fluent_uri::UriRef::parse(text).ok()?;
+    Some(parsed.normalize().into_string())
 }
 
 /// The text that a URI's fragment stands for.

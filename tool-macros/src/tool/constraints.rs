@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{Expr, LitStr};
-use tool_syntax::format::Format;
+use tool_syntax::format::{Format, PATH};
 use tool_syntax::name::suggest;
 use tool_syntax::options::Report;
 use tool_syntax::pattern::Pattern;
@@ -97,8 +97,9 @@ impl FormatConstraint {
     }
 
     fn named(name: &LitStr) -> syn::Result<Self> {
-        let Some(format) = Format::named(&name.value()) else {
-            let hint = suggest(&name.value(), Format::names());
+        let path = (name.value() == PATH.name).then_some(&PATH);
+        let Some(format) = Format::named(&name.value()).or(path) else {
+            let hint = suggest(&name.value(), Format::names().chain([PATH.name]));
             return refuse(name, format!("this format is not enforced; {hint}"));
         };
         Ok(Self {

@@ -423,6 +423,7 @@ impl Phrasebook for English {
             Fault::DecimalTooLong => {
                 "must be a plain decimal with at most 28 digits, such as 49.90".into()
             }
+            Fault::RelativePath => "must be an absolute path".into(),
             Fault::NumberTooLarge => "is too large a number; send a smaller one".into(),
             Fault::TooIntricate => "is too intricate to check".into(),
             Fault::SecretRejected => "is not a valid value; check it and send it again".into(),

@@ -85,6 +85,8 @@ pub(crate) enum Fault<'a> {
     DecimalNeedsQuotes,
     DecimalTooLong,
     NumberTooLarge,
+    /// A guard reads the file path, and cannot tell which file a relative one names.
+    RelativePath,
     TooIntricate,
     /// The parameter's type refused a sensitive value, and its reason may quote that value.
     SecretRejected,

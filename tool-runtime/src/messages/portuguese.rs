@@ -414,6 +414,7 @@ impl Phrasebook for Portuguese {
             Fault::DecimalTooLong => {
                 "deve ser um decimal simples com no máximo 28 dígitos, como 49.90".into()
             }
+            Fault::RelativePath => "deve ser um caminho absoluto".into(),
             Fault::NumberTooLarge => "é um número grande demais; envie um menor".into(),
             Fault::TooIntricate => "é complexo demais para ser verificado".into(),
             Fault::SecretRejected => "não é um valor válido; confira-o e envie de novo".into(),
@@ -822,6 +823,7 @@ fn predicate(requirement: &Requirement<'_>) -> String {
 
 fn form(format: &Format) -> &'static str {
     match format.kind {
+        FormatKind::Path => "um caminho de arquivo",
         FormatKind::Date => "uma data válida no formato AAAA-MM-DD",
         FormatKind::Time => {
             "um horário no formato HH:MM:SS com fuso, como 14:30:00Z ou 14:30:00-03:00"

@@ -64,6 +64,7 @@ impl<T: Argument> Param<T> {
             name: self.name,
             description: Docs::parse(docs).render(),
             schema: SchemaGenerator::subschema_for::<T>,
+            complaint: |text| Some(from_text::<T>(text).err()?.inner().to_string()),
             optional: left_out::<T>().is_some(),
             sensitive: false,
             flattened: false,

@@ -15,6 +15,7 @@ mod foreign;
 #[cfg(feature = "jsonschema")]
 mod judge;
 mod limits;
+pub(crate) mod meaning;
 mod near_miss;
 pub(crate) mod node;
 mod parse;

@@ -9,6 +9,7 @@ use tool_syntax::pattern::Pattern;
 use super::choices::Choices;
 use super::constraint::Constraint;
 use super::delegated::{Delegated, Keyword};
+use super::meaning::Meaning;
 use super::path::{self, ValuePath};
 use super::spellings::Spellings;
 use super::subject::Subject;
@@ -26,6 +27,8 @@ pub(crate) struct Node {
     pub width: Option<&'static str>,
     /// Whether a string stands for the number that is written in it, and has the same bounds.
     pub is_decimal: bool,
+    /// What its values stand for, where no published keyword says so.
+    pub marked_as: Option<Meaning>,
 
     pub prefix_items: Vec<Node>,
     pub items: Option<Box<Node>>,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::delegated::{Keyword, Operand};
 use super::node::Node;
-use super::parse::DECIMAL;
+use super::parse::{DECIMAL, MEANING};
 use super::tree::Schema;
 use super::types::Types;
 use crate::patch::CLEARS;
@@ -100,6 +100,11 @@ impl<'s> Printer<'s> {
 
         if self.purpose == PrintPurpose::Recording && node.null_clears {
             out.insert(CLEARS.into(), true.into());
+        }
+        if self.purpose == PrintPurpose::Recording
+            && let Some(meaning) = node.marked_as
+        {
+            out.insert(MEANING.into(), json!(meaning));
         }
 
         let mut all_of = self.each(&node.all_of);

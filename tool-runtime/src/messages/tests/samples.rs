@@ -359,6 +359,7 @@ fn faults(said: &mut Said) {
         Fault::DecimalNeedsQuotes,
         Fault::DecimalTooLong,
         Fault::NumberTooLarge,
+        Fault::RelativePath,
         Fault::TooIntricate,
         Fault::SecretRejected,
         Fault::FitsNoVariant,

@@ -6,7 +6,8 @@
 use serde_json::{Value, json};
 
 use super::keywords::{has_type, items, type_names};
-use crate::schema::parse::DECIMAL;
+use crate::schema::meaning::Meaning;
+use crate::schema::parse::{DECIMAL, MEANING};
 
 /// What schemars publishes for `Decimal` and `BigDecimal`.
 pub(super) const DECIMAL_PATTERN: &str = r"^-?\d+(\.\d+)?([eE]\d+)?$";
@@ -28,6 +29,8 @@ pub(super) fn close_gaps(schema: &mut Value) -> Result<(), String> {
         let has_its_own_pattern = schema["pattern"] == DECIMAL_PATTERN;
         if has_its_own_pattern || has_any(schema, &["minimum", "maximum"]) {
             schema[DECIMAL] = true.into();
+        } else {
+            schema[MEANING] = json!(Meaning::Decimal);
         }
         if !has_its_own_pattern || has_any(schema, &["minLength", "maxLength", "allOf"]) {
             keep_only(schema, "string");
@@ -96,7 +99,10 @@ fn close_bytes(schema: &mut Value) -> Result<(), String> {
             keep_only(schema, "string");
             Ok(())
         }
-        (false, false) => Ok(()),
+        (false, false) => {
+            schema[MEANING] = json!(Meaning::Bytes);
+            Ok(())
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use crate::messages::{Description, Language, TextForm};
 use crate::patch::CLEARS;
 use crate::schema::constraint::Constraint;
 use crate::schema::error::SchemaError;
-use crate::schema::parse::DECIMAL;
-use crate::schema::parse::UNSEEN_DEFAULT;
+use crate::schema::meaning::Meaning;
+use crate::schema::parse::{DECIMAL, MEANING, UNSEEN_DEFAULT};
 use crate::schema::path;
 use crate::util::budget::Budget;
 
@@ -256,7 +256,7 @@ fn replace_own_format(schema: &mut Value, language: Language) {
     let Value::Object(keywords) = schema else {
         return;
     };
-    keywords.shift_remove("format");
+    unpublish_format(keywords);
     let pattern = match form {
         TextForm::LocalTime => format!("^{TIME}$"),
         TextForm::LocalDateTime => format!("^{DATE}T{TIME}$"),
@@ -273,11 +273,20 @@ fn drop_narrow_format(schema: &mut Value) {
     // `BigDecimal` writes an exponent, which schemars does not allow for.
     if schema["pattern"] == r"^-?\d+(\.\d+)?$" {
         schema["pattern"] = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$".into();
+        schema[MEANING] = json!(Meaning::Decimal);
     }
     if matches!(schema["format"].as_str(), Some("duration" | "uri"))
         && let Value::Object(keywords) = schema
     {
-        keywords.shift_remove("format");
+        unpublish_format(keywords);
+    }
+}
+
+/// Takes the format away, and keeps what it means for the guards.
+fn unpublish_format(keywords: &mut Keywords) {
+    let format = keywords.shift_remove("format").unwrap_or_default();
+    if let Some(meaning) = format.as_str().and_then(Meaning::of_format) {
+        keywords.insert(MEANING.into(), json!(meaning));
     }
 }
 

@@ -12,6 +12,7 @@ use super::normalise::{self, Contract, normalise};
 use crate::messages::Language;
 use crate::schema::error::SchemaError;
 use crate::schema::limits;
+use crate::schema::meaning::probe::{Complaint, mark_strings};
 use crate::schema::parse::{self, SENSITIVE, Source};
 use crate::schema::tree::Schema;
 
@@ -23,6 +24,7 @@ pub(crate) struct Parameter {
     pub name: &'static str,
     pub description: String,
     pub schema: SchemaFn,
+    pub complaint: Complaint,
     pub optional: bool,
     pub sensitive: bool,
     pub flattened: bool,
@@ -93,6 +95,7 @@ fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Value {
             restore(recursive, own, referrer.definitions());
         }
     }
+    mark_strings(&mut schema, parameter.complaint);
     schema
 }
 

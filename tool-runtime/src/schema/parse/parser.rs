@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use tool_syntax::format::Format;
+use tool_syntax::format::{Format, PATH};
 
 use crate::patch::CLEARS;
 use crate::schema::constraint::{Constraint, compile_pattern};
@@ -13,6 +13,7 @@ use crate::schema::delegated::{self, Delegated};
 use crate::schema::error::SchemaError;
 use crate::schema::finish::finish;
 use crate::schema::limits::{self, MAX_DEPTH, NODE_BYTES, bytes};
+use crate::schema::meaning::Meaning;
 use crate::schema::node::{Node, PatternProperty, Property};
 use crate::schema::path;
 use crate::schema::references::{self, References};
@@ -29,6 +30,8 @@ pub(in crate::schema) const UNSEEN_DEFAULT: &str = "x-unseen-default";
 
 /// Marks a number that may also be written in a string.
 pub(in crate::schema) const DECIMAL: &str = "x-decimal";
+/// Holds the [`Meaning`] of a value whose published schema does not give it.
+pub(in crate::schema) const MEANING: &str = "x-meaning";
 
 const IGNORED: &[&str] = &[
     "title",
@@ -174,6 +177,10 @@ impl<'v> Parser<'v> {
                 && let Some(named) = value.as_str().and_then(Width::named)
             {
                 width = Some(named);
+            } else if keyword == "format" && value == PATH.name {
+                node.marked_as = Some(Meaning::Path);
+            } else if keyword == MEANING {
+                node.marked_as = Meaning::deserialize(value).ok();
             } else if keyword == "format"
                 && let Some(name) = self.unknown_format(value)
             {
