@@ -45,6 +45,10 @@ fn give_voucher() -> &'static str {
     "Given."
 }
 
+/// Hands out a ticket.
+#[tool(limit(successes = 40, within = "30m", scope = caller))]
+fn ticket() {}
+
 fn main() -> ExitCode {
-    cli::run(catalog![list_orders, cancel, credit, give_voucher].unwrap())
+    cli::run(catalog![list_orders, cancel, credit, give_voucher, ticket].unwrap())
 }

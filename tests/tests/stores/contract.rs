@@ -14,6 +14,11 @@ fn the_memory_store_passes_the_suite_without_a_runtime() {
     pollster::block_on(passes(Stage::in_memory()));
 }
 
+#[test]
+fn sqlite_passes_the_suite_without_a_runtime() {
+    pollster::block_on(passes(Stage::on_sqlite()));
+}
+
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn redis_passes_the_suite() {

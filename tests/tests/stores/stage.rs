@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use sqlite_store::SqliteStore;
 use tempfile::TempDir;
 use tool_runtime::{Dispatcher, Store};
 use tool_tests::Clock;
@@ -57,8 +56,8 @@ impl Stage {
         }
     }
 
-    /// Whether the store is one of the library's own.
-    pub fn is_built_in(&self) -> bool {
+    /// Whether the store remembers that a restored text named no store.
+    pub fn keeps_imports_nameless(&self) -> bool {
         !matches!(self.backend, Backend::Sqlite(_))
     }
 
@@ -80,9 +79,7 @@ impl Stage {
     pub fn store(&self) -> Store {
         match &self.backend {
             Backend::Memory(store) => store.clone(),
-            Backend::Sqlite(folder) => {
-                Store::new(SqliteStore::open(folder.path().join("store.sqlite")).unwrap())
-            }
+            Backend::Sqlite(folder) => Store::sqlite(folder.path().join("store.sqlite")).unwrap(),
             Backend::Redis(redis) => Store::redis(&redis.url()).unwrap(),
             Backend::Cluster { cluster, replicas } => {
                 // Each is given the next node, so that some are given one without their keys.

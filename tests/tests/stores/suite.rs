@@ -122,7 +122,7 @@ on_each_store!(
         let session = stage.replica().restore(saved).await.unwrap();
         let saved_again = session.save().await.unwrap();
         let in_format_2 = include_str!("../guards/session-v2.json");
-        if stage.is_built_in() {
+        if stage.keeps_imports_nameless() {
             assert_eq!(saved_again, in_format_2);
         } else {
             // Any other store adds its name to a text that had none.

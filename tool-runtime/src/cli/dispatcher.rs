@@ -29,6 +29,11 @@ pub(super) struct DispatcherFlags {
     /// How long running calls get to finish after SIGINT or SIGTERM [default: 10]
     #[arg(long, value_name = "SECONDS")]
     grace: Option<u64>,
+    /// Keep lookups, counts and approvals in this SQLite file
+    #[cfg(feature = "sqlite")]
+    #[cfg_attr(feature = "redis", arg(conflicts_with = "redis"))]
+    #[arg(long, value_name = "FILE")]
+    store: Option<PathBuf>,
     /// Keep lookups, counts and approvals on this Redis server
     #[cfg(feature = "redis")]
     #[arg(long, value_name = "URL")]
@@ -72,6 +77,10 @@ impl DispatcherFlags {
         }
         if self.strict_audit {
             dispatcher = dispatcher.with_strict_audit(true);
+        }
+        #[cfg(feature = "sqlite")]
+        if let Some(path) = &self.store {
+            dispatcher = dispatcher.with_store(crate::store::Store::sqlite(path)?);
         }
         #[cfg(feature = "redis")]
         if let Some(url) = &self.redis {

@@ -73,6 +73,15 @@ pub trait Ledger: Send + Sync {
     /// forgotten, but every tally and note is taken, even beyond [`Scope::max_restrictions`].
     fn replace<'a>(&'a self, seen: Stamp, new: &'a Contents, time: Time) -> StoreFuture<'a, bool>;
 
+    /// Reads the store's own clock, in milliseconds since 1970, if the store has one.
+    ///
+    /// The library then passes that time to the other operations, so that replicas whose clocks
+    /// disagree still agree on when a window ends. It asks before each operation, so the answer
+    /// should seldom need a round trip. A store that wraps another passes the call on.
+    fn now(&self) -> Option<StoreFuture<'_, u64>> {
+        None
+    }
+
     /// Says that the session is being saved or restored, so its contents must outlive this ledger
     /// and be found by other ledgers with the same [key](Scope::key).
     ///

@@ -50,9 +50,23 @@ impl Store {
         Self::new(Memory::new(conversations))
     }
 
+    /// In the SQLite file at `path`, shared by every process on this machine that opens the file.
+    ///
+    /// The file is created if it is not there, and only its owner may then read it. A call's counts
+    /// are on the disk before its body starts. The store has a thread of its own, so it holds up no
+    /// executor and needs none. The file must not be on a network file system.
+    ///
+    /// # Errors
+    /// If the file cannot be opened, is no store, or was written by a later release.
+    #[cfg(feature = "sqlite")]
+    pub fn sqlite(path: impl AsRef<std::path::Path>) -> Result<Self, StoreError> {
+        Ok(Self::new(super::sqlite::Sqlite::open(path.as_ref())?))
+    }
+
     /// On the Redis or Valkey server at `url`, shared by every process that uses it. For a cluster,
     /// `url` is that of any of its nodes. Calls need a tokio runtime. It connects on first use, and
-    /// again by itself after an outage or a failover.
+    /// again by itself after an outage or a failover. Windows go by the server's clock, unless the
+    /// dispatcher has [a clock of its own](crate::Dispatcher::with_clock).
     ///
     /// # Errors
     /// If `url` is not a Redis URL.

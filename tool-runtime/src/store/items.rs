@@ -12,7 +12,7 @@ pub struct Mark {
     /// When it was set, in milliseconds since 1970.
     pub at: u64,
     /// The other keys that find it, in an order that the store keeps. There may be many thousands.
-    /// Marks can share an alias, and two marks with the same key have the same aliases.
+    /// Marks can share an alias.
     pub aliases: Vec<String>,
     /// The revision at which its call began. It is 0 for a mark without aliases.
     pub began: u64,

@@ -1,6 +1,6 @@
 //! Where sessions keep what they remember, and what it takes to write a store of your own.
 //!
-//! The library has a store in [memory](Store::memory) and one on Redis. For another database,
+//! The library has stores in [memory](Store::memory), on SQLite and on Redis. For another database,
 //! implement [`Backend`] and [`Ledger`], and pass the backend to [`Store::new`]. The `store-suite`
 //! feature adds the `suite` module, which tests a store against the contract on these pages.
 //!
@@ -39,13 +39,14 @@
 //!
 //! 1. If the store does not have the scope, it starts empty, with a new random
 //!    [life](Stamp::life) and revision 0.
-//! 2. If the scope [is shared](Scope::is_shared) and the retention no longer [keeps](Time::keeps)
-//!    the time when it was last touched, it ends. It starts again as in step 1, except that its
-//!    timed entries and their counters stay.
+//! 2. If the scope [is shared](Scope::is_shared) and was last touched more than its
+//!    [lifetime](Scope::lifetime_ms) ago, it ends. It starts again as in step 1, except that its
+//!    timed entries and their counters stay. A store may let a scope go on for as long as a ledger
+//!    is open on it.
 //! 3. The scope is touched: that time becomes [`Time::now`], unless it is later already.
 //! 4. Each timed entry whose [`until`](Entry::until) is now or earlier is subtracted.
 //!
-//! To free space, a store may delete any scope that has not been touched for the retention and has
+//! To free space, a store may delete any scope that has not been touched for its lifetime and has
 //! no timed entry left. It does that in the background, or during an operation on another scope.
 //!
 //! # Cost
@@ -71,6 +72,8 @@ pub(crate) mod old_formats;
 #[cfg(feature = "redis")]
 mod redis;
 mod scope;
+#[cfg(feature = "sqlite")]
+mod sqlite;
 #[cfg(feature = "store-suite")]
 pub mod suite;
 mod transaction;

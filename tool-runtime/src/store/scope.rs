@@ -18,6 +18,8 @@ pub struct Scope {
     pub(crate) max_restrictions: usize,
     /// Whether its transactions also reach the scope of its owner.
     pub(crate) reaches_caller: bool,
+    /// `None` stands for the retention.
+    lifetime_ms: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +41,7 @@ impl Scope {
             max_parcels: 32,
             max_restrictions: usize::MAX,
             reaches_caller: false,
+            lifetime_ms: None,
         }
     }
 
@@ -52,9 +55,19 @@ impl Scope {
     pub(crate) fn caller(id: String) -> Self {
         Self {
             kind: ScopeKind::Caller,
-            max_marks: 100_000,
+            // A lookup with a receipt takes two marks, and up to three aliases for each of its keys.
+            max_marks: 200_000,
+            max_aliases: 600_000,
             max_parcels: 256,
+            lifetime_ms: Some(u64::MAX),
             ..Self::unnamed(id.clone(), Some(id))
+        }
+    }
+
+    /// Sets how long a conversation keeps its restrictions. A caller keeps them for good.
+    pub(crate) fn set_lifetime(&mut self, lifetime_ms: u64) {
+        if self.is_a_conversation() {
+            self.lifetime_ms = Some(lifetime_ms);
         }
     }
 
@@ -80,9 +93,20 @@ impl Scope {
         self.kind != ScopeKind::Unnamed
     }
 
-    /// Whether it, or the scope of its caller, ends when it is idle.
+    /// Whether a session that is new may find restrictions in it that end when it is idle.
     pub(crate) fn can_end(&self) -> bool {
-        self.is_shared() || (self.reaches_caller && self.owner.is_some())
+        self.kind == ScopeKind::Named
+    }
+
+    /// How long it may be idle before it [ends](super#a-scopes-life), in milliseconds.
+    ///
+    /// That is the retention, unless it `has_restrictions` that are not timed: a note, or a counter
+    /// of a tally that is not timed. For a caller that has any, it is `u64::MAX`.
+    pub fn lifetime_ms(&self, has_restrictions: bool, time: Time) -> u64 {
+        match self.lifetime_ms {
+            Some(lifetime_ms) if has_restrictions => lifetime_ms,
+            _ => time.retention_ms,
+        }
     }
 
     /// What the store keeps the scope under: 43 characters of URL-safe Base64, which are the same
@@ -125,9 +149,10 @@ impl Scope {
     }
 }
 
-/// The present, and how long things are kept. A store has no clock of its own.
+/// The present, and how long things are kept.
 ///
-/// The time may stand still or go back, since replicas have different clocks. The retention, and
+/// The time may stand still or go back, since replicas have different clocks. It is 0 for an
+/// operation that must see the timed entries before any more of them end. The retention, and
 /// the end of a timed entry, can be as great as `u64::MAX`. A store with signed integers may keep
 /// any number beyond `i64::MAX` as `i64::MAX`.
 #[derive(Clone, Copy, Debug)]
@@ -135,7 +160,7 @@ impl Scope {
 pub struct Time {
     /// In milliseconds since 1970.
     pub now: u64,
-    /// How long marks and parcels count, and how long a scope may be idle, in milliseconds.
+    /// How long marks and parcels count, in milliseconds.
     pub retention_ms: u64,
 }
 

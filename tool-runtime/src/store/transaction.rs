@@ -38,7 +38,11 @@ impl Transaction {
         self.effects.iter().any(|effect| {
             !matches!(
                 effect,
-                Effect::Mark { .. } | Effect::Put(_) | Effect::Note { .. }
+                Effect::Mark { .. }
+                    | Effect::Withdraw { .. }
+                    | Effect::Narrow { .. }
+                    | Effect::Put(_)
+                    | Effect::Note { .. }
             )
         })
     }
@@ -119,8 +123,8 @@ impl Fits {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Effect {
-    /// Sets a mark. It takes the place of any mark under the same key, and keeps the greater
-    /// [`began`](Mark::began) of the two.
+    /// Sets a mark. It takes the place of any mark under the same key, and of that mark's aliases,
+    /// unless that mark [began](Mark::began) later.
     Mark {
         /// The mark to set.
         mark: Mark,
@@ -134,6 +138,19 @@ pub enum Effect {
     UseUp {
         /// The key that is used up.
         key: String,
+    },
+    /// Makes these keys find no mark. A mark loses each alias that is among them, and is removed
+    /// only if its own key is. It records no use.
+    Withdraw {
+        /// The keys that are withdrawn.
+        keys: Vec<String>,
+    },
+    /// Takes from the mark under the key, if there is one, each alias that is not among these.
+    Narrow {
+        /// The mark's own key.
+        key: String,
+        /// The aliases that the mark may keep.
+        aliases: Vec<String>,
     },
     /// Records a use of the key, and removes nothing.
     Reset {

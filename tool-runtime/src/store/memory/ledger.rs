@@ -167,7 +167,7 @@ impl Ledger for MemoryLedger {
         let mut record = self.own.touch(time);
         let is_unchanged = record.stamp == seen;
         if is_unchanged {
-            record.replace(new, &self.own.scope);
+            record.replace(new, &self.own.scope, time);
         }
         Box::pin(ready(Ok(is_unchanged)))
     }

@@ -1,10 +1,10 @@
 //! The marks of one scope, found by their keys and their aliases.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::queue::Queue;
 use crate::store::items::Mark;
-use crate::store::scope::Scope;
+use crate::store::scope::{Scope, Time};
 
 #[derive(Default)]
 pub(super) struct Marks {
@@ -25,11 +25,14 @@ impl Marks {
         self.by_key.get(key).is_some()
     }
 
-    pub(super) fn set(&mut self, mut mark: Mark) {
+    pub(super) fn set(&mut self, mark: Mark) {
         // Of two equal calls, the one that began later may finish first.
-        if let Some(earlier) = self.remove(&mark.key) {
-            mark.began = mark.began.max(earlier.began);
+        if let Some(kept) = self.by_key.get(&mark.key)
+            && kept.began > mark.began
+        {
+            return;
         }
+        self.remove(&mark.key);
         for alias in &mark.aliases {
             self.by_alias
                 .entry(alias.clone())
@@ -46,11 +49,38 @@ impl Marks {
         found.iter().filter_map(|key| self.remove(key)).collect()
     }
 
-    pub(super) fn trim(&mut self, scope: &Scope) {
-        while (self.by_key.len() > scope.max_marks || self.aliases > scope.max_aliases)
-            && let Some(oldest) = self.by_key.oldest_key().map(str::to_owned)
-        {
-            self.remove(&oldest);
+    pub(super) fn withdraw(&mut self, keys: &[String]) {
+        let mut affected = BTreeSet::new();
+        for key in keys {
+            self.remove(key);
+            affected.extend(self.by_alias.get(key).into_iter().flatten().cloned());
+        }
+        let withdrawn: HashSet<&String> = keys.iter().collect();
+        for key in affected {
+            self.drop_aliases(&key, |alias| withdrawn.contains(alias));
+        }
+    }
+
+    pub(super) fn narrow(&mut self, key: &str, aliases: &[String]) {
+        let kept: HashSet<&String> = aliases.iter().collect();
+        self.drop_aliases(key, |alias| !kept.contains(alias));
+    }
+
+    fn drop_aliases(&mut self, key: &str, is_dropped: impl Fn(&String) -> bool) {
+        let Some(mark) = self.by_key.get_mut(key) else {
+            return;
+        };
+        let dropped: Vec<String> = mark.aliases.extract_if(.., |one| is_dropped(one)).collect();
+        self.unindex(key, &dropped);
+    }
+
+    pub(super) fn trim(&mut self, scope: &Scope, time: Time) {
+        while let Some(oldest) = self.by_key.oldest() {
+            let is_over = self.by_key.len() > scope.max_marks || self.aliases > scope.max_aliases;
+            if !is_over && time.keeps(oldest.at) {
+                return;
+            }
+            self.remove(&oldest.key.clone());
         }
     }
 
@@ -60,8 +90,13 @@ impl Marks {
 
     fn remove(&mut self, key: &str) -> Option<Mark> {
         let mark = self.by_key.remove(key)?;
-        self.aliases -= mark.aliases.len();
-        for alias in &mark.aliases {
+        self.unindex(key, &mark.aliases);
+        Some(mark)
+    }
+
+    fn unindex(&mut self, key: &str, aliases: &[String]) {
+        self.aliases -= aliases.len();
+        for alias in aliases {
             if let Some(keys) = self.by_alias.get_mut(alias) {
                 keys.remove(key);
                 if keys.is_empty() {
@@ -69,6 +104,5 @@ impl Marks {
                 }
             }
         }
-        Some(mark)
     }
 }

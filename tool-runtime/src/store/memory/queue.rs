@@ -27,6 +27,11 @@ impl<T> Queue<T> {
         Some(value)
     }
 
+    pub(super) fn get_mut(&mut self, key: &str) -> Option<&mut T> {
+        let (_, value) = self.entries.get_mut(self.places.get(key)?)?;
+        Some(value)
+    }
+
     /// Makes `key` the newest.
     pub(super) fn push(&mut self, key: &str, value: T) {
         self.remove(key);
@@ -41,8 +46,8 @@ impl<T> Queue<T> {
         self.entries.remove(&place).map(|(_, value)| value)
     }
 
-    pub(super) fn oldest_key(&self) -> Option<&str> {
-        self.iter().next().map(|(key, _)| key)
+    pub(super) fn oldest(&self) -> Option<&T> {
+        self.iter().next().map(|(_, value)| value)
     }
 
     pub(super) fn pop_oldest(&mut self) -> Option<(String, T)> {

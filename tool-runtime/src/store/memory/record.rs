@@ -26,6 +26,8 @@ pub(super) struct Record {
     is_as_imported: bool,
     /// When it was last used.
     pub touched: u64,
+    /// How long it may be idle while it has restrictions.
+    lifetime_ms: u64,
     /// A saved copy exists, which could bring back what was used up if this record were gone.
     pub is_saved: bool,
 }
@@ -57,13 +59,22 @@ impl Record {
 
     /// Whether nothing in it counts any more.
     pub(super) fn has_ended(&self, time: Time) -> bool {
-        !time.keeps(self.touched) && !self.tallies.has_entries_after(time.now)
+        self.is_idle(time) && !self.tallies.has_entries_after(time.now)
     }
 
-    /// Brings it up to the present, before an operation.
-    pub(super) fn touch(&mut self, scope: &Scope, time: Time) {
-        if scope.is_shared() && !time.keeps(self.touched) {
-            // Timed entries outlive their scope.
+    fn is_idle(&self, time: Time) -> bool {
+        let has_restrictions = !self.tallies.lasting.0.is_empty() || !self.notes.is_empty();
+        let lifetime_ms = if has_restrictions {
+            self.lifetime_ms
+        } else {
+            time.retention_ms
+        };
+        time.now.saturating_sub(self.touched) > lifetime_ms
+    }
+
+    /// For a record that no ledger has open. Only its timed entries outlive an idle scope.
+    pub(super) fn start_again_if_idle(&mut self, time: Time) {
+        if self.is_idle(time) {
             let mut tallies = std::mem::take(&mut self.tallies);
             tallies.lasting = Totals::default();
             *self = Self {
@@ -71,6 +82,11 @@ impl Record {
                 ..Self::new(time)
             };
         }
+    }
+
+    /// Brings it up to the present, before an operation.
+    pub(super) fn touch(&mut self, scope: &Scope, time: Time) {
+        self.lifetime_ms = scope.lifetime_ms(true, time);
         self.touched = self.touched.max(time.now);
         self.tallies.expire(time.now);
     }
@@ -121,7 +137,7 @@ impl Record {
         for effect in effects {
             spent.extend(self.apply_one(effect, time));
         }
-        self.trim(scope);
+        self.trim(scope, time);
         spent
     }
 
@@ -140,6 +156,8 @@ impl Record {
                     marks,
                 });
             }
+            Effect::Withdraw { keys } => self.marks.withdraw(keys),
+            Effect::Narrow { key, aliases } => self.marks.narrow(key, aliases),
             Effect::Reset { key } => {
                 let earlier = self.uses.get(key).copied();
                 self.uses.push(key, self.stamp.revision);
@@ -238,13 +256,14 @@ impl Record {
         }
     }
 
-    fn trim(&mut self, scope: &Scope) {
-        self.marks.trim(scope);
+    fn trim(&mut self, scope: &Scope, time: Time) {
+        self.marks.trim(scope, time);
         while self.uses.len() > scope.max_marks
             && let Some((_, revision)) = self.uses.pop_oldest()
         {
             self.use_floor = self.use_floor.max(revision);
         }
+        self.parcels.retain(|parcel| time.keeps(parcel.at));
         let excess = self.parcels.len().saturating_sub(scope.max_parcels);
         self.parcels.drain(..excess);
     }
@@ -270,7 +289,7 @@ impl Record {
         }
     }
 
-    pub(super) fn replace(&mut self, new: &Contents, scope: &Scope) {
+    pub(super) fn replace(&mut self, new: &Contents, scope: &Scope, time: Time) {
         self.stamp.revision = new.stamp.revision;
         self.is_as_imported = new.is_as_imported;
         self.tallies = Tallies::default();
@@ -291,6 +310,6 @@ impl Record {
             self.uses.push(key, revision);
         }
         self.use_floor = new.uses.floor;
-        self.trim(scope);
+        self.trim(scope, time);
     }
 }

@@ -65,6 +65,9 @@ impl Table {
     ) -> Result<Shared, StoreError> {
         let key = scope.key();
         if let Some(known) = self.rows.get(&key) {
+            if !known.is_in_use() {
+                lock(&known.record).start_again_if_idle(time);
+            }
             return Ok(known.record.clone());
         }
         if let Some(owner) = &scope.owner {

@@ -92,6 +92,10 @@ fn effect_json(effect: &Effect) -> Value {
             mark
         }
         Effect::UseUp { key } => json!({"type": "use_up", "key": key}),
+        Effect::Withdraw { keys } => json!({"type": "withdraw", "keys": keys}),
+        Effect::Narrow { key, aliases } => {
+            json!({"type": "narrow", "key": key, "aliases": aliases})
+        }
         Effect::Reset { key } => json!({"type": "reset", "key": key}),
         Effect::Add(place, entry) => entry_json("add", *place, entry),
         Effect::Subtract(place, entry) => entry_json("subtract", *place, entry),
@@ -244,7 +248,7 @@ pub(super) fn contents(answer: &str) -> Result<Contents, StoreError> {
         let mut mark = Mark::new(key.to_owned(), score(at)?);
         if let Some((began, aliases)) = aliases.get(key).and_then(|text| text.split_once(' ')) {
             mark.began = number(began)?;
-            mark.aliases = aliases.split(' ').map(str::to_owned).collect();
+            mark.aliases = aliases.split_whitespace().map(str::to_owned).collect();
         }
         contents.marks.push(mark);
     }
@@ -287,7 +291,7 @@ fn pairs(flat: &[String]) -> impl Iterator<Item = (&str, &str)> {
         .map(|[name, value]| (name.as_str(), value.as_str()))
 }
 
-fn number(text: &str) -> Result<u64, StoreError> {
+pub(super) fn number(text: &str) -> Result<u64, StoreError> {
     text.parse().map_err(malformed)
 }
 

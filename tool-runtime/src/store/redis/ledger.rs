@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::clock::ServerClock;
 use super::encoding::{self, Ending};
 use super::link::{RedisConnection, RedisLink, ScriptRequest};
 use super::reverts::{JOURNAL_LIFE, Reverter};
@@ -18,13 +19,19 @@ use crate::util::time::millis;
 use crate::util::token::random_number;
 
 /// Redis refuses an expiry that overflows when the present is added to it.
-const MAX_RETENTION_MS: u64 = 1 << 50;
+const FOREVER_MS: u64 = 1 << 50;
 
-pub(in crate::store) struct Redis(Arc<Reverter>);
+pub(in crate::store) struct Redis {
+    reverter: Arc<Reverter>,
+    clock: Arc<ServerClock>,
+}
 
 impl Redis {
     pub(in crate::store) fn new(url: &str) -> Result<Self, StoreError> {
-        Ok(Self(Arc::new(Reverter::new(RedisLink::new(url)?))))
+        Ok(Self {
+            reverter: Arc::new(Reverter::new(RedisLink::new(url)?)),
+            clock: Arc::default(),
+        })
     }
 }
 
@@ -36,7 +43,8 @@ impl Backend for Redis {
 
     fn open(&self, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
         Ok(Box::new(RedisLedger {
-            reverter: self.0.clone(),
+            reverter: self.reverter.clone(),
+            clock: self.clock.clone(),
             scope: scope.clone(),
         }))
     }
@@ -44,6 +52,7 @@ impl Backend for Redis {
 
 struct RedisLedger {
     reverter: Arc<Reverter>,
+    clock: Arc<ServerClock>,
     scope: Scope,
 }
 
@@ -52,7 +61,12 @@ impl RedisLedger {
         operation["new_life"] = random_number().to_string().into();
         operation["now"] = time.now.to_string().into();
         operation["oldest"] = time.oldest(None).to_string().into();
-        operation["retention"] = time.retention_ms.min(MAX_RETENTION_MS).to_string().into();
+        operation["forever"] = expiry(FOREVER_MS);
+        operation["retention"] = expiry(time.retention_ms);
+        operation["lifetime"] = expiry(self.scope.lifetime_ms(true, time));
+        if let Some(caller) = self.scope.of_its_caller() {
+            operation["callers_lifetime"] = expiry(caller.lifetime_ms(true, time));
+        }
         operation["journal_life"] = millis(JOURNAL_LIFE).to_string().into();
         operation["is_shared"] = self.scope.is_shared().into();
         operation["max_searched_entries"] = MAX_SEARCHED_ENTRIES.into();
@@ -96,6 +110,10 @@ impl RedisLedger {
         };
         Ok(verdict(ending, Some(Box::new(revert))))
     }
+}
+
+fn expiry(milliseconds: u64) -> Value {
+    milliseconds.min(FOREVER_MS).to_string().into()
 }
 
 fn verdict(ending: Ending, revert: Option<Revert>) -> Verdict {
@@ -152,5 +170,22 @@ impl Ledger for RedisLedger {
             let answer = self.send(encoding::replace(seen, new), time).await?;
             Ok(answer == "true")
         })
+    }
+
+    fn now(&self) -> Option<StoreFuture<'_, u64>> {
+        Some(Box::pin(async move {
+            if let Some(now) = self.clock.estimate() {
+                return Ok(now);
+            }
+            // With the scope's keys, it goes to a node of a cluster that the call needs anyway.
+            let request = ScriptRequest {
+                scope: self.scope.clone(),
+                id: String::new(),
+                json: json!({"operation": "now"}).to_string(),
+            };
+            let now = encoding::number(&self.reverter.link.send(&request, &mut None).await?)?;
+            self.clock.set(now);
+            Ok(now)
+        }))
     }
 }

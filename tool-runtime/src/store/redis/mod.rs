@@ -1,5 +1,6 @@
 //! The store on Redis or Valkey. `script.lua` holds the operations and describes the keys.
 
+mod clock;
 mod encoding;
 mod ledger;
 mod link;

@@ -16,15 +16,21 @@
 local request = cjson.decode(ARGV[1])
 local journal = KEYS[1]
 
-local function scope_from(first, is_shared)
-  local scope = { is_shared = is_shared }
+if request.operation == 'now' then
+  local time = redis.call('TIME')
+  return string.format('%d', time[1] * 1000 + math.floor(time[2] / 1000))
+end
+
+-- `lifetime` is how long the scope may be idle while it has restrictions that are not timed.
+local function scope_from(first, is_shared, lifetime)
+  local scope = { is_shared = is_shared, lifetime = lifetime }
   local names = { 'state', 'marks', 'parcels', 'uses', 'aliases', 'index', 'windows', 'timeline', 'ends' }
   for place, name in ipairs(names) do scope[name] = KEYS[first + place - 1] end
   return scope
 end
 
-local own = scope_from(2, request.is_shared)
-local scopes = { own, KEYS[11] and scope_from(11, true) }
+local own = scope_from(2, request.is_shared, request.lifetime)
+local scopes = { own, KEYS[11] and scope_from(11, true, request.callers_lifetime) }
 
 -- A caller's own scope has no other.
 local function scope_of(part)
@@ -41,6 +47,12 @@ end
 
 local function number(text)
   return tonumber(text or 0)
+end
+
+local function set_of(list)
+  local members = {}
+  for _, member in ipairs(list) do members[member] = true end
+  return members
 end
 
 local function unless_empty(list)
@@ -90,15 +102,29 @@ local function remove_mark(key)
 end
 
 local function insert_mark(mark)
+  local kept = read_mark(mark.key)
+  -- Of two equal calls, the one that began later may finish first.
+  if kept.at and number(kept.began) > number(mark.began) then return end
+  if kept.aliases ~= mark.aliases then remove_mark(mark.key) end
   redis.call('ZADD', own.marks, mark.at, mark.key)
   if mark.aliases == '' then return end
-  -- Of two equal calls, the one that began later may finish first.
-  local earlier = read_mark(mark.key).began
-  local began = number(earlier) > number(mark.began) and earlier or mark.began
-  redis.call('HSET', own.aliases, mark.key, began .. ' ' .. mark.aliases)
+  redis.call('HSET', own.aliases, mark.key, mark.began .. ' ' .. mark.aliases)
   for alias in string.gmatch(mark.aliases, '%S+') do
     redis.call('ZADD', own.index, 0, alias .. ' ' .. mark.key)
   end
+end
+
+local function drop_aliases(key, is_dropped)
+  local mark, kept = read_mark(key), {}
+  if mark.aliases == '' then return end
+  for alias in string.gmatch(mark.aliases, '%S+') do
+    if is_dropped(alias) then
+      redis.call('ZREM', own.index, alias .. ' ' .. key)
+    else
+      kept[#kept + 1] = alias
+    end
+  end
+  redis.call('HSET', own.aliases, key, mark.began .. ' ' .. table.concat(kept, ' '))
 end
 
 -- Goes through the keys of the marks that may have `key`, until `visit` gives a value.
@@ -200,8 +226,7 @@ end
 -- When the entries that have ended will make up `excess`.
 local function when_freed(scope, fits, excess)
   if number(fits.amount) + #fits.members > number(fits.max) then return end
-  local own_members, ended, freed, searched = {}, {}, 0, 0
-  for _, member in ipairs(fits.members) do own_members[member] = true end
+  local own_members, ended, freed, searched = set_of(fits.members), {}, 0, 0
   local prefix = fits.key .. '|'
   return find_by_prefix(scope.timeline, prefix, function(text)
     searched = searched + 1
@@ -222,6 +247,17 @@ local function when_freed(scope, fits, excess)
   end)
 end
 
+-- How many notes a scope has, and counters of tallies that are not timed.
+local function lasting_restrictions(scope)
+  local fields = redis.call('HLEN', scope.state) - 2 * redis.call('ZCARD', scope.parcels)
+  local bookkeeping = redis.call('HMGET', scope.state, 'revision', 'server', 'birth', 'life',
+    'touched', 'replication', 'floor', 'has_uses', 'imported', 'lapsed')
+  for _, value in ipairs(bookkeeping) do
+    if value then fields = fields - 1 end
+  end
+  return fields
+end
+
 local function has_room()
   local needed = {}
   for _, effect in ipairs(request.effects) do
@@ -235,13 +271,8 @@ local function has_room()
     if is_new then needed[scope] = (needed[scope] or 0) + 1 end
   end
   for scope, count in pairs(needed) do
-    local fields = redis.call('HLEN', scope.state) - 2 * redis.call('ZCARD', scope.parcels)
-    local bookkeeping = redis.call('HMGET', scope.state, 'revision', 'server', 'birth', 'life',
-      'touched', 'replication', 'floor', 'has_uses', 'imported', 'lapsed')
-    for _, value in ipairs(bookkeeping) do
-      if value then fields = fields - 1 end
-    end
-    if fields + redis.call('ZCARD', scope.ends) + count > number(request.max_restrictions) then
+    local held = lasting_restrictions(scope) + redis.call('ZCARD', scope.ends)
+    if held + count > number(request.max_restrictions) then
       return false
     end
   end
@@ -264,9 +295,14 @@ local function timed_keys(scope)
   return { scope.windows, scope.timeline, scope.ends }
 end
 
+local function lifetime(scope)
+  return lasting_restrictions(scope) > 0 and scope.lifetime or request.retention
+end
+
 local function open(scope)
   local touched = get(scope, 'touched')
-  local has_ended = scope.is_shared and touched and number(touched) < number(request.oldest)
+  local has_ended = scope.is_shared and touched
+    and number(request.now) - number(touched) > number(lifetime(scope))
   if has_ended or not get(scope, 'server') then
     redis.call('DEL', unpack(idle_keys(scope)))
   elseif get(scope, 'server') ~= server or (get(scope, 'replication') or replication) ~= replication then
@@ -280,6 +316,9 @@ local function open(scope)
     -- Redis has evicted them.
     redis.call('HDEL', scope.state, 'has_uses')
     set(scope, 'floor', get(scope, 'revision'))
+  end
+  for _, key in ipairs(redis.call('ZRANGEBYSCORE', scope.parcels, '-inf', '(' .. request.oldest)) do
+    remove_parcel(scope, key)
   end
   for _, text in ipairs(redis.call('ZRANGEBYSCORE', scope.ends, '-inf', request.now)) do
     subtract(scope, text)
@@ -301,6 +340,11 @@ local function close(scope)
     redis.call('HSET', scope.state, 'server', server, 'replication', replication)
     if number(request.now) > number(get(scope, 'touched')) then set(scope, 'touched', request.now) end
     for _, key in ipairs(idle_keys(scope)) do redis.call('PEXPIRE', key, request.retention) end
+    -- The parcels' values are in the state, so their keys must last as long as it does.
+    local life = lifetime(scope)
+    for _, key in ipairs({ scope.state, scope.parcels }) do
+      if life == request.forever then redis.call('PERSIST', key) else redis.call('PEXPIRE', key, life) end
+    end
   end
   local last = redis.call('ZRANGE', scope.ends, -1, -1, 'WITHSCORES')[2]
   if last then
@@ -362,6 +406,22 @@ function effects.use_up(effect)
     if mark.at then marks[#marks + 1] = mark end
   end)
   return { type = 'marks', key = effect.key, marks = marks }
+end
+
+function effects.withdraw(effect)
+  local affected, withdrawn = {}, set_of(effect.keys)
+  for _, withdrawn_key in ipairs(effect.keys) do
+    remove_mark(withdrawn_key)
+    find_mark(withdrawn_key, function(key) affected[key] = true end)
+  end
+  for key in pairs(affected) do
+    drop_aliases(key, function(alias) return withdrawn[alias] end)
+  end
+end
+
+function effects.narrow(effect)
+  local kept = set_of(effect.aliases)
+  drop_aliases(effect.key, function(alias) return not kept[alias] end)
 end
 
 function effects.reset(effect)
@@ -575,7 +635,7 @@ function operations.replace()
 end
 
 -- On a replica this fails at once, and the client looks for the primary.
-redis.call('PEXPIRE', own.state, request.retention)
+redis.call('HDEL', own.state, '')
 for _, scope in ipairs(scopes) do open(scope) end
 local answer = operations[request.operation]()
 for _, scope in ipairs(scopes) do close(scope) end

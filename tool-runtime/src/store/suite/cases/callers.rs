@@ -99,22 +99,16 @@ cases!(
             .await
     }
 
-    async fn a_caller_lasts_while_any_of_its_conversations_is_used(stage: &Stage) -> CaseResult {
+    async fn a_callers_tally_outlasts_its_idle_conversations(stage: &Stage) -> CaseResult {
         let caller = new_id();
         let first = stage.open(&conversation_of(&caller))?;
         first.apply([add_for_the_caller(entry("t", 1))]).await?;
-        stage.advance(RETENTION);
-        stage.open(&conversation_of(&caller))?.apply([]).await?;
-        stage.advance(RETENTION);
+        drop(first);
+        stage.advance(3 * RETENTION);
+        let later = stage.open(&conversation_of(&caller))?;
         expect_eq(
-            first.callers_total("t").await?,
+            later.callers_total("t").await?,
             1,
-            "the total of an active caller",
-        )?;
-        stage.advance(RETENTION + 1);
-        expect_eq(
-            first.callers_total("t").await?,
-            0,
             "the total of an idle caller",
         )
     }

@@ -5,7 +5,7 @@ use crate::store::suite::build::{
     lookup, mark, marked, marked_after, marked_within, reset, texts, use_up,
 };
 use crate::store::suite::case::{SuiteCase, cases};
-use crate::store::suite::expect::CaseResult;
+use crate::store::suite::expect::{CaseResult, expect, expect_eq};
 use crate::store::suite::stage::Stage;
 use crate::store::transaction::{Check, Effect};
 
@@ -67,6 +67,81 @@ cases!(
         }
         ledger
             .holds(marked("z"), "a mark without the key to stay")
+            .await
+    }
+
+    async fn a_mark_takes_the_place_of_one_that_did_not_begin_later(stage: &Stage) -> CaseResult {
+        let ledger = stage.new_conversation()?;
+        let now = stage.now();
+        let early = ledger.stamp().await?;
+        let late = ledger.apply([lookup("a", &["x"], now, early)]).await?.stamp;
+        ledger.apply([lookup("a", &["y"], now, late)]).await?;
+        ledger
+            .fails(marked("x"), "the replaced mark's alias to be gone")
+            .await?;
+
+        ledger.apply([lookup("a", &["z"], now, early)]).await?;
+        ledger
+            .fails(marked("z"), "a mark that began earlier not to be set")
+            .await?;
+        ledger
+            .holds(marked("y"), "the mark that began later to stay")
+            .await
+    }
+
+    async fn withdrawing_a_key_leaves_the_other_aliases(stage: &Stage) -> CaseResult {
+        let ledger = stage.new_conversation()?;
+        let now = stage.now();
+        let start = ledger.stamp().await?;
+        let withdraw = Effect::Withdraw {
+            keys: texts(&["x", "w"]),
+        };
+        ledger
+            .apply([
+                mark("w", now),
+                lookup("a", &["x", "y"], now, start),
+                lookup("b", &["x"], now, start),
+                withdraw,
+            ])
+            .await?;
+        ledger
+            .fails(marked("x"), "a withdrawn alias to find no mark")
+            .await?;
+        ledger
+            .fails(marked("w"), "a withdrawn key to find no mark")
+            .await?;
+        ledger
+            .holds(marked("y"), "another alias to find its mark")
+            .await?;
+        let contents = ledger.contents().await?;
+        expect(contents.uses.is_empty(), "no use")?;
+        let aliases = contents.marks.iter().flat_map(|mark| &mark.aliases);
+        expect_eq(aliases.count(), 1, "the number of aliases")
+    }
+
+    async fn narrowing_a_mark_changes_no_other(stage: &Stage) -> CaseResult {
+        let ledger = stage.new_conversation()?;
+        let now = stage.now();
+        let start = ledger.stamp().await?;
+        let narrow = |key: &str| Effect::Narrow {
+            key: key.to_owned(),
+            aliases: texts(&["x", "new"]),
+        };
+        ledger
+            .apply([
+                lookup("a", &["x", "y", "z"], now, start),
+                lookup("b", &["z"], now, start),
+                narrow("a"),
+                narrow("absent"),
+            ])
+            .await?;
+        ledger.holds(marked("x"), "a listed alias to stay").await?;
+        ledger
+            .fails(marked("y"), "an alias that is not listed to go")
+            .await?;
+        ledger.fails(marked("new"), "no alias to be added").await?;
+        ledger
+            .holds(marked("z"), "another mark to keep its alias")
             .await
     }
 

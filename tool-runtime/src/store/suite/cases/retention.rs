@@ -53,12 +53,13 @@ cases!(
     }
 
     async fn an_idle_scope_starts_again_with_only_its_timed_entries(stage: &Stage) -> CaseResult {
-        let ledger = stage.new_conversation()?;
+        let scope = conversation();
         let timed = entry("window", 2).ending_at(stage.now() + 3 * RETENTION);
         let effects = [add(entry("t", 1)), add(timed), note("n", "1"), use_up("a")];
-        let before = ledger.apply(effects).await?.stamp;
+        let before = stage.open(&scope)?.apply(effects).await?.stamp;
         stage.advance(RETENTION + 1);
 
+        let ledger = stage.open(&scope)?;
         let contents = ledger.contents().await?;
         expect(contents.stamp.life != before.life, "a new life")?;
         expect_eq(contents.stamp.revision, 0, "the revision")?;
@@ -66,6 +67,41 @@ cases!(
         expect(contents.notes.is_empty(), "no note")?;
         expect(contents.uses.is_empty(), "no use")?;
         expect_eq(ledger.timed_total("window").await?, 2, "the timed total")
+    }
+
+    async fn restrictions_last_for_their_scopes_lifetime(stage: &Stage) -> CaseResult {
+        let mut conversation = conversation();
+        conversation.set_lifetime(3 * RETENTION);
+        let caller = Scope::caller(new_id());
+        for scope in [&conversation, &caller] {
+            stage.open(scope)?.apply([add(entry("t", 1))]).await?;
+        }
+
+        for (idle, total) in [(3 * RETENTION, 1), (3 * RETENTION + 1, 0)] {
+            stage.advance(idle);
+            // A store may delete idle scopes during an operation on another.
+            for _ in 0..20 {
+                stage.new_conversation()?.apply([]).await?;
+            }
+            let found = stage.open(&conversation)?.total("t").await?;
+            expect_eq(found, total, "the conversation's total")?;
+        }
+        let found = stage.open(&caller)?.total("t").await?;
+        expect_eq(found, 1, "the caller's total")
+    }
+
+    async fn an_operation_at_time_zero_ends_no_entry(stage: &Stage) -> CaseResult {
+        let ledger = stage.new_conversation()?;
+        let now = stage.now();
+        ledger
+            .apply([add(entry("t", 1).ending_at(now + 1000))])
+            .await?;
+        stage.turn_back(now);
+        ledger.apply([]).await?;
+        let timed = ledger.contents().await?.timed;
+        expect_eq(timed.len(), 1, "the number of timed entries")?;
+        stage.advance(now);
+        expect_eq(ledger.timed_total("t").await?, 1, "the timed total")
     }
 
     async fn a_window_outlives_the_retention_while_others_use_the_store(

@@ -3,39 +3,39 @@
 use std::collections::BTreeMap;
 
 use rusqlite::OptionalExtension;
-use tool_runtime::store::Entry;
 
-use crate::database::clamped;
-use crate::error::Result;
-use crate::rows::Rows;
+use super::database::clamped;
+use super::error::Result;
+use super::rows::Rows;
+use crate::store::items::{Entry, member_key};
 
 /// The counters of a scope's timed tallies, or those of its others.
-pub struct Counters<'a> {
+pub(super) struct Counters<'a> {
     rows: &'a Rows<'a>,
     is_timed: bool,
 }
 
 impl<'a> Counters<'a> {
-    pub fn new(rows: &'a Rows<'a>, is_timed: bool) -> Self {
+    pub(super) fn new(rows: &'a Rows<'a>, is_timed: bool) -> Self {
         Self { rows, is_timed }
     }
 
-    pub fn lasting(rows: &'a Rows<'a>) -> Self {
+    pub(super) fn lasting(rows: &'a Rows<'a>) -> Self {
         Self::new(rows, false)
     }
 
-    pub fn get(&self, key: &str) -> Result<u64> {
+    pub(super) fn get(&self, key: &str) -> Result<u64> {
         let Rows { db, id } = self.rows;
         let sql = "SELECT value FROM counters WHERE scope = ? AND is_timed = ? AND key = ?";
         let value = db.query_row(sql, (id, self.is_timed, key), |row| row.get(0));
         Ok(value.optional()?.unwrap_or(0))
     }
 
-    pub fn of_member(&self, tally: &str, member: &str) -> Result<u64> {
+    pub(super) fn of_member(&self, tally: &str, member: &str) -> Result<u64> {
         self.get(&member_key(tally, member))
     }
 
-    pub fn set(&self, key: &str, value: u64) -> Result<()> {
+    pub(super) fn set(&self, key: &str, value: u64) -> Result<()> {
         let Rows { db, id } = self.rows;
         if value == 0 {
             let sql = "DELETE FROM counters WHERE scope = ? AND is_timed = ? AND key = ?";
@@ -48,7 +48,7 @@ impl<'a> Counters<'a> {
         Ok(())
     }
 
-    pub fn add(&self, entry: &Entry) -> Result<()> {
+    pub(super) fn add(&self, entry: &Entry) -> Result<()> {
         if let Some(member) = &entry.member {
             let earlier = self.of_member(&entry.key, member)?;
             self.set(&member_key(&entry.key, member), earlier + 1)?;
@@ -60,7 +60,7 @@ impl<'a> Counters<'a> {
         self.set(&entry.key, total.saturating_add(entry.amount))
     }
 
-    pub fn subtract(&self, entry: &Entry) -> Result<()> {
+    pub(super) fn subtract(&self, entry: &Entry) -> Result<()> {
         if let Some(member) = &entry.member {
             let earlier = self.of_member(&entry.key, member)?;
             self.set(&member_key(&entry.key, member), earlier.saturating_sub(1))?;
@@ -72,15 +72,11 @@ impl<'a> Counters<'a> {
         self.set(&entry.key, total.saturating_sub(entry.amount))
     }
 
-    pub fn all(&self) -> Result<BTreeMap<String, u64>> {
+    pub(super) fn all(&self) -> Result<BTreeMap<String, u64>> {
         let Rows { db, id } = self.rows;
         let sql = "SELECT key, value FROM counters WHERE scope = ? AND is_timed = ?";
         let mut select = db.prepare(sql)?;
         let all = select.query_map((id, self.is_timed), |row| Ok((row.get(0)?, row.get(1)?)))?;
-        Ok(all.collect::<rusqlite::Result<_>>()?)
+        Ok(all.collect::<Result<_>>()?)
     }
-}
-
-fn member_key(tally: &str, member: &str) -> String {
-    format!("{tally}/{member}")
 }

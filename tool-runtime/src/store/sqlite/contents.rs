@@ -1,25 +1,25 @@
 //! A whole scope, for saving and restoring a session.
 
-use tool_runtime::store::{Contents, Time};
+use super::counters::Counters;
+use super::error::Result;
+use super::rows::Rows;
+use super::{marks, notes, parcels, tallies, uses};
+use crate::store::{Contents, Time};
 
-use crate::counters::Counters;
-use crate::error::Result;
-use crate::rows::Rows;
-use crate::{marks, notes, parcels, tallies, uses};
-
-pub fn read(rows: &Rows, time: Time) -> Result<Contents> {
-    let mut contents = Contents::default();
-    contents.stamp = rows.stamp()?;
-    contents.marks = marks::all(rows)?;
-    contents.parcels = parcels::live(rows, time)?;
-    contents.uses = uses::all(rows)?;
-    contents.tallies = Counters::lasting(rows).all()?;
-    contents.timed = tallies::timed_entries(rows)?;
-    contents.notes = notes::all(rows)?;
-    Ok(contents)
+pub(super) fn read(rows: &Rows, time: Time) -> Result<Contents> {
+    Ok(Contents {
+        stamp: rows.stamp()?,
+        marks: marks::all(rows)?,
+        parcels: parcels::live(rows, time)?,
+        uses: uses::all(rows)?,
+        tallies: Counters::lasting(rows).all()?,
+        timed: tallies::timed_entries(rows)?,
+        notes: notes::all(rows)?,
+        ..Contents::default()
+    })
 }
 
-pub fn replace(rows: &Rows, new: &Contents) -> Result<()> {
+pub(super) fn replace(rows: &Rows, new: &Contents) -> Result<()> {
     rows.clear_what_is_not_timed()?;
     tallies::clear_timed(rows)?;
 

@@ -1,13 +1,13 @@
 //! The table of parcels.
 
 use rusqlite::{OptionalExtension, Row};
-use tool_runtime::store::{Parcel, Scope, Time};
 
-use crate::error::Result;
-use crate::rows::Rows;
+use super::error::Result;
+use super::rows::Rows;
+use crate::store::{Parcel, Scope, Time};
 
 /// The value of the live parcel under `key`.
-pub fn by_key(rows: &Rows, key: &str, time: Time) -> Result<Option<String>> {
+pub(super) fn by_key(rows: &Rows, key: &str, time: Time) -> Result<Option<String>> {
     let sql = "SELECT value FROM parcels WHERE scope = ? AND key = ? AND at >= ?";
     let value = rows
         .db
@@ -16,7 +16,7 @@ pub fn by_key(rows: &Rows, key: &str, time: Time) -> Result<Option<String>> {
 }
 
 /// The value of the live parcel with `tag`.
-pub fn by_tag(rows: &Rows, tag: &str, time: Time) -> Result<Option<String>> {
+pub(super) fn by_tag(rows: &Rows, tag: &str, time: Time) -> Result<Option<String>> {
     let sql = "SELECT value FROM parcels WHERE scope = ? AND tag = ? AND at >= ?";
     let value = rows
         .db
@@ -25,14 +25,14 @@ pub fn by_tag(rows: &Rows, tag: &str, time: Time) -> Result<Option<String>> {
 }
 
 /// Oldest first.
-pub fn live(rows: &Rows, time: Time) -> Result<Vec<Parcel>> {
+pub(super) fn live(rows: &Rows, time: Time) -> Result<Vec<Parcel>> {
     let sql = "SELECT * FROM parcels WHERE scope = ? AND at >= ? ORDER BY at, id";
     let mut select = rows.db.prepare(sql)?;
     let parcels = select.query_map((rows.id, time.oldest(None)), from_row)?;
-    Ok(parcels.collect::<rusqlite::Result<_>>()?)
+    Ok(parcels.collect::<Result<_>>()?)
 }
 
-pub fn put(rows: &Rows, parcel: &Parcel, time: Time) -> Result<()> {
+pub(super) fn put(rows: &Rows, parcel: &Parcel, time: Time) -> Result<()> {
     let sql = "UPDATE parcels SET tag = ?, at = ?, value = ? WHERE scope = ? AND key = ?";
     let values = (&parcel.tag, parcel.at, &parcel.value, rows.id, &parcel.key);
     let is_replaced = rows.db.execute(sql, values)? > 0;
@@ -42,14 +42,14 @@ pub fn put(rows: &Rows, parcel: &Parcel, time: Time) -> Result<()> {
     Ok(())
 }
 
-pub fn insert(rows: &Rows, parcel: &Parcel) -> Result<()> {
+pub(super) fn insert(rows: &Rows, parcel: &Parcel) -> Result<()> {
     let sql = "INSERT INTO parcels (scope, key, tag, at, value) VALUES (?, ?, ?, ?, ?)";
     let values = (rows.id, &parcel.key, &parcel.tag, parcel.at, &parcel.value);
     rows.db.execute(sql, values)?;
     Ok(())
 }
 
-pub fn remove(rows: &Rows, key: &str) -> Result<Option<Parcel>> {
+pub(super) fn remove(rows: &Rows, key: &str) -> Result<Option<Parcel>> {
     let sql = "DELETE FROM parcels WHERE scope = ? AND key = ? RETURNING *";
     Ok(rows
         .db
@@ -58,7 +58,9 @@ pub fn remove(rows: &Rows, key: &str) -> Result<Option<Parcel>> {
 }
 
 /// A scope has few parcels, so going through them is cheap.
-pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
+pub(super) fn trim(rows: &Rows, scope: &Scope, time: Time) -> Result<()> {
+    let sql = "DELETE FROM parcels WHERE scope = ? AND at < ?";
+    rows.db.execute(sql, (rows.id, time.oldest(None)))?;
     let sql = "DELETE FROM parcels WHERE id IN (
                    SELECT id FROM parcels WHERE scope = ?
                    ORDER BY at DESC, id DESC LIMIT -1 OFFSET ?

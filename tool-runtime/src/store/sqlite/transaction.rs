@@ -1,21 +1,21 @@
 //! The steps of a transaction: checks, room, effects and reads.
 
 use rusqlite::Connection;
-use tool_runtime::store::{Check, Effect, Failure, Place, Read, Scope, Stamp, Time, Transaction};
 
-use crate::error::{Error, Result};
-use crate::give_back::{Spending, Spent};
-use crate::rows::Rows;
-use crate::{life, marks, notes, parcels, tallies, uses};
+use super::error::Result;
+use super::give_back::{Spending, Spent};
+use super::rows::Rows;
+use super::{life, marks, notes, parcels, tallies, uses};
+use crate::store::{Check, Effect, Failure, Place, Read, Scope, Stamp, Time, Transaction};
 
-pub enum Ending {
+pub(super) enum Ending {
     Refused(Vec<Failure>),
     /// It is no `Err`, since that would roll back the touch that keeps the scope from ending.
     Full,
     Committed {
         stamp: Stamp,
         values: Vec<String>,
-        spendings: Vec<Spending>,
+        spent: Vec<Spending>,
     },
 }
 
@@ -29,33 +29,45 @@ struct Part<'a> {
 /// The ledger's own scope comes first, and then its caller's if it has one.
 const OWN: usize = 0;
 
-pub fn run(db: &Connection, scope: &Scope, asked: &Transaction, time: Time) -> Result<Ending> {
+pub(super) fn run(
+    db: &Connection,
+    scope: &Scope,
+    asked: &Transaction,
+    time: Time,
+) -> Result<Ending> {
     let mut parts = vec![Part::touch(db, scope.clone(), time)?];
     if let Some(caller) = scope.of_its_caller() {
         parts.push(Part::touch(db, caller, time)?);
     }
+    let ending = run_on(&mut parts, asked, time)?;
+    for part in &parts {
+        life::set_end(&part.rows, &part.scope, time)?;
+    }
     life::delete_some_idle_scopes(db, time)?;
+    Ok(ending)
+}
 
+fn run_on<'a>(parts: &mut [Part<'a>], asked: &'a Transaction, time: Time) -> Result<Ending> {
     let mut failures = Vec::new();
     for (index, check) in asked.checks.iter().enumerate() {
-        failures.extend(failure(&parts, index, check, time)?);
+        failures.extend(failure(parts, index, check, time)?);
     }
     if !failures.is_empty() {
         return Ok(Ending::Refused(failures));
     }
 
     for effect in &asked.effects {
-        let index = index_of(effect.place(), &parts)?;
+        let index = index_of(effect.place(), parts);
         parts[index].effects.push(effect);
     }
-    for part in &parts {
+    for part in parts.iter() {
         if !part.has_room()? {
             return Ok(Ending::Full);
         }
     }
 
     let mut spendings = Vec::new();
-    for part in &parts {
+    for part in parts.iter() {
         if !part.effects.is_empty() {
             spendings.push(part.apply(time)?);
         }
@@ -69,15 +81,14 @@ pub fn run(db: &Connection, scope: &Scope, asked: &Transaction, time: Time) -> R
     Ok(Ending::Committed {
         stamp: own.stamp()?,
         values,
-        spendings,
+        spent: spendings,
     })
 }
 
-fn index_of(place: Place, parts: &[Part]) -> Result<usize> {
+fn index_of(place: Place, parts: &[Part]) -> usize {
     match place {
-        Place::Own => Ok(OWN),
-        Place::Caller => Ok(parts.len() - 1),
-        _ => Err(Error::Unknown("place")),
+        Place::Own => OWN,
+        Place::Caller => parts.len() - 1,
     }
 }
 
@@ -95,10 +106,9 @@ fn failure(parts: &[Part], index: usize, check: &Check, time: Time) -> Result<Op
         }
         Check::Holds { key } => parcels::by_key(own, key, time)?.is_some(),
         Check::Fits(fits) => {
-            let part = &parts[index_of(fits.place, parts)?];
+            let part = &parts[index_of(fits.place, parts)];
             return tallies::failure(&part.rows, index, fits);
         }
-        _ => return Err(Error::Unknown("check")),
     };
     if holds {
         return Ok(None);
@@ -138,7 +148,7 @@ impl<'a> Part<'a> {
         for effect in &self.effects {
             spent.extend(apply(&self.rows, effect, stamp, time)?);
         }
-        life::trim(&self.rows, &self.scope)?;
+        life::trim(&self.rows, &self.scope, time)?;
         Ok(Spending {
             scope: self.rows.id,
             stamp,
@@ -168,6 +178,14 @@ fn apply(rows: &Rows, effect: &Effect, stamp: Stamp, time: Time) -> Result<Optio
                 marks,
             }))
         }
+        Effect::Withdraw { keys } => {
+            marks::withdraw(rows, keys)?;
+            Ok(None)
+        }
+        Effect::Narrow { key, aliases } => {
+            marks::narrow(rows, key, aliases)?;
+            Ok(None)
+        }
         Effect::Reset { key } => {
             let earlier = uses::last_of(rows, [key])?;
             uses::record(rows, key, stamp.revision)?;
@@ -196,7 +214,6 @@ fn apply(rows: &Rows, effect: &Effect, stamp: Stamp, time: Time) -> Result<Optio
             notes::set(rows, key, value)?;
             Ok(None)
         }
-        _ => Err(Error::Unknown("effect")),
     }
 }
 
@@ -209,7 +226,6 @@ fn find(rows: &Rows, read: &Read, time: Time) -> Result<Vec<String>> {
             live.into_iter().map(|parcel| parcel.value).collect()
         }
         Read::Note { key } => Vec::from_iter(notes::get(rows, key)?),
-        _ => return Err(Error::Unknown("read")),
     };
     Ok(values)
 }

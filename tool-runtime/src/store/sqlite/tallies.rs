@@ -3,26 +3,25 @@
 use std::collections::{BTreeSet, HashMap};
 
 use rusqlite::Row;
-use tool_runtime::store::{Entry, Failure, Fits, Time};
 
-use crate::counters::Counters;
-use crate::database::clamped;
-use crate::error::Result;
-use crate::rows::Rows;
+use super::counters::Counters;
+use super::database::clamped;
+use super::error::Result;
+use super::rows::Rows;
+use crate::store::{Entry, Failure, Fits, Time};
 
-pub fn add(rows: &Rows, entry: &Entry) -> Result<()> {
+pub(super) fn add(rows: &Rows, entry: &Entry) -> Result<()> {
     if let Some(until) = entry.until {
         let sql = "INSERT INTO timed_entries (scope, key, until, call, member, amount)
                    VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
         if !changes_a_row(rows, sql, entry, until)? {
             return Ok(());
         }
-        rows.keep_until(until)?;
     }
     Counters::new(rows, entry.until.is_some()).add(entry)
 }
 
-pub fn subtract(rows: &Rows, entry: &Entry) -> Result<()> {
+pub(super) fn subtract(rows: &Rows, entry: &Entry) -> Result<()> {
     if let Some(until) = entry.until {
         let sql = "DELETE FROM timed_entries
                    WHERE (scope, key, until, call, member, amount) = (?, ?, ?, ?, ?, ?)";
@@ -48,18 +47,18 @@ fn changes_a_row(rows: &Rows, sql: &str, entry: &Entry, until: u64) -> Result<bo
     Ok(rows.db.execute(sql, columns)? > 0)
 }
 
-pub fn subtract_ended(rows: &Rows, time: Time) -> Result<()> {
+pub(super) fn subtract_ended(rows: &Rows, time: Time) -> Result<()> {
     let sql = "SELECT * FROM timed_entries WHERE scope = ? AND until <= ?";
     let mut select = rows.db.prepare(sql)?;
     let ended = select.query_map((rows.id, time.now), from_row)?;
-    let ended: Vec<Entry> = ended.collect::<rusqlite::Result<_>>()?;
+    let ended: Vec<Entry> = ended.collect::<Result<_>>()?;
     for entry in &ended {
         subtract(rows, entry)?;
     }
     Ok(())
 }
 
-pub fn needs_a_place(rows: &Rows, entry: &Entry) -> Result<bool> {
+pub(super) fn needs_a_place(rows: &Rows, entry: &Entry) -> Result<bool> {
     if entry.until.is_some() {
         return Ok(true);
     }
@@ -72,7 +71,7 @@ pub fn needs_a_place(rows: &Rows, entry: &Entry) -> Result<bool> {
 }
 
 /// `None` if the call fits. `index` is that of the check.
-pub fn failure(rows: &Rows, index: usize, fits: &Fits) -> Result<Option<Failure>> {
+pub(super) fn failure(rows: &Rows, index: usize, fits: &Fits) -> Result<Option<Failure>> {
     let counters = Counters::new(rows, fits.is_timed);
     let total = counters.get(&fits.key)?;
     let mut new_members = 0;
@@ -100,6 +99,7 @@ fn when_freed(rows: &Rows, counters: &Counters, fits: &Fits, excess: u64) -> Res
     let sql = "SELECT * FROM timed_entries WHERE scope = ? AND key = ? ORDER BY until LIMIT 256";
     let mut select = rows.db.prepare(sql)?;
     let mut ended: HashMap<String, u64> = HashMap::new();
+    let own_members: BTreeSet<&String> = fits.members.iter().collect();
     let mut freed: u64 = 0;
     for entry in select.query_map((rows.id, &fits.key), from_row)? {
         let entry = entry?;
@@ -107,7 +107,7 @@ fn when_freed(rows: &Rows, counters: &Counters, fits: &Fits, excess: u64) -> Res
             let count = ended.entry(member.clone()).or_default();
             *count += 1;
             let is_its_last = *count == counters.of_member(&fits.key, member)?;
-            if !is_its_last || fits.members.contains(member) {
+            if !is_its_last || own_members.contains(member) {
                 continue;
             }
         }
@@ -122,14 +122,14 @@ fn when_freed(rows: &Rows, counters: &Counters, fits: &Fits, excess: u64) -> Res
         .query_row(sql, (rows.id, &fits.key), |row| row.get(0))?)
 }
 
-pub fn timed_entries(rows: &Rows) -> Result<BTreeSet<Entry>> {
+pub(super) fn timed_entries(rows: &Rows) -> Result<BTreeSet<Entry>> {
     let sql = "SELECT * FROM timed_entries WHERE scope = ?";
     let mut select = rows.db.prepare(sql)?;
     let entries = select.query_map([rows.id], from_row)?;
-    Ok(entries.collect::<rusqlite::Result<_>>()?)
+    Ok(entries.collect::<Result<_>>()?)
 }
 
-pub fn clear_timed(rows: &Rows) -> Result<()> {
+pub(super) fn clear_timed(rows: &Rows) -> Result<()> {
     let sql = "DELETE FROM timed_entries WHERE scope = ?";
     rows.db.execute(sql, [rows.id])?;
     let sql = "DELETE FROM counters WHERE scope = ? AND is_timed = 1";

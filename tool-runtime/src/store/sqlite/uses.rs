@@ -1,21 +1,21 @@
 //! The table of the revisions at which keys were last used.
 
 use rusqlite::OptionalExtension;
-use tool_runtime::store::{Scope, Uses};
 
-use crate::error::Result;
-use crate::rows::Rows;
+use super::error::Result;
+use super::rows::Rows;
+use crate::store::{Scope, Uses};
 
 const SELECT_ONE: &str = "SELECT revision FROM uses WHERE scope = ? AND key = ?";
 
-pub fn record(rows: &Rows, key: &str, revision: u64) -> Result<()> {
+pub(super) fn record(rows: &Rows, key: &str, revision: u64) -> Result<()> {
     let sql = "INSERT INTO uses (scope, key, revision) VALUES (?, ?, ?)
                ON CONFLICT DO UPDATE SET revision = excluded.revision";
     rows.db.execute(sql, (rows.id, key, revision))?;
     Ok(())
 }
 
-pub fn recorded(rows: &Rows, key: &str) -> Result<Option<u64>> {
+pub(super) fn recorded(rows: &Rows, key: &str) -> Result<Option<u64>> {
     let revision = rows
         .db
         .query_row(SELECT_ONE, (rows.id, key), |row| row.get(0));
@@ -23,7 +23,7 @@ pub fn recorded(rows: &Rows, key: &str) -> Result<Option<u64>> {
 }
 
 /// The last revision at which any of these keys may have been used, or 0 if there are no keys.
-pub fn last_of<'a>(rows: &Rows, keys: impl IntoIterator<Item = &'a String>) -> Result<u64> {
+pub(super) fn last_of<'a>(rows: &Rows, keys: impl IntoIterator<Item = &'a String>) -> Result<u64> {
     let floor = floor(rows)?;
     let mut select = rows.db.prepare(SELECT_ONE)?;
     let mut last = 0;
@@ -34,7 +34,7 @@ pub fn last_of<'a>(rows: &Rows, keys: impl IntoIterator<Item = &'a String>) -> R
     Ok(last)
 }
 
-pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
+pub(super) fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
     let excess = rows.sizes()?.uses.saturating_sub(scope.max_marks());
     for _ in 0..excess {
         let sql = "DELETE FROM uses
@@ -47,14 +47,14 @@ pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
     Ok(())
 }
 
-pub fn all(rows: &Rows) -> Result<Uses> {
+pub(super) fn all(rows: &Rows) -> Result<Uses> {
     let sql = "SELECT key, revision FROM uses WHERE scope = ?";
     let mut select = rows.db.prepare(sql)?;
     let revisions = select.query_map([rows.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
-    let mut uses = Uses::default();
-    uses.revisions = revisions.collect::<rusqlite::Result<_>>()?;
-    uses.floor = floor(rows)?;
-    Ok(uses)
+    Ok(Uses {
+        revisions: revisions.collect::<Result<_>>()?,
+        floor: floor(rows)?,
+    })
 }
 
 fn floor(rows: &Rows) -> Result<u64> {

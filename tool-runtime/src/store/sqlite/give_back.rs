@@ -1,28 +1,28 @@
 //! Gives back what a transaction spent, if its call never starts.
 
 use rusqlite::Connection;
-use tool_runtime::store::{Entry, Mark, Parcel, Stamp, Time};
 
-use crate::error::Result;
-use crate::rows::Rows;
-use crate::{marks, parcels, tallies, uses};
+use super::error::Result;
+use super::rows::Rows;
+use super::{marks, parcels, tallies, uses};
+use crate::store::{Entry, Mark, Parcel, Stamp, Time};
 
 /// What one transaction spent in one scope.
-pub struct Spending {
+pub(super) struct Spending {
     pub scope: i64,
     /// The scope's stamp just after the transaction.
     pub stamp: Stamp,
     pub spent: Vec<Spent>,
 }
 
-pub enum Spent {
+pub(super) enum Spent {
     Marks { key: String, marks: Vec<Mark> },
     Reset { key: String, earlier: u64 },
     Parcel(Parcel),
     Entry(Entry),
 }
 
-pub fn give_back(db: &Connection, spendings: Vec<Spending>, time: Time) -> Result<()> {
+pub(super) fn give_back(db: &Connection, spendings: Vec<Spending>, time: Time) -> Result<()> {
     for Spending {
         scope,
         stamp,

@@ -1,14 +1,19 @@
 //! The tables of marks and their aliases.
 
-use rusqlite::OptionalExtension;
-use tool_runtime::store::{Mark, Scope, Stamp};
+use super::error::Result;
+use super::rows::Rows;
+use super::uses;
+use crate::store::{Mark, Scope, Stamp, Time};
 
-use crate::error::Result;
-use crate::rows::Rows;
-use crate::uses;
+const DELETE_ONE: &str = "DELETE FROM marks WHERE scope = ? AND key = ?";
 
 /// Whether one of `keys` finds a mark that is recent enough, and began late enough.
-pub fn any_counts(rows: &Rows, keys: &[String], oldest: u64, last_reset: u64) -> Result<bool> {
+pub(super) fn any_counts(
+    rows: &Rows,
+    keys: &[String],
+    oldest: u64,
+    last_reset: u64,
+) -> Result<bool> {
     let sql = "SELECT 1 FROM mark_keys WHERE scope = ? AND key = ? AND at >= ? AND began >= ?";
     let mut select = rows.db.prepare(sql)?;
     for key in keys {
@@ -19,24 +24,27 @@ pub fn any_counts(rows: &Rows, keys: &[String], oldest: u64, last_reset: u64) ->
     Ok(false)
 }
 
-pub fn has(rows: &Rows, key: &str) -> Result<bool> {
+pub(super) fn has(rows: &Rows, key: &str) -> Result<bool> {
     let sql = "SELECT 1 FROM marks WHERE scope = ? AND key = ?";
     Ok(rows.db.prepare(sql)?.exists((rows.id, key))?)
 }
 
-pub fn is_unused_since(rows: &Rows, mark: &Mark, since: Stamp) -> Result<bool> {
+pub(super) fn is_unused_since(rows: &Rows, mark: &Mark, since: Stamp) -> Result<bool> {
     Ok(rows.has_life(since.life)? && uses::last_of(rows, mark.keys())? <= since.revision)
 }
 
-pub fn set(rows: &Rows, mark: &Mark) -> Result<()> {
-    let sql = "DELETE FROM marks WHERE scope = ? AND key = ? RETURNING began";
-    let earlier = rows
-        .db
-        .query_row(sql, (rows.id, &mark.key), |row| row.get(0));
-    let began = mark.began.max(earlier.optional()?.unwrap_or(0));
+pub(super) fn set(rows: &Rows, mark: &Mark) -> Result<()> {
+    // Of two equal calls, the one that began later may finish first.
+    let sql = "SELECT 1 FROM marks WHERE scope = ? AND key = ? AND began > ?";
+    let mut began_later = rows.db.prepare(sql)?;
+    if began_later.exists((rows.id, &mark.key, mark.began))? {
+        return Ok(());
+    }
+    rows.db.execute(DELETE_ONE, (rows.id, &mark.key))?;
 
     let sql = "INSERT INTO marks (scope, key, at, began) VALUES (?, ?, ?, ?)";
-    rows.db.execute(sql, (rows.id, &mark.key, mark.at, began))?;
+    let values = (rows.id, &mark.key, mark.at, mark.began);
+    rows.db.execute(sql, values)?;
     let id = rows.db.last_insert_rowid();
     let sql = "INSERT INTO aliases (scope, mark, key) VALUES (?, ?, ?)";
     let mut insert = rows.db.prepare(sql)?;
@@ -47,11 +55,11 @@ pub fn set(rows: &Rows, mark: &Mark) -> Result<()> {
 }
 
 /// Removes every mark that `key` finds, and gives them.
-pub fn remove_all_with(rows: &Rows, key: &str) -> Result<Vec<Mark>> {
+pub(super) fn remove_all_with(rows: &Rows, key: &str) -> Result<Vec<Mark>> {
     let sql = "SELECT DISTINCT mark FROM mark_keys WHERE scope = ? AND key = ?";
     let mut select = rows.db.prepare(sql)?;
     let ids = select.query_map((rows.id, key), |row| row.get(0))?;
-    let ids: Vec<i64> = ids.collect::<rusqlite::Result<_>>()?;
+    let ids: Vec<i64> = ids.collect::<Result<_>>()?;
 
     let mut removed = Vec::new();
     for id in ids {
@@ -61,7 +69,31 @@ pub fn remove_all_with(rows: &Rows, key: &str) -> Result<Vec<Mark>> {
     Ok(removed)
 }
 
-pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
+pub(super) fn withdraw(rows: &Rows, keys: &[String]) -> Result<()> {
+    for sql in [
+        DELETE_ONE,
+        "DELETE FROM aliases WHERE scope = ? AND key = ?",
+    ] {
+        let mut delete = rows.db.prepare(sql)?;
+        for key in keys {
+            delete.execute((rows.id, key))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn narrow(rows: &Rows, key: &str, aliases: &[String]) -> Result<()> {
+    let sql = "DELETE FROM aliases
+               WHERE mark = (SELECT id FROM marks WHERE scope = ? AND key = ?)
+               AND key NOT IN (SELECT value FROM json_each(?))";
+    let aliases = serde_json::json!(aliases).to_string();
+    rows.db.execute(sql, (rows.id, key, aliases))?;
+    Ok(())
+}
+
+pub(super) fn trim(rows: &Rows, scope: &Scope, time: Time) -> Result<()> {
+    let sql = "DELETE FROM marks WHERE scope = ? AND at < ?";
+    rows.db.execute(sql, (rows.id, time.oldest(None)))?;
     loop {
         let sizes = rows.sizes()?;
         if sizes.marks <= scope.max_marks() && sizes.aliases <= scope.max_aliases() {
@@ -74,7 +106,7 @@ pub fn trim(rows: &Rows, scope: &Scope) -> Result<()> {
 }
 
 /// Oldest first.
-pub fn all(rows: &Rows) -> Result<Vec<Mark>> {
+pub(super) fn all(rows: &Rows) -> Result<Vec<Mark>> {
     let sql = "SELECT id FROM marks WHERE scope = ? ORDER BY at, id";
     let mut select = rows.db.prepare(sql)?;
     let mut marks = Vec::new();

@@ -1,19 +1,18 @@
 //! One scope's rows, inside an SQLite transaction.
 
 use rusqlite::{Connection, OptionalExtension};
-use tool_runtime::store::Stamp;
 
-use crate::database::clamped;
-use crate::error::Result;
+use super::error::Result;
+use crate::store::Stamp;
 
-pub struct Rows<'a> {
+pub(super) struct Rows<'a> {
     pub db: &'a Connection,
     /// The scope's row in `scopes`, which its other rows refer to.
     pub id: i64,
 }
 
 /// How many rows the scope has of each kind that is bounded.
-pub struct Sizes {
+pub(super) struct Sizes {
     pub marks: usize,
     pub aliases: usize,
     pub uses: usize,
@@ -21,7 +20,7 @@ pub struct Sizes {
 }
 
 impl Rows<'_> {
-    pub fn stamp(&self) -> Result<Stamp> {
+    pub(super) fn stamp(&self) -> Result<Stamp> {
         let sql = "SELECT life, revision FROM scopes WHERE id = ?";
         let stamp = self.db.query_row(sql, [self.id], |row| {
             Ok(Stamp::new(row.get("life")?, row.get("revision")?))
@@ -30,26 +29,19 @@ impl Rows<'_> {
     }
 
     /// Whether the scope is still there, and has not started again.
-    pub fn has_life(&self, life: u64) -> Result<bool> {
+    pub(super) fn has_life(&self, life: u64) -> Result<bool> {
         let sql = "SELECT life FROM scopes WHERE id = ?";
         let found = self.db.query_row(sql, [self.id], |row| row.get(0));
         Ok(found.optional()? == Some(life))
     }
 
-    pub fn raise_revision(&self) -> Result<()> {
+    pub(super) fn raise_revision(&self) -> Result<()> {
         let sql = "UPDATE scopes SET revision = revision + 1 WHERE id = ?";
         self.db.execute(sql, [self.id])?;
         Ok(())
     }
 
-    /// Keeps the scope from being deleted up to this time.
-    pub fn keep_until(&self, time: u64) -> Result<()> {
-        let sql = "UPDATE scopes SET delete_after = max(delete_after, ?) WHERE id = ?";
-        self.db.execute(sql, (clamped(time), self.id))?;
-        Ok(())
-    }
-
-    pub fn sizes(&self) -> Result<Sizes> {
+    pub(super) fn sizes(&self) -> Result<Sizes> {
         let sql = "SELECT marks, aliases, uses, restrictions FROM scopes WHERE id = ?";
         let sizes = self.db.query_row(sql, [self.id], |row| {
             Ok(Sizes {
@@ -63,7 +55,7 @@ impl Rows<'_> {
     }
 
     /// Deletes all but the timed entries and their counters.
-    pub fn clear_what_is_not_timed(&self) -> Result<()> {
+    pub(super) fn clear_what_is_not_timed(&self) -> Result<()> {
         for sql in [
             "DELETE FROM marks WHERE scope = ?",
             "DELETE FROM uses WHERE scope = ?",

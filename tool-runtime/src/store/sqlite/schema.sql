@@ -1,11 +1,6 @@
--- With this journal and this setting, a commit survives a crash or a loss of power.
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = FULL;
-PRAGMA foreign_keys = ON;
+-- A change to these tables needs a new version, and a migration, in `file.rs`.
 
-BEGIN IMMEDIATE;
-
-CREATE TABLE IF NOT EXISTS scopes (
+CREATE TABLE scopes (
     id           INTEGER PRIMARY KEY,
     key          TEXT NOT NULL UNIQUE,
     life         INTEGER NOT NULL DEFAULT (random() & 0x7FFFFFFFFFFFFFFF),
@@ -19,9 +14,9 @@ CREATE TABLE IF NOT EXISTS scopes (
     uses         INTEGER NOT NULL DEFAULT 0,
     restrictions INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-CREATE INDEX IF NOT EXISTS scopes_by_end ON scopes (delete_after);
+CREATE INDEX scopes_by_end ON scopes (delete_after);
 
-CREATE TABLE IF NOT EXISTS marks (
+CREATE TABLE marks (
     id    INTEGER PRIMARY KEY,
     scope INTEGER NOT NULL REFERENCES scopes ON DELETE CASCADE,
     key   TEXT NOT NULL,
@@ -29,32 +24,32 @@ CREATE TABLE IF NOT EXISTS marks (
     began INTEGER NOT NULL,
     UNIQUE (scope, key)
 ) STRICT;
-CREATE INDEX IF NOT EXISTS marks_by_age ON marks (scope, at);
+CREATE INDEX marks_by_age ON marks (scope, at);
 
-CREATE TABLE IF NOT EXISTS aliases (
+CREATE TABLE aliases (
     id    INTEGER PRIMARY KEY,
     scope INTEGER NOT NULL,
     mark  INTEGER NOT NULL REFERENCES marks ON DELETE CASCADE,
     key   TEXT NOT NULL
 ) STRICT;
-CREATE INDEX IF NOT EXISTS aliases_by_key ON aliases (scope, key);
-CREATE INDEX IF NOT EXISTS aliases_by_mark ON aliases (mark);
+CREATE INDEX aliases_by_key ON aliases (scope, key);
+CREATE INDEX aliases_by_mark ON aliases (mark);
 
 -- Each mark, once under its own key and once under each alias.
-CREATE VIEW IF NOT EXISTS mark_keys AS
+CREATE VIEW mark_keys AS
     SELECT scope, key, id AS mark, at, began FROM marks
     UNION ALL
     SELECT aliases.scope, aliases.key, mark, at, began FROM aliases JOIN marks ON marks.id = mark;
 
-CREATE TABLE IF NOT EXISTS uses (
+CREATE TABLE uses (
     scope    INTEGER NOT NULL REFERENCES scopes ON DELETE CASCADE,
     key      TEXT NOT NULL,
     revision INTEGER NOT NULL,
     PRIMARY KEY (scope, key)
 ) STRICT;
-CREATE INDEX IF NOT EXISTS uses_by_age ON uses (scope, revision);
+CREATE INDEX uses_by_age ON uses (scope, revision);
 
-CREATE TABLE IF NOT EXISTS parcels (
+CREATE TABLE parcels (
     id    INTEGER PRIMARY KEY,
     scope INTEGER NOT NULL REFERENCES scopes ON DELETE CASCADE,
     key   TEXT NOT NULL,
@@ -63,10 +58,10 @@ CREATE TABLE IF NOT EXISTS parcels (
     value TEXT NOT NULL,
     UNIQUE (scope, key)
 ) STRICT;
-CREATE INDEX IF NOT EXISTS parcels_by_tag ON parcels (scope, tag);
-CREATE INDEX IF NOT EXISTS parcels_by_age ON parcels (scope, at);
+CREATE INDEX parcels_by_tag ON parcels (scope, tag);
+CREATE INDEX parcels_by_age ON parcels (scope, at);
 
-CREATE TABLE IF NOT EXISTS counters (
+CREATE TABLE counters (
     scope    INTEGER NOT NULL REFERENCES scopes ON DELETE CASCADE,
     is_timed INTEGER NOT NULL,
     key      TEXT NOT NULL,
@@ -74,7 +69,7 @@ CREATE TABLE IF NOT EXISTS counters (
     PRIMARY KEY (scope, is_timed, key)
 ) STRICT;
 
-CREATE TABLE IF NOT EXISTS timed_entries (
+CREATE TABLE timed_entries (
     scope  INTEGER NOT NULL REFERENCES scopes ON DELETE CASCADE,
     key    TEXT NOT NULL,
     until  INTEGER NOT NULL,
@@ -84,43 +79,41 @@ CREATE TABLE IF NOT EXISTS timed_entries (
     amount INTEGER NOT NULL,
     PRIMARY KEY (scope, key, until, call, member, amount)
 ) STRICT;
-CREATE INDEX IF NOT EXISTS timed_entries_by_end ON timed_entries (scope, until);
+CREATE INDEX timed_entries_by_end ON timed_entries (scope, until);
 
-CREATE TABLE IF NOT EXISTS notes (
+CREATE TABLE notes (
     scope INTEGER NOT NULL REFERENCES scopes ON DELETE CASCADE,
     key   TEXT NOT NULL,
     value TEXT NOT NULL,
     PRIMARY KEY (scope, key)
 ) STRICT;
 
-CREATE TRIGGER IF NOT EXISTS mark_added AFTER INSERT ON marks
+CREATE TRIGGER mark_added AFTER INSERT ON marks
     BEGIN UPDATE scopes SET marks = marks + 1 WHERE id = new.scope; END;
-CREATE TRIGGER IF NOT EXISTS mark_deleted AFTER DELETE ON marks
+CREATE TRIGGER mark_deleted AFTER DELETE ON marks
     BEGIN UPDATE scopes SET marks = marks - 1 WHERE id = old.scope; END;
 
-CREATE TRIGGER IF NOT EXISTS alias_added AFTER INSERT ON aliases
+CREATE TRIGGER alias_added AFTER INSERT ON aliases
     BEGIN UPDATE scopes SET aliases = aliases + 1 WHERE id = new.scope; END;
-CREATE TRIGGER IF NOT EXISTS alias_deleted AFTER DELETE ON aliases
+CREATE TRIGGER alias_deleted AFTER DELETE ON aliases
     BEGIN UPDATE scopes SET aliases = aliases - 1 WHERE id = old.scope; END;
 
-CREATE TRIGGER IF NOT EXISTS use_added AFTER INSERT ON uses
+CREATE TRIGGER use_added AFTER INSERT ON uses
     BEGIN UPDATE scopes SET uses = uses + 1 WHERE id = new.scope; END;
-CREATE TRIGGER IF NOT EXISTS use_deleted AFTER DELETE ON uses
+CREATE TRIGGER use_deleted AFTER DELETE ON uses
     BEGIN UPDATE scopes SET uses = uses - 1 WHERE id = old.scope; END;
 
-CREATE TRIGGER IF NOT EXISTS counter_added AFTER INSERT ON counters WHEN NOT new.is_timed
+CREATE TRIGGER counter_added AFTER INSERT ON counters WHEN NOT new.is_timed
     BEGIN UPDATE scopes SET restrictions = restrictions + 1 WHERE id = new.scope; END;
-CREATE TRIGGER IF NOT EXISTS counter_deleted AFTER DELETE ON counters WHEN NOT old.is_timed
+CREATE TRIGGER counter_deleted AFTER DELETE ON counters WHEN NOT old.is_timed
     BEGIN UPDATE scopes SET restrictions = restrictions - 1 WHERE id = old.scope; END;
 
-CREATE TRIGGER IF NOT EXISTS timed_entry_added AFTER INSERT ON timed_entries
+CREATE TRIGGER timed_entry_added AFTER INSERT ON timed_entries
     BEGIN UPDATE scopes SET restrictions = restrictions + 1 WHERE id = new.scope; END;
-CREATE TRIGGER IF NOT EXISTS timed_entry_deleted AFTER DELETE ON timed_entries
+CREATE TRIGGER timed_entry_deleted AFTER DELETE ON timed_entries
     BEGIN UPDATE scopes SET restrictions = restrictions - 1 WHERE id = old.scope; END;
 
-CREATE TRIGGER IF NOT EXISTS note_added AFTER INSERT ON notes
+CREATE TRIGGER note_added AFTER INSERT ON notes
     BEGIN UPDATE scopes SET restrictions = restrictions + 1 WHERE id = new.scope; END;
-CREATE TRIGGER IF NOT EXISTS note_deleted AFTER DELETE ON notes
+CREATE TRIGGER note_deleted AFTER DELETE ON notes
     BEGIN UPDATE scopes SET restrictions = restrictions - 1 WHERE id = old.scope; END;
-
-COMMIT;

@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use rusqlite::OptionalExtension;
 
-use crate::error::Result;
-use crate::rows::Rows;
+use super::error::Result;
+use super::rows::Rows;
 
-pub fn get(rows: &Rows, key: &str) -> Result<Option<String>> {
+pub(super) fn get(rows: &Rows, key: &str) -> Result<Option<String>> {
     let sql = "SELECT value FROM notes WHERE scope = ? AND key = ?";
     let value = rows.db.query_row(sql, (rows.id, key), |row| row.get(0));
     Ok(value.optional()?)
 }
 
-pub fn set(rows: &Rows, key: &str, value: &str) -> Result<()> {
+pub(super) fn set(rows: &Rows, key: &str, value: &str) -> Result<()> {
     let sql = "INSERT INTO notes (scope, key, value) VALUES (?, ?, ?)
                ON CONFLICT DO UPDATE SET value = excluded.value";
     rows.db.execute(sql, (rows.id, key, value))?;
     Ok(())
 }
 
-pub fn all(rows: &Rows) -> Result<BTreeMap<String, String>> {
+pub(super) fn all(rows: &Rows) -> Result<BTreeMap<String, String>> {
     let sql = "SELECT key, value FROM notes WHERE scope = ?";
     let mut select = rows.db.prepare(sql)?;
     let notes = select.query_map([rows.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
