@@ -8,9 +8,9 @@ use std::sync::Arc;
 use futures_util::future::select;
 
 use crate::cancellation::{Cancellation, cancelled};
-use crate::error::ToolError;
-use crate::fact::{self, Fact, Facts};
-use crate::messages::Language;
+use crate::error::{INTERNAL, ToolError};
+use crate::fact::{self, Fact, FactAccess};
+use crate::messages::{Language, Setback};
 
 pub(crate) type Erased = dyn Any + Send + Sync;
 
@@ -62,7 +62,7 @@ pub struct Context {
     pub(crate) values: HostValues,
     pub(crate) language: Language,
     /// `None` where there is no conversation.
-    pub(crate) facts: Option<Arc<dyn Facts>>,
+    pub(crate) facts: Option<FactAccess>,
     pub(crate) cancellation: Option<Cancellation>,
     /// The process is stopping, and will not wait for running calls any longer.
     pub(crate) cut: Option<Cancellation>,
@@ -116,10 +116,25 @@ impl Context {
         fact::read(self.facts()?, key).await
     }
 
-    fn facts(&self) -> Result<&dyn Facts, ToolError> {
-        let facts = self.facts.as_deref();
-        facts
-            .ok_or_else(|| ToolError::internal("facts belong to a conversation, and there is none"))
+    fn facts(&self) -> Result<&FactAccess, ToolError> {
+        self.facts.as_ref().ok_or_else(|| {
+            tracing::error!(
+                "a tool uses facts, which belong to a conversation, and this server has none; \
+                 name conversations with `with_conversations`, \
+                 or serve just one with `with_one_conversation` or `--one-conversation`"
+            );
+            ToolError::setback(INTERNAL, Setback::NoConversation)
+        })
+    }
+
+    /// The context for a tool that has this `prefix`, if that is another than this one.
+    pub(crate) fn for_prefix(&self, prefix: &str) -> Option<Box<Self>> {
+        if prefix.is_empty() {
+            return None;
+        }
+        let mut context = self.clone();
+        context.facts.as_mut()?.prefix = Some(prefix.into());
+        Some(Box::new(context))
     }
 
     /// Tells the host how far the call has come, if it listens.

@@ -1,9 +1,12 @@
 //! What one tool records for a later rule or tool of the same conversation to read.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::ToolError;
+use crate::store::old_formats;
 use crate::util::sync::BoxFuture;
 use crate::util::token::digest;
 
@@ -72,10 +75,25 @@ pub trait Fact: Serialize + DeserializeOwned {
 pub(crate) trait Facts: Send + Sync {
     fn put(&self, key: String, json: String);
 
-    fn get<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Result<Option<String>, ToolError>>;
+    /// The fact under the first of these keys that has one.
+    fn get<'a>(&'a self, keys: &'a [String]) -> BoxFuture<'a, Result<Option<String>, ToolError>>;
 }
 
-pub(crate) fn record<T: Fact>(facts: &dyn Facts, key: &str, fact: &T) -> Result<(), ToolError> {
+/// A tool's way to the facts of its conversation.
+#[derive(Clone)]
+pub(crate) struct FactAccess {
+    pub facts: Arc<dyn Facts>,
+    /// That of the tool's catalog. Two prefixed copies of a catalog each have their own facts.
+    pub prefix: Option<Arc<str>>,
+}
+
+impl FactAccess {
+    fn key<T: Fact>(&self, key: &str) -> String {
+        digest([T::NAME, key, self.prefix.as_deref().unwrap_or_default()])
+    }
+}
+
+pub(crate) fn record<T: Fact>(access: &FactAccess, key: &str, fact: &T) -> Result<(), ToolError> {
     let json = serde_json::to_string(fact).map_err(ToolError::internal)?;
     if json.len() > MAX_BYTES {
         return Err(ToolError::internal(format_args!(
@@ -83,12 +101,13 @@ pub(crate) fn record<T: Fact>(facts: &dyn Facts, key: &str, fact: &T) -> Result<
             T::NAME
         )));
     }
-    facts.put(digest([T::NAME, key]), json);
+    access.facts.put(access.key::<T>(key), json);
     Ok(())
 }
 
-pub(crate) async fn read<T: Fact>(facts: &dyn Facts, key: &str) -> Result<Option<T>, ToolError> {
-    let Some(json) = facts.get(&digest([T::NAME, key])).await? else {
+pub(crate) async fn read<T: Fact>(access: &FactAccess, key: &str) -> Result<Option<T>, ToolError> {
+    let keys = [access.key::<T>(key), old_formats::fact_key(T::NAME, key)];
+    let Some(json) = access.facts.get(&keys).await? else {
         return Ok(None);
     };
     let unreadable = |error| {

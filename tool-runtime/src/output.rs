@@ -30,7 +30,11 @@ use crate::messages::{Language, Note};
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Output(pub(crate) Repr);
+pub struct Output {
+    pub(crate) repr: Repr,
+    /// Another server gave it, in one of the ways in which servers say that they found nothing.
+    says_nothing: bool,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Repr {
@@ -39,14 +43,64 @@ pub(crate) enum Repr {
     Content(Vec<Content>),
 }
 
+/// No longer text is looked at to see whether it stands for an empty result.
+const MAX_EMPTY_BYTES: usize = 256;
+
 impl Output {
+    fn of(repr: Repr) -> Self {
+        Self {
+            repr,
+            says_nothing: false,
+        }
+    }
+
+    /// The result of another server that sent no content. The model reads `text`.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn without_content(text: String) -> Self {
+        Self {
+            says_nothing: true,
+            ..text.into()
+        }
+    }
+
+    /// The same result as another server's, which may wrap an empty value or write it as text.
+    #[cfg(any(feature = "mcp", feature = "tooling"))]
+    pub(crate) fn of_another_server(mut self) -> Self {
+        if self.size() <= MAX_EMPTY_BYTES
+            && let Some(shown) = self.as_shown()
+        {
+            let says_nothing = match &shown {
+                Json::String(text) => {
+                    text.trim().is_empty()
+                        || json::read(text, MAX_DEPTH)
+                            .is_ok_and(|value| is_or_wraps_nothing(&value))
+                }
+                value => is_or_wraps_nothing(value),
+            };
+            self.says_nothing |= says_nothing;
+        }
+        self
+    }
+
+    /// Whether a lookup with this result has found nothing.
+    pub(crate) fn is_empty(&self) -> bool {
+        match &self.repr {
+            _ if self.says_nothing => true,
+            Repr::Json(raw) if raw.get().len() <= MAX_EMPTY_BYTES => {
+                self.as_shown().is_some_and(|value| is_nothing(&value))
+            }
+            Repr::Content(parts) => parts.is_empty(),
+            Repr::Json(_) | Repr::Text(_) => false,
+        }
+    }
+
     /// A JSON result.
     ///
     /// # Errors
     /// An `internal_error` if `value` cannot be written as JSON.
     pub fn json<T: Serialize + ?Sized>(value: &T) -> Result<Self, ToolError> {
         let raw = serde_json::value::to_raw_value(value).map_err(ToolError::internal)?;
-        Ok(Self(Repr::Json(raw)))
+        Ok(Self::of(Repr::Json(raw)))
     }
 
     /// The result as the text that a model reads. Media are named in English, and not included.
@@ -55,7 +109,7 @@ impl Output {
     }
 
     pub(crate) fn text_in(&self, language: Language) -> String {
-        match &self.0 {
+        match &self.repr {
             Repr::Text(text) => text.clone(),
             Repr::Json(raw) => raw.get().to_owned(),
             Repr::Content(parts) => parts
@@ -74,7 +128,7 @@ impl Output {
 
     /// The parts of a result that was returned as [`Content`], and nothing for any other.
     pub fn content(&self) -> &[Content] {
-        match &self.0 {
+        match &self.repr {
             Repr::Content(parts) => parts,
             _ => &[],
         }
@@ -82,7 +136,7 @@ impl Output {
 
     /// What `return` stands for in a guard. Media have no such value.
     pub(crate) fn as_shown(&self) -> Option<Json<'_>> {
-        match &self.0 {
+        match &self.repr {
             Repr::Text(text) => Some(Json::String(text.into())),
             Repr::Json(raw) => json::read(raw.get(), MAX_DEPTH).ok(),
             Repr::Content(parts) if parts.iter().all(|part| part.as_text().is_some()) => {
@@ -94,7 +148,7 @@ impl Output {
 
     /// In bytes, with media counted before they are encoded.
     pub(crate) fn size(&self) -> usize {
-        match &self.0 {
+        match &self.repr {
             Repr::Text(text) => text.len(),
             Repr::Json(raw) => raw.get().len(),
             Repr::Content(parts) => parts.iter().map(|part| part.bytes().len()).sum(),
@@ -103,7 +157,7 @@ impl Output {
 
     /// The start of a text, with a note on what is missing. JSON and media cannot be cut.
     pub(crate) fn cut(self, max_bytes: usize, language: Language) -> Option<Self> {
-        let Repr::Text(text) = self.0 else {
+        let Repr::Text(text) = self.repr else {
             return None;
         };
         let kept = &text[..text.floor_char_boundary(max_bytes)];
@@ -115,9 +169,25 @@ impl Output {
     }
 }
 
+fn is_nothing(value: &Json<'_>) -> bool {
+    match value {
+        Json::Null | Json::Bool(false) => true,
+        Json::Array(items) => items.is_empty(),
+        _ => false,
+    }
+}
+
+#[cfg(any(feature = "mcp", feature = "tooling"))]
+fn is_or_wraps_nothing(value: &Json<'_>) -> bool {
+    match value {
+        Json::Object(entries) => entries.len() == 1 && value.get("result").is_some_and(is_nothing),
+        _ => is_nothing(value),
+    }
+}
+
 impl Serialize for Output {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0 {
+        match &self.repr {
             Repr::Text(text) => text.serialize(serializer),
             Repr::Json(raw) => raw.serialize(serializer),
             Repr::Content(parts) => serializer.collect_seq(parts.iter().map(Content::to_json)),
@@ -127,7 +197,7 @@ impl Serialize for Output {
 
 impl From<String> for Output {
     fn from(text: String) -> Self {
-        Self(Repr::Text(text))
+        Self::of(Repr::Text(text))
     }
 }
 
@@ -145,7 +215,7 @@ impl From<Content> for Output {
 
 impl From<Vec<Content>> for Output {
     fn from(parts: Vec<Content>) -> Self {
-        Self(Repr::Content(parts))
+        Self::of(Repr::Content(parts))
     }
 }
 

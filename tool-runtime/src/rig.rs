@@ -44,7 +44,7 @@ use tokio::sync::RwLock;
 use tokio::task::coop::unconstrained;
 
 use crate::catalog::Tool;
-use crate::dispatch::{self, Action, Deferred, Outcome, Pending, Session, Terms, Timing};
+use crate::dispatch::{self, Action, Batch, Outcome, Pending, Session, Terms, Timing};
 use crate::messages::Language;
 use crate::output::{Content, Output};
 use crate::util::sync::lock;
@@ -138,7 +138,7 @@ struct Bridge {
 /// What the calls of the model's last reply have left behind.
 #[derive(Default)]
 struct ReplySoFar {
-    lookups: Deferred,
+    lookups: Batch,
     waiting_write: Option<Pending>,
 }
 

@@ -207,9 +207,18 @@ impl OpenCall {
 impl SavedResult {
     fn of(result: &Result<Output, ToolError>) -> Self {
         let error = match result {
-            Ok(Output(Repr::Text(text))) => return Self::Text(text.clone()),
-            Ok(Output(Repr::Json(raw))) => return Self::Json(raw.get().to_owned()),
-            Ok(Output(Repr::Content(parts))) => {
+            Ok(Output {
+                repr: Repr::Text(text),
+                ..
+            }) => return Self::Text(text.clone()),
+            Ok(Output {
+                repr: Repr::Json(raw),
+                ..
+            }) => return Self::Json(raw.get().to_owned()),
+            Ok(Output {
+                repr: Repr::Content(parts),
+                ..
+            }) => {
                 return Self::Content(parts.iter().map(Content::to_json).collect());
             }
             Err(error) => error,

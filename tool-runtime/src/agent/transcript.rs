@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::steering::Steering;
-use crate::dispatch::{
-    Action, Call, Decision, Deferred, Outcome, Pending, Session, Terms, Tracker,
-};
+use crate::dispatch::{Action, Batch, Call, Decision, Outcome, Pending, Session, Terms, Tracker};
 use crate::error::ToolError;
 use crate::json;
 use crate::messages::Refusal;
@@ -23,7 +21,7 @@ pub(super) struct Transcript {
     /// The calls that failed since the last success.
     pub failures: Vec<FailedCall>,
     /// The lookups of a batch that was dropped.
-    pub deferred: Deferred,
+    pub deferred: Batch,
     pub usage: Usage,
 }
 
@@ -49,7 +47,7 @@ impl Transcript {
             steering: Steering::Off,
             open: Vec::new(),
             failures: Vec::new(),
-            deferred: Deferred::default(),
+            deferred: Batch::default(),
             usage: Usage::default(),
         }
     }

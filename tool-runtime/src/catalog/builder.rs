@@ -80,6 +80,7 @@ impl ToolBuilder {
             origin: implementation.origin,
             handler: implementation.handler,
             edition: 0,
+            prefix: String::new(),
         })
     }
 

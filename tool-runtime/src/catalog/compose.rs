@@ -91,6 +91,23 @@ impl Tools {
         tools
     }
 
+    /// The same tools, which also record the starts that `earlier` has under their names.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn also_recording(
+        &self,
+        earlier: &std::collections::HashMap<String, Watchers>,
+    ) -> Self {
+        let mut entries = self.entries.clone();
+        for entry in &mut entries {
+            if let Some(watchers) = earlier.get(&entry.tool.name) {
+                entry.watchers.absorb_starts(watchers);
+            }
+        }
+        let mut tools = Self::of(entries, self.language);
+        tools.add_roles_of(self, str::to_owned);
+        tools
+    }
+
     /// A guard finds the calls that it watches by their tool's name, so both must be renamed at once.
     fn check_is_whole(&self) -> Result<(), CatalogError> {
         let unwatched = |entry: &WatchedTool| WatchedTool {

@@ -55,6 +55,8 @@ pub struct Tool {
     /// It is drawn anew when a guard is added, so that a merge cannot mistake the guarded tool for
     /// the tool that it was made from. It is 0 for a tool as it was declared.
     pub(crate) edition: u64,
+    /// What `with_prefix` has put before its name. Only tools with one prefix share facts.
+    pub(crate) prefix: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -174,6 +176,7 @@ impl Tool {
         }
         Self {
             name: renaming.name(&self.name),
+            prefix: renaming.name(&self.prefix),
             description: description(&prose, &guards, self.language),
             prose,
             guards,
@@ -231,6 +234,7 @@ impl Tool {
             origin: self.origin.clone(),
             handler: self.handler.clone(),
             edition: self.edition,
+            prefix: self.prefix.clone(),
         }
     }
 

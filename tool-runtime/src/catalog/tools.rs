@@ -10,7 +10,7 @@ use super::error::{CatalogError, CatalogErrorKind};
 use super::tool::Tool;
 use super::unjudged::Unjudged;
 use crate::error::{NextCall, Repair, ToolError};
-use crate::guard::{Others, Signature, Watchers};
+use crate::guard::{Others, Signature, Watchers, Windows};
 use crate::messages::english::list;
 use crate::messages::{Language, Mended, Refusal};
 use crate::util::text::quote;
@@ -117,9 +117,21 @@ impl Tools {
             .iter()
             .map(|entry| entry.tool.clone())
             .collect();
-        for watch in tools.iter().flat_map(|tool| tool.guards.watches()) {
-            if let Some(&index) = self.index.get(watch.pattern.tool()) {
-                self.entries[index].watchers.add(&watch);
+        for tool in &tools {
+            for watch in tool.guards.watches() {
+                if let Some(&index) = self.index.get(watch.pattern.tool()) {
+                    self.entries[index].watchers.add(&watch, tool.signature());
+                }
+            }
+        }
+    }
+
+    /// Adds the windows over which the restrictions on these tools count.
+    pub(crate) fn add_windows(&self, windows: &mut Windows) {
+        for WatchedTool { tool, watchers } in &self.entries {
+            watchers.add_windows(&tool.name, windows);
+            for guard in tool.guards.kinds() {
+                guard.add_windows(&tool.name, windows);
             }
         }
     }

@@ -249,7 +249,8 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 approve,
                 flags,
             } => {
-                let running = bind(flags)?;
+                let mut running = bind(flags)?;
+                running.dispatcher = running.dispatcher.with_any_store();
                 let call = calls::call(&running.dispatcher, &name, &arguments, approve);
                 running.run(&runtime, || runtime.block_on(call))
             }
@@ -259,7 +260,8 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 flags,
             } => {
                 let reader = input::open(&file)?;
-                let running = bind(flags)?;
+                let mut running = bind(flags)?;
+                running.dispatcher = running.dispatcher.with_any_store();
                 running.run(&runtime, || {
                     calls::replay(reader, &running, approve, &runtime)
                 })

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::carry_over::carry_over;
+use super::debts::Debt;
 use super::settings::Settings;
 use crate::error::{INTERNAL, ToolError};
 use crate::fact::Facts;
+use crate::guard::ScopeWindows;
 use crate::messages::Setback;
 use crate::store::{
-    Backend, Commit, Effect, Ledger, Read, Scope, StoreError, StoreErrorKind, Time, Transaction,
-    Verdict,
+    Backend, Commit, Effect, Ledger, Read, Scope, Stamp, StoreError, StoreErrorKind, Time,
+    Transaction, Verdict,
 };
 use crate::util::sync::{BoxFuture, lock};
 
@@ -28,12 +31,15 @@ pub(super) struct Account {
     has_unstored: AtomicBool,
     /// When the store was last asked.
     touched: AtomicU64,
+    /// Whether the counts of the scope and of its caller are known to go by today's windows.
+    is_carried_over: AtomicBool,
 }
 
 impl Account {
     pub(super) fn new(mut scope: Scope, settings: Arc<Settings>) -> Self {
         scope.max_restrictions = settings.max_restrictions;
-        scope.reaches_caller = settings.has_caller_guards;
+        scope.reaches_caller = settings.windows.reach_callers();
+        scope.set_lifetime(settings.conversation_lifetime_ms());
         Self {
             scope,
             settings,
@@ -41,33 +47,99 @@ impl Account {
             unstored: Mutex::default(),
             has_unstored: AtomicBool::new(false),
             touched: AtomicU64::new(0),
+            is_carried_over: AtomicBool::new(false),
         }
     }
 
-    pub(super) fn time(&self) -> Time {
-        Time {
-            now: self.settings.now(),
-            retention_ms: self.settings.retention_ms,
+    /// The account of its caller, if its transactions reach one.
+    pub(super) fn of_its_caller(&self) -> Option<Self> {
+        let scope = self.scope.of_its_caller()?;
+        Some(Self::new(scope, self.settings.clone()))
+    }
+
+    /// The time by the host's clock, or else by the store's, or else by this machine's.
+    pub(super) async fn time(&self) -> Result<Time, StoreError> {
+        if self.settings.clock.is_none()
+            && let Some(reading) = self.ledger()?.now()
+        {
+            return Ok(self.settings.time(reading.await?));
         }
+        Ok(self.local_time())
+    }
+
+    /// For the operations that cannot wait for the store's clock.
+    pub(super) fn local_time(&self) -> Time {
+        self.settings.time(self.settings.now())
     }
 
     pub(super) fn ledger(&self) -> Result<&dyn Ledger, StoreError> {
         if let Some(ledger) = self.ledger.get() {
             return Ok(&**ledger);
         }
-        let opened = self.settings.store.open(&self.scope, self.time())?;
+        let opened = self.settings.store.open(&self.scope, self.local_time())?;
         Ok(&**self.ledger.get_or_init(|| opened))
     }
 
+    /// The restrictions that count in this scope, if there are any.
+    pub(super) fn windows(&self) -> Option<ScopeWindows<'_>> {
+        self.settings
+            .windows
+            .of_scope(!self.scope.is_a_conversation())
+    }
+
+    /// Does what must come before any operation of the store, and gives that operation's time.
+    pub(super) async fn prepare(&self) -> Result<Time, StoreError> {
+        let time = self.time().await?;
+        if !self.is_carried_over.load(Ordering::SeqCst) {
+            // The caller comes first, since an operation on a conversation touches both.
+            if let Some(caller) = self.of_its_caller() {
+                Box::pin(caller.carry_over(time)).await?;
+            }
+            Box::pin(self.carry_over(time)).await?;
+            self.is_carried_over.store(true, Ordering::SeqCst);
+        }
+        if let Some(debt) = self.settings.debts.take(&self.scope) {
+            let payment = Transaction::of_effects(debt.effects.clone());
+            self.ledger()?.transact(&payment, time).await?;
+            debt.set_due(false);
+        }
+        Ok(time)
+    }
+
+    async fn carry_over(&self, time: Time) -> Result<(), StoreError> {
+        let known = &self.settings.carried_over;
+        if let Some(windows) = self.windows()
+            && self.scope.is_shared()
+            && !known.has(&self.scope)
+        {
+            carry_over(self.ledger()?, windows, time).await?;
+            known.add(&self.scope);
+        }
+        Ok(())
+    }
+
     pub(super) async fn transact(&self, transaction: &Transaction) -> Result<Verdict, StoreError> {
-        let time = self.time();
-        self.touched.store(time.now, Ordering::SeqCst);
+        self.touched.store(self.settings.now(), Ordering::SeqCst);
+        let time = self.prepare().await?;
         self.ledger()?.transact(transaction, time).await
+    }
+
+    /// A debt in this scope that is not due yet.
+    pub(super) fn debt(&self, effects: Vec<Effect>) -> Debt {
+        self.settings.debts.prepare(&self.scope, effects)
+    }
+
+    /// If the store fails, the debt stays due.
+    pub(super) async fn pay(&self, debt: Debt) -> Result<Stamp, StoreError> {
+        let payment = Transaction::of_effects(debt.effects.clone());
+        let stamp = self.commit(&payment).await?.stamp;
+        debt.set_due(false);
+        Ok(stamp)
     }
 
     /// Whether the store may hold restrictions that end with disuse, and has not been asked lately.
     pub(super) fn looks_idle(&self) -> bool {
-        if !self.settings.has_lasting_restrictions {
+        if !self.scope.is_a_conversation() || !self.settings.windows.last_a_conversation() {
             return false;
         }
         let touched = self.touched.load(Ordering::SeqCst);
@@ -122,15 +194,21 @@ impl Facts for Account {
         self.has_unstored.store(true, Ordering::SeqCst);
     }
 
-    fn get<'a>(&'a self, key: &'a str) -> BoxFuture<'a, Result<Option<String>, ToolError>> {
+    fn get<'a>(&'a self, keys: &'a [String]) -> BoxFuture<'a, Result<Option<String>, ToolError>> {
         Box::pin(async move {
-            if let Some(json) = lock(&self.unstored).get(key) {
-                return Ok(Some(json.clone()));
+            if let Some(json) = keys
+                .iter()
+                .find_map(|key| lock(&self.unstored).get(key).cloned())
+            {
+                return Ok(Some(json));
             }
-            let read = Transaction::of_read(Read::Note {
-                key: key.to_owned(),
-            });
-            Ok(self.commit(&read).await.map_err(unavailable)?.values.pop())
+            let note = |key: &String| Read::Note { key: key.clone() };
+            let read = Transaction {
+                reads: keys.iter().map(note).collect(),
+                ..Transaction::default()
+            };
+            let found = self.commit(&read).await.map_err(unavailable)?.values;
+            Ok(found.into_iter().next())
         })
     }
 }

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::stages::attempt::{Attempt, Finished};
 use super::stages::commit::Standing;
 use super::terms::Terms;
-use super::timing::{Deferred, Timing};
+use super::timing::{Batch, Timing};
 use super::tracker::Tracker;
 use crate::error::ToolError;
 use crate::messages::Note;
@@ -30,7 +30,7 @@ impl Session {
     pub(crate) fn submit_batch<'a>(
         &'a self,
         plan: Vec<Planned<'a>>,
-        deferred: Deferred,
+        deferred: Batch,
     ) -> impl Future<Output = Vec<Outcome>> + Send + 'a {
         // The attempts are made now, so that each has an audit line even if it never gets its turn.
         let groups = self.group(plan, &deferred);
@@ -72,11 +72,7 @@ impl Session {
         }
     }
 
-    fn group<'a>(
-        &'a self,
-        plan: Vec<Planned<'a>>,
-        deferred: &Deferred,
-    ) -> Vec<ConcurrentCalls<'a>> {
+    fn group<'a>(&'a self, plan: Vec<Planned<'a>>, deferred: &Batch) -> Vec<ConcurrentCalls<'a>> {
         let mut groups: Vec<ConcurrentCalls<'a>> = Vec::new();
         for Planned {
             call,

@@ -13,15 +13,9 @@ pub(super) fn with_defaults(schema: &Schema, json: &Json<'_>) -> Result<Json<'st
         .ok_or_else(|| too_large().retryable())
 }
 
-/// The fields of a pending call with the same names.
-pub(super) struct SpeltOut {
-    pub arguments: String,
-    pub as_sent: Option<String>,
-}
-
 /// The arguments with every default, so that a person sees all that will run, and a later change of
 /// a default cannot change it.
-pub(super) fn spelt_out(reader: &Reader<'_>, json: &Json<'_>) -> Result<SpeltOut, ToolError> {
+pub(super) fn spelt_out(reader: &Reader<'_>, json: &Json<'_>) -> Result<String, ToolError> {
     let text = with_defaults(reader.schema, json)?.to_string();
     let filled = match reader.json(&text, &mut Vec::new()) {
         Ok(checked) => checked,
@@ -30,17 +24,5 @@ pub(super) fn spelt_out(reader: &Reader<'_>, json: &Json<'_>) -> Result<SpeltOut
         // Its tool gets only what was sent in any case.
         Err(_) => json.clone(),
     };
-    let mut as_sent = filled.clone();
-    if let (Json::Object(entries), Json::Object(sent)) = (&mut as_sent, json) {
-        // What was sent comes first, in its own order.
-        for ((key, value), (sent_key, sent_value)) in entries.iter_mut().zip(sent) {
-            if key == sent_key {
-                *value = sent_value.clone();
-            }
-        }
-    }
-    Ok(SpeltOut {
-        arguments: filled.to_string(),
-        as_sent: (as_sent != filled).then(|| as_sent.to_string()),
-    })
+    Ok(filled.to_string())
 }

@@ -189,10 +189,16 @@ impl Dispatcher {
     }
 
     fn with_default(self, guard: &Guard) -> Self {
+        let tools = self.tools.clone();
         self.set(|settings| {
             for binding in &mut settings.bindings {
                 binding.defaults.add(guard.clone());
             }
+            settings.change_windows(|windows| {
+                for tool in tools.iter() {
+                    guard.kind().add_windows(tool.name(), windows);
+                }
+            });
         })
     }
 
@@ -232,11 +238,13 @@ impl Dispatcher {
         })
     }
 
-    /// How long lookups and pending approvals count, and idle conversations are kept. A day by
-    /// default.
+    /// How long lookups and pending approvals count, and an idle conversation keeps its counts and
+    /// its facts. By default, the former last for a day and the latter for 30 days.
+    ///
+    /// A restriction with `scope = caller` ends only with its window, whatever is set here.
     #[must_use]
     pub fn with_retention(self, retention: Duration) -> Self {
-        self.set(|settings| settings.retention_ms = millis(retention).max(1))
+        self.set(|settings| settings.retention_ms = Some(millis(retention).max(1)))
     }
 
     /// The most counts, entries of windows and facts that one conversation or one caller may have.
@@ -247,12 +255,22 @@ impl Dispatcher {
     }
 
     /// Where sessions keep what they remember. In this process by default.
+    ///
+    /// A guard with `scope = caller` needs this to be called, if only with [`Store::memory`].
     #[must_use]
     pub fn with_store(self, store: Store) -> Self {
         self.set(|settings| {
             settings.store = store;
             settings.is_store_chosen = true;
+            settings.debts = Arc::default();
+            settings.carried_over = Arc::default();
         })
+    }
+
+    /// For a command that ends with its calls, so that nothing is lost with the default store.
+    #[cfg(any(feature = "cli", all(feature = "agent", feature = "tooling")))]
+    pub(crate) fn with_any_store(self) -> Self {
+        self.set(|settings| settings.is_store_chosen = true)
     }
 
     /// Writes a line of JSON to `sink` for every call, with `sensitive` values redacted.
@@ -327,10 +345,11 @@ impl Dispatcher {
         }
     }
 
-    /// The clock for `within`, retention and audit lines, in place of the system's.
+    /// The clock for `within`, retention and audit lines, in place of the system's and of
+    /// Redis's. Replicas that share a store must then agree on the time.
     #[must_use]
     pub fn with_clock(self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
-        self.set(|settings| settings.clock = Arc::new(clock))
+        self.set(|settings| settings.clock = Some(Arc::new(clock)))
     }
 }
 

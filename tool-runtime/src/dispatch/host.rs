@@ -12,7 +12,7 @@ use super::outcome::Outcome;
 use super::session::Session;
 use super::stages::attempt::{Attempt, Finished};
 use super::terms::Terms;
-use super::timing::Deferred;
+use super::timing::Batch;
 use crate::error::ToolError;
 
 /// What a host asks of a session. Each action ends with an outcome and an audit line.
@@ -64,7 +64,8 @@ impl Session {
     /// Read-only calls that are next to each other run concurrently, 32 at a time; the rest run in
     /// order. No call counts as a prerequisite of another in the batch, since the model has not
     /// seen its result. Once a write waits for approval, no later write runs: it is refused, or
-    /// waits behind that one if it needs approval too.
+    /// waits behind that one if it needs approval too. Once a write has failed or been refused, no
+    /// later destructive call runs.
     pub fn batch<'a>(
         &'a self,
         calls: &'a [Call],
@@ -74,7 +75,7 @@ impl Session {
             refusal: None,
             tracker: None,
         });
-        self.submit_batch(plan.collect(), Deferred::default())
+        self.submit_batch(plan.collect(), Batch::default())
     }
 
     /// Runs a pending call, after checking its other guards again. Each is decided once: an id

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::dispatcher::Dispatcher;
 use super::error_form::ErrorForm;
-use super::settings::{DAY_MS, MAX_RESTRICTIONS, Settings};
+use super::settings::{MAX_RESTRICTIONS, Settings};
 use crate::arguments;
 use crate::catalog::{CatalogError, CatalogErrorKind};
 #[cfg(feature = "mcp")]
@@ -43,8 +43,7 @@ impl Dispatcher {
         }
         settings.bindings.extend_from_slice(&theirs.bindings);
         settings.has_secrets |= theirs.has_secrets;
-        settings.has_caller_guards |= theirs.has_caller_guards;
-        settings.has_lasting_restrictions |= theirs.has_lasting_restrictions;
+        settings.change_windows(|windows| windows.absorb(&theirs.windows));
         Ok(Self {
             tools: Arc::new(tools),
             settings: Arc::new(settings),
@@ -62,14 +61,25 @@ impl Dispatcher {
         settings.binding_of = theirs.binding_of.clone();
         // A client may still send the secrets of a tool that is gone.
         settings.has_secrets |= theirs.has_secrets;
-        settings.has_caller_guards = theirs.has_caller_guards;
-        settings.has_lasting_restrictions = theirs.has_lasting_restrictions;
+        // A guard that is gone may come back, and must then know of the calls in between.
+        for entry in &self.tools.entries {
+            let earlier = settings.earlier_watchers.entry(entry.tool.name.clone());
+            earlier.or_default().absorb_starts(&entry.watchers);
+        }
+        settings
+            .earlier_watchers
+            .retain(|_, watchers| !watchers.is_empty());
+        let tools = other.tools.also_recording(&settings.earlier_watchers);
+        settings.change_windows(|windows| {
+            windows.clone_from(&theirs.windows);
+            tools.add_windows(windows);
+        });
         let language = self.tools.language;
         if is_lost(&language, &other.tools.language, &Language::default()) {
             return Err(would_be_lost("language"));
         }
         Ok(Self {
-            tools: Arc::new(other.tools.in_language(language)),
+            tools: Arc::new(tools.in_language(language)),
             settings: Arc::new(settings),
             ..self.clone()
         })
@@ -100,7 +110,7 @@ impl Dispatcher {
             Some("way to read arguments")
         } else if is_lost(&mine.error_form, &theirs.error_form, &ErrorForm::Json) {
             Some("form of errors")
-        } else if is_lost(&mine.retention_ms, &theirs.retention_ms, &DAY_MS) {
+        } else if is_lost(&mine.retention_ms, &theirs.retention_ms, &None) {
             Some("retention")
         } else if is_lost(
             &mine.max_restrictions,

@@ -5,6 +5,8 @@ mod approval;
 mod audit;
 mod batch;
 mod call;
+mod carry_over;
+mod debts;
 mod defaults;
 mod dispatcher;
 mod error_form;
@@ -13,6 +15,7 @@ mod host;
 mod interrupt;
 mod join;
 mod layer;
+mod lookup;
 mod outcome;
 mod remembered;
 mod saved;
@@ -41,7 +44,7 @@ pub(crate) use self::stages::attempt::Finished;
 #[cfg(feature = "mcp")]
 pub(crate) use self::terms::Consent;
 pub(crate) use self::terms::Terms;
-pub(crate) use self::timing::Deferred;
+pub(crate) use self::timing::Batch;
 #[cfg(feature = "rig")]
 pub(crate) use self::timing::Timing;
 pub(crate) use self::tracker::Tracker;

@@ -63,7 +63,7 @@ impl Session {
         if account.has_unstored_facts() {
             account.store_facts().await?;
         }
-        account.ledger()?.share(account.time())?;
+        account.ledger()?.share(account.local_time())?;
         let own = account.copy(account.contents().await?)?;
         let mut of_caller = None;
         if let Some(caller) = account.of_its_caller() {
@@ -113,7 +113,7 @@ impl Dispatcher {
         let session = Session::new(dispatcher, scope);
 
         let account = &session.account;
-        account.ledger()?.share(account.time())?;
+        account.ledger()?.share(account.local_time())?;
         if let (Some(caller), Some(copy)) = (account.of_its_caller(), saved.of_caller) {
             caller.take_in(copy).await?;
         }
@@ -123,15 +123,9 @@ impl Dispatcher {
 }
 
 impl Account {
-    fn of_its_caller(&self) -> Option<Self> {
-        Some(Self::new(
-            self.scope.of_its_caller()?,
-            self.settings.clone(),
-        ))
-    }
-
     async fn contents(&self) -> Result<Contents, StoreError> {
-        self.ledger()?.read(self.time()).await
+        let time = self.prepare().await?;
+        self.ledger()?.read(time).await
     }
 
     fn copy(&self, contents: Contents) -> Result<Copied, StoreError> {
@@ -154,7 +148,10 @@ impl Account {
     async fn take_in(&self, Copied { origin, remembered }: Copied) -> Result<(), StoreError> {
         let life = origin.as_ref().and_then(|origin| origin.life.parse().ok());
         let copied_from = origin.as_ref().map(|origin| origin.store.as_str());
-        let copy = remembered.into_contents(life.unwrap_or_default());
+        let mut copy = remembered.into_contents(life.unwrap_or_default());
+        if let Some(windows) = self.windows() {
+            windows.carry_over(&mut copy, self.time().await?.now);
+        }
         for _ in 0..MAX_TRIES {
             let own = self.contents().await?;
             let Some(merged) = own.merged(&copy, copied_from, self.settings.store.name()) else {
@@ -162,7 +159,7 @@ impl Account {
             };
             if self
                 .ledger()?
-                .replace(own.stamp, &merged, self.time())
+                .replace(own.stamp, &merged, self.time().await?)
                 .await?
             {
                 return Ok(());

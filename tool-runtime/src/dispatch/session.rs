@@ -10,7 +10,7 @@ use super::dispatcher::Dispatcher;
 use super::settings::Settings;
 use crate::cancellation::Cancellation;
 use crate::context::{Context, Progress};
-use crate::fact::Facts;
+use crate::fact::FactAccess;
 use crate::messages::Language;
 use crate::store::Scope;
 use crate::util::token;
@@ -78,10 +78,10 @@ impl Dispatcher {
 impl Session {
     pub(super) fn new(dispatcher: Dispatcher, scope: Scope) -> Self {
         let account = Arc::new(Account::new(scope, dispatcher.settings.clone()));
-        let mut facts: Option<Arc<dyn Facts>> = None;
-        if account.scope.is_a_conversation() {
-            facts = Some(account.clone());
-        }
+        let facts = account.scope.is_a_conversation().then(|| FactAccess {
+            facts: account.clone(),
+            prefix: None,
+        });
         let context = Context {
             session: account.scope.id.as_str().into(),
             language: dispatcher.tools.language,

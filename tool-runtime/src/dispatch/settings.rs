@@ -5,17 +5,21 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::audit::sink::Sink;
+use super::carry_over::CarriedOver;
+use super::debts::Debts;
 use super::error_form::ErrorForm;
 use super::layer::Layer;
 use crate::arguments;
-use crate::catalog::{Tool, Tools, WatchedTool};
+use crate::catalog::{Tool, Tools};
 use crate::context::Erased;
-use crate::guard::{Guards, GuardsInForce, Kind};
-use crate::store::Store;
+use crate::guard::{Guards, GuardsInForce, Windows};
+use crate::store::{Store, Time};
 use crate::util::pool::Pool;
 use crate::util::time::millis;
 
-pub(super) const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+/// How long an idle conversation keeps its restrictions, unless the host sets a retention.
+const CONVERSATION_LIFETIME_MS: u64 = 30 * DAY_MS;
 pub(super) const MAX_RESTRICTIONS: usize = 500_000;
 
 #[derive(Clone)]
@@ -26,9 +30,12 @@ pub(crate) struct Settings {
     pub(super) binding_of: HashMap<String, usize>,
     pub arguments: arguments::Options,
     pub error_form: ErrorForm,
-    pub(super) retention_ms: u64,
+    /// `None` unless the host has set one.
+    pub(super) retention_ms: Option<u64>,
     pub(super) store: Store,
-    pub(super) is_store_chosen: bool,
+    pub is_store_chosen: bool,
+    /// What this process has yet to tell the store.
+    pub(super) debts: Arc<Debts>,
     pub(super) audit: Option<Arc<Sink>>,
     pub(super) is_audit_strict: bool,
     /// Without one, sync bodies and rules run on the executor.
@@ -36,12 +43,16 @@ pub(crate) struct Settings {
 
     /// Whether any tool of the whole catalog has a `sensitive` parameter.
     pub(super) has_secrets: bool,
-    /// Whether any guard of the whole catalog has `scope = caller`.
-    pub has_caller_guards: bool,
-    /// Whether any guard of the whole catalog keeps something until its scope is idle.
-    pub(super) has_lasting_restrictions: bool,
+    /// Those of the restrictions of the whole catalog.
+    pub windows: Windows,
+    /// The scopes of the store whose counts are known to go by those windows.
+    pub(super) carried_over: Arc<CarriedOver>,
+    /// What the guards of replaced tools needed to know, by the name of the tool that they watched.
+    #[cfg(feature = "mcp")]
+    pub(super) earlier_watchers: HashMap<String, crate::guard::Watchers>,
     pub(super) max_restrictions: usize,
-    pub(super) clock: Arc<dyn Fn() -> SystemTime + Send + Sync>,
+    /// `None` unless the host has set one.
+    pub(super) clock: Option<Arc<dyn Fn() -> SystemTime + Send + Sync>>,
 }
 
 /// What belongs to the tools of one catalog, and stays with them when dispatchers are joined.
@@ -56,9 +67,8 @@ pub(super) struct Binding {
 
 impl Settings {
     pub(super) fn new(state: Arc<Erased>, tools: &Tools) -> Self {
-        let reaches_the_caller = |entry: &WatchedTool| {
-            entry.watchers.reach_the_caller() || entry.tool.guards.kinds().any(Kind::is_per_caller)
-        };
+        let mut windows = Windows::default();
+        tools.add_windows(&mut windows);
         Self {
             bindings: vec![Binding {
                 state,
@@ -68,19 +78,20 @@ impl Settings {
             binding_of: HashMap::new(),
             arguments: arguments::Options::default(),
             error_form: ErrorForm::Json,
-            retention_ms: DAY_MS,
+            retention_ms: None,
             store: Store::memory(),
             is_store_chosen: false,
+            debts: Arc::default(),
             audit: None,
             is_audit_strict: false,
             pool: None,
             has_secrets: tools.iter().any(Tool::has_secrets),
-            has_caller_guards: tools.entries.iter().any(reaches_the_caller),
-            has_lasting_restrictions: tools
-                .iter()
-                .any(|tool| tool.guards.kinds().any(Kind::restricts)),
+            windows,
+            carried_over: Arc::default(),
+            #[cfg(feature = "mcp")]
+            earlier_watchers: HashMap::new(),
             max_restrictions: MAX_RESTRICTIONS,
-            clock: Arc::new(SystemTime::now),
+            clock: None,
         }
     }
 
@@ -104,10 +115,30 @@ impl Settings {
         GuardsInForce::new(&tool.guards, &self.binding(tool).defaults)
     }
 
-    /// Milliseconds since 1970.
+    /// Lets `change` add to the windows, by which each scope's counts must then be looked at anew.
+    pub(super) fn change_windows(&mut self, change: impl FnOnce(&mut Windows)) {
+        change(&mut self.windows);
+        self.carried_over = Arc::default();
+    }
+
+    /// The time `now`, with how long lookups and pending calls count.
+    pub(super) fn time(&self, now: u64) -> Time {
+        Time {
+            now,
+            retention_ms: self.retention_ms.unwrap_or(DAY_MS),
+        }
+    }
+
+    pub(super) fn conversation_lifetime_ms(&self) -> u64 {
+        self.retention_ms.unwrap_or(CONVERSATION_LIFETIME_MS)
+    }
+
+    /// Milliseconds since 1970, by the host's clock or this machine's.
     pub(super) fn now(&self) -> u64 {
-        (self.clock)()
-            .duration_since(SystemTime::UNIX_EPOCH)
-            .map_or(0, millis)
+        let now = self
+            .clock
+            .as_ref()
+            .map_or_else(SystemTime::now, |clock| clock());
+        now.duration_since(SystemTime::UNIX_EPOCH).map_or(0, millis)
     }
 }

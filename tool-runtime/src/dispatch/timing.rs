@@ -1,43 +1,94 @@
-//! When the store learns of a lookup: at once, or at the end of its batch.
+//! When the store learns of a lookup, and what else the calls of one batch leave for each other.
 
 use std::sync::{Arc, Mutex};
 
+use super::lookup::UnstoredLookup;
 use super::session::Session;
-use crate::store::{Effect, Transaction};
+use crate::catalog::Tool;
+use crate::error::ToolError;
+use crate::messages::Refusal;
+use crate::store::Transaction;
 use crate::util::sync::lock;
+use crate::util::text::shorten;
 
 /// A lookup counts from when the model can have read its result.
 #[derive(Clone, Default)]
 pub(crate) enum Timing {
     #[default]
     AtOnce,
-    AfterTheBatch(Deferred),
+    AfterTheBatch(Batch),
 }
 
-/// The effects of a batch's calls. Clones share them.
+/// What the calls of one batch have left so far. Clones share it.
 #[derive(Clone, Default)]
-pub(crate) struct Deferred(Arc<Mutex<Vec<Effect>>>);
+pub(crate) struct Batch(Arc<Mutex<SoFar>>);
 
-impl Deferred {
-    pub(super) fn add(&self, effects: Vec<Effect>) {
-        lock(&self.0).extend(effects);
-    }
-
-    /// Stores the lookups, and says whether all were stored.
-    pub(crate) async fn commit(&self, session: &Session) -> bool {
-        let effects = std::mem::take(&mut *lock(&self.0));
-        effects.is_empty() || store_lookups(session, effects).await
-    }
+#[derive(Default)]
+struct SoFar {
+    lookups: Vec<UnstoredLookup>,
+    /// The tool of the first write that failed or was refused.
+    failed_write: Option<String>,
 }
 
-/// Says whether the store took them.
-pub(super) async fn store_lookups(session: &Session, effects: Vec<Effect>) -> bool {
-    let stored = session
-        .account
-        .commit(&Transaction::of_effects(effects))
-        .await;
-    if let Err(error) = &stored {
-        tracing::warn!(%error, "a lookup was not stored");
+impl Batch {
+    /// `contradicted` are the matches that `lookup` ends.
+    pub(super) fn defer(&self, lookup: UnstoredLookup, contradicted: &[String]) {
+        let lookups = &mut lock(&self.0).lookups;
+        if !contradicted.is_empty() {
+            let keys = contradicted.iter().collect();
+            for earlier in lookups.iter_mut() {
+                earlier.withdraw(&keys);
+            }
+        }
+        lookups.push(lookup);
     }
-    stored.is_ok()
+
+    pub(super) fn note_failed_write(&self, tool: &str) {
+        let name = || shorten(tool, 128).into_owned();
+        lock(&self.0).failed_write.get_or_insert_with(name);
+    }
+
+    /// Comes before each write. The model planned the batch without knowing what came of its calls.
+    pub(super) async fn before_a_write(
+        &self,
+        session: &Session,
+        tool: &Tool,
+    ) -> Result<(), ToolError> {
+        let failed_write = lock(&self.0).failed_write.clone();
+        if let Some(failed) = failed_write.filter(|_| tool.is_destructive()) {
+            let refusal = Refusal::AfterAFailedWrite { tool: &failed };
+            let error = ToolError::refusal("precondition_failed", refusal, session.language());
+            return Err(error.retryable());
+        }
+        self.end_stale_matches(session).await;
+        Ok(())
+    }
+
+    /// The batch's lookups permit nothing yet, but what they no longer give is already ended.
+    async fn end_stale_matches(&self, session: &Session) {
+        let mut narrowing = Transaction::default();
+        let mut clearing = Vec::new();
+        for lookup in &mut lock(&self.0).lookups {
+            if let Some((effect, stand_in)) = lookup.take_narrowing() {
+                narrowing.effects.push(effect);
+                clearing.extend(stand_in);
+            }
+        }
+        if !narrowing.effects.is_empty()
+            && let Err(error) = session.account.commit(&narrowing).await
+        {
+            tracing::warn!(%error, "the store was not told what a lookup no longer gives");
+            session.account.debt(clearing).set_due(true);
+        }
+    }
+
+    /// Ends the batch. It stores the lookups, and says whether all were stored.
+    pub(crate) async fn commit(&self, session: &Session) -> bool {
+        let so_far = std::mem::take(&mut *lock(&self.0));
+        let mut are_all_stored = true;
+        for lookup in so_far.lookups {
+            are_all_stored &= lookup.store(&session.account).await;
+        }
+        are_all_stored
+    }
 }

@@ -184,6 +184,14 @@ impl Guards {
         }
     }
 
+    /// Completes the guards that were read from a file, now that their tool is known.
+    #[cfg(feature = "tooling")]
+    pub(crate) fn upgrade(&mut self, own: super::machinery::reach::Signature<'_>) {
+        for guard in &mut self.list {
+            guard.kind_mut().upgrade(own);
+        }
+    }
+
     pub(crate) fn as_slice(&self) -> &[Guard] {
         &self.list
     }

@@ -43,12 +43,17 @@ pub use self::limit::Limit;
 pub(crate) use self::machinery::callback;
 pub(crate) use self::machinery::candidate::{Candidate, Others, Values};
 pub(crate) use self::machinery::claim::{Claim, Objection};
+pub(crate) use self::machinery::file_paths::clean_file_paths;
 pub(crate) use self::machinery::kind::{Demand, Judgement, Kind, Phase, SharedLimit};
+pub(crate) use self::machinery::lookups::{Lookup, Recording};
 pub use self::machinery::pattern::CallPattern;
 pub(crate) use self::machinery::reach::{ResultShape, Signature};
 pub(crate) use self::machinery::renaming::Renaming;
+#[cfg(feature = "mcp")]
+pub(crate) use self::machinery::restriction::NO_CHOSEN_STORE;
 pub(crate) use self::machinery::watch::Watch;
-pub(crate) use self::machinery::watchers::{Lookup, Marked, Watchers};
+pub(crate) use self::machinery::watchers::Watchers;
+pub(crate) use self::machinery::windows::{ScopeWindows, Windows};
 pub use self::max_calls::MaxCalls;
 pub use self::max_output::MaxOutput;
 pub use self::not_after::NotAfter;

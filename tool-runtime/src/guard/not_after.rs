@@ -6,16 +6,22 @@ use serde::{Deserialize, Serialize};
 use tool_syntax::guard as syntax;
 
 use super::machinery::candidate::{Candidate, Others};
-use super::machinery::kind::{Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, too_many_items};
-use super::machinery::pattern::{self, CallPattern, bound_start_key};
+use super::machinery::cell::{self, Cell};
+use super::machinery::keys::{parts, start_key};
+use super::machinery::kind::{
+    Demand, Difference, Kind, MAX_ITEMS, Phase, Stored, is_zero, too_many_items,
+};
+use super::machinery::path::Path;
+use super::machinery::pattern::{self, BoundKey, CallPattern};
 use super::machinery::reach::Signature;
 use super::machinery::renaming::Renaming;
 use super::machinery::restriction::{Restriction, restriction_methods, wait_ms};
-use super::machinery::rows::{Cell, TooMany, rows};
+use super::machinery::rows::{Crossing, TooMany, rows};
 use super::machinery::watch::{Purpose, Watch};
+use super::machinery::windows::{Subject, Windows};
 use crate::error::ToolError;
 use crate::messages::{Description, Refusal};
-use crate::store::{Check, Failure, Fits};
+use crate::store::{Failure, old_formats};
 
 /// A call after which this tool is refused: `not_after(..)` in `#[tool]`, and the same for a
 /// [`DynamicTool`](crate::DynamicTool).
@@ -51,6 +57,7 @@ pub struct NotAfter {
 
 impl NotAfter {
     /// It holds from the moment that the body of such a call starts, even if the call fails.
+    /// Two lists match if they share any item.
     pub fn new(earlier: CallPattern) -> Self {
         Self {
             earlier,
@@ -65,6 +72,27 @@ impl NotAfter {
             earlier: CallPattern::from_syntax(declared.earlier),
             restriction: Restriction::from_syntax(declared.restriction),
         }
+    }
+
+    fn subject(&self) -> Subject {
+        Subject::of_starts(&self.earlier.tool, self.earlier.keys.iter())
+    }
+
+    /// The keys, with the values of each item of the call.
+    fn items(
+        &self,
+        whole: Crossing,
+        call: &Candidate<'_>,
+    ) -> Result<Vec<Vec<BoundKey<'_>>>, ToolError> {
+        let mut columns = Vec::new();
+        self.earlier.add_my_columns(whole, &mut columns);
+        let mut items = Vec::new();
+        for row in rows(&columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
+            if !row.iter().any(Cell::is_empty) {
+                items.push(self.earlier.bind(whole, &columns, &row));
+            }
+        }
+        Ok(items)
     }
 }
 
@@ -116,10 +144,16 @@ impl Kind for NotAfter {
         self.restriction.asks
     }
 
-    fn restricts(&self) -> bool {
-        self.restriction.span.within_ms.is_none()
+    // The other tool may have been left out of this catalog, and still be counted by another.
+    fn add_windows(&self, _: &str, windows: &mut Windows) {
+        windows.add(self.subject(), self.restriction.span);
     }
 
+    fn paths(&self) -> Vec<&Path> {
+        self.earlier.my_paths().collect()
+    }
+
+    #[cfg(feature = "tooling")]
     fn is_per_caller(&self) -> bool {
         self.restriction.span.per_caller
     }
@@ -131,23 +165,20 @@ impl Kind for NotAfter {
     ) -> Result<Demand<'a>, ToolError> {
         let span = self.restriction.span;
         let place = span.place(call)?;
-        let mut columns = Vec::new();
-        self.earlier.add_my_columns(&mut columns);
+        let tool = &self.earlier.tool;
+        let subject = self.subject();
         let mut checks = Vec::new();
         let mut items = Vec::new();
-        for row in rows(&columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
-            if row.iter().any(|cell| matches!(cell, Cell::Empty)) {
-                continue;
-            }
-            let bound = self.earlier.bind(&columns, &row);
-            checks.push(Check::Fits(Fits {
-                place,
-                key: span.bar_key(&bound_start_key(&self.earlier.tool, &bound)),
-                is_timed: span.within_ms.is_some(),
-                amount: 0,
-                members: Vec::new(),
-                max: 0,
-            }));
+        for bound in self.items(Crossing::Collections, call)? {
+            let values = start_key(tool, &parts(&bound, cell::Form::Merged));
+            let key = call.windows.tally(&subject, &values, span);
+            checks.push(is_zero(place, key, span.within_ms.is_some()));
+            items.push(bound);
+        }
+        for bound in self.items(Crossing::Never, call)? {
+            let values = start_key(tool, &parts(&bound, cell::Form::Old));
+            let key = old_formats::start_tally(span.within_ms, &values);
+            checks.push(is_zero(place, key, span.within_ms.is_some()));
             items.push(bound);
         }
         let refusal = move |failures: &[Failure]| {
@@ -172,7 +203,7 @@ impl Kind for NotAfter {
 
     #[cfg(feature = "mcp")]
     fn needs_a_conversation(&self) -> Option<&'static str> {
-        (!self.is_per_caller()).then_some(Self::KEY)
+        (!self.restriction.span.per_caller).then_some(Self::KEY)
     }
 }
 
@@ -207,8 +238,15 @@ impl Stored for NotAfter {
         let implies = |a: &Self, b: &Self| {
             a.earlier == b.earlier && a.restriction.is_as_strict_as(&b.restriction)
         };
-        Difference::of_lists(old, new, implies, |guard| {
+        let mut differences = Difference::of_lists(old, new, implies, |guard| {
             format!("`{}`", guard.declaration())
-        })
+        });
+        let shares_a_count = |a: &Self, b: &Self| {
+            a.subject() == b.subject()
+                && a.restriction.span.per_caller == b.restriction.span.per_caller
+        };
+        let is_alike = |a: &Self, b: &Self| a.earlier.tool == b.earlier.tool;
+        differences.extend(Difference::of_restarts(old, new, shares_a_count, is_alike));
+        differences
     }
 }

@@ -38,7 +38,7 @@ impl Question {
                 Err(Halt::Failed(error)) => return Err(error),
             },
             Self::Closure(closure) => {
-                let arguments = from_text(&call.values.with_defaults.to_string());
+                let arguments = from_text(&call.values.arguments.to_string());
                 closure(&arguments.map_err(ToolError::internal)?, call.context)
             }
         };

@@ -164,7 +164,7 @@ impl Rule {
     fn subject(&self, call: &Candidate<'_>) -> Result<Value, Halt> {
         let mut arguments = Map::new();
         for parameter in &self.parameters {
-            if let Some(json) = call.values.with_defaults.get(parameter) {
+            if let Some(json) = call.values.arguments.get(parameter) {
                 let value = from_text(&json.to_string()).map_err(ToolError::internal);
                 arguments.insert(parameter.clone(), value.map_err(Halt::Failed)?);
             }

@@ -9,6 +9,7 @@ use super::listing::RoleListing;
 use super::settings::ServerSettings;
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::dispatch::Dispatcher;
+use crate::guard::NO_CHOSEN_STORE;
 
 pub(super) struct Offer {
     /// It has every tool.
@@ -29,11 +30,18 @@ impl Offer {
             return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
         }
         let has_callers = settings.identify.is_some() || dispatcher.caller.is_some();
-        if dispatcher.settings.has_caller_guards && !has_callers {
+        let has_caller_guards = dispatcher.settings.windows.reach_callers();
+        if has_caller_guards && !has_callers {
             let message = "a guard has `scope = caller`, and the server cannot tell who calls; \
                            use `with_callers`, serve `dispatcher.for_caller(..)`, \
                            or pass `--caller`";
             return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
+        }
+        if has_caller_guards && !dispatcher.settings.is_store_chosen {
+            return Err(CatalogError::new(
+                CatalogErrorKind::Unsupported,
+                NO_CHOSEN_STORE,
+            ));
         }
         let uses_receipts = !settings.has_conversations && !has_only_one;
         let mut listings = HashMap::new();

@@ -60,7 +60,7 @@ fn output(
     let has_media = parts.iter().any(|part| !matches!(part, Content::Text(_)));
     match structured {
         // By MCP's rules, the text beside structured content says the same again.
-        Some(structured) if !has_media => Output::json(&structured),
+        Some(structured) if !has_media => Output::json(&structured).map(Output::of_another_server),
         Some(structured) => {
             let text = structured.to_string();
             if !parts.iter().any(|part| repeats(part, &structured, &text)) {
@@ -69,9 +69,9 @@ fn output(
             Ok(parts.into())
         }
         None if has_media => Ok(parts.into()),
-        None if parts.is_empty() => Ok(language.say(Note::Done).into()),
+        None if parts.is_empty() => Ok(Output::without_content(language.say(Note::Done))),
         // `max_output` can cut plain text, where it would have to withhold a list of parts.
-        None => Ok(Output::from(parts).to_text().into()),
+        None => Ok(Output::from(Output::from(parts).to_text()).of_another_server()),
     }
 }
 

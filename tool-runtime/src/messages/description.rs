@@ -19,6 +19,10 @@ pub(crate) enum Description<'a> {
         resets: Vec<EarlierCall<'a>>,
         within_ms: Option<u64>,
         once: bool,
+        /// It has a literal that an older lookup may have met.
+        newest_decides: bool,
+        if_present: bool,
+        even_if_empty: bool,
     },
     NotAfter {
         earlier: EarlierCall<'a>,

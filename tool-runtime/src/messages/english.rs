@@ -34,7 +34,22 @@ impl Phrasebook for English {
                 resets,
                 within_ms,
                 once,
-            } => requires(lookups, resets, *within_ms, *once),
+                newest_decides,
+                if_present,
+                even_if_empty,
+            } => {
+                let mut text = requires(lookups, resets, *within_ms, *once);
+                if *newest_decides {
+                    text += " Only the newest such lookup counts.";
+                }
+                if *if_present {
+                    text += " A value that this call leaves out is not compared.";
+                }
+                if *even_if_empty {
+                    text += " A lookup counts even if it finds nothing.";
+                }
+                text
+            }
             Description::NotAfter {
                 earlier,
                 extent,
@@ -195,7 +210,14 @@ impl Phrasebook for English {
                 resets,
                 within_ms,
                 once,
-            } => lookup_missing(tool, lookups, resets, *within_ms, *once),
+                must_find_something,
+            } => {
+                let mut text = lookup_missing(tool, lookups, resets, *within_ms, *once);
+                if *must_find_something {
+                    text += " A lookup that finds nothing does not count.";
+                }
+                text
+            }
             Refusal::ReceiptNeeded { advice, lookups } => format!(
                 "{advice} Send the receipt from that new {} result; \
                  one that is missing, old, used or for other values is refused.",
@@ -231,6 +253,10 @@ impl Phrasebook for English {
                     None => denial.into(),
                 }
             }
+            Refusal::AfterAFailedWrite { tool } => format!(
+                "The call did not run, because the call of {tool} before it did not succeed. \
+                 Read that call's result, and make this call again if you still need it."
+            ),
             Refusal::BehindApproval { tool } => format!(
                 "The call did not run, because the call of {tool} before it waits for a person's \
                  approval. Once that is decided, make this call again if you still need it."
@@ -302,6 +328,9 @@ impl Phrasebook for English {
                  Try again shortly."
                     .into()
             }
+            Setback::NoConversation => "This tool needs a conversation to keep facts in, and \
+                 this server keeps none. Do not repeat the call; tell the user."
+                .into(),
             Setback::AuditUnavailable => {
                 "The call cannot be recorded right now, so it did not run. Try again shortly."
                     .into()
@@ -423,6 +452,7 @@ impl Phrasebook for English {
             Fault::DecimalTooLong => {
                 "must be a plain decimal with at most 28 digits, such as 49.90".into()
             }
+            Fault::NoValue => "must not be empty; send at least one value".into(),
             Fault::RelativePath => "must be an absolute path".into(),
             Fault::NumberTooLarge => "is too large a number; send a smaller one".into(),
             Fault::TooIntricate => "is too intricate to check".into(),
@@ -764,12 +794,19 @@ fn limit_reached(
         (Counted::Distinct(path), _) => {
             format!("None is left, so {path} must be as in the earlier calls.")
         }
+        (Counted::Calls | Counted::Successes, Some(left @ 1..)) => format!(
+            "A value counts as often as the call holds it, and this call holds one more often \
+             than the {left} left."
+        ),
         _ => "None is left.".to_owned(),
     };
     let has_some_left = matches!(allowance.counted, Counted::Sum(_)) && left != Some(0);
+    let has_repeats =
+        matches!(allowance.counted, Counted::Calls | Counted::Successes) && left > Some(0);
     let next = match wait_ms {
         Some(millis) => format!("Try this call again in {}.", wait(millis)),
         None if has_some_left => "Ask the user before you change the amount.".to_owned(),
+        None if has_repeats => "Leave out the repeats.".to_owned(),
         None => "Do not repeat the call; tell the user.".to_owned(),
     };
     format!(

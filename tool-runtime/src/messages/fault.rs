@@ -87,6 +87,8 @@ pub(crate) enum Fault<'a> {
     NumberTooLarge,
     /// A guard reads the file path, and cannot tell which file a relative one names.
     RelativePath,
+    /// A guard needs a value here, and the call has none or an empty list.
+    NoValue,
     TooIntricate,
     /// The parameter's type refused a sensitive value, and its reason may quote that value.
     SecretRejected,

@@ -35,7 +35,22 @@ impl Phrasebook for Portuguese {
                 resets,
                 within_ms,
                 once,
-            } => requires(lookups, resets, *within_ms, *once),
+                newest_decides,
+                if_present,
+                even_if_empty,
+            } => {
+                let mut text = requires(lookups, resets, *within_ms, *once);
+                if *newest_decides {
+                    text += " Só vale a mais recente dessas consultas.";
+                }
+                if *if_present {
+                    text += " Um valor que esta chamada omite não é comparado.";
+                }
+                if *even_if_empty {
+                    text += " A consulta vale mesmo que não encontre nada.";
+                }
+                text
+            }
             Description::NotAfter {
                 earlier,
                 extent,
@@ -188,7 +203,14 @@ impl Phrasebook for Portuguese {
                 resets,
                 within_ms,
                 once,
-            } => lookup_missing(tool, lookups, resets, *within_ms, *once),
+                must_find_something,
+            } => {
+                let mut text = lookup_missing(tool, lookups, resets, *within_ms, *once);
+                if *must_find_something {
+                    text += " Uma consulta que não encontra nada não conta.";
+                }
+                text
+            }
             Refusal::ReceiptNeeded { advice, lookups } => format!(
                 "{advice} Envie o comprovante desse novo resultado de {}; \
                  um comprovante ausente, vencido, já usado ou de outros valores é recusado.",
@@ -224,6 +246,10 @@ impl Phrasebook for Portuguese {
                     None => denial.into(),
                 }
             }
+            Refusal::AfterAFailedWrite { tool } => format!(
+                "A chamada não foi executada, porque a chamada anterior, de {tool}, não teve sucesso. \
+                 Leia o resultado dela e refaça esta chamada se ainda precisar."
+            ),
             Refusal::BehindApproval { tool } => format!(
                 "A chamada não foi executada, porque a chamada anterior, de {tool}, aguarda a \
                  aprovação de uma pessoa. Depois da decisão, refaça esta chamada se ainda precisar."
@@ -284,6 +310,9 @@ impl Phrasebook for Portuguese {
                 .into(),
             Setback::StoreUnavailable => "Não é possível verificar as condições da chamada agora, \
                  por isso ela não foi executada. Tente de novo em instantes."
+                .into(),
+            Setback::NoConversation => "Esta ferramenta precisa de uma conversa para guardar \
+                 fatos, e este servidor não mantém conversas. Não repita a chamada; avise o usuário."
                 .into(),
             Setback::AuditUnavailable => "Não é possível registrar a chamada agora, \
                  por isso ela não foi executada. Tente de novo em instantes."
@@ -414,6 +443,7 @@ impl Phrasebook for Portuguese {
             Fault::DecimalTooLong => {
                 "deve ser um decimal simples com no máximo 28 dígitos, como 49.90".into()
             }
+            Fault::NoValue => "não pode ficar vazio; envie pelo menos um valor".into(),
             Fault::RelativePath => "deve ser um caminho absoluto".into(),
             Fault::NumberTooLarge => "é um número grande demais; envie um menor".into(),
             Fault::TooIntricate => "é complexo demais para ser verificado".into(),
@@ -768,12 +798,19 @@ fn limit_reached(
         (Counted::Distinct(path), _) => {
             format!("O limite foi atingido, por isso {path} deve ser como nas chamadas anteriores.")
         }
+        (Counted::Calls | Counted::Successes, Some(left @ 1..)) => format!(
+            "Um valor conta tantas vezes quantas aparece na chamada, \
+             e o limite só comporta mais {left}."
+        ),
         _ => "O limite foi atingido.".to_owned(),
     };
     let has_some_left = matches!(allowance.counted, Counted::Sum(_)) && left != Some(0);
+    let has_repeats =
+        matches!(allowance.counted, Counted::Calls | Counted::Successes) && left > Some(0);
     let next = match wait_ms {
         Some(millis) => format!("Tente esta chamada de novo em {}.", wait(millis)),
         None if has_some_left => "Consulte o usuário antes de alterar o valor.".to_owned(),
+        None if has_repeats => "Retire as repetições.".to_owned(),
         None => "Não repita a chamada; avise o usuário.".to_owned(),
     };
     format!(

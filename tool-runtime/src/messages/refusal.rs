@@ -52,6 +52,7 @@ pub(crate) enum Refusal<'a> {
         resets: Vec<&'a str>,
         within_ms: Option<u64>,
         once: bool,
+        must_find_something: bool,
     },
     /// It follows `advice`, which is either `LookupMissing` or the application's own message.
     ReceiptNeeded {
@@ -73,6 +74,10 @@ pub(crate) enum Refusal<'a> {
 
     Denied {
         reason: Option<&'a str>,
+    },
+    /// An earlier call of the same reply, of `tool`, did not succeed.
+    AfterAFailedWrite {
+        tool: &'a str,
     },
     /// An earlier call of the same reply, of `tool`, waits for approval.
     BehindApproval {

@@ -29,6 +29,8 @@ pub(crate) enum Setback {
         is_read_only: bool,
     },
     StoreUnavailable,
+    /// The tool uses facts, and the server keeps no conversations.
+    NoConversation,
     AuditUnavailable,
     Overloaded,
     #[cfg_attr(not(feature = "mcp"), expect(dead_code))]

@@ -8,7 +8,7 @@ use super::quirk::Quirk;
 use super::settings::Provider;
 use super::wire::OfferedTools;
 use crate::catalog::{Catalog, CatalogError, CatalogErrorKind, Tools};
-use crate::dispatch::{Call, Deferred, Outcome, Planned, Session};
+use crate::dispatch::{Batch, Call, Outcome, Planned, Session};
 use crate::error::ToolError;
 use crate::messages::{Instruction, Language, Note, Refusal};
 
@@ -175,7 +175,7 @@ impl Turn {
         session: &'a Session,
         calls: &'a [Call],
     ) -> impl Future<Output = Vec<Outcome>> + Send + use<'a> {
-        session.submit_batch(self.plan(session, calls), Deferred::default())
+        session.submit_batch(self.plan(session, calls), Batch::default())
     }
 
     pub(crate) fn plan<'a>(&self, session: &Session, calls: &'a [Call]) -> Vec<Planned<'a>> {

@@ -6,8 +6,11 @@
 use serde::{Deserialize, Deserializer};
 #[cfg(feature = "tooling")]
 use serde_json::{Map, Value, json};
+use tool_syntax::format::is_uuid;
 
 use super::items::Mark;
+use crate::json::Json;
+use crate::util::token::digest;
 
 /// Reads the lookups of a saved session, where a lookup may be just a key and a time.
 pub(crate) fn lookups<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<Mark>, D::Error> {
@@ -38,11 +41,49 @@ pub(crate) fn max_calls_tally(tool: &str) -> String {
     tool.to_owned()
 }
 
+/// The tally in which release 0.1.0 counted for a limit. `subject` starts with the limit's measure,
+/// and `values` are those of its `per`.
+pub(crate) fn limit_tally(subject: &[String], within_ms: Option<u64>, values: &[&str]) -> String {
+    let window = within_ms.unwrap_or(0).to_string();
+    let mut parts: Vec<&str> = subject.iter().map(String::as_str).collect();
+    parts.insert(parts.len().min(1), &window);
+    parts.extend(values);
+    format!("limit:{}", digest(parts))
+}
+
+/// The tally in which release 0.1.0 counted the starts that a `not_after` watches.
+pub(crate) fn start_tally(within_ms: Option<u64>, start_key: &str) -> String {
+    format!("started:{}:{start_key}", within_ms.unwrap_or(0))
+}
+
+/// A value as it went into those tallies' keys: with no null members, and UUIDs in lower case.
+pub(crate) fn folded<'a>(value: &Json<'a>) -> Json<'a> {
+    match value {
+        Json::String(text) if text.len() == 36 && is_uuid(text) => {
+            Json::String(text.to_ascii_lowercase().into())
+        }
+        Json::Array(items) => Json::Array(items.iter().map(folded).collect()),
+        Json::Object(entries) => {
+            let kept = entries.iter().filter(|(_, member)| *member != Json::Null);
+            Json::Object(
+                kept.map(|(key, member)| (key.clone(), folded(member)))
+                    .collect(),
+            )
+        }
+        other => other.clone(),
+    }
+}
+
+/// The note under which release 0.1.0 kept a fact, whichever catalog recorded it.
+pub(crate) fn fact_key(name: &str, key: &str) -> String {
+    digest([name, key])
+}
+
 /// The id of the pending call that an MCP request state of format 1 stands for. Such a state is a
 /// random text, and the call was kept under a digest of that text and the request.
 #[cfg(feature = "mcp")]
 pub(crate) fn pending_id(state: &str, tool: &str, canonical_arguments: &str) -> String {
-    crate::util::token::digest([state, tool, canonical_arguments])
+    digest([state, tool, canonical_arguments])
 }
 
 /// Rewrites the guards of one tool of a catalog file in today's shape.

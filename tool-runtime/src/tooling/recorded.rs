@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tool_syntax::name::{fold, nearest};
 
-use crate::catalog::Tool;
+use crate::catalog::{Origin, Tool};
 use crate::dispatch::{Dispatcher, Session};
 use crate::error::{Problem, ToolError};
 use crate::guard::ResultShape;
@@ -113,9 +113,11 @@ impl Recorded {
             return Some(Err(ToolError::new(code.unwrap_or_default(), "")));
         }
         let result = self.result.as_deref()?;
-        Some(match serde_json::from_str::<String>(result.get()) {
+        let looks_like_json =
+            |text: &str| text.starts_with(['{', '[']) || matches!(text, "null" | "false");
+        let output = match serde_json::from_str::<String>(result.get()) {
             // A provider's transcript holds a JSON result as text.
-            Ok(text) if may_return_json(tool) && text.trim_start().starts_with(['{', '[']) => {
+            Ok(text) if may_return_json(tool) && looks_like_json(text.trim()) => {
                 match RawValue::from_string(text.clone()) {
                     Ok(json) => Output::json(&json),
                     Err(_) => Ok(text.into()),
@@ -123,7 +125,11 @@ impl Recorded {
             }
             Ok(text) => Ok(text.into()),
             Err(_) => Output::json(result),
-        })
+        };
+        if let Origin::File { .. } = tool.origin {
+            return Some(output.map(Output::of_another_server));
+        }
+        Some(output)
     }
 
     /// Whether the problem is with a value that the log has hidden, and so may not be the model's.

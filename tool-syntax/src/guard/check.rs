@@ -64,9 +64,13 @@ fn requires(prerequisite: &Prerequisite, owner: Owner<'_>, mistakes: &Mistakes) 
     }
     for lookup in lookups {
         keys(lookup, "`requires` for a second lookup", mistakes);
-        let has_a_path = |key: &&Key| !key.is_whole() && matches!(key.mine, Mine::Path(_));
+        let has_a_path = |key: &&Key| {
+            matches!(key.mine, Mine::Path(_)) && (prerequisite.if_present || !key.is_whole())
+        };
         if let Some(excess) = lookup.keys.iter().filter(has_a_path).nth(MAX_PATH_KEYS) {
-            let message = format!("a lookup may have {MAX_PATH_KEYS} keys with paths or `return`");
+            let message = format!(
+                "a lookup may have {MAX_PATH_KEYS} keys with paths or `return`, or under `if_present`"
+            );
             mistakes.at(excess.theirs.root.span, message);
         }
     }

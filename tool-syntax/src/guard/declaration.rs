@@ -55,6 +55,10 @@ pub struct Prerequisite {
     pub resets: Vec<CallPattern>,
     /// `once`
     pub once: bool,
+    /// `if_present`
+    pub if_present: bool,
+    /// `even_if_empty`
+    pub even_if_empty: bool,
     /// `within = ".."`
     pub within: Option<Spanned<u64>>,
     /// The refusal's own words.
@@ -81,6 +85,8 @@ pub struct Limit {
     pub per: Vec<Path>,
     /// `name = ".."`
     pub name: Option<String>,
+    /// `if_present`
+    pub if_present: bool,
     /// The limit's other options.
     pub restriction: Restriction,
 }

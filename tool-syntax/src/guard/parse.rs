@@ -103,16 +103,18 @@ fn requires(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>
         within: options.one("within", Opt::milliseconds),
         wording: wording(&mut options),
         resets: options.all("reset_by", resets).concat(),
+        if_present: options.one("if_present", Opt::bare).is_some(),
+        even_if_empty: options.one("even_if_empty", Opt::bare).is_some(),
     };
     options.finish();
     Ok(Some(Declaration::Requires(prerequisite)))
 }
 
-/// Tells a second tool from a misspelt option. Only `reset_by` takes a list or has `_` or `::`.
+/// Tells a second tool from a misspelt option. Only these options take a list or have a `_`.
 fn looks_like_a_tool(option: &Opt<'_>) -> bool {
     let name = &option.name.text;
-    let is_reset_by = nearest(name, ["reset_by"]).is_some();
-    !is_reset_by && (option.list().is_ok() || (option.is_bare() && name.contains(['_', ':'])))
+    let is_an_option = nearest(name, ["reset_by", "if_present", "even_if_empty"]).is_some();
+    !is_an_option && (option.list().is_ok() || (option.is_bare() && name.contains(['_', ':'])))
 }
 
 fn resets(option: &Opt<'_>) -> Result<Vec<CallPattern>, Mistake> {
@@ -133,6 +135,10 @@ fn not_after(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration
         return second.tool.span.refuse(message);
     }
     let mut options = Options::new(list.separated(Opt::parse), mistakes);
+    options.refuse(
+        |option| option.name.text == "if_present",
+        "`not_after` needs no `if_present`, since an absent argument is a value of its own there",
+    );
     let guard = NotAfter {
         earlier: earlier.remove(0),
         restriction: restriction(&mut options),
@@ -156,6 +162,7 @@ fn limit(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>, M
     let per = options.one("per", |per| per.list()?.separated(path));
     let name = options.one("name", Opt::string);
     let restriction = restriction(&mut options);
+    let if_present = options.one("if_present", Opt::bare).is_some();
     options.finish();
 
     let mut measures = measures.into_iter().flatten();
@@ -177,6 +184,7 @@ fn limit(option: &Opt<'_>, mistakes: &Mistakes) -> Result<Option<Declaration>, M
         max,
         per: per.unwrap_or_default(),
         name: name.map(|name| name.value),
+        if_present,
         restriction,
     })))
 }

@@ -2,7 +2,7 @@
 
 use super::pending::{Pending, not_waiting};
 use crate::dispatch::account::unavailable;
-use crate::dispatch::defaults::{SpeltOut, spelt_out};
+use crate::dispatch::defaults::spelt_out;
 use crate::dispatch::session::Session;
 use crate::error::ToolError;
 use crate::messages::{Refusal, Setback};
@@ -20,8 +20,7 @@ impl Session {
             if !pending.is_complete
                 && let Ok(spelt) = self.spelt_out_today(pending)
             {
-                pending.arguments = spelt.arguments;
-                pending.as_sent = spelt.as_sent;
+                pending.arguments = spelt;
                 pending.is_complete = true;
                 self.account.rewrite_pending(pending).await?;
             }
@@ -46,7 +45,7 @@ impl Session {
         }
         let fault = match self.spelt_out_today(pending) {
             // A parameter that was left out has been given a default since.
-            Ok(spelt) if pending.is_complete && spelt.arguments != pending.arguments => {
+            Ok(spelt) if pending.is_complete && spelt != pending.arguments => {
                 ToolError::setback("approval_denied", Setback::ChangedSinceAsked).retryable()
             }
             Ok(_) => return Ok(()),
@@ -83,7 +82,7 @@ impl Session {
     }
 
     /// The arguments that would run now.
-    fn spelt_out_today(&self, pending: &Pending) -> Result<SpeltOut, ToolError> {
+    fn spelt_out_today(&self, pending: &Pending) -> Result<String, ToolError> {
         let tools = &self.dispatcher.tools;
         let entry = tools.resolve(&pending.tool, false, &mut Vec::new())?;
         let reader = entry.tool.reader(&self.settings().arguments);

@@ -47,9 +47,6 @@ pub struct Pending {
     pub(in crate::dispatch) after: Option<String>,
     /// The client that made the call, where clients share a scope.
     pub(in crate::dispatch) client: Option<String>,
-    /// The arguments without the defaults inside their values, where that is a difference. Whole
-    /// values are compared with those of other calls in this form.
-    pub(in crate::dispatch) as_sent: Option<String>,
     /// The declarations of the guards that asked, which an approval waives.
     pub(in crate::dispatch) asked_by: Vec<String>,
     pub(in crate::dispatch) question: Option<String>,
@@ -118,8 +115,6 @@ struct Form {
     after: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     client: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    as_sent: Option<String>,
     #[serde(default = "old_formats::asked_by")]
     asked_by: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

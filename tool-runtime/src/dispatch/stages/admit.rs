@@ -1,5 +1,6 @@
 //! The third stage: the guards decide whether the body may start.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::decode::{Decoded, values};
@@ -8,12 +9,16 @@ use super::judge::{is_judged, judge};
 use super::resolve::Resolved;
 use crate::dispatch::account::unavailable;
 use crate::dispatch::approval::pending::{Pending, not_waiting};
+use crate::dispatch::debts::Debt;
 use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
 use crate::dispatch::terms::Terms;
 use crate::error::ToolError;
-use crate::guard::{Candidate, Claim, Demand, Objection, Phase};
+use crate::guard::{Candidate, Claim, Demand, Kind, Objection, Phase};
 use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Commit, Effect, Revert, Stamp, Transaction, Verdict};
+
+/// How long a body without a longer timeout is taken to run, if its process dies.
+const LONGEST_RUN_MS: u64 = 10 * 60 * 1000;
 
 /// A call whose body may now start: its lookups are used up, and it is counted.
 ///
@@ -36,6 +41,8 @@ pub(super) struct Grant {
     pub stamp: Option<Stamp>,
     /// What takes its reservations off, if the body fails.
     pub release: Vec<Effect>,
+    /// What tells the store that the body has ended. It is due from when the body starts.
+    pub ending: Option<Arc<Debt>>,
     revert: Option<Revert>,
 }
 
@@ -43,6 +50,9 @@ impl Grant {
     /// The body starts.
     pub(super) fn spend(mut self) {
         self.revert = None;
+        if let Some(ending) = &self.ending {
+            ending.set_due(true);
+        }
     }
 }
 
@@ -59,6 +69,7 @@ impl From<Commit> for Grant {
         Self {
             stamp: Some(commit.stamp),
             release: Vec::new(),
+            ending: None,
             revert: commit.revert,
         }
     }
@@ -120,9 +131,13 @@ async fn admit_guarded<'a>(
         state: &call.binding().state,
         pool: session.settings().pool.as_ref(),
         caller: session.dispatcher.caller.as_deref(),
-        context: &session.context,
+        context: call.context,
         has_a_conversation: session.account.scope.is_a_conversation(),
-        now: session.account.time().now,
+        has_a_chosen_store: session.settings().is_store_chosen,
+        windows: &session.settings().windows,
+        has_old_counts: AtomicBool::new(false),
+        now: now(call).await?,
+        longest_run_ms: LONGEST_RUN_MS.max(call.guards.time_limit_ms().unwrap_or(0)),
         id: OnceLock::new(),
         waived,
         receipts: terms.receipts.as_deref(),
@@ -145,7 +160,7 @@ async fn pass_guards(
         try_out(call, &candidate, Phase::History).await?;
         asking = consult_rules(call, &candidate).await?;
         // A window starts with the body, and the rules may have taken a while.
-        candidate.now = call.session.account.time().now;
+        candidate.now = now(call).await?;
     }
     if asking.is_empty() && terms.behind.is_none() {
         match obtain(call, &candidate, terms).await? {
@@ -167,6 +182,16 @@ async fn pass_guards(
         pending: Some(Box::new(pending)),
         guards: asking,
     })
+}
+
+/// The time from which a window starts. A call that has no use for the store does not wait for it.
+async fn now(call: Resolved<'_>) -> Result<u64, ToolError> {
+    let account = &call.session.account;
+    let counts = |guard: &dyn Kind| matches!(guard.phase(), Phase::History | Phase::Count);
+    if call.guards.kinds().any(counts) || call.entry.watchers.watch_the_start() {
+        return Ok(account.time().await.map_err(unavailable)?.now);
+    }
+    Ok(account.local_time().now)
 }
 
 async fn consult_rules<'a>(
@@ -195,15 +220,19 @@ async fn try_out<'a>(
     candidate: &'a Candidate<'a>,
     last: Phase,
 ) -> Result<Vec<String>, Stopped> {
-    let mut claim = Claim::default();
-    call.guards.add_demands(&mut claim, candidate, last)?;
-    let transaction = claim.dry_run();
-    if !transaction.checks.is_empty()
-        && let Admission::Asks(guards) = ask_the_store(call, &claim, &transaction).await?
-    {
-        return Ok(guards);
+    loop {
+        let mut claim = Claim::default();
+        call.guards.add_demands(&mut claim, candidate, last)?;
+        let transaction = claim.dry_run();
+        if transaction.checks.is_empty() {
+            return Ok(Vec::new());
+        }
+        match ask_the_store(call, candidate, &claim, &transaction).await? {
+            Some(Admission::Granted(_)) => return Ok(Vec::new()),
+            Some(Admission::Asks(guards)) => return Ok(guards),
+            None => {}
+        }
     }
-    Ok(Vec::new())
 }
 
 async fn obtain<'a>(
@@ -211,26 +240,33 @@ async fn obtain<'a>(
     candidate: &'a Candidate<'a>,
     terms: &Terms,
 ) -> Result<Admission, Stopped> {
-    let mut claim = Claim::default();
-    if let Some(approved) = terms.approved() {
-        claim.add(None, take_approval(&approved.id));
+    loop {
+        let mut claim = Claim::default();
+        if let Some(approved) = terms.approved() {
+            claim.add(None, take_approval(&approved.id));
+        }
+        call.guards
+            .add_demands(&mut claim, candidate, Phase::Count)?;
+        claim.add(None, call.entry.watchers.demand(candidate)?);
+        let transaction = claim.transaction();
+        if transaction.checks.is_empty() && transaction.effects.is_empty() {
+            return Ok(Admission::Granted(only_a_stamp(call).await));
+        }
+        if let Some(admission) = ask_the_store(call, candidate, &claim, &transaction).await? {
+            return Ok(admission);
+        }
     }
-    call.guards
-        .add_demands(&mut claim, candidate, Phase::Count)?;
-    claim.add(None, call.entry.watchers.demand(candidate)?);
-    let transaction = claim.transaction();
-    if !transaction.checks.is_empty() || !transaction.effects.is_empty() {
-        return ask_the_store(call, &claim, &transaction).await;
-    }
-    let mut grant = Grant::default();
-    // Only the stamp is wanted. Without it the lookup still runs, and permits nothing.
-    if call.entry.watchers.is_ordered() {
-        match call.session.account.commit(&transaction).await {
-            Ok(commit) => grant = commit.into(),
+}
+
+/// Without its stamp a lookup still runs, and permits nothing.
+async fn only_a_stamp(call: Resolved<'_>) -> Grant {
+    if call.entry.watchers.lookups.is_ordered() {
+        match call.session.account.commit(&Transaction::default()).await {
+            Ok(commit) => return commit.into(),
             Err(error) => tracing::warn!(%error, "a lookup will not be stored"),
         }
     }
-    Ok(Admission::Granted(grant))
+    Grant::default()
 }
 
 /// An approval is spent in one transaction with the rest, so that all or none of them are.
@@ -238,35 +274,39 @@ fn take_approval(id: &str) -> Demand<'static> {
     Demand {
         checks: vec![Check::Holds { key: id.to_owned() }],
         effects: vec![Effect::Take { key: id.to_owned() }],
-        is_a_reservation: false,
         refusal: Some(Box::new(|_| not_waiting())),
+        ..Demand::default()
     }
 }
 
+/// `None` if the store has counts of release 0.1.0, so that the claim must be made again with them.
 async fn ask_the_store(
     call: Resolved<'_>,
+    candidate: &Candidate<'_>,
     claim: &Claim<'_>,
     transaction: &Transaction,
-) -> Result<Admission, Stopped> {
-    match call
-        .session
-        .account
-        .transact(transaction)
-        .await
-        .map_err(unavailable)?
-    {
+) -> Result<Option<Admission>, Stopped> {
+    let account = &call.session.account;
+    let failures = match account.transact(transaction).await.map_err(unavailable)? {
         Verdict::Committed(commit) => {
             let mut grant = Grant::from(commit);
             grant.release = claim.release();
-            Ok(Admission::Granted(grant))
+            let ending = claim.ending();
+            grant.ending = (!ending.is_empty()).then(|| Arc::new(account.debt(ending)));
+            return Ok(Some(Admission::Granted(grant)));
         }
-        Verdict::Refused(failures) => match claim.objection(failures) {
-            Objection::Asks(guards) => Ok(Admission::Asks(guards)),
-            Objection::Refusal { error, guard } => Err(Stopped {
-                error,
-                pending: None,
-                guards: guard.into_iter().collect(),
-            }),
-        },
+        Verdict::Refused(failures) => failures,
+    };
+    match claim.objection(failures) {
+        Objection::OldCounts => {
+            candidate.has_old_counts.store(true, Ordering::Relaxed);
+            Ok(None)
+        }
+        Objection::Asks(guards) => Ok(Some(Admission::Asks(guards))),
+        Objection::Refusal { error, guard } => Err(Stopped {
+            error,
+            pending: None,
+            guards: guard.into_iter().collect(),
+        }),
     }
 }

@@ -17,6 +17,7 @@ use crate::dispatch::gate::Gate;
 use crate::dispatch::outcome::Outcome;
 use crate::dispatch::session::Session;
 use crate::dispatch::terms::{Consent, Terms};
+use crate::dispatch::timing::Timing;
 use crate::error::ToolError;
 use crate::messages::{Language, Note, Setback};
 use crate::util::text::shorten;
@@ -76,8 +77,15 @@ impl<'a> Attempt<'a> {
     /// The stages of a call. Each takes what only the one before it can make.
     async fn stages(&mut self) -> Result<Committed, Stopped> {
         let terms = &self.terms;
-        let resolved = resolve(self.session, self.name, &mut self.record.repairs)?;
-        let decoded = decode(resolved, self.text, terms, &mut self.record.repairs)?;
+        let mut resolved = resolve(self.session, self.name, &mut self.record.repairs)?;
+        let own_context = resolved.context.for_prefix(&resolved.tool().prefix);
+        resolved.context = own_context.as_deref().unwrap_or(resolved.context);
+        if let Timing::AfterTheBatch(batch) = &terms.timing
+            && !resolved.tool().is_read_only()
+        {
+            Box::pin(batch.before_a_write(self.session, resolved.tool())).await?;
+        }
+        let decoded = decode(resolved, self.text, &mut self.record.repairs)?;
         let admitted = match admit(decoded, terms).await {
             Ok(admitted) => admitted,
             Err(stopped) => return Err(self.end_approval(stopped).await),
@@ -142,6 +150,16 @@ impl<'a> Attempt<'a> {
         };
         finished.outcome.error_form = self.session.settings().error_form;
         finished.outcome.repairs = std::mem::take(&mut self.record.repairs);
+        if let Timing::AfterTheBatch(batch) = &self.terms.timing
+            && !finished.outcome.is_ok()
+            && finished.outcome.pending().is_none()
+        {
+            // A name that no tool has may have been meant for a write.
+            let entry = self.session.dispatcher.tools.meant(self.name);
+            if entry.is_none_or(|entry| !entry.tool.is_read_only()) {
+                batch.note_failed_write(self.name);
+            }
+        }
         if let Some(tracker) = &self.terms.tracker {
             tracker.note_end(finished.outcome.clone());
         }

@@ -1,13 +1,17 @@
 //! The fifth stage: the store learns what came of the call.
 
+use std::sync::Arc;
+
 use super::decode::values;
 use super::execute::Executed;
-use crate::dispatch::timing::{Timing, store_lookups};
+use crate::dispatch::debts::Debt;
+use crate::dispatch::lookup::{UnstoredLookup, end_contradicted};
+use crate::dispatch::timing::Timing;
 use crate::error::ToolError;
-use crate::guard::{Lookup, Marked};
+use crate::guard::{Lookup, Values};
 use crate::messages::Note;
 use crate::output::Output;
-use crate::store::{Effect, Transaction};
+use crate::store::{Stamp, Transaction};
 
 pub(super) struct Committed {
     pub result: Result<Output, ToolError>,
@@ -35,6 +39,7 @@ pub(super) async fn commit(
 ) -> Committed {
     let call = executed.call;
     let has_nothing_to_store = executed.release.is_empty()
+        && executed.ending.is_none()
         && !call.entry.watchers.is_a_lookup()
         && !call.session.account.has_unstored_facts()
         && !call.session.account.looks_idle();
@@ -54,6 +59,7 @@ async fn store_all(
     timing: &Timing,
 ) -> Committed {
     let account = &executed.call.session.account;
+    report_the_end(&mut executed).await;
     let mut warnings = Vec::new();
     if account.has_unstored_facts()
         && let Err(error) = account.store_facts().await
@@ -68,8 +74,10 @@ async fn store_all(
         tracing::warn!(%error, "a reservation was not given back");
     }
     let mut standing = Standing::NotALookup;
-    if executed.result.is_ok() && executed.call.entry.watchers.is_a_lookup() {
-        standing = remember(&executed, receipt, timing, &mut warnings).await;
+    if let Ok(output) = &executed.result
+        && executed.call.entry.watchers.is_a_lookup()
+    {
+        standing = remember(&executed, output, receipt, timing, &mut warnings).await;
     }
     // A call without guards is activity too, and keeps the scope's restrictions alive.
     if account.looks_idle()
@@ -84,59 +92,82 @@ async fn store_all(
     }
 }
 
+/// A body that still runs on its thread leaves the news as a debt when it ends.
+async fn report_the_end(executed: &mut Executed<'_>) {
+    let ending = executed.ending.take().and_then(Arc::into_inner);
+    let Some(ending) = ending.filter(Debt::is_due) else {
+        return;
+    };
+    match executed.call.session.account.pay(ending).await {
+        // A call that is a lookup too does not overlap itself, if nothing else has happened since.
+        Ok(stamp) => {
+            let is_next = |began: Stamp| {
+                began.life == stamp.life && began.revision.saturating_add(1) == stamp.revision
+            };
+            if executed.stamp.is_some_and(is_next) {
+                executed.stamp = Some(stamp);
+            }
+        }
+        Err(error) => tracing::warn!(%error, "the store was not told that a call has ended"),
+    }
+}
+
 async fn remember(
     executed: &Executed<'_>,
+    output: &Output,
     receipt: Option<&str>,
     timing: &Timing,
     warnings: &mut Vec<Note<'static>>,
 ) -> Standing {
-    let Some(effects) = marks(executed, receipt, warnings) else {
-        return Standing::NotStored;
-    };
-    if let Timing::AfterTheBatch(deferred) = timing {
-        deferred.add(effects);
-        return Standing::Deferred;
+    let call = executed.call;
+    let account = &call.session.account;
+    let time = account.time().await;
+    let watchers = &call.entry.watchers.lookups;
+    let is_shown = executed.is_whole && watchers.read_the_result();
+    let shown = is_shown.then(|| output.as_shown()).flatten();
+    let tool = call.tool().signature();
+    let mut recording = watchers.record(&Lookup {
+        tool,
+        values: Values {
+            result: shown.as_ref(),
+            result_schema: tool.result.schema(),
+            ..values(executed.readable.as_deref(), tool.input)
+        },
+        is_empty: output.is_empty(),
+        receipt,
+        at: time.as_ref().map_or(account.local_time(), |time| *time).now,
+        began: executed.stamp.filter(|_| watchers.is_ordered()),
+    });
+    if recording.is_partial {
+        warnings.push(Note::LookupTooLarge);
     }
-    if store_lookups(executed.call.session, effects).await {
-        Standing::Stored
+
+    let contradicted = std::mem::take(&mut recording.contradicted);
+    let overtaking = std::mem::take(&mut recording.overtaking);
+    // A lookup that began before a use saw the world as it was before that use.
+    let can_count = time.is_ok() && (executed.stamp.is_some() || !watchers.is_ordered());
+    if !can_count {
+        recording.marks.clear();
+    }
+    let lookup = UnstoredLookup::new(account, recording);
+    let standing = match timing {
+        Timing::AfterTheBatch(batch) => {
+            batch.defer(lookup, &contradicted);
+            // What a lookup ends is ended at once, even for the other calls of its batch.
+            end_contradicted(account, contradicted, Vec::new()).await;
+            Standing::Deferred
+        }
+        Timing::AtOnce => {
+            end_contradicted(account, contradicted, overtaking).await;
+            if !lookup.store(account).await {
+                return Standing::NotStored;
+            }
+            Standing::Stored
+        }
+    };
+    if can_count {
+        standing
     } else {
         Standing::NotStored
     }
-}
-
-fn marks(
-    executed: &Executed<'_>,
-    receipt: Option<&str>,
-    warnings: &mut Vec<Note<'static>>,
-) -> Option<Vec<Effect>> {
-    let call = executed.call;
-    let watchers = &call.entry.watchers;
-    // A lookup that began before a use saw the world as it was before that use.
-    let since = if watchers.is_ordered() {
-        Some(executed.stamp?)
-    } else {
-        None
-    };
-    let shown = match &executed.result {
-        Ok(output) if executed.is_whole && watchers.read_the_result() => output.as_shown(),
-        _ => None,
-    };
-    let mut values = values(executed.readable.as_deref(), &call.tool().input);
-    values.result = shown.as_ref();
-    let lookup = Lookup {
-        tool: call.tool().name(),
-        values,
-        receipt,
-        at: call.session.account.time().now,
-        began: since.map_or(0, |stamp| stamp.revision),
-    };
-    let Marked { mark, is_partial } = watchers.mark(&lookup);
-    if is_partial {
-        warnings.push(Note::LookupTooLarge);
-    }
-    Some(
-        mark.into_iter()
-            .map(|mark| Effect::Mark { mark, since })
-            .collect(),
-    )
 }

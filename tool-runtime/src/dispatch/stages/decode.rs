@@ -3,10 +3,9 @@
 use super::resolve::Resolved;
 use crate::arguments::Ready;
 use crate::dispatch::defaults::with_defaults;
-use crate::dispatch::terms::Terms;
 use crate::error::{Repair, ToolError};
-use crate::guard::Values;
-use crate::json::{self, Json, MAX_DEPTH};
+use crate::guard::{Kind, Values, clean_file_paths};
+use crate::json::Json;
 use crate::schema::Schema;
 
 pub(super) struct Decoded<'a> {
@@ -18,36 +17,24 @@ pub(super) struct Decoded<'a> {
 
 /// A call's arguments as guards read them.
 pub(super) struct Readable<'a> {
-    json: Json<'a>,
-    with_defaults: Json<'a>,
-    /// The body's values were decoded from `with_defaults`, as a person approved them.
-    is_approved: bool,
-}
-
-impl<'a> Readable<'a> {
     /// What the body's values were decoded from.
-    pub(super) fn decoded(&self) -> &Json<'a> {
-        if self.is_approved {
-            &self.with_defaults
-        } else {
-            &self.json
-        }
-    }
+    pub sent: Json<'a>,
+    with_defaults: Json<'a>,
 }
 
 pub(super) fn values<'v>(readable: Option<&'v Readable<'v>>, schema: &'v Schema) -> Values<'v> {
     Values {
         schema,
-        json: readable.map_or(&Json::Null, |readable| &readable.json),
-        with_defaults: readable.map_or(&Json::Null, |readable| &readable.with_defaults),
+        sent: readable.map_or(&Json::Null, |readable| &readable.sent),
+        arguments: readable.map_or(&Json::Null, |readable| &readable.with_defaults),
         result: None,
+        result_schema: None,
     }
 }
 
 pub(super) fn decode<'a>(
     call: Resolved<'a>,
     text: &'a str,
-    terms: &Terms,
     repairs: &mut Vec<Repair>,
 ) -> Result<Decoded<'a>, ToolError> {
     let tool = call.tool();
@@ -62,28 +49,22 @@ pub(super) fn decode<'a>(
         });
     }
     let arguments = reader.read_with_json(text, repairs)?;
-    let json = arguments.json.unwrap_or(Json::Null);
-    let is_approved = terms.approved().is_some();
-    let readable = if let Some(as_sent) = terms
-        .approved()
-        .and_then(|approved| approved.as_sent.as_deref())
-        && let Ok(as_sent) = json::read(as_sent, MAX_DEPTH)
-    {
-        Readable {
-            json: as_sent.into_owned(),
-            with_defaults: json,
-            is_approved,
-        }
-    } else {
-        Readable {
-            with_defaults: with_defaults(&tool.input, &json)?,
-            json,
-            is_approved,
-        }
+    let mut ready = arguments.ready;
+    let mut sent = arguments.json.unwrap_or(Json::Null);
+
+    let read = call.guards.kinds().flat_map(Kind::paths);
+    let read = read.chain(call.entry.watchers.paths());
+    if clean_file_paths(&tool.name, &tool.input, &mut sent, read, tool.language)? {
+        // The cleaned path must satisfy the schema too, or `..` would lead out of a pattern.
+        ready = reader.read(&sent.to_string(), repairs)?.ready;
+    }
+    let readable = Readable {
+        with_defaults: with_defaults(&tool.input, &sent)?,
+        sent,
     };
     Ok(Decoded {
         call,
-        ready: arguments.ready,
+        ready,
         readable: Some(Box::new(readable)),
     })
 }

@@ -1,6 +1,7 @@
 //! The fourth stage: the body runs.
 
 use std::pin::pin;
+use std::sync::Arc;
 
 use super::admit::{Admitted, Grant};
 use super::audit::AuditRecord;
@@ -8,6 +9,8 @@ use super::decode::{Decoded, Readable, values};
 use super::resolve::Resolved;
 use crate::arguments::Ready;
 use crate::cancellation::cancelled;
+use crate::context::{Context, Erased};
+use crate::dispatch::debts::Debt;
 use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
 use crate::dispatch::layer::{BoundBody, Layered, too_late};
 use crate::dispatch::tracker::Tracker;
@@ -17,6 +20,7 @@ use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
 use crate::store::{Effect, Stamp};
 use crate::util::pool::{Job, Pool};
+use crate::util::sync::BoxFuture;
 
 /// A call that has come to its end.
 pub(super) struct Executed<'a> {
@@ -30,6 +34,29 @@ pub(super) struct Executed<'a> {
     pub is_whole: bool,
     /// What takes its reservations off. It is empty unless the call is known to have had no effect.
     pub release: Vec<Effect>,
+    /// What tells the store that the body has ended.
+    pub ending: Option<Arc<Debt>>,
+}
+
+/// A body that holds back the news of its end. On a thread, it may outlive its call.
+struct Watched {
+    ready: Box<dyn Ready>,
+    ending: Arc<Debt>,
+}
+
+impl Ready for Watched {
+    fn run<'a>(
+        self: Box<Self>,
+        state: &'a Erased,
+        context: &'a Context,
+    ) -> BoxFuture<'a, Result<Output, ToolError>> {
+        let Self { ready, ending } = *self;
+        Box::pin(async move {
+            let result = ready.run(state, context).await;
+            drop(ending);
+            result
+        })
+    }
 }
 
 /// A body, and what happens at the moment when it starts.
@@ -47,7 +74,7 @@ pub(super) async fn execute<'a>(
     let (
         Decoded {
             call,
-            ready,
+            mut ready,
             readable,
         },
         mut grant,
@@ -62,6 +89,10 @@ pub(super) async fn execute<'a>(
     }
     let stamp = grant.stamp;
     let mut release = std::mem::take(&mut grant.release);
+    let ending = grant.ending.clone();
+    if let Some(ending) = ending.clone() {
+        ready = Box::new(Watched { ready, ending });
+    }
     let start = Start {
         ready,
         grant,
@@ -90,6 +121,7 @@ pub(super) async fn execute<'a>(
             .is_ok_and(|output| !call.guards.withholds(output)),
         result: screened(call, result),
         release,
+        ending,
     })
 }
 
@@ -123,9 +155,7 @@ async fn stopped(call: Resolved<'_>) {
 
 async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
     begin(start.grant, start.tracker);
-    let body = start
-        .ready
-        .run(&*call.binding().state, &call.session.context);
+    let body = start.ready.run(&*call.binding().state, call.context);
     match interruptible(body, call.guards.time_limit_ms(), stopped(call)).await {
         Ok(result) => result,
         Err(by) => Err(cut_short(call, by)),
@@ -146,14 +176,10 @@ async fn through_layers(
 ) -> Result<FromLayers, ToolError> {
     let body = BoundBody {
         tool: call.entry.tool.clone(),
-        json: readable.map_or(Json::Null, |readable| {
-            readable.decoded().clone().into_owned()
-        }),
-        shown: values(readable, &call.tool().input)
-            .with_defaults
-            .to_string(),
+        json: readable.map_or(Json::Null, |readable| readable.sent.clone().into_owned()),
+        shown: values(readable, &call.tool().input).arguments.to_string(),
         state: call.binding().state.clone(),
-        context: call.session.context.clone(),
+        context: call.context.clone(),
         caller: call.session.dispatcher.caller.clone(),
         pool: pool_for(call).cloned(),
     };
@@ -210,7 +236,7 @@ async fn on_a_thread(
     record: &mut AuditRecord<'_>,
 ) -> Result<Output, ToolError> {
     let tracker = start.tracker.clone();
-    let context = &call.session.context;
+    let context = call.context;
     let may_begin = {
         let context = context.clone();
         move || {

@@ -1,8 +1,9 @@
 //! The end of admission for a call that needs a person: the call is made to wait.
 
 use super::resolve::Resolved;
+use crate::dispatch::account::unavailable;
 use crate::dispatch::approval::pending::Pending;
-use crate::dispatch::defaults::{SpeltOut, spelt_out};
+use crate::dispatch::defaults::spelt_out;
 use crate::dispatch::interrupt::{interrupted, interruptible};
 use crate::dispatch::terms::{Consent, Terms};
 use crate::error::ToolError;
@@ -24,19 +25,15 @@ pub(super) async fn hold(
         ));
     }
     let reader = call.tool().reader(&call.session.settings().arguments);
-    let spelt = match terms.approved() {
-        Some(earlier) if earlier.is_complete => SpeltOut {
-            arguments: earlier.arguments.clone(),
-            as_sent: earlier.as_sent.clone(),
-        },
-        _ => spelt_out(&reader, candidate.values.json)?,
+    let arguments = match terms.approved() {
+        Some(earlier) if earlier.is_complete => earlier.arguments.clone(),
+        _ => spelt_out(&reader, candidate.values.sent)?,
     };
     let pending = Pending {
         id: token::random::<16>(),
         tool: call.tool().name.clone(),
-        arguments: spelt.arguments,
-        as_sent: spelt.as_sent,
-        at: candidate.now,
+        arguments,
+        at: call.session.account.time().await.map_err(unavailable)?.now,
         receipts: terms.receipts.clone(),
         is_complete: true,
         after: terms.behind.as_ref().map(|earlier| earlier.id().to_owned()),
@@ -56,7 +53,7 @@ async fn question(
     let Some(question) = &call.tool().question else {
         return Ok(None);
     };
-    let cancelled = call.session.context.cancelled();
+    let cancelled = call.context.cancelled();
     interruptible(
         question.word(candidate),
         call.guards.time_limit_ms(),

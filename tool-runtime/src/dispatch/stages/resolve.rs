@@ -1,6 +1,7 @@
 //! The first stage: from a name to a tool, and the guards that hold for it.
 
 use crate::catalog::{Tool, WatchedTool};
+use crate::context::Context;
 use crate::dispatch::session::Session;
 use crate::dispatch::settings::Binding;
 use crate::error::{Repair, ToolError};
@@ -11,6 +12,8 @@ pub(super) struct Resolved<'a> {
     pub session: &'a Session,
     pub entry: &'a WatchedTool,
     pub guards: GuardsInForce<'a>,
+    /// What the tool's body and its rules get.
+    pub context: &'a Context,
 }
 
 impl<'a> Resolved<'a> {
@@ -42,5 +45,6 @@ pub(super) fn resolve<'a>(
         session,
         entry,
         guards: settings.guards(&entry.tool),
+        context: &session.context,
     })
 }

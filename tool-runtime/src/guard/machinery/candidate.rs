@@ -1,9 +1,10 @@
 //! A call as the guards see it.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::reach::Signature;
-
+use super::windows::Windows;
 use crate::arguments::Ready;
 use crate::context::{Context, Erased};
 use crate::json::Json;
@@ -23,7 +24,13 @@ pub(crate) struct Candidate<'a> {
     pub caller: Option<&'a str>,
     pub context: &'a Context,
     pub has_a_conversation: bool,
+    pub has_a_chosen_store: bool,
+    pub windows: &'a Windows,
+    /// The store has been found to hold a count of release 0.1.0 that the call must go on with.
+    pub has_old_counts: AtomicBool,
     pub now: u64,
+    /// The longest that the body is taken to run, if the store never hears of its end.
+    pub longest_run_ms: u64,
     /// It is made when a guard first needs it.
     pub id: OnceLock<String>,
     /// The declarations of the guards that a person has waived for exactly these arguments.
@@ -66,27 +73,11 @@ pub(crate) trait Others: Sync {
 #[derive(Clone, Copy)]
 pub(crate) struct Values<'a> {
     pub schema: &'a Schema,
-    /// As they were sent, after repair. Whole values are compared in this form.
-    pub json: &'a Json<'a>,
-    /// With the defaults at every depth, for paths to reach.
-    pub with_defaults: &'a Json<'a>,
+    /// As they were sent, after repair.
+    pub sent: &'a Json<'a>,
+    /// With the defaults at every depth, as the body gets them.
+    pub arguments: &'a Json<'a>,
     /// What the model was shown of the result, once there is one.
     pub result: Option<&'a Json<'a>>,
-}
-
-impl Values<'_> {
-    /// The value that the body gets for the parameter, in canonical form.
-    pub(in crate::guard) fn canonical(&self, parameter: &str) -> String {
-        if let Some(sent) = self.json.get(parameter) {
-            return sent.canonical();
-        }
-        match self
-            .schema
-            .parameter(parameter)
-            .and_then(|found| found.node.default.as_ref())
-        {
-            Some(default) => Json::from(default).canonical(),
-            None => Json::Null.canonical(),
-        }
-    }
+    pub result_schema: Option<&'a Schema>,
 }

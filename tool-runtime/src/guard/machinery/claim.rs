@@ -26,6 +26,8 @@ pub(crate) enum Objection {
     },
     /// The guards with these declarations call for a person, and no other objects.
     Asks(Vec<String>),
+    /// The claim must be made again, with the counts of release 0.1.0.
+    OldCounts,
 }
 
 impl<'a> Claim<'a> {
@@ -36,8 +38,9 @@ impl<'a> Claim<'a> {
     /// Asks, and uses nothing up.
     pub(crate) fn dry_run(&self) -> Transaction {
         let checks = self.parts.iter().flat_map(|part| &part.demand.checks);
+        let probes = self.parts.iter().flat_map(|part| &part.demand.probes);
         Transaction {
-            checks: checks.cloned().collect(),
+            checks: checks.chain(probes).cloned().collect(),
             ..Transaction::default()
         }
     }
@@ -47,6 +50,12 @@ impl<'a> Claim<'a> {
             effects: without_repeats(self.parts.iter()),
             ..self.dry_run()
         }
+    }
+
+    /// The effects for when the body ends.
+    pub(crate) fn ending(&self) -> Vec<Effect> {
+        let all = self.parts.iter().flat_map(|part| &part.demand.ending);
+        all.cloned().collect()
     }
 
     /// The effects that take off what the call reserved.
@@ -66,6 +75,11 @@ impl<'a> Claim<'a> {
 
     /// For the checks that the store found not to hold. The first guard that refuses is reported.
     pub(crate) fn objection(&self, failures: Vec<Failure>) -> Objection {
+        let first_probe: usize = self.parts.iter().map(|part| part.demand.checks.len()).sum();
+        let has_probes = self.parts.iter().any(|part| !part.demand.probes.is_empty());
+        if has_probes && failures.iter().any(|failure| failure.check >= first_probe) {
+            return Objection::OldCounts;
+        }
         let mut failures = failures.into_iter().peekable();
         let mut asking = Vec::new();
         let mut first_check = 0;

@@ -5,16 +5,18 @@ use serde::de::DeserializeOwned;
 use tool_syntax::guard as syntax;
 
 use super::candidate::{Candidate, Others};
+use super::keys::running;
 use super::path::Path;
 use super::pattern::CallPattern;
 use super::reach::Signature;
 use super::renaming::Renaming;
 use super::watch::Watch;
+use super::windows::Windows;
 use crate::error::ToolError;
 use crate::messages::{Description, Language, Setback};
 use crate::output::Output;
 use crate::schema::types::Types;
-use crate::store::{Check, Effect, Failure};
+use crate::store::{Check, Effect, Entry, Failure, Fits, Place};
 use crate::util::sync::BoxFuture;
 
 /// When a guard acts. A description has its guards' sentences in this order too.
@@ -91,12 +93,20 @@ pub(crate) trait Kind: Sync {
         false
     }
 
-    /// Whether it keeps something for as long as its scope is in use.
-    fn restricts(&self) -> bool {
-        false
+    /// Adds the window over which it counts the calls of its own `tool`.
+    fn add_windows(&self, _tool: &str, _: &mut Windows) {}
+
+    /// The places in its own tool's arguments that it compares or counts.
+    fn paths(&self) -> Vec<&Path> {
+        Vec::new()
     }
 
+    /// For a guard from a file: settles what the release that wrote the file could not say.
+    #[cfg(feature = "tooling")]
+    fn upgrade(&mut self, _own: Signature<'_>) {}
+
     /// Whether it holds across a caller's conversations.
+    #[cfg(feature = "tooling")]
     fn is_per_caller(&self) -> bool {
         false
     }
@@ -201,10 +211,41 @@ pub(crate) struct Demand<'a> {
     pub checks: Vec<Check>,
     /// What happens when the body starts.
     pub effects: Vec<Effect>,
-    /// Whether what it adds is taken off again if the body fails with an error for the model.
+    /// What happens when the body ends, however it ends.
+    pub ending: Vec<Effect>,
+    /// These hold unless the store has a count of release 0.1.0 that the call must go on with.
+    pub probes: Vec<Check>,
+    /// Whether what it adds is taken off again if the body is known to have done nothing.
     pub is_a_reservation: bool,
     /// What the model is told if a check does not hold.
     pub refusal: Option<Refuser<'a>>,
+}
+
+impl Demand<'_> {
+    /// Says that `key` is in use for as long as the body runs. No lookup that overlaps that counts.
+    pub(in crate::guard) fn occupy(&mut self, key: &str, call: &Candidate<'_>) {
+        let entry = Entry {
+            until: Some(call.now.saturating_add(call.longest_run_ms)),
+            call: call.id().to_owned(),
+            ..Entry::new(running(key), 1)
+        };
+        self.effects.push(Effect::Add(Place::Own, entry.clone()));
+        self.ending.push(Effect::Subtract(Place::Own, entry));
+        let key = key.to_owned();
+        self.ending.push(Effect::UseUp { key });
+    }
+}
+
+/// The check that the tally `key` has counted nothing.
+pub(in crate::guard) fn is_zero(place: Place, key: String, is_timed: bool) -> Check {
+    Check::Fits(Fits {
+        place,
+        key,
+        is_timed,
+        amount: 0,
+        members: Vec::new(),
+        max: 0,
+    })
 }
 
 pub(crate) enum Judgement {
@@ -277,6 +318,28 @@ impl Difference {
         for one in old {
             if !new.iter().any(|other| implies(other, one)) {
                 differences.push(Self::harmless(format!("{} is gone or looser", name(one))));
+            }
+        }
+        differences
+    }
+
+    /// For each new restriction that takes the place of an old one, and cannot go on with its count.
+    pub(in crate::guard) fn of_restarts<G: Kind>(
+        old: &[&G],
+        new: &[&G],
+        shares_a_count: impl Fn(&G, &G) -> bool,
+        is_alike: impl Fn(&G, &G) -> bool,
+    ) -> Vec<Self> {
+        let is_alone = |one: &G, others: &[&G]| !others.iter().any(|own| shares_a_count(own, one));
+        let mut differences = Vec::new();
+        for one in new.iter().filter(|one| is_alone(one, old)) {
+            let mut gone = old.iter().filter(|earlier| is_alone(earlier, new));
+            if let Some(earlier) = gone.find(|earlier| is_alike(earlier, one)) {
+                differences.push(Self::harmless(format!(
+                    "the count of `{}` restarts from zero, since it became `{}`",
+                    earlier.declaration(),
+                    one.declaration()
+                )));
             }
         }
         differences

@@ -4,13 +4,19 @@
 
 pub(crate) mod callback;
 pub(super) mod candidate;
+pub(super) mod cell;
 pub(super) mod claim;
+pub(super) mod file_paths;
+pub(super) mod keys;
 pub(super) mod kind;
+pub(super) mod lookups;
 pub(super) mod path;
 pub(super) mod pattern;
+pub(super) mod presence;
 pub(super) mod reach;
 pub(super) mod renaming;
 pub(super) mod restriction;
 pub(super) mod rows;
 pub(super) mod watch;
 pub(super) mod watchers;
+pub(super) mod windows;

@@ -80,13 +80,12 @@ impl Path {
 
     /// As a model reads it, with no quotes.
     pub(crate) fn spoken(&self) -> String {
-        let names: Vec<&str> = self
-            .parameter
-            .iter()
-            .chain(&self.steps)
-            .map(String::as_str)
-            .collect();
-        names.join(".")
+        self.names().collect::<Vec<_>>().join(".")
+    }
+
+    /// The parameter, if it starts at one, and then the steps.
+    pub(in crate::guard) fn names(&self) -> impl Iterator<Item = &str> {
+        self.parameter.iter().chain(&self.steps).map(String::as_str)
     }
 }
 

@@ -8,14 +8,13 @@ use tool_syntax::guard as syntax;
 use tool_syntax::name::suggest;
 
 use super::candidate::Candidate;
+use super::cell::{self, Cell};
 use super::path::Path;
-use super::reach::{Signature, check_default, holds_a_secret};
-use super::rows::{Cell, Column};
-use crate::json::Json;
+use super::reach::{Signature, holds_a_secret};
+use super::rows::{Column, Crossing};
 use crate::messages::{EarlierCall, KeyValue, NamedKey};
 use crate::schema::Schema;
 use crate::schema::node::Property;
-use crate::util::token::digest;
 
 /// A call of another tool, such as `get_order(order_id, return.status = "delivered")`.
 ///
@@ -83,7 +82,7 @@ impl CallPattern {
     }
 
     fn sorted(tool: String, mut keys: Vec<Key>) -> Self {
-        keys.sort_by_cached_key(|key| key.their_column().label());
+        keys.sort_by_cached_key(|key| key.label());
         Self { tool, keys }
     }
 
@@ -112,26 +111,14 @@ impl CallPattern {
         }
     }
 
-    #[cfg(feature = "tooling")]
-    pub(crate) fn reads_the_result(&self) -> bool {
-        self.keys.iter().any(|key| key.theirs.parameter.is_none())
-    }
-
-    pub(in crate::guard) fn their_columns(&self) -> Vec<Column> {
-        self.keys.iter().map(Key::their_column).collect()
-    }
-
-    #[cfg(feature = "mcp")]
     pub(crate) fn my_paths(&self) -> impl Iterator<Item = &Path> {
-        self.keys.iter().filter_map(|key| match &key.mine {
-            Mine::Path(path) => Some(path),
-            Mine::Literal(_) => None,
-        })
+        self.keys.iter().filter_map(Key::my_path)
     }
 
-    /// Adds the columns that this side of its keys needs.
-    pub(in crate::guard) fn add_my_columns(&self, columns: &mut Vec<Column>) {
-        for column in self.keys.iter().filter_map(Key::my_column) {
+    /// Adds the columns that this side of its keys needs. `whole` is how a key between two bare
+    /// parameters reads a list.
+    pub(in crate::guard) fn add_my_columns(&self, whole: Crossing, columns: &mut Vec<Column>) {
+        for column in self.keys.iter().filter_map(|key| key.my_column(whole)) {
             if !columns.contains(&column) {
                 columns.push(column);
             }
@@ -139,11 +126,16 @@ impl CallPattern {
     }
 
     /// Each key, with this side's value in one row of a table that has those columns.
-    pub(in crate::guard) fn bind(&self, columns: &[Column], row: &[Cell]) -> Vec<BoundKey<'_>> {
+    pub(in crate::guard) fn bind(
+        &self,
+        whole: Crossing,
+        columns: &[Column],
+        row: &[Cell],
+    ) -> Vec<BoundKey<'_>> {
         let mut bound = Vec::new();
         for key in &self.keys {
-            let cell = match (&key.mine, key.my_column()) {
-                (Mine::Literal(value), _) => Cell::of(&Json::from(value)),
+            let cell = match (&key.mine, key.my_column(whole)) {
+                (Mine::Literal(value), _) => Cell::of_literal(value, None),
                 (_, own) => {
                     let place = columns
                         .iter()
@@ -225,7 +217,7 @@ impl CallPattern {
                 {
                     KeyValue::Secret(mine.spoken())
                 }
-                (_, Cell::Value(_)) => KeyValue::Json(cell.text().to_owned()),
+                (_, Cell::Value(_)) => KeyValue::Json(cell.text(cell::Form::Sent).to_owned()),
                 (_, Cell::Absent | Cell::Empty) => KeyValue::Absent,
             }));
         }
@@ -262,8 +254,8 @@ fn whole_types_overlap(
 ) -> Result<bool, String> {
     let their_parameter = parameter(other, theirs)?;
     let my_parameter = parameter(own, mine)?;
-    check_default(other.name, theirs, &their_parameter.node)?;
-    check_default(own.name, mine, &my_parameter.node)?;
+    other.reach(theirs)?;
+    own.reach(mine)?;
     Ok(their_parameter.node.types.overlaps(my_parameter.node.types))
 }
 
@@ -282,26 +274,32 @@ impl Key {
             && self.theirs.as_bare().is_some()
     }
 
-    /// Whether a call may have no value for it.
-    pub(in crate::guard) fn may_be_dropped(&self) -> bool {
-        !self.is_whole() && matches!(self.mine, Mine::Path(_))
-    }
-
-    pub(in crate::guard) fn their_column(&self) -> Column {
-        Column {
-            path: self.theirs.clone(),
-            is_whole: self.is_whole(),
+    pub(in crate::guard) fn my_path(&self) -> Option<&Path> {
+        match &self.mine {
+            Mine::Path(path) => Some(path),
+            Mine::Literal(_) => None,
         }
     }
 
-    fn my_column(&self) -> Option<Column> {
-        let Mine::Path(path) = &self.mine else {
-            return None;
-        };
-        Some(Column {
-            path: path.clone(),
-            is_whole: self.is_whole(),
-        })
+    /// Its name in a key of the store.
+    pub(in crate::guard) fn label(&self) -> String {
+        self.their_column(Crossing::Never).label()
+    }
+
+    pub(in crate::guard) fn their_column(&self, whole: Crossing) -> Column {
+        Column::new(&self.theirs, self.crossing(whole))
+    }
+
+    fn my_column(&self, whole: Crossing) -> Option<Column> {
+        Some(Column::new(self.my_path()?, self.crossing(whole)))
+    }
+
+    fn crossing(&self, whole: Crossing) -> Crossing {
+        if self.is_whole() {
+            whole
+        } else {
+            Crossing::Always
+        }
     }
 
     fn named(&self, value: KeyValue) -> NamedKey {
@@ -317,73 +315,6 @@ impl Key {
 pub(in crate::guard) struct BoundKey<'a> {
     pub key: &'a Key,
     pub cell: Cell,
-}
-
-impl BoundKey<'_> {
-    /// A short text that tells it from any other key or value.
-    pub(in crate::guard) fn summary(&self) -> String {
-        format!("{}={}", self.key.their_column().label(), self.cell.short())
-    }
-}
-
-/// The key under which the store knows of a call that had these values, by their side's columns.
-///
-/// Stored sessions hold these keys, so the recipe is part of their format.
-pub(in crate::guard) fn store_key(
-    tool: &str,
-    columns: &[Column],
-    cells: &[Cell],
-    suffix: Option<&str>,
-) -> String {
-    // A key of whole values is made once for a call, so a long value need not be shortened.
-    let are_all_whole = columns.iter().all(|column| column.is_whole);
-    let labels: Vec<String> = columns.iter().map(Column::label).collect();
-    let mut parts = vec![tool];
-    for (label, cell) in labels.iter().zip(cells) {
-        parts.extend([
-            label.as_str(),
-            if are_all_whole {
-                cell.text()
-            } else {
-                cell.short()
-            },
-        ]);
-    }
-    parts.extend(suffix);
-    digest(parts)
-}
-
-/// The same key, from this call's side.
-pub(in crate::guard) fn bound_key(
-    tool: &str,
-    bound: &[BoundKey<'_>],
-    suffix: Option<&str>,
-) -> String {
-    let (columns, cells) = their_side(bound);
-    store_key(tool, &columns, &cells, suffix)
-}
-
-/// The key under which the store knows that a call with these values has started.
-pub(in crate::guard) fn start_key(tool: &str, columns: &[Column], cells: &[Cell]) -> String {
-    let labels: Vec<String> = columns.iter().map(Column::label).collect();
-    let mut parts = vec![tool];
-    for (label, cell) in labels.iter().zip(cells) {
-        parts.extend([label.as_str(), cell.folded()]);
-    }
-    digest(parts)
-}
-
-/// The same key, from this call's side.
-pub(in crate::guard) fn bound_start_key(tool: &str, bound: &[BoundKey<'_>]) -> String {
-    let (columns, cells) = their_side(bound);
-    start_key(tool, &columns, &cells)
-}
-
-fn their_side(bound: &[BoundKey<'_>]) -> (Vec<Column>, Vec<Cell>) {
-    let pairs = bound
-        .iter()
-        .map(|one| (one.key.their_column(), one.cell.clone()));
-    pairs.unzip()
 }
 
 impl Mine {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::path::{EACH, Path};
 use crate::json::{Json, Num};
 use crate::messages::english::list;
+use crate::schema::meaning::Meaning;
 use crate::schema::node::Node;
 use crate::schema::types::Types;
 use crate::schema::{Schema, Walk};
@@ -31,6 +32,29 @@ pub(crate) enum ResultShape<'a> {
     Json(&'a Schema),
     Text,
     Unknown,
+}
+
+impl<'a> ResultShape<'a> {
+    pub(crate) fn schema(self) -> Option<&'a Schema> {
+        match self {
+            Self::Json(schema) => Some(schema),
+            Self::Text | Self::Unknown => None,
+        }
+    }
+
+    /// Whether a result may be one that finds nothing.
+    pub(in crate::guard) fn may_be_empty(self) -> bool {
+        match self {
+            Self::Json(schema) => {
+                let root = schema.root();
+                root.types
+                    .overlaps(Types::NULL | Types::BOOLEAN | Types::ARRAY)
+                    || root.property("result").is_some()
+            }
+            Self::Text => false,
+            Self::Unknown => true,
+        }
+    }
 }
 
 /// The schemas of the values that a path reaches.
@@ -88,6 +112,13 @@ impl<'a> Signature<'a> {
                 return Err(no_such_path(tool, path, schema, Some(root), start));
             }
         }
+        let is_a_url = |node: &Node| node.meaning() == Some(Meaning::Url);
+        if !cfg!(feature = "url") && nodes.iter().any(|node| holds(schema, node, is_a_url)) {
+            return Err(format!(
+                "a guard on the URL in `{path}` of `{tool}` needs the feature `url`, \
+                 which tells when two spellings are one URL"
+            ));
+        }
         let types = nodes.iter().fold(Types::NONE, |all, node| all | node.types);
         Ok(Reach {
             types,
@@ -106,6 +137,10 @@ impl<'a> Signature<'a> {
 }
 
 impl Reach<'_> {
+    pub(in crate::guard) fn meaning(&self) -> Option<Meaning> {
+        self.nodes.iter().find_map(|node| node.meaning())
+    }
+
     pub(in crate::guard) fn allows(&self, literal: &Value) -> bool {
         let value = Json::from(literal);
         if self.nodes.is_empty() {
@@ -128,7 +163,7 @@ impl Reach<'_> {
     }
 }
 
-pub(in crate::guard) fn check_default(tool: &str, path: &Path, node: &Node) -> Result<(), String> {
+fn check_default(tool: &str, path: &Path, node: &Node) -> Result<(), String> {
     if !node.has_an_unseen_default {
         return Ok(());
     }
@@ -163,10 +198,15 @@ fn leaves<'a>(schema: &'a Schema, nodes: impl IntoIterator<Item = &'a Node>) -> 
 
 /// Whether the value is `sensitive`, or has a part that is.
 pub(in crate::guard) fn holds_a_secret(schema: &Schema, node: &Node) -> bool {
+    holds(schema, node, |part| part.sensitive)
+}
+
+/// Whether the value, or any part of it, `is_wanted`.
+fn holds(schema: &Schema, node: &Node, is_wanted: impl Fn(&Node) -> bool) -> bool {
     let mut left = vec![node];
     let mut seen = HashSet::new();
     while let Some(node) = left.pop() {
-        if node.sensitive || leaves(schema, [node]).iter().any(|leaf| leaf.sensitive) {
+        if is_wanted(node) || leaves(schema, [node]).into_iter().any(&is_wanted) {
             return true;
         }
         if seen.insert(std::ptr::from_ref(node)) {

@@ -7,9 +7,15 @@ use tool_syntax::guard as syntax;
 
 use super::candidate::Candidate;
 use super::renaming::Renaming;
+use super::windows::timed_call;
 use crate::error::ToolError;
 use crate::messages::{Extent, Language, Refusal};
 use crate::store::{Entry, Failure, Place};
+
+/// The default store would forget such a restriction whenever the process ends.
+pub(crate) const NO_CHOSEN_STORE: &str = "a guard has `scope = caller`, and no store is chosen; \
+     keep its counts with `with_store(Store::sqlite(..))`, `--store FILE` or Redis, \
+     or accept that a restart forgets them with `with_store(Store::memory())`";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::guard) struct Restriction {
@@ -83,7 +89,8 @@ impl Span {
     /// There is no falling back to another scope, which strangers might share.
     pub(in crate::guard) fn place(self, call: &Candidate<'_>) -> Result<Place, ToolError> {
         match self.per_caller {
-            true if call.caller.is_some() => Ok(Place::Caller),
+            true if call.caller.is_some() && call.has_a_chosen_store => Ok(Place::Caller),
+            true if call.caller.is_some() => Err(ToolError::internal(NO_CHOSEN_STORE)),
             true => Err(ToolError::internal(
                 "a guard has `scope = caller`, and the session has no caller; \
                  name one with `Dispatcher::for_caller` or `--caller`",
@@ -102,20 +109,11 @@ impl Span {
             until: self.within_ms.map(|within| call.now.saturating_add(within)),
             call: self
                 .within_ms
-                .map(|_| call.id().to_owned())
+                .map(|_| timed_call(call.id(), call.now))
                 .unwrap_or_default(),
             member: None,
             amount: 1,
         }
-    }
-
-    /// Its part of a tally's key. Entries with different windows cannot share a total.
-    pub(in crate::guard) fn label(self) -> String {
-        self.within_ms.unwrap_or(0).to_string()
-    }
-
-    pub(in crate::guard) fn bar_key(self, call_key: &str) -> String {
-        format!("started:{}:{call_key}", self.label())
     }
 
     pub(in crate::guard) fn extent(self) -> Extent {

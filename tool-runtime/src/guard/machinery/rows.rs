@@ -1,39 +1,32 @@
 //! The values that several paths reach in one call, as the rows of a table.
 //!
-//! A path crosses each list that it meets. Paths through the same list stay with the same item, and
+//! A path crosses the lists that it meets. Paths through the same list stay with the same item, and
 //! paths through different lists give every combination.
 
-use std::sync::Arc;
-
-use tool_syntax::format::is_uuid;
-
 use super::candidate::Values;
+use super::cell::Cell;
 use super::path::{EACH, Path};
 use crate::json::Json;
-use crate::util::token::digest;
-
-/// A longer value goes into a key as its digest, so that many rows can share it cheaply.
-const MAX_SHORT_BYTES: usize = 64;
+use crate::schema::Schema;
+use crate::schema::meaning::{Applicable, Interpreter, Meaning};
 
 #[derive(Clone, PartialEq)]
 pub(in crate::guard) struct Column {
     pub path: Path,
-    /// It is a bare parameter that crosses no list.
-    pub is_whole: bool,
+    pub crossing: Crossing,
+    /// What the value that it is compared with means. Its own value is then read in the same way.
+    pub meaning: Option<Meaning>,
 }
 
-#[derive(Clone)]
-pub(in crate::guard) enum Cell {
-    Value(Arc<CanonicalValue>),
-    Absent,
-    /// The path met a list or a map with nothing in it.
-    Empty,
-}
-
-pub(in crate::guard) struct CanonicalValue {
-    text: String,
-    short: String,
-    folded: String,
+/// What a path does with a list at its end.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::guard) enum Crossing {
+    /// The list is one value.
+    Never,
+    /// Each item is a value, unless the items are the parts of one thing, as in a tuple.
+    Collections,
+    /// Each item is a value.
+    Always,
 }
 
 pub(in crate::guard) type Row = Vec<Cell>;
@@ -42,100 +35,33 @@ pub(in crate::guard) type Row = Vec<Cell>;
 pub(in crate::guard) struct TooMany;
 
 impl Column {
-    pub(in crate::guard) fn crossing(path: &Path) -> Self {
+    pub(in crate::guard) fn new(path: &Path, crossing: Crossing) -> Self {
         Self {
             path: path.clone(),
-            is_whole: false,
+            crossing,
+            meaning: None,
         }
     }
 
     /// Its name in a key.
     pub(in crate::guard) fn label(&self) -> String {
         match self.path.as_bare() {
-            Some(parameter) if self.is_whole => parameter.to_owned(),
+            Some(parameter) if self.crossing != Crossing::Always => parameter.to_owned(),
             _ => format!("[]{}", self.path),
         }
-    }
-}
-
-impl Cell {
-    pub(in crate::guard) fn of(value: &Json<'_>) -> Self {
-        Self::with_meaning(value.canonical(), Some(value))
-    }
-
-    /// `meant` is the same value with its defaults filled in.
-    fn with_meaning(text: String, meant: Option<&Json<'_>>) -> Self {
-        if text == "null" {
-            return Self::Absent;
-        }
-        let folded = meant.map(|meant| shortened(&fold(meant).canonical()));
-        Self::Value(Arc::new(CanonicalValue {
-            short: shortened(&text),
-            folded: folded.unwrap_or_else(|| shortened(&text)),
-            text,
-        }))
-    }
-
-    /// Canonical JSON.
-    pub(in crate::guard) fn text(&self) -> &str {
-        match self {
-            Self::Value(value) => &value.text,
-            Self::Absent | Self::Empty => "null",
-        }
-    }
-
-    /// It is equal for two cells exactly when their text is.
-    pub(in crate::guard) fn short(&self) -> &str {
-        match self {
-            Self::Value(value) => &value.short,
-            Self::Absent | Self::Empty => "null",
-        }
-    }
-
-    /// It is also equal for two spellings of one value. Restrictions are kept under this, so that
-    /// a second spelling is no way round them.
-    pub(in crate::guard) fn folded(&self) -> &str {
-        match self {
-            Self::Value(value) => &value.folded,
-            Self::Absent | Self::Empty => "null",
-        }
-    }
-}
-
-fn shortened(text: &str) -> String {
-    if text.len() > MAX_SHORT_BYTES {
-        format!("#{}", digest([text]))
-    } else {
-        text.to_owned()
-    }
-}
-
-/// Takes out what a body cannot tell apart: null members, and the case of a UUID.
-fn fold<'a>(value: &Json<'a>) -> Json<'a> {
-    match value {
-        Json::String(text) if is_uuid(text) => Json::String(text.to_ascii_lowercase().into()),
-        Json::Array(items) => Json::Array(items.iter().map(fold).collect()),
-        Json::Object(entries) => {
-            let mut folded = Vec::new();
-            for (key, member) in entries {
-                if !matches!(member, Json::Null) {
-                    folded.push((key.clone(), fold(member)));
-                }
-            }
-            Json::Object(folded)
-        }
-        other => other.clone(),
     }
 }
 
 /// What is left of one column's path.
 #[derive(Clone, Copy)]
 struct PathRest<'a> {
-    column: usize,
+    /// The column's place in a row.
+    index: usize,
+    column: &'a Column,
     steps: &'a [String],
 }
 
-/// Some of a row's cells, each with its column.
+/// Some of a row's cells, each with its column's place.
 type PartialRow = Vec<(usize, Cell)>;
 
 /// There is always at least one row.
@@ -144,90 +70,174 @@ pub(in crate::guard) fn rows(
     values: Values<'_>,
     max: usize,
 ) -> Result<Vec<Row>, TooMany> {
-    let mut whole = PartialRow::new();
     let mut by_root: Vec<(Option<&str>, Vec<PathRest<'_>>)> = Vec::new();
-    for (column, Column { path, is_whole }) in columns.iter().enumerate() {
-        match path.as_bare() {
-            Some(parameter) if *is_whole => {
-                let meant = values.with_defaults.get(parameter);
-                whole.push((
-                    column,
-                    Cell::with_meaning(values.canonical(parameter), meant),
-                ));
-            }
-            _ => add_to(
-                &mut by_root,
-                path.parameter.as_deref(),
-                PathRest {
-                    column,
-                    steps: &path.steps,
-                },
-            ),
-        }
-    }
-    let mut parts = vec![whole];
-    for (root, rests) in by_root {
-        let value = match root {
-            Some(parameter) => values.with_defaults.get(parameter),
-            None => values.result,
+    for (index, column) in columns.iter().enumerate() {
+        let rest = PathRest {
+            index,
+            column,
+            steps: &column.path.steps,
         };
-        parts = product(parts, &expand(value, &rests, max)?, max)?;
+        add_to(&mut by_root, column.path.parameter.as_deref(), rest);
+    }
+    let mut parts = vec![PartialRow::new()];
+    for (root, rests) in by_root {
+        parts = product(parts, &expand_root(root, &rests, values, max)?, max)?;
     }
     let mut rows = Vec::new();
     for mut part in parts {
-        part.sort_by_key(|&(column, _)| column);
+        part.sort_by_key(|&(index, _)| index);
         rows.push(part.into_iter().map(|(_, cell)| cell).collect());
     }
     Ok(rows)
 }
 
-fn expand(
-    value: Option<&Json<'_>>,
+/// `parameter` is `None` for the result.
+fn expand_root(
+    parameter: Option<&str>,
     rests: &[PathRest<'_>],
+    values: Values<'_>,
     max: usize,
 ) -> Result<Vec<PartialRow>, TooMany> {
-    let value = match value {
-        None => return Ok(vec![filled(rests, &Cell::Absent)]),
-        Some(Json::Array(items)) => return each(items.iter(), rests, max),
-        Some(value) => value,
+    let (whole, schema): (_, Option<&Schema>) = match (parameter, values.result) {
+        (Some(_), _) => (values.arguments, Some(values.schema)),
+        (None, Some(result)) => (result, values.result_schema),
+        (None, None) => return Ok(vec![filled(rests, &Cell::Absent)]),
     };
-    let mut ended = PartialRow::new();
-    let mut by_step: Vec<(&str, Vec<PathRest<'_>>)> = Vec::new();
-    for &PathRest { column, steps } in rests {
-        match steps.split_first() {
-            None => ended.push((column, Cell::of(value))),
-            Some((step, steps)) => add_to(&mut by_step, step, PathRest { column, steps }),
-        }
-    }
-    let mut parts = vec![ended];
-    for (step, rests) in by_step {
-        let inner = match value {
-            Json::Object(entries) if step == EACH => {
-                each(entries.iter().map(|(_, value)| value), &rests, max)?
-            }
-            _ => expand(value.get(step), &rests, max)?,
-        };
-        parts = product(parts, &inner, max)?;
-    }
-    Ok(parts)
+    let budget = Interpreter::budget_for(whole);
+    let mut expander = Expander {
+        interpreter: Interpreter::new(schema.unwrap_or(values.schema), &budget),
+        max,
+    };
+    let root = match schema {
+        Some(_) => expander.interpreter.root(whole),
+        None => Applicable::default(),
+    };
+    let parts = match parameter {
+        Some(name) => expander.member(whole, &root, name, rests)?,
+        None => expander.expand(whole, &root, rests)?,
+    };
+    expander
+        .interpreter
+        .finish()
+        .then_some(parts)
+        .ok_or(TooMany)
 }
 
-fn each<'j>(
-    items: impl Iterator<Item = &'j Json<'j>>,
-    rests: &[PathRest<'_>],
+struct Expander<'s> {
+    interpreter: Interpreter<'s>,
     max: usize,
-) -> Result<Vec<PartialRow>, TooMany> {
-    let mut parts = Vec::new();
-    for item in items {
-        parts.extend(expand(Some(item), rests, max)?);
-        if parts.len() > max {
+}
+
+impl<'s> Expander<'s> {
+    fn expand(
+        &mut self,
+        value: &Json<'_>,
+        applicable: &Applicable<'s>,
+        rests: &[PathRest<'_>],
+    ) -> Result<Vec<PartialRow>, TooMany> {
+        let mut ended = PartialRow::new();
+        let mut crossing = Vec::new();
+        let mut by_step: Vec<(&str, Vec<PathRest<'_>>)> = Vec::new();
+        for &rest in rests {
+            match rest.steps.split_first() {
+                _ if crosses(rest, value, applicable) => crossing.push(rest),
+                None => ended.push((rest.index, self.cell(value, applicable, rest.column))),
+                Some((step, steps)) => add_to(&mut by_step, step, PathRest { steps, ..rest }),
+            }
+        }
+        let mut parts = vec![ended];
+        if let Json::Array(items) = value
+            && !crossing.is_empty()
+        {
+            parts = product(parts, &self.items(items, applicable, &crossing)?, self.max)?;
+        }
+        for (step, rests) in by_step {
+            let inner = match value {
+                Json::Object(entries) if step == EACH => {
+                    let mut inner = Vec::new();
+                    for (key, member) in entries {
+                        let applicable = self.interpreter.member(applicable, key, member);
+                        self.add_rows(member, &applicable, &rests, &mut inner)?;
+                    }
+                    or_empty(inner, &rests)
+                }
+                _ => self.member(value, applicable, step, &rests)?,
+            };
+            parts = product(parts, &inner, self.max)?;
+        }
+        Ok(parts)
+    }
+
+    fn member(
+        &mut self,
+        object: &Json<'_>,
+        applicable: &Applicable<'s>,
+        key: &str,
+        rests: &[PathRest<'_>],
+    ) -> Result<Vec<PartialRow>, TooMany> {
+        let Some(member) = object.get(key) else {
+            return Ok(vec![filled(rests, &Cell::Absent)]);
+        };
+        let applicable = self.interpreter.member(applicable, key, member);
+        self.expand(member, &applicable, rests)
+    }
+
+    fn items(
+        &mut self,
+        items: &[Json<'_>],
+        applicable: &Applicable<'s>,
+        rests: &[PathRest<'_>],
+    ) -> Result<Vec<PartialRow>, TooMany> {
+        let mut parts = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            let applicable = self.interpreter.item(applicable, index, item);
+            self.add_rows(item, &applicable, rests, &mut parts)?;
+        }
+        Ok(or_empty(parts, rests))
+    }
+
+    fn add_rows(
+        &mut self,
+        value: &Json<'_>,
+        applicable: &Applicable<'s>,
+        rests: &[PathRest<'_>],
+        parts: &mut Vec<PartialRow>,
+    ) -> Result<(), TooMany> {
+        parts.extend(self.expand(value, applicable, rests)?);
+        if parts.len() > self.max {
             return Err(TooMany);
         }
+        Ok(())
     }
+
+    fn cell(&mut self, value: &Json<'_>, applicable: &Applicable<'s>, column: &Column) -> Cell {
+        Cell::of(value, applicable.meaning(), |strictness| {
+            column
+                .meaning
+                .and_then(|meaning| meaning.respell(value, strictness))
+                .unwrap_or_else(|| self.interpreter.respell(applicable, value, strictness))
+        })
+    }
+}
+
+/// Whether `value` is a list whose items the path goes on to.
+fn crosses(rest: PathRest<'_>, value: &Json<'_>, applicable: &Applicable<'_>) -> bool {
+    if !matches!(value, Json::Array(_)) {
+        return false;
+    }
+    match rest.column.crossing {
+        _ if !rest.steps.is_empty() => true,
+        Crossing::Never => false,
+        Crossing::Collections => !applicable.is_one_thing(),
+        Crossing::Always => true,
+    }
+}
+
+fn or_empty(mut parts: Vec<PartialRow>, rests: &[PathRest<'_>]) -> Vec<PartialRow> {
     if parts.is_empty() {
         parts.push(filled(rests, &Cell::Empty));
     }
-    Ok(parts)
+    parts
 }
 
 fn product(
@@ -248,7 +258,7 @@ fn product(
 fn filled(rests: &[PathRest<'_>], cell: &Cell) -> PartialRow {
     rests
         .iter()
-        .map(|rest| (rest.column, cell.clone()))
+        .map(|rest| (rest.index, cell.clone()))
         .collect()
 }
 

@@ -1,7 +1,15 @@
 //! What one guard needs to know of another tool's calls.
 
-use super::pattern::CallPattern;
+use serde_json::Value;
+
+use super::candidate::Values;
+use super::cell::{Cell, Form};
+use super::keys::Part;
+use super::pattern::{CallPattern, Key, Mine};
+use super::reach::Signature;
 use super::restriction::Span;
+use super::rows::{Column, Crossing, Row, TooMany, rows};
+use crate::schema::meaning::Meaning;
 
 pub(crate) struct Watch<'a> {
     pub pattern: &'a CallPattern,
@@ -11,19 +19,128 @@ pub(crate) struct Watch<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::guard) enum Purpose {
     /// That it succeeded.
-    Lookup {
-        /// Whether it matters if the lookup began before or after something else.
-        is_ordered: bool,
-    },
+    Lookup(LookupTerms),
     /// That it started, which makes lookups stale.
     Reset,
     /// That it started, which forbids other calls.
     Bar(Span),
 }
 
+/// The options of a prerequisite that change what is recorded of its lookups.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::guard) struct LookupTerms {
+    pub once: bool,
+    pub has_resets: bool,
+    pub if_present: bool,
+    pub accepts_empty: bool,
+}
+
 impl Watch<'_> {
     /// Whether the guarded tool can only run after the other, which must so be in each of its roles.
     pub(crate) fn is_a_lookup(&self) -> bool {
-        matches!(self.purpose, Purpose::Lookup { .. })
+        matches!(self.purpose, Purpose::Lookup(_))
+    }
+
+    /// Its keys as the watched tool reads them. `guarded` is the tool that has the guard.
+    pub(super) fn keys(&self, guarded: Signature<'_>) -> Vec<WatchedKey> {
+        let watched = |key: &Key| WatchedKey {
+            meaning: key
+                .my_path()
+                .and_then(|mine| guarded.reach(mine).ok()?.meaning()),
+            key: key.clone(),
+        };
+        self.pattern.keys.iter().map(watched).collect()
+    }
+}
+
+/// One key of a guard, on the side of the watched tool.
+#[derive(Clone)]
+pub(super) struct WatchedKey {
+    pub key: Key,
+    /// What the guarded tool's value means.
+    meaning: Option<Meaning>,
+}
+
+/// Two keys are equal if they record the same, whatever the guarded tools call their arguments.
+impl PartialEq for WatchedKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.column(Crossing::Never) == other.column(Crossing::Never)
+            && self.literal() == other.literal()
+    }
+}
+
+impl WatchedKey {
+    pub(super) fn literal(&self) -> Option<&Value> {
+        match &self.key.mine {
+            Mine::Literal(value) => Some(value),
+            Mine::Path(_) => None,
+        }
+    }
+
+    fn column(&self, whole: Crossing) -> Column {
+        Column {
+            meaning: self.meaning,
+            ..self.key.their_column(whole)
+        }
+    }
+}
+
+/// How the watched tool's values are compared.
+#[derive(Clone, Copy)]
+pub(super) struct Comparison {
+    /// How a key between two bare parameters reads a list.
+    pub whole: Crossing,
+    pub form: Form,
+    pub max_rows: usize,
+}
+
+impl Comparison {
+    /// The call's values for `keys`, in the rows that meet each literal and have no gap. A row has
+    /// the literal as the guard spells it, since the guarded tool knows only that spelling.
+    pub(super) fn rows(self, keys: &[WatchedKey], values: Values<'_>) -> Result<Vec<Row>, TooMany> {
+        let columns: Vec<Column> = keys.iter().map(|key| key.column(self.whole)).collect();
+        let mut kept = Vec::new();
+        for row in rows(&columns, values, self.max_rows)? {
+            let cells = keys.iter().zip(row).map(|(key, cell)| match key.literal() {
+                Some(literal) if cell.is(literal, self.form) => {
+                    Some(Cell::of_literal(literal, None))
+                }
+                Some(_) => None,
+                None if cell.is_empty() => None,
+                None if key.key.theirs.is_result() && !cell.is_a_value() => None,
+                None => Some(cell),
+            });
+            kept.extend(cells.collect::<Option<Row>>());
+        }
+        Ok(kept)
+    }
+
+    /// The ways in which the guarded tool may ask for one row. Where its side is a plain string, it
+    /// may have copied the value as the watched tool spelt it.
+    pub(super) fn askings<'a>(self, keys: &'a [WatchedKey], row: &'a [Cell]) -> Vec<Vec<Part<'a>>> {
+        let mut respelt = Vec::new();
+        let mut copied = Vec::new();
+        let mut do_they_differ = false;
+        for (watched, cell) in keys.iter().zip(row) {
+            let part = Part {
+                key: &watched.key,
+                cell,
+                form: self.form,
+            };
+            respelt.push(part);
+            if watched.meaning.is_some() || cell.is_a_container() {
+                copied.push(part);
+                continue;
+            }
+            do_they_differ |= cell.short(Form::Sent) != cell.short(self.form);
+            copied.push(Part {
+                form: Form::Sent,
+                ..part
+            });
+        }
+        if do_they_differ {
+            return vec![respelt, copied];
+        }
+        vec![respelt]
     }
 }

@@ -3,69 +3,69 @@
 
 use std::collections::BTreeSet;
 
-use super::candidate::{Candidate, Values};
+use super::candidate::Candidate;
+use super::cell::Form;
+use super::keys::{reset_key, start_key};
 use super::kind::{Demand, MAX_ITEMS, too_many_items};
-use super::pattern::{start_key, store_key};
-use super::rows::{Cell, Column, TooMany, rows};
-use super::watch::{Purpose, Watch};
+use super::lookups::LookupWatchers;
+use super::path::Path;
+use super::reach::Signature;
+use super::rows::{Crossing, TooMany};
+use super::watch::{Comparison, Purpose, Watch, WatchedKey};
+use super::windows::{Subject, Windows};
 use crate::error::ToolError;
-use crate::store::{Effect, Mark};
-use crate::util::token::digest;
+use crate::store::Effect;
 
-/// The most keys that one call's result is recorded under.
-const MAX_KEYS: usize = 50_000;
+const OF_STARTS: Comparison = Comparison {
+    whole: Crossing::Collections,
+    form: Form::Merged,
+    max_rows: MAX_ITEMS,
+};
 
 /// All that the guards of a catalog need to know of one tool's calls.
 #[derive(Clone, Default)]
 pub(crate) struct Watchers {
-    /// Each is a set of columns by which the tool is looked for.
-    lookups: Vec<Vec<Column>>,
-    is_ordered: bool,
-    starts: Vec<(Vec<Column>, Purpose)>,
+    pub lookups: LookupWatchers,
+    starts: Vec<StartWatch>,
+}
+
+#[derive(Clone, PartialEq)]
+struct StartWatch {
+    keys: Vec<WatchedKey>,
+    purpose: Purpose,
+}
+
+impl StartWatch {
+    fn subject(&self, tool: &str) -> Subject {
+        Subject::of_starts(tool, self.keys.iter().map(|watched| &watched.key))
+    }
 }
 
 impl Watchers {
-    pub(crate) fn add(&mut self, watch: &Watch<'_>) {
-        let Purpose::Lookup { is_ordered } = watch.purpose else {
-            let start = (watch.pattern.their_columns(), watch.purpose);
-            if !self.starts.contains(&start) {
-                self.starts.push(start);
-            }
-            return;
-        };
-        self.is_ordered |= is_ordered;
-        // A call with no value for a key asks without that key, so each subset is recorded.
-        let mut subsets = vec![Vec::new()];
-        for key in &watch.pattern.keys {
-            let without = if key.may_be_dropped() {
-                subsets.clone()
-            } else {
-                Vec::new()
-            };
-            for subset in &mut subsets {
-                subset.push(key.their_column());
-            }
-            subsets.extend(without);
+    /// `guarded` is the tool whose guard has this watch.
+    pub(crate) fn add(&mut self, watch: &Watch<'_>, guarded: Signature<'_>) {
+        let keys = watch.keys(guarded);
+        match watch.purpose {
+            Purpose::Lookup(terms) => self.lookups.add(&keys, terms),
+            purpose => self.add_start(StartWatch { keys, purpose }),
         }
-        for columns in subsets {
-            if !self.lookups.contains(&columns) {
-                self.lookups.push(columns);
-            }
+    }
+
+    fn add_start(&mut self, start: StartWatch) {
+        if !self.starts.contains(&start) {
+            self.starts.push(start);
         }
     }
 
     /// Adds all that `other` needs to know.
     pub(crate) fn absorb(&mut self, other: &Self) {
-        self.is_ordered |= other.is_ordered;
-        for columns in &other.lookups {
-            if !self.lookups.contains(columns) {
-                self.lookups.push(columns.clone());
-            }
-        }
+        self.lookups.absorb(&other.lookups);
+        self.absorb_starts(other);
+    }
+
+    pub(crate) fn absorb_starts(&mut self, other: &Self) {
         for start in &other.starts {
-            if !self.starts.contains(start) {
-                self.starts.push(start.clone());
-            }
+            self.add_start(start.clone());
         }
     }
 
@@ -78,109 +78,54 @@ impl Watchers {
         !self.lookups.is_empty()
     }
 
-    pub(crate) fn is_ordered(&self) -> bool {
-        self.is_ordered
-    }
-
-    pub(crate) fn watches_the_start(&self) -> bool {
+    pub(crate) fn watch_the_start(&self) -> bool {
         !self.starts.is_empty()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        !self.is_a_lookup() && !self.watches_the_start()
+        !self.is_a_lookup() && !self.watch_the_start()
     }
 
-    pub(crate) fn reach_the_caller(&self) -> bool {
-        self.starts
-            .iter()
-            .any(|(_, purpose)| matches!(purpose, Purpose::Bar(span) if span.per_caller))
+    /// The places in the tool's calls that are read.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let of_starts = self.starts.iter().flat_map(|start| &start.keys);
+        of_starts
+            .chain(self.lookups.keys())
+            .map(|watched| &watched.key.theirs)
     }
 
-    pub(crate) fn read_the_result(&self) -> bool {
-        self.lookups
-            .iter()
-            .flatten()
-            .any(|column| column.path.is_result())
-    }
-
-    /// The one mark that records a lookup, whichever guards may ask for it.
-    pub(crate) fn mark(&self, lookup: &Lookup<'_>) -> Marked {
-        let mut keys = BTreeSet::new();
-        let mut is_partial = false;
-        for columns in &self.lookups {
-            match keys_of(columns, lookup) {
-                Ok(more) if keys.len() + more.len() <= MAX_KEYS => keys.extend(more),
-                _ => is_partial = true,
+    /// Adds the windows for which the starts of `tool` are counted.
+    pub(crate) fn add_windows(&self, tool: &str, windows: &mut Windows) {
+        for start in &self.starts {
+            if let Purpose::Bar(span) = start.purpose {
+                windows.add(start.subject(tool), span);
             }
         }
-        // An equal call takes this mark's place, and so does not push other marks out.
-        let mark = (!keys.is_empty()).then(|| Mark {
-            key: digest(&keys),
-            at: lookup.at,
-            aliases: keys.into_iter().collect(),
-            began: lookup.began,
-        });
-        Marked { mark, is_partial }
     }
 
     /// What must be recorded when the body starts.
     pub(crate) fn demand(&self, call: &Candidate<'_>) -> Result<Demand<'static>, ToolError> {
         let mut demand = Demand::default();
-        for (columns, purpose) in &self.starts {
+        for start in &self.starts {
+            let rows = OF_STARTS.rows(&start.keys, call.values);
             let mut keys = BTreeSet::new();
-            for row in rows(columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
-                if !row.iter().any(|cell| matches!(cell, Cell::Empty)) {
-                    keys.insert(start_key(call.tool, columns, &row));
+            for row in rows.map_err(|TooMany| too_many_items())? {
+                for parts in OF_STARTS.askings(&start.keys, &row) {
+                    keys.insert(start_key(call.tool, &parts));
                 }
             }
+            let subject = start.subject(call.tool);
             for key in keys {
-                demand.effects.push(match purpose {
-                    Purpose::Bar(span) => {
-                        Effect::Add(span.place(call)?, span.entry(span.bar_key(&key), call))
-                    }
-                    _ => Effect::Reset {
-                        key: reset_key(&key),
-                    },
-                });
+                if let Purpose::Bar(span) = start.purpose {
+                    let entry = span.entry(call.windows.tally(&subject, &key, span), call);
+                    demand.effects.push(Effect::Add(span.place(call)?, entry));
+                } else {
+                    let key = reset_key(&key);
+                    demand.occupy(&key, call);
+                    demand.effects.push(Effect::Reset { key });
+                }
             }
         }
         Ok(demand)
     }
-}
-
-/// The keys under which a call is found by these columns.
-fn keys_of(columns: &[Column], lookup: &Lookup<'_>) -> Result<BTreeSet<String>, TooMany> {
-    let says_nothing = |(column, cell): (&Column, &Cell)| match cell {
-        Cell::Value(_) => false,
-        Cell::Absent => column.path.is_result(),
-        Cell::Empty => true,
-    };
-    let mut keys = BTreeSet::new();
-    for row in rows(columns, lookup.values, MAX_KEYS)? {
-        if !columns.iter().zip(&row).any(says_nothing) {
-            keys.insert(store_key(lookup.tool, columns, &row, lookup.receipt));
-        }
-    }
-    Ok(keys)
-}
-
-pub(crate) struct Marked {
-    /// `None` if no guard could find the lookup by any key.
-    pub mark: Option<Mark>,
-    /// The call has too many values, so it does not meet every guard that it would.
-    pub is_partial: bool,
-}
-
-/// A call that has succeeded, and that a prerequisite may ask for.
-pub(crate) struct Lookup<'a> {
-    pub tool: &'a str,
-    pub values: Values<'a>,
-    pub receipt: Option<&'a str>,
-    pub at: u64,
-    /// The revision at which it was admitted.
-    pub began: u64,
-}
-
-pub(in crate::guard) fn reset_key(key: &str) -> String {
-    format!("reset:{key}")
 }

@@ -133,6 +133,9 @@ fn guards_on_history(said: &mut Said) {
         resets: lookups(),
         within_ms,
         once,
+        newest_decides: true,
+        if_present: true,
+        even_if_empty: true,
     }]);
     let resets = vec!["v", "w"];
     said.add([Refusal::LookupMissing {
@@ -141,6 +144,7 @@ fn guards_on_history(said: &mut Said) {
         resets,
         within_ms,
         once,
+        must_find_something: true,
     }]);
 
     for asks in BOTH {
@@ -233,6 +237,7 @@ fn refusals(said: &mut Said) {
         },
         Refusal::Denied { reason: None },
         Refusal::Denied { reason: Some("y") },
+        Refusal::AfterAFailedWrite { tool },
         Refusal::BehindApproval { tool },
     ]);
     let cause = &serde_json::from_str::<Value>("{1}").unwrap_err();
@@ -266,6 +271,7 @@ fn setbacks(said: &mut Said) {
         Setback::RepeatedWhileWaiting,
         Setback::ChangedSinceAsked,
         Setback::StoreUnavailable,
+        Setback::NoConversation,
         Setback::AuditUnavailable,
         Setback::Overloaded,
         Setback::RateLimited { wait_ms: 1 },
@@ -360,6 +366,7 @@ fn faults(said: &mut Said) {
         Fault::DecimalTooLong,
         Fault::NumberTooLarge,
         Fault::RelativePath,
+        Fault::NoValue,
         Fault::TooIntricate,
         Fault::SecretRejected,
         Fault::FitsNoVariant,

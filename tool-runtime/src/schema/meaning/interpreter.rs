@@ -22,6 +22,12 @@ impl Applicable<'_> {
         self.0.iter().find_map(|node| node.meaning())
     }
 
+    /// Whether it is a list whose items are the parts of one thing: a tuple, or bytes.
+    pub(crate) fn is_one_thing(&self) -> bool {
+        self.meaning() == Some(Meaning::Bytes)
+            || self.0.iter().any(|node| !node.prefix_items.is_empty())
+    }
+
     fn is_a_set(&self) -> bool {
         self.0.iter().any(|node| node.unique_items)
     }
@@ -38,6 +44,11 @@ pub(crate) struct Interpreter<'s> {
 }
 
 impl<'s> Interpreter<'s> {
+    /// The steps that following `value` may take.
+    pub(crate) fn budget_for(value: &Json<'_>) -> Budget {
+        Walk::budget_for(value.size().saturating_mul(16))
+    }
+
     pub(crate) fn new(schema: &'s Schema, budget: &'s Budget) -> Self {
         Self {
             schema,

@@ -90,10 +90,11 @@ impl Eval {
         } = prepared;
         // Each case has a caller of its own, so that no limit carries over to the next.
         let session = match dispatcher.caller {
-            None if dispatcher.settings.has_caller_guards => {
-                dispatcher.for_caller(random::<8>()).session()
-            }
-            _ => dispatcher.session(),
+            None if dispatcher.settings.windows.reach_callers() => dispatcher
+                .for_caller(random::<8>())
+                .with_any_store()
+                .session(),
+            _ => dispatcher.clone().with_any_store().session(),
         };
         make_earlier_calls(case, &session).await?;
 

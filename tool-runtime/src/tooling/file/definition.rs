@@ -9,7 +9,7 @@ use super::shapes;
 use crate::arguments::Untyped;
 use crate::catalog::describe::{Prose, Writing};
 use crate::catalog::{CatalogError, CatalogErrorKind, Effects, Origin, Tool, check_root};
-use crate::guard::Guards;
+use crate::guard::{Guards, ResultShape, Signature};
 use crate::messages::Language;
 use crate::provider::mcp::GUARDS_KEY;
 use crate::schema::Schema;
@@ -29,6 +29,15 @@ pub(super) fn to_tool(
     let mut guards = read_guards(name, definition)?;
     if guards.is_none() && guards_are_known {
         guards = Some(Guards::default());
+    }
+    if let Some(guards) = &mut guards {
+        guards.upgrade(Signature {
+            name,
+            input: &input,
+            result: ResultShape::Unknown,
+            is_read_only: false,
+            is_sync: false,
+        });
     }
     let description = definition["description"].as_str().unwrap_or_default();
     Ok(Tool {
@@ -55,6 +64,7 @@ pub(super) fn to_tool(
         },
         handler: Arc::new(Untyped::echo()),
         edition: 0,
+        prefix: String::new(),
     })
 }
 

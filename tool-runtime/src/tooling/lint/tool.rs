@@ -9,7 +9,7 @@ use super::rules::{
     VAGUE_DESCRIPTION, VAGUE_NAME,
 };
 use crate::catalog::{Tool, Tools};
-use crate::guard::Kind;
+use crate::guard::{Guard, Kind};
 use crate::schema::Schema;
 use crate::schema::node::Node;
 use crate::schema::types::Types;
@@ -87,18 +87,21 @@ fn adds_nothing_to(name: &str, description: &str) -> bool {
         .all(is_empty)
 }
 
-/// A lookup that finds nothing has still succeeded, unless a `return` key asks for more.
+/// `even_if_empty` lets a destructive tool act on what was looked for and not found.
 pub(super) fn lint_lookups(tool: &Tool, tools: &Tools, findings: &mut Findings) {
-    for lookup in tool.guards().flat_map(|guard| guard.kind().lookups()) {
-        let output = tools
-            .get(lookup.tool())
-            .and_then(|entry| entry.tool.output_schema());
-        if output.is_some_and(may_be_null) && !lookup.reads_the_result() {
-            let message = format!(
-                "`{}` satisfies its `requires` even when it returns null",
-                lookup.tool()
-            );
-            findings.add(EMPTY_LOOKUP, tool.name(), message);
+    for guard in tool.guards().filter(|_| tool.is_destructive()) {
+        let Guard::Requires(prerequisite) = guard else {
+            continue;
+        };
+        for lookup in prerequisite.tools() {
+            let output = tools
+                .get(lookup)
+                .and_then(|entry| entry.tool.output_schema());
+            if prerequisite.is_even_if_empty() && output.is_some_and(may_be_null) {
+                let message =
+                    format!("`{lookup}` satisfies its `requires` even when it returns null");
+                findings.add(EMPTY_LOOKUP, tool.name(), message);
+            }
         }
     }
 }

@@ -1,0 +1,155 @@
+//! What the rest of the crate can ask of a limit.
+
+use tool_syntax::guard as syntax;
+
+use super::declared::{Limit, Measure};
+use super::demand::demand;
+use crate::error::ToolError;
+use crate::guard::machinery::candidate::{Candidate, Others};
+use crate::guard::machinery::kind::{Demand, Kind, Phase, SharedLimit};
+use crate::guard::machinery::path::Path;
+use crate::guard::machinery::presence;
+use crate::guard::machinery::reach::Signature;
+use crate::guard::machinery::renaming::Renaming;
+use crate::guard::machinery::windows::Windows;
+use crate::messages::Description;
+use crate::schema::types::Types;
+
+impl Kind for Limit {
+    fn phase(&self) -> Phase {
+        Phase::Count
+    }
+
+    fn declaration(&self) -> String {
+        let mut text = format!("limit({}", self.measure.keyword());
+        if let Some(path) = self.measure.path() {
+            text += &format!("({path})");
+        }
+        text += &format!(" = {}", self.max);
+        if !self.per.is_empty() {
+            let paths: Vec<String> = self.per.iter().map(Path::to_string).collect();
+            text += &format!(", per({})", paths.join(", "));
+        }
+        if let Some(name) = &self.name {
+            text += &format!(", name = {name:?}");
+        }
+        if self.drops_absent_values() {
+            text += ", if_present";
+        }
+        format!("{text}{})", self.restriction.spelt())
+    }
+
+    fn sentence(&self) -> Description<'_> {
+        Description::Limit {
+            allowance: self.allowance(),
+            asks: self.restriction.asks,
+        }
+    }
+
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Limit(syntax::Limit {
+            measure: match &self.measure {
+                Measure::Calls => syntax::Measure::Calls,
+                Measure::Successes => syntax::Measure::Successes,
+                Measure::Sum(path) => syntax::Measure::Sum(path.to_syntax()),
+                Measure::Distinct(path) => syntax::Measure::Distinct(path.to_syntax()),
+            },
+            max: Some(self.max).into(),
+            per: self.per.iter().map(Path::to_syntax).collect(),
+            name: self.name.clone(),
+            if_present: self.drops_absent_values(),
+            restriction: self.restriction.to_syntax(),
+        })
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, _: &dyn Others) -> Result<(), String> {
+        for path in self.counted_paths() {
+            own.reach(path)?;
+        }
+        let Measure::Sum(path) = &self.measure else {
+            return Ok(());
+        };
+        if !own.reach(path)?.is_a_natural_number() {
+            return Err(format!(
+                "`sum({path})` needs an integer that cannot be negative; \
+                 use an unsigned type, or give it a minimum of 0"
+            ));
+        }
+        if self.drops_absent_values() {
+            return Ok(());
+        }
+        presence::check_presence(own, path)
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        if let Some(name) = &mut self.name {
+            *name = renaming.name(name);
+            self.prefix_bytes += renaming.prefix.len();
+        }
+        self.restriction.wording.rename(renaming);
+    }
+
+    fn shared(&self, own: Signature<'_>) -> Option<SharedLimit<'_>> {
+        let mut keys = Vec::new();
+        for path in self.counted_paths() {
+            let types = own.reach(path).map_or(Types::ANY, |reach| reach.types);
+            keys.push((path, types));
+        }
+        // One tool's refusal says what is left, which would tell what another has spent.
+        let terms = (self.measure.keyword(), self.max, self.restriction.span);
+        Some(SharedLimit {
+            name: self.name.as_deref()?,
+            terms: format!("{terms:?} {}", self.sums_a_secret(own.input)),
+            keys,
+        })
+    }
+
+    fn reads_values(&self) -> bool {
+        // A person who is asked is shown the values.
+        self.counted_paths().next().is_some() || self.may_ask()
+    }
+
+    fn may_ask(&self) -> bool {
+        self.restriction.asks
+    }
+
+    fn add_windows(&self, tool: &str, windows: &mut Windows) {
+        windows.add(self.subject(tool), self.restriction.span);
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        self.counted_paths().collect()
+    }
+
+    #[cfg(feature = "tooling")]
+    fn upgrade(&mut self, own: Signature<'_>) {
+        let may_add_nothing =
+            matches!(&self.measure, Measure::Sum(path) if !presence::always_has_a_value(own, path));
+        self.if_present.get_or_insert(may_add_nothing);
+    }
+
+    #[cfg(feature = "tooling")]
+    fn is_per_caller(&self) -> bool {
+        self.restriction.span.per_caller
+    }
+
+    fn demand<'a>(
+        &'a self,
+        call: &'a Candidate<'a>,
+        _: Option<&'a str>,
+    ) -> Result<Demand<'a>, ToolError> {
+        demand(self, call)
+    }
+
+    #[cfg(feature = "mcp")]
+    fn needs_a_conversation(&self) -> Option<&'static str> {
+        (!self.restriction.span.per_caller).then_some("limit")
+    }
+
+    #[cfg(feature = "tooling")]
+    fn covers(&self, parameter: &str) -> bool {
+        self.measure
+            .path()
+            .is_some_and(|path| path.parameter.as_deref() == Some(parameter))
+    }
+}

@@ -1,0 +1,142 @@
+//! One value that a guard reads, in each of the forms in which it is compared.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::json::Json;
+use crate::schema::meaning::{Meaning, Strictness};
+use crate::store::old_formats;
+use crate::util::token::digest;
+
+/// A longer value goes into a key as its digest, so that many rows can share it cheaply.
+const MAX_SHORT_BYTES: usize = 64;
+
+#[derive(Clone)]
+pub(in crate::guard) enum Cell {
+    Value(Arc<Spellings>),
+    Absent,
+    /// The path met a list or a map with nothing in it.
+    Empty,
+}
+
+/// The forms in which a value may go into a key.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::guard) enum Form {
+    /// As it was spelt.
+    Sent,
+    /// The same for all spellings of one value. A lookup permits calls by this form.
+    Exact,
+    /// The same even where two spellings only may be one value. Restrictions go by this form.
+    Merged,
+    /// The form that release 0.1.0 kept restrictions under.
+    Old,
+}
+
+pub(in crate::guard) struct Spellings {
+    sent: Spelling,
+    exact: Spelling,
+    merged: Spelling,
+    old: Spelling,
+    is_a_container: bool,
+    meaning: Option<Meaning>,
+}
+
+#[derive(Clone)]
+struct Spelling {
+    /// Canonical JSON.
+    text: Arc<str>,
+    short: Arc<str>,
+}
+
+impl Spelling {
+    fn of(value: &Json<'_>) -> Self {
+        let text: Arc<str> = value.canonical().into();
+        let short = if text.len() > MAX_SHORT_BYTES {
+            format!("#{}", digest([&text])).into()
+        } else {
+            text.clone()
+        };
+        Self { text, short }
+    }
+}
+
+impl Cell {
+    /// `respell` gives the spelling that stands for the value.
+    pub(in crate::guard) fn of<'v>(
+        value: &Json<'v>,
+        meaning: Option<Meaning>,
+        mut respell: impl FnMut(Strictness) -> Json<'v>,
+    ) -> Self {
+        if *value == Json::Null {
+            return Self::Absent;
+        }
+        let sent = Spelling::of(value);
+        let spelling = |other: Json<'_>| {
+            if other == *value {
+                sent.clone()
+            } else {
+                Spelling::of(&other)
+            }
+        };
+        Self::Value(Arc::new(Spellings {
+            exact: spelling(respell(Strictness::KeepApart)),
+            merged: spelling(respell(Strictness::Merge)),
+            old: spelling(old_formats::folded(value)),
+            sent,
+            is_a_container: value.is_container(),
+            meaning,
+        }))
+    }
+
+    /// A literal of a guard, read as a value that has this `meaning`.
+    pub(in crate::guard) fn of_literal(literal: &Value, meaning: Option<Meaning>) -> Self {
+        let value = Json::from(literal);
+        Self::of(&value, meaning, |strictness| {
+            let respelt = meaning.and_then(|meaning| meaning.respell(&value, strictness));
+            respelt.unwrap_or_else(|| value.clone())
+        })
+    }
+
+    /// Whether it is the value `literal`, when both are in this `form`.
+    pub(in crate::guard) fn is(&self, literal: &Value, form: Form) -> bool {
+        let Self::Value(value) = self else {
+            return false;
+        };
+        Self::of_literal(literal, value.meaning).short(form) == self.short(form)
+    }
+
+    pub(in crate::guard) fn is_a_value(&self) -> bool {
+        matches!(self, Self::Value(_))
+    }
+
+    pub(in crate::guard) fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty)
+    }
+
+    pub(in crate::guard) fn is_a_container(&self) -> bool {
+        matches!(self, Self::Value(value) if value.is_a_container)
+    }
+
+    /// Canonical JSON.
+    pub(in crate::guard) fn text(&self, form: Form) -> &str {
+        self.spelling(form).map_or("null", |one| &one.text)
+    }
+
+    /// It is equal for two cells exactly when their text is.
+    pub(in crate::guard) fn short(&self, form: Form) -> &str {
+        self.spelling(form).map_or("null", |one| &one.short)
+    }
+
+    fn spelling(&self, form: Form) -> Option<&Spelling> {
+        let Self::Value(value) = self else {
+            return None;
+        };
+        Some(match form {
+            Form::Sent => &value.sent,
+            Form::Exact => &value.exact,
+            Form::Merged => &value.merged,
+            Form::Old => &value.old,
+        })
+    }
+}

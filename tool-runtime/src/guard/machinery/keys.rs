@@ -1,0 +1,83 @@
+//! The recipes for the keys under which the store knows of a call.
+//!
+//! The watched tool makes a key from its own values, and the guarded tool makes the same key from
+//! its side. Stores hold these keys, so the recipes are part of their format.
+
+use super::cell::{Cell, Form};
+use super::pattern::{BoundKey, Key};
+use crate::util::token::digest;
+
+/// One key of a guard, with the value that one side has for it.
+#[derive(Clone, Copy)]
+pub(in crate::guard) struct Part<'a> {
+    pub key: &'a Key,
+    pub cell: &'a Cell,
+    pub form: Form,
+}
+
+/// The parts of the guarded call's side, all in one `form`.
+pub(in crate::guard) fn parts<'a>(bound: &'a [BoundKey<'a>], form: Form) -> Vec<Part<'a>> {
+    let part = |one: &'a BoundKey<'a>| Part {
+        key: one.key,
+        cell: &one.cell,
+        form,
+    };
+    bound.iter().map(part).collect()
+}
+
+/// The key of a lookup that succeeded with these values. Only release 0.1.0 gave an `old_receipt`.
+pub(in crate::guard) fn lookup_key(
+    tool: &str,
+    parts: &[Part<'_>],
+    old_receipt: Option<&str>,
+) -> String {
+    // A key of whole values is made once for a call, so a long value need not be shortened.
+    let are_all_whole = parts.iter().all(|part| part.key.is_whole());
+    let labels: Vec<String> = parts.iter().map(|part| part.key.label()).collect();
+    let mut texts = vec![tool];
+    for (label, Part { cell, form, .. }) in labels.iter().zip(parts) {
+        let value = if are_all_whole {
+            cell.text(*form)
+        } else {
+            cell.short(*form)
+        };
+        texts.extend([label.as_str(), value]);
+    }
+    texts.extend(old_receipt);
+    digest(texts)
+}
+
+/// The same `key` for a lookup that found nothing, which only some guards accept.
+pub(in crate::guard) fn found_nothing(key: &str) -> String {
+    format!("empty:{key}")
+}
+
+/// The same `key` for the one lookup that has this receipt.
+pub(in crate::guard) fn with_receipt(key: &str, receipt: &str) -> String {
+    digest(["", "receipt", key, receipt])
+}
+
+/// The same `key` for every lookup that has a receipt. It uses them up, and permits nothing.
+pub(in crate::guard) fn with_any_receipt(key: &str) -> String {
+    format!("any:{key}")
+}
+
+/// The key of a call that has started with these values.
+pub(in crate::guard) fn start_key(tool: &str, parts: &[Part<'_>]) -> String {
+    let labels: Vec<String> = parts.iter().map(|part| part.key.label()).collect();
+    let mut texts = vec![tool];
+    for (label, part) in labels.iter().zip(parts) {
+        texts.extend([label.as_str(), part.cell.short(part.form)]);
+    }
+    digest(texts)
+}
+
+/// The key whose use makes lookups stale, for a call with this `start_key`.
+pub(in crate::guard) fn reset_key(start_key: &str) -> String {
+    format!("reset:{start_key}")
+}
+
+/// The tally of the running calls that use up or reset `key`.
+pub(in crate::guard) fn running(key: &str) -> String {
+    format!("running:{key}")
+}

@@ -1,0 +1,281 @@
+//! What the store is told when a lookup succeeds: what it permits, and what it no longer does.
+//!
+//! A lookup sets one mark, with an alias for each *match*, which is a key by which some guard may
+//! ask for it. With a receipt it sets a second mark. A call then needs both: the receipt shows that
+//! the model saw the match, and the first mark that the match still stands.
+
+use std::collections::BTreeSet;
+
+use super::candidate::Values;
+use super::cell::{Cell, Form};
+use super::keys::{found_nothing, lookup_key, running, with_any_receipt, with_receipt};
+use super::kind::is_zero;
+use super::reach::Signature;
+use super::rows::{Crossing, Row, TooMany};
+use super::watch::{Comparison, LookupTerms, WatchedKey};
+use crate::schema::meaning::{Interpreter, Strictness};
+use crate::store::{Check, Effect, Mark, Place, Stamp};
+use crate::util::token::digest;
+
+/// The most matches that one call is recorded under.
+const MAX_MATCHES: usize = 50_000;
+
+const OF_LOOKUPS: Comparison = Comparison {
+    whole: Crossing::Never,
+    form: Form::Exact,
+    max_rows: MAX_MATCHES,
+};
+
+/// The ways in which the guards of a catalog ask for the lookups of one tool.
+#[derive(Clone, Default)]
+pub(crate) struct LookupWatchers {
+    askings: Vec<Asking>,
+    is_used_up: bool,
+    is_reset: bool,
+}
+
+#[derive(Clone, PartialEq)]
+struct Asking {
+    keys: Vec<WatchedKey>,
+    accepts_empty: bool,
+}
+
+/// A call that has succeeded, and that a prerequisite may ask for.
+pub(crate) struct Lookup<'a> {
+    pub tool: Signature<'a>,
+    pub values: Values<'a>,
+    pub is_empty: bool,
+    pub receipt: Option<&'a str>,
+    pub at: u64,
+    /// When it was admitted, if its [order](LookupWatchers::is_ordered) matters.
+    pub began: Option<Stamp>,
+}
+
+/// What one lookup changes in the store.
+#[derive(Default)]
+pub(crate) struct Recording {
+    /// The matches of earlier lookups that this one contradicts.
+    pub contradicted: Vec<String>,
+    /// Keeps a slower lookup, which began before this one ended, from giving those matches again.
+    pub overtaking: Vec<Effect>,
+    /// Ends what the last lookup with the same arguments gave and this one does not.
+    pub narrowing: Option<Effect>,
+    /// Ends all that the last lookup with the same arguments gave.
+    pub clearing: Option<Effect>,
+    /// These hold unless a running call uses the lookup up.
+    pub checks: Vec<Check>,
+    pub marks: Vec<Effect>,
+    /// The call has too many values, so it does not meet every guard that it would.
+    pub is_partial: bool,
+}
+
+impl LookupWatchers {
+    pub(super) fn add(&mut self, keys: &[WatchedKey], terms: LookupTerms) {
+        self.is_used_up |= terms.once;
+        self.is_reset |= terms.has_resets;
+        // A call with no value for a key may ask without that key, so each subset is recorded.
+        let mut subsets = vec![Vec::new()];
+        for watched in keys {
+            let key = &watched.key;
+            let may_be_dropped = key.my_path().is_some()
+                && (terms.if_present || !(key.is_whole() || key.theirs.is_result()));
+            let without = if may_be_dropped {
+                subsets.clone()
+            } else {
+                Vec::new()
+            };
+            for subset in &mut subsets {
+                subset.push(watched.clone());
+            }
+            subsets.extend(without);
+        }
+        for keys in subsets {
+            self.add_asking(Asking {
+                keys,
+                accepts_empty: terms.accepts_empty,
+            });
+        }
+    }
+
+    fn add_asking(&mut self, asking: Asking) {
+        if !self.askings.contains(&asking) {
+            self.askings.push(asking);
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.is_used_up |= other.is_used_up;
+        self.is_reset |= other.is_reset;
+        for asking in &other.askings {
+            self.add_asking(asking.clone());
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.askings.is_empty()
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &WatchedKey> {
+        self.askings.iter().flat_map(|asking| &asking.keys)
+    }
+
+    /// Whether it matters if a lookup began before or after something else.
+    pub(crate) fn is_ordered(&self) -> bool {
+        self.is_used_up || self.is_reset || self.keys().any(|key| key.literal().is_some())
+    }
+
+    pub(crate) fn read_the_result(&self) -> bool {
+        self.keys().any(|watched| watched.key.theirs.is_result())
+    }
+
+    pub(crate) fn record(&self, lookup: &Lookup<'_>) -> Recording {
+        let mut recording = Recording::default();
+        let mut matches = BTreeSet::new();
+        for asking in &self.askings {
+            match asking.matches(lookup) {
+                Ok(more) if matches.len() + more.len() <= MAX_MATCHES => matches.extend(more),
+                _ => recording.is_partial = true,
+            }
+        }
+        for asking in &self.askings {
+            asking.contradict(lookup, &matches, &mut recording);
+        }
+        if self.is_used_up {
+            let is_free = |key: &String| is_zero(Place::Own, running(key), true);
+            recording.checks = matches.iter().map(is_free).collect();
+        }
+        self.add_marks(lookup, matches.into_iter().collect(), &mut recording);
+        recording
+    }
+
+    fn add_marks(&self, lookup: &Lookup<'_>, matches: Vec<String>, recording: &mut Recording) {
+        let mark = |key: String, aliases: Vec<String>, since| Effect::Mark {
+            mark: Mark {
+                key,
+                at: lookup.at,
+                aliases,
+                began: lookup.began.map_or(0, |stamp| stamp.revision),
+            },
+            since,
+        };
+        let place = self.place_of(lookup);
+        if let Some(place) = &place {
+            recording.narrowing = Some(Effect::Narrow {
+                key: place.clone(),
+                aliases: matches.clone(),
+            });
+            // Only a mark with an alias keeps its `began`.
+            let nothing = vec![format!("none:{place}")];
+            recording.clearing = Some(mark(place.clone(), nothing, None));
+        }
+        if matches.is_empty() {
+            return;
+        }
+        if let Some(receipt) = lookup.receipt {
+            let mut aliases = Vec::new();
+            for key in &matches {
+                aliases.push(with_receipt(key, receipt));
+                if self.is_used_up {
+                    aliases.push(with_any_receipt(key));
+                }
+            }
+            let key = with_receipt("", receipt);
+            recording.marks.push(mark(key, aliases, lookup.began));
+        }
+        // Otherwise an equal call takes this mark's place, and so does not push other marks out.
+        let key = place.unwrap_or_else(|| digest(&matches));
+        recording.marks.push(mark(key, matches, lookup.began));
+    }
+
+    /// The key that lookups with the same arguments share, if a newer one replaces an older.
+    fn place_of(&self, lookup: &Lookup<'_>) -> Option<String> {
+        let Lookup { tool, values, .. } = lookup;
+        if !tool.is_read_only || !(self.read_the_result() || tool.result.may_be_empty()) {
+            return None;
+        }
+        let budget = Interpreter::budget_for(values.arguments);
+        let mut interpreter = Interpreter::new(values.schema, &budget);
+        let root = interpreter.root(values.arguments);
+        let arguments = interpreter.respell(&root, values.arguments, Strictness::KeepApart);
+        // A mark that knows when it began would never give way to one that does not.
+        let order = if self.is_ordered() { "ordered" } else { "" };
+        Some(digest([
+            "",
+            "newest",
+            order,
+            tool.name,
+            &arguments.canonical(),
+        ]))
+    }
+}
+
+impl Asking {
+    fn matches(&self, lookup: &Lookup<'_>) -> Result<BTreeSet<String>, TooMany> {
+        let mut matches = BTreeSet::new();
+        if lookup.is_empty && !self.accepts_empty {
+            return Ok(matches);
+        }
+        for row in OF_LOOKUPS.rows(&self.keys, lookup.values)? {
+            for key in self.keys_of(&row, lookup) {
+                matches.insert(if lookup.is_empty {
+                    found_nothing(&key)
+                } else {
+                    key
+                });
+            }
+        }
+        Ok(matches)
+    }
+
+    fn keys_of(&self, row: &[Cell], lookup: &Lookup<'_>) -> Vec<String> {
+        let askings = OF_LOOKUPS.askings(&self.keys, row);
+        askings
+            .iter()
+            .map(|parts| lookup_key(lookup.tool.name, parts, None))
+            .collect()
+    }
+
+    /// A literal is judged against the newest lookup that meets the other keys. So for each thing
+    /// that this lookup is about, it ends the match that it does not itself give.
+    fn contradict(&self, lookup: &Lookup<'_>, given: &BTreeSet<String>, into: &mut Recording) {
+        // A literal on an argument of a read-only tool only says which lookup is meant.
+        let is_judged = |watched: &WatchedKey| {
+            watched.literal().is_some()
+                && (watched.key.theirs.is_result() || !lookup.tool.is_read_only)
+        };
+        let mut others = self.keys.clone();
+        others.retain(|watched| !is_judged(watched));
+        if others.len() == self.keys.len() {
+            return;
+        }
+        let Ok(subjects) = OF_LOOKUPS.rows(&others, lookup.values) else {
+            into.is_partial = true;
+            return;
+        };
+        // Each use takes a place in the store, so a long list records none.
+        let overtakes = subjects.len() == 1;
+        for subject in subjects {
+            let mut cells = subject.into_iter();
+            let mut row = Row::new();
+            for watched in &self.keys {
+                row.extend(match watched.literal() {
+                    Some(literal) if is_judged(watched) => Some(Cell::of_literal(literal, None)),
+                    _ => cells.next(),
+                });
+            }
+            for key in self.keys_of(&row, lookup) {
+                let if_empty = self.accepts_empty.then(|| found_nothing(&key));
+                if given.contains(&key) || if_empty.as_ref().is_some_and(|key| given.contains(key))
+                {
+                    continue;
+                }
+                for key in std::iter::once(key).chain(if_empty) {
+                    if overtakes {
+                        into.overtaking.push(Effect::Reset { key: key.clone() });
+                    }
+                    into.contradicted.push(key);
+                }
+            }
+        }
+    }
+}

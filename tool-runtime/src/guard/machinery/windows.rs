@@ -1,0 +1,284 @@
+//! Keeps a restriction's count when a new release of the program changes the restriction's window.
+//!
+//! A tally's key names what is counted, and not for how long. Where one thing is counted over
+//! several windows, the longest has that key, and each of the others adds its own length to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::pattern::{Key, Mine};
+use super::restriction::Span;
+use crate::store::{Contents, Entry};
+use crate::util::token::digest;
+
+/// What a restriction counts, whatever its maximum and its window.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Subject(String);
+
+impl Subject {
+    const LENGTH: usize = 16;
+
+    pub(in crate::guard) fn new(parts: &[String]) -> Self {
+        let mut name = digest(parts);
+        name.truncate(Self::LENGTH);
+        Self(name)
+    }
+
+    /// The starts of the calls of `tool` that have these keys.
+    pub(in crate::guard) fn of_starts<'k>(tool: &str, keys: impl Iterator<Item = &'k Key>) -> Self {
+        let mut parts = vec!["started".to_owned(), tool.to_owned()];
+        for key in keys {
+            parts.push(key.label());
+            if let Mine::Literal(value) = &key.mine {
+                parts.push(format!("={value}"));
+            }
+        }
+        Self::new(&parts)
+    }
+}
+
+/// A window's length in milliseconds. `None` is no window, and sorts first.
+type Window = Option<u64>;
+type BySubject = BTreeMap<Subject, BTreeSet<Window>>;
+
+/// The windows over which the restrictions of a catalog count each subject.
+#[derive(Clone, Default)]
+pub(crate) struct Windows {
+    of_conversations: BySubject,
+    of_callers: BySubject,
+    /// Whether one of a conversation has no window. Every call asks, so it is kept at hand.
+    has_a_lasting_one: bool,
+}
+
+impl Windows {
+    pub(in crate::guard) fn add(&mut self, subject: Subject, span: Span) {
+        self.has_a_lasting_one |= span == Span::default();
+        let subjects = if span.per_caller {
+            &mut self.of_callers
+        } else {
+            &mut self.of_conversations
+        };
+        subjects.entry(subject).or_default().insert(span.within_ms);
+    }
+
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.has_a_lasting_one |= other.has_a_lasting_one;
+        for (own, others) in [
+            (&mut self.of_conversations, &other.of_conversations),
+            (&mut self.of_callers, &other.of_callers),
+        ] {
+            for (subject, windows) in others {
+                own.entry(subject.clone()).or_default().extend(windows);
+            }
+        }
+    }
+
+    /// Whether some restriction has `scope = caller`.
+    pub(crate) fn reach_callers(&self) -> bool {
+        !self.of_callers.is_empty()
+    }
+
+    /// Whether some restriction lasts for as long as its conversation does.
+    pub(crate) fn last_a_conversation(&self) -> bool {
+        self.has_a_lasting_one
+    }
+
+    /// The restrictions of one kind of scope, or `None` if it has none.
+    pub(crate) fn of_scope(&self, is_a_callers: bool) -> Option<ScopeWindows<'_>> {
+        let subjects = if is_a_callers {
+            &self.of_callers
+        } else {
+            &self.of_conversations
+        };
+        (!subjects.is_empty()).then_some(ScopeWindows(subjects))
+    }
+
+    /// The key of the tally that counts `subject` over `span`, for the values with this digest.
+    pub(in crate::guard) fn tally(&self, subject: &Subject, values: &str, span: Span) -> String {
+        let counted = format!("{}:{values}", subject.0);
+        match self
+            .of_scope(span.per_caller)
+            .and_then(|own| own.0.get(subject))
+        {
+            Some(windows) => key(&counted, span.within_ms, windows),
+            None => counted,
+        }
+    }
+}
+
+fn key(counted: &str, window: Window, all: &BTreeSet<Window>) -> String {
+    if all.last() == Some(&window) {
+        return counted.to_owned();
+    }
+    format!("{counted}:{}", window.unwrap_or(0))
+}
+
+/// What a timed entry has as its `call`. Its end cannot tell its start, once the window has changed.
+pub(super) fn timed_call(id: &str, started: u64) -> String {
+    format!("{id}@{started}")
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ScopeWindows<'a>(&'a BySubject);
+
+/// All that a scope has counted of one subject and one set of values, over any window.
+#[derive(Default)]
+struct Counted {
+    calls: BTreeSet<TimedCall>,
+    /// The counters that are not timed, by their members. The total is under `None`.
+    lasting: BTreeMap<Option<String>, u64>,
+    /// Whether those were kept beside a window, which then has the recent calls among them.
+    was_beside_a_window: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TimedCall {
+    started: u64,
+    call: String,
+    member: Option<String>,
+    amount: u64,
+}
+
+impl<'a> ScopeWindows<'a> {
+    /// It changes whenever a subject or a window does.
+    pub(crate) fn fingerprint(self) -> String {
+        let spelt = |(subject, windows): (&Subject, _)| format!("{} {windows:?}", subject.0);
+        digest(self.0.iter().map(spelt))
+    }
+
+    /// Counts each call in `contents` over these windows, whichever it was counted over before. It
+    /// says whether that changes anything that counts at the time `now`.
+    pub(crate) fn carry_over(self, contents: &mut Contents, now: u64) -> bool {
+        let mut timed = contents.timed.clone();
+        let mut tallies = contents.tallies.clone();
+        for (counted, found) in self.take_counted(&mut timed, &mut tallies) {
+            if let Some((_, windows)) = self.split(&counted) {
+                found.put_back(&counted, windows, now, &mut timed, &mut tallies);
+            }
+        }
+        let is_live = |entry: &&Entry| entry.until > Some(now);
+        let was_live = contents.timed.iter().filter(is_live);
+        if tallies == contents.tallies && was_live.eq(timed.iter().filter(is_live)) {
+            return false;
+        }
+        contents.timed = timed;
+        contents.tallies = tallies;
+        true
+    }
+
+    /// For a tally of one of these subjects: its key without a window, and today's windows.
+    fn split(self, key: &str) -> Option<(&str, &'a BTreeSet<Window>)> {
+        let (subject, rest) = key.split_once(':')?;
+        let windows = self.0.get(&Subject(subject.to_owned()))?;
+        let values = rest.split(':').next()?;
+        Some((&key[..subject.len() + 1 + values.len()], windows))
+    }
+
+    fn take_counted(
+        self,
+        timed: &mut BTreeSet<Entry>,
+        tallies: &mut BTreeMap<String, u64>,
+    ) -> BTreeMap<String, Counted> {
+        let mut all: BTreeMap<String, Counted> = BTreeMap::new();
+        timed.retain(|entry| {
+            let started = entry
+                .call
+                .rsplit_once('@')
+                .and_then(|(_, at)| at.parse().ok());
+            let (Some((counted, _)), Some(started)) = (self.split(&entry.key), started) else {
+                return true;
+            };
+            let found = all.entry(counted.to_owned()).or_default();
+            found.calls.insert(TimedCall {
+                started,
+                call: entry.call.clone(),
+                member: entry.member.clone(),
+                amount: entry.amount,
+            });
+            false
+        });
+        tallies.retain(|counter, &mut value| {
+            let (tally, member) = match counter.split_once('/') {
+                Some((tally, member)) => (tally, Some(member.to_owned())),
+                None => (counter.as_str(), None),
+            };
+            let Some((counted, _)) = self.split(tally) else {
+                return true;
+            };
+            let found = all.entry(counted.to_owned()).or_default();
+            found.was_beside_a_window |= tally != counted;
+            found.raise(member, value);
+            false
+        });
+        all
+    }
+}
+
+impl Counted {
+    fn raise(&mut self, member: Option<String>, value: u64) {
+        let counter = self.lasting.entry(member).or_default();
+        *counter = value.max(*counter);
+    }
+
+    fn put_back(
+        mut self,
+        counted: &str,
+        windows: &BTreeSet<Window>,
+        now: u64,
+        timed: &mut BTreeSet<Entry>,
+        tallies: &mut BTreeMap<String, u64>,
+    ) {
+        if windows.contains(&None) {
+            self.make_calls_last();
+        } else if !self.was_beside_a_window {
+            self.time_what_lasted(now);
+        }
+        let lasting = key(counted, None, windows);
+        for (member, value) in self.lasting {
+            let counter = match member {
+                Some(member) => format!("{lasting}/{member}"),
+                None => lasting.clone(),
+            };
+            tallies.insert(counter, value);
+        }
+        for &window in windows.iter().flatten() {
+            timed.extend(self.calls.iter().map(|call| Entry {
+                key: key(counted, Some(window), windows),
+                until: Some(call.started.saturating_add(window)),
+                call: call.call.clone(),
+                member: call.member.clone(),
+                amount: call.amount,
+            }));
+        }
+    }
+
+    /// The counters may hold these calls already, so each becomes the larger, and not the sum.
+    fn make_calls_last(&mut self) {
+        let mut totals: BTreeMap<Option<String>, u64> = BTreeMap::new();
+        for call in &self.calls {
+            let total = totals.entry(call.member.clone()).or_default();
+            *total = total.saturating_add(call.amount);
+        }
+        for (member, total) in totals {
+            self.raise(member, total);
+        }
+        let members = self.lasting.keys().flatten().count() as u64;
+        if members > 0 {
+            self.lasting.insert(None, members);
+        }
+    }
+
+    /// A counter does not tell when its calls were made, so they count as made just now.
+    fn time_what_lasted(&mut self, now: u64) {
+        let has_members = self.lasting.keys().any(Option::is_some);
+        for (member, value) in std::mem::take(&mut self.lasting) {
+            if member.is_some() || !has_members {
+                self.calls.insert(TimedCall {
+                    started: now,
+                    call: timed_call("earlier", now),
+                    amount: if has_members { 1 } else { value },
+                    member,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What the rest of the crate can ask of a prerequisite.
+
+use tool_syntax::guard as syntax;
+
+use super::demand::demand;
+use super::prerequisite::Prerequisite;
+use crate::error::ToolError;
+use crate::guard::machinery::candidate::{Candidate, Others};
+use crate::guard::machinery::kind::{Demand, Kind, Phase};
+use crate::guard::machinery::path::Path;
+use crate::guard::machinery::pattern::{CallPattern, Key};
+use crate::guard::machinery::presence;
+use crate::guard::machinery::reach::Signature;
+use crate::guard::machinery::renaming::Renaming;
+use crate::guard::machinery::restriction::spelt_window;
+use crate::guard::machinery::watch::{LookupTerms, Purpose, Watch};
+use crate::messages::Description;
+
+impl Kind for Prerequisite {
+    fn phase(&self) -> Phase {
+        Phase::History
+    }
+
+    fn declaration(&self) -> String {
+        let lookups: Vec<String> = self.lookups.iter().map(CallPattern::to_string).collect();
+        let mut text = format!("requires({}", lookups.join(" | "));
+        for change in &self.resets {
+            text += &format!(", reset_by({change})");
+        }
+        if self.once {
+            text += ", once";
+        }
+        if self.drops_absent_values() {
+            text += ", if_present";
+        }
+        if self.even_if_empty {
+            text += ", even_if_empty";
+        }
+        format!("{text}{})", spelt_window(self.within_ms))
+    }
+
+    fn sentence(&self) -> Description<'_> {
+        let is_judged = |key: &Key| key.theirs.is_result() && key.my_path().is_none();
+        let mut keys = self.lookups.iter().flat_map(|lookup| &lookup.keys);
+        Description::Requires {
+            lookups: self.lookups.iter().map(CallPattern::described).collect(),
+            resets: self.resets.iter().map(CallPattern::described).collect(),
+            within_ms: self.within_ms,
+            once: self.once,
+            newest_decides: keys.any(is_judged),
+            if_present: self.drops_absent_values(),
+            even_if_empty: self.even_if_empty,
+        }
+    }
+
+    fn to_syntax(&self) -> syntax::Declaration {
+        syntax::Declaration::Requires(syntax::Prerequisite {
+            lookups: self.lookups.iter().map(CallPattern::to_syntax).collect(),
+            resets: self.resets.iter().map(CallPattern::to_syntax).collect(),
+            once: self.once,
+            if_present: self.drops_absent_values(),
+            even_if_empty: self.even_if_empty,
+            within: self.within_ms.map(Into::into),
+            wording: self.wording.to_syntax(),
+        })
+    }
+
+    fn check_against_schemas(&self, own: Signature<'_>, others: &dyn Others) -> Result<(), String> {
+        for pattern in self.lookups.iter().chain(&self.resets) {
+            pattern.check(own, others.find(&pattern.tool)?)?;
+        }
+        if !self.drops_absent_values() {
+            for path in self.returned_paths() {
+                presence::check_presence(own, path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rename(&mut self, renaming: &Renaming<'_>) {
+        for pattern in self.lookups.iter_mut().chain(&mut self.resets) {
+            pattern.tool = renaming.name(&pattern.tool);
+        }
+        self.wording.rename(renaming);
+    }
+
+    fn lookups(&self) -> &[CallPattern] {
+        &self.lookups
+    }
+
+    fn watches(&self) -> Vec<Watch<'_>> {
+        let mut watches = Vec::new();
+        for pattern in &self.lookups {
+            let purpose = Purpose::Lookup(LookupTerms {
+                once: self.once,
+                has_resets: !self.resets.is_empty(),
+                if_present: self.drops_absent_values(),
+                accepts_empty: self.accepts_empty(pattern),
+            });
+            watches.push(Watch { pattern, purpose });
+        }
+        for pattern in &self.resets {
+            watches.push(Watch {
+                pattern,
+                purpose: Purpose::Reset,
+            });
+        }
+        watches
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        let patterns = self.lookups.iter().chain(&self.resets);
+        patterns.flat_map(CallPattern::my_paths).collect()
+    }
+
+    #[cfg(feature = "tooling")]
+    fn upgrade(&mut self, own: Signature<'_>) {
+        let may_lack = |path| !presence::always_has_a_value(own, path);
+        let drops_a_key = self.returned_paths().any(may_lack);
+        self.if_present.get_or_insert(drops_a_key);
+    }
+
+    fn reads_values(&self) -> bool {
+        true
+    }
+
+    fn demand<'a>(
+        &'a self,
+        call: &'a Candidate<'a>,
+        receipt: Option<&'a str>,
+    ) -> Result<Demand<'a>, ToolError> {
+        demand(self, call, receipt)
+    }
+
+    #[cfg(feature = "tooling")]
+    fn covers(&self, parameter: &str) -> bool {
+        let is_returned = |key: &Key| {
+            let mine = key.my_path().and_then(|path| path.parameter.as_deref());
+            key.theirs.is_result() && mine == Some(parameter)
+        };
+        self.lookups
+            .iter()
+            .all(|lookup| lookup.keys.iter().any(is_returned))
+    }
+}
