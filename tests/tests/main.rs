@@ -7,6 +7,7 @@ mod client;
 mod core;
 mod existing;
 mod guards;
+mod intent;
 mod languages;
 mod manual;
 mod mcp;
