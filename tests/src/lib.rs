@@ -7,12 +7,18 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
-use tool_runtime::{Catalog, Outcome};
+use tool_runtime::{Catalog, Outcome, Session};
 
 /// Calls the catalog's first tool in a new session.
 pub fn call(catalog: &Catalog, arguments: &str) -> Outcome {
     let name = catalog.tools().next().expect("a tool").name();
     catalog.bind(()).session().call_blocking(name, arguments)
+}
+
+/// Makes a call, and gives the code of its outcome.
+pub fn code(session: &Session, name: &str, arguments: Value) -> String {
+    let outcome = session.call_blocking(name, &arguments.to_string());
+    outcome.code().to_owned()
 }
 
 /// The input schema of the catalog's first tool.

@@ -53,6 +53,8 @@ fn arguments_are_repaired_and_checked_before_the_server_hears_of_them() {
 fn our_own_server_on_stdio_keeps_its_guards() {
     let mut kiosk = Command::new(env!("CARGO_BIN_EXE_kiosk"));
     kiosk.args(["serve", "--one-conversation", "--caller", "ana"]);
+    let folder = tempfile::tempdir().unwrap();
+    kiosk.arg("--store").arg(folder.path().join("kiosk.sqlite"));
     let session = session_of(Client::stdio(kiosk));
 
     let early = call(&session, "cancel", json!({"order_id": "A"}));
@@ -178,7 +180,7 @@ fn a_return_path_is_checked_against_the_output_schema_and_met_by_structured_cont
     let requiring = |path| {
         let found = Prerequisite::matching(CallPattern::new("find").with_path(path, "n"));
         let client = upstream.client();
-        client.with_change("open", |tool| tool.requires(found))
+        client.with_change("open", |tool| tool.requires(found.if_present()))
     };
     let error = requiring("return.idz").connect_blocking().unwrap_err();
     assert_eq!(error.kind(), ClientErrorKind::InvalidCatalog);

@@ -130,3 +130,33 @@ fn an_answer_that_is_no_result_is_never_a_success() {
         );
     }
 }
+
+#[test]
+fn each_way_in_which_a_server_says_nothing_meets_no_prerequisite() {
+    let upstream = Upstream::new("stdio", &[tool("find"), tool("open")]);
+    let client = upstream
+        .client()
+        .with_change("open", |tool| tool.guard("requires(find)"));
+    let dispatcher = client.connect_blocking().unwrap().catalog().bind(());
+    let text = |text: &str| json!({"content": [{"type": "text", "text": text}]});
+    let structured = |value| json!({"content": [], "structuredContent": value});
+    for (result, expected) in [
+        (json!({"content": []}), "precondition_failed"),
+        (structured(json!({"result": []})), "precondition_failed"),
+        (text(" [ ] "), "precondition_failed"),
+        (text("null"), "precondition_failed"),
+        (text("false"), "precondition_failed"),
+        (text(r#"{"result": null}"#), "precondition_failed"),
+        (structured(json!({"result": [1]})), "ok"),
+        (text("Done."), "ok"),
+    ] {
+        let session = dispatcher.session();
+        let found = call(&session, "find", json!({"do": "reply", "result": result}));
+        assert_eq!(found.code(), "ok");
+        assert_eq!(
+            call(&session, "open", json!({})).code(),
+            expected,
+            "{result}"
+        );
+    }
+}

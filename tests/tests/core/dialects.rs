@@ -98,7 +98,7 @@ fn geminis_spellings_are_read() {
 
 #[test]
 fn an_unknown_format_is_shown_and_not_enforced() {
-    for format in ["json", "path", "byte", "uuid4"] {
+    for format in ["json", "file-path", "byte", "uuid4"] {
         let catalog = taking(json!({"type": "string", "format": format}));
         assert_eq!(schema(&catalog)["properties"]["p"]["format"], format);
         assert!(call(&catalog, r#"{"p": "{"}"#).is_ok());

@@ -1,6 +1,6 @@
 //! Batches: which calls overlap, and the order of their results.
 
-use tool_runtime::{Call, catalog, tool};
+use tool_runtime::{Call, ToolError, catalog, tool};
 
 use crate::guards::shop::{Ran, yield_now};
 
@@ -63,3 +63,49 @@ on_both!(
         assert_eq!(ran.all().concat(), "+".repeat(32) + &"-".repeat(32) + "+-");
     }
 );
+
+/// Copies a file.
+#[tool]
+fn copy(#[doc = "Whether it works."] works: bool) -> Result<(), ToolError> {
+    works
+        .then_some(())
+        .ok_or(ToolError::new("disk_full", "The disk is full."))
+}
+
+/// Looks at a file, and fails.
+#[tool(read_only)]
+fn peek() -> Result<(), String> {
+    Err("There is no such file.".into())
+}
+
+/// Deletes the file.
+#[tool(destructive)]
+fn delete() {}
+
+#[tokio::test]
+async fn a_destructive_call_does_not_follow_a_write_that_failed() {
+    let session = catalog![copy, peek, delete].unwrap().bind(()).session();
+    let works = r#"{"works": true}"#;
+    for (name, arguments, expected) in [
+        ("copy", r#"{"works": false}"#, "precondition_failed"),
+        ("copy", "{}", "precondition_failed"),
+        ("cpy", works, "precondition_failed"),
+        ("copy", works, "ok"),
+        ("peek", "{}", "ok"),
+    ] {
+        let calls = [
+            Call::new("1", name, arguments),
+            Call::new("2", "copy", works),
+            Call::new("3", "delete", "{}"),
+        ];
+        let outcomes = session.batch(&calls).await;
+        assert_eq!(outcomes[1].code(), "ok");
+        assert_eq!(outcomes[2].code(), expected, "{name} {arguments}");
+        if let Some(refusal) = outcomes[2].error() {
+            assert!(
+                refusal.is_retryable() && refusal.message().contains(name),
+                "{refusal}"
+            );
+        }
+    }
+}

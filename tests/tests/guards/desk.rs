@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tool_runtime::{Catalog, ToolError, catalog, question, tool};
+use tool_runtime::{Catalog, Dispatcher, Store, ToolError, catalog, question, tool};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Customer {
@@ -109,7 +109,7 @@ fn ask_refund(order_id: &str, cents: u64) -> String {
 /// Refunds an order. An amount of 13 is refused by the bank, and one of 66 breaks it.
 #[tool(
     requires(get_order(order_id, return.status = "delivered")),
-    requires(get_customer(return.cards.*.id = cards.id)),
+    requires(get_customer(return.cards.*.id = cards.id), if_present),
     limit(successes = 2, per(order_id), scope = caller),
     limit(sum(cents) = 100, within = "1d", scope = caller, name = "money", else = approval),
     question = ask_refund(order_id, cents)
@@ -123,7 +123,7 @@ pub fn refund(
     cards: Option<Vec<Card>>,
 ) -> Result<String, ToolError> {
     match cents {
-        13 => Err("The bank says no.".into()),
+        13 => Err(ToolError::new("declined", "The bank says no.")),
         66 => Err(ToolError::internal("the bank is on fire")),
         _ => Ok(format!(
             "{order_id} to {} cards",
@@ -153,4 +153,8 @@ pub fn catalog() -> Catalog {
         credit
     ]
     .unwrap()
+}
+
+pub fn dispatcher() -> Dispatcher {
+    catalog().bind(()).with_store(Store::memory())
 }

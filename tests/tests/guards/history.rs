@@ -74,7 +74,7 @@ fn each_guard_writes_its_sentence() {
 
 #[test]
 fn a_value_must_be_one_that_a_lookup_returned() {
-    let session = with_ana(&desk::catalog().bind(()));
+    let session = with_ana(&desk::dispatcher());
     assert_eq!(
         message(&call(&session, "get_order", json!({"order_id": "bia-1"}))),
         "Call get_customer first and read its result, then call get_order again. \
@@ -98,7 +98,7 @@ fn a_value_must_be_one_that_a_lookup_returned() {
 
 #[test]
 fn either_lookup_will_do_and_a_second_user_is_refused_without_naming_the_first() {
-    let session = with_ana(&desk::catalog().bind(()));
+    let session = with_ana(&desk::dispatcher());
     let bia = json!({"user_id": "bia"});
     assert!(
         message(&call(&session, "get_customer", bia.clone()))
@@ -113,7 +113,7 @@ fn either_lookup_will_do_and_a_second_user_is_refused_without_naming_the_first()
 #[test]
 fn a_call_that_started_resets_and_forbids_even_if_it_failed() {
     let clock = Clock::default();
-    let desk = desk::catalog().bind(()).with_clock(clock.reader());
+    let desk = desk::dispatcher().with_clock(clock.reader());
     let session = with_ana(&desk);
     let second = json!({"order_id": "ana-2"});
     assert_eq!(
@@ -127,7 +127,7 @@ fn a_call_that_started_resets_and_forbids_even_if_it_failed() {
     assert!(call(&session, "get_order", second.clone()).is_ok());
     assert!(call(&session, "cancel", second).is_ok());
 
-    assert_eq!(refund(&session, 13).code(), "tool_error");
+    assert_eq!(refund(&session, 13).code(), "declined");
     clock.advance(3000);
     let other_conversation = with_ana(&desk);
     let first = json!({"order_id": "ana-1"});
@@ -142,9 +142,9 @@ fn a_call_that_started_resets_and_forbids_even_if_it_failed() {
 
 #[test]
 fn only_an_error_for_the_model_gives_a_reservation_back() {
-    let session = with_ana(&desk::catalog().bind(()));
+    let session = with_ana(&desk::dispatcher());
     for _ in 0..3 {
-        assert_eq!(refund(&session, 13).code(), "tool_error");
+        assert_eq!(refund(&session, 13).code(), "declined");
     }
     assert_eq!(refund(&session, 66).code(), "internal_error");
     assert!(refund(&session, 4).is_ok());
@@ -157,7 +157,7 @@ fn only_an_error_for_the_model_gives_a_reservation_back() {
 #[test]
 fn a_shared_budget_says_what_is_left_and_when_to_try_again() {
     let clock = Clock::default();
-    let desk = desk::catalog().bind(()).with_clock(clock.reader());
+    let desk = desk::dispatcher().with_clock(clock.reader());
     let session = with_ana(&desk);
     assert!(refund(&session, 70).is_ok());
     clock.advance(4 * 3600);
@@ -174,7 +174,7 @@ fn a_shared_budget_says_what_is_left_and_when_to_try_again() {
 
 #[tokio::test]
 async fn an_approval_waives_only_the_guard_that_asked_and_the_call_counts() {
-    let desk = desk::catalog().bind(());
+    let desk = desk::dispatcher();
     let session = with_ana(&desk);
     let large = refund(&session, 480);
     let pending = large.pending().unwrap();
@@ -185,7 +185,7 @@ async fn an_approval_waives_only_the_guard_that_asked_and_the_call_counts() {
     // The saved text carries the question, the waiver and the caller's counts.
     let saved = session.save().await.unwrap();
     assert!(saved.starts_with(r#"{"version":2,"#));
-    let session = desk::catalog().bind(()).restore(&saved).await.unwrap();
+    let session = desk::dispatcher().restore(&saved).await.unwrap();
     assert_eq!(&session.pending().await.unwrap()[0], pending);
     assert!(session.approve(pending.id()).await.is_ok());
     assert_eq!(
@@ -223,7 +223,7 @@ async fn a_guard_that_asks_only_later_gets_its_own_approval() {
 
 #[test]
 fn a_session_without_a_caller_is_refused_and_not_pooled_with_others() {
-    let session = desk::catalog().bind(()).session();
+    let session = desk::dispatcher().session();
     assert_eq!(
         call(&session, "credit", json!({"amount": 1})).code(),
         "internal_error"

@@ -80,8 +80,8 @@ fn limits_with_one_name_must_divide_and_hide_their_values_alike() {
     let builds = |second: Limit| {
         let first = Limit::sum("cents", 9).per("a").per("b");
         let tools = [
-            dynamic("first", properties.clone()).limit(first.named("money")),
-            dynamic("second", properties.clone()).limit(second.named("money")),
+            dynamic("first", properties.clone()).limit(first.named("money").if_present()),
+            dynamic("second", properties.clone()).limit(second.named("money").if_present()),
         ];
         Catalog::<()>::new().with_tools(tools).is_ok()
     };
@@ -136,7 +136,7 @@ fn a_result_with_too_many_values_says_so_and_still_counts_as_a_call() {
     let tools = [
         dynamic("search", json!({})),
         dynamic("open", json!({"id": {"type": "integer"}}))
-            .requires(Prerequisite::matching(listed)),
+            .requires(Prerequisite::matching(listed).if_present()),
         dynamic("rate", json!({})).requires(Prerequisite::new("search")),
     ];
     let session = Catalog::new().with_tools(tools).unwrap().bind(()).session();

@@ -23,6 +23,7 @@ macro_rules! on_both {
     )*};
 }
 
+mod absent;
 mod added;
 mod approval;
 mod audit;
@@ -31,17 +32,21 @@ mod batches;
 pub mod desk;
 mod dynamic;
 mod facts;
+mod file_paths;
 mod history;
 mod history_faults;
 mod history_values;
 mod leaks;
 mod limits;
+mod lists;
 mod once;
+mod prefixes;
 mod prerequisites;
 mod reading;
 mod roles;
 mod rules;
 pub mod shop;
+mod spellings;
 mod text;
 mod threads;
 mod three_ways;

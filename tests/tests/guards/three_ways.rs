@@ -301,6 +301,7 @@ async fn transcript(catalog: &Catalog, seed: u64, codes: &mut BTreeSet<String>) 
     let audit = Buffer::default();
     let dispatcher = catalog
         .bind(())
+        .with_store(tool_runtime::Store::memory())
         .with_clock(clock.reader())
         .with_audit(audit.clone());
     let session = dispatcher.for_caller("ana").conversation("chat");

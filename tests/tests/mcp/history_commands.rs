@@ -12,11 +12,18 @@ const HOUR_MS: u64 = 3_600_000;
 
 /// Spaces separate the arguments.
 fn start<'a>(folder: &'a Folder, arguments: &str) -> Process<'a> {
-    Process::spawn(folder, command(folder, KIOSK).args(arguments.split(' ')))
+    let mut kiosk = command(folder, KIOSK);
+    kiosk
+        .current_dir(folder.path(""))
+        .args(arguments.split(' '));
+    Process::spawn(folder, &mut kiosk)
 }
 
 async fn serve_one_conversation(folder: &Folder) -> Process<'_> {
-    let mut server = start(folder, "serve --one-conversation --caller ana");
+    let mut server = start(
+        folder,
+        "serve --one-conversation --caller ana --store kiosk.sqlite",
+    );
     server.send(initialize());
     server.response(0).await;
     server.send(initialized());
@@ -62,7 +69,11 @@ async fn run(arguments: &str, lines: &[Value]) -> Printed {
 #[tokio::test]
 async fn serve_does_not_start_without_the_scopes_that_its_guards_need() {
     for (arguments, reason) in [
-        ("serve --caller ana", "counts within a conversation"),
+        (
+            "serve --caller ana --store kiosk.sqlite",
+            "counts within a conversation",
+        ),
+        ("serve --one-conversation --caller ana", "with_store"),
         ("serve --one-conversation", "cannot tell who calls"),
         ("serve --one-conversation --http 0", "cannot be used with"),
     ] {
@@ -113,7 +124,9 @@ async fn chat_shows_the_question_to_the_person_and_not_to_the_model() {
     let credit = calls(&[("credit", json!({"cents": 480, "to": "Bia"}))]);
     let model = Model::start([credit, says("Done.")]).await;
     let url = &model.url;
-    let arguments = format!("chat --api anthropic --model scripted --base-url {url} --caller ana");
+    let arguments = format!(
+        "chat --api anthropic --model scripted --base-url {url} --caller ana --store kiosk.sqlite"
+    );
     let folder = Folder::new();
     let mut chat = start(&folder, &arguments);
     chat.send("Credit Bia.\ny");

@@ -26,7 +26,11 @@ fn refund(#[doc = "How much."] amount: u64, #[doc = "To whom."] to: &str) -> Str
 
 fn start() -> Running {
     let catalog = catalog![state: Till; refund].unwrap();
-    Running::start(with_names(catalog.bind(Till { currency: "R$" })))
+    Running::start(with_names(
+        catalog
+            .bind(Till { currency: "R$" })
+            .with_store(tool_runtime::Store::memory()),
+    ))
 }
 
 #[track_caller]

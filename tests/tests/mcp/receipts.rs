@@ -73,7 +73,7 @@ fn start() -> Running {
 }
 
 /// Calls a lookup, and takes the receipt from its structure or from its last block of text.
-async fn receipt(client: &Client, token: &str, lookup: &str, arguments: Value) -> String {
+pub async fn receipt(client: &Client, token: &str, lookup: &str, arguments: Value) -> String {
     let result = client.call(token, lookup, arguments).await;
     let key = format!("{lookup}_receipt");
     if let Some(receipt) = result["structuredContent"][&key].as_str() {
@@ -182,14 +182,12 @@ async fn the_call_that_gave_the_receipt_must_have_returned_every_item() {
 }
 
 #[tokio::test]
-async fn an_empty_list_needs_only_a_real_receipt() {
+async fn an_empty_list_is_refused_even_with_a_real_receipt() {
     let server = start();
     let client = &server.client;
     let real = orders_receipt(client, "ana").await;
-    let ship = |receipt| client.call("clerk", "ship", shipment(&[], receipt));
-    assert_eq!(ship(&real).await["isError"], false);
-    let invented = ship("r0123456789abcdef").await;
-    assert_eq!(refusal(&invented)["error"], "precondition_failed");
+    let result = client.call("clerk", "ship", shipment(&[], &real)).await;
+    assert_eq!(refusal(&result)["error"], "invalid_arguments");
 }
 
 #[tokio::test]

@@ -96,7 +96,7 @@ async fn a_running_call_finishes_on_the_old_tools() {
 
 #[tokio::test]
 async fn receipts_counts_and_pending_approvals_survive() {
-    let (handler, server) = start(with_names(theatre("summer")));
+    let (handler, server) = start(with_names(theatre("summer").with_store(Store::memory())));
     let client = &server.client;
     let found = client.call("ana", "find", json!({"seat": "A1"})).await;
     assert_eq!(text(&client.call("ana", "give", json!({})).await), "Given.");
@@ -187,7 +187,8 @@ fn a_server_that_has_not_declared_changes_refuses_one() {
 #[test]
 fn the_old_state_is_dropped() {
     let name: Arc<str> = "summer".into();
-    let server = with_names(theatre(name.clone())).with_changing_tools();
+    let server =
+        with_names(theatre(name.clone()).with_store(Store::memory())).with_changing_tools();
     let handler = server.build().unwrap();
     assert_eq!(Arc::strong_count(&name), 2);
     handler.replace(only_bow()).unwrap();

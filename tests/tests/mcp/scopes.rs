@@ -52,7 +52,10 @@ fn per_conversation() -> Dispatcher {
 }
 
 fn per_caller() -> Dispatcher {
-    catalog![ship, give_voucher, cancel].unwrap().bind(())
+    catalog![ship, give_voucher, cancel]
+        .unwrap()
+        .bind(())
+        .with_store(tool_runtime::Store::memory())
 }
 
 /// The code of the error in a result, or `ok`.

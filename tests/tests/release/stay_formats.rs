@@ -4,11 +4,10 @@ use std::fs;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sqlite_store::SqliteStore;
 use tempfile::TempDir;
 use tool_runtime::agent::{Agent, Stop};
 use tool_runtime::provider::{Api, Provider};
-use tool_runtime::tooling::{diff, load};
+use tool_runtime::tooling::{Severity, diff, load};
 use tool_runtime::{Dispatcher, Store, Tool};
 use tool_tests::model::{Model, says};
 
@@ -70,7 +69,7 @@ async fn a_saved_agent_has_its_history_its_open_calls_and_its_session() {
 fn on_a_copy_of_the_sqlite_file(folder: &TempDir, elapsed: Duration) -> Dispatcher {
     let path = folder.path().join(format!("{}.sqlite", elapsed.as_secs()));
     fs::write(&path, include_bytes!("v2/store.sqlite")).unwrap();
-    hotel::dispatcher(Store::new(SqliteStore::open(path).unwrap()), elapsed)
+    hotel::dispatcher(Store::sqlite(path).unwrap(), elapsed)
 }
 
 #[tokio::test]
@@ -121,8 +120,15 @@ fn a_snapshot_has_every_guard_of_the_tools_that_it_was_taken_of() {
     let loaded = load(include_str!("v2/snapshot.json")).unwrap();
     assert!(loaded.skipped.is_empty(), "{:?}", loaded.skipped);
     let today = hotel::catalog();
+    // The sentence of a guard with a literal now says that the newest lookup decides.
     let changes = diff(&loaded.catalog, &today);
-    assert!(changes.is_empty(), "{changes:?}");
+    let [reworded] = &changes[..] else {
+        panic!("{changes:?}");
+    };
+    assert_eq!(
+        (&*reworded.tool, reworded.severity),
+        ("check_in", Severity::Wording)
+    );
 
     // `diff` reads an absent list of guards as unknown, so they are counted too.
     let guards = |tool: &Tool| (tool.name().to_owned(), tool.guards().len());

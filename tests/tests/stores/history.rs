@@ -22,9 +22,9 @@ fn schema() -> Value {
     json!({
         "type": "object",
         "properties": {
-            "id": {"type": "string"},
-            "ids": {"type": "array", "items": {"type": "string"}},
-            "cents": {"type": "integer", "minimum": 0},
+            "id": {"type": "string", "default": "none"},
+            "ids": {"type": "array", "items": {"type": "string"}, "default": ["none"]},
+            "cents": {"type": "integer", "minimum": 0, "default": 0},
         },
     })
 }
@@ -140,7 +140,8 @@ on_each_store!(
         let tool = tool("pay")
             .limit(Limit::calls(1))
             .limit(Limit::calls(2).within(WEEK));
-        let ana = replica(stage, &bind([tool]), "ana");
+        let tools = bind([tool]).with_retention(Duration::from_secs(DAY));
+        let ana = replica(stage, &tools, "ana");
         for expected in ["ok", "ok", "limit_reached"] {
             assert_eq!(pay(&ana.conversation("c")).await, expected);
             stage.clock.advance(DAY + 1);
@@ -163,10 +164,12 @@ on_each_store!(
         }
     }
 
-    async fn a_call_adds_its_amount_once_for_a_key_that_it_names_twice(stage: &Stage) {
+    async fn a_call_adds_its_amount_twice_for_a_key_that_it_names_twice(stage: &Stage) {
         let tools = bind([tool("pay").limit(Limit::sum("cents", 50).per("ids"))]);
         let session = replica(stage, &tools, "ana").conversation("c");
-        let payment = r#"{"ids": ["a", "a"], "cents": 30}"#;
+        let too_much = r#"{"ids": ["a", "a"], "cents": 30}"#;
+        assert_eq!(session.call("pay", too_much).await.code(), "limit_reached");
+        let payment = r#"{"ids": ["a", "a"], "cents": 20}"#;
         assert_eq!(session.call("pay", payment).await.code(), "ok");
         assert_eq!(session.call("pay", payment).await.code(), "limit_reached");
     }

@@ -27,7 +27,7 @@ async fn a_full_store_forgets_lookups_but_never_a_count() {
     let unnamed = shop.session().call("ping", "").await;
     assert!(unnamed.is_ok(), "an unnamed session takes no place");
 
-    clock.advance(24 * 3600 + 1);
+    clock.advance(30 * 24 * 3600 + 1);
     let later = call("fourth", "ping", "").await;
     assert!(later.is_ok(), "ended conversations make room");
 }

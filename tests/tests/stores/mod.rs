@@ -33,6 +33,7 @@ macro_rules! on_each_store {
     )*};
 }
 
+mod changed_guards;
 mod cluster;
 mod connections;
 mod contract;
@@ -41,8 +42,11 @@ mod flawed;
 mod history;
 mod lost_data;
 mod memory;
-mod policies;
+mod newer_lookups;
+mod overlaps;
+pub mod policies;
 mod redis;
 mod retention;
-mod stage;
+mod sqlite;
+pub mod stage;
 mod suite;

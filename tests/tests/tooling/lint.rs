@@ -318,17 +318,17 @@ fn a_parameter_may_be_described_in_a_docstring_or_in_a_branch() {
 }
 
 #[test]
-fn a_lookup_that_may_find_nothing_needs_a_return_key() {
+fn a_destructive_tool_should_not_accept_a_lookup_that_found_nothing() {
     /// Returns the number of the purchase, if there is one.
     #[tool(read_only)]
     fn find_order() -> Option<u32> {
         None
     }
     /// Pays the money back.
-    #[tool(requires(find_order))]
+    #[tool(destructive, requires(find_order, even_if_empty))]
     fn refund() {}
     /// Stops the delivery.
-    #[tool(requires(find_order(return = id)))]
+    #[tool(destructive, requires(find_order))]
     fn cancel(#[doc = "The order."] id: u32) -> u32 {
         id
     }

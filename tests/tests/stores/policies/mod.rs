@@ -284,7 +284,7 @@ fn caller_id(seed: u64, place: Place) -> String {
     format!("{seed}-{}", place.caller)
 }
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     match std::env::var(name) {
         Ok(number) => number.parse().unwrap(),
         Err(_) => default,

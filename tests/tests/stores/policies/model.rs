@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::paths::Choice;
 use super::policy::{
-    Key, Limit, Measure, Mine, NotAfter, Options, Pattern, Policy, Request, Requires,
+    Key, Limit, Measure, Mine, NotAfter, Options, Pattern, Policy, READER, Request, Requires,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,21 @@ impl Model {
     /// `waived` names the guards that a person has approved the call for.
     pub fn judge(&self, place: Place, request: &Request, waived: &BTreeSet<String>) -> Verdict {
         let guards = &self.policy[request.tool];
+        let mine = &request.arguments;
+        let has_nothing_to_add = |limit: &Limit| {
+            matches!(limit.measure, Measure::Sum(_))
+                && !limit.if_present
+                && mine["items"] == json!([])
+        };
+        let has_nothing_to_ask = |guard: &Requires| {
+            let items = items(guard, mine);
+            items.iter().any(|item| asked(guard, mine, item).is_empty())
+        };
+        if guards.limits.iter().any(has_nothing_to_add)
+            || guards.requires.iter().any(has_nothing_to_ask)
+        {
+            return Verdict::Refused("invalid_arguments".into());
+        }
         for guard in &guards.requires {
             if !self.is_met(guard, place, &request.arguments) {
                 return Verdict::Refused(guard.code.clone());
@@ -119,16 +134,17 @@ impl Model {
     fn is_met(&self, guard: &Requires, place: Place, mine: &Value) -> bool {
         for item in items(guard, mine) {
             let mut is_met = false;
-            for event in self.history.iter().filter(|event| event.place == place) {
-                if guard
-                    .resets
-                    .iter()
-                    .any(|reset| event.is_about(reset, mine, &item))
-                {
+            for (index, event) in self.history.iter().enumerate() {
+                if event.place != place {
+                    continue;
+                }
+                let mut resets = guard.resets.iter().map(by_items);
+                if resets.any(|reset| event.is_about(&reset, mine, &item)) {
                     is_met = false;
                 }
-                for lookup in &guard.alternatives {
-                    is_met |= self.still_permits(event, guard) && event.meets(lookup, mine, &item);
+                for lookup in asked(guard, mine, &item) {
+                    is_met |=
+                        self.still_permits(event, guard) && self.meets(index, &lookup, mine, &item);
                 }
             }
             if !is_met {
@@ -144,13 +160,30 @@ impl Model {
         let mut lookups = Vec::new();
         for item in items(guard, mine) {
             for (index, event) in self.history.iter().enumerate() {
-                let mut alternatives = guard.alternatives.iter();
-                if event.place == place && alternatives.any(|it| event.meets(it, mine, &item)) {
+                let meets = |lookup: &Pattern| self.meets(index, lookup, mine, &item);
+                if event.place == place && asked(guard, mine, &item).iter().any(meets) {
                     lookups.push(index);
                 }
             }
         }
         lookups
+    }
+
+    /// Whether the event at `index` meets `lookup`, and no newer lookup has failed its literals.
+    fn meets(&self, index: usize, lookup: &Pattern, mine: &Value, item: &Choice) -> bool {
+        let mut other_keys = lookup.clone();
+        other_keys.keys.retain(|key| {
+            let only_selects = lookup.tool == READER && !key.theirs.starts_with("return");
+            !matches!(key.mine, Mine::Literal(_)) || only_selects
+        });
+        let event = &self.history[index];
+        let contradicts = |newer: &Event| {
+            newer.place == event.place
+                && newer.request.ending() == "ok"
+                && newer.is_about(&other_keys, mine, item)
+                && !newer.is_about(lookup, mine, item)
+        };
+        event.is_about(lookup, mine, item) && !self.history[index + 1..].iter().any(contradicts)
     }
 
     fn still_permits(&self, event: &Event, guard: &Requires) -> bool {
@@ -163,11 +196,12 @@ impl Model {
     }
 
     fn comes_after(&self, guard: &NotAfter, place: Place, mine: &Value) -> bool {
-        let items = Choice::all(mine, &my_paths(&guard.pattern));
+        let pattern = by_items(&guard.pattern);
+        let items = Choice::all(mine, &my_paths(&pattern));
         for event in self.events_in_reach(&guard.options, place) {
             if items
                 .iter()
-                .any(|item| event.is_about(&guard.pattern, mine, item))
+                .any(|item| event.is_about(&pattern, mine, item))
             {
                 return true;
             }
@@ -219,17 +253,6 @@ impl Model {
 }
 
 impl Event {
-    /// As a lookup, for which a key with nothing on our side asks for nothing.
-    fn meets(&self, pattern: &Pattern, mine: &Value, item: &Choice) -> bool {
-        let mut asked = pattern.clone();
-        asked.keys.retain(|key| match my_value(key, mine, item) {
-            None => false,
-            Some(Value::Null) => !key.theirs.starts_with("return"),
-            Some(_) => true,
-        });
-        self.is_about(&asked, mine, item)
-    }
-
     fn is_about(&self, pattern: &Pattern, mine: &Value, item: &Choice) -> bool {
         if self.request.tool != pattern.tool {
             return false;
@@ -255,10 +278,46 @@ impl Event {
 /// The items of a call, each of which a lookup must meet.
 fn items(guard: &Requires, mine: &Value) -> Vec<Choice> {
     let mut paths = Vec::new();
-    for pattern in guard.alternatives.iter().chain(&guard.resets) {
+    for pattern in &guard.alternatives {
         paths.extend(my_paths(pattern));
     }
+    for pattern in &guard.resets {
+        paths.extend(my_paths(&by_items(pattern)));
+    }
     Choice::all(mine, &paths)
+}
+
+/// The alternatives that one item can be met by, without the keys that ask for nothing.
+fn asked(guard: &Requires, mine: &Value, item: &Choice) -> Vec<Pattern> {
+    let has_a_value = |key: &Key| my_value(key, mine, item).is_some_and(|value| !value.is_null());
+    let mut asked = guard.alternatives.clone();
+    for lookup in &mut asked {
+        lookup.keys.retain(|key| {
+            if guard.if_present {
+                return has_a_value(key);
+            }
+            key.theirs.starts_with("return") || my_value(key, mine, item).is_some()
+        });
+    }
+    asked.retain(|lookup| {
+        let mut returned = lookup
+            .keys
+            .iter()
+            .filter(|key| key.theirs.starts_with("return"));
+        returned.all(has_a_value)
+    });
+    asked
+}
+
+/// The pattern as `not_after` and `reset_by` read it: two lists match if they share an item.
+fn by_items(pattern: &Pattern) -> Pattern {
+    let mut pattern = pattern.clone();
+    for key in &mut pattern.keys {
+        if let Mine::Whole(name) = key.mine {
+            key.mine = Mine::Path(name);
+        }
+    }
+    pattern
 }
 
 fn my_value(key: &Key, mine: &Value, item: &Choice) -> Option<Value> {
@@ -286,8 +345,6 @@ fn shares(limit: &Limit, arguments: &Value) -> Vec<Share> {
     };
     let mut paths = limit.per.clone();
     paths.extend(measured);
-    // Two items with one `per` value are still one call, with one of each bare parameter.
-    let is_for_each_item = measured.is_some_and(|path| path == "ids" || path.contains('.'));
 
     let mut shares: Vec<Share> = Vec::new();
     for item in Choice::all(arguments, &paths) {
@@ -295,9 +352,7 @@ fn shares(limit: &Limit, arguments: &Value) -> Vec<Share> {
         let read = |path: &str| item.read(arguments, path).cloned().unwrap_or(json!([]));
         let per: Vec<Value> = limit.per.iter().map(|path| read(path)).collect();
         let value = measured.map_or(json!(1), read);
-        if is_for_each_item || shares.iter().all(|share| share.per != per) {
-            shares.push(Share { per, value });
-        }
+        shares.push(Share { per, value });
     }
     shares
 }

@@ -25,6 +25,7 @@ pub struct Requires {
     pub alternatives: Vec<Pattern>,
     pub resets: Vec<Pattern>,
     pub once: bool,
+    pub if_present: bool,
     pub within: Option<u64>,
 }
 
@@ -40,6 +41,7 @@ pub struct Limit {
     pub most: u64,
     pub per: Vec<&'static str>,
     pub is_shared: bool,
+    pub if_present: bool,
     pub options: Options,
 }
 
@@ -201,7 +203,11 @@ fn random_requires(rng: &mut Rng, tool: usize, code: String) -> Requires {
             resets.push(random_pattern(rng, edit, ARGUMENT_KEYS));
         }
     }
+    let mut keys = alternatives.iter().flat_map(|lookup| &lookup.keys);
+    let needs_an_optional_value =
+        keys.any(|key| key.theirs.starts_with("return") && matches!(key.mine, Mine::Path("other")));
     Requires {
+        if_present: needs_an_optional_value || rng.bool(),
         code,
         alternatives,
         resets,
@@ -243,6 +249,7 @@ fn random_limit(rng: &mut Rng, code: String) -> Limit {
         most,
         per,
         is_shared: false,
+        if_present: matches!(measure, Measure::Sum("cents")) || rng.bool(),
         options: random_options(rng, code),
     }
 }

@@ -89,6 +89,9 @@ fn prerequisite(stated: &policy::Requires) -> Prerequisite {
     for reset in &stated.resets {
         guard = guard.reset_by(pattern(reset));
     }
+    if stated.if_present {
+        guard = guard.if_present();
+    }
     if stated.once {
         guard = guard.once();
     }
@@ -129,6 +132,9 @@ fn limit(stated: &policy::Limit) -> Limit {
     };
     for &path in &stated.per {
         guard = guard.per(path);
+    }
+    if stated.if_present {
+        guard = guard.if_present();
     }
     if stated.is_shared {
         guard = guard.named("shared");
