@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput};
+use syn::{Attribute, Data, DeriveInput, Field, Ident, Variant};
 
 use crate::doc_lines::DocLines;
 use crate::errors::Errors;
@@ -24,13 +24,9 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let mut arms = Vec::new();
     let mut codes = Vec::new();
     for variant in &data.variants {
-        let mut options = Options::of(&variant.attrs, "tool", &errors);
-        let is_retryable = options.flag("retryable").is_some();
-        let is_internal = options.flag("internal").is_some();
-        options.finish();
-
+        let treatment = Treatment::of(variant, input, &errors);
         let name = &variant.ident;
-        let mut error = if is_internal {
+        let mut error = if treatment.is_internal {
             quote!(#runtime::ToolError::internal(#runtime::__private::Causes(&self).after(__message)))
         } else {
             let code = snake_case(&name.unraw().to_string());
@@ -38,8 +34,11 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
             codes.push(quote!((#code, #docs)));
             quote!(#runtime::ToolError::new(#code, __message))
         };
-        if is_retryable {
+        if treatment.is_retryable {
             error.extend(quote!(.retryable()));
+        }
+        if treatment.may_have_acted {
+            error.extend(quote!(.outcome_unknown()));
         }
         arms.push(quote!(Self::#name { .. } => #error));
     }
@@ -70,6 +69,57 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
 
         #errors
     }
+}
+
+/// What one variant becomes.
+struct Treatment {
+    is_internal: bool,
+    is_retryable: bool,
+    may_have_acted: bool,
+}
+
+impl Treatment {
+    fn of(variant: &Variant, input: &DeriveInput, errors: &Errors) -> Self {
+        let mut options = Options::of(&variant.attrs, "tool", errors);
+        let retryable = options.flag("retryable");
+        let internal = options.flag("internal");
+        let visible = options.flag("visible");
+        let outcome_unknown = options.flag("outcome_unknown");
+        options.finish();
+        if internal.is_some()
+            && let Some(visible) = &visible
+        {
+            errors.at(visible, "a variant is `visible` or `internal`; remove one");
+        }
+
+        // Another error's text was not written for a model, and does not say what was done.
+        let wraps_an_error =
+            variant.fields.iter().any(is_a_source) || is_transparent(variant, input);
+        Self {
+            is_internal: internal.is_some() || (wraps_an_error && visible.is_none()),
+            is_retryable: retryable.is_some(),
+            may_have_acted: outcome_unknown.is_some() || wraps_an_error,
+        }
+    }
+}
+
+/// Whether thiserror takes the field for the variant's cause.
+fn is_a_source(field: &Field) -> bool {
+    let marks_it = |attribute: &Attribute| {
+        attribute.path().is_ident("from") || attribute.path().is_ident("source")
+    };
+    field.attrs.iter().any(marks_it) || field.ident.as_ref().is_some_and(|name| name == "source")
+}
+
+/// A variant with no `#[error(..)]` of its own has that of its enum.
+fn is_transparent(variant: &Variant, input: &DeriveInput) -> bool {
+    let mut attributes = variant.attrs.iter().chain(&input.attrs);
+    let Some(display) = attributes.find(|attribute| attribute.path().is_ident("error")) else {
+        return false;
+    };
+    display
+        .parse_args::<Ident>()
+        .is_ok_and(|word| word == "transparent")
 }
 
 /// `CEPOutsideCity` gives `cep_outside_city`.

@@ -28,6 +28,9 @@ pub struct ToolError {
     retryable: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Problem>,
+    /// Whether the tool may have done some of its work before it failed.
+    #[serde(skip)]
+    pub(crate) may_have_acted: bool,
     /// What `message` says, if it is to follow the language of the call.
     #[serde(skip)]
     pub(crate) setback: Option<Setback>,
@@ -51,15 +54,21 @@ pub(crate) enum NextCall {
 
 pub(crate) const INTERNAL: &str = "internal_error";
 pub(crate) const INVALID_OUTPUT: &str = "invalid_output";
+/// The code of an error that is only a message.
+pub(crate) const TOOL_ERROR: &str = "tool_error";
 
 impl ToolError {
     /// An error with a code in snake case and a message that says what to do next.
+    ///
+    /// From a tool's body, it says that nothing happened, so a limit gives the call's reservation
+    /// back. If the body may have acted, add [`outcome_unknown`](Self::outcome_unknown).
     pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
         Self {
             code: code.into(),
             message: message.into(),
             retryable: false,
             problems: Vec::new(),
+            may_have_acted: false,
             setback: None,
             next_call: None,
         }
@@ -80,6 +89,7 @@ impl ToolError {
     pub(crate) fn setback(code: &'static str, setback: Setback) -> Self {
         Self {
             setback: Some(setback),
+            may_have_acted: code == TOOL_ERROR,
             ..Self::new(code, Language::English.say(setback))
         }
     }
@@ -100,6 +110,35 @@ impl ToolError {
 
     pub(crate) fn retryable_if(mut self, retryable: bool) -> Self {
         self.retryable = retryable;
+        self
+    }
+
+    /// Says that the tool may have done its work, so that a limit keeps the call's reservation.
+    ///
+    /// The model reads the same error either way, so say in the message what it should do.
+    ///
+    /// ```
+    /// use tool_runtime::{ToolError, catalog, tool};
+    ///
+    /// /// Pays the invoice.
+    /// #[tool(limit(successes = 1))]
+    /// fn pay() -> Result<(), ToolError> {
+    ///     let message = "The bank did not answer. Ask the user to check their statement.";
+    ///     Err(ToolError::new("no_answer", message).outcome_unknown())
+    /// }
+    ///
+    /// let session = catalog![pay]?.bind(()).session();
+    /// assert_eq!(session.call_blocking("pay", "{}").code(), "no_answer");
+    /// assert_eq!(session.call_blocking("pay", "{}").code(), "limit_reached");
+    /// # Ok::<(), tool_runtime::CatalogError>(())
+    /// ```
+    #[must_use]
+    pub fn outcome_unknown(self) -> Self {
+        self.outcome_unknown_if(true)
+    }
+
+    pub(crate) fn outcome_unknown_if(mut self, may_have_acted: bool) -> Self {
+        self.may_have_acted = may_have_acted;
         self
     }
 
@@ -144,9 +183,14 @@ impl ToolError {
         error.with_next_call(None).shortened()
     }
 
-    /// Whether a body that ends with it is known to have done nothing.
+    /// Whether a body that ends with this error is known to have done nothing.
     pub(crate) fn has_a_known_outcome(&self) -> bool {
-        !matches!(
+        !self.may_have_acted && !self.is_a_breakdown()
+    }
+
+    /// Whether the work broke off or went wrong, as opposed to being refused.
+    pub(crate) fn is_a_breakdown(&self) -> bool {
+        matches!(
             self.code(),
             INTERNAL | INVALID_OUTPUT | "timeout" | "cancelled"
         )
@@ -191,14 +235,16 @@ impl Display for ToolError {
 
 impl std::error::Error for ToolError {}
 
-/// A message alone gets the code `tool_error`.
+/// A message alone gets the code `tool_error`, and an
+/// [unknown outcome](ToolError::outcome_unknown).
 impl From<String> for ToolError {
     fn from(message: String) -> Self {
-        Self::new("tool_error", message)
+        Self::new(TOOL_ERROR, message).outcome_unknown()
     }
 }
 
-/// A message alone gets the code `tool_error`.
+/// A message alone gets the code `tool_error`, and an
+/// [unknown outcome](ToolError::outcome_unknown).
 impl From<&str> for ToolError {
     fn from(message: &str) -> Self {
         message.to_owned().into()

@@ -29,7 +29,6 @@ pub enum CustomerError {
     #[tool(retryable)]
     CustomerNotFound,
     #[error(transparent)]
-    #[tool(internal)]
     Database(#[from] rusqlite::Error),
 }
 

@@ -35,7 +35,6 @@ pub enum OrderError {
     #[tool(retryable)]
     OrderNotFound,
     #[error(transparent)]
-    #[tool(internal)]
     Database(#[from] rusqlite::Error),
 }
 

@@ -90,4 +90,20 @@ mod state_with_one_type_twice {
     }
 }
 
+mod variant_visible_and_internal {
+    use tool_runtime::ToolError;
+
+    #[derive(Debug, ToolError)]
+    enum Failure {
+        #[tool(internal, visible)]
+        Late,
+    }
+
+    impl std::fmt::Display for Failure {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("Late.")
+        }
+    }
+}
+
 fn main() {}

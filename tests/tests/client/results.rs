@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tool_runtime::guard::Limit;
-use tool_runtime::{Content, Outcome};
+use tool_runtime::{Content, DynamicTool, Outcome};
 
 use crate::client::harness::{Upstream, call, session_of, tool};
 
@@ -92,7 +92,7 @@ fn the_labels_of_media_are_no_way_round_max_output() {
 }
 
 #[test]
-fn an_error_result_reaches_the_model_and_gives_its_reservation_back() {
+fn an_error_result_reaches_the_model_and_keeps_its_reservation() {
     let upstream = Upstream::new("stdio", &[tool("a")]);
     let client = upstream.client();
     let session = session_of(client.with_change("a", |tool| tool.limit(Limit::successes(1))));
@@ -101,6 +101,20 @@ fn an_error_result_reaches_the_model_and_gives_its_reservation_back() {
     let outcome = call(&session, "a", json!({"do": "reply", "result": result}));
     assert_eq!(outcome.code(), "tool_error");
     assert_eq!(outcome.error().unwrap().message(), "No such file.");
+    assert_eq!(call(&session, "a", json!({})).code(), "limit_reached");
+}
+
+#[test]
+fn an_idempotent_tools_error_result_gives_its_reservation_back() {
+    let upstream = Upstream::new("stdio", &[tool("a")]);
+    let change = |tool: DynamicTool| tool.idempotent().limit(Limit::successes(1));
+    let session = session_of(upstream.client().with_change("a", change));
+
+    for content in [json!([text("No such file.")]), json!([])] {
+        let result = json!({"content": content, "isError": true});
+        let outcome = call(&session, "a", json!({"do": "reply", "result": result}));
+        assert_eq!(outcome.code(), "tool_error");
+    }
     assert_eq!(call(&session, "a", json!({})).code(), "ok");
 }
 

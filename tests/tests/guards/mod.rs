@@ -33,6 +33,7 @@ pub mod desk;
 mod dynamic;
 mod facts;
 mod file_paths;
+mod giving_back;
 mod history;
 mod history_faults;
 mod history_values;

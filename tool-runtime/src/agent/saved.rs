@@ -55,6 +55,8 @@ enum SavedResult {
         code: String,
         message: String,
         retryable: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        outcome_unknown: bool,
         /// The path and the message of each.
         problems: Vec<(String, String)>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -228,6 +230,7 @@ impl SavedResult {
             code: error.code().to_owned(),
             message: error.message().to_owned(),
             retryable: error.is_retryable(),
+            outcome_unknown: error.may_have_acted,
             problems: error.problems().iter().map(parts).collect(),
             next_call: error.next_call.as_deref().cloned(),
         }
@@ -245,6 +248,7 @@ impl SavedResult {
                 code,
                 message,
                 retryable,
+                outcome_unknown,
                 problems,
                 next_call,
             } => {
@@ -253,6 +257,7 @@ impl SavedResult {
                     .map(|(path, message)| Problem::new(path, message));
                 Err(ToolError::new(code, message)
                     .retryable_if(retryable)
+                    .outcome_unknown_if(outcome_unknown)
                     .with_problems(problems)
                     .with_next_call(next_call))
             }

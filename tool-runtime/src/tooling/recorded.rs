@@ -10,7 +10,7 @@ use tool_syntax::name::{fold, nearest};
 
 use crate::catalog::{Origin, Tool};
 use crate::dispatch::{Dispatcher, Session};
-use crate::error::{Problem, ToolError};
+use crate::error::{Problem, TOOL_ERROR, ToolError};
 use crate::guard::ResultShape;
 use crate::output::Output;
 use crate::schema::types::Types;
@@ -110,7 +110,11 @@ impl Recorded {
                     .map(str::to_owned),
                 _ => Some(unquoted(error)),
             };
-            return Some(Err(ToolError::new(code.unwrap_or_default(), "")));
+            let code = code.unwrap_or_default();
+            let is_only_a_message = code.is_empty() || code == TOOL_ERROR || code.contains(' ');
+            return Some(Err(
+                ToolError::new(code, "").outcome_unknown_if(is_only_a_message)
+            ));
         }
         let result = self.result.as_deref()?;
         let looks_like_json =

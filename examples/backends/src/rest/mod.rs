@@ -31,7 +31,6 @@ pub enum CrmError {
     #[tool(retryable)]
     RateLimited(u32),
     #[error(transparent)]
-    #[tool(internal)]
     Other(#[from] reqwest::Error),
 }
 

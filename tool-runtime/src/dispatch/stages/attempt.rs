@@ -172,7 +172,7 @@ impl<'a> Attempt<'a> {
             return stopped;
         };
         let error = &stopped.error;
-        if stopped.pending.is_some() || (error.is_retryable() && !error.has_a_known_outcome()) {
+        if stopped.pending.is_some() || (error.is_retryable() && error.is_a_breakdown()) {
             return stopped;
         }
         match Box::pin(self.session.account.take_pending(&approved.id)).await {

@@ -138,12 +138,16 @@ impl RemoteCall {
         };
         let cause = match answer {
             Ok(ServerResult::CallToolResult(result)) => {
-                return rmcp_result::read(result, self.language).map_err(without_secrets);
+                // A server reports an error in the same way before, during and after its work.
+                let may_have_acted = self.terms.repeat != Repeat::Safe;
+                return rmcp_result::read(result, self.language)
+                    .map_err(|error| without_secrets(error).outcome_unknown_if(may_have_acted));
             }
             Ok(ServerResult::InputRequiredResult(_)) => "the server asked for input".to_owned(),
             Ok(_) => "the server's answer is not the result of a call".to_owned(),
             Err(ServiceError::McpError(error)) if is_a_refusal(&error) => {
-                return Err(without_secrets(rmcp_result::error(&error.message)));
+                let refusal = without_secrets(rmcp_result::error(&error.message));
+                return Err(refusal.outcome_unknown_if(false));
             }
             Err(error) => secrets.describe(&error),
         };
