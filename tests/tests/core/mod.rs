@@ -17,5 +17,6 @@ mod published;
 mod refusals;
 mod repairs;
 mod results;
+mod rule_arguments;
 mod schema_suite;
 mod serde_gaps;

@@ -137,9 +137,9 @@ fn small(number: u32) -> Result<(), ToolError> {
 fn a_rule_takes_a_field_with_its_default_or_the_whole_struct() {
     /// The page is secure.
     #[rule]
-    fn secure(link: &url::Url) -> Result<(), ToolError> {
-        match link.scheme() {
-            "https" => Ok(()),
+    fn secure(link: Option<&url::Url>) -> Result<(), ToolError> {
+        match link.map(url::Url::scheme) {
+            None | Some("https") => Ok(()),
             _ => Err(ToolError::new("insecure", "Use https.")),
         }
     }

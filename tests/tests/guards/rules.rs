@@ -21,8 +21,8 @@ fn even(number: &u32) -> Result<(), ToolError> {
 
 /// The start must come before the end.
 #[rule]
-fn ordered(start: u32, end: u32) -> Result<(), String> {
-    if start < end {
+fn ordered(start: u32, end: Option<u32>) -> Result<(), String> {
+    if end.is_none_or(|end| start < end) {
         Ok(())
     } else {
         Err("Swap them.".into())
@@ -95,7 +95,7 @@ on_both!(
         let outcome = session.call("book", r#"{"start":4,"end":2}"#).await;
         assert_eq!(outcome.error().unwrap().message(), "Swap them.");
         let outcome = session.call("book", r#"{"start":4}"#).await;
-        assert!(outcome.is_ok(), "an absent argument skips its rules");
+        assert!(outcome.is_ok(), "an absent argument skips its own rules");
         assert_eq!(ran.all(), ["book 4 None"]);
     }
 

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::absent;
 use super::handler::{BodyFuture, Ready, ToolHandler};
-use super::rejection::{DecodeError, problem};
+use super::rejection::{DecodeError, from_text, problem};
 use crate::context::{Context, Erased};
 use crate::json::Json;
 use crate::messages::Language;
@@ -29,33 +29,42 @@ pub(crate) struct Flattened {
 pub struct LentField {
     /// As the rule declares it.
     parameter: Parameter,
+    /// Whether the rule may be skipped for a call that leaves the field out.
+    may_be_skipped: bool,
     lent: Lent,
 }
 
 struct Lent {
     name: &'static str,
-    /// Always an `Option`, so that a rule is skipped for a field that was left out.
+    /// Gives the rule's own type if that can be left out, and otherwise an `Option` of it.
     decode: fn(Option<&str>) -> Result<Box<Erased>, DecodeError>,
     decoded_type: TypeId,
 }
 
 impl LentField {
-    pub(crate) fn new<T: DeserializeOwned + Send + Sync + 'static>(parameter: Parameter) -> Self {
+    pub(crate) fn new<T: DeserializeOwned + Send + Sync + 'static>(
+        parameter: Parameter,
+        may_be_skipped: bool,
+    ) -> Self {
+        let name = parameter.name;
         let lent = if parameter.optional {
-            Lent::of::<T>(parameter.name)
+            Lent {
+                name,
+                decode: |text| Ok(Box::new(absent::decode::<T>(text)?)),
+                decoded_type: TypeId::of::<T>(),
+            }
         } else {
-            Lent::of::<Option<T>>(parameter.name)
+            Lent {
+                name,
+                // A `null` that was sent is a value, as it is for a `serde_json::Value`.
+                decode: |text| Ok(Box::new(text.map(from_text::<T>).transpose()?)),
+                decoded_type: TypeId::of::<Option<T>>(),
+            }
         };
-        Self { parameter, lent }
-    }
-}
-
-impl Lent {
-    fn of<T: DeserializeOwned + Send + Sync + 'static>(name: &'static str) -> Self {
         Self {
-            name,
-            decode: |text| Ok(Box::new(absent::decode::<T>(text)?)),
-            decoded_type: TypeId::of::<T>(),
+            parameter,
+            may_be_skipped,
+            lent,
         }
     }
 }
@@ -80,8 +89,9 @@ impl Flattened {
         fields: Vec<LentField>,
         input: &Schema,
     ) -> Result<Self, String> {
-        for LentField { parameter, lent } in fields {
-            self.check_lent(parameter, input)?;
+        for field in fields {
+            self.check_lent(&field, input)?;
+            let lent = field.lent;
             match self.lent.iter().find(|other| other.name == lent.name) {
                 None => self.lent.push(lent),
                 Some(other) if other.decoded_type == lent.decoded_type => {}
@@ -93,8 +103,8 @@ impl Flattened {
         Ok(self)
     }
 
-    fn check_lent(&self, wanted: Parameter, input: &Schema) -> Result<(), String> {
-        let name = wanted.name;
+    fn check_lent(&self, lent: &LentField, input: &Schema) -> Result<(), String> {
+        let name = lent.parameter.name;
         let (Some(group), Some(field)) = (self.group_of(name), input.parameter(name)) else {
             let known: Vec<&str> = self
                 .groups
@@ -115,12 +125,20 @@ impl Flattened {
             ));
         }
         let (of_the_rule, _) =
-            derive::input(&[wanted], Language::English).map_err(|error| error.to_string())?;
+            derive::input(std::slice::from_ref(&lent.parameter), Language::English)
+                .map_err(|error| error.to_string())?;
         let wanted = of_the_rule.resolve(&of_the_rule.root().properties[0].node);
-        let field = input.resolve(&field.node);
-        if wanted.types != field.types || wanted.width != field.width {
+        let given = input.resolve(&field.node);
+        if wanted.types != given.types || wanted.width != given.width {
             return Err(format!(
                 "a rule and the flattened field `{name}` have different types"
+            ));
+        }
+        let may_be_absent = !field.required && field.node.default.is_none();
+        if may_be_absent && !lent.parameter.optional && !lent.may_be_skipped {
+            return Err(format!(
+                "the flattened field `{name}` is optional, \
+                 so a rule on the tool must take it as an `Option`"
             ));
         }
         Ok(())

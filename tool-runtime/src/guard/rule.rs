@@ -252,7 +252,13 @@ impl Kind for Rule {
     fn judge<'a>(&'a self, call: &'a Candidate<'a>) -> Option<BoxFuture<'a, Judgement>> {
         Some(Box::pin(async move {
             match self.run(call).await {
-                Ok(()) | Err(Halt::Absent) => Judgement::Pass,
+                Ok(()) => Judgement::Pass,
+                Err(Halt::Absent) if self.phase == Phase::Argument => Judgement::Pass,
+                // The compiler and the catalog's build refuse a rule on the tool that could get here.
+                Err(Halt::Absent) => Judgement::Refuse(ToolError::internal(format_args!(
+                    "the rule `{}` lacks an argument",
+                    self.name
+                ))),
                 Err(Halt::Failed(error))
                     if self.phase == Phase::Argument && error.code() != INTERNAL =>
                 {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use tool_syntax::docs::Docs;
 
-use super::meta::{Declared, Fits};
+use super::fitting::Fits;
+use super::meta::Declared;
 use super::param::Spec;
 use super::returns::{Codes, ErrorsChecked, Returned};
 use crate::arguments::ToolHandler;
@@ -196,7 +197,7 @@ impl Draft {
     }
 
     /// Compiles only if the parameters `given` are what a rule `wants`.
-    pub fn lend<W, G: Fits<W>>(mut self, _wants: W, given: G) -> Self {
+    pub fn lend<U, W, G: Fits<W, U>>(mut self, _usage: U, _wants: W, given: G) -> Self {
         given.add_fields(&mut self.lent);
         self
     }

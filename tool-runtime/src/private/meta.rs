@@ -1,7 +1,6 @@
 //! What is known of a tool at compile time, and the checks across tools that rustc runs on it.
 
-use super::param::{Argument, Field, Param};
-use crate::arguments::flattened::LentField;
+use super::param::{Field, Param};
 
 /// The hidden struct beside a `#[tool]` function.
 #[diagnostic::on_unimplemented(
@@ -85,48 +84,6 @@ impl<T> SameKey<Option<T>> for T {}
 impl<T: ?Sized> SameKey<Field> for T {}
 #[diagnostic::do_not_recommend]
 impl<T> SameKey<T> for Field {}
-
-/// Compiles only if the parameters `given` are what a rule `wants`.
-pub const fn fits<W: Copy, G: Fits<W> + Copy>(_wants: W, _given: G) {}
-
-#[diagnostic::on_unimplemented(
-    message = "this rule takes another number of arguments",
-    label = "name one parameter for each of the rule's own, \
-             leaving out `#[state]` and `#[context]`"
-)]
-pub trait Fits<Wanted> {
-    /// Adds those that are flattened fields, each with the type that the rule wants.
-    fn add_fields(self, fields: &mut Vec<LentField>);
-}
-
-impl Fits<()> for () {
-    fn add_fields(self, _: &mut Vec<LentField>) {}
-}
-
-impl<G: Lends<W>, W, Gs: Fits<Ws>, Ws> Fits<(Param<W>, Ws)> for (Param<G>, Gs) {
-    fn add_fields(self, fields: &mut Vec<LentField>) {
-        self.1.add_fields(fields);
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<W: Argument, Gs: Fits<Ws>, Ws> Fits<(Param<W>, Ws)> for (Param<Field>, Gs) {
-    fn add_fields(self, fields: &mut Vec<LentField>) {
-        let (_, spec) = Param::<W>::new(self.0.name).declare(&[]);
-        fields.push(LentField::new::<W>(spec.parameter));
-        self.1.add_fields(fields);
-    }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "this rule is for a `{Wanted}`, but the parameter is a `{Self}`",
-    label = "give the rule and the parameter one type"
-)]
-pub trait Lends<Wanted> {}
-#[diagnostic::do_not_recommend]
-impl<T> Lends<T> for T {}
-#[diagnostic::do_not_recommend]
-impl<T> Lends<T> for Option<T> {}
 
 /// One entry of `catalog!`.
 pub struct Listing {

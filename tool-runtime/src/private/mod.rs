@@ -4,6 +4,7 @@
 
 mod checks;
 mod draft;
+mod fitting;
 mod meta;
 mod param;
 mod pointers;
@@ -14,7 +15,8 @@ pub use tool_macros::catalog;
 
 pub use self::checks::{Bound, Literal, Shape};
 pub use self::draft::{CallbackFuture, Draft, Question, Rule, Runs, boxed, collect};
-pub use self::meta::{Declared, Listing, Meta, Needs, fits, hash, whole_key};
+pub use self::fitting::{OnTheTool, Skippable, fits};
+pub use self::meta::{Declared, Listing, Meta, Needs, hash, whole_key};
 pub use self::param::{Field, Param, sample};
 pub use self::pointers::{Holds, LendsTarget};
 pub use self::returns::{Causes, NoCauses, Returns, Teaches, can_fail, verdict, wording};

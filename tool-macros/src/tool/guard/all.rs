@@ -51,6 +51,7 @@ impl Guards {
                     used: RuleUse {
                         rule: rule.clone(),
                         parameters: vec![argument.ident.clone()],
+                        may_be_skipped: true,
                     },
                     is_flattened: argument.flatten.is_some(),
                 });

@@ -35,7 +35,8 @@ impl Declared {
             Declaration::Rule(used)
             | Declaration::Question(used)
             | Declaration::Approval { unless: Some(used) } => {
-                Some(errors.ok(RuleUse::of(used, &source))?)
+                let may_be_skipped = !matches!(declaration, Declaration::Rule(_));
+                Some(errors.ok(RuleUse::of(used, may_be_skipped, &source))?)
             }
             _ => None,
         };

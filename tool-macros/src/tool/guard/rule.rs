@@ -13,10 +13,16 @@ use crate::tool::scope::Scope;
 pub(in crate::tool) struct RuleUse {
     pub rule: Path,
     pub parameters: Vec<Ident>,
+    /// Whether the function is skipped when an optional argument that it needs is left out.
+    pub may_be_skipped: bool,
 }
 
 impl RuleUse {
-    pub(super) fn of(used: &tool_syntax::guard::RuleUse, source: &Source) -> syn::Result<Self> {
+    pub(super) fn of(
+        used: &tool_syntax::guard::RuleUse,
+        may_be_skipped: bool,
+        source: &Source,
+    ) -> syn::Result<Self> {
         let mut parameters = Vec::new();
         for parameter in &used.parameters {
             parameters.push(source.parse(parameter.span)?);
@@ -24,6 +30,7 @@ impl RuleUse {
         Ok(Self {
             rule: source.parse(used.function.span)?,
             parameters,
+            may_be_skipped,
         })
     }
 
@@ -43,7 +50,8 @@ impl RuleUse {
         let rule = &self.rule;
         let private = scope.private_at(rule.span());
         let given = self.given(scope);
-        quote_spanned!(rule.span()=> const _: () = #private::fits(<#rule>::SUBJECTS, #given);)
+        let usage = self.usage(scope);
+        quote_spanned!(rule.span()=> const _: () = #private::fits(#usage, <#rule>::SUBJECTS, #given);)
     }
 
     /// Takes the assertion's place for a rule on a flattened field, which the draft must know of.
@@ -53,7 +61,18 @@ impl RuleUse {
         }
         let rule = &self.rule;
         let given = self.given(scope);
-        quote_spanned!(rule.span()=> .lend(<#rule>::SUBJECTS, #given))
+        let usage = self.usage(scope);
+        quote_spanned!(rule.span()=> .lend(#usage, <#rule>::SUBJECTS, #given))
+    }
+
+    fn usage(&self, scope: &Scope<'_>) -> TokenStream {
+        let span = self.rule.span();
+        let private = scope.private_at(span);
+        if self.may_be_skipped {
+            quote_spanned!(span=> #private::Skippable)
+        } else {
+            quote_spanned!(span=> #private::OnTheTool)
+        }
     }
 
     fn takes_a_field(&self, scope: &Scope<'_>) -> bool {
