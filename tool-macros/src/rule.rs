@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, Path};
+use tool_syntax::name::fold;
 
 use crate::doc_lines::DocLines;
 use crate::errors::Errors;
@@ -93,24 +94,23 @@ pub(crate) fn expand(
     }
 }
 
-/// A constant with the types of the rule's subjects, which are the values that a tool hands it.
+/// A constant with the names and types of the rule's subjects, the values that a tool hands it.
 ///
-/// Each tool that uses the rule has rustc compare these types with those of its own parameters.
+/// Each tool that uses the rule has rustc compare these with those of its own parameters.
 fn subjects(parameters: &[Parameter], private: &TokenStream) -> TokenStream {
     let mut types = Vec::new();
-    let mut values = Vec::new();
+    let mut names = Vec::new();
     for parameter in parameters {
         if let Origin::Model(decoded) = &parameter.origin {
             let owned = &decoded.owned;
             types.push(quote!(#private::Param<#owned>));
-            values.push(quote!(#private::Param::new("")));
+            names.push(fold(&parameter.name()));
         }
     }
     let types = nested(Span::call_site(), types.iter());
-    let values = nested(Span::call_site(), values.iter());
     quote! {
         #[doc(hidden)]
-        pub const SUBJECTS: #types = #values;
+        pub const SUBJECTS: #private::Wants<#types> = #private::Wants::new(&[#(#names),*]);
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tool_syntax::docs::Docs;
 
-use super::fitting::Fits;
+use super::fitting::{Fits, Wants};
 use super::meta::Declared;
 use super::param::Spec;
 use super::returns::{Codes, ErrorsChecked, Returned};
@@ -197,7 +197,7 @@ impl Draft {
     }
 
     /// Compiles only if the parameters `given` are what a rule `wants`.
-    pub fn lend<U, W, G: Fits<W, U>>(mut self, _usage: U, _wants: W, given: G) -> Self {
+    pub fn lend<U, W, G: Fits<W, U>>(mut self, _usage: U, _wants: Wants<W>, given: G) -> Self {
         given.add_fields(&mut self.lent);
         self
     }

@@ -1,10 +1,68 @@
 //! Has rustc check that what a tool passes to a rule or a question is what that function takes.
 
+use std::marker::PhantomData;
+
+use super::meta::hash;
 use super::param::{Argument, Field, Param};
 use crate::arguments::flattened::LentField;
 
-/// Compiles only if the parameters `given` are what a rule `wants`.
-pub const fn fits<U: Usage, W: Copy, G: Fits<W, U> + Copy>(_usage: U, _wants: W, _given: G) {}
+/// The parameters of a rule or a question that a tool fills. `W` is their types, as nested pairs.
+pub struct Wants<W> {
+    /// Without case and separators.
+    names: &'static [&'static str],
+    types: PhantomData<fn() -> W>,
+}
+
+impl<W> Wants<W> {
+    /// The parameters with these names.
+    pub const fn new(names: &'static [&'static str]) -> Self {
+        Self {
+            names,
+            types: PhantomData,
+        }
+    }
+
+    /// The compile error for a name that is `passed` in the place of another parameter.
+    pub const fn misplaced(&self, passed: &[&str]) -> Option<&'static str> {
+        // A wrong number of arguments has an error of its own.
+        if passed.len() != self.names.len() {
+            return None;
+        }
+        // A constant cannot use `for`, or compare text.
+        let mut place = 0;
+        while place < passed.len() {
+            let name = hash(passed[place]);
+            if name != hash(self.names[place]) && self.has(name) {
+                return Some(
+                    "an argument here has the name of another of the function's parameters; \
+                     pass the arguments in the function's order, or rename its parameters",
+                );
+            }
+            place += 1;
+        }
+        None
+    }
+
+    const fn has(&self, name: u64) -> bool {
+        let mut names = self.names;
+        while let [first, rest @ ..] = names {
+            if hash(first) == name {
+                return true;
+            }
+            names = rest;
+        }
+        false
+    }
+}
+
+/// Compiles only if the parameters `given` have the types that a rule `wants`.
+pub const fn fits<U: Usage, W, G: Fits<W, U> + Copy>(
+    _usage: U,
+    wants: Wants<W>,
+    _given: G,
+) -> Wants<W> {
+    wants
+}
 
 /// What becomes of a function when an argument that it needs was left out.
 pub trait Usage: Copy {

@@ -15,7 +15,7 @@ pub use tool_macros::catalog;
 
 pub use self::checks::{Bound, Literal, Shape};
 pub use self::draft::{CallbackFuture, Draft, Question, Rule, Runs, boxed, collect};
-pub use self::fitting::{OnTheTool, Skippable, fits};
+pub use self::fitting::{OnTheTool, Skippable, Wants, fits};
 pub use self::meta::{Declared, Listing, Meta, Needs, hash, whole_key};
 pub use self::param::{Field, Param, sample};
 pub use self::pointers::{Holds, LendsTarget};

@@ -2,11 +2,13 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, Path};
+use tool_syntax::name::fold;
 
 use super::source::Source;
-use crate::tokens::nested;
+use crate::tokens::{assertion, nested};
 use crate::tool::scope::Scope;
 
 /// `RULE(param, ..)`: a function, and the tool's parameters that it is given.
@@ -42,19 +44,28 @@ impl RuleUse {
         quote!(#lending .#method::<__S, (__M, __N), #rule>(#names))
     }
 
-    /// Has rustc check that the parameters have the number and the types that the rule takes.
+    /// Has rustc check that the parameters have the number, types and order that the rule takes.
     pub fn assertion(&self, scope: &Scope<'_>) -> TokenStream {
-        if self.takes_a_field(scope) {
-            return TokenStream::new();
-        }
         let rule = &self.rule;
-        let private = scope.private_at(rule.span());
-        let given = self.given(scope);
-        let usage = self.usage(scope);
-        quote_spanned!(rule.span()=> const _: () = #private::fits(#usage, <#rule>::SUBJECTS, #given);)
+        let span = rule.span();
+        let mut wants = quote_spanned!(span=> <#rule>::SUBJECTS);
+        if !self.takes_a_field(scope) {
+            let private = scope.private_at(span);
+            let usage = self.usage(scope);
+            let given = self.given(scope);
+            wants = quote_spanned!(span=> #private::fits(#usage, #wants, #given));
+        }
+        let names = self
+            .parameters
+            .iter()
+            .map(|ident| fold(&ident.unraw().to_string()));
+        assertion(
+            span,
+            &quote_spanned!(span=> #wants.misplaced(&[#(#names),*])),
+        )
     }
 
-    /// Takes the assertion's place for a rule on a flattened field, which the draft must know of.
+    /// Checks the types for a rule on a flattened field, which the draft must know of.
     fn lending(&self, scope: &Scope<'_>) -> TokenStream {
         if !self.takes_a_field(scope) {
             return TokenStream::new();
