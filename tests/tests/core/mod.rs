@@ -10,6 +10,7 @@ mod error_types;
 mod fast_path;
 mod forms;
 mod keywords;
+mod lookalike_keys;
 mod near_misses;
 mod patches;
 mod plain_errors;

@@ -48,8 +48,15 @@ pub(super) fn check<'a>(
     }
 
     walk.check_keys(&json, &ValuePath::ROOT);
+    if options.repair {
+        walk.repair_lookalikes(&mut json, &mut repairs);
+    }
     walk.settle(schema.root(), &mut json, &ValuePath::ROOT, &mut repairs);
     let is_valid = walk.check_root(&json);
+    // Otherwise a key that the schema itself refuses would be listed twice.
+    if is_valid {
+        walk.refuse_lookalikes(&mut json);
+    }
     let Some(mut problems) = walk.finish() else {
         return Err(
             ToolError::setback("arguments_too_large", Setback::ArgumentsTooIntricate).retryable(),

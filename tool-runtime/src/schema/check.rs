@@ -97,7 +97,7 @@ impl<'s> Walk<'s> {
         accepted
     }
 
-    fn report<'f>(
+    pub(super) fn report<'f>(
         &mut self,
         kind: &'static str,
         path: &ValuePath<'_>,

@@ -14,7 +14,9 @@ mod finish;
 mod foreign;
 #[cfg(feature = "jsonschema")]
 mod judge;
+mod key_index;
 mod limits;
+mod lookalikes;
 pub(crate) mod meaning;
 mod near_miss;
 pub(crate) mod node;

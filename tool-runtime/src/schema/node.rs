@@ -9,6 +9,7 @@ use tool_syntax::pattern::Pattern;
 use super::choices::Choices;
 use super::constraint::Constraint;
 use super::delegated::{Delegated, Keyword};
+use super::key_index::KeyIndex;
 use super::meaning::Meaning;
 use super::path::{self, ValuePath};
 use super::spellings::Spellings;
@@ -38,6 +39,7 @@ pub(crate) struct Node {
     /// The position of each property.
     pub index: HashMap<String, usize>,
     pub spellings: Spellings,
+    pub key_index: KeyIndex,
     pub required: Vec<String>,
     pub pattern_properties: Vec<PatternProperty>,
     pub additional: Option<Box<Node>>,
