@@ -53,6 +53,18 @@ pub fn nearest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -
     best
 }
 
+/// Whether `given` is `name` but for case, separators and one slip, or two in a long name.
+///
+/// It is stricter than [`nearest`], for where an unknown name is not a mistake in itself.
+pub fn is_a_slip_for(given: &str, name: &str) -> bool {
+    // Edit distance is quadratic.
+    if given.len() > 2 * name.len() {
+        return false;
+    }
+    let allowed = if name.len() < 9 { 1 } else { 2 };
+    strsim::osa_distance(&fold(given), &fold(name)) <= allowed
+}
+
 /// The end of a message about a misspelt name.
 pub fn suggest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();

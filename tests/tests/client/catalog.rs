@@ -296,3 +296,17 @@ fn a_tool_that_cannot_be_enforced_is_withheld_and_costs_no_other() {
     let sentence = connection.withheld()[2].to_string();
     assert!(!sentence.contains(char::is_control), "{sentence:?}");
 }
+
+#[test]
+fn a_servers_misspelt_keyword_is_only_a_lint_finding() {
+    let schema = json!({"type": "object", "properties": {"n": {"maximun": 5}}});
+    let upstream = Upstream::new("stdio", &[tool_with("a", "inputSchema", schema)]);
+    let connection = upstream.connect();
+    assert_eq!(offered(&connection), ["a"]);
+    let findings = tool_runtime::tooling::Lint::new().run(&connection.catalog::<()>());
+    assert!(
+        findings
+            .iter()
+            .any(|finding| finding.rule == "misspelt-keyword")
+    );
+}

@@ -19,12 +19,13 @@ use crate::guard::{
     Timeout,
 };
 use crate::output::Output;
-use crate::schema::{Schema, derive};
+use crate::schema::{Schema, SchemaError, derive};
 use crate::util::text::quote;
 
 /// A tool that is defined at run time, and repaired, checked and guarded like any other.
 ///
-/// Its schema keeps JSON Schema's own meaning, so an object is open unless it says otherwise.
+/// Its schema keeps JSON Schema's own meaning, so an object is open unless it says otherwise. But a
+/// near miss of a keyword, such as `maximun`, is an error when the tool joins a catalog.
 ///
 /// ```
 /// use tool_runtime::serde_json::json;
@@ -50,7 +51,7 @@ pub struct DynamicTool {
     output_schema: Option<Value>,
     /// Another server's schema of the result, which is neither published nor enforced.
     result_schema: Option<Schema>,
-    /// Whether the tool's author is at hand, to mend a default or an example that the schema refuses.
+    /// Whether the tool's author is at hand, to mend a misspelt keyword or a faulty default.
     is_own: bool,
     roles: Vec<String>,
     body: Untyped,
@@ -281,7 +282,7 @@ impl DynamicTool {
         let in_input = |error| CatalogError::in_input(name, error);
         let invalid =
             |reason: &str| CatalogError::in_tool(CatalogErrorKind::InvalidSchema, name, reason);
-        let mut input = Schema::parse(&self.schema).map_err(in_input)?;
+        let mut input = self.parse(&self.schema).map_err(in_input)?;
         for parameter in &self.sensitive {
             let Some(marked) = input.with_secret(parameter) else {
                 let parameter = quote(parameter);
@@ -299,8 +300,20 @@ impl DynamicTool {
     }
 
     fn output(&self) -> Result<Option<Schema>, CatalogError> {
-        let parsed = self.output_schema.as_ref().map(Schema::parse).transpose();
+        let parsed = self
+            .output_schema
+            .as_ref()
+            .map(|schema| self.parse(schema))
+            .transpose();
         parsed.map_err(|error| CatalogError::in_output(&self.builder.name, error))
+    }
+
+    fn parse(&self, schema: &Value) -> Result<Schema, SchemaError> {
+        let schema = Schema::parse(schema)?;
+        match schema.misspellings().first() {
+            Some(misspelling) if self.is_own => Err(misspelling.to_error()),
+            _ => Ok(schema),
+        }
     }
 }
 

@@ -27,7 +27,8 @@ impl Schema {
         let translating = limits::budget();
         let parsing = limits::budget();
         let parsed = translate(schema, &translating).and_then(|translated| {
-            let schema = parse::document(&translated, Source::Foreign, &parsing)?;
+            let schema = parse::document(&translated.schema, Source::Foreign, &parsing)?
+                .with_misspellings(translated.misspellings);
             #[cfg(feature = "jsonschema")]
             super::judge::appoint(&schema, &parsing)?;
             Ok(schema)

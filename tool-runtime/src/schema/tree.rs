@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::foreign::Misspelling;
 use super::node::{Node, Property};
 
 /// A JSON Schema of which every constraint is enforced.
@@ -24,6 +25,7 @@ struct Tree {
     definitions: Vec<RecursiveDefinition>,
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     size: usize,
+    misspellings: Vec<Misspelling>,
 }
 
 /// A recursive definition. All others are inlined.
@@ -42,7 +44,21 @@ impl Schema {
             root,
             definitions,
             size,
+            misspellings: Vec::new(),
         }))
+    }
+
+    /// For a schema that has just been parsed and has no clone yet.
+    pub(super) fn with_misspellings(mut self, misspellings: Vec<Misspelling>) -> Self {
+        if let Some(tree) = Arc::get_mut(&mut self.0) {
+            tree.misspellings = misspellings;
+        }
+        self
+    }
+
+    /// The first few keywords and formats that were ignored, and are nearly known ones.
+    pub(crate) fn misspellings(&self) -> &[Misspelling] {
+        &self.0.misspellings
     }
 
     /// In nodes, with text and patterns counted as the nodes that would take their room.

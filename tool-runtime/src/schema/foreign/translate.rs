@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::dialect::{KeywordValue, is_kept_annotation};
+use super::misspelling::Misspelling;
 use super::resources::{Resources, Target};
 use super::respell::{add, respell};
 use crate::schema::error::SchemaError;
@@ -16,12 +17,18 @@ use crate::util::text::shorten;
 type Keywords = Map<String, Value>;
 
 const DEFINITIONS: &str = "#/$defs/";
+const MAX_MISSPELLINGS: usize = 20;
+
+pub(in crate::schema) struct Translation {
+    pub schema: Value,
+    pub misspellings: Vec<Misspelling>,
+}
 
 /// A malformed keyword is copied as it is, for the parser to name. `budget` is in bytes.
 pub(in crate::schema) fn translate(
     document: &Value,
     budget: &Budget,
-) -> Result<Value, SchemaError> {
+) -> Result<Translation, SchemaError> {
     let mut translator = Translator {
         resources: Resources::of(document, budget)?,
         wanted: Vec::new(),
@@ -29,6 +36,7 @@ pub(in crate::schema) fn translate(
         names: HashSet::new(),
         scope: Vec::new(),
         depth: 0,
+        misspellings: Vec::new(),
         budget,
     };
     let mut root = translator.schema(document, 0, "")?;
@@ -46,7 +54,10 @@ pub(in crate::schema) fn translate(
         drop_repeated_type(keywords, &definitions);
         keywords.insert("$defs".into(), definitions.into());
     }
-    Ok(root)
+    Ok(Translation {
+        schema: root,
+        misspellings: translator.misspellings,
+    })
 }
 
 /// MCP wants a `type` at the root even beside a `$ref`, which would keep the parser from seeing the
@@ -81,6 +92,7 @@ struct Translator<'v> {
     /// The resources with dynamic anchors on the way to the present schema, outermost first.
     scope: Vec<usize>,
     depth: usize,
+    misspellings: Vec<Misspelling>,
     budget: &'v Budget,
 }
 
@@ -151,8 +163,12 @@ impl<'v> Translator<'v> {
                 keyword = "$ref";
                 reference
             } else if !is_only_a_reference && let Some(holds) = dialect.holds(keyword) {
+                if keyword == "format" {
+                    self.note_a_misspelling(keyword, value, place)?;
+                }
                 self.operand(keyword, holds, value, resource, place)?
             } else {
+                self.note_a_misspelling(keyword, value, place)?;
                 continue;
             };
             if keywords.contains_key(keyword) {
@@ -168,6 +184,23 @@ impl<'v> Translator<'v> {
             require_marked_properties(source, &mut keywords);
         }
         Ok(keywords)
+    }
+
+    fn note_a_misspelling(
+        &mut self,
+        keyword: &str,
+        value: &Value,
+        place: &str,
+    ) -> Result<(), SchemaError> {
+        // It is compared with each known name.
+        spend(self.budget, 128, place)?;
+        if self.misspellings.len() < MAX_MISSPELLINGS
+            && let Some(found) = Misspelling::find(keyword, value, place)
+            && !self.misspellings.contains(&found)
+        {
+            self.misspellings.push(found);
+        }
+        Ok(())
     }
 
     fn operand(

@@ -6,7 +6,8 @@ use super::finding::Findings;
 use super::phrases::VAGUE_NOUNS;
 use super::power::{is_free_text, unbounded_power};
 use super::rules::{
-    BAD_DEFAULT, CATCH_ALL, PROSE_ENUM, UNDESCRIBED_PARAMETER, UNTYPED_PARAMETER, VAGUE_NAME,
+    BAD_DEFAULT, CATCH_ALL, MISSPELT_KEYWORD, PROSE_ENUM, UNDESCRIBED_PARAMETER, UNTYPED_PARAMETER,
+    VAGUE_NAME,
 };
 use super::{prose, prose_enum};
 use crate::catalog::Tool;
@@ -15,7 +16,7 @@ use crate::json::abridged;
 use crate::messages::english::list;
 use crate::schema::node::{Node, Property};
 use crate::schema::types::Types;
-use crate::schema::{Walk, path};
+use crate::schema::{Schema, Walk, path};
 use crate::util::budget::Budget;
 
 pub(super) fn lint(tool: &Tool, findings: &mut Findings) {
@@ -33,6 +34,7 @@ pub(super) fn lint(tool: &Tool, findings: &mut Findings) {
             );
         }
     }
+    lint_keywords(tool, findings);
     lint_defaults(tool, findings);
     tool.input.visit(&mut |place, node| {
         for property in &node.properties {
@@ -85,6 +87,24 @@ fn documented_names(description: &str) -> HashSet<&str> {
         }
     }
     names
+}
+
+fn lint_keywords(tool: &Tool, findings: &mut Findings) {
+    for misspelling in tool.input.misspellings() {
+        findings.add_at(
+            MISSPELT_KEYWORD,
+            tool.name(),
+            &misspelling.place,
+            misspelling.to_string(),
+        );
+    }
+    for misspelling in tool.output.iter().flat_map(Schema::misspellings) {
+        findings.add(
+            MISSPELT_KEYWORD,
+            tool.name(),
+            format!("in its result, {misspelling}"),
+        );
+    }
 }
 
 fn lint_defaults(tool: &Tool, findings: &mut Findings) {

@@ -70,6 +70,9 @@ rules! {
         "A lookup that finds nothing still lets the guarded call run."
         "Add a `return` key, as in `requires(find_order(return.id = order_id))`, \
          or return an error when nothing is found."
+    MISSPELT_KEYWORD "misspelt-keyword"
+        "An unknown keyword or format is ignored, so the constraint that was meant is not enforced."
+        "Correct the spelling, or start the name with `x-`."
     BAD_DEFAULT "bad-default"
         "A model that copies the default is refused."
         "Change the default or the constraint."
