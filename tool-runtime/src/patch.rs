@@ -11,6 +11,9 @@ use serde::de::{Deserialize, Deserializer, Error, Visitor};
 pub(crate) const NAME: &str = "tool_runtime::Patch";
 /// Marks its schema. It is not published.
 pub(crate) const CLEARS: &str = "x-null-clears";
+/// A keyword that checks nothing, but keeps schemars from merging the schema with that of an
+/// `Option` around it. It is not published.
+pub(crate) const KEEPS_APART: &str = "if";
 
 /// A change to an optional value, for a tool that updates something.
 ///
@@ -39,8 +42,9 @@ pub(crate) const CLEARS: &str = "x-null-clears";
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 ///
-/// As a field of a struct, it needs `#[serde(default)]`. In OpenAI's strict mode `null` is the only
-/// way to leave a value out, so a tool that takes a `Patch` is not strict there.
+/// As a field of a struct, it needs `#[serde(default)]`. It cannot stand inside an `Option`, which
+/// would take the `null` for itself. In OpenAI's strict mode `null` is the only way to leave a value
+/// out, so a tool that takes a `Patch` is not strict there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Patch<T> {
     /// The argument was left out.
@@ -105,6 +109,7 @@ impl<T: JsonSchema> JsonSchema for Patch<T> {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut schema = Option::<T>::json_schema(generator);
         schema.insert(CLEARS.to_owned(), true.into());
+        schema.insert(KEEPS_APART.to_owned(), true.into());
         schema
     }
 }

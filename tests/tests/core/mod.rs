@@ -11,6 +11,7 @@ mod fast_path;
 mod forms;
 mod keywords;
 mod lookalike_keys;
+mod lost_values;
 mod misspelt_keywords;
 mod near_misses;
 mod patches;

@@ -46,7 +46,7 @@ pub(super) fn flaw<'a>(
 }
 
 /// The sender, or a library on the way, may have held a longer number in a double and rounded it.
-fn survives_a_double(number: Exact, digits: &str) -> bool {
+pub(super) fn survives_a_double(number: Exact, digits: &str) -> bool {
     number.precision() <= DIGITS_IN_A_DOUBLE
         && serde_json::from_str::<f64>(digits)
             .is_ok_and(|double| Exact::parse(&format!("{double:e}")) == Some(number))

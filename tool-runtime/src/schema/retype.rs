@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::decimal::survives_a_double;
 use super::node::Node;
 use super::path::ValuePath;
 use super::repairs::Repairs;
 use super::subject::Subject;
 use super::types::Types;
-use crate::json::{self, Json, Num};
+use crate::json::{self, Exact, Json, Num};
 use crate::messages::Mended;
 
 /// JSON Schema calls `5.0` an integer; serde does not.
@@ -52,8 +53,7 @@ pub(super) fn convert(
             Some(inner) => (inner, Mended::ValueInString),
             None => return false,
         },
-        // Only plain digits: a sender's own parser may have turned 1.10 into 1.1.
-        Json::Number(digits) if is_plain_digits(digits) => {
+        Json::Number(digits) if means_the_same_as_text(node, digits) => {
             (Json::String(digits.clone()), Mended::NumberAsText)
         }
         _ => return false,
@@ -64,6 +64,15 @@ pub(super) fn convert(
     *value = converted;
     repairs.add(path, what);
     true
+}
+
+/// A sender's own parser may have turned 1.10 into 1.1. That is other text, but the same decimal.
+fn means_the_same_as_text(node: &Node, digits: &str) -> bool {
+    if node.is_decimal {
+        Exact::parse(digits).is_some_and(|number| survives_a_double(number, digits))
+    } else {
+        is_plain_digits(digits)
+    }
 }
 
 fn read_text(text: &str, max_depth: usize) -> Option<Json<'static>> {

@@ -12,6 +12,9 @@ use crate::schema::parse::{DECIMAL, MEANING};
 /// What schemars publishes for `Decimal` and `BigDecimal`.
 pub(super) const DECIMAL_PATTERN: &str = r"^-?\d+(\.\d+)?([eE]\d+)?$";
 
+/// Marks a decimal whose type does not read a JSON number exactly.
+pub(super) const TEXT_ONLY: &str = "x-text-only";
+
 /// Those that schemars writes on a field of any type.
 const TEXT_FORMATS: &[&str] = &["email", "uri", "ip", "ipv4", "ipv6"];
 
@@ -32,7 +35,8 @@ pub(super) fn close_gaps(schema: &mut Value) -> Result<(), String> {
         } else {
             schema[MEANING] = json!(Meaning::Decimal);
         }
-        if !has_its_own_pattern || has_any(schema, &["minLength", "maxLength", "allOf"]) {
+        if !has_its_own_pattern || has_any(schema, &["minLength", "maxLength", "allOf", TEXT_ONLY])
+        {
             keep_only(schema, "string");
         }
     }

@@ -2,17 +2,21 @@
 
 mod contradictions;
 mod declared;
+mod filler;
 mod flatten;
 mod forms;
 mod inherit;
 mod keywords;
 mod lift;
+mod losses;
 mod normalise;
 mod overlap;
+mod probe;
 mod samples;
 mod signature;
 
 pub(crate) use self::contradictions::check_consistency;
 pub use self::declared::ArgConstraint;
 pub(crate) use self::lift::FlattenedGroup;
+pub(super) use self::probe::Offer;
 pub(crate) use self::signature::{Parameter, SchemaFn, input, nested_input, output};

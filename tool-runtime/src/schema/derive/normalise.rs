@@ -6,7 +6,7 @@ use tool_syntax::docs::Docs;
 use super::keywords::{Keywords, has_type, items, required};
 use super::{flatten, forms, overlap, samples};
 use crate::messages::{Description, Language, TextForm};
-use crate::patch::CLEARS;
+use crate::patch::{CLEARS, KEEPS_APART};
 use crate::schema::constraint::Constraint;
 use crate::schema::error::SchemaError;
 use crate::schema::meaning::Meaning;
@@ -36,6 +36,9 @@ pub(super) fn normalise(
         return Ok(());
     };
     let is_rendered = keywords.shift_remove(RENDERED).is_some();
+    if keywords.contains_key(CLEARS) {
+        keywords.shift_remove(KEEPS_APART);
+    }
     match contract {
         Contract::Input => forms::close_gaps(schema).map_err(refuse)?,
         Contract::Output => drop_narrow_format(schema),
@@ -136,15 +139,20 @@ fn normalise_each<'v>(
 
 /// `field` is not required. schemars gives no default for a type that is not `Serialize`.
 pub(super) fn note_an_unseen_default(field: &mut Value) {
+    if has_an_unseen_default(field) {
+        field[UNSEEN_DEFAULT] = true.into();
+    }
+}
+
+/// Whether `field`, which is not required, is no `Option` and has no default in the schema.
+pub(super) fn has_an_unseen_default(field: &Value) -> bool {
     let mut without_null = field.clone();
     strip_null(&mut without_null);
     let is_an_option = without_null != *field || field.get(CLEARS).is_some();
     let is_typed = ["type", "oneOf", "anyOf"]
         .iter()
         .any(|keyword| field.get(keyword).is_some());
-    if is_typed && field.get("default").is_none() && !is_an_option {
-        field[UNSEEN_DEFAULT] = true.into();
-    }
+    is_typed && field.get("default").is_none() && !is_an_option
 }
 
 pub(super) fn unwrap_bool(schema: &mut Value) {

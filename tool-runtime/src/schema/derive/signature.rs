@@ -8,11 +8,13 @@ use super::contradictions::check_consistency;
 use super::declared::ArgConstraint;
 use super::inherit::restore;
 use super::lift::{FlattenedGroup, lift};
+use super::losses;
 use super::normalise::{self, Contract, normalise};
+use super::probe::{Complaint, Offer, probe};
 use crate::messages::Language;
 use crate::schema::error::SchemaError;
 use crate::schema::limits;
-use crate::schema::meaning::probe::{Complaint, mark_strings};
+use crate::schema::meaning::probe::mark_a_string;
 use crate::schema::parse::{self, SENSITIVE, Source};
 use crate::schema::tree::Schema;
 
@@ -46,7 +48,7 @@ pub(crate) fn input(
         let refuse = |why| SchemaError::unsupported(parameter.name, why);
         let mut own = Map::new();
         if parameter.flattened {
-            let schema = schema_of(parameter, &mut generator);
+            let schema = schema_of(parameter, &mut generator)?;
             let lifted = lift(parameter.name, &schema).map_err(refuse)?;
             own = lifted.properties;
             required.extend(lifted.required);
@@ -83,7 +85,7 @@ pub(crate) fn nested_input(mut parameters: Vec<Parameter>) -> Result<Schema, Sch
     Ok(input(&parameters, Language::English)?.0)
 }
 
-fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Value {
+fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Value, SchemaError> {
     let mut schema = (parameter.schema)(generator).to_value();
     let mut referrer = SchemaSettings::draft2020_12()
         .for_deserialize()
@@ -95,12 +97,24 @@ fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Value {
             restore(recursive, own, referrer.definitions());
         }
     }
-    mark_strings(&mut schema, parameter.complaint);
-    schema
+    let definitions = generator.definitions_mut();
+    probe(
+        parameter.name,
+        &mut schema,
+        definitions,
+        parameter.complaint,
+        inspect,
+    )?;
+    Ok(schema)
+}
+
+fn inspect(schema: &mut Value, offer: Offer<'_>) -> Result<(), String> {
+    mark_a_string(schema, offer);
+    losses::inspect(schema, offer)
 }
 
 fn property(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<Value, SchemaError> {
-    let mut schema = schema_of(parameter, generator);
+    let mut schema = schema_of(parameter, generator)?;
     normalise::unwrap_bool(&mut schema);
     if parameter.optional {
         normalise::strip_null(&mut schema);
