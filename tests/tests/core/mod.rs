@@ -23,3 +23,4 @@ mod results;
 mod rule_arguments;
 mod schema_suite;
 mod serde_gaps;
+mod unreadable_types;

@@ -1,5 +1,6 @@
 //! Builds the tree for Rust types, from what schemars says of them.
 
+mod buffered;
 mod contradictions;
 mod declared;
 mod filler;

@@ -8,9 +8,9 @@ use super::contradictions::check_consistency;
 use super::declared::ArgConstraint;
 use super::inherit::restore;
 use super::lift::{FlattenedGroup, lift};
-use super::losses;
 use super::normalise::{self, Contract, normalise};
 use super::probe::{Complaint, Offer, probe};
+use super::{buffered, losses};
 use crate::messages::Language;
 use crate::schema::error::SchemaError;
 use crate::schema::limits;
@@ -110,6 +110,7 @@ fn schema_of(parameter: &Parameter, generator: &mut SchemaGenerator) -> Result<V
 
 fn inspect(schema: &mut Value, offer: Offer<'_>) -> Result<(), String> {
     mark_a_string(schema, offer);
+    buffered::inspect(schema, offer)?;
     losses::inspect(schema, offer)
 }
 
