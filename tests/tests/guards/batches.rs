@@ -109,3 +109,44 @@ async fn a_destructive_call_does_not_follow_a_write_that_failed() {
         }
     }
 }
+
+#[tokio::test]
+async fn an_approved_destructive_call_does_not_follow_an_approved_write_that_failed() {
+    /// Moves the file aside.
+    #[tool]
+    fn move_aside() {}
+    let mut catalog = catalog![copy, move_aside, delete].unwrap();
+    for name in ["copy", "move_aside", "delete"] {
+        catalog = catalog.with_guard(name, "approval").unwrap();
+    }
+    // Whether the first copy works, whether the second is approved, and what comes of the deletion.
+    for (works, is_approved, expected) in [
+        (true, true, "ok"),
+        (true, false, "ok"),
+        (false, true, "precondition_failed"),
+        (false, false, "precondition_failed"),
+    ] {
+        let session = catalog.bind(()).session();
+        let calls = [
+            Call::new("1", "copy", format!(r#"{{"works": {works}}}"#)),
+            Call::new("2", "move_aside", "{}"),
+            Call::new("3", "delete", "{}"),
+        ];
+        let outcomes = session.batch(&calls).await;
+        let id = |index: usize| outcomes[index].pending().unwrap().id();
+        if !is_approved {
+            assert_eq!(session.deny(id(1), "").await.code(), "approval_denied");
+            assert_eq!(session.approve(id(2)).await.code(), "precondition_failed");
+        }
+        assert_eq!(session.approve(id(0)).await.is_ok(), works);
+        if is_approved {
+            assert_eq!(session.approve(id(1)).await.code(), "ok");
+        }
+        let deletion = session.approve(id(2)).await;
+        assert_eq!(deletion.code(), expected, "{works} {is_approved}");
+        if let Some(refusal) = deletion.error() {
+            assert!(refusal.message().contains("copy before it did not succeed"));
+        }
+        assert!(session.pending().await.unwrap().is_empty());
+    }
+}

@@ -85,7 +85,8 @@ impl Session {
     /// new pending call.
     ///
     /// The call goes on waiting if this session lacks its tool, if an earlier write of its batch
-    /// still waits, or if it is cancelled or the store fails before the body starts.
+    /// still waits, or if it is cancelled or the store fails before the body starts. A destructive
+    /// call is refused if such a write was approved and has not succeeded.
     pub async fn approve(&self, id: &str) -> Outcome {
         self.decide(id, Decision::Approve, Terms::default())
             .await
@@ -138,7 +139,12 @@ impl Session {
             Decision::Approve => match self.check_approvable(&pending).await {
                 Ok(()) => {
                     attempt.note_approval(&pending);
-                    return attempt.run().await;
+                    let finished = attempt.run().await;
+                    let outcome = &finished.outcome;
+                    if outcome.is_ok() || outcome.pending().is_some() {
+                        self.step_aside(&pending, outcome.pending()).await;
+                    }
+                    return finished;
                 }
                 Err(error) => error,
             },

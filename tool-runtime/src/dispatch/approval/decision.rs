@@ -44,6 +44,10 @@ impl Session {
             return Err(earlier.refusal_of_later_calls(self.language()));
         }
         let fault = match self.spelt_out_today(pending) {
+            _ if let Some(tool) = self.failed_write_before(pending) => {
+                let refusal = Refusal::AfterAFailedWrite { tool };
+                ToolError::refusal("precondition_failed", refusal, self.language()).retryable()
+            }
             // A parameter that was left out has been given a default since.
             Ok(spelt) if pending.is_complete && spelt != pending.arguments => {
                 ToolError::setback("approval_denied", Setback::ChangedSinceAsked).retryable()
@@ -67,12 +71,49 @@ impl Session {
         if let Err(error) = self.account.take_pending(&pending.id).await {
             return error;
         }
+        self.step_aside(pending, None).await;
         let reason = Some(reason).filter(|reason| !reason.is_empty());
         ToolError::refusal(
             "approval_denied",
             Refusal::Denied { reason },
             self.language(),
         )
+    }
+
+    /// Lets the calls behind `decided` go on, since it has succeeded or a person has denied it.
+    /// They now wait for its `successor`, or else for whatever it waited for.
+    ///
+    /// Until they hear of this, they take it that the call failed, which refuses more and never less.
+    pub(in crate::dispatch) async fn step_aside(
+        &self,
+        decided: &Pending,
+        successor: Option<&Pending>,
+    ) {
+        let (after, after_tool) = match successor {
+            Some(next) => (Some(next.id.clone()), Some(next.tool.clone())),
+            None => (decided.after.clone(), decided.after_tool.clone()),
+        };
+        let relinking = async {
+            for mut later in self.account.read_pending(Read::Parcels).await? {
+                if later.after.as_deref() == Some(decided.id()) {
+                    later.after.clone_from(&after);
+                    later.after_tool.clone_from(&after_tool);
+                    self.account.rewrite_pending(&later).await?;
+                }
+            }
+            Ok::<_, StoreError>(())
+        };
+        if let Err(error) = relinking.await {
+            tracing::warn!(%error, "the calls behind a decided one were not told");
+        }
+    }
+
+    /// For a destructive call whose earlier write no longer waits: that write's tool, unless it
+    /// has stepped aside.
+    fn failed_write_before<'p>(&self, pending: &'p Pending) -> Option<&'p str> {
+        let entry = self.dispatcher.tools.get(&pending.tool)?;
+        let earlier = pending.after_tool.as_deref();
+        earlier.filter(|_| entry.tool.is_destructive())
     }
 
     fn check_role(&self, pending: &Pending) -> Result<(), ToolError> {

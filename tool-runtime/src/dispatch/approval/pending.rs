@@ -43,8 +43,11 @@ pub struct Pending {
     pub(in crate::dispatch) receipts: Option<Vec<String>>,
     /// Whether `arguments` has the defaults. The oldest pending calls lack them.
     pub(in crate::dispatch) is_complete: bool,
-    /// The id of an earlier write of the call's batch, which must be decided first.
+    /// The id of an earlier write of the call's batch, which must be decided first. It is taken
+    /// away when that write has succeeded or has been denied.
     pub(in crate::dispatch) after: Option<String>,
+    /// The tool of that write. Release 0.1.0 did not store it, and never took the id away.
+    pub(in crate::dispatch) after_tool: Option<String>,
     /// The client that made the call, where clients share a scope.
     pub(in crate::dispatch) client: Option<String>,
     /// The declarations of the guards that asked, which an approval waives.
@@ -113,6 +116,8 @@ struct Form {
     is_complete: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     after: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    after_tool: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     client: Option<String>,
     #[serde(default = "old_formats::asked_by")]

@@ -29,6 +29,11 @@ pub(super) async fn hold(
         Some(earlier) if earlier.is_complete => earlier.arguments.clone(),
         _ => spelt_out(&reader, candidate.values.sent)?,
     };
+    let (after, after_tool) = match (&terms.behind, terms.approved()) {
+        (Some(earlier), _) => (Some(earlier.id.clone()), Some(earlier.tool.clone())),
+        (None, Some(replaced)) => (replaced.after.clone(), replaced.after_tool.clone()),
+        (None, None) => (None, None),
+    };
     let pending = Pending {
         id: token::random::<16>(),
         tool: call.tool().name.clone(),
@@ -36,7 +41,8 @@ pub(super) async fn hold(
         at: call.session.account.time().await.map_err(unavailable)?.now,
         receipts: terms.receipts.clone(),
         is_complete: true,
-        after: terms.behind.as_ref().map(|earlier| earlier.id().to_owned()),
+        after,
+        after_tool,
         client: terms.client.clone(),
         asked_by: [candidate.waived, asking].concat(),
         question: question(call, candidate).await?,
