@@ -121,6 +121,48 @@ on_each_store!(
         assert_eq!(room(&new, 'a').await, 1);
     }
 
+    async fn a_count_that_gains_a_window_beside_a_shorter_one_goes_on(stage: &Stage) {
+        let hourly = r#"limit(calls = 2, within = "1h")"#;
+        let old = release(stage, &["limit(calls = 9)", hourly]).conversation("c");
+        for _ in 0..3 {
+            stage.clock.advance(HOUR);
+            assert_eq!(room(&old, 'a').await, 2);
+        }
+        for expected in [0, 2, 1, 0] {
+            let new = release(stage, &[r#"limit(calls = 9, within = "30d")"#, hourly]);
+            assert_eq!(room(&new.conversation("c"), 'a').await, expected);
+            stage.clock.advance(HOUR);
+        }
+    }
+
+    async fn the_old_release_keeps_its_count_when_the_new_one_has_no_window(stage: &Stage) {
+        let old = release(stage, &[r#"limit(calls = 2, within = "1h")"#]).conversation("c");
+        assert_eq!(room(&old, 'a').await, 2);
+        let new = release(stage, &["limit(calls = 3)"]).conversation("c");
+        assert_eq!(room(&new, 'a').await, 1);
+        assert_eq!(room(&old, 'a').await, 0);
+
+        let timed_again = release(stage, &[r#"limit(calls = 4, within = "1h")"#]);
+        assert_eq!(room(&timed_again.conversation("c"), 'a').await, 1);
+    }
+
+    async fn a_count_that_is_restored_twice_is_carried_over_once(stage: &Stage) {
+        let old = release(stage, &["limit(calls = 2, scope = caller)"]);
+        let session = old.with_store(Store::memory()).session();
+        assert_eq!(room(&session, 'a').await, 2);
+        let saved = session.save().await.unwrap();
+
+        let new = release(
+            stage,
+            &[r#"limit(calls = 5, within = "1h", scope = caller)"#],
+        );
+        for _ in 0..2 {
+            new.restore(&saved).await.unwrap();
+            stage.clock.advance(1);
+        }
+        assert_eq!(room(&new.session(), 'a').await, 3);
+    }
+
     async fn a_ban_lasts_for_its_new_window_in_a_long_conversation(stage: &Stage) {
         let ban = |window| format!("not_after(ship(id), within = {window:?})");
         let session = |window| release(stage, &[&ban(window)]).conversation("c");

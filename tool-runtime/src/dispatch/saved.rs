@@ -149,14 +149,21 @@ impl Account {
         let life = origin.as_ref().and_then(|origin| origin.life.parse().ok());
         let copied_from = origin.as_ref().map(|origin| origin.store.as_str());
         let mut copy = remembered.into_contents(life.unwrap_or_default());
-        if let Some(windows) = self.windows() {
-            windows.carry_over(&mut copy, self.time().await?.now);
-        }
+        let now = self.time().await?.now;
+        let carry_over = |contents: &mut Contents| {
+            if let Some(windows) = self.windows() {
+                windows.carry_over(contents, now);
+            }
+        };
+        carry_over(&mut copy);
         for _ in 0..MAX_TRIES {
             let own = self.contents().await?;
-            let Some(merged) = own.merged(&copy, copied_from, self.settings.store.name()) else {
+            let Some(mut merged) = own.merged(&copy, copied_from, self.settings.store.name())
+            else {
                 return Ok(());
             };
+            // Both may have carried the same count over, each at its own time.
+            carry_over(&mut merged);
             if self
                 .ledger()?
                 .replace(own.stamp, &merged, self.time().await?)

@@ -3,6 +3,7 @@
 //! A tally's key names what is counted, and not for how long. Where one thing is counted over
 //! several windows, the longest has that key, and each of the others adds its own length to it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pattern::{Key, Mine};
@@ -117,6 +118,9 @@ pub(super) fn timed_call(id: &str, started: u64) -> String {
     format!("{id}@{started}")
 }
 
+/// The id of the one call that stands for all that a counter without a window had counted.
+const EARLIER: &str = "earlier";
+
 #[derive(Clone, Copy)]
 pub(crate) struct ScopeWindows<'a>(&'a BySubject);
 
@@ -126,8 +130,10 @@ struct Counted {
     calls: BTreeSet<TimedCall>,
     /// The counters that are not timed, by their members. The total is under `None`.
     lasting: BTreeMap<Option<String>, u64>,
-    /// Whether those were kept beside a window, which then has the recent calls among them.
+    /// Whether those were kept beside a window, and so were another guard's.
     was_beside_a_window: bool,
+    /// The entries that the calls were read from.
+    entries: Vec<Entry>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -136,6 +142,12 @@ struct TimedCall {
     call: String,
     member: Option<String>,
     amount: u64,
+}
+
+impl TimedCall {
+    fn is_earlier(&self) -> bool {
+        self.call.starts_with(EARLIER)
+    }
 }
 
 impl<'a> ScopeWindows<'a> {
@@ -194,6 +206,7 @@ impl<'a> ScopeWindows<'a> {
                 member: entry.member.clone(),
                 amount: entry.amount,
             });
+            found.entries.push(entry.clone());
             false
         });
         tallies.retain(|counter, &mut value| {
@@ -227,10 +240,16 @@ impl Counted {
         timed: &mut BTreeSet<Entry>,
         tallies: &mut BTreeMap<String, u64>,
     ) {
+        self.keep_one_earlier_call();
         if windows.contains(&None) {
             self.make_calls_last();
-        } else if !self.was_beside_a_window {
+        } else if !self.was_beside_a_window || windows.len() > 1 {
+            // Beside a single window, the guard without one has been removed, and not changed.
             self.time_what_lasted(now);
+        }
+        if windows.last() == Some(&None) {
+            // A replica of the last release may still count by these, and they end by themselves.
+            timed.extend(self.entries);
         }
         let lasting = key(counted, None, windows);
         for (member, value) in self.lasting {
@@ -241,7 +260,10 @@ impl Counted {
             tallies.insert(counter, value);
         }
         for &window in windows.iter().flatten() {
-            timed.extend(self.calls.iter().map(|call| Entry {
+            let is_the_longest = windows.last() == Some(&Some(window));
+            let calls = self.calls.iter();
+            let calls = calls.filter(|call| is_the_longest || !call.is_earlier());
+            timed.extend(calls.map(|call| Entry {
                 key: key(counted, Some(window), windows),
                 until: Some(call.started.saturating_add(window)),
                 call: call.call.clone(),
@@ -251,14 +273,29 @@ impl Counted {
         }
     }
 
-    /// The counters may hold these calls already, so each becomes the larger, and not the sum.
-    fn make_calls_last(&mut self) {
+    /// Each restored copy of one counter brings its own earlier call. Only the largest counts.
+    fn keep_one_earlier_call(&mut self) {
+        let (mut earlier, others): (Vec<_>, Vec<_>) = std::mem::take(&mut self.calls)
+            .into_iter()
+            .partition(TimedCall::is_earlier);
+        earlier.sort_by_cached_key(|call| (call.member.clone(), Reverse(call.amount)));
+        earlier.dedup_by(|a, b| a.member == b.member);
+        self.calls = others.into_iter().chain(earlier).collect();
+    }
+
+    /// What the calls add up to, for each member.
+    fn totals(&self) -> BTreeMap<Option<String>, u64> {
         let mut totals: BTreeMap<Option<String>, u64> = BTreeMap::new();
         for call in &self.calls {
             let total = totals.entry(call.member.clone()).or_default();
             *total = total.saturating_add(call.amount);
         }
-        for (member, total) in totals {
+        totals
+    }
+
+    /// The counters may hold these calls already, so each becomes the larger, and not the sum.
+    fn make_calls_last(&mut self) {
+        for (member, total) in self.totals() {
             self.raise(member, total);
         }
         let members = self.lasting.keys().flatten().count() as u64;
@@ -267,15 +304,26 @@ impl Counted {
         }
     }
 
-    /// A counter does not tell when its calls were made, so they count as made just now.
+    /// A counter does not tell when its calls were made, so they count as made just now. It holds
+    /// the timed calls too, so only the rest is added.
     fn time_what_lasted(&mut self, now: u64) {
-        let has_members = self.lasting.keys().any(Option::is_some);
-        for (member, value) in std::mem::take(&mut self.lasting) {
-            if member.is_some() || !has_members {
+        let mut lasting = std::mem::take(&mut self.lasting);
+        if lasting.is_empty() {
+            return;
+        }
+        if lasting.keys().any(Option::is_some) {
+            lasting.remove(&None);
+        }
+        self.calls
+            .retain(|call| !(call.is_earlier() && lasting.contains_key(&call.member)));
+        let timed = self.totals();
+        for (member, value) in lasting {
+            let rest = value.saturating_sub(timed.get(&member).copied().unwrap_or(0));
+            if rest > 0 {
                 self.calls.insert(TimedCall {
                     started: now,
-                    call: timed_call("earlier", now),
-                    amount: if has_members { 1 } else { value },
+                    call: timed_call(EARLIER, now),
+                    amount: if member.is_some() { 1 } else { rest },
                     member,
                 });
             }
