@@ -9,6 +9,8 @@ use crate::util::sync::lock;
 
 /// Most debts that are never paid are those of sessions that are gone.
 const MAX_SCOPES: usize = 10_000;
+/// While the store is down, each lookup adds a debt. A scope with this many effects takes no more.
+const MAX_EFFECTS: usize = 10_000;
 
 /// The unpaid effects of each scope, by its key. They go before the scope's next transaction.
 #[derive(Default)]
@@ -68,6 +70,8 @@ impl Drop for Debt {
             all.remove(&any);
         }
         let unpaid = all.entry(self.scope.key()).or_default();
-        unpaid.append(&mut self.effects);
+        if unpaid.len() < MAX_EFFECTS {
+            unpaid.append(&mut self.effects);
+        }
     }
 }
