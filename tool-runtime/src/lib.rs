@@ -67,6 +67,7 @@
 //! | `stream` | a [`Stream`][stream], which puts a streamed reply together |
 //! | `mcp`, `mcp-http` | [an MCP server][mcp], on stdio and over HTTP |
 //! | `mcp-client` | [another MCP server's tools][client], as a catalog |
+//! | `sqlite` | a [`Store`] in a SQLite file |
 //! | `redis` | a [`Store`] on Redis or Valkey |
 //! | `store-suite` | the tests that a [store of your own](store) must pass |
 //! | `rig` | a session's tools in [an agent of rig 0.44][rig] |

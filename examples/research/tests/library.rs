@@ -1,6 +1,6 @@
 //! The research tools on real files and a real site on loopback.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -109,12 +109,13 @@ async fn a_file_must_be_under_the_root_with_links_resolved() {
         secret.clone(),
         root.join("../library-secret.md"),
         root.join("link.md"),
-        PathBuf::from("a.md"),
         root.clone(),
     ] {
         let refusal = call(&session, "extract_metadata", json!({"file": file})).await;
         assert_eq!(refusal, "not_in_library", "{file:?}");
     }
+    let relative = call(&session, "extract_metadata", json!({"file": "a.md"})).await;
+    assert_eq!(relative, "invalid_arguments");
 
     let url = Url::from_file_path(secret).unwrap();
     let refusal = call(&session, "load_document", json!({"url": url})).await;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tool_runtime::{Catalog, Session, catalog, tool};
+use tool_runtime::{Catalog, DynamicTool, Session, ToolError, catalog, rule, tool};
 use tool_tests::{code, problems};
 
 /// Reads a file.
@@ -115,4 +115,92 @@ fn the_format_is_not_published() {
         let schema = tool.input_schema().to_json().to_string();
         assert!(!schema.contains("path"), "{schema}");
     }
+}
+
+/// The file is in /srv/notes.
+#[rule]
+fn is_a_note(file: &Path) -> Result<(), ToolError> {
+    if file.starts_with("/srv/notes") {
+        return Ok(());
+    }
+    Err(ToolError::new("not_a_note", "Name a file in /srv/notes."))
+}
+
+#[test]
+fn a_rule_judges_the_cleaned_path() {
+    /// Shows a note.
+    #[tool(rule(is_a_note(file)))]
+    fn show(#[doc = "The file."] file: PathBuf) -> String {
+        file.display().to_string()
+    }
+    /// Prints a note.
+    #[tool]
+    fn print(
+        #[doc = "The file."]
+        #[arg(rule(is_a_note))]
+        file: PathBuf,
+    ) -> String {
+        file.display().to_string()
+    }
+    /// Erases a file.
+    #[tool(approval(unless = is_a_note(file)))]
+    fn erase(#[doc = "The file."] file: PathBuf) -> String {
+        file.display().to_string()
+    }
+    let session = catalog![show, print, erase].unwrap().bind(()).session();
+    for (name, refusal) in [
+        ("show", "not_a_note"),
+        ("print", "not_a_note"),
+        ("erase", "approval_required"),
+    ] {
+        let inside = json!({"file": "/srv/notes/a/../b"});
+        assert_eq!(text(&session, name, inside), "/srv/notes/b");
+        let outside = json!({"file": "/srv/notes/../../etc/hosts"});
+        assert_eq!(code(&session, name, outside), refusal);
+    }
+}
+
+#[test]
+fn a_guarded_path_cannot_have_a_relative_default() {
+    let build = |folder: Value| {
+        let schema = json!({"type": "object", "properties": {"folder": folder}});
+        let list = DynamicTool::new("list", "Lists.", schema, |_, _| async { Ok("".into()) });
+        Catalog::<()>::new().with_tool(list.guard("limit(calls = 1, per(folder))"))
+    };
+    let error = build(json!({"type": "string", "format": "path", "default": "."})).unwrap_err();
+    assert!(error.to_string().contains("is relative"), "{error}");
+
+    build(json!({"type": "string", "format": "path", "default": "/srv"})).unwrap();
+    build(json!({"type": "string", "format": "path", "default": "a", "pattern": "^a"})).unwrap();
+}
+
+#[test]
+fn a_parameter_of_a_schema_from_elsewhere_can_be_marked_as_a_path() {
+    let build = |file: Value| {
+        let schema = json!({"type": "object", "properties": {"file": file}});
+        let write = DynamicTool::new("write", "Writes.", schema, |arguments, _| async move {
+            Ok(arguments["file"].to_string().into())
+        });
+        let write = write.file_path("file").guard("limit(calls = 1, per(file))");
+        Catalog::new().with_tool(write)
+    };
+    let string = json!({"type": "string"});
+    let list = json!({"type": "array", "items": string});
+    for (schema, sent, cleaned) in [
+        (string, json!("/srv/./a"), json!("/srv/a")),
+        (list, json!(["/srv/./a"]), json!(["/srv/a"])),
+    ] {
+        let session = build(schema).unwrap().bind(()).session();
+        let received = text(&session, "write", json!({"file": sent}));
+        assert_eq!(received, cleaned.to_string());
+        assert_eq!(
+            code(&session, "write", json!({"file": cleaned})),
+            "limit_reached"
+        );
+    }
+    let error = build(json!({"type": "integer"})).unwrap_err();
+    assert!(
+        error.to_string().contains("can hold a file path"),
+        "{error}"
+    );
 }

@@ -61,9 +61,10 @@ fn each_guard_writes_its_sentence() {
         "refund",
         &[
             "Refused unless get_order has succeeded first with the same order_id \
-         and returned \"delivered\" under status.",
+         and returned \"delivered\" under status. Only the newest such lookup counts.",
             "Refused unless get_customer has succeeded first \
-         and returned this call's cards.id under cards.*.id.",
+         and returned this call's cards.id under cards.*.id. \
+         A value that this call leaves out is not compared.",
             "At most 2 successful calls for each order_id across all conversations.",
             "At most 100 in total of cents within 1 day across all conversations, \
          counting every tool that shares the limit \"money\". \

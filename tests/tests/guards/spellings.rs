@@ -275,6 +275,7 @@ fn a_ban_holds_if_either_side_knows_the_format() {
         (&plain, &email, "ana@X.com"),
         (&email, &plain, "Ana@x.com"),
         (&email, &plain, "ana@x.com"),
+        (&email, &plain, "ANA@X.COM"),
     ] {
         let act = dynamic("act", mine.clone()).guard("not_after(block(k))");
         let catalog = Catalog::new().with_tools([dynamic("block", theirs.clone()), act]);
@@ -300,4 +301,84 @@ fn a_lookup_of_one_mailbox_permits_nothing_for_another_case_of_it() {
         code(&session, "act", json!({"k": "Ana@x.com"})),
         "precondition_failed"
     );
+}
+
+#[test]
+fn a_ban_reads_a_plain_string_as_a_tool_of_another_role_does() {
+    /// Ships.
+    #[tool]
+    fn ship(#[doc = "The order."] id: Uuid) -> String {
+        id.to_string()
+    }
+    /// Cancels.
+    #[tool]
+    fn cancel(#[doc = "The order."] id: &str) -> &str {
+        id
+    }
+    let all = catalog![depot: [ship], desk: [cancel]].unwrap();
+    let all = all.with_guard("cancel", "not_after(ship(id))").unwrap();
+    let dispatcher = all.with_prefix("a_").unwrap().bind(());
+    let session = |role| dispatcher.role(role).unwrap().conversation("c");
+    assert_eq!(code(&session("depot"), "a_ship", json!({"id": UUID})), "ok");
+    assert_eq!(
+        code(
+            &session("desk"),
+            "a_cancel",
+            json!({"id": UUID.to_uppercase()})
+        ),
+        "precondition_failed"
+    );
+}
+
+#[test]
+fn a_reset_reads_a_plain_string_as_the_other_tool_does() {
+    let plain = json!({"type": "string"});
+    let catalog = Catalog::new().with_tools([
+        dynamic("get", plain.clone()),
+        dynamic("edit", json!({"type": "string", "format": "uuid"})),
+        dynamic("act", plain).guard("requires(get(k), reset_by(edit(k)))"),
+    ]);
+    let session = catalog.unwrap().bind(()).session();
+    let shouted = json!({"k": UUID.to_uppercase()});
+    assert_eq!(code(&session, "get", shouted.clone()), "ok");
+    assert_eq!(code(&session, "act", shouted.clone()), "ok");
+    assert_eq!(code(&session, "edit", json!({"k": UUID})), "ok");
+    assert_eq!(code(&session, "act", shouted), "precondition_failed");
+}
+
+#[test]
+fn a_use_ends_the_lookups_of_each_value_that_may_be_the_same() {
+    let plain = json!({"type": "string"});
+    let email = json!({"type": "string", "format": "email"});
+    let uuid = json!({"type": "string", "format": "uuid"});
+    let object = json!({"type": "object", "properties": {"shop": {"type": ["string", "null"]}}});
+    for (theirs, mine, values) in [
+        (&email, &email, [json!("Ana@x.com"), json!("ana@x.com")]),
+        (&email, &email, [json!("Ana@x.com"), json!("ANA@x.com")]),
+        (&uuid, &plain, [json!(UUID), json!(UUID.to_uppercase())]),
+        (&object, &object, [json!({}), json!({"shop": null})]),
+    ] {
+        let act = dynamic("act", mine.clone()).guard("requires(get(k), once)");
+        let catalog = Catalog::new().with_tools([dynamic("get", theirs.clone()), act]);
+        let dispatcher = catalog.unwrap().bind(());
+        for [first, second] in [[&values[0], &values[1]], [&values[1], &values[0]]] {
+            let session = dispatcher.session();
+            let call = |name, value| code(&session, name, json!({"k": value}));
+            assert_eq!([call("get", first), call("get", second)], ["ok", "ok"]);
+            assert_eq!(call("act", first), "ok");
+            assert_eq!(call("act", second), "precondition_failed", "{second}");
+            assert_eq!([call("get", second), call("act", second)], ["ok", "ok"]);
+        }
+    }
+}
+
+#[test]
+fn tools_that_share_a_limit_must_spell_its_values_alike() {
+    let limited = |name, k| dynamic(name, k).guard(r#"limit(calls = 1, per(k), name = "mail")"#);
+    let email = json!({"type": "string", "format": "email"});
+    let build =
+        |other| Catalog::<()>::new().with_tools([limited("a", email.clone()), limited("b", other)]);
+    build(email.clone()).unwrap();
+    let error = build(json!({"type": "string"})).unwrap_err();
+    assert!(error.to_string().contains("one type, format"), "{error}");
 }

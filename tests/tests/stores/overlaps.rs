@@ -43,6 +43,7 @@ fn tools(stage: &Stage) -> Dispatcher {
         tool("edit"),
         tool("ship").guard("requires(get(id), reset_by(edit(id)))"),
         tool("cancel").guard(r#"requires(get(id, return = "pending"))"#),
+        tool("close").guard(r#"requires(get(id, return = "pending"), if_present)"#),
         tool("step").guard("requires(get(id) | step(id), once)"),
     ]);
     let dispatcher = catalog.unwrap().bind(()).with_store(stage.store());
@@ -133,6 +134,27 @@ on_each_store!(
         assert_eq!(code(&later, "get").await, "ok");
         slow.end().await;
         assert_eq!(code(&session, "cancel").await, "precondition_failed");
+    }
+
+    async fn a_lookup_of_another_order_does_not_cost_a_slow_one_its_match(stage: &Stage) {
+        let session = tools(stage).conversation("c");
+        let slow = Held::start(&session, "get").await;
+        let other = session.clone().with_value(Status("shipped"));
+        assert_eq!(other.call("get", r#"{"id": "B"}"#).await.code(), "ok");
+        slow.end().await;
+        assert_eq!(code(&session, "close").await, "ok");
+    }
+
+    async fn a_call_that_a_running_reset_holds_up_is_told_to_wait(stage: &Stage) {
+        let session = tools(stage).conversation("c");
+        let running = Held::start(&session, "edit").await;
+        stage.clock.advance(60);
+        assert_eq!(
+            session.call("ship", ORDER).await.error().unwrap().message(),
+            "ship must wait for a call of edit that has not ended. Once it has, or in 9 minutes \
+             at the latest, repeat the lookup and then this call."
+        );
+        running.end().await;
     }
 
     async fn a_call_that_is_its_own_lookup_does_not_overlap_itself(stage: &Stage) {

@@ -338,9 +338,10 @@ fn a_destructive_tool_should_not_accept_a_lookup_that_found_nothing() {
         let findings = Lint::new().run(catalog);
         let found: Vec<_> = findings
             .iter()
-            .map(|one| (one.rule, one.tool.as_str()))
+            .filter(|one| one.rule == "empty-lookup")
+            .map(|one| one.tool.as_str())
             .collect();
-        assert_eq!(found, [("empty-lookup", "refund")]);
+        assert_eq!(found, ["refund"]);
     }
     let session = catalog.bind(()).session();
     assert_eq!(session.call_blocking("find_order", "").to_text(), "null");

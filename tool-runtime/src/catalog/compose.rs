@@ -68,9 +68,11 @@ impl Tools {
                     reason,
                 ));
             }
+            let mut watchers = watchers.clone();
+            watchers.borrowed.rename(&renaming);
             entries.push(WatchedTool {
                 tool: Arc::new(tool),
-                watchers: watchers.clone(),
+                watchers,
             });
         }
         let mut tools = Self::of(entries, self.language);

@@ -91,7 +91,7 @@ fn check_shared(tools: &[&Tool]) -> Result<(), CatalogError> {
             if !first.shared.agrees_with(&shared) {
                 let reason = format!(
                     "`{}` has the name of `{}` in `{}`, so the two must have the same terms, \
-                     with values of one type, order and sensitivity",
+                     with values of one type, format, order and sensitivity",
                     guard.declaration(),
                     first.guard.declaration(),
                     first.tool.name()

@@ -48,6 +48,7 @@ pub struct DynamicTool {
     schema: Value,
     /// The parameters that are to be marked in `schema`.
     sensitive: Vec<String>,
+    file_paths: Vec<String>,
     output_schema: Option<Value>,
     /// Another server's schema of the result, which is neither published nor enforced.
     result_schema: Option<Schema>,
@@ -75,6 +76,7 @@ impl DynamicTool {
             errors: Vec::new(),
             schema,
             sensitive: Vec::new(),
+            file_paths: Vec::new(),
             output_schema: None,
             result_schema: None,
             is_own: true,
@@ -169,6 +171,13 @@ impl DynamicTool {
     /// The value of `parameter` is never repeated in an error, an audit line or an approval prompt.
     pub fn sensitive(mut self, parameter: impl Into<String>) -> Self {
         self.sensitive.push(parameter.into());
+        self
+    }
+
+    /// `parameter` is a file path or a list of them, as if its schema had `"format": "path"`. Where
+    /// a guard reads it, each path is cleaned, and a relative one is refused.
+    pub fn file_path(mut self, parameter: impl Into<String>) -> Self {
+        self.file_paths.push(parameter.into());
         self
     }
 
@@ -288,6 +297,15 @@ impl DynamicTool {
                 let parameter = quote(parameter);
                 return Err(invalid(&format!(
                     "it has no parameter {parameter} to be `sensitive`"
+                )));
+            };
+            input = marked;
+        }
+        for parameter in &self.file_paths {
+            let Some(marked) = input.with_file_path(parameter) else {
+                let parameter = quote(parameter);
+                return Err(invalid(&format!(
+                    "it has no parameter {parameter} that can hold a file path"
                 )));
             };
             input = marked;

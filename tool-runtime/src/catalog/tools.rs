@@ -117,11 +117,14 @@ impl Tools {
             .iter()
             .map(|entry| entry.tool.clone())
             .collect();
-        for tool in &tools {
+        for (guarded, tool) in tools.iter().enumerate() {
             for watch in tool.guards.watches() {
-                if let Some(&index) = self.index.get(watch.pattern.tool()) {
-                    self.entries[index].watchers.add(&watch, tool.signature());
-                }
+                let Some(&watched) = self.index.get(watch.pattern.tool()) else {
+                    continue;
+                };
+                self.entries[watched].watchers.add(&watch, tool.signature());
+                let borrowed = &mut self.entries[guarded].watchers.borrowed;
+                borrowed.add(watch.pattern, tool.signature(), tools[watched].signature());
             }
         }
     }

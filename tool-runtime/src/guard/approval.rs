@@ -5,6 +5,7 @@ use tool_syntax::guard as syntax;
 
 use super::machinery::candidate::{Candidate, Others};
 use super::machinery::kind::{Difference, Judgement, Kind, Phase, Stored};
+use super::machinery::path::Path;
 use super::machinery::reach::Signature;
 use super::machinery::renaming::Renaming;
 use super::rule::{self, Rule};
@@ -67,6 +68,10 @@ impl Kind for Approval {
         if let Some(rule) = &mut self.unless {
             rule.rename(renaming);
         }
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        self.unless.as_ref().map(Rule::paths).unwrap_or_default()
     }
 
     fn may_ask(&self) -> bool {

@@ -46,6 +46,7 @@ pub(crate) use self::machinery::claim::{Claim, Objection};
 pub(crate) use self::machinery::file_paths::clean_file_paths;
 pub(crate) use self::machinery::kind::{Demand, Judgement, Kind, Phase, SharedLimit};
 pub(crate) use self::machinery::lookups::{Lookup, Recording};
+pub(crate) use self::machinery::path::Path;
 pub use self::machinery::pattern::CallPattern;
 pub(crate) use self::machinery::reach::{ResultShape, Signature};
 pub(crate) use self::machinery::renaming::Renaming;

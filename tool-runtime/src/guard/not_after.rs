@@ -5,7 +5,9 @@
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard as syntax;
 
-use super::machinery::candidate::{Candidate, Others};
+use super::machinery::binder::Binder;
+use super::machinery::borrowed::BorrowedMeanings;
+use super::machinery::candidate::{Candidate, Others, Values};
 use super::machinery::cell::{self, Cell};
 use super::machinery::keys::{parts, start_key};
 use super::machinery::kind::{
@@ -82,14 +84,15 @@ impl NotAfter {
     fn items(
         &self,
         whole: Crossing,
-        call: &Candidate<'_>,
+        values: Values<'_>,
+        borrowed: &BorrowedMeanings,
     ) -> Result<Vec<Vec<BoundKey<'_>>>, ToolError> {
         let mut columns = Vec::new();
-        self.earlier.add_my_columns(whole, &mut columns);
+        let binder = Binder::new(&self.earlier, whole, borrowed, &mut columns);
         let mut items = Vec::new();
-        for row in rows(&columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
+        for row in rows(&columns, values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
             if !row.iter().any(Cell::is_empty) {
-                items.push(self.earlier.bind(whole, &columns, &row));
+                items.push(binder.bind(&row));
             }
         }
         Ok(items)
@@ -169,13 +172,14 @@ impl Kind for NotAfter {
         let subject = self.subject();
         let mut checks = Vec::new();
         let mut items = Vec::new();
-        for bound in self.items(Crossing::Collections, call)? {
+        for bound in self.items(Crossing::Collections, call.values, call.borrowed)? {
             let values = start_key(tool, &parts(&bound, cell::Form::Merged));
             let key = call.windows.tally(&subject, &values, span);
             checks.push(is_zero(place, key, span.within_ms.is_some()));
             items.push(bound);
         }
-        for bound in self.items(Crossing::Never, call)? {
+        let old_values = call.values.before_cleaning();
+        for bound in self.items(Crossing::Never, old_values, BorrowedMeanings::NONE)? {
             let values = start_key(tool, &parts(&bound, cell::Form::Old));
             let key = old_formats::start_tally(span.within_ms, &values);
             checks.push(is_zero(place, key, span.within_ms.is_some()));

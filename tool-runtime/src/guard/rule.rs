@@ -11,7 +11,7 @@ use super::machinery::callback::{Callback, Halt};
 use super::machinery::candidate::{Candidate, Others};
 use super::machinery::kind::{Difference, Judgement, Kind, Phase, Stored};
 use super::machinery::path::Path;
-use super::machinery::reach::Signature;
+use super::machinery::reach::{Signature, check_default_path};
 use super::machinery::renaming::Renaming;
 use crate::arguments::from_text;
 use crate::context::Context;
@@ -55,6 +55,8 @@ pub struct Rule {
     phase: Phase,
     /// The tool's parameters that the rule takes.
     parameters: Vec<String>,
+    /// The same as paths.
+    paths: Vec<Path>,
     code: Code,
 }
 
@@ -81,14 +83,21 @@ impl Rule {
         F: Fn(Value, Context) -> R + Send + Sync + 'static,
         R: Future<Output = Result<(), ToolError>> + Send + 'static,
     {
+        let code = Code::Closure(Arc::new(move |arguments, context| {
+            Box::pin(check(arguments, context))
+        }));
+        let parameters = parameters.into_iter().map(Into::into).collect();
+        Self::of_code(name.into(), sentence.into(), parameters, code)
+    }
+
+    fn of_code(name: String, sentence: String, parameters: Vec<String>, code: Code) -> Self {
         Self {
-            name: name.into(),
-            sentence: sentence.into(),
+            name,
+            sentence,
             phase: Phase::Rule,
-            parameters: parameters.into_iter().map(Into::into).collect(),
-            code: Code::Closure(Arc::new(move |arguments, context| {
-                Box::pin(check(arguments, context))
-            })),
+            paths: parameters.iter().map(Path::bare).collect(),
+            parameters,
+            code,
         }
     }
 
@@ -115,13 +124,12 @@ impl Rule {
         parameters: Vec<String>,
         callback: Callback<()>,
     ) -> Self {
-        Self {
-            name: name.to_owned(),
+        Self::of_code(
+            name.to_owned(),
             sentence,
-            phase: Phase::Rule,
             parameters,
-            code: Code::Function(callback),
-        }
+            Code::Function(callback),
+        )
     }
 
     /// Makes the rule's failure a problem of the one argument that the rule takes.
@@ -229,11 +237,21 @@ impl Kind for Rule {
         }
         // rustc has checked the parameters of a function.
         if self.is_a_closure() {
-            for parameter in &self.parameters {
-                own.reach(&Path::bare(parameter))?;
+            for path in &self.paths {
+                own.reach(path)?;
             }
         }
+        for parameter in self
+            .parameters()
+            .filter_map(|name| own.input.parameter(name))
+        {
+            check_default_path(own, &parameter.name, &parameter.node)?;
+        }
         Ok(())
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        self.paths.iter().collect()
     }
 
     fn reads_values(&self) -> bool {
@@ -295,13 +313,7 @@ impl Stored for Rule {
     }
 
     fn from_form(Form { name, parameters }: Form) -> Self {
-        Self {
-            name,
-            sentence: String::new(),
-            phase: Phase::Rule,
-            parameters,
-            code: Code::Missing,
-        }
+        Self::of_code(name, String::new(), parameters, Code::Missing)
     }
 
     fn compare(old: &[&Self], new: &[&Self]) -> Vec<Difference> {

@@ -223,6 +223,15 @@ impl Phrasebook for English {
                  one that is missing, old, used or for other values is refused.",
                 lookups.join(" or ")
             ),
+            Refusal::StillRunning {
+                tool,
+                running,
+                wait_ms,
+            } => format!(
+                "{tool} must wait for a call of {running} that has not ended. Once it has, or \
+                 in {} at the latest, repeat the lookup and then this call.",
+                wait(*wait_ms)
+            ),
             Refusal::TooLate {
                 tool,
                 earlier,

@@ -216,6 +216,15 @@ impl Phrasebook for Portuguese {
                  um comprovante ausente, vencido, já usado ou de outros valores é recusado.",
                 lookups.join(" ou ")
             ),
+            Refusal::StillRunning {
+                tool,
+                running,
+                wait_ms,
+            } => format!(
+                "{tool} precisa esperar uma chamada de {running} que ainda não terminou. Quando \
+                 ela terminar, ou no máximo em {}, repita a consulta e depois esta chamada.",
+                wait(*wait_ms)
+            ),
             Refusal::TooLate {
                 tool,
                 earlier,

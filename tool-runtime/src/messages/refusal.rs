@@ -59,6 +59,12 @@ pub(crate) enum Refusal<'a> {
         advice: &'a str,
         lookups: Vec<&'a str>,
     },
+    /// A call of `running` makes each lookup stale until it ends, which is within `wait_ms`.
+    StillRunning {
+        tool: &'a str,
+        running: &'a str,
+        wait_ms: u64,
+    },
     TooLate {
         tool: &'a str,
         earlier: EarlierCall<'a>,

@@ -1,6 +1,6 @@
 //! A whole schema: its root and its recursive definitions.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::foreign::Misspelling;
 use super::node::{Node, Property};
@@ -26,6 +26,7 @@ struct Tree {
     #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
     size: usize,
     misspellings: Vec<Misspelling>,
+    has_file_paths: OnceLock<bool>,
 }
 
 /// A recursive definition. All others are inlined.
@@ -45,6 +46,7 @@ impl Schema {
             definitions,
             size,
             misspellings: Vec::new(),
+            has_file_paths: OnceLock::new(),
         }))
     }
 
@@ -79,9 +81,14 @@ impl Schema {
     /// Marks a parameter as sensitive, in a schema that has just been parsed and has no clone yet.
     /// It gives `None` if there is no such parameter.
     pub(crate) fn with_secret(mut self, parameter: &str) -> Option<Self> {
-        let mut properties = Arc::get_mut(&mut self.0)?.root.properties.iter_mut();
-        properties.find(|own| own.name == parameter)?.node.sensitive = true;
+        self.parameter_mut(parameter)?.sensitive = true;
         Some(self)
+    }
+
+    /// It is `None` too if the schema has a clone.
+    pub(super) fn parameter_mut(&mut self, name: &str) -> Option<&mut Node> {
+        let mut properties = Arc::get_mut(&mut self.0)?.root.properties.iter_mut();
+        Some(&mut properties.find(|own| own.name == name)?.node)
     }
 
     /// Whether the value under this key of the root must not be repeated. An unknown key may be a
@@ -89,6 +96,11 @@ impl Schema {
     pub(crate) fn may_be_secret(&self, key: &str) -> bool {
         self.parameter(key)
             .is_none_or(|parameter| parameter.node.sensitive)
+    }
+
+    /// Where [`has_file_paths`](Self::has_file_paths) keeps its answer, since every call asks.
+    pub(super) fn file_paths_cache(&self) -> &OnceLock<bool> {
+        &self.0.has_file_paths
     }
 
     pub(super) fn definitions(&self) -> &[RecursiveDefinition] {

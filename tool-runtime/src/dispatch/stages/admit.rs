@@ -142,6 +142,7 @@ async fn admit_guarded<'a>(
         waived,
         receipts: terms.receipts.as_deref(),
         others: &*session.dispatcher.tools,
+        borrowed: &call.entry.watchers.borrowed,
     };
     let grant = pass_guards(call, candidate, terms).await?;
     decoded.ready = Arc::into_inner(ready)

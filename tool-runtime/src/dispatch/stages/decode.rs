@@ -4,7 +4,7 @@ use super::resolve::Resolved;
 use crate::arguments::Ready;
 use crate::dispatch::defaults::with_defaults;
 use crate::error::{Repair, ToolError};
-use crate::guard::{Kind, Values, clean_file_paths};
+use crate::guard::{Values, clean_file_paths};
 use crate::json::Json;
 use crate::schema::Schema;
 
@@ -20,6 +20,7 @@ pub(super) struct Readable<'a> {
     /// What the body's values were decoded from.
     pub sent: Json<'a>,
     with_defaults: Json<'a>,
+    uncleaned: Option<Json<'a>>,
 }
 
 pub(super) fn values<'v>(readable: Option<&'v Readable<'v>>, schema: &'v Schema) -> Values<'v> {
@@ -27,6 +28,7 @@ pub(super) fn values<'v>(readable: Option<&'v Readable<'v>>, schema: &'v Schema)
         schema,
         sent: readable.map_or(&Json::Null, |readable| &readable.sent),
         arguments: readable.map_or(&Json::Null, |readable| &readable.with_defaults),
+        uncleaned: readable.and_then(|readable| readable.uncleaned.as_ref()),
         result: None,
         result_schema: None,
     }
@@ -50,18 +52,22 @@ pub(super) fn decode<'a>(
     }
     let arguments = reader.read_with_json(text, repairs)?;
     let mut ready = arguments.ready;
-    let mut sent = arguments.json.unwrap_or(Json::Null);
-
-    let read = call.guards.kinds().flat_map(Kind::paths);
-    let read = read.chain(call.entry.watchers.paths());
-    if clean_file_paths(&tool.name, &tool.input, &mut sent, read, tool.language)? {
-        // The cleaned path must satisfy the schema too, or `..` would lead out of a pattern.
-        ready = reader.read(&sent.to_string(), repairs)?.ready;
-    }
-    let readable = Readable {
+    let sent = arguments.json.unwrap_or(Json::Null);
+    let mut readable = Readable {
         with_defaults: with_defaults(&tool.input, &sent)?,
         sent,
+        uncleaned: None,
     };
+
+    if call.has_guarded_file_paths() {
+        let sent = &mut readable.sent;
+        if clean_file_paths(&tool.name, &tool.input, sent, call.paths(), tool.language)? {
+            // The cleaned path must satisfy the schema too, or `..` would lead out of a pattern.
+            ready = reader.read(&sent.to_string(), repairs)?.ready;
+            let cleaned = with_defaults(&tool.input, sent)?;
+            readable.uncleaned = Some(std::mem::replace(&mut readable.with_defaults, cleaned));
+        }
+    }
     Ok(Decoded {
         call,
         ready,

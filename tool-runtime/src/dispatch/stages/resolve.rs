@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::dispatch::session::Session;
 use crate::dispatch::settings::Binding;
 use crate::error::{Repair, ToolError};
-use crate::guard::GuardsInForce;
+use crate::guard::{GuardsInForce, Kind, Path};
 
 #[derive(Clone, Copy)]
 pub(super) struct Resolved<'a> {
@@ -27,7 +27,20 @@ impl<'a> Resolved<'a> {
 
     /// Whether a guard of this tool or of another needs the call's values.
     pub(super) fn is_read_by_guards(self) -> bool {
-        self.guards.reads_values() || !self.entry.watchers.is_empty()
+        self.guards.reads_values()
+            || !self.entry.watchers.is_empty()
+            || self.has_guarded_file_paths()
+    }
+
+    /// The places in the call that a guard of this tool or of another reads.
+    pub(super) fn paths(self) -> impl Iterator<Item = &'a Path> {
+        let own = self.guards.kinds().flat_map(Kind::paths);
+        own.chain(self.entry.watchers.paths())
+    }
+
+    /// Whether one of those places may hold a file path.
+    pub(super) fn has_guarded_file_paths(self) -> bool {
+        self.tool().input.has_file_paths() && self.paths().next().is_some()
     }
 }
 

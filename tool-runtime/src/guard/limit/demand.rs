@@ -96,8 +96,12 @@ fn additions(
         Measure::Distinct(path) => columns.push(Column::new(path, crossing)),
         Measure::Calls | Measure::Successes => {}
     }
+    let values = match form {
+        Form::Old => call.values.before_cleaning(),
+        _ => call.values,
+    };
     let mut additions = Additions::new();
-    for row in rows(&columns, call.values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
+    for row in rows(&columns, values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
         let (group, measured) = row.split_at(limit.per.len());
         let values: Vec<&str> = group.iter().map(|cell| cell.short(form)).collect();
         let addition = additions.entry(key(&values)).or_default();

@@ -95,8 +95,18 @@ impl Kind for Limit {
             let types = own.reach(path).map_or(Types::ANY, |reach| reach.types);
             keys.push((path, types));
         }
+        // Tools that spelt one value in two ways would count it in two tallies.
+        let mut meanings = Vec::new();
+        for path in self.counted_paths() {
+            meanings.push(own.reach(path).ok().and_then(|reach| reach.meaning()));
+        }
         // One tool's refusal says what is left, which would tell what another has spent.
-        let terms = (self.measure.keyword(), self.max, self.restriction.span);
+        let terms = (
+            self.measure.keyword(),
+            self.max,
+            self.restriction.span,
+            meanings,
+        );
         Some(SharedLimit {
             name: self.name.as_deref()?,
             terms: format!("{terms:?} {}", self.sums_a_secret(own.input)),

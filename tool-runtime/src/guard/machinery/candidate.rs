@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
+use super::borrowed::BorrowedMeanings;
 use super::reach::Signature;
 use super::windows::Windows;
 use crate::arguments::Ready;
@@ -38,6 +39,7 @@ pub(crate) struct Candidate<'a> {
     /// Where receipts stand in for a conversation: the one that was sent for each prerequisite.
     pub receipts: Option<&'a [String]>,
     pub others: &'a dyn Others,
+    pub borrowed: &'a BorrowedMeanings,
 }
 
 impl Candidate<'_> {
@@ -77,7 +79,19 @@ pub(crate) struct Values<'a> {
     pub sent: &'a Json<'a>,
     /// With the defaults at every depth, as the body gets them.
     pub arguments: &'a Json<'a>,
+    /// The same with each file path as it was sent, if cleaning changed one.
+    pub uncleaned: Option<&'a Json<'a>>,
     /// What the model was shown of the result, once there is one.
     pub result: Option<&'a Json<'a>>,
     pub result_schema: Option<&'a Schema>,
+}
+
+impl Values<'_> {
+    /// The values that release 0.1.0 made its keys from.
+    pub(in crate::guard) fn before_cleaning(self) -> Self {
+        Self {
+            arguments: self.uncleaned.unwrap_or(self.arguments),
+            ..self
+        }
+    }
 }

@@ -57,8 +57,9 @@ pub(in crate::guard) fn with_receipt(key: &str, receipt: &str) -> String {
     digest(["", "receipt", key, receipt])
 }
 
-/// The same `key` for every lookup that has a receipt. It uses them up, and permits nothing.
-pub(in crate::guard) fn with_any_receipt(key: &str) -> String {
+/// An alias by which a use of `key` ends a lookup that `key` does not find: one with a receipt, or
+/// one that spelt its values otherwise. It permits nothing.
+pub(in crate::guard) fn only_to_use_up(key: &str) -> String {
     format!("any:{key}")
 }
 

@@ -96,7 +96,7 @@ pub(crate) trait Kind: Sync {
     /// Adds the window over which it counts the calls of its own `tool`.
     fn add_windows(&self, _tool: &str, _: &mut Windows) {}
 
-    /// The places in its own tool's arguments that it compares or counts.
+    /// The places in its own tool's arguments that it reads.
     fn paths(&self) -> Vec<&Path> {
         Vec::new()
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::candidate::Values;
 use super::cell::{Cell, Form};
-use super::keys::{found_nothing, lookup_key, running, with_any_receipt, with_receipt};
+use super::keys::{found_nothing, lookup_key, only_to_use_up, running, with_receipt};
 use super::kind::is_zero;
 use super::reach::Signature;
 use super::rows::{Crossing, Row, TooMany};
@@ -26,6 +26,11 @@ const OF_LOOKUPS: Comparison = Comparison {
     max_rows: MAX_MATCHES,
 };
 
+const OF_USES: Comparison = Comparison {
+    form: Form::Merged,
+    ..OF_LOOKUPS
+};
+
 /// The ways in which the guards of a catalog ask for the lookups of one tool.
 #[derive(Clone, Default)]
 pub(crate) struct LookupWatchers {
@@ -38,6 +43,16 @@ pub(crate) struct LookupWatchers {
 struct Asking {
     keys: Vec<WatchedKey>,
     accepts_empty: bool,
+    /// Whether it lacks some of its guard's keys, so that unrelated lookups may share it.
+    is_partial: bool,
+}
+
+/// The keys of one lookup.
+#[derive(Default)]
+struct Keys {
+    matches: BTreeSet<String>,
+    /// With `once`, the keys of the values that only may be the same. A use of one ends the lookup.
+    merged: BTreeSet<String>,
 }
 
 /// A call that has succeeded, and that a prerequisite may ask for.
@@ -89,9 +104,10 @@ impl LookupWatchers {
             }
             subsets.extend(without);
         }
-        for keys in subsets {
+        for subset in subsets {
             self.add_asking(Asking {
-                keys,
+                is_partial: subset.len() < keys.len(),
+                keys: subset,
                 accepts_empty: terms.accepts_empty,
             });
         }
@@ -130,25 +146,31 @@ impl LookupWatchers {
 
     pub(crate) fn record(&self, lookup: &Lookup<'_>) -> Recording {
         let mut recording = Recording::default();
-        let mut matches = BTreeSet::new();
+        let mut keys = Keys::default();
         for asking in &self.askings {
-            match asking.matches(lookup) {
-                Ok(more) if matches.len() + more.len() <= MAX_MATCHES => matches.extend(more),
+            match asking.keys(lookup, self.is_used_up) {
+                Ok(more) if keys.matches.len() + more.matches.len() <= MAX_MATCHES => {
+                    keys.matches.extend(more.matches);
+                    keys.merged.extend(more.merged);
+                }
                 _ => recording.is_partial = true,
             }
         }
         for asking in &self.askings {
-            asking.contradict(lookup, &matches, &mut recording);
+            asking.contradict(lookup, &keys.matches, &mut recording);
         }
         if self.is_used_up {
             let is_free = |key: &String| is_zero(Place::Own, running(key), true);
-            recording.checks = matches.iter().map(is_free).collect();
+            recording.checks = keys.matches.union(&keys.merged).map(is_free).collect();
         }
-        self.add_marks(lookup, matches.into_iter().collect(), &mut recording);
+        self.add_marks(lookup, &keys, &mut recording);
         recording
     }
 
-    fn add_marks(&self, lookup: &Lookup<'_>, matches: Vec<String>, recording: &mut Recording) {
+    fn add_marks(&self, lookup: &Lookup<'_>, keys: &Keys, recording: &mut Recording) {
+        let Keys { matches, merged } = keys;
+        let of_other_spellings = merged.difference(matches).map(|key| only_to_use_up(key));
+        let aliases: Vec<String> = matches.iter().cloned().chain(of_other_spellings).collect();
         let mark = |key: String, aliases: Vec<String>, since| Effect::Mark {
             mark: Mark {
                 key,
@@ -162,7 +184,7 @@ impl LookupWatchers {
         if let Some(place) = &place {
             recording.narrowing = Some(Effect::Narrow {
                 key: place.clone(),
-                aliases: matches.clone(),
+                aliases: aliases.clone(),
             });
             // Only a mark with an alias keeps its `began`.
             let nothing = vec![format!("none:{place}")];
@@ -172,19 +194,19 @@ impl LookupWatchers {
             return;
         }
         if let Some(receipt) = lookup.receipt {
-            let mut aliases = Vec::new();
-            for key in &matches {
-                aliases.push(with_receipt(key, receipt));
-                if self.is_used_up {
-                    aliases.push(with_any_receipt(key));
-                }
+            let mut shown: Vec<_> = matches
+                .iter()
+                .map(|key| with_receipt(key, receipt))
+                .collect();
+            if self.is_used_up {
+                shown.extend(matches.union(merged).map(|key| only_to_use_up(key)));
             }
             let key = with_receipt("", receipt);
-            recording.marks.push(mark(key, aliases, lookup.began));
+            recording.marks.push(mark(key, shown, lookup.began));
         }
         // Otherwise an equal call takes this mark's place, and so does not push other marks out.
-        let key = place.unwrap_or_else(|| digest(&matches));
-        recording.marks.push(mark(key, matches, lookup.began));
+        let key = place.unwrap_or_else(|| digest(matches));
+        recording.marks.push(mark(key, aliases, lookup.began));
     }
 
     /// The key that lookups with the same arguments share, if a newer one replaces an older.
@@ -210,25 +232,28 @@ impl LookupWatchers {
 }
 
 impl Asking {
-    fn matches(&self, lookup: &Lookup<'_>) -> Result<BTreeSet<String>, TooMany> {
-        let mut matches = BTreeSet::new();
+    fn keys(&self, lookup: &Lookup<'_>, is_used_up: bool) -> Result<Keys, TooMany> {
+        let mut keys = Keys::default();
         if lookup.is_empty && !self.accepts_empty {
-            return Ok(matches);
+            return Ok(keys);
         }
         for row in OF_LOOKUPS.rows(&self.keys, lookup.values)? {
-            for key in self.keys_of(&row, lookup) {
-                matches.insert(if lookup.is_empty {
+            for key in self.keys_of(OF_LOOKUPS, &row, lookup) {
+                keys.matches.insert(if lookup.is_empty {
                     found_nothing(&key)
                 } else {
                     key
                 });
             }
+            if is_used_up {
+                keys.merged.extend(self.keys_of(OF_USES, &row, lookup));
+            }
         }
-        Ok(matches)
+        Ok(keys)
     }
 
-    fn keys_of(&self, row: &[Cell], lookup: &Lookup<'_>) -> Vec<String> {
-        let askings = OF_LOOKUPS.askings(&self.keys, row);
+    fn keys_of(&self, comparison: Comparison, row: &[Cell], lookup: &Lookup<'_>) -> Vec<String> {
+        let askings = comparison.askings(&self.keys, row);
         askings
             .iter()
             .map(|parts| lookup_key(lookup.tool.name, parts, None))
@@ -252,8 +277,9 @@ impl Asking {
             into.is_partial = true;
             return;
         };
-        // Each use takes a place in the store, so a long list records none.
-        let overtakes = subjects.len() == 1;
+        // Each use takes a place in the store, so a long list records none. A use costs a slower
+        // lookup its whole mark, so a key that unrelated lookups share records none either.
+        let overtakes = subjects.len() == 1 && !self.is_partial;
         for subject in subjects {
             let mut cells = subject.into_iter();
             let mut row = Row::new();
@@ -263,7 +289,7 @@ impl Asking {
                     _ => cells.next(),
                 });
             }
-            for key in self.keys_of(&row, lookup) {
+            for key in self.keys_of(OF_LOOKUPS, &row, lookup) {
                 let if_empty = self.accepts_empty.then(|| found_nothing(&key));
                 if given.contains(&key) || if_empty.as_ref().is_some_and(|key| given.contains(key))
                 {

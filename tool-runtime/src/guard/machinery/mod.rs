@@ -2,6 +2,8 @@
 //!
 //! Each kind of guard has a file in the folder above, and implements [`Kind`](kind::Kind).
 
+pub(super) mod binder;
+pub(super) mod borrowed;
 pub(crate) mod callback;
 pub(super) mod candidate;
 pub(super) mod cell;

@@ -115,39 +115,6 @@ impl CallPattern {
         self.keys.iter().filter_map(Key::my_path)
     }
 
-    /// Adds the columns that this side of its keys needs. `whole` is how a key between two bare
-    /// parameters reads a list.
-    pub(in crate::guard) fn add_my_columns(&self, whole: Crossing, columns: &mut Vec<Column>) {
-        for column in self.keys.iter().filter_map(|key| key.my_column(whole)) {
-            if !columns.contains(&column) {
-                columns.push(column);
-            }
-        }
-    }
-
-    /// Each key, with this side's value in one row of a table that has those columns.
-    pub(in crate::guard) fn bind(
-        &self,
-        whole: Crossing,
-        columns: &[Column],
-        row: &[Cell],
-    ) -> Vec<BoundKey<'_>> {
-        let mut bound = Vec::new();
-        for key in &self.keys {
-            let cell = match (&key.mine, key.my_column(whole)) {
-                (Mine::Literal(value), _) => Cell::of_literal(value, None),
-                (_, own) => {
-                    let place = columns
-                        .iter()
-                        .position(|column| Some(column) == own.as_ref());
-                    place.map_or(Cell::Absent, |place| row[place].clone())
-                }
-            };
-            bound.push(BoundKey { key, cell });
-        }
-        bound
-    }
-
     pub(in crate::guard) fn check(
         &self,
         own: Signature<'_>,
@@ -290,11 +257,7 @@ impl Key {
         Column::new(&self.theirs, self.crossing(whole))
     }
 
-    fn my_column(&self, whole: Crossing) -> Option<Column> {
-        Some(Column::new(self.my_path()?, self.crossing(whole)))
-    }
-
-    fn crossing(&self, whole: Crossing) -> Crossing {
+    pub(super) fn crossing(&self, whole: Crossing) -> Crossing {
         if self.is_whole() {
             whole
         } else {

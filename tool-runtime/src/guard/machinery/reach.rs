@@ -55,6 +55,11 @@ impl<'a> ResultShape<'a> {
             Self::Unknown => true,
         }
     }
+
+    /// Whether it is JSON of which the tool says no more, as a `serde_json::Value` is.
+    pub(in crate::guard) fn is_untyped(self) -> bool {
+        matches!(self, Self::Json(schema) if schema.root().types == Types::ANY)
+    }
 }
 
 /// The schemas of the values that a path reaches.
@@ -93,7 +98,7 @@ impl<'a> Signature<'a> {
                 ));
             }
         };
-        check_default(tool, path, start)?;
+        check_default(self, path, start)?;
         let mut nodes = leaves(schema, [start]);
         for step in &path.steps {
             if nodes.iter().any(|node| is_open(node)) {
@@ -101,7 +106,7 @@ impl<'a> Signature<'a> {
             }
             let inner: Vec<&Node> = nodes.iter().flat_map(|node| children(node, step)).collect();
             for node in &inner {
-                check_default(tool, path, node)?;
+                check_default(self, path, node)?;
             }
             nodes = leaves(schema, inner);
             if nodes.is_empty() {
@@ -141,6 +146,12 @@ impl Reach<'_> {
         self.nodes.iter().find_map(|node| node.meaning())
     }
 
+    /// The meaning that every value here has.
+    pub(in crate::guard) fn only_meaning(&self) -> Option<Meaning> {
+        let first = self.meaning();
+        first.filter(|_| self.nodes.iter().all(|node| node.meaning() == first))
+    }
+
     pub(in crate::guard) fn allows(&self, literal: &Value) -> bool {
         let value = Json::from(literal);
         if self.nodes.is_empty() {
@@ -163,13 +174,40 @@ impl Reach<'_> {
     }
 }
 
-fn check_default(tool: &str, path: &Path, node: &Node) -> Result<(), String> {
-    if !node.has_an_unseen_default {
+fn check_default(tool: Signature<'_>, path: &Path, node: &Node) -> Result<(), String> {
+    if node.has_an_unseen_default {
+        return Err(format!(
+            "a guard would not see the default of `{path}` in `{}`, which is not in the schema; \
+             derive `Serialize` for its type and remove `skip_serializing_if`, or make it an \
+             `Option`",
+            tool.name
+        ));
+    }
+    if path.is_result() {
+        return Ok(());
+    }
+    check_default_path(tool, &path.to_string(), node)
+}
+
+/// Refuses a default that would be refused if a call sent it: a relative file path.
+pub(in crate::guard) fn check_default_path(
+    tool: Signature<'_>,
+    place: &str,
+    node: &Node,
+) -> Result<(), String> {
+    let Some(default) = node.default.as_ref().and_then(Value::as_str) else {
+        return Ok(());
+    };
+    let refuses_it = |leaf: &&Node| leaf.meaning() == Some(Meaning::Path) && !leaf.has_a_pattern();
+    if std::path::Path::new(default).is_absolute()
+        || !leaves(tool.input, [node]).iter().any(refuses_it)
+    {
         return Ok(());
     }
     Err(format!(
-        "a guard would not see the default of `{path}` in `{tool}`, which is not in the schema; \
-         derive `Serialize` for its type and remove `skip_serializing_if`, or make it an `Option`"
+        "a guard reads the file path `{place}` of `{}`, whose default {default:?} is relative; \
+         make the default absolute, or say with a `pattern` which relative paths are allowed",
+        tool.name
     ))
 }
 

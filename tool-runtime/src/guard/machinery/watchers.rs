@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::borrowed::BorrowedMeanings;
 use super::candidate::Candidate;
 use super::cell::Form;
 use super::keys::{reset_key, start_key};
@@ -27,6 +28,8 @@ const OF_STARTS: Comparison = Comparison {
 pub(crate) struct Watchers {
     pub lookups: LookupWatchers,
     starts: Vec<StartWatch>,
+    /// For the tool's own guards. It is kept here since it too comes from the whole catalog.
+    pub borrowed: BorrowedMeanings,
 }
 
 #[derive(Clone, PartialEq)]
@@ -61,6 +64,7 @@ impl Watchers {
     pub(crate) fn absorb(&mut self, other: &Self) {
         self.lookups.absorb(&other.lookups);
         self.absorb_starts(other);
+        self.borrowed.absorb(&other.borrowed);
     }
 
     pub(crate) fn absorb_starts(&mut self, other: &Self) {

@@ -237,6 +237,11 @@ fn refusals(said: &mut Said) {
         },
         Refusal::Denied { reason: None },
         Refusal::Denied { reason: Some("y") },
+        Refusal::StillRunning {
+            tool,
+            running: "edit",
+            wait_ms: 600_000,
+        },
         Refusal::AfterAFailedWrite { tool },
         Refusal::BehindApproval { tool },
     ]);

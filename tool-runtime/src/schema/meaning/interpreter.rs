@@ -5,7 +5,6 @@ use crate::error::Problem;
 use crate::json::Json;
 use crate::messages::Fault;
 use crate::schema::check::Walk;
-use crate::schema::constraint::Constraint;
 use crate::schema::node::Node;
 use crate::schema::path::ValuePath;
 use crate::schema::problems::Problems;
@@ -33,8 +32,7 @@ impl Applicable<'_> {
     }
 
     fn has_a_pattern(&self) -> bool {
-        let mut constraints = self.0.iter().flat_map(|node| &node.constraints);
-        constraints.any(|one| matches!(one, Constraint::Pattern(_) | Constraint::Choices(_)))
+        self.0.iter().any(|node| node.has_a_pattern())
     }
 }
 

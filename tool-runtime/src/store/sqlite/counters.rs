@@ -77,6 +77,6 @@ impl<'a> Counters<'a> {
         let sql = "SELECT key, value FROM counters WHERE scope = ? AND is_timed = ?";
         let mut select = db.prepare(sql)?;
         let all = select.query_map((id, self.is_timed), |row| Ok((row.get(0)?, row.get(1)?)))?;
-        Ok(all.collect::<Result<_>>()?)
+        all.collect::<Result<_>>()
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn any_counts(
 
 pub(super) fn has(rows: &Rows, key: &str) -> Result<bool> {
     let sql = "SELECT 1 FROM marks WHERE scope = ? AND key = ?";
-    Ok(rows.db.prepare(sql)?.exists((rows.id, key))?)
+    rows.db.prepare(sql)?.exists((rows.id, key))
 }
 
 pub(super) fn is_unused_since(rows: &Rows, mark: &Mark, since: Stamp) -> Result<bool> {

@@ -10,7 +10,7 @@ use super::rows::Rows;
 pub(super) fn get(rows: &Rows, key: &str) -> Result<Option<String>> {
     let sql = "SELECT value FROM notes WHERE scope = ? AND key = ?";
     let value = rows.db.query_row(sql, (rows.id, key), |row| row.get(0));
-    Ok(value.optional()?)
+    value.optional()
 }
 
 pub(super) fn set(rows: &Rows, key: &str, value: &str) -> Result<()> {
@@ -24,5 +24,5 @@ pub(super) fn all(rows: &Rows) -> Result<BTreeMap<String, String>> {
     let sql = "SELECT key, value FROM notes WHERE scope = ?";
     let mut select = rows.db.prepare(sql)?;
     let notes = select.query_map([rows.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
-    Ok(notes.collect::<rusqlite::Result<_>>()?)
+    notes.collect::<rusqlite::Result<_>>()
 }

@@ -12,7 +12,7 @@ pub(super) fn by_key(rows: &Rows, key: &str, time: Time) -> Result<Option<String
     let value = rows
         .db
         .query_row(sql, (rows.id, key, time.oldest(None)), |row| row.get(0));
-    Ok(value.optional()?)
+    value.optional()
 }
 
 /// The value of the live parcel with `tag`.
@@ -21,7 +21,7 @@ pub(super) fn by_tag(rows: &Rows, tag: &str, time: Time) -> Result<Option<String
     let value = rows
         .db
         .query_row(sql, (rows.id, tag, time.oldest(None)), |row| row.get(0));
-    Ok(value.optional()?)
+    value.optional()
 }
 
 /// Oldest first.
@@ -29,7 +29,7 @@ pub(super) fn live(rows: &Rows, time: Time) -> Result<Vec<Parcel>> {
     let sql = "SELECT * FROM parcels WHERE scope = ? AND at >= ? ORDER BY at, id";
     let mut select = rows.db.prepare(sql)?;
     let parcels = select.query_map((rows.id, time.oldest(None)), from_row)?;
-    Ok(parcels.collect::<Result<_>>()?)
+    parcels.collect::<Result<_>>()
 }
 
 pub(super) fn put(rows: &Rows, parcel: &Parcel, time: Time) -> Result<()> {
@@ -51,10 +51,7 @@ pub(super) fn insert(rows: &Rows, parcel: &Parcel) -> Result<()> {
 
 pub(super) fn remove(rows: &Rows, key: &str) -> Result<Option<Parcel>> {
     let sql = "DELETE FROM parcels WHERE scope = ? AND key = ? RETURNING *";
-    Ok(rows
-        .db
-        .query_row(sql, (rows.id, key), from_row)
-        .optional()?)
+    rows.db.query_row(sql, (rows.id, key), from_row).optional()
 }
 
 /// A scope has few parcels, so going through them is cheap.

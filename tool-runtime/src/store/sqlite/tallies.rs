@@ -117,16 +117,15 @@ fn when_freed(rows: &Rows, counters: &Counters, fits: &Fits, excess: u64) -> Res
         }
     }
     let sql = "SELECT max(until) FROM timed_entries WHERE scope = ? AND key = ?";
-    Ok(rows
-        .db
-        .query_row(sql, (rows.id, &fits.key), |row| row.get(0))?)
+    rows.db
+        .query_row(sql, (rows.id, &fits.key), |row| row.get(0))
 }
 
 pub(super) fn timed_entries(rows: &Rows) -> Result<BTreeSet<Entry>> {
     let sql = "SELECT * FROM timed_entries WHERE scope = ?";
     let mut select = rows.db.prepare(sql)?;
     let entries = select.query_map([rows.id], from_row)?;
-    Ok(entries.collect::<Result<_>>()?)
+    entries.collect::<Result<_>>()
 }
 
 pub(super) fn clear_timed(rows: &Rows) -> Result<()> {

@@ -19,7 +19,7 @@ pub(super) fn recorded(rows: &Rows, key: &str) -> Result<Option<u64>> {
     let revision = rows
         .db
         .query_row(SELECT_ONE, (rows.id, key), |row| row.get(0));
-    Ok(revision.optional()?)
+    revision.optional()
 }
 
 /// The last revision at which any of these keys may have been used, or 0 if there are no keys.
@@ -59,5 +59,5 @@ pub(super) fn all(rows: &Rows) -> Result<Uses> {
 
 fn floor(rows: &Rows) -> Result<u64> {
     let sql = "SELECT use_floor FROM scopes WHERE id = ?";
-    Ok(rows.db.query_row(sql, [rows.id], |row| row.get(0))?)
+    rows.db.query_row(sql, [rows.id], |row| row.get(0))
 }
