@@ -53,9 +53,12 @@ async def a_write_needs_a_fresh_read(client: Client, notes: Path, plan: Path) ->
     assert await write(client, notes, "eggs") == "precondition_failed"
     await read(client, plan)
     assert await write(client, notes, "eggs") == "precondition_failed"
+    respelt = notes.parent / ".." / notes.parent.name / notes.name
     await read(client, notes)
+    await read(client, respelt)
     assert await write(client, notes, "eggs") == "ok"
     assert await write(client, notes, "bread") == "precondition_failed"
+    assert await write(client, respelt, "bread") == "precondition_failed"
 
 
 async def a_move_needs_approval(client: Client, notes: Path, plan: Path) -> None:

@@ -24,6 +24,7 @@ pub fn apply(client: Client) -> Client {
     client
         .with_snapshot(SNAPSHOT)
         .only(TOOLS)
+        .with_change("read_text_file", |tool| tool.file_path("path"))
         .with_change("write_file", guard_writing)
         .with_change("move_file", guard_moving)
 }
@@ -35,6 +36,7 @@ fn guard_writing(tool: DynamicTool) -> DynamicTool {
         .once()
         .reset_by(CallPattern::new("move_file"));
     tool.description("Replaces the whole text of an existing file. It cannot create a file.")
+        .file_path("path")
         .requires(fresh_read)
         .limit(Limit::successes(MAX_WRITES))
 }
