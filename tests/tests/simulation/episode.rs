@@ -53,11 +53,11 @@ impl<'a> Episode<'a> {
             interruptions: rng.u8(..4) != 0,
             clock_jumps: rng.bool(),
             lost_replies: rng.bool(),
-            lost_data: rng.bool() && stage.redis.is_some(),
+            lost_data: rng.bool() && stage.redis().is_some(),
             strict_audit: rng.u8(..4) == 0,
             named_caller: rng.u8(..4) != 0,
         };
-        let mut dispatcher = stage.reset().with_strict_audit(mix.strict_audit);
+        let mut dispatcher = stage.reset(seed).with_strict_audit(mix.strict_audit);
         if mix.named_caller {
             dispatcher = dispatcher.for_caller("ana");
             stage.world.model().name_the_caller();
@@ -92,7 +92,7 @@ impl<'a> Episode<'a> {
             _ if self.jobs.is_empty() => self.start_a_job(),
             8..13 if self.mix.interruptions => self.drop_a_job().await,
             13..16 if self.mix.interruptions => self.cancel_a_job(),
-            16..26 if self.stage.redis.is_some() => {
+            16..26 if self.stage.has_a_slow_store() => {
                 let index = self.rng.usize(..self.jobs.len());
                 self.nudge(index).await;
             }
@@ -106,7 +106,7 @@ impl<'a> Episode<'a> {
 
     /// Ends the faults, lets every job finish, and checks the agent's history.
     pub async fn settle(&mut self) {
-        if let Some(redis) = &self.stage.redis {
+        if let Some(redis) = self.stage.redis() {
             redis.recover().await;
         }
         self.finish_the_jobs().await;
@@ -431,7 +431,7 @@ impl<'a> Episode<'a> {
     }
 
     fn disturb_redis(&mut self) {
-        let Some(redis) = &self.stage.redis else {
+        let Some(redis) = self.stage.redis() else {
             return;
         };
         let mut model = self.stage.world.model();

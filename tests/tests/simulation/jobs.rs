@@ -86,7 +86,7 @@ impl Job {
         }
     }
 
-    /// Polls once, which can leave the job waiting for Redis, the model's API or the audit log.
+    /// Polls once, which can leave the job waiting for the store, the model's API or the audit log.
     pub async fn nudge(&mut self, scheduler: &Scheduler) -> Option<Ending> {
         poll_fn(|cx| Poll::Ready(self.poll(scheduler, cx))).await
     }

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use crate::simulation::episode::Episode;
 use crate::simulation::faults::FaultyRedis;
 use crate::simulation::request::Tool;
-use crate::simulation::stage::Stage;
+use crate::simulation::stage::{Backend, Stage};
 
 const EPISODE_STEPS: u64 = 200;
 
@@ -32,14 +32,20 @@ const STEPS_PER_BODY: u64 = 1000;
 
 #[tokio::test]
 async fn guards_keep_their_word_in_memory() {
-    simulate(Stage::new(None).await, 10_000).await;
+    simulate(Stage::new(Backend::Memory).await, 10_000).await;
+}
+
+#[tokio::test]
+async fn guards_keep_their_word_on_sqlite() {
+    let folder = tempfile::tempdir().unwrap();
+    simulate(Stage::new(Backend::Sqlite(folder)).await, 10_000).await;
 }
 
 #[tokio::test]
 #[ignore = "needs redis-server"]
 async fn guards_keep_their_word_on_a_redis_that_fails() {
     let redis = FaultyRedis::start().await;
-    simulate(Stage::new(Some(redis)).await, 25_000).await;
+    simulate(Stage::new(Backend::Redis(redis)).await, 25_000).await;
 }
 
 async fn simulate(stage: Stage, default_steps: u64) {

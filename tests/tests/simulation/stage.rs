@@ -1,5 +1,6 @@
 //! What is too costly to make for each episode.
 
+use tempfile::TempDir;
 use tool_runtime::agent::Endpoint;
 use tool_runtime::{Dispatcher, Store};
 use tool_tests::Clock;
@@ -16,11 +17,18 @@ pub struct Stage {
     pub log: Log,
     pub dispatcher: Dispatcher,
     pub endpoint: Endpoint,
-    pub redis: Option<FaultyRedis>,
+    backend: Backend,
+}
+
+pub enum Backend {
+    Memory,
+    /// The folder has a file for each episode.
+    Sqlite(TempDir),
+    Redis(FaultyRedis),
 }
 
 impl Stage {
-    pub async fn new(redis: Option<FaultyRedis>) -> Self {
+    pub async fn new(backend: Backend) -> Self {
         let world = World::default();
         let clock = Clock::default();
         let log = Log::default();
@@ -36,16 +44,29 @@ impl Stage {
             log,
             dispatcher,
             endpoint: agent::serve_replies().await,
-            redis,
+            backend,
         }
     }
 
+    pub fn redis(&self) -> Option<&FaultyRedis> {
+        match &self.backend {
+            Backend::Redis(redis) => Some(redis),
+            _ => None,
+        }
+    }
+
+    /// Whether a job can be left waiting for the store's answer.
+    pub fn has_a_slow_store(&self) -> bool {
+        !matches!(self.backend, Backend::Memory)
+    }
+
     /// Forgets the last episode, and gives a dispatcher with an empty store.
-    pub fn reset(&self) -> Dispatcher {
+    pub fn reset(&self, seed: u64) -> Dispatcher {
         *self.world.model() = Model::default();
-        let store = match &self.redis {
-            Some(redis) => redis.empty_store(),
-            None => Store::memory(),
+        let store = match &self.backend {
+            Backend::Memory => Store::memory(),
+            Backend::Sqlite(folder) => Store::sqlite(folder.path().join(seed.to_string())).unwrap(),
+            Backend::Redis(redis) => redis.empty_store(),
         };
         self.dispatcher.clone().with_store(store)
     }

@@ -55,7 +55,7 @@ fn play(case: Case, seed: u64, tally: &mut Tally) {
         within: policy.within.map(|seconds| seconds - 1),
         ..policy
     };
-    let mut ours = Ours::new(policy);
+    let mut ours = Ours::in_memory(policy);
     let mut dogwoods = [Dogwood::new(policy), Dogwood::new(shorter)];
 
     let mut second = 0;

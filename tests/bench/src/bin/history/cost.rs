@@ -15,7 +15,8 @@ const ROUNDS: usize = 500;
 /// A slow system gets fewer rounds.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub fn run() -> ExitCode {
+/// `ours` makes our side, on one of the stores.
+pub fn run(ours: fn(Policy) -> Ours) -> ExitCode {
     let long = match std::env::var("CALLS") {
         Ok(number) => number.parse().unwrap(),
         Err(_) => LONG,
@@ -32,7 +33,7 @@ pub fn run() -> ExitCode {
             per_caller: false,
         };
         println!("{case:?}");
-        if measure("tool-runtime", policy, long, Ours::new) > MOST_GROWTH {
+        if measure("tool-runtime", policy, long, ours) > MOST_GROWTH {
             status = ExitCode::FAILURE;
         }
         #[cfg(feature = "dogwood")]

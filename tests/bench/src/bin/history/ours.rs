@@ -1,12 +1,13 @@
-//! The policies as guards, on the store in memory.
+//! The policies as guards, on the store in memory or on SQLite.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tool_runtime::guard::{CallPattern, Limit, NotAfter, Prerequisite};
-use tool_runtime::{Catalog, Dispatcher, DynamicTool, Output, ToolError};
+use tool_runtime::{Catalog, Dispatcher, DynamicTool, Output, Store, ToolError};
 
 use crate::case::{Call, Case, Enforcer, Policy};
 
@@ -15,22 +16,39 @@ const RETENTION: Duration = Duration::from_secs(30 * 24 * 3600);
 pub struct Ours {
     dispatcher: Dispatcher,
     second: Arc<AtomicU64>,
+    /// The folder of the SQLite file, which is removed with it.
+    _folder: Option<TempDir>,
 }
 
 impl Ours {
-    pub fn new(policy: Policy) -> Self {
+    pub fn in_memory(policy: Policy) -> Self {
+        Self::new(policy, Store::memory(), None)
+    }
+
+    pub fn on_sqlite(policy: Policy) -> Self {
+        let folder = TempDir::new().unwrap();
+        let store = Store::sqlite(folder.path().join("store.sqlite")).unwrap();
+        Self::new(policy, store, Some(folder))
+    }
+
+    fn new(policy: Policy, store: Store, folder: Option<TempDir>) -> Self {
         let second = Arc::new(AtomicU64::new(0));
         let clock = second.clone();
         let tools = [tool("find"), tool("edit"), guarded(policy)];
         let catalog: Catalog = Catalog::new().with_tools(tools).unwrap();
         let dispatcher = catalog
             .bind(())
+            .with_store(store)
             .with_retention(RETENTION)
             .with_clock(move || {
                 let seconds = 1_900_000_000 + clock.load(Ordering::Relaxed);
                 SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)
             });
-        Self { dispatcher, second }
+        Self {
+            dispatcher,
+            second,
+            _folder: folder,
+        }
     }
 }
 
@@ -61,6 +79,7 @@ fn tool(name: &str) -> DynamicTool {
     let schema = json!({
         "type": "object",
         "properties": {"id": {"type": "string"}, "cents": {"type": "integer", "minimum": 0}},
+        "required": ["id", "cents"],
     });
     DynamicTool::new(name, "A tool.", schema, |arguments, _| body(arguments))
 }
