@@ -128,3 +128,30 @@ on_each_store!(
         assert_eq!(permitted(&session).await, "AC");
     }
 );
+
+#[test]
+fn a_literal_that_is_no_longer_met_ends_nothing_for_a_guard_without_it() {
+    let schema =
+        json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]});
+    let tool = |name| {
+        DynamicTool::new(name, "Acts.", schema.clone(), |arguments, _| async move {
+            Ok(arguments["id"].as_str().unwrap().into())
+        })
+    };
+    let catalog = Catalog::new().with_tools([
+        tool("find").read_only(),
+        tool("open").guard("requires(find(return = id), once)"),
+        tool("reboot").guard(r#"requires(find(return = "root"))"#),
+    ]);
+    let session = catalog.unwrap().bind(()).session();
+    for (name, id, expected) in [
+        ("find", "root", "ok"),
+        ("find", "guest", "ok"),
+        ("reboot", "root", "precondition_failed"),
+        ("open", "root", "ok"),
+        ("open", "root", "precondition_failed"),
+    ] {
+        let outcome = session.call_blocking(name, &json!({"id": id}).to_string());
+        assert_eq!(outcome.code(), expected, "{name} {id}");
+    }
+}

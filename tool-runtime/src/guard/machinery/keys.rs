@@ -52,6 +52,20 @@ pub(in crate::guard) fn found_nothing(key: &str) -> String {
     format!("empty:{key}")
 }
 
+/// The same `key` for only those guards whose `keys` have their literals in the same places.
+///
+/// One guard's literal may be the value of another's argument, and the two then share `key`. A newer
+/// lookup ends `key` for the first guard, so the second needs an alias of its own.
+pub(in crate::guard) fn for_its_literals<'k>(
+    key: &str,
+    keys: impl Iterator<Item = &'k Key>,
+) -> String {
+    let places: String = keys
+        .map(|one| if one.my_path().is_some() { '-' } else { '=' })
+        .collect();
+    format!("{places}:{key}")
+}
+
 /// The same `key` for the one lookup that has this receipt.
 pub(in crate::guard) fn with_receipt(key: &str, receipt: &str) -> String {
     digest(["", "receipt", key, receipt])

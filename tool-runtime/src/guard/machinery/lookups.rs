@@ -4,11 +4,13 @@
 //! ask for it. With a receipt it sets a second mark. A call then needs both: the receipt shows that
 //! the model saw the match, and the first mark that the match still stands.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidate::Values;
 use super::cell::{Cell, Form};
-use super::keys::{found_nothing, lookup_key, only_to_use_up, running, with_receipt};
+use super::keys::{
+    for_its_literals, found_nothing, lookup_key, only_to_use_up, running, with_receipt,
+};
 use super::kind::is_zero;
 use super::reach::Signature;
 use super::rows::{Crossing, Row, TooMany};
@@ -53,6 +55,8 @@ struct Keys {
     matches: BTreeSet<String>,
     /// With `once`, the keys of the values that only may be the same. A use of one ends the lookup.
     merged: BTreeSet<String>,
+    /// For each match that guards with different literals share, the alias of each.
+    unshared: BTreeSet<String>,
 }
 
 /// A call that has succeeded, and that a prerequisite may ask for.
@@ -146,16 +150,7 @@ impl LookupWatchers {
 
     pub(crate) fn record(&self, lookup: &Lookup<'_>) -> Recording {
         let mut recording = Recording::default();
-        let mut keys = Keys::default();
-        for asking in &self.askings {
-            match asking.keys(lookup, self.is_used_up) {
-                Ok(more) if keys.matches.len() + more.matches.len() <= MAX_MATCHES => {
-                    keys.matches.extend(more.matches);
-                    keys.merged.extend(more.merged);
-                }
-                _ => recording.is_partial = true,
-            }
-        }
+        let keys = self.keys_of(lookup, &mut recording.is_partial);
         for asking in &self.askings {
             asking.contradict(lookup, &keys.matches, &mut recording);
         }
@@ -167,10 +162,42 @@ impl LookupWatchers {
         recording
     }
 
+    fn keys_of(&self, lookup: &Lookup<'_>, is_partial: &mut bool) -> Keys {
+        let mut keys = Keys::default();
+        let mut givers: BTreeMap<String, &Asking> = BTreeMap::new();
+        for asking in &self.askings {
+            let more = match asking.keys(lookup, self.is_used_up) {
+                Ok(more) if givers.len() + more.matches.len() <= MAX_MATCHES => more,
+                _ => {
+                    *is_partial = true;
+                    continue;
+                }
+            };
+            keys.merged.extend(more.merged);
+            for key in more.matches {
+                if let Some(earlier) = givers.get(&key) {
+                    let aliases = [earlier.alias_of(&key), asking.alias_of(&key)];
+                    if aliases[0] != aliases[1] {
+                        keys.unshared.extend(aliases);
+                    }
+                } else {
+                    givers.insert(key, asking);
+                }
+            }
+        }
+        keys.matches = givers.into_keys().collect();
+        keys
+    }
+
     fn add_marks(&self, lookup: &Lookup<'_>, keys: &Keys, recording: &mut Recording) {
-        let Keys { matches, merged } = keys;
+        let Keys {
+            matches,
+            merged,
+            unshared,
+        } = keys;
         let of_other_spellings = merged.difference(matches).map(|key| only_to_use_up(key));
-        let aliases: Vec<String> = matches.iter().cloned().chain(of_other_spellings).collect();
+        let mut aliases: Vec<String> = matches.union(unshared).cloned().collect();
+        aliases.extend(of_other_spellings);
         let mark = |key: String, aliases: Vec<String>, since| Effect::Mark {
             mark: Mark {
                 key,
@@ -252,6 +279,10 @@ impl Asking {
         Ok(keys)
     }
 
+    fn alias_of(&self, key: &str) -> String {
+        for_its_literals(key, self.keys.iter().map(|watched| &watched.key))
+    }
+
     fn keys_of(&self, comparison: Comparison, row: &[Cell], lookup: &Lookup<'_>) -> Vec<String> {
         let askings = comparison.askings(&self.keys, row);
         askings
@@ -299,7 +330,7 @@ impl Asking {
                     if overtakes {
                         into.overtaking.push(Effect::Reset { key: key.clone() });
                     }
-                    into.contradicted.push(key);
+                    into.contradicted.extend([self.alias_of(&key), key]);
                 }
             }
         }

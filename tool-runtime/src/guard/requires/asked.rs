@@ -8,7 +8,7 @@ use crate::guard::machinery::binder::Binder;
 use crate::guard::machinery::borrowed::BorrowedMeanings;
 use crate::guard::machinery::candidate::Candidate;
 use crate::guard::machinery::cell::{Cell, Form};
-use crate::guard::machinery::keys::{found_nothing, lookup_key, parts};
+use crate::guard::machinery::keys::{for_its_literals, found_nothing, lookup_key, parts};
 use crate::guard::machinery::path::Path;
 use crate::guard::machinery::pattern::{BoundKey, CallPattern};
 use crate::guard::machinery::rows::{Column, Crossing};
@@ -32,6 +32,8 @@ pub(super) struct Asked<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Wanted {
     pub matches: Vec<String>,
+    /// The aliases that stay when a match is ended only for another guard.
+    pub unshared: Vec<String>,
     /// Release 0.1.0 recorded a lookup with a receipt under these keys alone.
     pub with_an_old_receipt: Vec<String>,
     /// With `once`, the key of each lookup whose values only may be the same.
@@ -100,7 +102,7 @@ impl Asked<'_> {
         let accepts_empty = guard.accepts_empty(self.lookup);
         let mut summary = vec![self.lookup.tool.clone(), accepts_empty.to_string()];
         for BoundKey { key, cell } in &self.bound {
-            summary.push(key.label());
+            summary.extend([key.label(), key.my_path().is_some().to_string()]);
             summary.extend([Form::Sent, Form::Exact].map(|form| cell.short(form).to_owned()));
         }
         summary
@@ -120,7 +122,9 @@ impl Asked<'_> {
             matches.push(key(Form::Sent, None));
         }
         let merged = || lookup_key(tool, &parts(&self.to_use_up, Form::Merged), None);
+        let alias = |key: &String| for_its_literals(key, self.bound.iter().map(|one| one.key));
         Wanted {
+            unshared: matches.iter().map(alias).collect(),
             matches,
             with_an_old_receipt: Vec::from_iter(receipt.map(|_| key(Form::Sent, receipt))),
             merged: guard.once.then(merged),

@@ -52,6 +52,7 @@ pub(super) fn demand<'a>(
                 .entry(one.summary(guard))
                 .or_insert_with(|| one.wanted(guard, receipt));
             wanted.matches.extend_from_slice(&own.matches);
+            wanted.unshared.extend_from_slice(&own.unshared);
             wanted
                 .with_an_old_receipt
                 .extend_from_slice(&own.with_an_old_receipt);
@@ -89,7 +90,7 @@ fn add_checks(
         resets,
     };
     let Some(receipt) = receipt else {
-        checks.push(fresh(wanted.matches));
+        checks.push(fresh([wanted.matches, wanted.unshared].concat()));
         return;
     };
     // The match must still stand, and the receipt must be of a fresh lookup that showed it.
@@ -97,7 +98,7 @@ fn add_checks(
     let shown = wanted.matches.iter().map(|key| with_receipt(key, receipt));
     let shown = shown.chain(old.clone()).collect();
     let standing = Check::Marked {
-        any_of: [wanted.matches, old].concat(),
+        any_of: [wanted.matches, wanted.unshared, old].concat(),
         within_ms: None,
         resets: Vec::new(),
     };
@@ -110,6 +111,7 @@ fn use_up(all: impl Iterator<Item = Wanted>, call: &Candidate<'_>, demand: &mut 
     let mut used = BTreeSet::new();
     for wanted in all {
         matches.extend(wanted.matches.into_iter().chain(wanted.merged));
+        used.extend(wanted.unshared);
         used.extend(wanted.with_an_old_receipt);
     }
     for key in matches {
