@@ -1,5 +1,6 @@
 //! The one tree: schemas are parsed into it, published from it, and calls are checked against it.
 
+mod annotations;
 mod backtracking;
 mod check;
 mod choices;
@@ -12,12 +13,14 @@ mod error;
 mod explain;
 mod finish;
 mod foreign;
+pub(crate) mod interpreter;
 #[cfg(feature = "jsonschema")]
 mod judge;
 mod key_index;
 mod limits;
 mod lookalikes;
 pub(crate) mod meaning;
+mod misspelling;
 mod near_miss;
 pub(crate) mod node;
 mod parse;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::foreign::Misspelling;
+use super::misspelling::Misspelling;
 use super::node::{Node, Property};
 
 /// A JSON Schema of which every constraint is enforced.

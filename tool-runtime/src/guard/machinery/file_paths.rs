@@ -5,7 +5,7 @@ use crate::arguments::invalid_arguments;
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Language, Setback};
-use crate::schema::meaning::Interpreter;
+use crate::schema::interpreter::Interpreter;
 use crate::schema::path::ValuePath;
 use crate::schema::{Problems, Schema};
 

@@ -15,7 +15,8 @@ use super::kind::is_zero;
 use super::reach::Signature;
 use super::rows::{Crossing, Row, TooMany};
 use super::watch::{Comparison, LookupTerms, WatchedKey};
-use crate::schema::meaning::{Interpreter, Strictness};
+use crate::schema::interpreter::Interpreter;
+use crate::schema::meaning::Strictness;
 use crate::store::{Check, Effect, Mark, Place, Stamp};
 use crate::util::token::digest;
 

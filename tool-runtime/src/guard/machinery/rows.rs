@@ -8,7 +8,8 @@ use super::cell::Cell;
 use super::path::{EACH, Path};
 use crate::json::Json;
 use crate::schema::Schema;
-use crate::schema::meaning::{Applicable, Interpreter, Meaning};
+use crate::schema::interpreter::{Applicable, Interpreter};
+use crate::schema::meaning::Meaning;
 
 #[derive(Clone, PartialEq)]
 pub(in crate::guard) struct Column {

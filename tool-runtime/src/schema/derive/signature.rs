@@ -8,13 +8,13 @@ use super::contradictions::check_consistency;
 use super::declared::ArgConstraint;
 use super::inherit::restore;
 use super::lift::{FlattenedGroup, lift};
+use super::meanings::mark_a_string;
 use super::normalise::{self, Contract, normalise};
 use super::probe::{Complaint, Offer, probe};
 use super::{buffered, losses};
 use crate::messages::Language;
 use crate::schema::error::SchemaError;
 use crate::schema::limits;
-use crate::schema::meaning::probe::mark_a_string;
 use crate::schema::parse::{self, SENSITIVE, Source};
 use crate::schema::tree::Schema;
 

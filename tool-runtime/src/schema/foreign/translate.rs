@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::dialect::{KeywordValue, is_kept_annotation};
-use super::misspelling::Misspelling;
 use super::resources::{Resources, Target};
 use super::respell::{add, respell};
 use crate::schema::error::SchemaError;
 use crate::schema::limits::{MAX_DEPTH, bytes, spend, too_deep};
+use crate::schema::misspelling::Misspelling;
 use crate::schema::path;
 use crate::util::budget::Budget;
 use crate::util::text::shorten;

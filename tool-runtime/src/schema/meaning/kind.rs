@@ -8,10 +8,6 @@ use tool_syntax::format::{is_uuid, normalised_uri};
 
 use super::{numbers, times};
 use crate::json::Json;
-use crate::schema::constraint::Constraint;
-use crate::schema::node::Node;
-use crate::schema::tree::Schema;
-use crate::schema::types::Types;
 
 /// What a string or a number stands for. Snapshots hold these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,55 +99,6 @@ impl Meaning {
     }
 }
 
-impl Node {
-    /// What the values of this node stand for, if they have more than one spelling.
-    pub(crate) fn meaning(&self) -> Option<Meaning> {
-        if self.is_decimal {
-            return Some(Meaning::Decimal);
-        }
-        let enforced = self.constraints.iter().filter_map(|one| match one {
-            Constraint::Format(format) => Some(format.name),
-            _ => None,
-        });
-        let mut formats = enforced
-            .chain(self.width)
-            .chain(self.unknown_format.as_deref());
-        self.marked_as
-            .or_else(|| formats.find_map(Meaning::of_format))
-    }
-
-    /// Whether its author has said which texts are allowed.
-    pub(crate) fn has_a_pattern(&self) -> bool {
-        let mut constraints = self.constraints.iter();
-        constraints.any(|one| matches!(one, Constraint::Pattern(_) | Constraint::Choices(_)))
-    }
-}
-
-impl Schema {
-    /// Marks a parameter as a file path or a list of them, in a schema that has no clone yet. It
-    /// gives `None` if there is no such parameter, or if the parameter holds no strings.
-    pub(crate) fn with_file_path(mut self, parameter: &str) -> Option<Self> {
-        let mut node = self.parameter_mut(parameter)?;
-        if node.items.is_some() {
-            node = node.items.as_mut()?;
-        }
-        if !node.types.has(Types::STRING) {
-            return None;
-        }
-        node.marked_as = Some(Meaning::Path);
-        Some(self)
-    }
-
-    /// Whether any value that it describes is a file path.
-    pub(crate) fn has_file_paths(&self) -> bool {
-        *self.file_paths_cache().get_or_init(|| {
-            let mut is_found = false;
-            self.visit(&mut |_, node| is_found |= node.meaning() == Some(Meaning::Path));
-            is_found
-        })
-    }
-}
-
 /// Quotes and backslashes in a mailbox are only syntax: `"ana"@x.com` is `ana@x.com`.
 fn merged_email(text: &str) -> String {
     text.replace(['"', '\\'], "").to_lowercase()
@@ -180,7 +127,7 @@ fn uuid(text: &str) -> Option<String> {
 }
 
 /// `text` without `.`, `..` and doubled or final separators. The disk is not touched.
-pub(super) fn cleaned_path(text: &str) -> String {
+pub(in crate::schema) fn cleaned_path(text: &str) -> String {
     let mut cleaned = PathBuf::new();
     for component in Path::new(text).components() {
         match (component, cleaned.components().next_back()) {

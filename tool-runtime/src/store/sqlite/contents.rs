@@ -4,7 +4,8 @@ use super::counters::Counters;
 use super::error::Result;
 use super::rows::Rows;
 use super::{marks, notes, parcels, tallies, uses};
-use crate::store::{Contents, Time};
+use crate::store::contents::Contents;
+use crate::store::scope::Time;
 
 pub(super) fn read(rows: &Rows, time: Time) -> Result<Contents> {
     Ok(Contents {

@@ -5,7 +5,8 @@ use rusqlite::Connection;
 use super::error::Result;
 use super::rows::Rows;
 use super::{marks, parcels, tallies, uses};
-use crate::store::{Entry, Mark, Parcel, Stamp, Time};
+use crate::store::items::{Entry, Mark, Parcel, Stamp};
+use crate::store::scope::Time;
 
 /// What one transaction spent in one scope.
 pub(super) struct Spending {

@@ -7,10 +7,13 @@ use super::database::Database;
 use super::give_back::{Spending, give_back};
 use super::transaction::Ending;
 use super::{contents, file, life, transaction};
-use crate::store::{
-    Backend, Commit, Contents, Ledger, Scope, Stamp, StoreError, StoreFuture, Time, Transaction,
-    Verdict,
-};
+use crate::store::backend::{Backend, Ledger, StoreFuture};
+use crate::store::contents::Contents;
+use crate::store::error::StoreError;
+use crate::store::items::Stamp;
+use crate::store::scope::{Scope, Time};
+use crate::store::transaction::Transaction;
+use crate::store::verdict::{Commit, Verdict};
 use crate::util::sync::lock;
 
 pub(in crate::store) struct Sqlite(Arc<Database>);

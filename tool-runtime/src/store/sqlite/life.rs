@@ -6,7 +6,7 @@ use super::database::clamped;
 use super::error::Result;
 use super::rows::Rows;
 use super::{marks, parcels, tallies, uses};
-use crate::store::{Scope, Time};
+use crate::store::scope::{Scope, Time};
 
 /// Brings a scope up to the present. Every operation starts with this.
 pub(super) fn touch<'a>(db: &'a Connection, scope: &Scope, time: Time) -> Result<Rows<'a>> {

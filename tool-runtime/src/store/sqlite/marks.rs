@@ -3,7 +3,8 @@
 use super::error::Result;
 use super::rows::Rows;
 use super::uses;
-use crate::store::{Mark, Scope, Stamp, Time};
+use crate::store::items::{Mark, Stamp};
+use crate::store::scope::{Scope, Time};
 
 const DELETE_ONE: &str = "DELETE FROM marks WHERE scope = ? AND key = ?";
 

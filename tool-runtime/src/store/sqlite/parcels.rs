@@ -4,7 +4,8 @@ use rusqlite::{OptionalExtension, Row};
 
 use super::error::Result;
 use super::rows::Rows;
-use crate::store::{Parcel, Scope, Time};
+use crate::store::items::Parcel;
+use crate::store::scope::{Scope, Time};
 
 /// The value of the live parcel under `key`.
 pub(super) fn by_key(rows: &Rows, key: &str, time: Time) -> Result<Option<String>> {

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension};
 
 use super::error::Result;
-use crate::store::Stamp;
+use crate::store::items::Stamp;
 
 pub(super) struct Rows<'a> {
     pub db: &'a Connection,

@@ -8,7 +8,10 @@ use super::counters::Counters;
 use super::database::clamped;
 use super::error::Result;
 use super::rows::Rows;
-use crate::store::{Entry, Failure, Fits, Time};
+use crate::store::items::Entry;
+use crate::store::scope::Time;
+use crate::store::transaction::Fits;
+use crate::store::verdict::Failure;
 
 pub(super) fn add(rows: &Rows, entry: &Entry) -> Result<()> {
     if let Some(until) = entry.until {

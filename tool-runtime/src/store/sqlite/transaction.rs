@@ -6,7 +6,10 @@ use super::error::Result;
 use super::give_back::{Spending, Spent};
 use super::rows::Rows;
 use super::{life, marks, notes, parcels, tallies, uses};
-use crate::store::{Check, Effect, Failure, Place, Read, Scope, Stamp, Time, Transaction};
+use crate::store::items::Stamp;
+use crate::store::scope::{Scope, Time};
+use crate::store::transaction::{Check, Effect, Place, Read, Transaction};
+use crate::store::verdict::Failure;
 
 pub(super) enum Ending {
     Refused(Vec<Failure>),

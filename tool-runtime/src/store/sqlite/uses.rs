@@ -4,7 +4,8 @@ use rusqlite::OptionalExtension;
 
 use super::error::Result;
 use super::rows::Rows;
-use crate::store::{Scope, Uses};
+use crate::store::contents::Uses;
+use crate::store::scope::Scope;
 
 const SELECT_ONE: &str = "SELECT revision FROM uses WHERE scope = ? AND key = ?";
 

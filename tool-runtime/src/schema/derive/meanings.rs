@@ -5,8 +5,8 @@
 
 use serde_json::{Value, json};
 
-use super::kind::Meaning;
-use crate::schema::derive::Offer;
+use super::probe::Offer;
+use crate::schema::meaning::Meaning;
 use crate::schema::parse::MEANING;
 
 /// Marks `schema`, which is what schemars wrote for one place, if that is such a string.

@@ -1,14 +1,14 @@
 //! Follows a value through its schema, to learn what each part of it means.
 
-use super::kind::{Meaning, Strictness, cleaned_path};
+use super::check::Walk;
+use super::meaning::{Meaning, Strictness, cleaned_path};
+use super::node::Node;
+use super::path::ValuePath;
+use super::problems::Problems;
+use super::tree::Schema;
 use crate::error::Problem;
 use crate::json::Json;
 use crate::messages::Fault;
-use crate::schema::check::Walk;
-use crate::schema::node::Node;
-use crate::schema::path::ValuePath;
-use crate::schema::problems::Problems;
-use crate::schema::tree::Schema;
 use crate::util::budget::Budget;
 
 /// The nodes that describe one value, with references followed and each union narrowed to the
