@@ -41,7 +41,7 @@ pub use self::kinds::Guard;
 pub(crate) use self::kinds::Guards;
 pub use self::limit::Limit;
 pub(crate) use self::machinery::callback;
-pub(crate) use self::machinery::candidate::{Candidate, Others, Values};
+pub(crate) use self::machinery::candidate::{Candidate, Others};
 pub(crate) use self::machinery::claim::{Claim, Objection};
 pub(crate) use self::machinery::file_paths::clean_file_paths;
 pub(crate) use self::machinery::kind::{Demand, Judgement, Kind, Phase, SharedLimit};
@@ -52,6 +52,7 @@ pub(crate) use self::machinery::reach::{ResultShape, Signature};
 pub(crate) use self::machinery::renaming::Renaming;
 #[cfg(feature = "mcp")]
 pub(crate) use self::machinery::restriction::NO_CHOSEN_STORE;
+pub(crate) use self::machinery::values::Values;
 pub(crate) use self::machinery::watch::Watch;
 pub(crate) use self::machinery::watchers::Watchers;
 pub(crate) use self::machinery::windows::{ScopeWindows, Windows};

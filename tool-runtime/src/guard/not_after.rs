@@ -7,7 +7,7 @@ use tool_syntax::guard as syntax;
 
 use super::machinery::binder::Binder;
 use super::machinery::borrowed::BorrowedMeanings;
-use super::machinery::candidate::{Candidate, Others, Values};
+use super::machinery::candidate::{Candidate, Others};
 use super::machinery::cell::{self, Cell};
 use super::machinery::keys::{parts, start_key};
 use super::machinery::kind::{
@@ -19,6 +19,7 @@ use super::machinery::reach::Signature;
 use super::machinery::renaming::Renaming;
 use super::machinery::restriction::{Restriction, restriction_methods, wait_ms};
 use super::machinery::rows::{Crossing, TooMany, rows};
+use super::machinery::values::Values;
 use super::machinery::watch::{Purpose, Watch};
 use super::machinery::windows::{Subject, Windows};
 use crate::error::ToolError;
@@ -189,7 +190,7 @@ impl Kind for NotAfter {
             let wait_ms = wait_ms(failures, call);
             let refusal = Refusal::TooLate {
                 tool: call.tool,
-                earlier: self.earlier.advised(&items[failures[0].check], call),
+                earlier: call.advised(&self.earlier, &items[failures[0].check]),
                 wait_ms,
             };
             let error =

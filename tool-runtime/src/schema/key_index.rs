@@ -1,21 +1,9 @@
 //! The keys that one node names, found by any spelling that a lenient decoder would match.
 
-use std::sync::OnceLock;
-
 use serde_json::Value;
 
 use super::delegated::Operand;
-use super::node::Node;
-
-/// It is sorted, and is built when a call first sends a key that is no property.
-#[derive(Debug, Default)]
-pub(crate) struct KeyIndex(OnceLock<Box<[NamedKey]>>);
-
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct NamedKey {
-    folded: String,
-    name: String,
-}
+use super::node::{NamedKey, Node};
 
 /// `key` without separators and case.
 ///
@@ -32,7 +20,7 @@ pub(super) fn fold(key: &str) -> String {
 impl Node {
     /// The keys that the node names and that [`fold`] to `folded`.
     pub(super) fn keys_that_fold_to<'s>(&'s self, folded: &str) -> impl Iterator<Item = &'s str> {
-        let index = self.key_index.0.get_or_init(|| index_of(self));
+        let index = self.key_index.get_or_init(|| index_of(self));
         let first = index.partition_point(|key| key.folded.as_str() < folded);
         let alike = index[first..]
             .iter()

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 use tool_syntax::pattern::Pattern;
@@ -9,7 +10,6 @@ use tool_syntax::pattern::Pattern;
 use super::choices::Choices;
 use super::constraint::Constraint;
 use super::delegated::{Delegated, Keyword};
-use super::key_index::KeyIndex;
 use super::meaning::Meaning;
 use super::path::{self, ValuePath};
 use super::spellings::Spellings;
@@ -39,7 +39,8 @@ pub(crate) struct Node {
     /// The position of each property.
     pub index: HashMap<String, usize>,
     pub spellings: Spellings,
-    pub key_index: KeyIndex,
+    /// It is sorted, and is built when a call first sends a key that is no property.
+    pub key_index: OnceLock<Box<[NamedKey]>>,
     pub required: Vec<String>,
     pub pattern_properties: Vec<PatternProperty>,
     pub additional: Option<Box<Node>>,
@@ -315,4 +316,11 @@ fn tightest(bounds: impl Iterator<Item = Bound>, tighter: Ordering) -> Option<Bo
         Some(order) if order == tighter => a,
         _ => b,
     })
+}
+
+/// A key that a node names, with the form in which lenient decoders compare it.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NamedKey {
+    pub folded: String,
+    pub name: String,
 }

@@ -4,13 +4,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::borrowed::BorrowedMeanings;
+use super::pattern::{BoundKey, CallPattern};
 use super::reach::Signature;
+use super::values::Values;
 use super::windows::Windows;
 use crate::arguments::Ready;
 use crate::context::{Context, Erased};
-use crate::json::Json;
-use crate::messages::Language;
-use crate::schema::Schema;
+use crate::messages::{EarlierCall, Language};
 use crate::util::pool::Pool;
 use crate::util::token::random;
 
@@ -47,6 +47,16 @@ impl Candidate<'_> {
         self.context.language
     }
 
+    /// The call that fits `pattern` with these values, as a refusal names it.
+    pub(in crate::guard) fn advised<'p>(
+        &self,
+        pattern: &'p CallPattern,
+        bound: &[BoundKey<'_>],
+    ) -> EarlierCall<'p> {
+        let other = self.others.signature(&pattern.tool);
+        pattern.advised(bound, self.values.schema, other)
+    }
+
     /// What tells this call from any other.
     pub(in crate::guard) fn id(&self) -> &str {
         self.id.get_or_init(random::<8>)
@@ -68,30 +78,5 @@ pub(crate) trait Others: Sync {
                 None => absent,
             }
         })
-    }
-}
-
-/// A call's arguments as JSON, for a guard that [reads values](super::kind::Kind::reads_values).
-#[derive(Clone, Copy)]
-pub(crate) struct Values<'a> {
-    pub schema: &'a Schema,
-    /// As they were sent, after repair.
-    pub sent: &'a Json<'a>,
-    /// With the defaults at every depth, as the body gets them.
-    pub arguments: &'a Json<'a>,
-    /// The same with each file path as it was sent, if cleaning changed one.
-    pub uncleaned: Option<&'a Json<'a>>,
-    /// What the model was shown of the result, once there is one.
-    pub result: Option<&'a Json<'a>>,
-    pub result_schema: Option<&'a Schema>,
-}
-
-impl Values<'_> {
-    /// The values that release 0.1.0 made its keys from.
-    pub(in crate::guard) fn before_cleaning(self) -> Self {
-        Self {
-            arguments: self.uncleaned.unwrap_or(self.arguments),
-            ..self
-        }
     }
 }

@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::candidate::Values;
 use super::cell::{Cell, Form};
 use super::keys::{
     for_its_literals, found_nothing, lookup_key, only_to_use_up, running, with_receipt,
@@ -14,6 +13,7 @@ use super::keys::{
 use super::kind::is_zero;
 use super::reach::Signature;
 use super::rows::{Crossing, Row, TooMany};
+use super::values::Values;
 use super::watch::{Comparison, LookupTerms, WatchedKey};
 use crate::schema::interpreter::Interpreter;
 use crate::schema::meaning::Strictness;

@@ -19,6 +19,8 @@ pub(super) mod reach;
 pub(super) mod renaming;
 pub(super) mod restriction;
 pub(super) mod rows;
+pub(super) mod span;
+pub(super) mod values;
 pub(super) mod watch;
 pub(super) mod watchers;
 pub(super) mod windows;

@@ -7,7 +7,6 @@ use serde_json::Value;
 use tool_syntax::guard as syntax;
 use tool_syntax::name::suggest;
 
-use super::candidate::Candidate;
 use super::cell::{self, Cell};
 use super::path::Path;
 use super::reach::{Signature, holds_a_secret};
@@ -172,16 +171,14 @@ impl CallPattern {
     pub(in crate::guard) fn advised(
         &self,
         bound: &[BoundKey<'_>],
-        call: &Candidate<'_>,
+        own: &Schema,
+        other: Option<Signature<'_>>,
     ) -> EarlierCall<'_> {
-        let other = call.others.signature(&self.tool);
         let mut keys = Vec::new();
         for BoundKey { key, cell } in bound {
             let is_their_secret = other.is_some_and(|other| is_sensitive(other.input, &key.theirs));
             keys.push(key.named(match (&key.mine, cell) {
-                (Mine::Path(mine), _)
-                    if is_their_secret || is_sensitive(call.values.schema, mine) =>
-                {
+                (Mine::Path(mine), _) if is_their_secret || is_sensitive(own, mine) => {
                     KeyValue::Secret(mine.spoken())
                 }
                 (_, Cell::Value(_)) => KeyValue::Json(cell.text(cell::Form::Sent).to_owned()),

@@ -7,9 +7,10 @@ use tool_syntax::guard as syntax;
 
 use super::candidate::Candidate;
 use super::renaming::Renaming;
+use super::span::Span;
 use super::windows::timed_call;
 use crate::error::ToolError;
-use crate::messages::{Extent, Language, Refusal};
+use crate::messages::{Language, Refusal};
 use crate::store::{Entry, Failure, Place};
 
 /// The default store would forget such a restriction whenever the process ends.
@@ -30,15 +31,6 @@ pub(in crate::guard) struct Restriction {
     pub asks: bool,
     #[serde(flatten)]
     pub wording: Wording,
-}
-
-/// Over which calls a restriction holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::guard) struct Span {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub within_ms: Option<u64>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub per_caller: bool,
 }
 
 /// The application's own words for a refusal.
@@ -114,19 +106,6 @@ impl Span {
             member: None,
             amount: 1,
         }
-    }
-
-    pub(in crate::guard) fn extent(self) -> Extent {
-        Extent {
-            within_ms: self.within_ms,
-            per_caller: self.per_caller,
-        }
-    }
-
-    /// Whether it holds over every call that `other` holds over.
-    fn includes(self, other: Self) -> bool {
-        let window = |span: Self| span.within_ms.unwrap_or(u64::MAX);
-        window(self) >= window(other) && (self.per_caller || !other.per_caller)
     }
 }
 

@@ -3,9 +3,9 @@
 //! A path crosses the lists that it meets. Paths through the same list stay with the same item, and
 //! paths through different lists give every combination.
 
-use super::candidate::Values;
 use super::cell::Cell;
 use super::path::{EACH, Path};
+use super::values::Values;
 use crate::json::Json;
 use crate::schema::Schema;
 use crate::schema::interpreter::{Applicable, Interpreter};

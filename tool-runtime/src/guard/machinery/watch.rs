@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::candidate::Values;
 use super::cell::{Cell, Form};
 use super::keys::Part;
 use super::pattern::{CallPattern, Key, Mine};
 use super::reach::Signature;
-use super::restriction::Span;
 use super::rows::{Column, Crossing, Row, TooMany, rows};
+use super::span::Span;
+use super::values::Values;
 use crate::schema::meaning::Meaning;
 
 pub(crate) struct Watch<'a> {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pattern::{Key, Mine};
-use super::restriction::Span;
+use super::span::Span;
 use crate::store::{Contents, Entry};
 use crate::util::token::digest;
 

@@ -45,7 +45,7 @@ pub(super) fn lookup_missing(
         tool: call.tool,
         lookups: asked
             .iter()
-            .map(|one| one.lookup.advised(&one.bound, call))
+            .map(|one| call.advised(one.lookup, &one.bound))
             .collect(),
         resets: guard.resets.iter().map(CallPattern::tool).collect(),
         within_ms: guard.within_ms,
