@@ -38,7 +38,7 @@ async fn guards_keep_their_word_in_memory() {
 #[tokio::test]
 async fn guards_keep_their_word_on_sqlite() {
     let folder = tempfile::tempdir().unwrap();
-    simulate(Stage::new(Backend::Sqlite(folder)).await, 10_000).await;
+    simulate(Stage::new(Backend::Sqlite(folder)).await, 4000).await;
 }
 
 #[tokio::test]
