@@ -211,7 +211,7 @@ fn a_delegated_fault_is_worded_like_any_other() {
         )),
         [
             "pin must match the pattern ^(?!0)",
-            r#"zip must have at most 5 characters; got "123456" (6 characters)"#,
+            "zip must have at most 5 characters",
             "pin must have at least 9 characters",
         ]
     );

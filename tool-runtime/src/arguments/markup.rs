@@ -20,7 +20,7 @@ const MAX_NAME_BYTES: usize = 128;
 
 /// Whether a call's text is worth searching. Every call pays for this, so it is one quick pass.
 #[inline]
-pub(super) fn may_be_in(text: &str) -> bool {
+pub(crate) fn may_be_in(text: &str) -> bool {
     let has_a_sign = memchr::memchr2(b'<', b'\\', text.as_bytes()).is_some();
     // Go writes `<` as an escape.
     has_a_sign && (text.contains('<') || text.contains("\\u003"))

@@ -18,6 +18,7 @@ mod untyped;
 
 pub(crate) use self::envelope::unwrapped;
 pub(crate) use self::handler::{Ready, ToolHandler};
+pub(crate) use self::markup::may_be_in as may_hold_markup;
 pub(crate) use self::options::Options;
 pub(crate) use self::reader::Reader;
 pub(crate) use self::rejection::{from_text, invalid_arguments};

@@ -294,11 +294,7 @@ impl Tool {
     }
 
     pub(crate) fn has_secrets(&self) -> bool {
-        self.input
-            .root()
-            .properties
-            .iter()
-            .any(|property| property.node.sensitive)
+        self.input.has_secrets()
     }
 }
 

@@ -86,7 +86,9 @@ impl<'s> Walk<'s> {
     }
 
     pub(crate) fn check_root(&mut self, value: &Json<'_>) -> bool {
-        self.check(self.schema.root(), value, &ValuePath::ROOT)
+        let mut root = ValuePath::ROOT;
+        root.is_near_a_secret = self.schema.has_secrets();
+        self.check(self.schema.root(), value, &root)
     }
 
     /// Whether `value` satisfies `node`. It reports no problem.

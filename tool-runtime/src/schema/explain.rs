@@ -99,7 +99,7 @@ fn describe_type<'s>(
 }
 
 pub(super) fn got<'v>(value: &'v Json<'v>, path: &ValuePath<'_>) -> Got<'v> {
-    if path.secret {
+    if path.withholds_its_value() {
         Got::Secret
     } else {
         Got::Value(value)
@@ -138,7 +138,7 @@ pub(super) fn unmet<'a>(
     value: &'a Json<'a>,
     path: &ValuePath<'_>,
 ) -> Fault<'a> {
-    let got = if path.secret {
+    let got = if path.withholds_its_value() {
         Got::Secret
     } else {
         got_for(constraint, value)

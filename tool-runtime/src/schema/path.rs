@@ -8,6 +8,8 @@ pub(crate) struct ValuePath<'a> {
     last: Option<PathLink<'a>>,
     /// Inside a `sensitive` parameter.
     pub secret: bool,
+    /// In the arguments of a tool that has a secret, which a faulty call may have put anywhere.
+    pub is_near_a_secret: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +28,7 @@ impl<'a> ValuePath<'a> {
     pub(crate) const ROOT: Self = Self {
         last: None,
         secret: false,
+        is_near_a_secret: false,
     };
 
     /// A key that the schema declares.
@@ -36,6 +39,7 @@ impl<'a> ValuePath<'a> {
                 step: PathStep::Key(name),
             }),
             secret: self.secret || sensitive,
+            ..*self
         }
     }
 
@@ -50,8 +54,13 @@ impl<'a> ValuePath<'a> {
                 parent: self,
                 step: PathStep::Index(index),
             }),
-            secret: self.secret,
+            ..*self
         }
+    }
+
+    /// Whether a problem must not repeat the value that is here.
+    pub(crate) fn withholds_its_value(&self) -> bool {
+        self.secret || self.is_near_a_secret
     }
 
     pub(crate) fn is_item(&self) -> bool {

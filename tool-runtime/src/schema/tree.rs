@@ -91,6 +91,12 @@ impl Schema {
         Some(&mut properties.find(|own| own.name == name)?.node)
     }
 
+    /// Whether a parameter is `sensitive`.
+    pub(crate) fn has_secrets(&self) -> bool {
+        let mut parameters = self.root().properties.iter();
+        parameters.any(|parameter| parameter.node.sensitive)
+    }
+
     /// Whether the value under this key of the root must not be repeated. An unknown key may be a
     /// misspelling of a sensitive one.
     pub(crate) fn may_be_secret(&self, key: &str) -> bool {

@@ -1,7 +1,9 @@
 //! Hides sensitive arguments from audit lines, and from the people who are shown a call.
 
+use crate::arguments::may_hold_markup;
 use crate::catalog::Tools;
 use crate::json::{self, Json};
+use crate::schema::Walk;
 
 const REDACTED: &str = "[redacted]";
 
@@ -38,9 +40,19 @@ pub(in crate::dispatch) fn redact<'a>(
     let Ok(Json::Object(mut entries)) = json::read(text, max_depth) else {
         return Redacted::Everything;
     };
+    let schema = &entry.tool.input;
+    let budget = Walk::budget_for(text.len());
+    let mut walk = Walk::new(schema, &budget);
+    // A faulty value may hold a secret that was meant for another parameter.
+    let mut is_sound = |key: &str, value: &Json<'_>| {
+        let parameter = schema.parameter(key);
+        parameter.is_some_and(|parameter| walk.accepts(&parameter.node, value))
+            && !budget.is_spent()
+            && !may_hold_markup(&value.to_string())
+    };
     let mut hidden = Vec::new();
     for (key, value) in &mut entries {
-        if entry.tool.input.may_be_secret(key) {
+        if schema.may_be_secret(key) || !is_sound(key, value) {
             *value = Json::String(REDACTED.into());
             hidden.push(key.to_string());
         }
