@@ -226,13 +226,22 @@ fn effects(client: Client) -> Vec<String> {
 }
 
 #[test]
-fn hints_set_the_effects_with_mcps_defaults() {
+fn hints_set_the_effects_only_if_they_are_pinned_or_trusted() {
+    let server = hinting_server();
+    let hinted = [
+        "silent destructive",
+        "reads read-only idempotent",
+        "adds idempotent",
+    ];
+    let snapshot = server.connect().snapshot();
+    assert_eq!(effects(server.client().with_snapshot(snapshot)), hinted);
+    assert_eq!(effects(server.client().with_hints(true)), hinted);
     assert_eq!(
-        effects(hinting_server().client()),
+        effects(server.client()),
         [
             "silent destructive",
-            "reads read-only idempotent",
-            "adds idempotent"
+            "reads destructive",
+            "adds destructive"
         ]
     );
 }

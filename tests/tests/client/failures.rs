@@ -38,11 +38,12 @@ fn a_call_that_hangs_times_out_is_cancelled_upstream_and_keeps_its_reservation()
 }
 
 #[test]
-fn a_cancelled_call_is_cancelled_upstream() {
+fn a_cancelled_call_that_is_idempotent_is_cancelled_upstream() {
     for kind in EVERY_KIND {
         let upstream = Upstream::new(kind, &[tool("a")]);
         let cancellation = Cancellation::new();
-        let session = session_of(upstream.client()).with_cancellation(cancellation.clone());
+        let client = upstream.client().with_change("a", DynamicTool::idempotent);
+        let session = session_of(client).with_cancellation(cancellation.clone());
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 upstream.wait_for("call");
@@ -99,7 +100,7 @@ fn an_idempotent_tool_may_be_called_again_after_a_hang_or_a_death() {
     let hinted = tool_with("hinted", "annotations", json!({"idempotentHint": true}));
     let upstream = Upstream::new("stdio", &[hinted, tool("marked")]);
     for name in ["hinted", "marked"] {
-        let client = upstream.client().with_timeout(SHORT * 2);
+        let client = upstream.client().with_hints(true).with_timeout(SHORT * 2);
         let session = session_of(client.with_change("marked", DynamicTool::idempotent));
         for action in ["hang", "die"] {
             let outcome = call(&session, name, json!({"do": action}));

@@ -83,3 +83,45 @@ fn a_command_that_cannot_start_gives_the_systems_error() {
     let source: &io::Error = error.source().unwrap().downcast_ref().unwrap();
     assert_eq!(source.kind(), io::ErrorKind::NotFound);
 }
+
+/// The names of the variables that a server gets, whose command has been through `prepare`.
+#[cfg(unix)]
+fn environment_of(prepare: impl FnOnce(&mut Command)) -> Vec<String> {
+    let upstream = Upstream::new("stdio", &[tool("a")]);
+    let noted = tempfile::NamedTempFile::new().unwrap();
+    let server = upstream.command();
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", r#"/usr/bin/env >"$0"; exec "$@""#]);
+    command.arg(noted.path()).arg(server.get_program());
+    prepare(command.args(server.get_args()));
+    Client::stdio(command).connect_blocking().unwrap();
+
+    let text = std::fs::read_to_string(noted.path()).unwrap();
+    let names = text.lines().filter_map(|line| line.split_once('='));
+    names.map(|(name, _)| name.to_owned()).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_gets_only_harmless_variables_and_those_of_its_command() {
+    // Cargo sets it for each test, and it stands in for an API key.
+    const OURS: &str = "CARGO_MANIFEST_DIR";
+    assert!(std::env::var_os(OURS).is_some());
+    let has = |names: &[String], name| names.iter().any(|own| own == name);
+
+    let plain = environment_of(|command| _ = command.env("TRACKER_TOKEN", "t"));
+    assert!(
+        has(&plain, "PATH") && has(&plain, "TRACKER_TOKEN"),
+        "{plain:?}"
+    );
+    assert!(!has(&plain, OURS), "{plain:?}");
+
+    assert!(has(
+        &environment_of(|command| _ = command.envs(std::env::vars_os())),
+        OURS
+    ));
+    assert!(!has(
+        &environment_of(|command| _ = command.env_clear()),
+        "HOME"
+    ));
+}

@@ -45,7 +45,10 @@ pub struct Client {
 
 impl Client {
     /// A server that `command` starts. Its standard input and output carry the protocol. It
-    /// inherits standard error and the environment, unless the command says otherwise.
+    /// inherits standard error, unless the command says otherwise.
+    ///
+    /// Of this process's environment it gets only `PATH`, `HOME` and the like. Give it any other
+    /// variable with [`Command::env`].
     pub fn stdio(command: Command) -> Self {
         Self::at(Address::Command(Box::new(command.into())))
     }
@@ -64,7 +67,7 @@ impl Client {
             selection: Selection {
                 picked: None,
                 changes: Vec::new(),
-                trusts_hints: true,
+                trusts_hints: None,
                 timeout: DEFAULT_TIMEOUT,
             },
             snapshot: None,
@@ -109,11 +112,11 @@ impl Client {
         self
     }
 
-    /// Whether the server's hints set each tool's effects, as they do by default. If not, a tool is
-    /// destructive, open-world and not idempotent, unless a [change](Self::with_change) says
-    /// otherwise.
+    /// Whether the server's hints set each tool's effects. By default they do only if a
+    /// [snapshot](Self::with_snapshot) pins them. If not, a tool is destructive, open-world and not
+    /// idempotent, unless a [change](Self::with_change) says otherwise.
     pub fn with_hints(mut self, are_trusted: bool) -> Self {
-        self.selection.trusts_hints = are_trusted;
+        self.selection.trusts_hints = Some(are_trusted);
         self
     }
 

@@ -30,7 +30,8 @@ pub(super) struct Selection {
     /// `None` picks every tool.
     pub picked: Option<Vec<String>>,
     pub changes: Vec<ToolChange>,
-    pub trusts_hints: bool,
+    /// `None` trusts the hints that a snapshot pins.
+    pub trusts_hints: Option<bool>,
     pub timeout: Duration,
 }
 
@@ -47,6 +48,7 @@ impl Selection {
     ) -> Result<Selected, ClientError> {
         let listed = &link.upstream.definitions;
         let reviewed = snapshot.unwrap_or(listed);
+        self.trusts_hints.get_or_insert(snapshot.is_some());
         self.check_names(listed.names().chain(reviewed.names()))?;
 
         let review = review(reviewed, listed);
@@ -114,7 +116,7 @@ impl Selection {
             tool = tool.result_schema(schema);
         }
 
-        let hints = if self.trusts_hints {
+        let hints = if self.trusts_hints == Some(true) {
             definition.hints()
         } else {
             ToolAnnotations::default()

@@ -7,7 +7,7 @@ use super::error::{ClientError, ClientErrorKind};
 use crate::util::text::shorten;
 
 const KEY: &str = "tool-runtime/server-snapshot";
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 /// It has the shape of a `tools/list` result, so that `lint` and `diff` can read it too.
 pub(super) fn write(definitions: &ServerTools) -> String {
@@ -47,7 +47,7 @@ pub(super) fn read(text: &str) -> Result<ServerTools, ClientError> {
     if version.is_null() {
         return Err(invalid("was not written by `Connection::snapshot`".into()));
     }
-    if *version != VERSION {
+    if crate::util::version::of(version) != Some(VERSION) {
         return Err(invalid(format!(
             "is in format {}, and this release reads format {VERSION}",
             shorten(&version.to_string(), 40)
