@@ -17,6 +17,7 @@ const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct SavedAgent {
+    #[serde(deserialize_with = "crate::util::version::deserialize")]
     version: u32,
     api: String,
     system: String,
@@ -67,6 +68,7 @@ enum SavedResult {
 /// The part that every format has.
 #[derive(Deserialize)]
 struct Versioned {
+    #[serde(deserialize_with = "crate::util::version::deserialize")]
     version: u32,
 }
 

@@ -16,6 +16,7 @@ const MAX_TRIES: usize = 16;
 
 #[derive(Serialize, Deserialize)]
 struct SavedSession {
+    #[serde(deserialize_with = "crate::util::version::deserialize")]
     version: u32,
     session: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,6 +48,7 @@ struct SourceStore {
 /// The part that every format has.
 #[derive(Deserialize)]
 struct Versioned {
+    #[serde(deserialize_with = "crate::util::version::deserialize")]
     version: u32,
 }
 

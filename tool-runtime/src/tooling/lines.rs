@@ -1,14 +1,17 @@
-//! Reads JSON Lines, so that one bad line spoils no other.
+//! Reads JSON Lines, so that one bad line spoils no other, and one JSON array in their place.
 #![cfg(any(feature = "cli", feature = "agent"))]
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+
+use serde_json::value::RawValue;
 
 const MAX_LINE_BYTES: u64 = 32 << 20;
 
 /// A line that is not blank.
 pub(crate) struct Line {
-    /// It counts from 1, and blank lines count too.
+    /// It counts from 1, and blank lines count too. An item of an array has that of its first line.
     pub number: usize,
     /// The trimmed text, or why the line cannot be read.
     pub text: Result<String, String>,
@@ -17,10 +20,55 @@ pub(crate) struct Line {
     pub ends_in_mid_character: bool,
 }
 
-/// Each line of `reader` that is not blank.
+/// Each line of `reader` that is not blank, or each item if all of it is one JSON array.
 pub(crate) fn lines(reader: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
     let mut lines = LineReader { reader, number: 0 };
-    std::iter::from_fn(move || lines.next_line().transpose())
+    let mut read_ahead: Option<VecDeque<Line>> = None;
+    std::iter::from_fn(move || {
+        let read_ahead = match &mut read_ahead {
+            Some(read_ahead) => read_ahead,
+            None => match lines.start() {
+                Ok(start) => read_ahead.insert(start),
+                Err(error) => return Some(Err(error)),
+            },
+        };
+        match read_ahead.pop_front() {
+            Some(line) => Some(Ok(line)),
+            None => lines.next_line().transpose(),
+        }
+    })
+}
+
+/// The items of the array that `lines` hold together.
+fn items(lines: &VecDeque<Line>) -> serde_json::Result<VecDeque<Line>> {
+    let mut whole = String::new();
+    let mut number = 1;
+    for line in lines {
+        // The parser's errors then name the file's own lines.
+        whole.extend(std::iter::repeat_n('\n', line.number - number));
+        whole += line.text.as_deref().unwrap_or("\u{fffd}");
+        number = line.number;
+    }
+    let mut items = VecDeque::new();
+    let mut counted_to = 0;
+    let mut number = 1;
+    for item in serde_json::from_str::<Vec<&RawValue>>(&whole)? {
+        let start = item.get().as_ptr().addr() - whole.as_ptr().addr();
+        number += whole[counted_to..start].matches('\n').count();
+        counted_to = start;
+        items.push_back(Line::new(number, Ok(item.get().replace('\n', " "))));
+    }
+    Ok(items)
+}
+
+impl Line {
+    fn new(number: usize, text: Result<String, String>) -> Self {
+        Self {
+            number,
+            text,
+            ends_in_mid_character: false,
+        }
+    }
 }
 
 struct LineReader<R> {
@@ -30,6 +78,37 @@ struct LineReader<R> {
 }
 
 impl<R: BufRead> LineReader<R> {
+    /// The first line. If that opens an array, all of the array's items.
+    fn start(&mut self) -> io::Result<VecDeque<Line>> {
+        let Some(first) = self.next_line()? else {
+            return Ok(VecDeque::new());
+        };
+        let text = first.text.as_deref().unwrap_or_default();
+        let opens_an_array = text.starts_with('[');
+        let is_whole = serde_json::from_str::<&RawValue>(text).is_ok();
+        let (number, mut bytes) = (first.number, text.len() as u64);
+        let mut lines = VecDeque::from([first]);
+        if !opens_an_array {
+            return Ok(lines);
+        }
+        while let Some(line) = self.next_line()? {
+            bytes += line.text.as_ref().map_or(0, String::len) as u64;
+            lines.push_back(line);
+            if is_whole {
+                // These are JSON Lines, of which the first is no object.
+                return Ok(lines);
+            }
+            if bytes > MAX_LINE_BYTES {
+                let message = "the file is an array of more than 32 MiB; put one item on each line";
+                return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+            }
+        }
+        Ok(items(&lines).unwrap_or_else(|error| {
+            let why = format!("it opens a JSON array that is not valid: {error}");
+            VecDeque::from([Line::new(number, Err(why))])
+        }))
+    }
+
     fn next_line(&mut self) -> io::Result<Option<Line>> {
         loop {
             let mut bytes = Vec::new();

@@ -10,3 +10,4 @@ pub(crate) mod time;
 pub(crate) mod token;
 #[cfg(any(feature = "agent", feature = "cli", feature = "mcp", feature = "rig"))]
 pub(crate) mod tokio_pool;
+pub(crate) mod version;

@@ -19,6 +19,7 @@ pub(super) const VERSION: u32 = 1;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
+    #[serde(deserialize_with = "crate::util::version::deserialize")]
     pub(super) version: u32,
     /// A digest of the request and the expected answer, so that a resumed run is the same run.
     pub(super) fingerprint: String,

@@ -7,6 +7,7 @@ use crate::catalog::{Member, Tool, Tools};
 use crate::tooling::error::{FileError, FileErrorKind};
 use crate::util::budget::Budget;
 use crate::util::text::shorten;
+use crate::util::version;
 
 /// The key under which a snapshot has its format version and its roles.
 pub(in crate::tooling) const SNAPSHOT_KEY: &str = "tool-runtime/snapshot";
@@ -23,7 +24,8 @@ impl<'d> SnapshotMeta<'d> {
         if meta.is_null() {
             return Ok(None);
         }
-        if !(1..=SNAPSHOT_VERSION).any(|known| meta["version"] == known) {
+        let number = version::of(&meta["version"]).map(u64::from);
+        if !number.is_some_and(|number| (1..=SNAPSHOT_VERSION).contains(&number)) {
             return Err(FileError::new(
                 FileErrorKind::UnknownVersion,
                 format_args!(
