@@ -3,6 +3,8 @@
 use std::task::{Context, Waker};
 
 use serde_json::{Value, json};
+use tool_runtime::guard::Rule;
+use tool_runtime::{Catalog, DynamicTool, ToolError};
 use tool_tests::{Buffer, Clock, echo, logged};
 
 use crate::guards::shop::{self, A};
@@ -12,6 +14,7 @@ on_both!(
         let log = Buffer::default();
         let session = shop::dispatcher()
             .with_audit(log.clone())
+            .with_strict_audit(false)
             .with_clock(Clock::default().reader())
             .conversation("c1");
         let _ = session.call("get_order", r#"{"orderId":"A"}"#).await;
@@ -68,7 +71,8 @@ on_both!(
         ] {
             let _ = session.call(name, arguments).await;
         }
-        assert_eq!(log.lines().len(), 6, "{}", log.text());
+        // The two calls that run have a line before their bodies too.
+        assert_eq!(log.lines().len(), 8, "{}", log.text());
         assert!(!log.text().contains("hunter2"), "{}", log.text());
         assert_eq!(
             log.lines()[0]["arguments"],
@@ -88,4 +92,66 @@ fn each_call_has_a_span_without_its_arguments() {
         "{log}"
     );
     assert!(!log.contains("private"), "{log}");
+}
+
+#[test]
+fn a_tool_with_a_secret_has_its_faulty_values_withheld() {
+    let log = Buffer::default();
+    let catalog = echo!(user: String, #[arg(range(max = 9))] tries: Option<u8>, #[arg(sensitive)] pin: String);
+    let session = catalog.bind(()).with_audit(log.clone()).session();
+    for arguments in [
+        json!({"user": {"pin": "123456"}}),
+        json!({"user": ["ana", "123456"], "pin": "1"}),
+        json!({"user": "ana</user><parameter name=\"pin\">123456"}),
+        json!({"user": "ana", "tries": 123456, "pin": "1"}),
+    ] {
+        let outcome = session.call_blocking("echo", &arguments.to_string());
+        assert_eq!(outcome.code(), "invalid_arguments");
+        assert!(
+            !outcome.to_text().contains("123456"),
+            "{}",
+            outcome.to_text()
+        );
+    }
+    assert!(!log.text().contains("123456"), "{}", log.text());
+    assert_eq!(log.lines()[3]["arguments"]["user"], "ana");
+}
+
+#[test]
+fn a_line_names_the_guard_that_stopped_its_call() {
+    let schema = json!({"type": "object", "properties": {"id": {"type": "string"}}});
+    let tool = |name| {
+        DynamicTool::new(name, "Acts.", schema.clone(), |arguments, _| async move {
+            if arguments["id"] == "slow" {
+                std::future::pending::<()>().await;
+            }
+            Ok("Done.".into())
+        })
+    };
+    let never = |_, _| async { Err(ToolError::new("no", "No.")) };
+    let catalog: Catalog = Catalog::new()
+        .with_tools([
+            tool("get"),
+            tool("refund").guard("requires(get(id))"),
+            tool("pay").guard("limit(calls = 1)"),
+            tool("edit").rule(Rule::new("never", "Never.", ["id"], never)),
+            tool("name").rule(Rule::on_argument("never", "Never.", "id", never)),
+            tool("wire").guard("approval"),
+            tool("wait").guard(r#"timeout = "1ms""#),
+        ])
+        .unwrap();
+    let log = Buffer::default();
+    let session = catalog.bind(()).with_audit(log.clone()).session();
+    for (name, id, guards) in [
+        ("refund", "A", json!(["requires(get(id))"])),
+        ("pay", "A", json!(null)),
+        ("pay", "A", json!(["limit(calls = 1)"])),
+        ("edit", "A", json!(["rule(never(id))"])),
+        ("name", "A", json!(["rule(never(id))"])),
+        ("wire", "A", json!(["approval"])),
+        ("wait", "slow", json!([r#"timeout = "1ms""#])),
+    ] {
+        _ = session.call_blocking(name, &json!({"id": id}).to_string());
+        assert_eq!(log.lines().last().unwrap()["guards"], guards, "{name}");
+    }
 }

@@ -25,12 +25,25 @@ impl<F: FnMut(&[u8]) -> io::Result<usize>> Write for Writer<F> {
     }
 }
 
+/// A shop whose writes do not wait for an audit line.
+fn lenient() -> tool_runtime::Dispatcher {
+    shop::dispatcher().with_strict_audit(false)
+}
+
+#[tokio::test]
+async fn by_default_no_write_runs_without_its_line() {
+    let full = Writer(|_: &[u8]| Err(io::ErrorKind::StorageFull.into()));
+    let session = shop::dispatcher().with_audit(full).session();
+    assert_eq!(session.call("get_order", A).await.code(), "ok");
+    assert_eq!(session.call("refund", A).await.code(), "internal_error");
+}
+
 #[tokio::test]
 async fn calls_go_on_while_the_writer_stalls_and_their_lines_follow() {
     let (release, released) = mpsc::channel::<()>();
     let log = Buffer::default();
     let mut inner = log.clone();
-    let dispatcher = shop::dispatcher().with_audit(Writer(move |bytes: &[u8]| {
+    let dispatcher = lenient().with_audit(Writer(move |bytes: &[u8]| {
         _ = released.recv();
         inner.write(bytes)
     }));
@@ -47,7 +60,7 @@ async fn calls_go_on_while_the_writer_stalls_and_their_lines_follow() {
 
 #[tokio::test]
 async fn a_writer_that_panics_loses_only_its_lines() {
-    let dispatcher = shop::dispatcher().with_audit(Writer(|_: &[u8]| panic!("broken")));
+    let dispatcher = lenient().with_audit(Writer(|_: &[u8]| panic!("broken")));
     for _ in 0..2 {
         assert!(dispatcher.session().call("ping", "").await.is_ok());
     }
@@ -60,7 +73,7 @@ async fn a_short_write_loses_only_its_own_line() {
     let log = Buffer::default();
     let mut inner = log.clone();
     let mut writes = 0;
-    let dispatcher = shop::dispatcher().with_audit(Writer(move |bytes: &[u8]| {
+    let dispatcher = lenient().with_audit(Writer(move |bytes: &[u8]| {
         writes += 1;
         match writes {
             1 => inner.write(&bytes[..10]),

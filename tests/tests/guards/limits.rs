@@ -99,12 +99,13 @@ on_both!(
         assert!(error.message().contains("before it ran"));
     }
 
-    async fn a_cancelled_call_that_is_not_idempotent_has_an_unknown_outcome() {
-        /// Hangs.
+    async fn a_cancelled_call_that_is_not_idempotent_runs_to_its_end() {
+        /// Is cancelled halfway.
         #[tool]
-        async fn send(#[state] cancellation: &Cancellation) {
+        async fn send(#[state] cancellation: &Cancellation) -> &'static str {
             cancellation.cancel();
-            pending().await
+            crate::guards::shop::yield_now().await;
+            "Sent."
         }
         let cancellation = Cancellation::new();
         let session = catalog![state: Cancellation; send]
@@ -112,10 +113,7 @@ on_both!(
             .bind(cancellation.clone())
             .session()
             .with_cancellation(cancellation);
-        let error = session.call("send", "").await.into_result().unwrap_err();
-        assert_eq!(error.code(), "cancelled");
-        assert!(!error.is_retryable());
-        assert!(error.message().contains("outcome is unknown"));
+        assert_eq!(session.call("send", "").await.to_text(), "Sent.");
     }
 
     async fn text_is_cut_on_a_character_and_json_is_never_cut() {

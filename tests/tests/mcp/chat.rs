@@ -11,7 +11,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tool_tests::model::{Model, calls, says};
 
 use crate::mcp::harness::folder::Folder;
-use crate::mcp::harness::process::Process;
+use crate::mcp::harness::process::{BANK, Process, command};
 use crate::mcp::harness::{soon, until};
 
 fn chat<'a>(folder: &'a Folder, url: &str, flags: &str) -> Process<'a> {
@@ -133,6 +133,34 @@ async fn ctrl_c_lets_a_running_call_end_and_starts_no_other() {
     assert_eq!(bank.exit_code().await, Some(130));
     assert_eq!(folder.outcomes("transfer"), ["ok"]);
     assert_eq!(folder.count("paid"), 0);
+    assert_eq!(model.seen().len(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_streamed_answer_that_cannot_be_printed_is_a_failure() {
+    let chunk =
+        json!({"choices": [{"index": 0, "delta": {"content": "Hi."}, "finish_reason": "stop"}]});
+    let events = format!("data: {chunk}\n\ndata: [DONE]\n\n");
+    let stream = ([(header::CONTENT_TYPE, "text/event-stream")], events);
+    let model = Model::start([stream.into_response()]).await;
+    let folder = Folder::new();
+    let mut command = command(&folder, BANK);
+    command.args([
+        "chat",
+        "--stream",
+        "--api",
+        "openai-chat",
+        "--model",
+        "scripted",
+    ]);
+    command.args(["--base-url", &model.url]);
+    command.stdout(std::fs::File::create("/dev/full").unwrap());
+    let mut bank = Process::spawn(&folder, &mut command);
+    bank.send("Hello.");
+    bank.close_input();
+    assert_eq!(bank.exit_code().await, Some(2));
+    bank.assert_told("No space left on device");
 }
 
 #[tokio::test]

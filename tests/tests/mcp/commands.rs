@@ -72,14 +72,14 @@ async fn a_torn_last_line_of_the_audit_file_is_ended_first() {
     }
     let lines = folder.lines("audit");
     assert_eq!(lines[0], fragment);
-    assert_eq!(lines.len(), 3, "{lines:?}");
+    assert_eq!(lines.len(), 5, "{lines:?}");
 }
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_lost_audit_line_is_a_failure_with_its_cause() {
     let folder = Folder::new();
-    let mut bank = Process::start(&folder, "call pay --audit /dev/full");
+    let mut bank = Process::start(&folder, "call pay --audit /dev/full --strict-audit=false");
     assert_eq!(bank.exit_code().await, Some(2));
     bank.assert_told("No space left on device");
     assert_eq!(folder.json_lines("stdout")[0]["ok"], true);
@@ -89,7 +89,7 @@ async fn a_lost_audit_line_is_a_failure_with_its_cause() {
 #[tokio::test]
 async fn a_strict_audit_refuses_a_write_that_it_cannot_record_and_allows_a_read() {
     let folder = Folder::new();
-    let mut bank = Process::start(&folder, "replay --audit /dev/full --strict-audit");
+    let mut bank = Process::start(&folder, "replay --audit /dev/full");
     bank.send(json!({"name": "pay"}));
     bank.send(json!({"name": "ping"}));
     bank.close_input();
@@ -106,10 +106,12 @@ async fn a_strict_audit_has_a_line_before_the_body_starts_and_one_after() {
     let folder = Folder::new();
     let mut bank = Process::start(&folder, "call transfer --audit audit --strict-audit");
     folder.wait_for(1, "debit").await;
-    assert_eq!(folder.outcomes("transfer"), ["started"]);
+    assert_eq!(folder.json_lines("audit")[0]["outcome"], "started");
+    assert_eq!(folder.lines("audit").len(), 1);
     folder.open_gate();
     assert_eq!(bank.exit_code().await, Some(0));
-    assert_eq!(folder.outcomes("transfer"), ["started", "ok"]);
+    assert_eq!(folder.outcomes("transfer"), ["ok"]);
+    assert_eq!(folder.lines("audit").len(), 2);
 
     let lines = folder.json_lines("audit");
     assert!(!lines[0]["call"].is_null(), "{}", lines[0]);
@@ -209,4 +211,55 @@ async fn compare_passes_over_a_last_line_that_was_cut_within_a_character() {
     folder.write("results", [result_line(b"a"), cut].concat());
     let mut bank = Process::start(&folder, "compare results results");
     assert_eq!(bank.exit_code().await, Some(0));
+}
+
+#[tokio::test]
+async fn a_file_of_calls_is_not_replayed_into_itself() {
+    let folder = Folder::new();
+    folder.write("calls", "{\"name\": \"pay\"}\n");
+    for (arguments, cause) in [
+        ("replay calls --audit ./calls", "it is also the audit log"),
+        ("replay stdout", "it is also the output"),
+        ("check stdout", "it is also the output"),
+    ] {
+        let mut bank = Process::start(&folder, arguments);
+        assert_eq!(bank.exit_code().await, Some(2), "{arguments}");
+        bank.assert_told(cause);
+    }
+    assert_eq!(folder.count("paid"), 0);
+}
+
+#[tokio::test]
+async fn a_file_of_calls_may_be_one_array() {
+    let calls = json!([{"name": "ping"}, {"name": "pay", "arguments": {"memo": "a\nb"}}, 7]);
+    for text in [
+        calls.to_string(),
+        format!("\u{feff}\n{calls:#}\n").replace('\n', "\r\n"),
+    ] {
+        let folder = Folder::new();
+        folder.write("calls", text);
+        let mut bank = Process::start(&folder, "replay calls");
+        assert_eq!(bank.exit_code().await, Some(0));
+        let answers = folder.json_lines("stdout");
+        assert_eq!(answers.len(), 3, "{answers:?}");
+        assert_eq!(answers[0]["output"], "pong");
+        assert_eq!(answers[1]["output"], "Paid, with 3 bytes of memo.");
+        assert_eq!(answers[2]["error"]["error"], "invalid_json");
+    }
+}
+
+#[tokio::test]
+async fn a_broken_array_of_calls_gets_one_error_with_its_line() {
+    let folder = Folder::new();
+    folder.write("calls", "[\n{\"name\": \"pay\"}\n{\"name\": \"pay\"}\n]\n");
+    let mut bank = Process::start(&folder, "replay calls");
+    bank.exit_code().await;
+    let [answer] = &folder.lines("stdout")[..] else {
+        panic!("{:?}", folder.lines("stdout"));
+    };
+    assert!(
+        answer.contains("array") && answer.contains("line 3"),
+        "{answer}"
+    );
+    assert_eq!(folder.count("paid"), 0);
 }

@@ -39,10 +39,22 @@ fn count() {}
 /// The token is the role.
 fn with_roles() -> Server {
     let catalog = catalog![guest: [greet], admin: [greet, erase]].unwrap();
-    Server::new(catalog.bind(())).with_callers(|request| {
-        let role = request.bearer_token()?;
-        Some(Caller::new(role).with_role(role))
-    })
+    let of_the_hosts = [
+        "count",
+        "wait",
+        "first",
+        "second",
+        "third",
+        "functions.greet",
+        "erase",
+    ];
+    Server::new(catalog.bind(()))
+        .with_host_tools("guest", of_the_hosts)
+        .with_host_tools("admin", of_the_hosts)
+        .with_callers(|request| {
+            let role = request.bearer_token()?;
+            Some(Caller::new(role).with_role(role))
+        })
 }
 
 fn start(server: Server, host: impl ServerHandler) -> Running {

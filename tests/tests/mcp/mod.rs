@@ -1,6 +1,7 @@
 //! Servers and the command line, on loopback and as real processes. `interop/` has the official
 //! clients.
 
+mod access;
 mod approvals;
 mod audit;
 mod cancellation;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::mcp::harness::folder::Folder;
 use crate::mcp::harness::messages::{call, call_with_progress, refusal, text};
-use crate::mcp::harness::process::{Process, run_utility};
+use crate::mcp::harness::process::{BANK, Process, command, run_utility};
 use crate::mcp::harness::soon;
 
 const SIGNALS: [&str; 2] = ["TERM", "INT"];
@@ -156,7 +156,10 @@ async fn a_signal_stops_a_server_whose_audit_file_is_stalled_and_it_fails() {
         .write(true)
         .open(folder.path("pipe"))
         .unwrap();
-    let mut server = Process::start(&folder, "serve --http 0 --audit pipe --grace 1");
+    let mut server = Process::start(
+        &folder,
+        "serve --http 0 --audit pipe --strict-audit=false --grace 1",
+    );
     let client = server.client().await;
     for _ in 0..20 {
         let memo = "x".repeat(60_000);
@@ -215,4 +218,37 @@ async fn a_signal_ends_a_replay_that_waits_for_input() {
     bank.messages(1, |outcome| outcome["ok"] == true).await;
     bank.signal("INT");
     assert_eq!(bank.exit_code().await, Some(130));
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_hang_up_lets_a_write_end_and_get_its_line() {
+    let folder = Folder::new();
+    // The tests themselves may run under `nohup`.
+    let mut command = command(&folder, "env");
+    command.args([
+        "--default-signal=HUP",
+        BANK,
+        "call",
+        "transfer",
+        "--audit",
+        "audit",
+    ]);
+    let mut bank = Process::spawn(&folder, &mut command);
+    folder.wait_for(1, "debit").await;
+    bank.interrupt("HUP").await;
+    folder.open_gate();
+    assert_eq!(bank.exit_code().await, Some(130));
+    assert_eq!(folder.outcomes("transfer"), ["ok"]);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_server_under_nohup_outlives_a_hang_up() {
+    let folder = Folder::new();
+    let mut command = command(&folder, "nohup");
+    let server = Process::spawn(&folder, command.args([BANK, "serve", "--http", "0"]));
+    let client = server.client().await;
+    server.interrupt("HUP").await;
+    assert_eq!(client.call("", "ping", json!({})).await["isError"], false);
 }

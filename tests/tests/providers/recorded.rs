@@ -65,7 +65,9 @@ async fn replay(api: Api, scene: &str) -> Replayed {
     for line in audit.lines() {
         let name = line["name"].as_str().unwrap();
         let outcome = line["outcome"].as_str().unwrap();
-        calls.push(format!("{name} {outcome}"));
+        if outcome != "started" {
+            calls.push(format!("{name} {outcome}"));
+        }
     }
     Replayed { stop, calls }
 }

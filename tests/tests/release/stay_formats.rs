@@ -155,3 +155,29 @@ fn the_mcp_clients_snapshot_still_pins_the_servers_tool() {
     tool["description"] = "Does as it is told.".into();
     assert!(offered_by(&Upstream::new("stdio", &[tool])).is_empty());
 }
+
+#[tokio::test]
+async fn a_version_that_another_program_wrote_as_a_float_is_read() {
+    let with_floats = |text: &str| {
+        let mut document: Value = serde_json::from_str(text).unwrap();
+        let place = match document.get_mut("_meta") {
+            Some(meta) => meta.as_object_mut().unwrap().values_mut().next().unwrap(),
+            None => &mut document,
+        };
+        place["version"] = place["version"].as_f64().unwrap().into();
+        document.to_string()
+    };
+    assert!(
+        load(&with_floats(include_str!("v2/snapshot.json")))
+            .unwrap()
+            .skipped
+            .is_empty()
+    );
+    stay::assert_whole(&restored(&with_floats(SESSION), A_MINUTE).await).await;
+
+    let snapshot = with_floats(include_str!("v2/server-snapshot.json"));
+    let tool = serde_json::from_str::<Value>(&snapshot).unwrap()["tools"][0].take();
+    let upstream = Upstream::new("stdio", &[tool]);
+    let connection = upstream.client().with_snapshot(snapshot).connect().await;
+    assert_eq!(offered(&connection.unwrap()), ["a"]);
+}

@@ -10,7 +10,7 @@ use crate::tooling::catalog_of;
 fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
     let catalog = echo!(
         #[arg(range(max = 5))] n: u8,
-        #[arg(sensitive, pattern("^[0-9]+$"))] pin: &str,
+        #[arg(pattern("^[0-9]+$"))] pin: &str,
     );
     let log = Buffer::default();
     let session = catalog.bind(()).with_audit(log.clone()).session();
@@ -33,10 +33,13 @@ fn an_audit_log_gets_its_own_verdicts_and_the_faults_are_summed_up() {
         let outcome = checker.check(line).unwrap();
         checked.push(outcome.code().to_owned());
     }
+    // The first line is the one from before the first call's body.
+    assert_eq!(checked.remove(0), "ok");
     assert_eq!(checked, live);
     let expected = [
         ("echo", "maximum", 2),
         ("echo", "missing", 1),
+        ("echo", "repaired", 1),
         ("echo", "unknown_key", 1),
         ("other", "unknown_tool", 1),
     ];
@@ -59,4 +62,20 @@ fn a_repair_is_counted_or_refused() {
         checker.with_repair(false).check(line).unwrap().code(),
         "invalid_arguments"
     );
+}
+
+#[test]
+fn a_call_with_two_audit_lines_counts_once_and_its_secret_is_not_judged() {
+    let catalog = echo!(#[arg(sensitive, pattern("^[0-9]+$"))] pin: &str);
+    let catalog = catalog.with_guard("echo", "limit(calls = 2)").unwrap();
+    let log = Buffer::default();
+    let session = catalog.bind(()).with_audit(log.clone()).session();
+    for _ in 0..2 {
+        assert!(session.call_blocking("echo", r#"{"pin":"1"}"#).is_ok());
+    }
+    let mut checker = Checker::new(&catalog);
+    for line in log.text().lines() {
+        assert_eq!(checker.check(line).unwrap().code(), "ok", "{line}");
+    }
+    assert_eq!(checker.faults().count(), 0);
 }

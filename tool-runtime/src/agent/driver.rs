@@ -18,8 +18,8 @@ use crate::store::StoreError;
 ///
 /// Any of its futures may be dropped. The history then holds the result of each call that had
 /// finished, and tells the model that the outcome of an interrupted one is unknown. Go on with
-/// [`resume`](Self::resume) or [`send`](Self::send). A reply that is
-/// [streaming](Endpoint::with_streaming) also ends when the session is cancelled.
+/// [`resume`](Self::resume) or [`send`](Self::send). Once the session is cancelled, no
+/// further request is made, and a reply that is [streaming](Endpoint::with_streaming) ends.
 ///
 /// ```no_run
 /// use tool_runtime::agent::{Agent, Endpoint, Stop};
@@ -197,6 +197,10 @@ impl Agent {
                 Step::Ask(turn) => turn,
                 Step::Stop(stop) => return Ok(stop),
             };
+            let session = &conversation.session;
+            if session.is_stopping() || session.context().is_cancelled() {
+                return Err(cancelled_error());
+            }
             let body = self
                 .endpoint
                 .body(&self.system, conversation.history(), &turn);
@@ -205,10 +209,7 @@ impl Agent {
             let mut listener = |event: Event<'_>| conversation.tell(event);
             let completed = tokio::select! {
                 biased;
-                () = cancelled(cancellation.as_ref()) => {
-                    let message = "the session was cancelled";
-                    return Err(AgentError::new(AgentErrorKind::Cancelled, message));
-                }
+                () = cancelled(cancellation.as_ref()) => return Err(cancelled_error()),
                 completed = self.endpoint.complete(&body, &mut listener) => completed,
             };
             match completed {
@@ -221,6 +222,10 @@ impl Agent {
             }
         }
     }
+}
+
+fn cancelled_error() -> AgentError {
+    AgentError::new(AgentErrorKind::Cancelled, "the session was cancelled")
 }
 
 impl Debug for Agent {

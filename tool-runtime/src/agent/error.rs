@@ -32,7 +32,7 @@ pub enum AgentErrorKind {
     NothingPending,
     /// The text is no saved agent that this release reads, or its session cannot be restored.
     NotRestored,
-    /// The session was cancelled while a reply was streaming.
+    /// The session was cancelled before a request, or while its reply was streaming.
     Cancelled,
 }
 

@@ -259,14 +259,16 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
                 approve,
                 flags,
             } => {
-                let reader = input::open(&file)?;
+                let reader = input::open_calls(&file, flags.audit_log())?;
                 let mut running = bind(flags)?;
                 running.dispatcher = running.dispatcher.with_any_store();
                 running.run(&runtime, || {
                     calls::replay(reader, &running, approve, &runtime)
                 })
             }
-            Command::Check { file, exact } => calls::check(input::open(&file)?, &catalog, exact),
+            Command::Check { file, exact } => {
+                calls::check(input::open_calls(&file, None)?, &catalog, exact)
+            }
             Command::Lint(options) => options.run(&catalog, self.lint.with_prompt(self.system)),
             Command::Diff { old, json } => {
                 let old = input::load_catalog(&old, role)?;

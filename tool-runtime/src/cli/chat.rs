@@ -6,7 +6,7 @@ use clap::Args;
 use tokio::runtime::Runtime;
 
 use super::model::Model;
-use super::narrator::Narrator;
+use super::narrator::{LostOutput, Narrator};
 use super::status::{CommandError, Status};
 use super::stop::Running;
 use super::terminal::{BOLD, DIM, RED, YELLOW, inline, paint, print_line, tell};
@@ -43,7 +43,12 @@ impl Options {
         runtime: &Runtime,
     ) -> Result<Status, CommandError> {
         let dispatcher = &running.dispatcher;
-        let mut agent = self.agent(dispatcher, system, first_tool)?;
+        let lost_output = LostOutput::default();
+        let mut narrator =
+            Narrator::new(dispatcher.clone(), self.model.stream, lost_output.clone());
+        let mut agent = self
+            .agent(dispatcher, system, first_tool)?
+            .with_listener(move |event| narrator.tell(event));
         let mut status = Status::Success;
         let mut has_just_failed = false;
         while !running.is_stopping()
@@ -55,6 +60,7 @@ impl Options {
                 message => runtime.block_on(agent.send(message)),
             };
             let ended = self.converse(&mut agent, started, dispatcher, runtime)?;
+            lost_output.check()?;
             // An empty line that gets the answer makes good the failure before it.
             if has_just_failed && !message.is_empty() {
                 status = Status::Objection;
@@ -70,6 +76,7 @@ impl Options {
                         tell(DIM, "tokens so far", agent.usage());
                     }
                 }
+                Err(error) if error.kind() == AgentErrorKind::Cancelled => break,
                 Err(error) if error.kind() == AgentErrorKind::Configuration => {
                     return Err(error.into());
                 }
@@ -102,8 +109,7 @@ impl Options {
         if let Some(name) = self.first_tool.clone().or(first_tool) {
             agent = agent.with_first_tool(name);
         }
-        let mut narrator = Narrator::new(dispatcher.clone(), self.model.stream);
-        Ok(agent.with_listener(move |event| narrator.tell(event)))
+        Ok(agent)
     }
 
     /// Goes on through approvals and `--conclude` until the agent stops or a request fails.

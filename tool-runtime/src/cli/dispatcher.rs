@@ -23,10 +23,10 @@ pub(super) struct DispatcherFlags {
     /// Append a line of JSON to this file for every call
     #[arg(long, value_name = "FILE")]
     audit: Option<PathBuf>,
-    /// Refuse a call that is not read-only unless an audit line can be written before it starts
-    #[arg(long)]
-    strict_audit: bool,
-    /// How long running calls get to finish after SIGINT or SIGTERM [default: 10]
+    /// Whether a call that is not read-only starts only after its audit line [default: true with a log]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    strict_audit: Option<bool>,
+    /// How long running calls get to finish after SIGINT, SIGTERM or SIGHUP [default: 10]
     #[arg(long, value_name = "SECONDS")]
     grace: Option<u64>,
     /// Keep lookups, counts and approvals in this SQLite file
@@ -64,6 +64,10 @@ impl DispatcherFlags {
         self.grace.map(Duration::from_secs)
     }
 
+    pub(super) fn audit_log(&self) -> Option<&Path> {
+        self.audit.as_deref()
+    }
+
     pub(super) fn apply(self, mut dispatcher: Dispatcher) -> Result<Dispatcher, CommandError> {
         if let Some(caller) = &self.caller {
             dispatcher = dispatcher.for_caller(caller);
@@ -75,8 +79,8 @@ impl DispatcherFlags {
             let log = open_audit_log(path).map_err(|error| input::in_file(path, error))?;
             dispatcher = dispatcher.with_audit(log);
         }
-        if self.strict_audit {
-            dispatcher = dispatcher.with_strict_audit(true);
+        if let Some(is_strict) = self.strict_audit {
+            dispatcher = dispatcher.with_strict_audit(is_strict);
         }
         #[cfg(feature = "sqlite")]
         if let Some(path) = &self.store {

@@ -98,7 +98,7 @@ fn execute(command_line: FileCommandLine) -> Result<Status, CommandError> {
         FileCommand::Export { file, options } => options.run(&load(file)?),
         FileCommand::Check { file, calls, exact } => {
             let catalog = load(file)?;
-            let reader = input::open(&calls)?;
+            let reader = input::open_calls(&calls, None)?;
             calls::check(reader, &catalog, exact)
         }
         #[cfg(feature = "tokenizer")]

@@ -17,6 +17,9 @@ pub(super) struct Options {
     #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "8080")]
     #[arg(conflicts_with = "one_conversation")]
     http: Option<String>,
+    /// Serve beyond loopback without callers, since something in front authenticates each client
+    #[arg(long, requires = "http")]
+    authenticating_proxy: bool,
     /// Accept this Host besides loopback's
     #[arg(long, value_name = "HOST", requires = "http")]
     allow_host: Vec<String>,
@@ -60,7 +63,9 @@ impl Options {
         let listener = TcpListener::bind(address)
             .await
             .map_err(|error| format!("cannot listen on {address}: {error}"))?;
-        let mut options = HttpOptions::new().with_legacy_sessions(!self.no_legacy_sessions);
+        let mut options = HttpOptions::new()
+            .with_legacy_sessions(!self.no_legacy_sessions)
+            .with_authenticating_proxy(self.authenticating_proxy);
         if let Some(seconds) = self.read_timeout {
             options = options.with_read_timeout(Duration::from_secs(seconds));
         }
@@ -74,6 +79,7 @@ impl Options {
             let resource = ProtectedResource::new(url, self.oauth_issuer)?;
             options = options.with_protected_resource(resource.with_scopes(self.oauth_scope)?);
         }
+        handler.check_access(&listener, &options)?;
         // Whoever reads the address may signal at once, so the handlers are set before it is told.
         let shutdown = signal()?;
         let url = format!("http://{}/mcp", listener.local_addr()?);

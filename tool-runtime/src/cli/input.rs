@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use same_file::Handle;
 
 use super::status::CommandError;
 use super::terminal::{YELLOW, inline, tell};
@@ -28,6 +29,40 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn BufRead>, CommandError> {
         .utf8_passthru(true)
         .build(bytes);
     Ok(Box::new(BufReader::new(text)))
+}
+
+/// [`open`] for a file of calls. It refuses one to which the answers or the `audit` lines would be
+/// added, since each of those would be read as one more call.
+pub(super) fn open_calls(
+    path: &Path,
+    audit: Option<&Path>,
+) -> Result<Box<dyn BufRead>, CommandError> {
+    let calls = open(path)?;
+    let is_stdin = path == Path::new("-");
+    // Opening a named pipe once more would wait for another writer.
+    let of_a_file = |path: &Path| Handle::from_path(path.is_file().then_some(path)?).ok();
+    let source = if is_stdin {
+        Handle::stdin().ok()
+    } else {
+        of_a_file(path)
+    };
+    let is_a_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|one| one.is_file());
+    let Some(source) = source.filter(is_a_file) else {
+        return Ok(calls);
+    };
+    if audit.and_then(of_a_file).is_some_and(|log| log == source) {
+        return Err(in_file(
+            path,
+            "it is also the audit log; give `--audit` another file",
+        ));
+    }
+    if Handle::stdout().is_ok_and(|output| output == source) {
+        return Err(in_file(
+            path,
+            "it is also the output; send that to another file",
+        ));
+    }
+    Ok(calls)
 }
 
 /// The whole text of a file, or of stdin for `-`.

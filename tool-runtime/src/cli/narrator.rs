@@ -1,10 +1,12 @@
 //! Tells the user of `chat` what happens in the loop. Only the model's streamed words go to stdout.
 
 use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
 
 use super::terminal::{BOLD, DIM, YELLOW, describe, inline, paint, tell};
 use crate::agent::Event;
 use crate::dispatch::Dispatcher;
+use crate::util::sync::lock;
 use crate::util::text::printable;
 
 pub(super) struct Narrator {
@@ -12,6 +14,17 @@ pub(super) struct Narrator {
     streams: bool,
     /// What the line holds that a stream has left open.
     open_line: Option<StreamedText>,
+    lost_output: LostOutput,
+}
+
+/// Why streamed words could not be printed, if that has happened. A listener itself cannot fail.
+#[derive(Clone, Default)]
+pub(super) struct LostOutput(Arc<Mutex<Option<io::Error>>>);
+
+impl LostOutput {
+    pub(super) fn check(&self) -> io::Result<()> {
+        lock(&self.0).take().map_or(Ok(()), Err)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,11 +34,12 @@ enum StreamedText {
 }
 
 impl Narrator {
-    pub(super) fn new(dispatcher: Dispatcher, streams: bool) -> Self {
+    pub(super) fn new(dispatcher: Dispatcher, streams: bool, lost_output: LostOutput) -> Self {
         Self {
             dispatcher,
             streams,
             open_line: None,
+            lost_output,
         }
     }
 
@@ -36,7 +50,7 @@ impl Narrator {
             _ => self.turn_to(None),
         }
         match event {
-            Event::Text(text) => write_now(&printable(text)),
+            Event::Text(text) => self.write_now(&printable(text)),
             Event::Thinking(text) => _ = write!(anstream::stderr(), "{}", paint(DIM, text)),
             Event::Discard => tell(YELLOW, "note", "that reply broke off, so disregard it"),
             Event::Note(note) => tell(YELLOW, "note", note),
@@ -67,7 +81,7 @@ impl Narrator {
             return;
         }
         match self.open_line {
-            Some(StreamedText::Text) => write_now("\n"),
+            Some(StreamedText::Text) => self.write_now("\n"),
             Some(StreamedText::Thinking) => _ = writeln!(io::stderr()),
             None => {}
         }
@@ -76,12 +90,12 @@ impl Narrator {
         }
         self.open_line = next;
     }
-}
 
-/// A listener cannot fail, and the conversation is worth keeping even if nobody reads it.
-fn write_now(text: &str) {
-    let mut stdout = io::stdout();
-    _ = stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush());
+    fn write_now(&self, text: &str) {
+        let mut stdout = io::stdout();
+        let written = stdout.write_all(text.as_bytes());
+        if let Err(error) = written.and_then(|()| stdout.flush()) {
+            lock(&self.lost_output.0).get_or_insert(error);
+        }
+    }
 }

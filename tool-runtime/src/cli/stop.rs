@@ -88,19 +88,34 @@ impl Running {
     }
 }
 
-/// Ends at SIGINT or SIGTERM. The handlers are set before it returns.
+/// Ends at SIGINT, SIGTERM or SIGHUP. The handlers are set before it returns.
 #[cfg(unix)]
 pub(super) fn signal() -> io::Result<impl Future<Output = ()> + use<>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
+    let mut hang_up = None;
+    if !ignores_hang_ups() {
+        hang_up = Some(signal(SignalKind::hangup())?);
+    }
     Ok(async move {
         tokio::select! {
+            Some(()) = async { hang_up.as_mut()?.recv().await } => {}
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
     })
+}
+
+/// Whether the process was started by `nohup`, which a handler would undo. Only Linux tells.
+#[cfg(unix)]
+fn ignores_hang_ups() -> bool {
+    const HANG_UP_BIT: u64 = 1;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|digits| u64::from_str_radix(digits.trim(), 16).ok());
+    mask.is_some_and(|mask| mask & HANG_UP_BIT != 0)
 }
 
 #[cfg(not(unix))]

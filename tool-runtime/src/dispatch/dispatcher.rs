@@ -83,6 +83,14 @@ impl Dispatcher {
         })
     }
 
+    #[cfg(feature = "mcp")]
+    pub(crate) fn without_tools(&self) -> Self {
+        Self {
+            tools: Arc::new(Tools::of([], self.tools.language)),
+            ..self.clone()
+        }
+    }
+
     /// A dispatcher whose sessions belong to the caller `id`, such as a user or a tenant.
     ///
     /// Each caller has conversations of its own, even under the same keys, and its own share of a
@@ -273,7 +281,8 @@ impl Dispatcher {
         self.set(|settings| settings.is_store_chosen = true)
     }
 
-    /// Writes a line of JSON to `sink` for every call, with `sensitive` values redacted.
+    /// Writes a line of JSON to `sink` for every call, with `sensitive` values redacted. A call
+    /// that is not read-only also gets a line [before its body starts](Self::with_strict_audit).
     ///
     /// A thread of its own writes and flushes each line. A call waits for its line for up to a
     /// second, and not at all while the writer is further behind. A line that cannot be written is
@@ -283,14 +292,14 @@ impl Dispatcher {
         self.set(|settings| settings.audit = Some(Arc::new(Sink::new(sink))))
     }
 
-    /// Whether a body that is not read-only may start only after a line has said so. Off by
-    /// default.
+    /// Whether a body that is not read-only may start only after a line has said so. It is so
+    /// by default if there is an audit log.
     ///
     /// If that line is not written within five seconds, or there is no audit log, the call is
     /// refused and uses nothing up.
     #[must_use]
     pub fn with_strict_audit(self, is_strict: bool) -> Self {
-        self.set(|settings| settings.is_audit_strict = is_strict)
+        self.set(|settings| settings.strict_audit = Some(is_strict))
     }
 
     /// Waits up to `patience` for the audit lines so far. Call it before the process exits.

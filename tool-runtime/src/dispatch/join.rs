@@ -99,7 +99,7 @@ impl Dispatcher {
         if theirs.is_store_chosen && !theirs.store.is(&mine.store) {
             Some("store")
         } else if is_lost(&audit(mine), &audit(theirs), &None)
-            || is_lost(&mine.is_audit_strict, &theirs.is_audit_strict, &false)
+            || is_lost(&mine.strict_audit, &theirs.strict_audit, &None)
         {
             Some("audit log")
         } else if is_lost(

@@ -9,6 +9,8 @@ mod carry_over;
 mod debts;
 mod defaults;
 mod dispatcher;
+#[cfg(feature = "mcp")]
+mod elsewhere;
 mod error_form;
 mod gate;
 mod host;
@@ -32,6 +34,8 @@ pub use self::audit::sink::AuditError;
 pub(crate) use self::batch::Planned;
 pub use self::call::Call;
 pub use self::dispatcher::Dispatcher;
+#[cfg(feature = "mcp")]
+pub(crate) use self::elsewhere::CallElsewhere;
 pub(crate) use self::error_form::ErrorForm;
 #[cfg(any(feature = "mcp", feature = "cli"))]
 pub(crate) use self::gate::Gate;

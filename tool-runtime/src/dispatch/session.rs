@@ -42,8 +42,6 @@ use crate::util::token;
 pub struct Session {
     pub(super) dispatcher: Dispatcher,
     pub(super) context: Context,
-    /// Whether a body that is not idempotent outlives a cancellation, and is only told of it.
-    pub(super) finishes_writes: bool,
     pub(super) account: Arc<Account>,
 }
 
@@ -92,7 +90,6 @@ impl Session {
         Self {
             dispatcher,
             context,
-            finishes_writes: false,
             account,
         }
     }
@@ -110,7 +107,8 @@ impl Session {
     }
 
     /// Stops calls when `cancellation` is cancelled. A call that has not started uses nothing up,
-    /// and an async body is dropped at its next `.await`.
+    /// and an async body that is idempotent is dropped at its next `.await`. Any other body runs to
+    /// its end, and can ask [`Context::is_cancelled`] where it may stop safely.
     #[must_use]
     pub fn with_cancellation(mut self, cancellation: Cancellation) -> Self {
         self.context.cancellation = Some(cancellation);
@@ -132,8 +130,8 @@ impl Session {
         self
     }
 
-    /// The session as one request to a server needs it. A client that goes away cannot cut a write
-    /// short. `alias` is what tools and the audit log see in place of the session's id.
+    /// The session as one request to a server needs it. `alias` is what tools and the audit log see
+    /// in place of the session's id.
     #[cfg(feature = "mcp")]
     pub(crate) fn for_a_request(
         mut self,
@@ -144,8 +142,16 @@ impl Session {
             self.context.session = alias.into();
         }
         self.context.values = values;
-        self.finishes_writes = true;
         self
+    }
+
+    /// Whether the process has been told to stop, so that nothing new may start.
+    #[cfg(feature = "agent")]
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.dispatcher
+            .gate
+            .as_ref()
+            .is_some_and(|gate| gate.is_closed())
     }
 
     pub(crate) fn dispatcher(&self) -> &Dispatcher {

@@ -37,7 +37,8 @@ pub(crate) struct Settings {
     /// What this process has yet to tell the store.
     pub(super) debts: Arc<Debts>,
     pub(super) audit: Option<Arc<Sink>>,
-    pub(super) is_audit_strict: bool,
+    /// `None` unless the host has set it.
+    pub(super) strict_audit: Option<bool>,
     /// Without one, sync bodies and rules run on the executor.
     pub(super) pool: Option<Pool>,
 
@@ -83,7 +84,7 @@ impl Settings {
             is_store_chosen: false,
             debts: Arc::default(),
             audit: None,
-            is_audit_strict: false,
+            strict_audit: None,
             pool: None,
             has_secrets: tools.iter().any(Tool::has_secrets),
             windows,
@@ -93,6 +94,11 @@ impl Settings {
             max_restrictions: MAX_RESTRICTIONS,
             clock: None,
         }
+    }
+
+    /// Whether a write starts only after its audit line.
+    pub(super) fn is_audit_strict(&self) -> bool {
+        self.strict_audit.unwrap_or(self.audit.is_some())
     }
 
     pub(super) fn place_of(&self, tool: &Tool) -> usize {

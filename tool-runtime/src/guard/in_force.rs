@@ -2,7 +2,7 @@
 
 use super::kinds::{Guard, Guards};
 use super::machinery::candidate::Candidate;
-use super::machinery::claim::Claim;
+use super::machinery::claim::{Claim, GuardRefusal};
 use super::machinery::kind::{Kind, Phase};
 use crate::error::ToolError;
 use crate::messages::Language;
@@ -56,6 +56,16 @@ impl<'a> GuardsInForce<'a> {
         self.kinds().filter_map(Kind::time_limit_ms).min()
     }
 
+    /// The declaration of the guard that has given a body's call the error `code`, if one has.
+    pub(crate) fn behind(self, code: &str) -> Option<String> {
+        let is_behind_it = |guard: &&Guard| match guard {
+            Guard::Timeout(_) => code == "timeout",
+            Guard::MaxOutput(_) => code == "output_too_large",
+            _ => false,
+        };
+        Some(self.all().find(is_behind_it)?.kind().declaration())
+    }
+
     pub(crate) fn screen(
         self,
         mut output: Output,
@@ -74,12 +84,16 @@ impl<'a> GuardsInForce<'a> {
     }
 
     /// Adds what the guards up to the phase `last` ask of the store.
+    #[expect(
+        clippy::result_large_err,
+        reason = "it is returned only to refuse a call"
+    )]
     pub(crate) fn add_demands(
         self,
         claim: &mut Claim<'a>,
         call: &'a Candidate<'a>,
         last: Phase,
-    ) -> Result<(), ToolError> {
+    ) -> Result<(), GuardRefusal> {
         let mut receipts = call.receipts.map(|sent| sent.iter().map(String::as_str));
         for guard in self.kinds().filter(|guard| guard.phase() <= last) {
             let receipt = match &mut receipts {
@@ -87,7 +101,8 @@ impl<'a> GuardsInForce<'a> {
                 Some(sent) if !guard.lookups().is_empty() => Some(sent.next().unwrap_or_default()),
                 _ => None,
             };
-            let mut demand = guard.demand(call, receipt)?;
+            let demand = guard.demand(call, receipt);
+            let mut demand = demand.map_err(|error| GuardRefusal::by(guard, error))?;
             // A call that a person has let through still counts.
             if guard.may_ask() && call.waived.contains(&guard.declaration()) {
                 demand.checks.clear();

@@ -53,17 +53,29 @@ impl Debug for Request<'_> {
 #[must_use]
 pub struct Caller {
     pub(super) id: String,
-    pub(super) role: Option<String>,
+    pub(super) access: Access,
     pub(super) conversation: Option<String>,
     pub(super) values: HostValues,
 }
 
+/// Which tools a caller gets.
+#[derive(Clone, Debug)]
+pub(super) enum Access {
+    /// All of them on a server without roles, and none on any other.
+    Unsaid,
+    Role(String),
+    Everything,
+}
+
 impl Caller {
-    /// A caller who gets every tool. `id` goes into audit lines, so it must be no secret.
+    /// `id` goes into audit lines, so it must be no secret.
+    ///
+    /// On a server that has roles, the caller gets no tool until it is given [a role](Self::with_role)
+    /// or [every tool](Self::with_all_tools). On any other server it gets them all.
     pub fn new(id: impl Into<String>) -> Self {
         Self {
             id: id.into(),
-            role: None,
+            access: Access::Unsaid,
             conversation: None,
             values: HostValues::default(),
         }
@@ -72,7 +84,15 @@ impl Caller {
     /// The caller lists and calls only this role's tools.
     pub fn with_role(self, role: impl Into<String>) -> Self {
         Self {
-            role: Some(role.into()),
+            access: Access::Role(role.into()),
+            ..self
+        }
+    }
+
+    /// The caller lists and calls every tool, whatever the roles say.
+    pub fn with_all_tools(self) -> Self {
+        Self {
+            access: Access::Everything,
             ..self
         }
     }
@@ -99,7 +119,7 @@ impl Debug for Caller {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Caller")
             .field("id", &self.id)
-            .field("role", &self.role)
+            .field("access", &self.access)
             .finish_non_exhaustive()
     }
 }

@@ -79,7 +79,8 @@ impl Handler {
     /// prompts and the rest. Serve the result in place of `host`.
     ///
     /// A call goes to `host` if its `get_tool` or its `list_tools` has the name. Such a call counts
-    /// against the server's bounds, but no role hides the tool, and it gets no audit line.
+    /// against the server's bounds and is audited, but has no guards. A caller with a role gets only
+    /// the tools of `host` that [`with_host_tools`](Server::with_host_tools) gives to that role.
     ///
     /// Merging is cheap, so a factory can merge a clone of one handler with a new `host` for each
     /// session. All the clones share their receipts, counts and approvals.

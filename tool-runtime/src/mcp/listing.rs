@@ -19,9 +19,25 @@ const MAX_RECEIPT_BYTES: usize = 64;
 pub(super) struct RoleListing {
     pub dispatcher: Dispatcher,
     pub tools: Vec<model::Tool>,
+    pub of_the_host: HostsTools,
     pub uses_receipts: bool,
     /// For each tool, the parameter that takes the receipt of each prerequisite.
     receipt_keys: HashMap<String, Vec<String>>,
+}
+
+/// The tools of a merged rmcp server that a role gets.
+pub(super) enum HostsTools {
+    All,
+    Only(Vec<String>),
+}
+
+impl HostsTools {
+    pub(super) fn includes(&self, name: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(granted) => granted.iter().any(|own| own == name),
+        }
+    }
 }
 
 /// The key under which a lookup's result has its receipt. It stays within 64 characters.
@@ -30,7 +46,11 @@ pub(super) fn receipt_key(lookup: &str) -> String {
 }
 
 impl RoleListing {
-    pub(super) fn new(dispatcher: Dispatcher, uses_receipts: bool) -> Result<Self, CatalogError> {
+    pub(super) fn new(
+        dispatcher: Dispatcher,
+        of_the_host: HostsTools,
+        uses_receipts: bool,
+    ) -> Result<Self, CatalogError> {
         let mut tools = Vec::new();
         let mut receipt_keys = HashMap::new();
         for entry in &dispatcher.tools.entries {
@@ -60,6 +80,7 @@ impl RoleListing {
         Ok(Self {
             dispatcher,
             tools,
+            of_the_host,
             uses_receipts,
             receipt_keys,
         })

@@ -22,6 +22,7 @@ mod changes;
 pub mod client;
 mod handler;
 mod host;
+mod host_calls;
 mod host_tools;
 #[cfg(feature = "mcp-http")]
 mod http;

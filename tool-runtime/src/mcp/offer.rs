@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use rmcp::ErrorData;
 
-use super::caller::Caller;
-use super::listing::RoleListing;
+use super::caller::{Access, Caller};
+use super::listing::{HostsTools, RoleListing};
 use super::settings::ServerSettings;
 use crate::catalog::{CatalogError, CatalogErrorKind};
 use crate::dispatch::Dispatcher;
@@ -14,8 +14,9 @@ use crate::guard::NO_CHOSEN_STORE;
 pub(super) struct Offer {
     /// It has every tool.
     pub dispatcher: Dispatcher,
-    /// By role; `None` has every tool.
-    listings: HashMap<Option<String>, RoleListing>,
+    everything: RoleListing,
+    nothing: RoleListing,
+    by_role: HashMap<String, RoleListing>,
 }
 
 impl Offer {
@@ -44,22 +45,38 @@ impl Offer {
             ));
         }
         let uses_receipts = !settings.has_conversations && !has_only_one;
-        let mut listings = HashMap::new();
-        listings.insert(None, RoleListing::new(dispatcher.clone(), uses_receipts)?);
-        for role in &dispatcher.tools.roles {
-            let listing = RoleListing::new(dispatcher.role(&role.name)?, uses_receipts)?;
-            listings.insert(Some(role.name.clone()), listing);
+        let listing =
+            |dispatcher, of_the_host| RoleListing::new(dispatcher, of_the_host, uses_receipts);
+        let without_tools = dispatcher.without_tools();
+        let mut by_role = HashMap::new();
+        let catalogs_roles = dispatcher.tools.roles.iter().map(|role| &role.name);
+        for role in catalogs_roles.chain(settings.host_roles.keys()) {
+            let own = dispatcher.role(role).unwrap_or(without_tools.clone());
+            let granted = settings.host_roles.get(role).cloned().unwrap_or_default();
+            by_role.insert(role.clone(), listing(own, HostsTools::Only(granted))?);
         }
         Ok(Self {
+            everything: listing(dispatcher.clone(), HostsTools::All)?,
+            nothing: listing(without_tools, HostsTools::Only(Vec::new()))?,
+            by_role,
             dispatcher,
-            listings,
         })
     }
 
     pub(super) fn listing(&self, caller: &Caller) -> Result<&RoleListing, ErrorData> {
-        let listing = self.listings.get(&caller.role);
-        listing.ok_or_else(|| {
-            ErrorData::internal_error("The caller's role is not in the catalog.", None)
-        })
+        match &caller.access {
+            Access::Everything => Ok(&self.everything),
+            Access::Unsaid if self.by_role.is_empty() => Ok(&self.everything),
+            Access::Unsaid => {
+                tracing::warn!(
+                    caller = ?caller.id,
+                    "a caller gets no tools; give it `with_role` or `with_all_tools`"
+                );
+                Ok(&self.nothing)
+            }
+            Access::Role(role) => self.by_role.get(role).ok_or_else(|| {
+                ErrorData::internal_error("The caller's role is not in the catalog.", None)
+            }),
+        }
     }
 }

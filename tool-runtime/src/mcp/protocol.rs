@@ -86,6 +86,9 @@ impl ServerHandler for Handler {
         for tool in &listed.tools {
             host_tools::check_name(&tool.name, &offer)?;
         }
+        listed
+            .tools
+            .retain(|tool| listing.of_the_host.includes(&tool.name));
         if is_first {
             listed.tools.extend_from_slice(&listing.tools);
         }
@@ -105,7 +108,8 @@ impl ServerHandler for Handler {
         let listing = offer.listing(&caller)?;
         let mut hosts_tools = Vec::new();
         if let Some(host) = self.host.as_deref() {
-            let is_declared = host.tool(&request.name).is_some();
+            let is_granted = |name: &str| listing.of_the_host.includes(name);
+            let is_declared = is_granted(&request.name) && host.tool(&request.name).is_some();
             if !is_declared {
                 // Boxed, so that the future of a call without a host stays small.
                 match Box::pin(host_tools::names(host, &context)).await {
@@ -117,9 +121,10 @@ impl ServerHandler for Handler {
                     Err(error) => return Err(error),
                 }
             }
+            hosts_tools.retain(|name| is_granted(name));
             if is_declared || hosts_tools.iter().any(|name| *name == request.name) {
                 host_tools::check_name(&request.name, &offer)?;
-                return Box::pin(self.call_the_host(&caller, request, context)).await;
+                return Box::pin(self.call_the_host(&caller, listing, request, context)).await;
             }
         }
         // Boxed, since rmcp moves this future several times before it runs.

@@ -12,14 +12,13 @@ use super::handler::Handler;
 use super::host::{McpResult, ServerContext};
 use super::listing::RoleListing;
 use super::progress::Reports;
-use super::result::{invalid_params, refused};
-use super::throttle::overloaded;
+use super::result::invalid_params;
 use super::unreadable::Unreadable;
 use crate::cancellation::Cancellation;
 use crate::dispatch::{Action, Session, Terms};
 use crate::error::{NextCall, ToolError};
 use crate::json::first_mistake;
-use crate::messages::Refusal;
+use crate::messages::{Language, Refusal};
 use crate::util::token::{digest, random};
 
 impl Handler {
@@ -40,7 +39,7 @@ impl Handler {
         self.settings().identify.is_none()
     }
 
-    fn session(
+    pub(super) fn session(
         &self,
         caller: &Caller,
         listing: &RoleListing,
@@ -124,57 +123,28 @@ impl Handler {
         }
     }
 
-    /// The host's tools have none of our guards, but they share the server's bounds and its grace.
-    pub(super) async fn call_the_host(
-        &self,
-        caller: &Caller,
-        request: CallToolRequestParams,
-        context: ServerContext,
-    ) -> McpResult<CallToolResponse> {
-        let language = self.offer().dispatcher.tools.language;
-        let form = self.offer().dispatcher.settings.error_form;
-        let _slot = match self.built.throttle.enter(self.name_of(caller)) {
-            Ok(slot) => slot,
-            Err(error) => return Ok(refused(error, language, form).into()),
-        };
-        let Some(_pass) = self.gate.enter() else {
-            return Ok(refused(overloaded(), language, form).into());
-        };
-        let cancellation = context.ct.clone();
-        let mut call = self.host().call_tool(request, context);
-        tokio::select! {
-            response = &mut call => return response,
-            () = self.gate.cut().cancelled() => cancellation.cancel(),
-        }
-        call.await
-    }
-
     /// The answer to a request that never reaches rmcp. A call gets its audit line too.
     pub(super) async fn refuse_unreadable(
         &self,
         request: Unreadable,
         http: Option<&Parts>,
     ) -> ServerJsonRpcMessage {
-        let cause = &request.cause;
-        let mistake = request
-            .call
-            .as_ref()
-            .and_then(|call| first_mistake(&call.arguments));
-        let mut refusal = ErrorData::parse_error(format!("Parse error: {cause}"), None);
+        let mut refusal = match &request.cause {
+            Some(cause) => ErrorData::parse_error(format!("Parse error: {cause}"), None),
+            None => ErrorData::invalid_params("The arguments must be an object.", None),
+        };
         let offer = self.offer();
         if let Some(call) = &request.call
             && let Ok(caller) = self.caller(http)
             && let Ok(listing) = offer.listing(&caller)
             && let Ok(session) = self.session(&caller, listing, http)
         {
-            let invalid = Refusal::InvalidJson { cause, mistake };
+            let error = why_unreadable(request.cause.as_ref(), &call.arguments, session.language());
             let tool = listing.dispatcher.tools.meant(&call.name);
             let corrected = tool.map(|entry| NextCall::Corrected {
                 tool: entry.tool.name.clone(),
             });
-            let error = ToolError::refusal("invalid_json", invalid, session.language())
-                .retryable()
-                .with_next_call(corrected);
+            let error = error.retryable().with_next_call(corrected);
             refusal = invalid_params(&error, &session);
             let action = Action::Refuse {
                 name: &call.name,
@@ -185,6 +155,22 @@ impl Handler {
         }
         ServerJsonRpcMessage::error(refusal, Some(request.id))
     }
+}
+
+fn why_unreadable(
+    cause: Option<&serde_json::Error>,
+    arguments: &str,
+    language: Language,
+) -> ToolError {
+    let Some(cause) = cause else {
+        return ToolError::refusal("invalid_arguments", Refusal::NotAnObject, language);
+    };
+    let mistake = first_mistake(arguments);
+    ToolError::refusal(
+        "invalid_json",
+        Refusal::InvalidJson { cause, mistake },
+        language,
+    )
 }
 
 /// Tells the call when its client has cancelled it or gone away.

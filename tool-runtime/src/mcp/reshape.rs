@@ -26,11 +26,15 @@ struct Params<'a> {
     arguments: &'a RawValue,
 }
 
+/// Nearly every call has this text, and finding it is much quicker than parsing.
+pub(super) fn looks_well_shaped(message: &[u8]) -> bool {
+    memchr::memmem::find(message, br#""arguments":{"#).is_some()
+}
+
 impl Handler {
     /// The message with an object for its arguments, or `None` if it is to stay as it is.
     pub(super) fn reshape(&self, message: &[u8]) -> Option<Vec<u8>> {
-        // Nearly every call has this, and finding it is much quicker than parsing.
-        if memchr::memmem::find(message, br#""arguments":{"#).is_some() {
+        if looks_well_shaped(message) {
             return None;
         }
         let request: RawRequest<'_> = serde_json::from_slice(message).ok()?;

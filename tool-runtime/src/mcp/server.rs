@@ -73,6 +73,18 @@ impl Server {
         self
     }
 
+    /// Gives `role` these tools of a [merged](super::Handler::merge) rmcp server. A caller with a
+    /// role gets none of that server's other tools. The catalog need not have the role.
+    pub fn with_host_tools(
+        mut self,
+        role: impl Into<String>,
+        tools: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let granted = self.settings.host_roles.entry(role.into()).or_default();
+        granted.extend(tools.into_iter().map(Into::into));
+        self
+    }
+
     /// Promises that every caller [has a conversation](Caller::with_conversation). Tools then
     /// take no receipts and may have any limit, and a call without a conversation is refused.
     pub fn with_conversations(mut self) -> Self {

@@ -1,5 +1,6 @@
 //! What stays the same for as long as a server runs.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +18,8 @@ pub(super) struct ServerSettings {
     pub icons: Vec<Icon>,
     pub instructions: Option<String>,
     pub identify: Option<Arc<Identify>>,
+    /// The names of a merged host's tools that each role gets.
+    pub host_roles: HashMap<String, Vec<String>>,
     pub has_conversations: bool,
     /// The key of the conversation, if there is only one.
     pub only_conversation: Option<String>,
@@ -34,6 +37,7 @@ impl Default for ServerSettings {
             icons: Vec::new(),
             instructions: None,
             identify: None,
+            host_roles: HashMap::new(),
             has_conversations: false,
             only_conversation: None,
             rate: None,
@@ -54,7 +58,7 @@ impl ServerSettings {
         }
         match &self.identify {
             Some(identify) => identify(request),
-            None => Some(Caller::new("anonymous")),
+            None => Some(Caller::new("anonymous").with_all_tools()),
         }
     }
 

@@ -1,7 +1,8 @@
-//! Finds the id and the call in a request that serde_json cannot read as a whole.
+//! Finds the id and the call in a request that rmcp cannot read.
 //!
 //! A model may write half of a surrogate pair, `1e999`, or arguments that are nested too deeply.
-//! rmcp cannot tell whom to answer then, but a reader that leaves the values as text can.
+//! rmcp cannot tell whom to answer then, but a reader that leaves the values as text can. A model
+//! may also send a list or a number for its arguments.
 
 use std::borrow::Cow;
 
@@ -12,7 +13,8 @@ use serde_json::value::RawValue;
 
 pub(super) struct Unreadable {
     pub id: RequestId,
-    pub cause: serde_json::Error,
+    /// `None` if it is JSON, and its arguments are no object.
+    pub cause: Option<serde_json::Error>,
     pub call: Option<UnreadableCall>,
 }
 
@@ -39,7 +41,11 @@ struct UnreadableParams<'a> {
 impl Unreadable {
     /// `None` if the message can be read, or is no request even at a glance.
     pub(super) fn of(message: &[u8]) -> Option<Self> {
-        let cause = serde_json::from_slice::<Value>(message).err()?;
+        let cause = match serde_json::from_slice::<Value>(message) {
+            Ok(readable) if has_misshapen_arguments(&readable) => None,
+            Ok(_) => return None,
+            Err(cause) => Some(cause),
+        };
         let text = String::from_utf8_lossy(message);
         // rmcp reads past a byte order mark, so such a request is not ours to answer.
         let envelope: Envelope<'_> = serde_json::from_str(&text).ok()?;
@@ -59,4 +65,9 @@ impl Unreadable {
             call,
         })
     }
+}
+
+fn has_misshapen_arguments(request: &Value) -> bool {
+    let arguments = &request["params"]["arguments"];
+    request["method"] == "tools/call" && !arguments.is_object() && !arguments.is_null()
 }

@@ -173,6 +173,9 @@ impl Phrasebook for English {
             Refusal::SeveralObjects => {
                 "The arguments hold several JSON objects. Make a separate call for each.".into()
             }
+            Refusal::NotAnObject => {
+                "The arguments must be one JSON object, with a key for each parameter.".into()
+            }
             Refusal::InvalidJson { cause, mistake } => invalid_json(cause, *mistake),
             Refusal::InvalidArguments {
                 tool,

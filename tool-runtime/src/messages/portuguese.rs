@@ -178,6 +178,10 @@ impl Phrasebook for Portuguese {
             Refusal::SeveralObjects => {
                 "Os argumentos contêm vários objetos JSON. Faça uma chamada para cada um.".into()
             }
+            Refusal::NotAnObject => {
+                "Os argumentos devem ser um único objeto JSON, com uma chave para cada parâmetro."
+                    .into()
+            }
             Refusal::InvalidJson { cause, mistake } => invalid_json(cause, *mistake),
             Refusal::InvalidArguments {
                 tool,

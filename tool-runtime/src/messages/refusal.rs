@@ -33,6 +33,8 @@ pub(crate) enum Refusal<'a> {
     },
     ArgumentsTruncated,
     SeveralObjects,
+    #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
+    NotAnObject,
     InvalidJson {
         cause: &'a serde_json::Error,
         mistake: Option<Mistake>,

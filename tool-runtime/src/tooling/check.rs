@@ -63,12 +63,16 @@ impl<S> Checker<S> {
 
     /// Judges one line of `{"name", "arguments"}`. The output of a call that passes is its repaired
     /// arguments. Values that an audit log has redacted are not judged. A call to a tool that could
-    /// not be read from its file gets the error `not_judged`.
+    /// not be read from its file gets the error `not_judged`. The line that an audit log has
+    /// before a body passes and is not counted, since its call has another line.
     ///
     /// # Errors
     /// If the line is not such an object.
     pub fn check(&mut self, line: &str) -> Result<Outcome, FileError> {
         let recorded = Recorded::parse(line).map_err(FileError::malformed)?;
+        if recorded.is_an_announcement() {
+            return Ok(Outcome::of(Output::json(&()), self.catalog.tools.language));
+        }
         if let Some(error) = self.pass_over(&recorded.name) {
             return Ok(error.into());
         }

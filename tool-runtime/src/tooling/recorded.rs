@@ -63,7 +63,6 @@ impl Recorded {
     }
 
     /// Whether it is the line that a strict audit log has before a body. The call has another.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_an_announcement(&self) -> bool {
         let outcome = self.outcome.as_deref().map(RawValue::get);
         outcome == Some(r#""started""#) && self.call.is_some() && self.duration_ms.is_none()

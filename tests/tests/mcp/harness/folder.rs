@@ -70,12 +70,12 @@ impl Folder {
         until(event, || self.count(event) >= times).await;
     }
 
-    /// The outcome in each audit line of this tool.
+    /// The outcome of each call of this tool that has ended.
     pub fn outcomes(&self, tool: &str) -> Vec<String> {
         let mut outcomes = Vec::new();
         for line in self.lines("audit") {
             let line: AuditLine = serde_json::from_str(&line).unwrap();
-            if line.name == tool {
+            if line.name == tool && line.outcome != "started" {
                 outcomes.push(line.outcome);
             }
         }

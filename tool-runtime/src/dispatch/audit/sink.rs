@@ -29,6 +29,9 @@ pub(in crate::dispatch) struct AuditLine<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub redacted: Vec<String>,
     pub outcome: &'a str,
+    /// The declarations of the guards that refused the call, cut it short or called for a person.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub guards: &'a [String],
     pub repairs: &'a [Repair],
     /// The line from before a body has none.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -13,7 +13,7 @@ use crate::dispatch::debts::Debt;
 use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
 use crate::dispatch::terms::Terms;
 use crate::error::ToolError;
-use crate::guard::{Candidate, Claim, Demand, Kind, Objection, Phase};
+use crate::guard::{Candidate, Claim, Demand, GuardRefusal, Kind, Objection, Phase};
 use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Commit, Effect, Revert, Stamp, Transaction, Verdict};
 
@@ -80,8 +80,18 @@ pub(super) struct Stopped {
     pub error: ToolError,
     /// The call as it waits for approval, if a guard asked for a person.
     pub pending: Option<Box<Pending>>,
-    /// The declarations of the guards on history that refused it, or called for a person.
+    /// The declarations of the guards that refused it, or called for a person.
     pub guards: Vec<String>,
+}
+
+impl From<GuardRefusal> for Stopped {
+    fn from(GuardRefusal { error, guards }: GuardRefusal) -> Self {
+        Self {
+            error,
+            pending: None,
+            guards,
+        }
+    }
 }
 
 impl From<ToolError> for Stopped {
@@ -177,7 +187,11 @@ async fn pass_guards(
     {
         return Err(earlier.refusal_of_later_calls(candidate.language()).into());
     }
-    let pending = hold(call, &candidate, terms, &asking).await?;
+    let pending = hold(call, &candidate, terms, &asking).await;
+    let pending = pending.map_err(|error| GuardRefusal {
+        error,
+        guards: asking.clone(),
+    })?;
     Err(Stopped {
         error: ToolError::setback("approval_required", Setback::AwaitingApproval),
         pending: Some(Box::new(pending)),
@@ -198,13 +212,13 @@ async fn now(call: Resolved<'_>) -> Result<u64, ToolError> {
 async fn consult_rules<'a>(
     call: Resolved<'a>,
     candidate: &'a Candidate<'a>,
-) -> Result<Vec<String>, ToolError> {
+) -> Result<Vec<String>, Stopped> {
     let asking = judge(call.guards, candidate);
     let context = &call.session.context;
     match interruptible(asking, call.guards.time_limit_ms(), context.cancelled()).await {
-        Ok(_) if context.is_cancelled() => Err(cancelled_in_time()),
-        Ok(asking) => asking,
-        Err(by) => Err(interrupted(by, Repeat::NeverRan)),
+        Ok(_) if context.is_cancelled() => Err(cancelled_in_time().into()),
+        Ok(asking) => Ok(asking?),
+        Err(by) => Err(interrupted(by, Repeat::NeverRan).into()),
     }
 }
 
@@ -304,10 +318,6 @@ async fn ask_the_store(
             Ok(None)
         }
         Objection::Asks(guards) => Ok(Some(Admission::Asks(guards))),
-        Objection::Refusal { error, guard } => Err(Stopped {
-            error,
-            pending: None,
-            guards: guard.into_iter().collect(),
-        }),
+        Objection::Refusal(refusal) => Err(refusal.into()),
     }
 }

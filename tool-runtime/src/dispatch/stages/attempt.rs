@@ -35,8 +35,7 @@ pub(in crate::dispatch) struct Attempt<'a> {
 pub(crate) struct Finished {
     pub outcome: Outcome,
     pub(in crate::dispatch) standing: Standing,
-    /// The declarations of the guards on history that refused it, or called for a person.
-    #[cfg_attr(not(feature = "tooling"), expect(dead_code))]
+    /// The declarations of the guards that refused it, or called for a person.
     pub stopped_by: Vec<String>,
 }
 
@@ -91,6 +90,10 @@ impl<'a> Attempt<'a> {
             Err(stopped) => return Err(self.end_approval(stopped).await),
         };
         let executed = execute(admitted, &mut self.record, terms.tracker.as_ref()).await?;
+        if let Err(error) = &executed.result {
+            let guard = executed.call.guards.behind(error.code());
+            self.record.guards.extend(guard);
+        }
         self.record
             .note_result(&executed.result, terms.tracker.as_ref());
         Ok(commit(executed, terms.new_receipt.as_deref(), &terms.timing).await)
@@ -148,6 +151,7 @@ impl<'a> Attempt<'a> {
             Ok(committed) => Finished::after_its_body(committed, language),
             Err(stopped) => Finished::before_its_body(stopped, language),
         };
+        self.record.guards.extend_from_slice(&finished.stopped_by);
         finished.outcome.error_form = self.session.settings().error_form;
         finished.outcome.repairs = std::mem::take(&mut self.record.repairs);
         if let Timing::AfterTheBatch(batch) = &self.terms.timing

@@ -22,11 +22,13 @@ use crate::util::token;
 const STRICT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Writes its line when it is closed, or when it is dropped with the call's future.
-pub(super) struct AuditRecord<'a> {
+pub(in crate::dispatch) struct AuditRecord<'a> {
     session: &'a Session,
     name: &'a str,
     text: &'a str,
     pub repairs: Vec<Repair>,
+    /// The declarations of the guards that stopped the call.
+    pub guards: Vec<String>,
     outcome_if_dropped: Cow<'static, str>,
     /// `None` if there is no sink or the line has been written.
     started: Option<Instant>,
@@ -35,13 +37,14 @@ pub(super) struct AuditRecord<'a> {
 }
 
 impl<'a> AuditRecord<'a> {
-    pub(super) fn open(session: &'a Session, name: &'a str, text: &'a str) -> Self {
+    pub(in crate::dispatch) fn open(session: &'a Session, name: &'a str, text: &'a str) -> Self {
         let started = session.settings().audit.is_some().then(Instant::now);
         Self {
             session,
             name,
             text,
             repairs: Vec::new(),
+            guards: Vec::new(),
             outcome_if_dropped: "dropped".into(),
             started,
             id: None,
@@ -49,7 +52,7 @@ impl<'a> AuditRecord<'a> {
     }
 
     /// Writes that the body is about to start.
-    pub(super) async fn announce(&mut self) -> Result<(), ToolError> {
+    pub(in crate::dispatch) async fn announce(&mut self) -> Result<(), ToolError> {
         self.id = Some(token::random::<8>().into());
         let line = self.line("started", &self.repairs, None);
         match self.sink() {
@@ -78,10 +81,14 @@ impl<'a> AuditRecord<'a> {
     }
 
     pub(super) async fn close(&mut self, outcome: &Outcome) {
+        self.close_with(outcome.code(), outcome.repairs()).await;
+    }
+
+    pub(in crate::dispatch) async fn close_with(&mut self, code: &str, repairs: &[Repair]) {
         if let Some(started) = self.started.take()
             && let Some(sink) = self.sink()
         {
-            let line = self.line(outcome.code(), outcome.repairs(), Some(started));
+            let line = self.line(code, repairs, Some(started));
             Box::pin(sink.lines.write(line)).await;
         }
     }
@@ -106,6 +113,7 @@ impl<'a> AuditRecord<'a> {
             arguments,
             redacted,
             outcome,
+            guards: &self.guards,
             repairs,
             duration_ms: started.map(|started| millis(started.elapsed())),
         };

@@ -80,7 +80,7 @@ pub(super) async fn execute<'a>(
         mut grant,
     ) = admitted.into_parts();
     let settings = call.session.settings();
-    if settings.is_audit_strict && !call.tool().is_read_only() {
+    if settings.is_audit_strict() && !call.tool().is_read_only() {
         Box::pin(record.announce()).await?;
     }
     // The store or the audit log may have kept the call waiting.
@@ -146,7 +146,7 @@ fn pool_for(call: Resolved<'_>) -> Option<&Pool> {
 /// Ends when a body on the executor is to be dropped.
 async fn stopped(call: Resolved<'_>) {
     let session = call.session;
-    if session.finishes_writes && !call.tool().is_idempotent() {
+    if !call.tool().is_idempotent() {
         cancelled(session.context.cut.as_ref()).await;
     } else {
         session.context.cancelled().await;

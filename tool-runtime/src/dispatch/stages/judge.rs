@@ -2,7 +2,7 @@
 
 use crate::arguments::invalid_arguments;
 use crate::error::{Problem, ToolError};
-use crate::guard::{Candidate, GuardsInForce, Judgement, Phase};
+use crate::guard::{Candidate, GuardRefusal, GuardsInForce, Judgement, Kind, Phase};
 use crate::messages::{Language, Refusal};
 use crate::schema::Problems;
 
@@ -10,6 +10,7 @@ use crate::schema::Problems;
 const JUDGED: [Phase; 3] = [Phase::Argument, Phase::Rule, Phase::Approval];
 
 struct FaultyArgument<'a> {
+    guard: &'a dyn Kind,
     parameter: &'a str,
     error: ToolError,
 }
@@ -22,7 +23,7 @@ pub(super) fn is_judged(guards: GuardsInForce<'_>) -> bool {
 pub(super) async fn judge<'a>(
     guards: GuardsInForce<'a>,
     candidate: &'a Candidate<'a>,
-) -> Result<Vec<String>, ToolError> {
+) -> Result<Vec<String>, GuardRefusal> {
     let mut asking = Vec::new();
     for phase in JUDGED {
         let mut faulty: Vec<FaultyArgument<'_>> = Vec::new();
@@ -37,15 +38,20 @@ pub(super) async fn judge<'a>(
             };
             match judgement.await {
                 Judgement::Pass => {}
-                Judgement::Refuse(error) => return Err(error),
-                Judgement::RefuseArgument(error) => {
-                    faulty.push(FaultyArgument { parameter, error })
-                }
+                Judgement::Refuse(error) => return Err(GuardRefusal::by(guard, error)),
+                Judgement::RefuseArgument(error) => faulty.push(FaultyArgument {
+                    guard,
+                    parameter,
+                    error,
+                }),
                 Judgement::AskAPerson => asking.push(guard.declaration()),
             }
         }
         if !faulty.is_empty() {
-            return Err(together(candidate.tool, &faulty, candidate.language()));
+            return Err(GuardRefusal {
+                error: together(candidate.tool, &faulty, candidate.language()),
+                guards: faulty.iter().map(|one| one.guard.declaration()).collect(),
+            });
         }
     }
     Ok(asking)
@@ -54,7 +60,10 @@ pub(super) async fn judge<'a>(
 /// One refusal for all the arguments that are at fault.
 fn together(tool: &str, faulty: &[FaultyArgument<'_>], language: Language) -> ToolError {
     let mut problems = Problems::new(language);
-    for FaultyArgument { parameter, error } in faulty {
+    for FaultyArgument {
+        parameter, error, ..
+    } in faulty
+    {
         problems.add(|_| Problem::new(*parameter, error.message()));
     }
     if let [only] = faulty {

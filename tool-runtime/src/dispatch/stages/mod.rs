@@ -2,7 +2,7 @@
 
 mod admit;
 pub(super) mod attempt;
-mod audit;
+pub(super) mod audit;
 pub(super) mod commit;
 mod decode;
 mod execute;

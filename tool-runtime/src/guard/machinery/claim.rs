@@ -19,11 +19,7 @@ struct ClaimPart<'a> {
 
 /// Why a claim was not granted.
 pub(crate) enum Objection {
-    Refusal {
-        error: ToolError,
-        /// The declaration of the guard that refused.
-        guard: Option<String>,
-    },
+    Refusal(GuardRefusal),
     /// The guards with these declarations call for a person, and no other objects.
     Asks(Vec<String>),
     /// The claim must be made again, with the counts of release 0.1.0.
@@ -95,17 +91,20 @@ impl<'a> Claim<'a> {
                 _ if own.is_empty() => {}
                 (Some(guard), _) if guard.may_ask() => asking.push(guard.declaration()),
                 (_, Some(refusal)) => {
-                    return Objection::Refusal {
+                    return Objection::Refusal(GuardRefusal {
                         error: refusal(&own),
-                        guard: guard.map(Kind::declaration),
-                    };
+                        guards: Vec::from_iter(guard.map(Kind::declaration)),
+                    });
                 }
                 (_, None) => {}
             }
         }
         if asking.is_empty() {
             let error = ToolError::internal("the store refused a claim for no check of it");
-            return Objection::Refusal { error, guard: None };
+            return Objection::Refusal(GuardRefusal {
+                error,
+                guards: Vec::new(),
+            });
         }
         Objection::Asks(asking)
     }
@@ -127,4 +126,19 @@ fn without_repeats<'p, 'a: 'p>(parts: impl Iterator<Item = &'p ClaimPart<'a>>) -
         }
     }
     effects
+}
+
+/// A refusal, with the declarations of the guards that it is due to.
+pub(crate) struct GuardRefusal {
+    pub error: ToolError,
+    pub guards: Vec<String>,
+}
+
+impl GuardRefusal {
+    pub(crate) fn by(guard: &dyn Kind, error: ToolError) -> Self {
+        Self {
+            error,
+            guards: vec![guard.declaration()],
+        }
+    }
 }

@@ -34,23 +34,17 @@ impl Handler {
     /// [stops](Self::stop).
     ///
     /// # Errors
-    /// If the server is for [one conversation](crate::mcp::Server::with_one_conversation), or is a
-    /// [protected resource](HttpOptions::with_protected_resource) that lets strangers in. A failure
-    /// to accept a connection is only logged, and tried again.
+    /// If the server is for [one conversation](crate::mcp::Server::with_one_conversation), or lets
+    /// strangers in while it is a [protected resource](HttpOptions::with_protected_resource) or
+    /// [listens beyond loopback](HttpOptions::with_authenticating_proxy). A failure to accept a
+    /// connection is only logged, and tried again.
     pub async fn serve_http(
         self,
         mut listener: TcpListener,
         mut options: HttpOptions,
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
-        if self.settings().only_conversation.is_some() {
-            let message = "a server for one conversation cannot serve over HTTP";
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
-        }
-        if options.resource.is_some() && self.settings().identify.is_none() {
-            let message = "a protected resource needs `with_callers`, which checks each token";
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
-        }
+        self.check_access(&listener, &options)?;
         let handler = self.for_one_run();
         let max_connections = options.max_connections;
         let end = options.config.cancellation_token.child_token();
@@ -88,6 +82,32 @@ impl Handler {
         handler.stop().await;
         _ = tokio::time::timeout(LAST_RESULTS, closing).await;
         Ok(())
+    }
+
+    /// Refuses to serve those whom the host has not said that it means to serve.
+    pub(crate) fn check_access(
+        &self,
+        listener: &TcpListener,
+        options: &HttpOptions,
+    ) -> io::Result<()> {
+        let has_strangers = self.settings().identify.is_none();
+        let address = listener.local_addr()?;
+        let is_exposed =
+            !address.ip().to_canonical().is_loopback() && !options.has_an_authenticating_proxy;
+        let message = if self.settings().only_conversation.is_some() {
+            "a server for one conversation cannot serve over HTTP".to_owned()
+        } else if has_strangers && options.resource.is_some() {
+            "a protected resource needs `with_callers`, which checks each token".to_owned()
+        } else if has_strangers && is_exposed {
+            format!(
+                "anyone who reaches {address} could call the tools; listen on loopback, identify \
+                 clients with `with_callers`, or say that something in front authenticates them \
+                 with `with_authenticating_proxy(true)` or `--authenticating-proxy`"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(io::Error::new(io::ErrorKind::InvalidInput, message))
     }
 }
 

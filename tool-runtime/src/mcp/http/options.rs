@@ -15,6 +15,7 @@ pub struct HttpOptions {
     pub(super) max_sessions: usize,
     pub(super) max_connections: usize,
     pub(super) resource: Option<ProtectedResource>,
+    pub(super) has_an_authenticating_proxy: bool,
 }
 
 impl Default for HttpOptions {
@@ -28,6 +29,7 @@ impl Default for HttpOptions {
             max_sessions: 1000,
             max_connections: 10_000,
             resource: None,
+            has_an_authenticating_proxy: false,
         }
     }
 }
@@ -55,6 +57,17 @@ impl HttpOptions {
     pub fn with_protected_resource(self, resource: ProtectedResource) -> Self {
         Self {
             resource: Some(resource),
+            ..self
+        }
+    }
+
+    /// Promises that only clients whom something in front has authenticated can reach the server.
+    ///
+    /// Without this or [`with_callers`](crate::mcp::Server::with_callers),
+    /// [`serve_http`](crate::mcp::Handler::serve_http) serves only on loopback.
+    pub fn with_authenticating_proxy(self, is_in_front: bool) -> Self {
+        Self {
+            has_an_authenticating_proxy: is_in_front,
             ..self
         }
     }

@@ -18,6 +18,7 @@ use super::options::HttpOptions;
 use super::sessions::Sessions;
 use crate::mcp::caller::{Identified, LegacySession, Request};
 use crate::mcp::handler::Handler;
+use crate::mcp::reshape::looks_well_shaped;
 use crate::mcp::unreadable::Unreadable;
 
 const SESSION_ID: &str = "mcp-session-id";
@@ -150,7 +151,10 @@ impl Service {
         let request = http::Request::from_parts(parts, Full::new(body.clone()));
         let response = self.rmcp.handle(request).await.into_response();
 
-        if response.status() == StatusCode::BAD_REQUEST
+        // rmcp answers arguments that are no object with a status of 200.
+        let status = response.status();
+        if (status == StatusCode::BAD_REQUEST
+            || (status == StatusCode::OK && !looks_well_shaped(&body)))
             && let Some(unreadable) = Unreadable::of(&body)
         {
             let (mut parts, ()) = http::Request::new(()).into_parts();
@@ -158,7 +162,7 @@ impl Service {
                 parts.extensions.insert(identity);
             }
             let refusal = Box::pin(self.handler.refuse_unreadable(unreadable, Some(&parts))).await;
-            return (StatusCode::BAD_REQUEST, Json(refusal)).into_response();
+            return (status, Json(refusal)).into_response();
         }
         if let Some(sessions) = &self.sessions
             && let Some(id) = response.headers().get(SESSION_ID)

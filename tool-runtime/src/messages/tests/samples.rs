@@ -210,6 +210,7 @@ fn refusals(said: &mut Said) {
         Refusal::ArgumentsTooDeep { max_depth: 2 },
         Refusal::ArgumentsTruncated,
         Refusal::SeveralObjects,
+        Refusal::NotAnObject,
         Refusal::InvalidArguments {
             tool,
             listed: 1,
