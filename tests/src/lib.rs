@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
-use tool_runtime::{Catalog, Outcome, Session};
+use tool_runtime::{Catalog, Outcome, SecretKeys, Session};
 
 /// Calls the catalog's first tool in a new session.
 pub fn call(catalog: &Catalog, arguments: &str) -> Outcome {
@@ -132,6 +132,11 @@ pub fn logged(work: impl FnOnce()) -> String {
     let _second = tracing::Dispatch::new(tracing_subscriber::registry());
     tracing::subscriber::with_default(subscriber.finish(), work);
     buffer.text()
+}
+
+/// The keys with these numbers, of which the first seals.
+pub fn secret_keys(numbers: &[u8]) -> SecretKeys {
+    SecretKeys::new(numbers.iter().map(|&number| [number; 32])).unwrap()
 }
 
 pub mod model;

@@ -24,8 +24,8 @@ impl Redis {
         Self::start_with(Vec::new)
     }
 
-    /// Another process may take a free port first, so each attempt picks its ports anew.
-    fn start_with(options: impl Fn() -> Vec<String>) -> Self {
+    /// Starts it with more options. Another process may take a free port first, so each attempt picks its ports anew.
+    pub fn start_with(options: impl Fn() -> Vec<String>) -> Self {
         let folder = TempDir::new().unwrap();
         for _ in 0..10 {
             let port = free_port();
@@ -73,6 +73,13 @@ impl Redis {
         let info = self.command(&["INFO"]);
         let value = info.lines().find_map(|line| line.strip_prefix(&prefix));
         value.unwrap_or_default().to_owned()
+    }
+
+    /// All that it holds, as an uncompressed snapshot.
+    pub fn dump(&self) -> Vec<u8> {
+        self.order(&["CONFIG", "SET", "rdbcompression", "no"]);
+        self.order(&["SAVE"]);
+        fs::read(self.folder.path().join("dump.rdb")).unwrap()
     }
 
     /// Ends the server as in a crash.
@@ -215,7 +222,8 @@ fn log(folder: &Path) -> String {
     fs::read_to_string(folder.join("log")).unwrap()
 }
 
-fn free_port() -> u16 {
+/// A port on loopback that was free a moment ago.
+pub fn free_port() -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.local_addr().unwrap().port()
 }

@@ -68,7 +68,8 @@
 //! | `mcp`, `mcp-http` | [an MCP server][mcp], on stdio and over HTTP |
 //! | `mcp-client` | [another MCP server's tools][client], as a catalog |
 //! | `sqlite` | a [`Store`] in a SQLite file |
-//! | `redis` | a [`Store`] on Redis or Valkey |
+//! | `redis`, `redis-tls` | a [`Store`] on Redis or Valkey; `rediss://` addresses |
+//! | `seal` | `SecretKeys`, with which a `sensitive` value may be stored or saved |
 //! | `store-suite` | the tests that a [store of your own](store) must pass |
 //! | `rig` | a session's tools in [an agent of rig 0.44][rig] |
 //! | `tooling`, `tokenizer` | [lint, diff, snapshots and catalog files][tooling]; token counts |
@@ -105,6 +106,7 @@ mod messages;
 mod output;
 mod patch;
 mod schema;
+mod secret;
 mod util;
 
 pub mod agent;
@@ -161,6 +163,8 @@ pub use crate::messages::Language;
 pub use crate::output::{Content, Output};
 pub use crate::patch::Patch;
 pub use crate::schema::{Schema, SchemaError, SchemaErrorKind};
+#[cfg(feature = "seal")]
+pub use crate::secret::SecretKeys;
 #[doc(inline)]
 pub use crate::store::{Store, StoreError, StoreErrorKind};
 

@@ -111,7 +111,8 @@ async fn a_question_that_an_mcp_client_was_asked_is_answered_once() {
 #[ignore = "needs redis-server"]
 async fn an_mcp_callers_conversation_has_its_lookup_and_count() {
     let redis = running_server(DUMP);
-    let server = shop::server_with_conversations(&replica(&redis, A_MINUTE));
+    let dispatcher = replica(&redis, A_MINUTE).with_secret_keys(tool_tests::secret_keys(&[1]));
+    let server = shop::server_with_conversations(&dispatcher);
     let client = McpClient::start(server).await;
     let order = json!({"order_id": "A"});
 

@@ -200,7 +200,11 @@ pub fn server_with_conversations(dispatcher: &Dispatcher) -> Server {
         .with_conversations()
         .with_callers(|request| {
             let (caller, conversation) = request.bearer_token()?.split_once('/')?;
-            Some(Caller::new(caller).with_conversation(conversation))
+            Some(
+                Caller::new(caller)
+                    .with_all_tools()
+                    .with_conversation(conversation),
+            )
         })
 }
 

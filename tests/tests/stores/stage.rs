@@ -61,6 +61,28 @@ impl Stage {
         !matches!(self.backend, Backend::Sqlite(_))
     }
 
+    /// All that the store has written outside this process.
+    pub fn written(&self) -> String {
+        let mut bytes = Vec::new();
+        match &self.backend {
+            Backend::Memory(_) => {}
+            Backend::Sqlite(folder) => {
+                for file in std::fs::read_dir(folder.path()).unwrap() {
+                    bytes.extend(std::fs::read(file.unwrap().path()).unwrap());
+                }
+            }
+            Backend::Redis(redis) => bytes = redis.dump(),
+            Backend::Cluster { cluster, .. } => {
+                bytes.extend(cluster.nodes.iter().flat_map(Redis::dump));
+            }
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.backend, Backend::Memory(_))
+    }
+
     pub fn redis(&self) -> &Redis {
         match &self.backend {
             Backend::Redis(redis) => redis,

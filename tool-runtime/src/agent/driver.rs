@@ -162,11 +162,11 @@ impl Agent {
     /// The conversation as JSON text for [`restore`](Self::restore), with its history, its settings,
     /// its session and the calls that wait for approval.
     ///
-    /// The text holds sensitive values and permits guarded calls, so keep it where neither the model
-    /// nor a client can read or write it. The endpoint, the listener and context values are not saved.
+    /// The text is that of [`Conversation::save`], which says how to keep it. The endpoint is not
+    /// saved.
     ///
     /// # Errors
-    /// If the store cannot be reached or is full.
+    /// As for [`Conversation::save`].
     pub fn save(&self) -> impl Future<Output = Result<String, StoreError>> + Send + use<> {
         self.conversation.save_with(self.system.clone())
     }

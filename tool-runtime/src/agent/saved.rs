@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::conversation::Conversation;
 use super::error::{AgentError, AgentErrorKind};
 use super::transcript::{Answered, FailedCall};
+use crate::catalog::Tools;
 use crate::dispatch::{Call, Dispatcher, Outcome, SavedPending};
 use crate::error::{NextCall, Problem, ToolError};
-use crate::messages::Language;
 use crate::output::{Content, Output, Repr};
 use crate::provider::{Provider, Usage};
 use crate::store::StoreError;
@@ -79,11 +79,13 @@ impl Conversation {
     /// Save at a [`Stop`](super::Stop). A request that is under way is not saved, and a restored
     /// conversation has all of its steps again.
     ///
-    /// The text holds sensitive values and permits guarded calls, so keep it where neither the model
-    /// nor a client can read or write it. The provider, the listener and context values are not saved.
+    /// The text holds all that was said and permits guarded calls, so keep it where neither the model
+    /// nor a client can read or write it. It is sealed as that of a [session](crate::Session::save)
+    /// is. The provider, the listener and context values are not saved.
     ///
     /// # Errors
-    /// If the store cannot be reached or is full.
+    /// If the store cannot be reached or is full, or a call may have held a `sensitive` value and
+    /// there is no key to seal the text with.
     pub fn save(&self) -> impl Future<Output = Result<String, StoreError>> + Send + use<> {
         self.save_with(String::new())
     }
@@ -106,13 +108,15 @@ impl Conversation {
             usage: transcript.usage,
             session: String::new(),
         };
+        let holds_a_secret = transcript.holds_a_secret;
         let session = self.session.clone();
         let deferred = transcript.deferred.clone();
         // It owns its parts, since a future that borrowed the conversation would not be `Send`.
         async move {
             deferred.commit(&session).await;
             saved.session = session.save().await?;
-            Ok(json!(saved).to_string())
+            let settings = &session.dispatcher().settings;
+            settings.for_saving(json!(saved).to_string(), holds_a_secret)
         }
     }
 
@@ -138,7 +142,9 @@ impl Conversation {
         dispatcher: &Dispatcher,
         saved: &str,
     ) -> Result<(Self, String), AgentError> {
-        let saved = SavedAgent::parse(saved)?;
+        let not_restored_for = |error| AgentError::from_source(AgentErrorKind::NotRestored, error);
+        let opened = dispatcher.settings.opened(saved);
+        let saved = SavedAgent::parse(&opened.map_err(not_restored_for)?)?;
         let api = provider.api;
         if saved.api != api.name() {
             let message = format!("the history is in the shape of {}, not of {api}", saved.api);
@@ -147,12 +153,11 @@ impl Conversation {
         let open: Option<Vec<Answered>> = saved
             .open
             .into_iter()
-            .map(|call| call.into_answered(dispatcher.tools.language))
+            .map(|call| call.into_answered(&dispatcher.tools))
             .collect();
         let open = open.ok_or_else(|| not_restored("a saved result cannot be read"))?;
         let session = dispatcher.restore(&saved.session).await;
-        let session =
-            session.map_err(|error| AgentError::from_source(AgentErrorKind::NotRestored, error))?;
+        let session = session.map_err(not_restored_for)?;
 
         let mut restored = Self::new(provider, session)
             .with_max_steps(saved.max_steps)
@@ -197,9 +202,11 @@ impl OpenCall {
         }
     }
 
-    fn into_answered(self, language: Language) -> Option<Answered> {
-        let mut outcome = Outcome::of(self.result.into_result()?, language);
-        outcome.pending = self.pending.map(|saved| Box::new(saved.0));
+    fn into_answered(self, tools: &Tools) -> Option<Answered> {
+        let mut outcome = Outcome::of(self.result.into_result()?, tools.language);
+        outcome.pending = self
+            .pending
+            .map(|saved| Box::new(saved.0.for_the_host(tools)));
         outcome.warning = self.warning.map(String::into_boxed_str);
         Some(Answered {
             call: Call::new(self.id, self.name, self.arguments),

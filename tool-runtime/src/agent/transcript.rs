@@ -23,6 +23,8 @@ pub(super) struct Transcript {
     /// The lookups of a batch that was dropped.
     pub deferred: Batch,
     pub usage: Usage,
+    /// Whether the model has made a call that may have held a `sensitive` value.
+    pub holds_a_secret: bool,
 }
 
 pub(super) struct Answered {
@@ -49,6 +51,7 @@ impl Transcript {
             failures: Vec::new(),
             deferred: Batch::default(),
             usage: Usage::default(),
+            holds_a_secret: false,
         }
     }
 
@@ -66,6 +69,9 @@ impl Transcript {
 
     /// Adds the reply, and leaves its calls open with their outcomes.
     pub(super) async fn run_calls(&mut self, session: &Session, turn: &Turn, reply: &Reply) {
+        for call in reply.calls() {
+            self.note_secrets(session, call);
+        }
         self.history.extend_from_slice(reply.history());
         let mut plan = turn.plan(session, reply.calls());
         let mut watched = Vec::new();
@@ -103,11 +109,21 @@ impl Transcript {
             let refusal = Refusal::RejectedByTheProvider;
             ToolError::refusal("invalid_arguments", refusal, session.language()).retryable()
         });
+        self.note_secrets(session, call);
         self.history.push(item.clone());
         self.open.push(Answered {
             call: call.clone(),
             outcome: Outcome::of(Err(error), session.language()),
         });
+    }
+
+    fn note_secrets(&mut self, session: &Session, call: &Call) {
+        let dispatcher = session.dispatcher();
+        // A secret that is sent to a misspelt name is still a secret.
+        self.holds_a_secret |= match dispatcher.tools.meant(&call.name) {
+            Some(entry) => entry.tool.has_secrets(),
+            None => dispatcher.settings.has_secrets,
+        };
     }
 
     /// Decides the first call that waits, and gives it with its new outcome.

@@ -218,6 +218,7 @@ impl DynamicTool {
     }
 
     /// Words what a person is asked, from the arguments, whenever a guard calls for approval.
+    /// `word` gets `"[redacted]"` for each [`sensitive`](Self::sensitive) one.
     pub fn question(
         mut self,
         word: impl Fn(&Value, &Context) -> String + Send + Sync + 'static,

@@ -122,9 +122,10 @@ impl Tools {
                 let Some(&watched) = self.index.get(watch.pattern.tool()) else {
                     continue;
                 };
-                self.entries[watched].watchers.add(&watch, tool.signature());
+                let (own, other) = (tool.signature(), tools[watched].signature());
+                self.entries[watched].watchers.add(&watch, own, other);
                 let borrowed = &mut self.entries[guarded].watchers.borrowed;
-                borrowed.add(watch.pattern, tool.signature(), tools[watched].signature());
+                borrowed.add(watch.pattern, own, other);
             }
         }
     }

@@ -230,7 +230,7 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
         // Only the commands that run tools call this, so the others need no state.
         let bind = |flags: DispatcherFlags| -> Result<Running, CommandError> {
             // Building the state may need a runtime, as a pool of connections does.
-            let _in_runtime = runtime.enter();
+            let in_runtime = runtime.enter();
             let state = (self.state)()?;
             let dispatcher = (self.dispatcher)(self.catalog.bind(state));
             let grace = flags.grace();
@@ -238,7 +238,10 @@ impl<'a, S: Send + Sync + 'static> App<'a, S> {
             if let Some(role) = role {
                 dispatcher = dispatcher.role(role)?;
             }
-            Ok(Running::new(dispatcher, grace))
+            let running = Running::new(dispatcher, grace);
+            drop(in_runtime);
+            runtime.block_on(running.dispatcher.check_the_setup())?;
+            Ok(running)
         };
 
         let result = match command_line.command {

@@ -59,7 +59,7 @@ impl Options {
                 "" => continue,
                 message => runtime.block_on(agent.send(message)),
             };
-            let ended = self.converse(&mut agent, started, dispatcher, runtime)?;
+            let ended = self.converse(&mut agent, started, runtime)?;
             lost_output.check()?;
             // An empty line that gets the answer makes good the failure before it.
             if has_just_failed && !message.is_empty() {
@@ -117,11 +117,10 @@ impl Options {
         &self,
         agent: &mut Agent,
         mut ended: Result<Stop, AgentError>,
-        dispatcher: &Dispatcher,
         runtime: &Runtime,
     ) -> io::Result<Result<Stop, AgentError>> {
         while let Ok(Stop::Approval(pending)) = &ended {
-            ended = if ask_approval(dispatcher, pending)? {
+            ended = if ask_approval(pending)? {
                 runtime.block_on(agent.approve())
             } else {
                 runtime.block_on(agent.deny(""))
@@ -179,9 +178,9 @@ fn ask(prompt: &str) -> io::Result<Option<String>> {
 }
 
 /// Anything but a yes denies the call, and so does the end of the input.
-fn ask_approval(dispatcher: &Dispatcher, pending: &Pending) -> io::Result<bool> {
+fn ask_approval(pending: &Pending) -> io::Result<bool> {
     let tool = pending.tool();
-    let arguments = dispatcher.shown(tool, pending.arguments());
+    let arguments = inline(pending.arguments());
     if let Some(question) = pending.question() {
         tell(YELLOW, "question", inline(question));
     }

@@ -11,6 +11,7 @@ use crate::error::{INTERNAL, ToolError};
 use crate::fact::Facts;
 use crate::guard::ScopeWindows;
 use crate::messages::Setback;
+use crate::secret::KeyedTransaction;
 use crate::store::{
     Backend, Commit, Effect, Ledger, Read, Scope, Stamp, StoreError, StoreErrorKind, Time,
     Transaction, Verdict,
@@ -100,7 +101,7 @@ impl Account {
         }
         if let Some(debt) = self.settings.debts.take(&self.scope) {
             let payment = Transaction::of_effects(debt.effects.clone());
-            self.ledger()?.transact(&payment, time).await?;
+            self.send(&payment, time).await?;
             debt.set_due(false);
         }
         Ok(time)
@@ -121,7 +122,23 @@ impl Account {
     pub(super) async fn transact(&self, transaction: &Transaction) -> Result<Verdict, StoreError> {
         self.touched.store(self.settings.now(), Ordering::SeqCst);
         let time = self.prepare().await?;
-        self.ledger()?.transact(transaction, time).await
+        self.send(transaction, time).await
+    }
+
+    async fn send(&self, transaction: &Transaction, time: Time) -> Result<Verdict, StoreError> {
+        let Some(keys) = self.settings.keys().filter(|_| self.settings.has_secrets) else {
+            return self.ledger()?.transact(transaction, time).await;
+        };
+        let keyed = KeyedTransaction::new(transaction, keys);
+        let verdict = self.ledger()?.transact(&keyed.transaction, time).await?;
+        Ok(keyed.plain_verdict(verdict))
+    }
+
+    /// Takes a call's reservations off. It does not wait for the scope's debts, which a store that
+    /// is out of memory may refuse.
+    pub(super) async fn release(&self, effects: Vec<Effect>) -> Result<(), StoreError> {
+        let release = Transaction::of_effects(effects);
+        self.send(&release, self.time().await?).await.map(drop)
     }
 
     /// A debt in this scope that is not due yet.
@@ -216,5 +233,9 @@ impl Facts for Account {
 /// What the model is told when the store fails.
 pub(super) fn unavailable(error: StoreError) -> ToolError {
     tracing::error!(%error, "a guard could not be checked");
+    // Trying again cannot help until a person has changed a setting.
+    if error.kind() == StoreErrorKind::Configuration {
+        return ToolError::setback(INTERNAL, Setback::StoreMisconfigured);
+    }
     ToolError::setback(INTERNAL, Setback::StoreUnavailable).retryable()
 }

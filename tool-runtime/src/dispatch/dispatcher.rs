@@ -275,6 +275,17 @@ impl Dispatcher {
         })
     }
 
+    /// The keys with which `sensitive` values may be stored and saved.
+    ///
+    /// Without them no such value leaves the process, and neither does its digest. A call that would
+    /// put one into SQLite or Redis is refused, and so is saving a conversation that holds one.
+    /// [`check_store`](Self::check_store) tells at the start.
+    #[cfg(feature = "seal")]
+    #[must_use]
+    pub fn with_secret_keys(self, keys: crate::secret::SecretKeys) -> Self {
+        self.set(|settings| settings.secret_keys = Some(Arc::new(keys)))
+    }
+
     /// For a command that ends with its calls, so that nothing is lost with the default store.
     #[cfg(any(feature = "cli", all(feature = "agent", feature = "tooling")))]
     pub(crate) fn with_any_store(self) -> Self {
@@ -339,7 +350,7 @@ impl Dispatcher {
     }
 
     /// A call's arguments as a person may be shown them.
-    #[cfg(any(feature = "cli", feature = "mcp"))]
+    #[cfg(feature = "cli")]
     pub(crate) fn shown(&self, name: &str, arguments: &str) -> String {
         let has_secrets = self.settings.has_secrets;
         super::audit::redact::redact(&self.tools, has_secrets, name, arguments, MAX_DEPTH)

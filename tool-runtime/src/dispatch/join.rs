@@ -98,6 +98,8 @@ impl Dispatcher {
         let audit = |settings: &Settings| settings.audit.as_ref().map(Arc::as_ptr);
         if theirs.is_store_chosen && !theirs.store.is(&mine.store) {
             Some("store")
+        } else if theirs.secret_keys.is_some() && mine.secret_keys.is_none() {
+            Some("secret keys")
         } else if is_lost(&audit(mine), &audit(theirs), &None)
             || is_lost(&mine.strict_audit, &theirs.strict_audit, &None)
         {

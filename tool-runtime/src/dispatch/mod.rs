@@ -21,6 +21,7 @@ mod lookup;
 mod outcome;
 mod remembered;
 mod saved;
+mod secrets;
 mod session;
 mod settings;
 mod stages;

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::approval::pending::{Pending, SavedPending};
+use super::settings::Settings;
+use crate::secret::digests::is_secret;
 use crate::store::{Contents, Entry, Mark, Stamp, StoreError, Uses, old_formats};
 
 #[derive(Serialize, Deserialize)]
@@ -23,11 +25,11 @@ pub(super) struct Remembered {
 }
 
 impl Remembered {
-    pub(super) fn of(contents: Contents) -> Result<Self, StoreError> {
+    pub(super) fn of(contents: Contents, settings: &Settings) -> Result<Self, StoreError> {
         let pending = contents
             .parcels
             .iter()
-            .map(|parcel| Pending::parse(&parcel.value).map(SavedPending));
+            .map(|parcel| Pending::parse(&parcel.value, settings).map(SavedPending));
         Ok(Self {
             revision: contents.stamp.revision,
             lookups: contents.marks,
@@ -39,23 +41,34 @@ impl Remembered {
         })
     }
 
-    pub(super) fn into_contents(self, life: u64) -> Contents {
-        Contents {
+    /// Whether it holds a `sensitive` value, or the plain digest of one.
+    pub(super) fn holds_a_secret(&self) -> bool {
+        let mut keys = (self.lookups.iter().flat_map(Mark::keys))
+            .chain(self.counts.keys())
+            .chain(self.uses.revisions.keys())
+            .chain(self.windows.iter().map(|entry| &entry.key))
+            .chain(self.windows.iter().flat_map(|entry| &entry.member));
+        keys.any(|key| is_secret(key)) || self.pending.iter().any(|saved| saved.0.has_secrets)
+    }
+
+    pub(super) fn into_contents(
+        self,
+        life: u64,
+        settings: &Settings,
+    ) -> Result<Contents, StoreError> {
+        let parcels = self.pending.iter().map(|saved| saved.0.to_parcel(settings));
+        Ok(Contents {
             stamp: Stamp {
                 life,
                 revision: self.revision,
             },
             marks: self.lookups,
             tallies: self.counts,
-            parcels: self
-                .pending
-                .iter()
-                .map(|saved| saved.0.to_parcel())
-                .collect(),
+            parcels: parcels.collect::<Result<_, _>>()?,
             uses: self.uses,
             timed: self.windows,
             notes: self.facts,
             ..Contents::default()
-        }
+        })
     }
 }

@@ -56,10 +56,12 @@ impl Session {
     /// What the session remembers, as JSON text for [`Dispatcher::restore`].
     ///
     /// The text permits guarded calls and holds the arguments of pending ones, so keep it where
-    /// neither the model nor a client can read or write it. Context values are not saved.
+    /// neither the model nor a client can read or write it. It is sealed if the catalog has a
+    /// `sensitive` parameter and the dispatcher has secret keys. Context values are not saved.
     ///
     /// # Errors
-    /// If the store cannot be reached or is full.
+    /// If the store cannot be reached or is full, or the text would hold a `sensitive` value or its
+    /// digest and there is no key to seal it with.
     pub async fn save(&self) -> Result<String, StoreError> {
         let account = &self.account;
         if account.has_unstored_facts() {
@@ -71,6 +73,8 @@ impl Session {
         if let Some(caller) = account.of_its_caller() {
             of_caller = Some(caller.copy(caller.contents().await?.only_tallies())?);
         }
+        let mut copies = std::iter::once(&own).chain(&of_caller);
+        let holds_a_secret = copies.any(|copy| copy.remembered.holds_a_secret());
         let saved = SavedSession {
             version: NEWEST_VERSION,
             session: account.scope.id.clone(),
@@ -78,7 +82,8 @@ impl Session {
             own,
             of_caller,
         };
-        Ok(serde_json::json!(saved).to_string())
+        let text = serde_json::json!(saved).to_string();
+        self.settings().for_saving(text, holds_a_secret)
     }
 }
 
@@ -91,9 +96,10 @@ impl Dispatcher {
     /// Separate stores cannot know of each other, so restore each text in one of them only.
     ///
     /// # Errors
-    /// If the text is no saved session, is of a newer format, or belongs to another
-    /// [caller](Self::for_caller), or if the store cannot be reached.
+    /// If the text is no saved session, is of a newer format, was sealed with another key, or belongs
+    /// to another [caller](Self::for_caller), or if the store cannot be reached.
     pub async fn restore(&self, saved: &str) -> Result<Session, StoreError> {
+        let saved = &self.settings.opened(saved)?;
         let Versioned { version } = parse(saved)?;
         if !(1..=NEWEST_VERSION).contains(&version) {
             let message = format!(
@@ -142,7 +148,7 @@ impl Account {
             } else {
                 Some(origin)
             },
-            remembered: Remembered::of(contents)?,
+            remembered: Remembered::of(contents, &self.settings)?,
         })
     }
 
@@ -150,7 +156,7 @@ impl Account {
     async fn take_in(&self, Copied { origin, remembered }: Copied) -> Result<(), StoreError> {
         let life = origin.as_ref().and_then(|origin| origin.life.parse().ok());
         let copied_from = origin.as_ref().map(|origin| origin.store.as_str());
-        let mut copy = remembered.into_contents(life.unwrap_or_default());
+        let mut copy = remembered.into_contents(life.unwrap_or_default(), &self.settings)?;
         let now = self.time().await?.now;
         let carry_over = |contents: &mut Contents| {
             if let Some(windows) = self.windows() {

@@ -13,6 +13,7 @@ use crate::arguments;
 use crate::catalog::{Tool, Tools};
 use crate::context::Erased;
 use crate::guard::{Guards, GuardsInForce, Windows};
+use crate::secret::Sealer;
 use crate::store::{Store, Time};
 use crate::util::pool::Pool;
 use crate::util::time::millis;
@@ -43,7 +44,8 @@ pub(crate) struct Settings {
     pub(super) pool: Option<Pool>,
 
     /// Whether any tool of the whole catalog has a `sensitive` parameter.
-    pub(super) has_secrets: bool,
+    pub has_secrets: bool,
+    pub(super) secret_keys: Option<Arc<dyn Sealer>>,
     /// Those of the restrictions of the whole catalog.
     pub windows: Windows,
     /// The scopes of the store whose counts are known to go by those windows.
@@ -87,6 +89,7 @@ impl Settings {
             strict_audit: None,
             pool: None,
             has_secrets: tools.iter().any(Tool::has_secrets),
+            secret_keys: None,
             windows,
             carried_over: Arc::default(),
             #[cfg(feature = "mcp")]

@@ -5,8 +5,7 @@
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard as syntax;
 
-use super::machinery::binder::Binder;
-use super::machinery::borrowed::BorrowedMeanings;
+use super::machinery::binder::{Binder, Reading};
 use super::machinery::candidate::{Candidate, Others};
 use super::machinery::cell::{self, Cell};
 use super::machinery::keys::{parts, start_key};
@@ -18,8 +17,7 @@ use super::machinery::pattern::{self, BoundKey, CallPattern};
 use super::machinery::reach::Signature;
 use super::machinery::renaming::Renaming;
 use super::machinery::restriction::{Restriction, restriction_methods, wait_ms};
-use super::machinery::rows::{Crossing, TooMany, rows};
-use super::machinery::values::Values;
+use super::machinery::rows::{TooMany, rows};
 use super::machinery::watch::{Purpose, Watch};
 use super::machinery::windows::{Subject, Windows};
 use crate::error::ToolError;
@@ -84,12 +82,15 @@ impl NotAfter {
     /// The keys, with the values of each item of the call.
     fn items(
         &self,
-        whole: Crossing,
-        values: Values<'_>,
-        borrowed: &BorrowedMeanings,
+        call: &Candidate<'_>,
+        reading: Reading,
     ) -> Result<Vec<Vec<BoundKey<'_>>>, ToolError> {
+        let values = match reading {
+            Reading::Old => call.values.before_cleaning(),
+            _ => call.values,
+        };
         let mut columns = Vec::new();
-        let binder = Binder::new(&self.earlier, whole, borrowed, &mut columns);
+        let binder = Binder::new(&self.earlier, reading, call.borrowed, &mut columns);
         let mut items = Vec::new();
         for row in rows(&columns, values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
             if !row.iter().any(Cell::is_empty) {
@@ -173,14 +174,13 @@ impl Kind for NotAfter {
         let subject = self.subject();
         let mut checks = Vec::new();
         let mut items = Vec::new();
-        for bound in self.items(Crossing::Collections, call.values, call.borrowed)? {
+        for bound in self.items(call, Reading::Restriction)? {
             let values = start_key(tool, &parts(&bound, cell::Form::Merged));
             let key = call.windows.tally(&subject, &values, span);
             checks.push(is_zero(place, key, span.within_ms.is_some()));
             items.push(bound);
         }
-        let old_values = call.values.before_cleaning();
-        for bound in self.items(Crossing::Never, old_values, BorrowedMeanings::NONE)? {
+        for bound in self.items(call, Reading::Old)? {
             let values = start_key(tool, &parts(&bound, cell::Form::Old));
             let key = old_formats::start_tally(span.within_ms, &values);
             checks.push(is_zero(place, key, span.within_ms.is_some()));

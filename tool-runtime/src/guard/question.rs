@@ -38,7 +38,8 @@ impl Question {
                 Err(Halt::Failed(error)) => return Err(error),
             },
             Self::Closure(closure) => {
-                let arguments = from_text(&call.values.arguments.to_string());
+                let shown = call.values.schema.without_secrets(call.values.arguments);
+                let arguments = from_text(&shown.to_string());
                 closure(&arguments.map_err(ToolError::internal)?, call.context)
             }
         };

@@ -57,10 +57,7 @@ fn question(session: &Session, pending: &Pending) -> Option<ElicitRequestParams>
     });
     let requested_schema: ElicitationSchema = serde_json::from_value(form).ok()?;
     let tool = pending.tool();
-    let arguments = &session
-        .dispatcher()
-        .shown(tool, pending.arguments())
-        .to_string();
+    let arguments = &on_one_line(pending.arguments());
     let mut message = language.say(Label::AllowCall { tool, arguments });
     if let Some(question) = pending.question() {
         message = format!("{}\n\n{message}", on_one_line(question));

@@ -135,6 +135,11 @@ impl Handler {
         self.built.current.offer()
     }
 
+    pub(super) async fn check_the_store(&self) -> std::io::Result<()> {
+        let checked = self.offer().dispatcher.check_the_setup().await;
+        checked.map_err(|error| std::io::Error::new(std::io::ErrorKind::InvalidInput, error))
+    }
+
     /// Ends the subscriptions, refuses new calls, gives the running ones their
     /// [grace](Server::with_grace), and waits for their audit lines. A call that outlasts the grace
     /// ends as `cancelled`.

@@ -44,6 +44,10 @@ impl Offer {
                 NO_CHOSEN_STORE,
             ));
         }
+        if let Err(error) = dispatcher.check_keys() {
+            let message = error.to_string();
+            return Err(CatalogError::new(CatalogErrorKind::Unsupported, message));
+        }
         let uses_receipts = !settings.has_conversations && !has_only_one;
         let listing =
             |dispatcher, of_the_host| RoleListing::new(dispatcher, of_the_host, uses_receipts);

@@ -335,6 +335,11 @@ impl Phrasebook for English {
                  result does not fit the tool's own schema, so it cannot be shown. \
                  Do not repeat the call; tell the user."
                 .into(),
+            Setback::StoreMisconfigured => {
+                "The call's conditions cannot be checked until the service's operator changes a \
+                 setting, so it did not run. Tell the user."
+                    .into()
+            }
             Setback::StoreUnavailable => {
                 "The call's conditions cannot be checked right now, so it did not run. \
                  Try again shortly."

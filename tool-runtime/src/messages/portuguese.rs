@@ -321,6 +321,10 @@ impl Phrasebook for Portuguese {
             } => "A chamada surtiu efeito, mas o resultado não corresponde ao esquema da própria \
                  ferramenta, por isso não pode ser exibido. Não repita a chamada; avise o usuário."
                 .into(),
+            Setback::StoreMisconfigured => "Não é possível verificar as condições da chamada até \
+                 que o operador do serviço mude uma configuração, por isso ela não foi executada. \
+                 Avise o usuário."
+                .into(),
             Setback::StoreUnavailable => "Não é possível verificar as condições da chamada agora, \
                  por isso ela não foi executada. Tente de novo em instantes."
                 .into(),

@@ -29,6 +29,7 @@ pub(crate) enum Setback {
         is_read_only: bool,
     },
     StoreUnavailable,
+    StoreMisconfigured,
     /// The tool uses facts, and the server keeps no conversations.
     NoConversation,
     AuditUnavailable,

@@ -4,6 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::misspelling::Misspelling;
 use super::node::{Node, Property};
+use crate::json::Json;
+use crate::util::text::REDACTED;
 
 /// A JSON Schema of which every constraint is enforced.
 ///
@@ -95,6 +97,19 @@ impl Schema {
     pub(crate) fn has_secrets(&self) -> bool {
         let mut parameters = self.root().properties.iter();
         parameters.any(|parameter| parameter.node.sensitive)
+    }
+
+    /// `arguments`, which satisfy the schema, as a person may be shown them.
+    pub(crate) fn without_secrets<'a>(&self, arguments: &Json<'a>) -> Json<'a> {
+        let mut shown = arguments.clone();
+        if let Json::Object(entries) = &mut shown {
+            for (key, value) in entries {
+                if self.parameter(key).is_some_and(|own| own.node.sensitive) {
+                    *value = Json::String(REDACTED.into());
+                }
+            }
+        }
+        shown
     }
 
     /// Whether the value under this key of the root must not be repeated. An unknown key may be a

@@ -31,6 +31,12 @@ pub trait Backend: Send + Sync {
     /// # Errors
     /// [`Full`](super::StoreErrorKind::Full), if the store has no room for the scope.
     fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError>;
+
+    /// Whether all that it holds stays in this process's memory. Any other store is given a
+    /// `sensitive` value only sealed. A store that wraps another passes the call on.
+    fn is_in_process(&self) -> bool {
+        false
+    }
 }
 
 /// One scope's part of a store.

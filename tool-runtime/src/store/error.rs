@@ -17,8 +17,9 @@ pub struct StoreError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StoreErrorKind {
-    /// The store cannot work as it is set up: its URL is wrong, it needs a tokio runtime, it was
-    /// asked for something that it does not know, or a saved session is another caller's.
+    /// The store cannot work as it is set up, so trying again does not help. Its URL or its server's
+    /// settings are wrong, a key or a tokio runtime is missing, it was asked for something that it
+    /// does not know, or a saved session is another caller's.
     Configuration,
     /// The store cannot be reached, or it answered with an error. A later try may succeed.
     Unavailable,

@@ -19,7 +19,7 @@
 //! | notes | a value | a [fact](crate::Fact) |
 //!
 //! Keys, tags and values are opaque text. Compare them byte for byte, and keep them exactly.
-//! Parcels and notes can hold a call's arguments in the clear.
+//! A parcel holds a call's arguments, which are sealed if one of them is `sensitive`.
 //!
 //! # What a store may forget
 //!

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+/// What stands in place of a value that is withheld.
+pub(crate) const REDACTED: &str = "[redacted]";
+
 /// The first `max_characters` of `text`, with an ellipsis if there were more.
 pub(crate) fn shorten(text: &str, max_characters: usize) -> Cow<'_, str> {
     if text.len() <= max_characters {

@@ -1,4 +1,4 @@
-//! Identifiers that cannot be guessed, and digests that keep secrets out of stored keys.
+//! Identifiers that cannot be guessed, and digests that keep values out of stored keys.
 
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -17,11 +17,13 @@ pub(crate) fn random_number() -> u64 {
     u64::from_le_bytes(random_bytes())
 }
 
-fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
+pub(crate) fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the operating system provides random numbers");
     bytes
 }
+
+pub(crate) const DIGEST_LENGTH: usize = 43;
 
 /// Stored sessions hold these, so the recipe is part of their format.
 pub(crate) fn digest<T: AsRef<str>>(parts: impl IntoIterator<Item = T>) -> String {

@@ -25,11 +25,13 @@ impl Session {
                 self.account.rewrite_pending(pending).await?;
             }
         }
-        Ok(all)
+        let for_the_host = |pending: Pending| pending.for_the_host(&self.dispatcher.tools);
+        Ok(all.into_iter().map(for_the_host).collect())
     }
 
     pub(crate) async fn find_pending(&self, id: &str) -> Result<Pending, ToolError> {
-        self.look_for(id).await?.ok_or_else(not_waiting)
+        let pending = self.look_for(id).await?.ok_or_else(not_waiting)?;
+        Ok(pending.for_the_host(&self.dispatcher.tools))
     }
 
     /// Says why an approved call cannot go on to its guards. A call that never could is dropped.

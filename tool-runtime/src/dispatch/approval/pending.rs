@@ -4,11 +4,17 @@ use std::fmt::{self, Debug};
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::Tools;
+use crate::dispatch::settings::Settings;
 use crate::error::ToolError;
 use crate::json::{self, MAX_DEPTH};
 use crate::messages::{Language, Refusal, Setback};
-use crate::store::{Parcel, StoreError, StoreErrorKind, old_formats};
+use crate::secret::{no_keys, open};
+use crate::store::{Backend, Parcel, StoreError, StoreErrorKind, old_formats};
 use crate::util::token::digest;
+
+/// A sealed parcel starts with this. It is no JSON, so release 0.1.0 cannot run such a call.
+const SEALED: &str = "sealed:";
 
 /// A call that has passed every other guard and waits for
 /// [`Session::approve`](crate::Session::approve) or [`Session::deny`](crate::Session::deny).
@@ -38,6 +44,10 @@ pub struct Pending {
     pub(in crate::dispatch) id: String,
     pub(in crate::dispatch) tool: String,
     pub(in crate::dispatch) arguments: String,
+    /// Whether one of them is `sensitive`. Release 0.1.0 did not say, and stored it in the clear.
+    pub(in crate::dispatch) has_secrets: bool,
+    /// The arguments without their secrets. It is set before the host gets the call.
+    pub(in crate::dispatch) shown: Option<String>,
     /// When the call began to wait.
     pub(in crate::dispatch) at: u64,
     pub(in crate::dispatch) receipts: Option<Vec<String>>,
@@ -66,9 +76,14 @@ impl Pending {
         &self.tool
     }
 
-    /// Exactly the arguments that will run, as JSON text, after repair and with every default
-    /// filled in. The text includes `sensitive` values.
+    /// The arguments that will run, as JSON text to show to a person: after repair, with every
+    /// default filled in, and with `"[redacted]"` for each `sensitive` value.
     pub fn arguments(&self) -> &str {
+        self.shown.as_deref().unwrap_or(r#""[redacted]""#)
+    }
+
+    /// Exactly the arguments that will run, with their `sensitive` values.
+    pub fn arguments_with_secrets(&self) -> &str {
         &self.arguments
     }
 
@@ -76,6 +91,19 @@ impl Pending {
     /// arguments beside it, and treat it as text that a model may have had a hand in.
     pub fn question(&self) -> Option<&str> {
         self.question.as_deref()
+    }
+
+    /// The call as the host gets it. `tools` say which of its values are `sensitive`.
+    pub(crate) fn for_the_host(mut self, tools: &Tools) -> Self {
+        self.shown = tools.get(&self.tool).and_then(|entry| {
+            // The tool may have lost its `sensitive` parameter since the call began to wait.
+            if !entry.tool.has_secrets() {
+                return (!self.has_secrets).then(|| self.arguments.clone());
+            }
+            let arguments = json::read(&self.arguments, MAX_DEPTH).ok()?;
+            Some(entry.tool.input.without_secrets(&arguments).to_string())
+        });
+        self
     }
 
     pub(crate) fn refusal_of_a_repeat() -> ToolError {
@@ -105,6 +133,10 @@ struct Form {
     id: String,
     tool: String,
     arguments: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_secrets: bool,
+    #[serde(skip)]
+    shown: Option<String>,
     at: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     receipts: Option<Vec<String>>,
@@ -131,21 +163,32 @@ struct Form {
 pub(crate) struct SavedPending(#[serde(with = "Form")] pub Pending);
 
 impl Pending {
-    pub(in crate::dispatch) fn to_parcel(&self) -> Parcel {
+    pub(in crate::dispatch) fn to_parcel(&self, settings: &Settings) -> Result<Parcel, StoreError> {
         let canonical = match json::read(&self.arguments, MAX_DEPTH) {
             Ok(arguments) => arguments.canonical(),
             Err(_) => self.arguments.clone(),
         };
-        Parcel {
-            key: self.id.clone(),
-            tag: digest([&self.tool, &canonical].into_iter().chain(&self.client)),
-            at: self.at,
-            value: serde_json::json!(SavedPending(self.clone())).to_string(),
+        let mut tag = digest([&self.tool, &canonical].into_iter().chain(&self.client));
+        let mut value = serde_json::json!(SavedPending(self.clone())).to_string();
+        match settings.keys() {
+            Some(keys) if self.has_secrets => {
+                tag = keys.keyed(&tag, 0);
+                value = format!("{SEALED}{}", keys.seal(&value));
+            }
+            None if self.has_secrets && !settings.store.is_in_process() => {
+                return Err(no_keys(&format!("a pending call of `{}`", self.tool)));
+            }
+            _ => {}
         }
+        Ok(Parcel::new(self.id.clone(), tag, self.at, value))
     }
 
-    pub(in crate::dispatch) fn parse(value: &str) -> Result<Self, StoreError> {
-        match serde_json::from_str(value) {
+    pub(in crate::dispatch) fn parse(value: &str, settings: &Settings) -> Result<Self, StoreError> {
+        let parsed = match value.strip_prefix(SEALED) {
+            Some(sealed) => serde_json::from_str(&open(settings.keys(), sealed)?),
+            None => serde_json::from_str(value),
+        };
+        match parsed {
             Ok(SavedPending(pending)) => Ok(pending),
             Err(error) => Err(StoreError::from_source(StoreErrorKind::Malformed, error)),
         }

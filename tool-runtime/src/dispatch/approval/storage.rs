@@ -14,14 +14,14 @@ impl Account {
         replaced: Option<&str>,
     ) -> Result<Pending, ToolError> {
         let mut transaction = replaced.map(taking).unwrap_or_default();
-        let parcel = pending.to_parcel();
+        let parcel = pending.to_parcel(&self.settings).map_err(unavailable)?;
         transaction.reads.push(Read::Tagged {
             tag: parcel.tag.clone(),
         });
         transaction.effects.push(Effect::Put(parcel));
         match self.transact(&transaction).await.map_err(unavailable)? {
             Verdict::Committed(commit) => match commit.values.first() {
-                Some(waiting) => Pending::parse(waiting).map_err(unavailable),
+                Some(waiting) => Pending::parse(waiting, &self.settings).map_err(unavailable),
                 None => Ok(pending),
             },
             Verdict::Refused(_) => Err(not_waiting()),
@@ -34,14 +34,17 @@ impl Account {
             checks: vec![Check::Holds {
                 key: pending.id.clone(),
             }],
-            ..Transaction::of_effects(vec![Effect::Put(pending.to_parcel())])
+            ..Transaction::of_effects(vec![Effect::Put(pending.to_parcel(&self.settings)?)])
         };
         self.transact(&rewrite).await.map(drop)
     }
 
     pub(super) async fn read_pending(&self, read: Read) -> Result<Vec<Pending>, StoreError> {
         let values = self.commit(&Transaction::of_read(read)).await?.values;
-        values.iter().map(|value| Pending::parse(value)).collect()
+        values
+            .iter()
+            .map(|value| Pending::parse(value, &self.settings))
+            .collect()
     }
 
     /// Ends a pending call without running it. The store lets only one caller do so.

@@ -4,8 +4,7 @@ use crate::arguments::may_hold_markup;
 use crate::catalog::Tools;
 use crate::json::{self, Json};
 use crate::schema::Walk;
-
-const REDACTED: &str = "[redacted]";
+use crate::util::text::REDACTED;
 
 pub(in crate::dispatch) enum Redacted<'a> {
     /// The tool has no sensitive parameter.
@@ -66,7 +65,7 @@ pub(in crate::dispatch) fn redact<'a>(
 impl Redacted<'_> {
     /// The arguments `text` as a person may be shown them: whole, but for secrets and control
     /// characters.
-    #[cfg(any(feature = "mcp", feature = "cli"))]
+    #[cfg(feature = "cli")]
     pub(in crate::dispatch) fn shown(self, text: &str) -> String {
         let text = match self {
             Self::Nothing => text.to_owned(),

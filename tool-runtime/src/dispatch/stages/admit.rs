@@ -1,7 +1,6 @@
 //! The third stage: the guards decide whether the body may start.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::decode::{Decoded, values};
 use super::hold::hold;
@@ -16,6 +15,7 @@ use crate::error::ToolError;
 use crate::guard::{Candidate, Claim, Demand, GuardRefusal, Kind, Objection, Phase};
 use crate::messages::{Repeat, Setback};
 use crate::store::{Check, Commit, Effect, Revert, Stamp, Transaction, Verdict};
+use crate::util::sync::lock;
 
 /// How long a body without a longer timeout is taken to run, if its process dies.
 const LONGEST_RUN_MS: u64 = 10 * 60 * 1000;
@@ -130,6 +130,8 @@ async fn admit_guarded<'a>(
 ) -> Result<Admitted<'a>, Stopped> {
     let call = decoded.call;
     let session = call.session;
+    let settings = session.settings();
+    settings.check_keys_for(call.entry).map_err(unavailable)?;
     let ready = Arc::new(decoded.ready);
     let waived = terms
         .approved()
@@ -139,13 +141,13 @@ async fn admit_guarded<'a>(
         values: values(decoded.readable.as_deref(), &call.tool().input),
         ready: &ready,
         state: &call.binding().state,
-        pool: session.settings().pool.as_ref(),
+        pool: settings.pool.as_ref(),
         caller: session.dispatcher.caller.as_deref(),
         context: call.context,
         has_a_conversation: session.account.scope.is_a_conversation(),
-        has_a_chosen_store: session.settings().is_store_chosen,
-        windows: &session.settings().windows,
-        has_old_counts: AtomicBool::new(false),
+        has_a_chosen_store: settings.is_store_chosen,
+        windows: &settings.windows,
+        old_counts: Mutex::default(),
         now: now(call).await?,
         longest_run_ms: LONGEST_RUN_MS.max(call.guards.time_limit_ms().unwrap_or(0)),
         id: OnceLock::new(),
@@ -313,8 +315,8 @@ async fn ask_the_store(
         Verdict::Refused(failures) => failures,
     };
     match claim.objection(failures) {
-        Objection::OldCounts => {
-            candidate.has_old_counts.store(true, Ordering::Relaxed);
+        Objection::OldCounts(tallies) => {
+            lock(&candidate.old_counts).extend(tallies);
             Ok(None)
         }
         Objection::Asks(guards) => Ok(Some(Admission::Asks(guards))),

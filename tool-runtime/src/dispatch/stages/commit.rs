@@ -67,9 +67,9 @@ async fn store_all(
         tracing::warn!(%error, "facts were not stored");
         warnings.push(Note::FactsNotStored);
     }
-    let release = Transaction::of_effects(std::mem::take(&mut executed.release));
-    if !release.effects.is_empty()
-        && let Err(error) = account.commit(&release).await
+    let release = std::mem::take(&mut executed.release);
+    if !release.is_empty()
+        && let Err(error) = account.release(release).await
     {
         tracing::warn!(%error, "a reservation was not given back");
     }

@@ -38,6 +38,8 @@ pub(super) async fn hold(
         id: token::random::<16>(),
         tool: call.tool().name.clone(),
         arguments,
+        has_secrets: call.tool().has_secrets(),
+        shown: None,
         at: call.session.account.time().await.map_err(unavailable)?.now,
         receipts: terms.receipts.clone(),
         is_complete: true,
@@ -49,7 +51,8 @@ pub(super) async fn hold(
     };
     // If another guard asks than those which the person has waived, this takes that call's place.
     let replaced = terms.approved().map(Pending::id);
-    call.session.account.put_pending(pending, replaced).await
+    let waiting = call.session.account.put_pending(pending, replaced).await?;
+    Ok(waiting.for_the_host(&call.session.dispatcher.tools))
 }
 
 async fn question(

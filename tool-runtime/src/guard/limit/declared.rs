@@ -184,6 +184,13 @@ impl Limit {
         Subject::new(&self.identity(tool, self.name.as_deref()))
     }
 
+    /// Whether its tallies, or their members, are found by a `sensitive` value.
+    pub(super) fn goes_by_a_secret(&self, input: &Schema) -> bool {
+        let counts_secrets =
+            matches!(&self.measure, Measure::Distinct(path) if is_sensitive(input, path));
+        counts_secrets || self.per.iter().any(|path| is_sensitive(input, path))
+    }
+
     pub(super) fn sums_a_secret(&self, input: &Schema) -> bool {
         matches!(&self.measure, Measure::Sum(path) if is_sensitive(input, path))
     }

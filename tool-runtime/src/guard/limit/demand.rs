@@ -1,7 +1,6 @@
 //! What a call with a limit asks of the store, and what the model is told if there is no room.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::Ordering;
 
 use tool_syntax::guard::LARGEST_LIMIT;
 
@@ -15,8 +14,9 @@ use crate::guard::machinery::restriction::wait_ms;
 use crate::guard::machinery::rows::{Column, Crossing, TooMany, rows};
 use crate::guard::machinery::span::Span;
 use crate::messages::Refusal;
+use crate::secret::digests::digest_of;
 use crate::store::{Check, Effect, Entry, Failure, Fits, old_formats};
-use crate::util::token::digest;
+use crate::util::sync::lock;
 
 /// What a call adds to one tally.
 #[derive(Default)]
@@ -42,16 +42,20 @@ pub(super) fn demand<'a>(
     };
 
     let subject = limit.subject(call.tool);
-    let key = |values: &[&str]| call.windows.tally(&subject, &digest(values), span);
+    let is_secret = limit.goes_by_a_secret(call.values.schema);
+    let key = |values: &[&str]| {
+        call.windows
+            .tally(&subject, &digest_of(values, is_secret), span)
+    };
     let mut all = additions(limit, call, Crossing::Collections, Form::Merged, key)?;
     // A store cannot add two tallies up. So a count that began under an old key goes on under both
     // keys, and the higher one binds.
-    let old = old_additions(limit, call)?;
-    if call.has_old_counts.load(Ordering::Relaxed) {
-        all.extend(old);
-    } else {
-        let probe = |key| is_zero(place, key, is_timed);
-        demand.probes = old.into_keys().map(probe).collect();
+    for (key, addition) in old_additions(limit, call)? {
+        if lock(&call.old_counts).contains(&key) {
+            all.insert(key, addition);
+        } else {
+            demand.probes.push(is_zero(place, key, is_timed));
+        }
     }
 
     for (key, Addition { amount, members }) in all {
@@ -101,6 +105,7 @@ fn additions(
         Form::Old => call.values.before_cleaning(),
         _ => call.values,
     };
+    let is_secret = limit.goes_by_a_secret(values.schema);
     let mut additions = Additions::new();
     for row in rows(&columns, values, MAX_ITEMS).map_err(|TooMany| too_many_items())? {
         let (group, measured) = row.split_at(limit.per.len());
@@ -113,7 +118,11 @@ fn additions(
             }
             (Measure::Sum(_), _) if limit.drops_absent_values() => {}
             (Measure::Sum(path), _) => return Err(no_value(call.tool, path, call.language())),
-            (_, [value]) => _ = addition.members.insert(digest([value.short(form)])),
+            (_, [value]) => {
+                _ = addition
+                    .members
+                    .insert(digest_of([value.short(form)], is_secret))
+            }
             _ => addition.add(1),
         }
     }

@@ -100,16 +100,18 @@ impl Kind for Limit {
         for path in self.counted_paths() {
             meanings.push(own.reach(path).ok().and_then(|reach| reach.meaning()));
         }
-        // One tool's refusal says what is left, which would tell what another has spent.
         let terms = (
             self.measure.keyword(),
             self.max,
             self.restriction.span,
             meanings,
+            // One tool's refusal says what is left, which would tell what another has spent.
+            self.sums_a_secret(own.input),
+            self.goes_by_a_secret(own.input),
         );
         Some(SharedLimit {
             name: self.name.as_deref()?,
-            terms: format!("{terms:?} {}", self.sums_a_secret(own.input)),
+            terms: format!("{terms:?}"),
             keys,
         })
     }
@@ -117,6 +119,10 @@ impl Kind for Limit {
     fn reads_values(&self) -> bool {
         // A person who is asked is shown the values.
         self.counted_paths().next().is_some() || self.may_ask()
+    }
+
+    fn counts_by_a_secret(&self, own: Signature<'_>) -> bool {
+        self.goes_by_a_secret(own.input)
     }
 
     fn may_ask(&self) -> bool {

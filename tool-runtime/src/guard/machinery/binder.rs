@@ -1,6 +1,6 @@
 //! Finds the guarded call's values for the keys of a pattern.
 
-use super::borrowed::BorrowedMeanings;
+use super::borrowed::BorrowedKeys;
 use super::cell::Cell;
 use super::pattern::{BoundKey, CallPattern, Key, Mine};
 use super::rows::{Column, Crossing};
@@ -15,24 +15,44 @@ enum Source {
     Column(usize),
 }
 
+/// How the guarded call's values are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::guard) enum Reading {
+    /// As the body gets them, to ask for a lookup.
+    Permission,
+    /// As the lookup's tool reads them, to use the lookup up.
+    Use,
+    /// As the other tool reads them, and a list item by item, for a ban or a reset.
+    Restriction,
+    /// As release 0.1.0 read them for a ban or a reset. Such a key is asked for, and never stored.
+    Old,
+}
+
 impl<'a> Binder<'a> {
-    /// Adds the `columns` that this side of the keys needs. `whole` is how a key between two bare
-    /// parameters reads a list.
+    /// Adds the `columns` that this side of the keys needs.
     pub(in crate::guard) fn new(
         pattern: &'a CallPattern,
-        whole: Crossing,
-        borrowed: &BorrowedMeanings,
+        reading: Reading,
+        borrowed: &BorrowedKeys,
         columns: &mut Vec<Column>,
     ) -> Self {
+        let whole = match reading {
+            Reading::Restriction => Crossing::Collections,
+            Reading::Permission | Reading::Use | Reading::Old => Crossing::Never,
+        };
         let mut sources = Vec::new();
         for key in &pattern.keys {
             let source = match &key.mine {
                 Mine::Literal(value) => Source::Literal(Cell::of_literal(value, None)),
                 Mine::Path(mine) => {
-                    let column = Column {
-                        meaning: borrowed.get(&pattern.tool, key),
-                        ..Column::new(mine, key.crossing(whole))
-                    };
+                    let mut column = Column::new(mine, key.crossing(whole));
+                    if let Some(borrowed) = borrowed.get(&pattern.tool, key)
+                        && reading != Reading::Old
+                    {
+                        column.is_secret = borrowed.is_secret;
+                        column.meaning =
+                            borrowed.meaning.filter(|_| reading != Reading::Permission);
+                    }
                     Source::Column(place_of(column, columns))
                 }
             };

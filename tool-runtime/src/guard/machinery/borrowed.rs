@@ -1,4 +1,4 @@
-//! What a guarded tool's plain strings mean to the tools that its guards compare them with.
+//! What a guarded tool's values are to the tools that its guards compare them with.
 
 use super::path::Path;
 use super::pattern::{CallPattern, Key};
@@ -6,34 +6,35 @@ use super::reach::Signature;
 use super::renaming::Renaming;
 use crate::schema::meaning::Meaning;
 
-/// A ban, a reset and a use read a plain string as the other tool does, or another spelling of the
-/// value would get round them.
+/// What is known of each key that needs both of its tools to be read rightly.
 #[derive(Clone, Default)]
-pub(crate) struct BorrowedMeanings(Vec<Borrowed>);
+pub(crate) struct BorrowedKeys(Vec<Borrowed>);
 
 #[derive(Clone)]
-struct Borrowed {
+pub(super) struct Borrowed {
     tool: String,
     key: Key,
-    meaning: Meaning,
+    /// A ban, a reset and a use read a plain string as the other tool does, or another spelling of
+    /// the value would get round them.
+    pub meaning: Option<Meaning>,
+    pub is_secret: bool,
 }
 
-impl BorrowedMeanings {
-    /// A permission borrows nothing, since its body gets the plain string.
-    pub(in crate::guard) const NONE: &Self = &Self(Vec::new());
-
-    /// Notes the meanings for the keys of `pattern`, which a guard of `own` has.
+impl BorrowedKeys {
+    /// Notes the keys of `pattern`, which a guard of `own` has.
     pub(crate) fn add(&mut self, pattern: &CallPattern, own: Signature<'_>, other: Signature<'_>) {
         let is_plain = |mine: &Path| own.reach(mine).is_ok_and(|reach| reach.meaning().is_none());
         for key in &pattern.keys {
             let theirs = other.reach(&key.theirs).ok();
-            if let Some(meaning) = theirs.and_then(|reach| reach.only_meaning())
-                && key.my_path().is_some_and(is_plain)
-            {
+            let meaning = theirs.and_then(|reach| reach.only_meaning());
+            let meaning = meaning.filter(|_| key.my_path().is_some_and(is_plain));
+            let is_secret = key.is_secret(own, other);
+            if meaning.is_some() || is_secret {
                 self.set(Borrowed {
                     tool: pattern.tool.clone(),
                     key: key.clone(),
                     meaning,
+                    is_secret,
                 });
             }
         }
@@ -56,9 +57,12 @@ impl BorrowedMeanings {
         self.0.push(new);
     }
 
-    pub(super) fn get(&self, tool: &str, key: &Key) -> Option<Meaning> {
-        let borrowed = self.0.iter().find(|one| one.is_for(tool, key))?;
-        Some(borrowed.meaning)
+    pub(super) fn get(&self, tool: &str, key: &Key) -> Option<&Borrowed> {
+        self.0.iter().find(|one| one.is_for(tool, key))
+    }
+
+    pub(super) fn has_a_secret(&self) -> bool {
+        self.0.iter().any(|one| one.is_secret)
     }
 }
 

@@ -1,9 +1,9 @@
 //! A call as the guards see it.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::borrowed::BorrowedMeanings;
+use super::borrowed::BorrowedKeys;
 use super::pattern::{BoundKey, CallPattern};
 use super::reach::Signature;
 use super::values::Values;
@@ -27,8 +27,8 @@ pub(crate) struct Candidate<'a> {
     pub has_a_conversation: bool,
     pub has_a_chosen_store: bool,
     pub windows: &'a Windows,
-    /// The store has been found to hold a count of release 0.1.0 that the call must go on with.
-    pub has_old_counts: AtomicBool,
+    /// The tallies of release 0.1.0 that the store has been found to hold, and that must go on.
+    pub old_counts: Mutex<BTreeSet<String>>,
     pub now: u64,
     /// The longest that the body is taken to run, if the store never hears of its end.
     pub longest_run_ms: u64,
@@ -39,7 +39,7 @@ pub(crate) struct Candidate<'a> {
     /// Where receipts stand in for a conversation: the one that was sent for each prerequisite.
     pub receipts: Option<&'a [String]>,
     pub others: &'a dyn Others,
-    pub borrowed: &'a BorrowedMeanings,
+    pub borrowed: &'a BorrowedKeys,
 }
 
 impl Candidate<'_> {

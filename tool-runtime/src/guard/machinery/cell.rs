@@ -39,6 +39,7 @@ pub(in crate::guard) struct Spellings {
     merged: Spelling,
     old: Spelling,
     is_a_container: bool,
+    is_secret: bool,
     meaning: Option<Meaning>,
 }
 
@@ -66,6 +67,7 @@ impl Cell {
     pub(in crate::guard) fn of<'v>(
         value: &Json<'v>,
         meaning: Option<Meaning>,
+        is_secret: bool,
         mut respell: impl FnMut(Strictness) -> Json<'v>,
     ) -> Self {
         if *value == Json::Null {
@@ -85,6 +87,7 @@ impl Cell {
             old: spelling(old_formats::folded(value)),
             sent,
             is_a_container: value.is_container(),
+            is_secret,
             meaning,
         }))
     }
@@ -92,7 +95,7 @@ impl Cell {
     /// A literal of a guard, read as a value that has this `meaning`.
     pub(in crate::guard) fn of_literal(literal: &Value, meaning: Option<Meaning>) -> Self {
         let value = Json::from(literal);
-        Self::of(&value, meaning, |strictness| {
+        Self::of(&value, meaning, false, |strictness| {
             let respelt = meaning.and_then(|meaning| meaning.respell(&value, strictness));
             respelt.unwrap_or_else(|| value.clone())
         })
@@ -116,6 +119,11 @@ impl Cell {
 
     pub(in crate::guard) fn is_a_container(&self) -> bool {
         matches!(self, Self::Value(value) if value.is_a_container)
+    }
+
+    /// Whether it is `sensitive`, or is compared with a value that is.
+    pub(in crate::guard) fn is_secret(&self) -> bool {
+        matches!(self, Self::Value(value) if value.is_secret)
     }
 
     /// Canonical JSON.

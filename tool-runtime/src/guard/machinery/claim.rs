@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::kind::{Demand, Kind};
 use crate::error::ToolError;
-use crate::store::{Effect, Failure, Place, Transaction};
+use crate::store::{Check, Effect, Failure, Place, Transaction};
 
 #[derive(Default)]
 pub(crate) struct Claim<'a> {
@@ -22,8 +22,8 @@ pub(crate) enum Objection {
     Refusal(GuardRefusal),
     /// The guards with these declarations call for a person, and no other objects.
     Asks(Vec<String>),
-    /// The claim must be made again, with the counts of release 0.1.0.
-    OldCounts,
+    /// The claim must be made again, with these tallies of release 0.1.0.
+    OldCounts(Vec<String>),
 }
 
 impl<'a> Claim<'a> {
@@ -69,12 +69,27 @@ impl<'a> Claim<'a> {
         release
     }
 
+    /// The tallies that the probes among these `failures` have found.
+    fn old_counts(&self, failures: &[Failure]) -> Vec<String> {
+        let demands = || self.parts.iter().map(|part| &part.demand);
+        let first_probe: usize = demands().map(|demand| demand.checks.len()).sum();
+        let probes: Vec<&Check> = demands().flat_map(|demand| &demand.probes).collect();
+        let mut tallies = Vec::new();
+        for failure in failures {
+            if let Some(place) = failure.check.checked_sub(first_probe)
+                && let Some(Check::Fits(probe)) = probes.get(place)
+            {
+                tallies.push(probe.key.clone());
+            }
+        }
+        tallies
+    }
+
     /// For the checks that the store found not to hold. The first guard that refuses is reported.
     pub(crate) fn objection(&self, failures: Vec<Failure>) -> Objection {
-        let first_probe: usize = self.parts.iter().map(|part| part.demand.checks.len()).sum();
-        let has_probes = self.parts.iter().any(|part| !part.demand.probes.is_empty());
-        if has_probes && failures.iter().any(|failure| failure.check >= first_probe) {
-            return Objection::OldCounts;
+        let old_counts = self.old_counts(&failures);
+        if !old_counts.is_empty() {
+            return Objection::OldCounts(old_counts);
         }
         let mut failures = failures.into_iter().peekable();
         let mut asking = Vec::new();

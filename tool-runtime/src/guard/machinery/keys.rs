@@ -5,7 +5,7 @@
 
 use super::cell::{Cell, Form};
 use super::pattern::{BoundKey, Key};
-use crate::util::token::digest;
+use crate::secret::digests::{digest_of, is_secret};
 
 /// One key of a guard, with the value that one side has for it.
 #[derive(Clone, Copy)]
@@ -23,6 +23,10 @@ pub(in crate::guard) fn parts<'a>(bound: &'a [BoundKey<'a>], form: Form) -> Vec<
         form,
     };
     bound.iter().map(part).collect()
+}
+
+fn has_a_secret(parts: &[Part<'_>]) -> bool {
+    parts.iter().any(|part| part.cell.is_secret())
 }
 
 /// The key of a lookup that succeeded with these values. Only release 0.1.0 gave an `old_receipt`.
@@ -44,7 +48,7 @@ pub(in crate::guard) fn lookup_key(
         texts.extend([label.as_str(), value]);
     }
     texts.extend(old_receipt);
-    digest(texts)
+    digest_of(texts, has_a_secret(parts))
 }
 
 /// The same `key` for a lookup that found nothing, which only some guards accept.
@@ -68,7 +72,7 @@ pub(in crate::guard) fn for_its_literals<'k>(
 
 /// The same `key` for the one lookup that has this receipt.
 pub(in crate::guard) fn with_receipt(key: &str, receipt: &str) -> String {
-    digest(["", "receipt", key, receipt])
+    digest_of(["", "receipt", key, receipt], is_secret(key))
 }
 
 /// An alias by which a use of `key` ends a lookup that `key` does not find: one with a receipt, or
@@ -84,7 +88,7 @@ pub(in crate::guard) fn start_key(tool: &str, parts: &[Part<'_>]) -> String {
     for (label, part) in labels.iter().zip(parts) {
         texts.extend([label.as_str(), part.cell.short(part.form)]);
     }
-    digest(texts)
+    digest_of(texts, has_a_secret(parts))
 }
 
 /// The key whose use makes lookups stale, for a call with this `start_key`.

@@ -93,6 +93,11 @@ pub(crate) trait Kind: Sync {
         false
     }
 
+    /// Whether it counts the calls of its tool `own` by a `sensitive` value.
+    fn counts_by_a_secret(&self, _own: Signature<'_>) -> bool {
+        false
+    }
+
     /// Adds the window over which it counts the calls of its own `tool`.
     fn add_windows(&self, _tool: &str, _: &mut Windows) {}
 

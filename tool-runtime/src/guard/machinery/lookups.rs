@@ -17,8 +17,8 @@ use super::values::Values;
 use super::watch::{Comparison, LookupTerms, WatchedKey};
 use crate::schema::interpreter::Interpreter;
 use crate::schema::meaning::Strictness;
+use crate::secret::digests::digest_of;
 use crate::store::{Check, Effect, Mark, Place, Stamp};
-use crate::util::token::digest;
 
 /// The most matches that one call is recorded under.
 const MAX_MATCHES: usize = 50_000;
@@ -233,14 +233,14 @@ impl LookupWatchers {
             recording.marks.push(mark(key, shown, lookup.began));
         }
         // Otherwise an equal call takes this mark's place, and so does not push other marks out.
-        let key = place.unwrap_or_else(|| digest(matches));
+        let key = place.unwrap_or_else(|| digest_of(matches, self.go_by_a_secret(lookup.tool)));
         recording.marks.push(mark(key, aliases, lookup.began));
     }
 
     /// The key that lookups with the same arguments share, if a newer one replaces an older.
     fn place_of(&self, lookup: &Lookup<'_>) -> Option<String> {
         let Lookup { tool, values, .. } = lookup;
-        if !tool.is_read_only || !(self.read_the_result() || tool.result.may_be_empty()) {
+        if !self.are_replaced(*tool) {
             return None;
         }
         let budget = Interpreter::budget_for(values.arguments);
@@ -249,13 +249,19 @@ impl LookupWatchers {
         let arguments = interpreter.respell(&root, values.arguments, Strictness::KeepApart);
         // A mark that knows when it began would never give way to one that does not.
         let order = if self.is_ordered() { "ordered" } else { "" };
-        Some(digest([
-            "",
-            "newest",
-            order,
-            tool.name,
-            &arguments.canonical(),
-        ]))
+        let parts = ["", "newest", order, tool.name, &arguments.canonical()];
+        Some(digest_of(parts, self.go_by_a_secret(*tool)))
+    }
+
+    /// Whether a newer lookup of `tool` replaces an older one that had the same arguments.
+    fn are_replaced(&self, tool: Signature<'_>) -> bool {
+        tool.is_read_only && (self.read_the_result() || tool.result.may_be_empty())
+    }
+
+    /// Whether a key of a lookup of `tool` is made from a `sensitive` value.
+    pub(super) fn go_by_a_secret(&self, tool: Signature<'_>) -> bool {
+        self.keys().any(|watched| watched.is_secret)
+            || (!self.is_empty() && self.are_replaced(tool) && tool.input.has_secrets())
     }
 }
 

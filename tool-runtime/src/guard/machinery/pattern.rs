@@ -245,6 +245,14 @@ impl Key {
         }
     }
 
+    /// Whether it compares an argument of `guarded` with a value of `watched`, and either of them
+    /// is `sensitive`.
+    pub(super) fn is_secret(&self, guarded: Signature<'_>, watched: Signature<'_>) -> bool {
+        self.my_path().is_some_and(|mine| {
+            is_sensitive(guarded.input, mine) || is_sensitive(watched.input, &self.theirs)
+        })
+    }
+
     /// Its name in a key of the store.
     pub(in crate::guard) fn label(&self) -> String {
         self.their_column(Crossing::Never).label()

@@ -17,6 +17,8 @@ pub(in crate::guard) struct Column {
     pub crossing: Crossing,
     /// What the value that it is compared with means. Its own value is then read in the same way.
     pub meaning: Option<Meaning>,
+    /// Whether its value, or the one that it is compared with, is `sensitive`.
+    pub is_secret: bool,
 }
 
 /// What a path does with a list at its end.
@@ -41,6 +43,7 @@ impl Column {
             path: path.clone(),
             crossing,
             meaning: None,
+            is_secret: false,
         }
     }
 
@@ -212,12 +215,17 @@ impl<'s> Expander<'s> {
     }
 
     fn cell(&mut self, value: &Json<'_>, applicable: &Applicable<'s>, column: &Column) -> Cell {
-        Cell::of(value, applicable.meaning(), |strictness| {
-            column
-                .meaning
-                .and_then(|meaning| meaning.respell(value, strictness))
-                .unwrap_or_else(|| self.interpreter.respell(applicable, value, strictness))
-        })
+        Cell::of(
+            value,
+            applicable.meaning(),
+            column.is_secret,
+            |strictness| {
+                column
+                    .meaning
+                    .and_then(|meaning| meaning.respell(value, strictness))
+                    .unwrap_or_else(|| self.interpreter.respell(applicable, value, strictness))
+            },
+        )
     }
 }
 

@@ -42,8 +42,9 @@ impl Watch<'_> {
     }
 
     /// Its keys as the watched tool reads them. `guarded` is the tool that has the guard.
-    pub(super) fn keys(&self, guarded: Signature<'_>) -> Vec<WatchedKey> {
+    pub(super) fn keys(&self, guarded: Signature<'_>, watched: Signature<'_>) -> Vec<WatchedKey> {
         let watched = |key: &Key| WatchedKey {
+            is_secret: key.is_secret(guarded, watched),
             meaning: key
                 .my_path()
                 .and_then(|mine| guarded.reach(mine).ok()?.meaning()),
@@ -59,6 +60,7 @@ pub(super) struct WatchedKey {
     pub key: Key,
     /// What the guarded tool's value means.
     meaning: Option<Meaning>,
+    pub is_secret: bool,
 }
 
 /// Two keys are equal if they record the same, whatever the guarded tools call their arguments.
@@ -80,6 +82,7 @@ impl WatchedKey {
     fn column(&self, whole: Crossing) -> Column {
         Column {
             meaning: self.meaning,
+            is_secret: self.is_secret,
             ..self.key.their_column(whole)
         }
     }

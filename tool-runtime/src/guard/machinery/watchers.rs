@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::borrowed::BorrowedMeanings;
+use super::borrowed::BorrowedKeys;
 use super::candidate::Candidate;
 use super::cell::Form;
 use super::keys::{reset_key, start_key};
@@ -29,7 +29,7 @@ pub(crate) struct Watchers {
     pub lookups: LookupWatchers,
     starts: Vec<StartWatch>,
     /// For the tool's own guards. It is kept here since it too comes from the whole catalog.
-    pub borrowed: BorrowedMeanings,
+    pub borrowed: BorrowedKeys,
 }
 
 #[derive(Clone, PartialEq)]
@@ -45,9 +45,9 @@ impl StartWatch {
 }
 
 impl Watchers {
-    /// `guarded` is the tool whose guard has this watch.
-    pub(crate) fn add(&mut self, watch: &Watch<'_>, guarded: Signature<'_>) {
-        let keys = watch.keys(guarded);
+    /// `guarded` is the tool whose guard has this watch, and `own` is the tool that it watches.
+    pub(crate) fn add(&mut self, watch: &Watch<'_>, guarded: Signature<'_>, own: Signature<'_>) {
+        let keys = watch.keys(guarded, own);
         match watch.purpose {
             Purpose::Lookup(terms) => self.lookups.add(&keys, terms),
             purpose => self.add_start(StartWatch { keys, purpose }),
@@ -88,6 +88,14 @@ impl Watchers {
 
     pub(crate) fn is_empty(&self) -> bool {
         !self.is_a_lookup() && !self.watch_the_start()
+    }
+
+    /// Whether a call of the tool `own` records or asks for something by a `sensitive` value.
+    pub(crate) fn go_by_a_secret(&self, own: Signature<'_>) -> bool {
+        let mut of_starts = self.starts.iter().flat_map(|start| &start.keys);
+        of_starts.any(|watched| watched.is_secret)
+            || self.lookups.go_by_a_secret(own)
+            || self.borrowed.has_a_secret()
     }
 
     /// The places in the tool's calls that are read.

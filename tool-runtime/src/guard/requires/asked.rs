@@ -4,14 +4,13 @@
 //! requires the lookup works out the same keys from its own values, one for each of its items.
 
 use super::prerequisite::Prerequisite;
-use crate::guard::machinery::binder::Binder;
-use crate::guard::machinery::borrowed::BorrowedMeanings;
+use crate::guard::machinery::binder::{Binder, Reading};
 use crate::guard::machinery::candidate::Candidate;
 use crate::guard::machinery::cell::{Cell, Form};
 use crate::guard::machinery::keys::{for_its_literals, found_nothing, lookup_key, parts};
 use crate::guard::machinery::path::Path;
 use crate::guard::machinery::pattern::{BoundKey, CallPattern};
-use crate::guard::machinery::rows::{Column, Crossing};
+use crate::guard::machinery::rows::Column;
 
 /// One of the lookups of which any will do, and where the call has its values for it.
 pub(super) struct Alternative<'a> {
@@ -50,8 +49,8 @@ pub(super) fn alternatives<'a>(
     for lookup in &guard.lookups {
         alternatives.push(Alternative {
             lookup,
-            for_asking: Binder::new(lookup, Crossing::Never, BorrowedMeanings::NONE, columns),
-            for_using_up: Binder::new(lookup, Crossing::Never, call.borrowed, columns),
+            for_asking: Binder::new(lookup, Reading::Permission, call.borrowed, columns),
+            for_using_up: Binder::new(lookup, Reading::Use, call.borrowed, columns),
         });
     }
     alternatives
@@ -103,6 +102,7 @@ impl Asked<'_> {
         let mut summary = vec![self.lookup.tool.clone(), accepts_empty.to_string()];
         for BoundKey { key, cell } in &self.bound {
             summary.extend([key.label(), key.my_path().is_some().to_string()]);
+            summary.push(cell.is_secret().to_string());
             summary.extend([Form::Sent, Form::Exact].map(|form| cell.short(form).to_owned()));
         }
         summary

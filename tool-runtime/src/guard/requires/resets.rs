@@ -1,13 +1,12 @@
 //! The keys under which the calls that a `reset_by` names have made lookups stale.
 
 use super::prerequisite::Prerequisite;
-use crate::guard::machinery::binder::Binder;
-use crate::guard::machinery::borrowed::BorrowedMeanings;
+use crate::guard::machinery::binder::{Binder, Reading};
 use crate::guard::machinery::candidate::Candidate;
 use crate::guard::machinery::cell::{Cell, Form};
 use crate::guard::machinery::keys::{parts, reset_key, running, start_key};
 use crate::guard::machinery::kind::is_zero;
-use crate::guard::machinery::rows::{Column, Crossing};
+use crate::guard::machinery::rows::Column;
 use crate::store::{Check, Place};
 
 pub(super) struct Resets<'a>(Vec<Reset<'a>>);
@@ -39,8 +38,8 @@ impl<'a> Resets<'a> {
         for change in &guard.resets {
             resets.push(Reset {
                 tool: &change.tool,
-                binder: Binder::new(change, Crossing::Collections, call.borrowed, columns),
-                old_binder: Binder::new(change, Crossing::Never, BorrowedMeanings::NONE, columns),
+                binder: Binder::new(change, Reading::Restriction, call.borrowed, columns),
+                old_binder: Binder::new(change, Reading::Old, call.borrowed, columns),
             });
         }
         Self(resets)

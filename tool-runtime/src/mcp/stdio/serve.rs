@@ -24,7 +24,8 @@ impl Handler {
     /// it prints goes to standard error, and whatever else reads standard input finds it empty.
     ///
     /// # Errors
-    /// If the streams fail, or the client closes the output.
+    /// If the [store is set up wrongly](crate::Dispatcher::check_store), the streams fail, or the
+    /// client closes the output.
     pub async fn serve_stdio(self) -> io::Result<()> {
         self.serve_stdio_until(std::future::pending()).await
     }
@@ -32,8 +33,10 @@ impl Handler {
     /// Like [`serve_stdio`](Self::serve_stdio), and it also stops when `shutdown` ends.
     ///
     /// # Errors
-    /// If the streams fail, or the client closes the output.
+    /// If the [store is set up wrongly](crate::Dispatcher::check_store), the streams fail, or the
+    /// client closes the output.
     pub async fn serve_stdio_until(self, shutdown: impl Future<Output = ()>) -> io::Result<()> {
+        self.check_the_store().await?;
         let handler = self.for_one_run();
         let signals = Arc::<Signals>::default();
         let transport = Stdio::new(streams::take()?, handler.clone(), signals.clone())?;

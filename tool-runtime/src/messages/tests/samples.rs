@@ -277,6 +277,7 @@ fn setbacks(said: &mut Said) {
         Setback::RepeatedWhileWaiting,
         Setback::ChangedSinceAsked,
         Setback::StoreUnavailable,
+        Setback::StoreMisconfigured,
         Setback::NoConversation,
         Setback::AuditUnavailable,
         Setback::Overloaded,
