@@ -1,7 +1,8 @@
-//! What is particular to the store in memory: it is bounded in conversations.
+//! What is particular to the store in memory: it is bounded in conversations and in bytes.
 
-use tool_runtime::{Store, StoreErrorKind};
-use tool_tests::Clock;
+use serde_json::json;
+use tool_runtime::{Dispatcher, Store, StoreErrorKind, catalog, tool};
+use tool_tests::{Clock, code};
 
 use crate::guards::shop::{A, dispatcher};
 
@@ -60,4 +61,64 @@ async fn lookups_are_forgotten_in_order_even_if_the_clock_stands_still() {
         "order_not_checked"
     );
     assert!(session.call("refund", &order(1)).await.is_ok());
+}
+
+/// Finds a hundred orders.
+#[tool(read_only)]
+fn find() -> Vec<u32> {
+    (0..100).collect()
+}
+
+/// Cancels an order that was found.
+#[tool(requires(find(return = id)))]
+fn cancel(#[doc = "The order."] id: u32) {
+    _ = id;
+}
+
+/// Marks orders, each only once.
+#[tool(limit(calls = 1, per(ids)))]
+fn mark(#[doc = "The orders."] ids: Vec<u32>) {
+    drop(ids);
+}
+
+fn desk_with_a_megabyte() -> Dispatcher {
+    let store = Store::memory_with_bounds(1000, 1 << 20);
+    catalog![find, cancel, mark]
+        .unwrap()
+        .bind(())
+        .with_store(store)
+}
+
+#[test]
+fn a_store_without_bytes_forgets_the_idlest_lookups_and_no_count() {
+    let clock = Clock::default();
+    let desk = desk_with_a_megabyte().with_clock(clock.reader());
+    let call = |number: u32, tool, arguments| {
+        code(&desk.conversation(number.to_string()), tool, arguments)
+    };
+    for number in 0..50 {
+        clock.advance(2);
+        assert_eq!(call(number, "mark", json!({"ids": [1]})), "ok");
+        assert_eq!(call(number, "find", json!({})), "ok");
+    }
+    assert_eq!(call(49, "cancel", json!({"id": 1})), "ok");
+    assert_eq!(call(0, "cancel", json!({"id": 1})), "precondition_failed");
+    assert_eq!(call(0, "mark", json!({"ids": [1]})), "limit_reached");
+}
+
+#[test]
+fn a_caller_who_has_used_up_its_bytes_leaves_some_to_others() {
+    let clock = Clock::default();
+    let desk = desk_with_a_megabyte().with_clock(clock.reader());
+    let mark = |caller: &str, number: u32| {
+        let session = desk.for_caller(caller).conversation(number.to_string());
+        code(&session, "mark", json!({"ids": Vec::from_iter(0..200)}))
+    };
+    let accepted = (0..100).take_while(|&number| mark("ana", number) == "ok");
+    assert!((10..40).contains(&accepted.count()));
+    assert_eq!(mark("ana", 100), "internal_error");
+    assert_eq!(mark("bia", 0), "ok");
+
+    clock.advance(30 * 24 * 3600 + 1);
+    assert_eq!(mark("ana", 100), "ok");
 }

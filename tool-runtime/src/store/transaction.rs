@@ -33,6 +33,16 @@ impl Transaction {
         }
     }
 
+    /// Whether a store that is out of memory must refuse it.
+    pub(super) fn adds_data(&self) -> bool {
+        self.effects.iter().any(|effect| {
+            matches!(
+                effect,
+                Effect::Mark { .. } | Effect::Add(..) | Effect::Put(_) | Effect::Note { .. }
+            )
+        })
+    }
+
     /// Whether running it twice would do more than running it once.
     pub(super) fn spends(&self) -> bool {
         self.effects.iter().any(|effect| {

@@ -1,13 +1,14 @@
 //! The store's operations, each under the lock of one record.
 
 use std::future::ready;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::record::Record;
 use super::table::{Shared, Table};
 use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
-use crate::store::error::StoreError;
+use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::items::Stamp;
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::{Check, Effect, Place, Transaction};
@@ -17,14 +18,38 @@ use crate::util::token::random;
 
 pub(in crate::store) struct Memory {
     name: String,
-    table: Arc<Mutex<Table>>,
+    table: Arc<SharedTable>,
+}
+
+struct SharedTable {
+    table: Mutex<Table>,
+    /// A copy of the table's, so that an operation with nothing to free takes no lock on it.
+    next_visit: AtomicU64,
+}
+
+impl SharedTable {
+    fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
+        let mut table = lock(&self.table);
+        let result = change(&mut table);
+        self.next_visit.store(table.next_visit(), Ordering::Relaxed);
+        result
+    }
+
+    fn free_some(&self, time: Time) {
+        if self.next_visit.load(Ordering::Relaxed) < time.now {
+            self.change(|table| table.free_some(time));
+        }
+    }
 }
 
 impl Memory {
-    pub(in crate::store) fn new(capacity: usize) -> Self {
+    pub(in crate::store) fn new(capacity: usize, max_bytes: usize) -> Self {
         Self {
             name: format!("memory-{}", random::<8>()),
-            table: Arc::new(Mutex::new(Table::new(capacity))),
+            table: Arc::new(SharedTable {
+                table: Mutex::new(Table::new(capacity, max_bytes)),
+                next_visit: AtomicU64::new(u64::MAX),
+            }),
         }
     }
 }
@@ -32,6 +57,10 @@ impl Memory {
 impl Backend for Memory {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn is_in_process(&self) -> bool {
+        true
     }
 
     fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
@@ -51,7 +80,8 @@ impl Memory {
     fn open_one(&self, scope: Scope, time: Time) -> Result<OpenedScope, StoreError> {
         let new = || Arc::new(Mutex::new(Record::new(time)));
         let record = if scope.is_shared() {
-            lock(&self.table).register(&scope, new, time)?
+            self.table
+                .change(|table| table.register(&scope, new, time))?
         } else {
             new()
         };
@@ -60,7 +90,7 @@ impl Memory {
 }
 
 struct MemoryLedger {
-    table: Arc<Mutex<Table>>,
+    table: Arc<SharedTable>,
     own: OpenedScope,
     caller: Option<OpenedScope>,
 }
@@ -86,7 +116,27 @@ struct ScopePart<'a> {
 }
 
 impl MemoryLedger {
+    fn is_out_of_bytes(&self, time: Time) -> bool {
+        let mut opened = std::iter::once(&self.own).chain(&self.caller);
+        opened.any(|one| one.touch(time).is_out_of_bytes(&one.scope, time))
+    }
+
+    /// Says whether the store and the caller's share have room for more.
+    fn make_room_for_bytes(&self, time: Time) -> bool {
+        if !self.is_out_of_bytes(time) {
+            return true;
+        }
+        let owner = self.own.scope.owner.as_deref();
+        self.table
+            .change(|table| table.make_room_for_bytes(owner, time));
+        !self.is_out_of_bytes(time)
+    }
+
     fn verdict(&self, transaction: &Transaction, time: Time) -> Result<Verdict, StoreError> {
+        // The table is never locked while a record is, so both of these come first.
+        self.table.free_some(time);
+        let has_bytes = !transaction.adds_data() || self.make_room_for_bytes(time);
+
         // A conversation is always locked before its caller, so there is no deadlock.
         let mut parts = Vec::new();
         for opened in std::iter::once(&self.own).chain(&self.caller) {
@@ -123,6 +173,11 @@ impl MemoryLedger {
             .all(|part| part.record.has_room(&part.effects, &part.opened.scope))
         {
             return Err(StoreError::no_room_for_restrictions());
+        }
+        if !has_bytes {
+            let message = "the store in memory, or the caller's share of it, has no bytes left; \
+                           `Store::memory_with_bounds` sets how many it has";
+            return Err(StoreError::new(StoreErrorKind::Full, message));
         }
 
         let mut reverts = Vec::new();
@@ -174,7 +229,8 @@ impl Ledger for MemoryLedger {
 
     fn share(&self, time: Time) -> Result<(), StoreError> {
         self.own.touch(time).is_saved = true;
-        lock(&self.table).register(&self.own.scope, || self.own.record.clone(), time)?;
-        Ok(())
+        let own = || self.own.record.clone();
+        let register = |table: &mut Table| table.register(&self.own.scope, own, time);
+        self.table.change(register).map(drop)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::queue::Queue;
+use super::usage::{ALIAS_BYTES, MARK_BYTES};
 use crate::store::items::Mark;
 use crate::store::scope::{Scope, Time};
 
@@ -82,6 +83,10 @@ impl Marks {
             }
             self.remove(&oldest.key.clone());
         }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.by_key.len() * MARK_BYTES + self.aliases * ALIAS_BYTES
     }
 
     pub(super) fn oldest_first(&self) -> Vec<Mark> {

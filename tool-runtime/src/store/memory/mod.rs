@@ -6,5 +6,6 @@ mod queue;
 mod record;
 mod table;
 mod tallies;
+mod usage;
 
 pub(super) use self::ledger::Memory;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::marks::Marks;
 use super::queue::Queue;
 use super::tallies::{Tallies, Totals};
+use super::usage::{Charge, NOTE_OR_PARCEL_BYTES, RECORD_BYTES, USE_BYTES};
 use crate::store::contents::{Contents, Uses};
 use crate::store::items::{Entry, Mark, Parcel, Stamp};
 use crate::store::scope::{Scope, Time};
@@ -26,8 +27,12 @@ pub(super) struct Record {
     is_as_imported: bool,
     /// When it was last used.
     pub touched: u64,
-    /// How long it may be idle while it has restrictions.
+    /// The longest that an operation has asked for it to be kept, without restrictions and with them.
+    retention_ms: u64,
     lifetime_ms: u64,
+    /// The length of all its notes' values.
+    note_bytes: usize,
+    charge: Charge,
     /// A saved copy exists, which could bring back what was used up if this record were gone.
     pub is_saved: bool,
 }
@@ -48,6 +53,7 @@ impl Record {
                 revision: 0,
             },
             touched: time.now,
+            retention_ms: time.retention_ms,
             ..Self::default()
         }
     }
@@ -58,37 +64,81 @@ impl Record {
     }
 
     /// Whether nothing in it counts any more.
-    pub(super) fn has_ended(&self, time: Time) -> bool {
-        self.is_idle(time) && !self.tallies.has_entries_after(time.now)
+    pub(super) fn has_ended(&self, now: u64) -> bool {
+        self.is_idle(now) && self.tallies.last_end() <= Some(now)
     }
 
-    fn is_idle(&self, time: Time) -> bool {
+    fn is_idle(&self, now: u64) -> bool {
         let has_restrictions = !self.tallies.lasting.0.is_empty() || !self.notes.is_empty();
         let lifetime_ms = if has_restrictions {
             self.lifetime_ms
         } else {
-            time.retention_ms
+            self.retention_ms
         };
-        time.now.saturating_sub(self.touched) > lifetime_ms
+        now.saturating_sub(self.touched) > lifetime_ms
+    }
+
+    /// For a record that no ledger has open: frees its marks and parcels if they are all too old.
+    /// It gives the time at which to look again.
+    pub(super) fn shed(&mut self, now: u64) -> u64 {
+        if now.saturating_sub(self.touched) <= self.retention_ms {
+            return self.touched.saturating_add(self.retention_ms);
+        }
+        self.parcels = Vec::new();
+        self.forget_marks();
+        now.saturating_add(self.retention_ms)
+    }
+
+    pub(super) fn forget_marks(&mut self) {
+        self.marks = Marks::default();
+        self.weigh();
     }
 
     /// For a record that no ledger has open. Only its timed entries outlive an idle scope.
     pub(super) fn start_again_if_idle(&mut self, time: Time) {
-        if self.is_idle(time) {
+        if self.is_idle(time.now) {
             let mut tallies = std::mem::take(&mut self.tallies);
             tallies.lasting = Totals::default();
             *self = Self {
                 tallies,
+                charge: std::mem::take(&mut self.charge),
                 ..Self::new(time)
             };
+            self.weigh();
         }
     }
 
     /// Brings it up to the present, before an operation.
     pub(super) fn touch(&mut self, scope: &Scope, time: Time) {
-        self.lifetime_ms = scope.lifetime_ms(true, time);
+        self.retention_ms = self.retention_ms.max(time.retention_ms);
+        self.lifetime_ms = self.lifetime_ms.max(scope.lifetime_ms(true, time));
         self.touched = self.touched.max(time.now);
         self.tallies.expire(time.now);
+    }
+
+    pub(super) fn set_charge(&mut self, charge: Charge) {
+        self.charge = charge;
+        self.weigh();
+    }
+
+    /// Whether the store or the caller's share is out of bytes, even without what is too old here.
+    pub(super) fn is_out_of_bytes(&mut self, scope: &Scope, time: Time) -> bool {
+        if self.charge.is_full() {
+            self.trim(scope, time);
+        }
+        self.charge.is_full()
+    }
+
+    fn weigh(&mut self) {
+        let parcel_bytes: usize = self.parcels.iter().map(|parcel| parcel.value.len()).sum();
+        let bytes = RECORD_BYTES
+            + self.marks.bytes()
+            + self.tallies.bytes()
+            + self.uses.len() * USE_BYTES
+            + (self.notes.len() + self.parcels.len()) * NOTE_OR_PARCEL_BYTES
+            + self.note_bytes
+            + parcel_bytes;
+        self.charge.set(bytes);
     }
 
     /// `None` if the check holds.
@@ -177,7 +227,11 @@ impl Record {
                 let place = self.parcels.iter().position(|parcel| parcel.key == *key)?;
                 return Some(Spent::Parcel(self.parcels.remove(place)));
             }
-            Effect::Note { key, value } => _ = self.notes.insert(key.clone(), value.clone()),
+            Effect::Note { key, value } => {
+                let replaced = self.notes.insert(key.clone(), value.clone());
+                self.note_bytes += value.len();
+                self.note_bytes -= replaced.map_or(0, |value| value.len());
+            }
         }
         None
     }
@@ -257,6 +311,11 @@ impl Record {
     }
 
     fn trim(&mut self, scope: &Scope, time: Time) {
+        // Another dispatcher on this store may have a longer retention.
+        let time = Time {
+            retention_ms: self.retention_ms,
+            ..time
+        };
         self.marks.trim(scope, time);
         while self.uses.len() > scope.max_marks
             && let Some((_, revision)) = self.uses.pop_oldest()
@@ -266,6 +325,7 @@ impl Record {
         self.parcels.retain(|parcel| time.keeps(parcel.at));
         let excess = self.parcels.len().saturating_sub(scope.max_parcels);
         self.parcels.drain(..excess);
+        self.weigh();
     }
 
     pub(super) fn contents(&self) -> Contents {
@@ -298,6 +358,7 @@ impl Record {
             self.tallies.add(entry);
         }
         self.notes = new.notes.clone();
+        self.note_bytes = self.notes.values().map(String::len).sum();
         self.parcels = new.parcels.clone();
         self.marks = Marks::default();
         for mark in &new.marks {

@@ -1,9 +1,10 @@
-//! The records of all scopes, bounded in number, with a share for each caller.
+//! The records of all scopes, bounded in number and in bytes, with a share for each caller.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use super::record::Record;
+use super::usage::{Charge, Usage};
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::scope::{Scope, Time};
 use crate::util::sync::lock;
@@ -12,6 +13,8 @@ use crate::util::sync::lock;
 const SWEEP_PAUSE_MS: u64 = 1000;
 /// A caller may hold this many places for each one that it leaves free.
 const PLACES_FOR_EACH_LEFT: usize = 9;
+/// The most records that one operation looks at to free what has ended.
+const VISITS: usize = 16;
 
 pub(super) type Shared = Arc<Mutex<Record>>;
 
@@ -21,16 +24,20 @@ pub(super) struct Table {
     shares: HashMap<String, Share>,
     /// When a sweep of the whole table last found nothing to free.
     full_at: Option<u64>,
+    usage: Usage,
+    /// The key of each row, by the time at which to look at it.
+    visits: BTreeSet<(u64, String)>,
 }
 
 struct TableRow {
     record: Shared,
     owner: Option<String>,
+    visit_at: u64,
 }
 
-#[derive(Default)]
 struct Share {
     places: usize,
+    usage: Usage,
     /// When a sweep for this caller last found nothing to free.
     full_at: Option<u64>,
 }
@@ -42,17 +49,19 @@ impl TableRow {
     }
 
     fn has_ended(&self, time: Time) -> bool {
-        !self.is_in_use() && lock(&self.record).has_ended(time)
+        !self.is_in_use() && lock(&self.record).has_ended(time.now)
     }
 }
 
 impl Table {
-    pub(super) fn new(capacity: usize) -> Self {
+    pub(super) fn new(capacity: usize, max_bytes: usize) -> Self {
         Self {
             capacity,
             rows: HashMap::new(),
             shares: HashMap::new(),
             full_at: None,
+            usage: Usage::new(max_bytes),
+            visits: BTreeSet::new(),
         }
     }
 
@@ -75,16 +84,95 @@ impl Table {
         }
         self.make_room(time)?;
 
+        let mut usages = vec![self.usage.clone()];
         if let Some(owner) = &scope.owner {
-            self.shares.entry(owner.clone()).or_default().places += 1;
+            let share = self.shares.entry(owner.clone()).or_insert_with(|| Share {
+                places: 0,
+                usage: self.usage.share(),
+                full_at: None,
+            });
+            share.places += 1;
+            usages.push(share.usage.clone());
         }
         let record = new();
+        lock(&record).set_charge(Charge::new(usages));
         let row = TableRow {
             record: record.clone(),
             owner: scope.owner.clone(),
+            visit_at: time.now.saturating_add(time.retention_ms),
         };
+        self.visits.insert((row.visit_at, key.clone()));
         self.rows.insert(key, row);
         Ok(record)
+    }
+
+    /// The time after which [`free_some`](Self::free_some) has something to do.
+    pub(super) fn next_visit(&self) -> u64 {
+        self.visits.first().map_or(u64::MAX, |&(at, _)| at)
+    }
+
+    /// Frees a few of the records that have ended, and the old marks of a few that are idle.
+    pub(super) fn free_some(&mut self, time: Time) {
+        for _ in 0..VISITS {
+            if self.next_visit() >= time.now {
+                return;
+            }
+            if let Some((_, key)) = self.visits.pop_first() {
+                self.visit(key, time);
+            }
+        }
+    }
+
+    fn visit(&mut self, key: String, time: Time) {
+        let Some(row) = self.rows.get_mut(&key) else {
+            return;
+        };
+        if row.has_ended(time) {
+            return self.remove(&key);
+        }
+        row.visit_at = if row.is_in_use() {
+            time.now.saturating_add(time.retention_ms)
+        } else {
+            lock(&row.record).shed(time.now)
+        };
+        self.visits.insert((row.visit_at, key));
+    }
+
+    /// Forgets the lookups of the idlest records until there is room for more bytes, and the records
+    /// too where that is safe. A caller who has used up its share loses only its own.
+    pub(super) fn make_room_for_bytes(&mut self, owner: Option<&str>, time: Time) {
+        let full_share = owner
+            .and_then(|owner| self.shares.get(owner))
+            .filter(|share| share.usage.is_full());
+        let (owner, usage, full_at) = match full_share {
+            Some(share) => (owner, share.usage.clone(), share.full_at),
+            None => (None, self.usage.clone(), self.full_at),
+        };
+        if !is_due(full_at, time) {
+            return;
+        }
+        let mut idle = Vec::new();
+        for (key, row) in &self.rows {
+            if !row.is_in_use() && (owner.is_none() || row.owner.as_deref() == owner) {
+                idle.push((lock(&row.record).touched, key.clone()));
+            }
+        }
+        idle.sort_unstable();
+        for (_, key) in idle {
+            if usage.has_slack() {
+                return;
+            }
+            let row = &self.rows[&key];
+            if row.has_ended(time) || lock(&row.record).may_be_forgotten() {
+                self.remove(&key);
+            } else {
+                lock(&row.record).forget_marks();
+            }
+        }
+        match owner.and_then(|owner| self.shares.get_mut(owner)) {
+            Some(share) => share.full_at = Some(time.now),
+            None => self.full_at = Some(time.now),
+        }
     }
 
     fn make_room(&mut self, time: Time) -> Result<(), StoreError> {
@@ -110,7 +198,9 @@ impl Table {
             if self.is_within_share(owner) {
                 return Ok(());
             }
-            self.shares.entry(owner.to_owned()).or_default().full_at = Some(time.now);
+            if let Some(share) = self.shares.get_mut(owner) {
+                share.full_at = Some(time.now);
+            }
         }
         let message = "the caller's share of the store is full";
         Err(StoreError::new(StoreErrorKind::Full, message))
@@ -152,9 +242,11 @@ impl Table {
     }
 
     fn remove(&mut self, key: &str) {
-        if let Some(TableRow {
-            owner: Some(owner), ..
-        }) = self.rows.remove(key)
+        let Some(row) = self.rows.remove(key) else {
+            return;
+        };
+        self.visits.remove(&(row.visit_at, key.to_owned()));
+        if let Some(owner) = row.owner
             && let Some(share) = self.shares.get_mut(&owner)
         {
             share.places -= 1;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::usage::{COUNTER_BYTES, TIMED_ENTRY_BYTES};
 use crate::store::items::{Entry, member_key};
 use crate::store::transaction::Fits;
 use crate::store::verdict::{Failure, MAX_SEARCHED_ENTRIES};
@@ -58,10 +59,14 @@ impl Tallies {
         }
     }
 
-    pub(super) fn has_entries_after(&self, now: u64) -> bool {
-        self.ends
-            .last()
-            .is_some_and(|(until, _)| *until > Some(now))
+    /// When the last timed entry ends.
+    pub(super) fn last_end(&self) -> Option<u64> {
+        self.ends.last()?.0
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let counters = self.lasting.0.len() + self.timed.0.len();
+        counters * COUNTER_BYTES + self.entries.len() * TIMED_ENTRY_BYTES
     }
 
     /// `None` if it fits.
