@@ -12,6 +12,8 @@ use super::status::CommandError;
 use crate::dispatch::Dispatcher;
 use crate::tooling::lines::end_last_line;
 
+const KEYS_VARIABLE: &str = "TOOL_RUNTIME_SECRET_KEYS";
+
 #[derive(Args, Default)]
 pub(super) struct DispatcherFlags {
     /// Refuse what would be repaired
@@ -38,6 +40,10 @@ pub(super) struct DispatcherFlags {
     #[cfg(feature = "redis")]
     #[arg(long, value_name = "URL")]
     redis: Option<String>,
+    /// Keep this application's keys apart from those of others on that server
+    #[cfg(feature = "redis")]
+    #[arg(long, value_name = "NAME", requires = "redis")]
+    redis_namespace: Option<String>,
 }
 
 /// For the commands whose errors a model reads.
@@ -82,13 +88,22 @@ impl DispatcherFlags {
         if let Some(is_strict) = self.strict_audit {
             dispatcher = dispatcher.with_strict_audit(is_strict);
         }
+        // A flag would show the keys to whoever lists the processes.
+        if let Some(keys) = std::env::var_os(KEYS_VARIABLE).filter(|keys| !keys.is_empty()) {
+            let keys = keys.to_string_lossy().parse();
+            dispatcher = dispatcher
+                .with_secret_keys(keys.map_err(|error| format!("{KEYS_VARIABLE}: {error}"))?);
+        }
         #[cfg(feature = "sqlite")]
         if let Some(path) = &self.store {
             dispatcher = dispatcher.with_store(crate::store::Store::sqlite(path)?);
         }
         #[cfg(feature = "redis")]
         if let Some(url) = &self.redis {
-            dispatcher = dispatcher.with_store(crate::store::Store::redis(url)?);
+            dispatcher = dispatcher.with_store(match &self.redis_namespace {
+                Some(namespace) => crate::store::Store::redis_with_namespace(url, namespace)?,
+                None => crate::store::Store::redis(url)?,
+            });
         }
         Ok(dispatcher)
     }

@@ -37,7 +37,7 @@ impl Store {
         Self(Arc::new(backend))
     }
 
-    /// In this process, for up to 100,000 named or saved conversations.
+    /// In this process, for up to 100,000 named or saved conversations and 1 GiB.
     pub fn memory() -> Self {
         Self::memory_with_capacity(100_000)
     }
@@ -47,7 +47,16 @@ impl Store {
     /// [caller](crate::Dispatcher::for_caller) gets more than nine tenths of the places that the
     /// others leave.
     pub fn memory_with_capacity(conversations: usize) -> Self {
-        Self::new(Memory::new(conversations))
+        Self::memory_with_bounds(conversations, 1 << 30)
+    }
+
+    /// Like [`memory_with_capacity`](Self::memory_with_capacity), where those conversations and their
+    /// callers may take about this many bytes. One caller gets three quarters of them.
+    ///
+    /// To make room, the store forgets the lookups of the idlest conversations. If that is not
+    /// enough, a call that needs the store to keep more is refused.
+    pub fn memory_with_bounds(conversations: usize, bytes: usize) -> Self {
+        Self::new(Memory::new(conversations, bytes))
     }
 
     /// In the SQLite file at `path`, shared by every process on this machine that opens the file.
@@ -68,11 +77,24 @@ impl Store {
     /// again by itself after an outage or a failover. Windows go by the server's clock, unless the
     /// dispatcher has [a clock of its own](crate::Dispatcher::with_clock).
     ///
+    /// A server that may evict keys, or that denies `INFO` to scripts, is refused at each call and by
+    /// [`check_store`](crate::Dispatcher::check_store).
+    ///
     /// # Errors
-    /// If `url` is not a Redis URL.
+    /// If `url` is not a Redis URL, or is a `rediss://` one and the feature `redis-tls` is off.
     #[cfg(feature = "redis")]
     pub fn redis(url: &str) -> Result<Self, StoreError> {
-        Ok(Self::new(super::redis::Redis::new(url)?))
+        Ok(Self::new(super::redis::Redis::new(url, None)?))
+    }
+
+    /// Like [`redis`](Self::redis), for one of several applications on a server. Stores with
+    /// different namespaces share nothing, even where their callers and conversations have one name.
+    ///
+    /// # Errors
+    /// As for `redis`, or if `namespace` is not made of ASCII letters, digits, `_`, `-` and `.`.
+    #[cfg(feature = "redis")]
+    pub fn redis_with_namespace(url: &str, namespace: &str) -> Result<Self, StoreError> {
+        Ok(Self::new(super::redis::Redis::new(url, Some(namespace))?))
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -87,6 +109,10 @@ impl Backend for Store {
 
     fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
         self.0.open(scope, time)
+    }
+
+    fn is_in_process(&self) -> bool {
+        self.0.is_in_process()
     }
 }
 

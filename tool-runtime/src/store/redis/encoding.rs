@@ -20,13 +20,53 @@ pub(super) fn transact(transaction: &Transaction, time: Time) -> Value {
     json!({
         "operation": "transact",
         "spends": transaction.spends(),
+        "adds_data": transaction.adds_data(),
         "checks": checks.collect::<Value>(),
         "effects": transaction.effects.iter().map(effect_json).collect::<Value>(),
         "reads": transaction.reads.iter().map(read_json).collect::<Value>(),
     })
 }
 
-pub(super) fn replace(seen: Stamp, new: &Contents) -> Value {
+/// About how many items or aliases one run of the script writes for a `replace`.
+const STEP: usize = 2000;
+
+/// The operations that replace a scope. All but the last, which is `operation`, write to a draft.
+pub(super) fn replace(operation: &str, seen: Stamp, new: &Contents) -> Vec<Value> {
+    let mut operations = Vec::new();
+    let mut effects = Vec::new();
+    let mut items = 0;
+    for effect in effects_that_build(new) {
+        let aliases = effect["aliases"].as_str().unwrap_or_default();
+        items += 1 + aliases.split_whitespace().count();
+        effects.push(effect);
+        if items >= STEP {
+            operations.push(json!({
+                "operation": "draft",
+                "adds_data": true,
+                "steps_before": operations.len(),
+                "effects": std::mem::take(&mut effects),
+            }));
+            items = 0;
+        }
+    }
+    let mut last = json!({
+        "operation": operation,
+        "adds_data": true,
+        "seen": stamp_json(seen),
+        "revision": new.stamp.revision.to_string(),
+        "floor": new.uses.floor.to_string(),
+        "is_as_imported": new.is_as_imported,
+        "has_lapsed": new.has_lapsed,
+        "effects": effects,
+    });
+    if !operations.is_empty() {
+        last["steps_before"] = operations.len().into();
+    }
+    operations.push(last);
+    operations
+}
+
+fn effects_that_build(new: &Contents) -> Vec<Value> {
     let mut effects = Vec::new();
     for mark in &new.marks {
         effects.push(mark_json(mark));
@@ -46,15 +86,7 @@ pub(super) fn replace(seen: Stamp, new: &Contents) -> Value {
     for (key, value) in &new.notes {
         effects.push(json!({"type": "note", "key": key, "value": value}));
     }
-    json!({
-        "operation": "replace",
-        "seen": stamp_json(seen),
-        "revision": new.stamp.revision.to_string(),
-        "floor": new.uses.floor.to_string(),
-        "is_as_imported": new.is_as_imported,
-        "has_lapsed": new.has_lapsed,
-        "effects": effects,
-    })
+    effects
 }
 
 fn check_json(check: &Check, time: Time) -> Value {

@@ -1,16 +1,19 @@
 //! The store's operations, each as one run of the script.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
+use super::answer::{ABSENT, BEHIND, accepted};
 use super::clock::ServerClock;
 use super::encoding::{self, Ending};
+use super::keys::{KeyPrefix, Reach};
 use super::link::{RedisConnection, RedisLink, ScriptRequest};
 use super::reverts::{JOURNAL_LIFE, Reverter};
 use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
-use crate::store::error::StoreError;
+use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::items::Stamp;
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::Transaction;
@@ -27,9 +30,10 @@ pub(in crate::store) struct Redis {
 }
 
 impl Redis {
-    pub(in crate::store) fn new(url: &str) -> Result<Self, StoreError> {
+    pub(in crate::store) fn new(url: &str, namespace: Option<&str>) -> Result<Self, StoreError> {
+        let link = RedisLink::new(url, KeyPrefix::new(namespace)?)?;
         Ok(Self {
-            reverter: Arc::new(Reverter::new(RedisLink::new(url)?)),
+            reverter: Arc::new(Reverter::new(link)),
             clock: Arc::default(),
         })
     }
@@ -42,7 +46,9 @@ impl Backend for Redis {
     }
 
     fn open(&self, scope: &Scope, _: Time) -> Result<Box<dyn Ledger>, StoreError> {
+        let may_have_old_keys = scope.can_end() && scope.owner.is_some();
         Ok(Box::new(RedisLedger {
+            may_have_old_keys: AtomicBool::new(may_have_old_keys),
             reverter: self.reverter.clone(),
             clock: self.clock.clone(),
             scope: scope.clone(),
@@ -54,6 +60,8 @@ struct RedisLedger {
     reverter: Arc<Reverter>,
     clock: Arc<ServerClock>,
     scope: Scope,
+    /// Whether the scope may still be under the keys that release 0.1.0 gave it.
+    may_have_old_keys: AtomicBool,
 }
 
 impl RedisLedger {
@@ -77,30 +85,92 @@ impl RedisLedger {
         ScriptRequest {
             scope: self.scope.clone(),
             id: format!("{id:016x}"),
+            reach: match operation.get("steps_before") {
+                Some(_) => Reach::ScopeAndDraft,
+                None => Reach::ScopeAndCaller,
+            },
             json: operation.to_string(),
         }
     }
 
-    /// For an operation that spends nothing.
-    async fn send(&self, operation: Value, time: Time) -> Result<String, StoreError> {
+    /// Gives the answer of the run that carried the request out. `sent_on` stays set if the
+    /// request may have been carried out with no answer.
+    async fn run(
+        &self,
+        request: &ScriptRequest,
+        sent_on: &mut Option<Arc<RedisConnection>>,
+    ) -> Result<String, StoreError> {
+        loop {
+            let answer = self.reverter.link.send(request, sent_on).await?;
+            if answer != BEHIND {
+                return accepted(answer).inspect_err(|_| *sent_on = None);
+            }
+        }
+    }
+
+    /// Runs the steps of a `replace`, and says whether each did its part.
+    async fn run_all(&self, steps: Vec<Value>, time: Time) -> Result<bool, StoreError> {
+        let id = random_number();
+        for step in steps {
+            if self.run(&self.request(id, step, time), &mut None).await? != "true" {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Runs an operation, with the scope under today's keys.
+    async fn send(
+        &self,
+        id: u64,
+        operation: Value,
+        time: Time,
+        sent_on: &mut Option<Arc<RedisConnection>>,
+    ) -> Result<String, StoreError> {
         self.reverter.settle(&self.scope).await?;
-        let request = self.request(0, operation, time);
-        self.reverter.link.send(&request, &mut None).await
+        if self.may_have_old_keys.load(Ordering::Relaxed) {
+            let request = self.request(id, only_if_present(operation.clone()), time);
+            let answer = self.run(&request, sent_on).await?;
+            if answer == ABSENT {
+                self.move_in(time).await?;
+            }
+            self.may_have_old_keys.store(false, Ordering::Relaxed);
+            if answer != ABSENT {
+                return Ok(answer);
+            }
+        }
+        self.run(&self.request(id, operation, time), sent_on).await
+    }
+
+    /// Copies the scope from its old keys, if it is there. Those keep only their counts.
+    async fn move_in(&self, time: Time) -> Result<(), StoreError> {
+        let for_old_keys = |operation: &str| ScriptRequest {
+            reach: Reach::OldKeys,
+            ..self.request(0, only_if_present(json!({"operation": operation})), time)
+        };
+        let answer = self.run(&for_old_keys("read"), &mut None).await?;
+        if answer == ABSENT {
+            return Ok(());
+        }
+        let contents = encoding::contents(&answer)?;
+        let steps = encoding::replace("move_in", contents.stamp, &contents);
+        if !self.run_all(steps, time).await? {
+            let message = "Redis lost a part of a conversation that was moving to new keys";
+            return Err(StoreError::new(StoreErrorKind::Unavailable, message));
+        }
+        self.run(&for_old_keys("move_out"), &mut None).await?;
+        Ok(())
     }
 
     async fn spend(&self, operation: Value, time: Time) -> Result<Verdict, StoreError> {
-        self.reverter.settle(&self.scope).await?;
         let id = random_number();
         let mut unanswered = Unanswered {
             reverter: self.reverter.clone(),
             revert: self.request(id, json!({"operation": "revert"}), time),
             sent_on: None,
         };
-        let request = self.request(id, operation, time);
         let answer = self
-            .reverter
-            .link
-            .send(&request, &mut unanswered.sent_on)
+            .send(id, operation, time, &mut unanswered.sent_on)
             .await?;
         let ending = encoding::ending(&answer)?;
         let sent_on = unanswered.sent_on.take();
@@ -110,6 +180,11 @@ impl RedisLedger {
         };
         Ok(verdict(ending, Some(Box::new(revert))))
     }
+}
+
+fn only_if_present(mut operation: Value) -> Value {
+    operation["must_be_present"] = true.into();
+    operation
 }
 
 fn expiry(milliseconds: u64) -> Value {
@@ -153,22 +228,24 @@ impl Ledger for RedisLedger {
             if transaction.spends() {
                 return self.spend(operation, time).await;
             }
-            let answer = self.send(operation, time).await?;
+            let answer = self.send(0, operation, time, &mut None).await?;
             Ok(verdict(encoding::ending(&answer)?, None))
         })
     }
 
     fn read(&self, time: Time) -> StoreFuture<'_, Contents> {
         Box::pin(async move {
-            let answer = self.send(json!({"operation": "read"}), time).await?;
+            let operation = json!({"operation": "read"});
+            let answer = self.send(0, operation, time, &mut None).await?;
             encoding::contents(&answer)
         })
     }
 
     fn replace<'a>(&'a self, seen: Stamp, new: &'a Contents, time: Time) -> StoreFuture<'a, bool> {
         Box::pin(async move {
-            let answer = self.send(encoding::replace(seen, new), time).await?;
-            Ok(answer == "true")
+            self.reverter.settle(&self.scope).await?;
+            self.run_all(encoding::replace("replace", seen, new), time)
+                .await
         })
     }
 
@@ -182,8 +259,9 @@ impl Ledger for RedisLedger {
                 scope: self.scope.clone(),
                 id: String::new(),
                 json: json!({"operation": "now"}).to_string(),
+                reach: Reach::ScopeAndCaller,
             };
-            let now = encoding::number(&self.reverter.link.send(&request, &mut None).await?)?;
+            let now = encoding::number(&self.run(&request, &mut None).await?)?;
             self.clock.set(now);
             Ok(now)
         }))

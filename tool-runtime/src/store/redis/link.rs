@@ -12,11 +12,12 @@ use redis::{
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
+use super::answer::store_error;
+use super::keys::{KeyPrefix, Reach};
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::scope::Scope;
 
 const SCRIPT: &str = include_str!("script.lua");
-const PREFIX: &str = "tool-runtime:v1";
 /// For one operation, with connecting and sending it again.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -27,10 +28,12 @@ pub(super) struct ScriptRequest {
     /// It names the key under which a transaction is journalled.
     pub id: String,
     pub json: String,
+    pub reach: Reach,
 }
 
 pub(super) struct RedisLink {
     client: Client,
+    prefix: KeyPrefix,
     script_hash: String,
     connection: Mutex<Option<Arc<RedisConnection>>>,
 }
@@ -41,11 +44,15 @@ pub(super) enum RedisConnection {
 }
 
 impl RedisLink {
-    pub(super) fn new(url: &str) -> Result<Self, StoreError> {
+    pub(super) fn new(url: &str, prefix: KeyPrefix) -> Result<Self, StoreError> {
+        if url.starts_with("rediss:") || url.starts_with("valkeys:") {
+            prepare_tls()?;
+        }
         let client = Client::open(url)
             .map_err(|error| StoreError::from_source(StoreErrorKind::Configuration, error))?;
         Ok(Self {
             client,
+            prefix,
             script_hash: Script::new(SCRIPT).get_hash().to_owned(),
             connection: Mutex::new(None),
         })
@@ -69,18 +76,18 @@ impl RedisLink {
         loop {
             let connection = before(deadline, self.connection())
                 .await
-                .map_err(unavailable)?;
+                .map_err(store_error)?;
             *sent_on = Some(connection.clone());
             let error = match before(deadline, self.send_on(&connection, request)).await {
                 Ok(answer) => return Ok(answer),
                 Err(error) => error,
             };
             if !is_the_connections_fault(&error) {
-                return Err(unavailable(error));
+                return Err(store_error(error));
             }
             self.discard(&connection);
             if !may_retry || error.is_timeout() {
-                return Err(unavailable(error));
+                return Err(store_error(error));
             }
             may_retry = false;
         }
@@ -91,7 +98,10 @@ impl RedisLink {
         connection: &RedisConnection,
         request: &ScriptRequest,
     ) -> RedisResult<String> {
-        let keys = connection.keys(request);
+        let is_a_cluster = matches!(connection, RedisConnection::Cluster(_));
+        let keys = self
+            .prefix
+            .keys(&request.scope, &request.id, request.reach, is_a_cluster);
         let command = |name: &str, script: &str| {
             let mut command = redis::cmd(name);
             command
@@ -168,39 +178,6 @@ impl RedisConnection {
             Self::Cluster(cluster) => command.query_async(&mut cluster.clone()).await,
         }
     }
-
-    /// In the order that the script expects.
-    fn keys(&self, request: &ScriptRequest) -> Vec<String> {
-        const PARTS: [&str; 9] = [
-            "state", "lookups", "pending", "uses", "aliases", "index", "windows", "timeline",
-            "ends",
-        ];
-        let own = self.prefix(&request.scope);
-        let mut keys = vec![format!("{own}:journal:{}", request.id)];
-        let caller = request
-            .scope
-            .of_its_caller()
-            .map(|caller| self.prefix(&caller));
-        for prefix in std::iter::once(own).chain(caller) {
-            keys.extend(PARTS.map(|part| format!("{prefix}:{part}")));
-        }
-        keys
-    }
-
-    /// What is in braces decides a key's slot in a cluster.
-    fn prefix(&self, scope: &Scope) -> String {
-        match (self, &scope.owner) {
-            // All of one caller's keys are in one slot, so that a transaction can reach them.
-            (Self::Cluster(_), Some(owner)) => {
-                format!(
-                    "{PREFIX}:{{{}}}:{}",
-                    Scope::caller(owner.clone()).key(),
-                    scope.key()
-                )
-            }
-            _ => format!("{PREFIX}:{{{}}}", scope.key()),
-        }
-    }
 }
 
 pub(super) async fn before<T>(
@@ -222,6 +199,16 @@ fn is_the_connections_fault(error: &RedisError) -> bool {
     is_a_replica || error.is_io_error() || error.is_unrecoverable_error()
 }
 
-fn unavailable(error: RedisError) -> StoreError {
-    StoreError::new(StoreErrorKind::Unavailable, format!("Redis: {error}")).caused_by(error)
+/// rustls panics if it is left to choose among several providers, or has none.
+#[cfg(feature = "redis-tls")]
+fn prepare_tls() -> Result<(), StoreError> {
+    // This fails if the program has chosen a provider already, which then stays.
+    _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+    Ok(())
+}
+
+#[cfg(not(feature = "redis-tls"))]
+fn prepare_tls() -> Result<(), StoreError> {
+    let message = "a Redis URL with TLS needs the feature `redis-tls` of tool-runtime";
+    Err(StoreError::new(StoreErrorKind::Configuration, message))
 }

@@ -1,7 +1,8 @@
 -- The store's operations, each atomic. `store/mod.rs` explains the terms. In format 1, a scope has:
 --   state     hash: `count:<key>` for a tally, `pending:<key>` and `tag:<key>` for a parcel,
 --             `note:<key>`, `revision` and `server`. Any of `birth`, `life`, `touched`,
---             `replication`, `floor`, `has_uses`, `imported` and `lapsed` may be there too.
+--             `replication`, `floor`, `has_uses`, `imported` and `lapsed` may be there too, and so
+--             may the longest `retention` and `lifetime` that an operation has asked for.
 --   marks     sorted set: the marks, by time
 --   parcels   sorted set: the keys of the parcels, by time
 --   uses      sorted set: the uses, by revision
@@ -11,26 +12,60 @@
 --   timeline  sorted set, by text: `<key>|<until>|<call>|<member>|<amount>` for each timed entry
 --   ends      sorted set: the same entries, by when they end
 -- KEYS holds the transaction's journal, the keys of its own scope, and perhaps those of its caller's.
+-- A `replace` that needs several steps has the keys of a draft in place of the caller's.
 -- The journal is a string: what the transaction spent, or `reverted`.
 -- ARGV[1] is the request as JSON. Numbers travel as text, since Lua would write them rounded.
+-- The answer is JSON, or else a few words on why the operation did not run, which `answer.rs` reads.
 local request = cjson.decode(ARGV[1])
 local journal = KEYS[1]
 
-if request.operation == 'now' then
-  local time = redis.call('TIME')
-  return string.format('%d', time[1] * 1000 + math.floor(time[2] / 1000))
+-- The most entries, or marks and aliases, that one run goes through for being old. Redis serves
+-- nobody else meanwhile.
+local STEP = 1000
+
+-- The server
+
+-- `INFO` gives its fields as lines of `name:value`.
+local function info(section)
+  local text = redis.pcall('INFO', section)
+  return type(text) == 'string' and text
 end
+
+local about_server, about_replication, about_memory = info('server'), info('replication'), info('memory')
+if not (about_server and about_replication and about_memory) then return 'no INFO' end
+
+-- A server that was restarted or promoted may have missed the last writes. Its run changes with a
+-- restart, and its replication history with every promotion, even that of a former primary.
+local server = string.match(about_server, 'run_id:(%x+)')
+local replication = string.match(about_replication, 'master_replid:(%x+)')
+if not (server and replication) then return 'no INFO' end
+
+local may_evict = not string.find(about_memory, '\nmaxmemory_policy:noeviction', 1, true)
+  and not string.find(about_memory, '\nmaxmemory:0\r', 1, true)
+if may_evict and request.operation ~= 'revert' then return 'may evict' end
+
+local function server_time()
+  local time = redis.call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+if request.operation == 'now' then return string.format('%d', server_time()) end
+
+-- Helpers
+
+local PARTS = { 'state', 'marks', 'parcels', 'uses', 'aliases', 'index', 'windows', 'timeline', 'ends' }
 
 -- `lifetime` is how long the scope may be idle while it has restrictions that are not timed.
 local function scope_from(first, is_shared, lifetime)
-  local scope = { is_shared = is_shared, lifetime = lifetime }
-  local names = { 'state', 'marks', 'parcels', 'uses', 'aliases', 'index', 'windows', 'timeline', 'ends' }
-  for place, name in ipairs(names) do scope[name] = KEYS[first + place - 1] end
+  local scope = { is_shared = is_shared, lifetime = lifetime, retention = request.retention }
+  for place, name in ipairs(PARTS) do scope[name] = KEYS[first + place - 1] end
   return scope
 end
 
 local own = scope_from(2, request.is_shared, request.lifetime)
-local scopes = { own, KEYS[11] and scope_from(11, true, request.callers_lifetime) }
+local other = KEYS[11] and scope_from(11, true, request.callers_lifetime)
+local draft = request.steps_before and other
+local scopes = { own, not draft and other or nil }
 
 -- A caller's own scope has no other.
 local function scope_of(part)
@@ -72,6 +107,13 @@ local function find_by_prefix(set_key, prefix, visit)
   until #page < 32
 end
 
+-- Runs a command on a key for all of these words, in portions that Lua can pass as arguments.
+local function call_for_all(command, key, words)
+  for first = 1, #words, 1000 do
+    redis.call(command, key, unpack(words, first, math.min(first + 999, #words)))
+  end
+end
+
 -- Uses
 
 local function note_use(key, revision)
@@ -91,14 +133,15 @@ local function read_mark(key)
   return { key = key, at = at, began = began, aliases = aliases }
 end
 
+-- Gives the mark, and how many aliases it had.
 local function remove_mark(key)
-  local mark = read_mark(key)
+  local mark, indexed = read_mark(key), {}
+  if not mark.at and mark.aliases == '' then return mark, 0 end
   redis.call('ZREM', own.marks, key)
   redis.call('HDEL', own.aliases, key)
-  for alias in string.gmatch(mark.aliases, '%S+') do
-    redis.call('ZREM', own.index, alias .. ' ' .. key)
-  end
-  return mark
+  for alias in string.gmatch(mark.aliases, '%S+') do indexed[#indexed + 1] = alias .. ' ' .. key end
+  call_for_all('ZREM', own.index, indexed)
+  return mark, #indexed
 end
 
 local function insert_mark(mark)
@@ -109,21 +152,25 @@ local function insert_mark(mark)
   redis.call('ZADD', own.marks, mark.at, mark.key)
   if mark.aliases == '' then return end
   redis.call('HSET', own.aliases, mark.key, mark.began .. ' ' .. mark.aliases)
+  local scored = {}
   for alias in string.gmatch(mark.aliases, '%S+') do
-    redis.call('ZADD', own.index, 0, alias .. ' ' .. mark.key)
+    scored[#scored + 1] = '0'
+    scored[#scored + 1] = alias .. ' ' .. mark.key
   end
+  call_for_all('ZADD', own.index, scored)
 end
 
 local function drop_aliases(key, is_dropped)
-  local mark, kept = read_mark(key), {}
+  local mark, kept, dropped = read_mark(key), {}, {}
   if mark.aliases == '' then return end
   for alias in string.gmatch(mark.aliases, '%S+') do
     if is_dropped(alias) then
-      redis.call('ZREM', own.index, alias .. ' ' .. key)
+      dropped[#dropped + 1] = alias .. ' ' .. key
     else
       kept[#kept + 1] = alias
     end
   end
+  call_for_all('ZREM', own.index, dropped)
   redis.call('HSET', own.aliases, key, mark.began .. ' ' .. table.concat(kept, ' '))
 end
 
@@ -223,18 +270,23 @@ local function subtract(scope, text)
   end
 end
 
+-- How many entries all the checks of this run have gone through.
+local searched_in_all = 0
+
 -- When the entries that have ended will make up `excess`.
 local function when_freed(scope, fits, excess)
   if number(fits.amount) + #fits.members > number(fits.max) then return end
   local own_members, ended, freed, searched = set_of(fits.members), {}, 0, 0
   local prefix = fits.key .. '|'
+  local function last_end()
+    local last = redis.call('ZREVRANGEBYLEX', scope.timeline, '(' .. prefix .. '\255',
+      '[' .. prefix, 'LIMIT', 0, 1)[1]
+    return last and parse_entry(last).ends_at
+  end
+  if searched_in_all > STEP then return last_end() end
   return find_by_prefix(scope.timeline, prefix, function(text)
-    searched = searched + 1
-    if searched > request.max_searched_entries then
-      local last = redis.call('ZREVRANGEBYLEX', scope.timeline, '(' .. prefix .. '\255',
-        '[' .. prefix, 'LIMIT', 0, 1)
-      return parse_entry(last[1]).ends_at
-    end
+    searched, searched_in_all = searched + 1, searched_in_all + 1
+    if searched > request.max_searched_entries then return last_end() end
     local entry = parse_entry(text)
     if entry.member then
       ended[entry.member] = (ended[entry.member] or 0) + 1
@@ -251,7 +303,7 @@ end
 local function lasting_restrictions(scope)
   local fields = redis.call('HLEN', scope.state) - 2 * redis.call('ZCARD', scope.parcels)
   local bookkeeping = redis.call('HMGET', scope.state, 'revision', 'server', 'birth', 'life',
-    'touched', 'replication', 'floor', 'has_uses', 'imported', 'lapsed')
+    'touched', 'replication', 'floor', 'has_uses', 'imported', 'lapsed', 'retention', 'lifetime')
   for _, value in ipairs(bookkeeping) do
     if value then fields = fields - 1 end
   end
@@ -281,11 +333,6 @@ end
 
 -- A scope's life
 
--- A server that was restarted or promoted may have missed the last writes. Its run changes with a
--- restart, and its replication history with every promotion, even that of a former primary.
-local server = string.match(redis.call('INFO', 'server'), 'run_id:(%x+)')
-local replication = string.match(redis.call('INFO', 'replication'), 'master_replid:(%x+)')
-
 -- The keys that end with the scope.
 local function idle_keys(scope)
   return { scope.state, scope.marks, scope.parcels, scope.uses, scope.aliases, scope.index }
@@ -296,35 +343,59 @@ local function timed_keys(scope)
 end
 
 local function lifetime(scope)
-  return lasting_restrictions(scope) > 0 and scope.lifetime or request.retention
+  return lasting_restrictions(scope) > 0 and scope.lifetime or scope.retention
 end
 
+-- What is older than this time is beyond the retention of every process that uses the scope.
+local function oldest_kept(scope)
+  return string.format('%d', number(request.now) - number(scope.retention))
+end
+
+local function forget_permissions(scope)
+  remove_oldest_parcels(scope, -1)
+  redis.call('UNLINK', scope.marks, scope.uses, scope.aliases, scope.index)
+  redis.call('HDEL', scope.state, 'has_uses', 'imported')
+  set(scope, 'life', request.new_life)
+  set(scope, 'lapsed', 1)
+end
+
+-- Subtracts timed entries that have ended, and says whether any of them is left.
+local function expire_some(scope)
+  local last = redis.call('ZRANGE', scope.ends, -1, -1, 'WITHSCORES')[2]
+  if not last or number(last) <= number(request.now) then
+    redis.call('UNLINK', unpack(timed_keys(scope)))
+    return false
+  end
+  local ended = redis.call('ZRANGEBYSCORE', scope.ends, '-inf', request.now, 'LIMIT', 0, STEP)
+  for _, text in ipairs(ended) do subtract(scope, text) end
+  return #ended == STEP
+end
+
+-- Brings the scope up to the present, and says whether that needs another run.
 local function open(scope)
+  local asked = { retention = scope.retention, lifetime = scope.lifetime }
+  for field, milliseconds in pairs(asked) do
+    local earlier = get(scope, field)
+    if number(earlier) > number(milliseconds) then scope[field] = earlier end
+  end
   local touched = get(scope, 'touched')
   local has_ended = scope.is_shared and touched
     and number(request.now) - number(touched) > number(lifetime(scope))
   if has_ended or not get(scope, 'server') then
-    redis.call('DEL', unpack(idle_keys(scope)))
+    redis.call('UNLINK', unpack(idle_keys(scope)))
+    scope.retention, scope.lifetime = asked.retention, asked.lifetime
   elseif get(scope, 'server') ~= server or (get(scope, 'replication') or replication) ~= replication then
     -- A mark or a parcel may have been used already. Forgetting them refuses more, never less.
-    remove_oldest_parcels(scope, -1)
-    redis.call('DEL', scope.marks, scope.uses, scope.aliases, scope.index)
-    redis.call('HDEL', scope.state, 'has_uses', 'imported')
-    set(scope, 'life', request.new_life)
-    set(scope, 'lapsed', 1)
+    forget_permissions(scope)
   elseif get(scope, 'has_uses') and redis.call('EXISTS', scope.uses) == 0 then
-    -- Redis has evicted them.
+    -- They have expired, or were deleted.
     redis.call('HDEL', scope.state, 'has_uses')
     set(scope, 'floor', get(scope, 'revision'))
   end
-  for _, key in ipairs(redis.call('ZRANGEBYSCORE', scope.parcels, '-inf', '(' .. request.oldest)) do
+  for _, key in ipairs(redis.call('ZRANGEBYSCORE', scope.parcels, '-inf', '(' .. oldest_kept(scope))) do
     remove_parcel(scope, key)
   end
-  for _, text in ipairs(redis.call('ZRANGEBYSCORE', scope.ends, '-inf', request.now)) do
-    subtract(scope, text)
-  end
-  -- If Redis has evicted the entries alone, nothing would ever lower their totals.
-  if redis.call('EXISTS', scope.ends) == 0 then redis.call('DEL', scope.windows, scope.timeline) end
+  return expire_some(scope)
 end
 
 -- Makes the scope exist.
@@ -335,22 +406,34 @@ local function begin(scope)
   redis.call('HSETNX', scope.state, 'revision', 0)
 end
 
+-- An expiry is never shortened, since another process may need the key for longer.
+local function keep_for(key, milliseconds)
+  if milliseconds == request.forever then
+    redis.call('PERSIST', key)
+  elseif redis.call('PTTL', key) < number(milliseconds) then
+    redis.call('PEXPIRE', key, milliseconds)
+  end
+end
+
 local function close(scope)
   if redis.call('EXISTS', scope.state) == 1 then
-    redis.call('HSET', scope.state, 'server', server, 'replication', replication)
+    redis.call('HSET', scope.state, 'server', server, 'replication', replication,
+      'retention', scope.retention, 'lifetime', scope.lifetime)
     if number(request.now) > number(get(scope, 'touched')) then set(scope, 'touched', request.now) end
-    for _, key in ipairs(idle_keys(scope)) do redis.call('PEXPIRE', key, request.retention) end
+    for _, key in ipairs({ scope.marks, scope.uses, scope.aliases, scope.index }) do
+      keep_for(key, scope.retention)
+    end
     -- The parcels' values are in the state, so their keys must last as long as it does.
     local life = lifetime(scope)
-    for _, key in ipairs({ scope.state, scope.parcels }) do
-      if life == request.forever then redis.call('PERSIST', key) else redis.call('PEXPIRE', key, life) end
-    end
+    keep_for(scope.state, life)
+    keep_for(scope.parcels, life)
   end
   local last = redis.call('ZRANGE', scope.ends, -1, -1, 'WITHSCORES')[2]
   if last then
-    -- The retention on top allows for a replica whose clock is behind.
-    local life = math.min(number(last) - number(request.now) + number(request.retention), 2 ^ 51)
-    for _, key in ipairs(timed_keys(scope)) do redis.call('PEXPIRE', key, string.format('%d', life)) end
+    -- A time of 0 is not the present. The retention on top allows for a clock that is behind.
+    local now = request.now == '0' and server_time() or number(request.now)
+    local life = math.min(math.max(number(last) - now, 0) + number(scope.retention), 2 ^ 51)
+    for _, key in ipairs(timed_keys(scope)) do keep_for(key, string.format('%d', life)) end
   end
 end
 
@@ -358,16 +441,33 @@ end
 
 local failure = {}
 
+-- A mark's `began` is stored with all of its aliases, and every item of a call may ask for it.
+local began_of = {}
+
+local function began(key)
+  began_of[key] = began_of[key] or number(read_mark(key).began)
+  return began_of[key]
+end
+
+-- The same goes for whether a key finds a mark, since many marks may have that key.
+local answers = {}
+
+local function has_a_mark(key, oldest, last_reset)
+  local question = string.format('%s %s %d', key, oldest, last_reset)
+  if answers[question] == nil then
+    answers[question] = find_mark(key, function(own_key)
+      local at = redis.call('ZSCORE', own.marks, own_key)
+      return at and number(at) >= number(oldest) and (last_reset == 0 or began(own_key) >= last_reset)
+    end) or false
+  end
+  return answers[question]
+end
+
 function failure.marked(check)
   local last_reset = 0
   for _, key in ipairs(check.resets) do last_reset = math.max(last_reset, last_use(key)) end
-  local function counts(key)
-    local at = redis.call('ZSCORE', own.marks, key)
-    return at and number(at) >= number(check.oldest)
-      and (last_reset == 0 or number(read_mark(key).began) >= last_reset)
-  end
   for _, key in ipairs(check.any_of) do
-    if find_mark(key, counts) then return end
+    if has_a_mark(key, check.oldest, last_reset) then return end
   end
   return {}
 end
@@ -469,13 +569,18 @@ function effects.total(effect)
 end
 
 local function trim()
-  for _, key in ipairs(redis.call('ZRANGEBYSCORE', own.marks, '-inf', '(' .. request.oldest)) do
-    remove_mark(key)
+  -- Old marks no longer count, so those that one step leaves can wait for the next.
+  local removed = 0
+  while removed < STEP do
+    local old = redis.call('ZRANGEBYSCORE', own.marks, '-inf', '(' .. oldest_kept(own), 'LIMIT', 0, 1)[1]
+    if not old then break end
+    local _, aliases = remove_mark(old)
+    removed = removed + 1 + aliases
   end
   while redis.call('ZCARD', own.marks) > request.max_marks
     or redis.call('ZCARD', own.index) > request.max_aliases do
     local oldest = redis.call('ZRANGE', own.marks, 0, 0)[1]
-    if oldest then remove_mark(oldest) else redis.call('DEL', own.index, own.aliases) end
+    if oldest then remove_mark(oldest) else redis.call('UNLINK', own.index, own.aliases) end
   end
   remove_oldest_parcels(own, -request.max_parcels - 1)
   local last_to_go = -request.max_marks - 1
@@ -620,12 +725,34 @@ function operations.read()
   }
 end
 
+-- A restart or a failover may have lost a step.
+local function has_the_earlier_steps()
+  return number(get(draft, 'steps')) >= request.steps_before
+end
+
+-- Adds a part of large contents to the draft, which `replace` then puts in the scope's place.
+function operations.draft()
+  if not has_the_earlier_steps() then return false end
+  -- The effects are written to whatever `own` names.
+  local scope = own
+  own = draft
+  for _, effect in ipairs(request.effects) do effects[effect.type](effect) end
+  own = scope
+  set(draft, 'steps', request.steps_before + 1)
+  for _, part in ipairs(PARTS) do redis.call('PEXPIRE', draft[part], request.journal_life) end
+  return true
+end
+
 function operations.replace()
   local seen = request.seen
   if get(own, 'life') ~= seen.life or get(own, 'revision') ~= seen.revision then return false end
+  if draft and not has_the_earlier_steps() then return false end
   local birth = get(own, 'birth')
-  redis.call('DEL', unpack(idle_keys(own)))
-  redis.call('DEL', unpack(timed_keys(own)))
+  for _, part in ipairs(PARTS) do
+    redis.call('UNLINK', own[part])
+    if draft and redis.call('PERSIST', draft[part]) == 1 then redis.call('RENAME', draft[part], own[part]) end
+  end
+  redis.call('HDEL', own.state, 'steps')
   redis.call('HSET', own.state, 'birth', birth, 'life', seen.life)
   redis.call('HSET', own.state, 'revision', request.revision, 'floor', request.floor)
   if request.is_as_imported then set(own, 'imported', request.revision) end
@@ -634,9 +761,39 @@ function operations.replace()
   return true
 end
 
+local is_absent = redis.call('EXISTS', own.state, own.ends) == 0
+
+-- Takes over what the scope held under other keys, unless another process has done so.
+function operations.move_in()
+  if not is_absent then return true end
+  if draft and not has_the_earlier_steps() then return false end
+  redis.call('HSET', own.state, 'birth', request.seen.life, 'life', request.seen.life,
+    'revision', request.seen.revision)
+  return operations.replace()
+end
+
+function operations.move_out()
+  forget_permissions(own)
+  return true
+end
+
+if is_absent and request.must_be_present then return 'absent' end
+
+-- Redis looks at `maxmemory` only for a script's first write, and only if that may add data. This
+-- one may, and does not. What gives something back, or repeats a run, goes on without it.
+local adds_data = request.adds_data or (is_absent and request.operation ~= 'revert')
+if adds_data and redis.call('EXISTS', journal) == 0 then
+  local written = redis.pcall('SETRANGE', journal, 0, '')
+  if type(written) == 'table' and string.find(written.err, 'OOM', 1, true) then return 'out of memory' end
+end
 -- On a replica this fails at once, and the client looks for the primary.
 redis.call('HDEL', own.state, '')
-for _, scope in ipairs(scopes) do open(scope) end
-local answer = operations[request.operation]()
+
+local is_behind = false
+for _, scope in ipairs(scopes) do is_behind = open(scope) or is_behind end
+local answer = 'behind'
+if not is_behind or request.operation == 'revert' then
+  answer = cjson.encode(operations[request.operation]())
+end
 for _, scope in ipairs(scopes) do close(scope) end
-return cjson.encode(answer)
+return answer
