@@ -20,6 +20,7 @@ mod questions;
 pub mod receipts;
 mod replacement;
 mod scopes;
+mod slow_readers;
 mod stalls;
 
 #[cfg(unix)]

@@ -20,7 +20,6 @@ const EXPECTED: &str = r#"expected {"name": "..", "arguments": {..}} on one line
 
 /// One line of a calls file or of an audit log.
 #[derive(Deserialize)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Recorded {
     pub name: String,
     /// Kept as text, so that a repeated key or a long number is judged as it was sent.

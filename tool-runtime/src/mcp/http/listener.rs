@@ -16,7 +16,9 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use tokio::net::{TcpListener, TcpStream};
+use tokio_io_timeout::TimeoutWriter;
 
+use super::connections::{Connection, Connections};
 use super::options::HttpOptions;
 use super::service::Service;
 use crate::mcp::handler::Handler;
@@ -36,8 +38,9 @@ impl Handler {
     /// # Errors
     /// If the server is for [one conversation](crate::mcp::Server::with_one_conversation), or lets
     /// strangers in while it is a [protected resource](HttpOptions::with_protected_resource) or
-    /// [listens beyond loopback](HttpOptions::with_authenticating_proxy). A failure to accept a
-    /// connection is only logged, and tried again.
+    /// [listens beyond loopback](HttpOptions::with_authenticating_proxy), or if its
+    /// [store is set up wrongly](crate::Dispatcher::check_store). A failure to accept a connection
+    /// is only logged, and tried again.
     pub async fn serve_http(
         self,
         mut listener: TcpListener,
@@ -45,8 +48,11 @@ impl Handler {
         shutdown: impl Future<Output = ()>,
     ) -> io::Result<()> {
         self.check_access(&listener, &options)?;
+        self.check_the_store().await?;
         let handler = self.for_one_run();
         let max_connections = options.max_connections;
+        let write_timeout = options.write_timeout;
+        let shares = Connections::new(max_connections, options.max_unsent_bytes);
         let end = options.config.cancellation_token.child_token();
         options.config.cancellation_token = end.clone();
         let _end_streams = end.clone().drop_guard();
@@ -54,7 +60,9 @@ impl Handler {
         // `axum::serve` has no timeout for headers.
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new())
-            .header_read_timeout(options.read_timeout);
+            .header_read_timeout(options.read_timeout)
+            // hyper then keeps a reply's own bytes until they are written, and so they can be counted.
+            .writev(true);
         let service = Service::new(handler.clone(), options);
         let connections = GracefulShutdown::new();
         let mut shutdown = std::pin::pin!(shutdown);
@@ -70,11 +78,22 @@ impl Handler {
             }
             // A streamed reply is several small writes, which Nagle's algorithm would hold back.
             _ = stream.set_nodelay(true);
+            let mut stream = TimeoutWriter::new(stream);
+            stream.set_timeout(Some(write_timeout));
+            let stream = TokioIo::new(Box::pin(stream));
+
             let service = service.clone();
-            let respond = service_fn(move |request| route(service.clone(), request));
-            let connection =
-                connections.watch(http.serve_connection(TokioIo::new(stream), respond));
-            tokio::spawn(end.clone().run_until_cancelled_owned(connection));
+            let connection = shares.open();
+            let close = connection.close.clone();
+            let respond =
+                service_fn(move |request| route(service.clone(), connection.clone(), request));
+            let serving = connections.watch(http.serve_connection(stream, respond));
+            tokio::spawn(end.clone().run_until_cancelled_owned(async move {
+                tokio::select! {
+                    _ = serving => {}
+                    () = close.cancelled() => {}
+                }
+            }));
         }
 
         drop(listener);
@@ -113,6 +132,7 @@ impl Handler {
 
 async fn route(
     service: Arc<Service>,
+    connection: Arc<Connection>,
     request: http::Request<Incoming>,
 ) -> Result<Response, Infallible> {
     if let Some(resource) = &service.resource
@@ -127,7 +147,9 @@ async fn route(
     if request.uri().path() != "/mcp" {
         return Ok(StatusCode::NOT_FOUND.into_response());
     }
-    Ok(service.respond(request.map(Body::new)).await)
+    let request = request.map(Body::new);
+    let response = service.respond(request, Some(connection.clone())).await;
+    Ok(connection.counted(response))
 }
 
 /// The socket does not block, and a new one has room for so few bytes.

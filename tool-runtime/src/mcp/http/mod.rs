@@ -1,5 +1,6 @@
 //! Serving over Streamable HTTP.
 
+mod connections;
 mod listener;
 mod oauth;
 mod options;

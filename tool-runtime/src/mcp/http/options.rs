@@ -6,12 +6,17 @@ use rmcp::transport::StreamableHttpServerConfig;
 
 use super::oauth::ProtectedResource;
 
+/// A deadline that overflows the clock would panic.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
+
 /// What an HTTP server lets in. By default: loopback's `Host` and `Origin`, and 4 MiB in a body.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct HttpOptions {
     pub(super) config: StreamableHttpServerConfig,
     pub(super) read_timeout: Duration,
+    pub(super) write_timeout: Duration,
+    pub(super) max_unsent_bytes: usize,
     pub(super) max_sessions: usize,
     pub(super) max_connections: usize,
     pub(super) resource: Option<ProtectedResource>,
@@ -26,6 +31,8 @@ impl Default for HttpOptions {
                 .with_allowed_origins(origins)
                 .with_json_response(true),
             read_timeout: Duration::from_secs(10),
+            write_timeout: Duration::from_secs(30),
+            max_unsent_bytes: 256 << 20,
             max_sessions: 1000,
             max_connections: 10_000,
             resource: None,
@@ -100,16 +107,35 @@ impl HttpOptions {
     /// An idle connection is closed after this time too. Under
     /// [`into_service`](crate::mcp::Handler::into_service) it holds for the body alone.
     pub fn with_read_timeout(self, timeout: Duration) -> Self {
-        /// A deadline that overflows the clock would panic.
-        const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
         Self {
-            read_timeout: timeout.min(LONGEST),
+            read_timeout: timeout.min(LONGEST_TIMEOUT),
             ..self
         }
     }
 
-    /// The most open connections of [`serve_http`](crate::mcp::Handler::serve_http). A further one is
-    /// refused with 503. 10,000 by default.
+    /// How long a client of [`serve_http`](crate::mcp::Handler::serve_http) may read nothing of a
+    /// reply before its connection is closed. Thirty seconds by default.
+    pub fn with_write_timeout(self, timeout: Duration) -> Self {
+        Self {
+            write_timeout: timeout.min(LONGEST_TIMEOUT),
+            ..self
+        }
+    }
+
+    /// The most bytes of replies that [`serve_http`](crate::mcp::Handler::serve_http) holds for
+    /// clients that have not read them. 256 MiB by default.
+    ///
+    /// A named caller who holds three quarters of them is refused with 503. Beyond all of them, the
+    /// caller who holds the most loses the connections that have waited longest.
+    pub fn with_max_unsent_bytes(self, max_unsent_bytes: usize) -> Self {
+        Self {
+            max_unsent_bytes,
+            ..self
+        }
+    }
+
+    /// The most open connections of [`serve_http`](crate::mcp::Handler::serve_http), of which one
+    /// named caller gets three quarters. A further one is refused with 503. 10,000 by default.
     pub fn with_max_connections(self, max_connections: usize) -> Self {
         Self {
             max_connections,

@@ -13,6 +13,7 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 
+use super::connections::Connection;
 use super::oauth::ProtectedResource;
 use super::options::HttpOptions;
 use super::sessions::Sessions;
@@ -38,7 +39,7 @@ impl Handler {
     /// handler, to [`stop`](Self::stop) it with.
     pub fn into_service(self, options: HttpOptions) -> MethodRouter {
         let service = Service::new(self, options);
-        any(move |request: axum::extract::Request| service.respond(request))
+        any(move |request: axum::extract::Request| service.respond(request, None))
     }
 }
 
@@ -57,11 +58,22 @@ impl Service {
         })
     }
 
-    pub(super) async fn respond(self: Arc<Self>, request: http::Request<Body>) -> Response {
+    /// `connection` is `None` where the host accepts the connections.
+    pub(super) async fn respond(
+        self: Arc<Self>,
+        request: http::Request<Body>,
+        connection: Option<Arc<Connection>>,
+    ) -> Response {
         let (mut parts, body) = request.into_parts();
         let Ok(caller) = self.identify(&mut parts) else {
             return self.unauthorized(&parts);
         };
+        if let (Some(connection), Some(caller)) = (connection, &caller)
+            && let Err(text) = connection.claim(caller)
+        {
+            let headers = [(header::RETRY_AFTER, "1"), (header::CONNECTION, "close")];
+            return (StatusCode::SERVICE_UNAVAILABLE, headers, text).into_response();
+        }
         if !self.enter_session(&mut parts, caller.as_deref()) {
             return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
         }

@@ -1,5 +1,6 @@
 //! Serving on standard input and output.
 
+mod backlog;
 mod serve;
 mod streams;
 mod transport;

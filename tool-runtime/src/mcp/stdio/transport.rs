@@ -16,6 +16,7 @@ use tokio::io::{AsyncWrite, AsyncWriteExt, DuplexStream};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
+use super::backlog::Backlog;
 use super::streams::Streams;
 use crate::cancellation::Cancellation;
 use crate::mcp::handler::Handler;
@@ -38,6 +39,7 @@ pub(super) struct Stdio {
     unreadable: mpsc::Receiver<Unreadable>,
     refusals: JoinSet<ServerJsonRpcMessage>,
     sending: JoinSet<io::Result<()>>,
+    backlog: Backlog,
     is_output_closed: Box<dyn Fn() -> bool + Send + Sync>,
     handler: Handler,
     signals: Arc<Signals>,
@@ -66,6 +68,7 @@ impl Stdio {
             unreadable,
             refusals: JoinSet::new(),
             sending: JoinSet::new(),
+            backlog: Backlog::default(),
             is_output_closed: streams.is_output_closed,
             handler,
             signals,
@@ -77,6 +80,11 @@ impl Stdio {
         let signals = self.signals.clone();
         // rmcp drops this future whenever it has something else to do, so all work is in tasks.
         let message = loop {
+            tokio::select! {
+                biased;
+                () = self.backlog.room(|| signals.unanswered.borrow().len()) => {}
+                () = signals.closing.cancelled() => return None,
+            }
             tokio::select! {
                 biased;
                 Some(Ok(refusal)) = self.refusals.join_next() => self.send_later(refusal),
@@ -134,6 +142,7 @@ impl Transport<RoleServer> for Stdio {
             JsonRpcMessage::Error(error) => error.id.clone(),
             _ => None,
         };
+        let queued = self.backlog.add(&message);
         let sending = self.lines.send(message);
         let signals = self.signals.clone();
         async move {
@@ -145,6 +154,7 @@ impl Transport<RoleServer> for Stdio {
             if let Some(id) = answered {
                 signals.unanswered.send_modify(|ids| _ = ids.remove(&id));
             }
+            drop(queued);
             sent
         }
     }
