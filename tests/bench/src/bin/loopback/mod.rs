@@ -61,6 +61,24 @@ impl Call {
         }
     }
 
+    /// The same call with one more header.
+    #[allow(dead_code, reason = "not every benchmark has callers")]
+    pub fn with_header(self, name: &str, value: &str) -> Self {
+        let header = format!("\r\n{name}: {value}\r\n");
+        Self {
+            request: self.request.replacen("\r\n", &header, 1),
+            ..self
+        }
+    }
+
+    /// Sends the call on a new connection, and reads nothing.
+    #[allow(dead_code, reason = "most benchmarks read")]
+    pub async fn send(&self) -> TcpStream {
+        let mut stream = TcpStream::connect(self.address).await.unwrap();
+        stream.write_all(self.request.as_bytes()).await.unwrap();
+        stream
+    }
+
     /// Makes the call this many times on a new connection, and gives each wait.
     pub async fn repeat(self, times: usize) -> Vec<Duration> {
         let mut stream = TcpStream::connect(self.address).await.unwrap();
