@@ -13,6 +13,9 @@ pub(super) const ABSENT: &str = "absent";
 /// One run has not ended all the timed entries that are over, so the request must be sent again.
 pub(super) const BEHIND: &str = "behind";
 
+const RIGHTS: &str = "allow the account `+@read +@write +@scripting +info +time +select +ping \
+                      +asking +cluster|slots` on `~tool-runtime:*`";
+
 /// The script's answer, unless that says why the server cannot be used.
 pub(super) fn accepted(answer: String) -> Result<String, StoreError> {
     let (kind, message) = match answer.as_str() {
@@ -27,7 +30,7 @@ pub(super) fn accepted(answer: String) -> Result<String, StoreError> {
              set its `maxmemory-policy` to `noeviction`",
         ),
         "out of memory" => (
-            StoreErrorKind::Full,
+            StoreErrorKind::Unavailable,
             "Redis has reached its `maxmemory`, and takes no new count or lookup",
         ),
         _ => return Ok(answer),
@@ -48,7 +51,8 @@ pub(super) fn store_error(error: RedisError) -> StoreError {
 
 fn setting_to_change(error: &RedisError) -> Option<&'static str> {
     // Each version of the server has its own words, and none has a code, for a script's refusal.
-    const REFUSALS: [&str; 4] = [
+    const REFUSALS: [&str; 5] = [
+        "no permissions",
         "unknown command",
         "ACL failure",
         "The user executing the script",
@@ -60,8 +64,8 @@ fn setting_to_change(error: &RedisError) -> Option<&'static str> {
     {
         Some("correct the account and the password in the URL")
     } else if error.code() == Some("NOPERM") || REFUSALS.iter().any(|words| text.contains(words)) {
-        Some("allow the account `+@read +@write +@scripting +info +time` on `~tool-runtime:*`")
-    } else if error.kind() == ErrorKind::InvalidClientConfig || text.contains("DB index") {
+        Some(RIGHTS)
+    } else if error.kind() == ErrorKind::InvalidClientConfig || text.contains("switch database") {
         Some("correct the URL")
     } else if is_a_failed_handshake(error) {
         Some("check the server's certificate, and name a private authority in SSL_CERT_FILE")
