@@ -26,9 +26,13 @@ struct Params<'a> {
     arguments: &'a RawValue,
 }
 
-/// Nearly every call has this text, and finding it is much quicker than parsing.
+/// Whether the message's only `arguments` is an object. Nearly every call is so, and searching is
+/// much quicker than parsing.
 pub(super) fn looks_well_shaped(message: &[u8]) -> bool {
-    memchr::memmem::find(message, br#""arguments":{"#).is_some()
+    const KEY: &[u8] = br#""arguments""#;
+    let mut places = memchr::memmem::find_iter(message, KEY);
+    let is_an_object = |place: usize| message[place + KEY.len()..].starts_with(b":{");
+    places.next().is_some_and(is_an_object) && places.next().is_none()
 }
 
 impl Handler {
