@@ -89,6 +89,11 @@ async fn a_call_of_the_host_is_audited() {
         json!(["ana", "count", "ok"]),
     ];
     assert_eq!(outcomes(&log), expected);
+    let line = &log.lines()[1];
+    assert_eq!(
+        (&line["arguments"], &line["redacted"]),
+        (&Value::Null, &json!([""]))
+    );
 }
 
 #[tokio::test]
@@ -105,7 +110,12 @@ async fn a_call_of_the_host_does_not_start_without_its_line() {
 async fn a_call_whose_arguments_are_no_object_is_refused_and_audited() {
     let log = Buffer::default();
     let running = Running::start(server(with_roles().with_audit(log.clone())));
-    for arguments in [json!([1]), json!(7), json!("all"), json!(true)] {
+    for arguments in [
+        json!([1]),
+        json!(7),
+        json!("all"),
+        json!([{"arguments": {}}]),
+    ] {
         let call = json!({"name": "erase", "arguments": arguments});
         let answer = running.client.send("all", "tools/call", call).await;
         assert_eq!(answer["error"]["code"], -32602, "{answer}");

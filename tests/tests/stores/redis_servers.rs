@@ -5,11 +5,14 @@ use std::process::{Command, Output};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tool_runtime::mcp::Server;
-use tool_runtime::{Catalog, Dispatcher, Store, StoreErrorKind, ToolError, catalog, tool};
+use tool_runtime::{
+    Catalog, Context, Dispatcher, Fact, Store, StoreErrorKind, ToolError, catalog, tool,
+};
 use tool_tests::Clock;
-use tool_tests::redis::{Redis, free_port};
+use tool_tests::redis::{Cluster, Redis, free_port};
 
 use crate::guards::shop::{self, A};
 use crate::stores::stage::shop_at;
@@ -91,12 +94,36 @@ async fn an_account_that_lacks_a_right_is_refused_with_the_right_to_give() {
     assert_refused(&url("pw"), "+@scripting").await;
     assert_refused(&url("wrong"), "password").await;
 
-    // The rights that the refusal names are enough.
-    grant("~tool-runtime:* +@read +@write +@scripting +info +time");
-    let session = shop_at(&url("pw")).conversation("c");
-    assert_eq!(session.call("get_order", A).await.code(), "ok");
-    assert_eq!(session.call("refund", A).await.code(), "ok");
-    session.save().await.unwrap();
+    grant("~* +@all -select");
+    assert_refused(&(url("pw") + "/1"), "+select").await;
+    grant(RIGHTS);
+    assert_refused(&(url("pw") + "/99"), "correct the URL").await;
+    assert_works(&(url("pw") + "/1")).await;
+}
+
+/// Those that a refusal names.
+const RIGHTS: &str = "~tool-runtime:* +@read +@write +@scripting +info +time +select +ping \
+                      +asking +cluster|slots";
+
+async fn assert_works(url: &str) {
+    for conversation in 0..8 {
+        let session = shop_at(url).conversation(conversation.to_string());
+        assert_eq!(session.call("get_order", A).await.code(), "ok");
+        assert_eq!(session.call("refund", A).await.code(), "ok");
+        session.save().await.unwrap();
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn the_rights_that_a_refusal_names_are_enough_on_a_cluster() {
+    let cluster = Cluster::start(2);
+    for node in &cluster.nodes {
+        let mut command = vec!["ACL", "SETUSER", "app", "on", ">pw"];
+        command.extend(RIGHTS.split(' '));
+        node.order(&command);
+    }
+    assert_works(&cluster.nodes[0].url().replace("//", "//app:pw@")).await;
 }
 
 #[tokio::test]
@@ -139,6 +166,45 @@ async fn a_server_that_is_out_of_memory_takes_a_reservation_back() {
 
     redis.order(&["CONFIG", "SET", "maxmemory", "0"]);
     assert_eq!(session.call("decline", "").await.code(), "declined");
+}
+
+#[derive(Serialize, Deserialize)]
+struct HasRead;
+
+impl Fact for HasRead {
+    const NAME: &str = "has_read";
+}
+
+/// Reads the private notes.
+#[tool(read_only)]
+fn read_notes(#[context] cx: &Context) -> Result<(), ToolError> {
+    cx.record("notes", &HasRead)
+}
+
+/// Says whether the private notes were read.
+#[tool(read_only)]
+async fn has_read(#[context] cx: &Context) -> Result<bool, ToolError> {
+    Ok(cx.fact::<HasRead>("notes").await?.is_some())
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server"]
+async fn a_fact_outlasts_a_server_that_is_out_of_memory_and_its_own_session() {
+    let redis = Redis::start();
+    let store = Store::redis(&redis.url()).unwrap();
+    let desk = catalog![read_notes, has_read]
+        .unwrap()
+        .bind(())
+        .with_store(store);
+    redis.order(&["CONFIG", "SET", "maxmemory", "1"]);
+    let read = desk.conversation("c").call("read_notes", "").await;
+    assert!(read.warning().is_some());
+
+    redis.order(&["CONFIG", "SET", "maxmemory", "0"]);
+    assert_eq!(
+        desk.conversation("c").call("has_read", "").await.to_text(),
+        "true"
+    );
 }
 
 #[tokio::test]

@@ -91,6 +91,24 @@ fn charge(
     )
 }
 
+/// Lists the cards.
+#[tool(read_only)]
+fn list_cards(
+    #[state] cards: &Vec<u32>,
+    #[doc = "The PIN."]
+    #[arg(sensitive)]
+    pin: &str,
+) -> Vec<u32> {
+    _ = pin;
+    cards.clone()
+}
+
+/// Blocks a card.
+#[tool(requires(list_cards(return = card)))]
+fn block_card(#[doc = "The card."] card: u32) {
+    _ = card;
+}
+
 /// Counts a call, and has no secret.
 #[tool(max_calls = 1)]
 fn ping() {}
@@ -151,6 +169,11 @@ async fn make_calls(session: &Session, pin: &str) -> String {
             json!({"cents": pin, "spare": [pin]}),
             "invalid_arguments",
         ),
+        (
+            "verify",
+            json!({format!("pin={pin}"): ""}),
+            "invalid_arguments",
+        ),
         ("no_such_tool", login, "unknown_tool"),
     ];
     let mut given = String::new();
@@ -168,11 +191,24 @@ async fn make_calls(session: &Session, pin: &str) -> String {
     given
 }
 
-/// A store in this process that notes each effect.
+/// A store that notes all that it is asked.
 #[derive(Clone)]
 struct Spy {
     store: Store,
-    effects: Arc<Mutex<String>>,
+    heard: Arc<Mutex<String>>,
+}
+
+impl Spy {
+    fn on(store: Store) -> Self {
+        Self {
+            store,
+            heard: Arc::default(),
+        }
+    }
+
+    fn heard(&self) -> String {
+        self.heard.lock().unwrap().clone()
+    }
 }
 
 struct SpyLedger(Box<dyn Ledger>, Arc<Mutex<String>>);
@@ -184,17 +220,17 @@ impl Backend for Spy {
 
     fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
         let ledger = self.store.open(scope, time)?;
-        Ok(Box::new(SpyLedger(ledger, self.effects.clone())))
+        Ok(Box::new(SpyLedger(ledger, self.heard.clone())))
     }
 
     fn is_in_process(&self) -> bool {
-        true
+        self.store.is_in_process()
     }
 }
 
 impl Ledger for SpyLedger {
     fn transact<'a>(&'a self, sent: &'a Transaction, time: Time) -> StoreFuture<'a, Verdict> {
-        *self.1.lock().unwrap() += &format!("{:?}", sent.effects);
+        *self.1.lock().unwrap() += &format!("{sent:?}");
         self.0.transact(sent, time)
     }
 
@@ -210,20 +246,18 @@ impl Ledger for SpyLedger {
 /// The digests that anyone can compute who guesses the PIN, and so could check the guess against.
 async fn telltale_digests() -> Vec<String> {
     let digests_for = async |pin| {
-        let spy = Spy {
-            store: Store::memory(),
-            effects: Arc::default(),
-        };
+        let spy = Spy::on(Store::memory());
         make_calls(&vault().with_store(Store::new(spy.clone())).session(), pin).await;
-        let effects = spy.effects.lock().unwrap();
-        let words = effects.split(|one: char| !(one.is_ascii_alphanumeric() || "-_".contains(one)));
+        let heard = spy.heard();
+        let words = heard.split(|one: char| !(one.is_ascii_alphanumeric() || "-_".contains(one)));
         let digests = words.filter(|word| word.len() == 43).map(str::to_owned);
         digests.collect::<BTreeSet<_>>()
     };
     let others = digests_for("another").await;
     let telltale = &digests_for(PIN).await - &others;
-    // Those of two keys, a newest lookup, a start, a count and two pending calls.
-    assert_eq!(telltale.len(), 7, "{telltale:?}");
+    // Those of two keys, a newest lookup, a start, a count and two pending calls, and the count's key
+    // in release 0.1.0.
+    assert_eq!(telltale.len(), 8, "{telltale:?}");
     telltale.into_iter().collect()
 }
 
@@ -241,7 +275,10 @@ async fn conversation_at_a_charge(session: Session) -> Conversation {
 /// Holds, saves, restores and approves, and gives all that left the library but for its log.
 async fn do_everything(stage: &Stage) -> String {
     let audit = Buffer::default();
-    let dispatcher = vault_on(stage, &[1]).with_audit(audit.clone());
+    let spy = Spy::on(stage.store());
+    let dispatcher = vault_on(stage, &[1])
+        .with_store(Store::new(spy.clone()))
+        .with_audit(audit.clone());
     let session = dispatcher.for_caller("ana").conversation("c");
     let mut left = make_calls(&session, PIN).await;
 
@@ -270,6 +307,9 @@ async fn do_everything(stage: &Stage) -> String {
         .call("bia c", "charge", charge_with(PIN))
         .await;
     assert!(asked.to_string().contains("Charge 5 cents?"), "{asked}");
+    if !stage.is_in_memory() {
+        left += &spy.heard();
+    }
     left + &asked.to_string() + &audit.text() + &stage.written()
 }
 
@@ -319,6 +359,21 @@ on_each_store! {
         assert_eq!(call(&old, "balance", code.clone()).await.code(), "ok");
         assert_eq!(call(&new, "change_pin", json!({"pin": PIN})).await.code(), "ok");
         assert_eq!(call(&old, "balance", code).await.code(), "precondition_failed");
+    }
+
+    async fn a_newer_lookup_replaces_one_from_under_the_old_key(stage: &Stage) {
+        let bank = |cards: &[u32], keys| {
+            let catalog = catalog![state: Vec<u32>; list_cards, block_card].unwrap();
+            let dispatcher = catalog.bind(cards.to_vec()).with_store(stage.store());
+            dispatcher.with_secret_keys(secret_keys(keys)).conversation("c")
+        };
+        let login = json!({"pin": PIN});
+        assert!(call(&bank(&[1, 2], &[1]), "list_cards", login.clone()).await.is_ok());
+        let after = bank(&[2], &[2, 1]);
+        assert!(call(&after, "list_cards", login).await.is_ok());
+        let gone = call(&after, "block_card", json!({"card": 1})).await;
+        assert_eq!(gone.code(), "precondition_failed");
+        assert!(call(&after, "block_card", json!({"card": 2})).await.is_ok());
     }
 
     async fn without_a_key_only_memory_gets_a_secret(stage: &Stage) {

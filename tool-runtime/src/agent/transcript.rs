@@ -122,7 +122,7 @@ impl Transcript {
         // A secret that is sent to a misspelt name is still a secret.
         self.holds_a_secret |= match dispatcher.tools.meant(&call.name) {
             Some(entry) => entry.tool.has_secrets(),
-            None => dispatcher.settings.has_secrets,
+            None => dispatcher.settings.has_secrets(),
         };
     }
 

@@ -13,8 +13,8 @@ use crate::guard::ScopeWindows;
 use crate::messages::Setback;
 use crate::secret::KeyedTransaction;
 use crate::store::{
-    Backend, Commit, Effect, Ledger, Read, Scope, Stamp, StoreError, StoreErrorKind, Time,
-    Transaction, Verdict,
+    Backend, Commit, Contents, Effect, Ledger, Read, Scope, Stamp, StoreError, StoreErrorKind,
+    Time, Transaction, Verdict,
 };
 use crate::util::sync::{BoxFuture, lock};
 
@@ -99,9 +99,16 @@ impl Account {
             Box::pin(self.carry_over(time)).await?;
             self.is_carried_over.store(true, Ordering::SeqCst);
         }
-        if let Some(debt) = self.settings.debts.take(&self.scope) {
+        if let Some(mut debt) = self.settings.debts.take(&self.scope) {
             let payment = Transaction::of_effects(debt.effects.clone());
-            self.send(&payment, time).await?;
+            if let Err(error) = self.send(&payment, time).await {
+                // Facts that have no room must not hold up the rest for good.
+                if error.kind() == StoreErrorKind::Full {
+                    debt.effects
+                        .retain(|effect| !matches!(effect, Effect::Note { .. }));
+                }
+                return Err(error);
+            }
             debt.set_due(false);
         }
         Ok(time)
@@ -125,8 +132,13 @@ impl Account {
         self.send(transaction, time).await
     }
 
+    pub(super) async fn contents(&self) -> Result<Contents, StoreError> {
+        let time = self.prepare().await?;
+        self.ledger()?.read(time).await
+    }
+
     async fn send(&self, transaction: &Transaction, time: Time) -> Result<Verdict, StoreError> {
-        let Some(keys) = self.settings.keys().filter(|_| self.settings.has_secrets) else {
+        let Some(keys) = self.settings.keys().filter(|_| self.settings.has_secrets()) else {
             return self.ledger()?.transact(transaction, time).await;
         };
         let keyed = KeyedTransaction::new(transaction, keys);
@@ -181,15 +193,11 @@ impl Account {
 
     /// Each fact stays here until it is stored, so that a call never ends before its own are.
     pub(super) async fn store_facts(&self) -> Result<(), StoreError> {
+        // A store with no room for the scope may have some later.
+        self.ledger()?;
         let facts = lock(&self.unstored).clone();
-        let note = |(key, value): (&String, &String)| Effect::Note {
-            key: key.clone(),
-            value: value.clone(),
-        };
-        let stored = self
-            .commit(&Transaction::of_effects(facts.iter().map(note).collect()))
-            .await;
-        // A store that is full will stay so, and the facts must not pile up here instead.
+        let stored = self.commit(&Transaction::of_effects(notes(&facts))).await;
+        // A scope that is full will stay so, and the facts must not pile up here instead.
         if stored
             .as_ref()
             .is_err_and(|error| error.kind() != StoreErrorKind::Full)
@@ -201,6 +209,23 @@ impl Account {
         self.has_unstored
             .store(!unstored.is_empty(), Ordering::SeqCst);
         stored.map(drop)
+    }
+}
+
+fn notes(facts: &BTreeMap<String, String>) -> Vec<Effect> {
+    let note = |(key, value): (&String, &String)| Effect::Note {
+        key: key.clone(),
+        value: value.clone(),
+    };
+    facts.iter().map(note).collect()
+}
+
+/// A rule may refuse on a fact, so the conversation's next session stores what this one could not.
+impl Drop for Account {
+    fn drop(&mut self) {
+        if self.has_unstored_facts() && self.scope.is_shared() {
+            self.debt(notes(&lock(&self.unstored))).set_due(true);
+        }
     }
 }
 

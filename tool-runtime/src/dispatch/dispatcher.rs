@@ -272,6 +272,7 @@ impl Dispatcher {
             settings.is_store_chosen = true;
             settings.debts = Arc::default();
             settings.carried_over = Arc::default();
+            settings.old_keys = Arc::default();
         })
     }
 
@@ -352,7 +353,7 @@ impl Dispatcher {
     /// A call's arguments as a person may be shown them.
     #[cfg(feature = "cli")]
     pub(crate) fn shown(&self, name: &str, arguments: &str) -> String {
-        let has_secrets = self.settings.has_secrets;
+        let has_secrets = self.settings.has_secrets();
         super::audit::redact::redact(&self.tools, has_secrets, name, arguments, MAX_DEPTH)
             .shown(arguments)
     }

@@ -11,13 +11,10 @@ pub(crate) struct CallElsewhere<'a> {
 }
 
 impl Session {
-    pub(crate) fn note_a_call_elsewhere<'a>(
-        &'a self,
-        name: &'a str,
-        arguments: &'a str,
-    ) -> CallElsewhere<'a> {
+    /// Its arguments are withheld, since nothing says which of them are secrets.
+    pub(crate) fn note_a_call_elsewhere<'a>(&'a self, name: &'a str) -> CallElsewhere<'a> {
         CallElsewhere {
-            record: AuditRecord::open(self, name, arguments),
+            record: AuditRecord::without_arguments(self, name),
             is_audit_strict: self.settings().is_audit_strict(),
         }
     }

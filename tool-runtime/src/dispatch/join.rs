@@ -42,7 +42,9 @@ impl Dispatcher {
             settings.binding_of.insert(tool.name().to_owned(), place);
         }
         settings.bindings.extend_from_slice(&theirs.bindings);
-        settings.has_secrets |= theirs.has_secrets;
+        settings
+            .tools_with_secrets
+            .extend(theirs.tools_with_secrets.clone());
         settings.change_windows(|windows| windows.absorb(&theirs.windows));
         Ok(Self {
             tools: Arc::new(tools),
@@ -60,7 +62,9 @@ impl Dispatcher {
         settings.bindings = theirs.bindings.clone();
         settings.binding_of = theirs.binding_of.clone();
         // A client may still send the secrets of a tool that is gone.
-        settings.has_secrets |= theirs.has_secrets;
+        settings
+            .tools_with_secrets
+            .extend(theirs.tools_with_secrets.clone());
         // A guard that is gone may come back, and must then know of the calls in between.
         for entry in &self.tools.entries {
             let earlier = settings.earlier_watchers.entry(entry.tool.name.clone());

@@ -18,6 +18,7 @@ mod interrupt;
 mod join;
 mod layer;
 mod lookup;
+mod old_keys;
 mod outcome;
 mod remembered;
 mod saved;

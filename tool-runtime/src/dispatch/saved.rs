@@ -131,11 +131,6 @@ impl Dispatcher {
 }
 
 impl Account {
-    async fn contents(&self) -> Result<Contents, StoreError> {
-        let time = self.prepare().await?;
-        self.ledger()?.read(time).await
-    }
-
     fn copy(&self, contents: Contents) -> Result<Copied, StoreError> {
         let origin = SourceStore {
             store: self.settings.store.name().to_owned(),
@@ -177,6 +172,7 @@ impl Account {
                 .replace(own.stamp, &merged, self.time().await?)
                 .await?
             {
+                self.settings.old_keys.forget(&self.scope.key());
                 return Ok(());
             }
         }

@@ -1,37 +1,37 @@
 //! Says whether a dispatcher can keep its secrets, and seals what it saves.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde_json::json;
 
+use super::account::Account;
 use super::dispatcher::Dispatcher;
 use super::settings::Settings;
 use crate::catalog::WatchedTool;
 use crate::guard::Kind;
-use crate::secret::{SealedText, Sealer, no_keys, open};
-use crate::store::{Backend, StoreError};
+use crate::secret::{SealedText, no_keys, open};
+use crate::store::{Backend, StoreError, old_formats};
 
 impl Settings {
-    pub(crate) fn keys(&self) -> Option<&dyn Sealer> {
-        self.secret_keys.as_deref()
-    }
-
-    /// Whether a secret that is stored would leave the process as it is.
-    pub(super) fn would_expose_secrets(&self) -> bool {
-        self.has_secrets && self.secret_keys.is_none() && !self.store.is_in_process()
-    }
-
     /// Fails if a guard would have to store the digest of a secret for this tool, and cannot.
     pub(super) fn check_keys_for(&self, entry: &WatchedTool) -> Result<(), StoreError> {
-        if !self.would_expose_secrets() {
-            return Ok(());
+        if self.secret_keys.is_none() && self.sends_digests_of_secrets(entry) {
+            let name = entry.tool.name();
+            return Err(no_keys(&format!("a guard on the calls of `{name}`")));
+        }
+        Ok(())
+    }
+
+    /// Whether a guard goes by a secret for this tool, in a store outside this process.
+    pub(super) fn sends_digests_of_secrets(&self, entry: &WatchedTool) -> bool {
+        if !self.has_secrets() || self.store.is_in_process() {
+            return false;
         }
         let own = entry.tool.signature();
         let mut guards = self.guards(&entry.tool).kinds();
-        if guards.any(|guard| guard.counts_by_a_secret(own)) || entry.watchers.go_by_a_secret(own) {
-            return Err(no_keys(&format!("a guard on the calls of `{}`", own.name)));
-        }
-        Ok(())
+        guards.any(|guard| guard.counts_by_a_secret(own)) || entry.watchers.go_by_a_secret(own)
     }
 
     /// `text` as it may leave the process.
@@ -42,7 +42,7 @@ impl Settings {
     ) -> Result<String, StoreError> {
         match self.keys() {
             // The text may hold a keyed digest, which is of no use without the keys.
-            Some(keys) if self.has_secrets || holds_a_secret => {
+            Some(keys) if self.has_secrets() || holds_a_secret => {
                 let sealed = keys.seal(&text);
                 Ok(json!(SealedText { sealed }).to_string())
             }
@@ -67,7 +67,8 @@ impl Dispatcher {
         for entry in &self.tools.entries {
             settings.check_keys_for(entry)?;
             let tool = &entry.tool;
-            if settings.would_expose_secrets()
+            if settings.secret_keys.is_none()
+                && !settings.store.is_in_process()
                 && tool.has_secrets()
                 && settings.guards(tool).kinds().any(Kind::may_ask)
             {
@@ -98,11 +99,42 @@ impl Dispatcher {
     #[cfg(any(feature = "cli", feature = "mcp"))]
     pub(crate) async fn check_the_setup(&self) -> Result<(), StoreError> {
         match self.check_store().await {
-            Err(error) if error.kind() != crate::StoreErrorKind::Configuration => {
+            Err(error) if error.kind() != crate::store::StoreErrorKind::Configuration => {
                 tracing::warn!(%error, "the store cannot be used yet");
                 Ok(())
             }
             checked => checked,
         }
+    }
+}
+
+impl Account {
+    /// The old keys of this scope, and those of its caller's.
+    pub(super) async fn old_keys(&self) -> Result<Vec<Arc<HashSet<String>>>, StoreError> {
+        let mut all = Vec::new();
+        if self.scope.is_shared() {
+            all.push(self.own_old_keys().await?);
+        }
+        if let Some(caller) = self.of_its_caller() {
+            all.push(caller.own_old_keys().await?);
+        }
+        Ok(all)
+    }
+
+    async fn own_old_keys(&self) -> Result<Arc<HashSet<String>>, StoreError> {
+        let (known, scope) = (&self.settings.old_keys, self.scope.key());
+        if let Some(keys) = known.get(&scope) {
+            return Ok(keys);
+        }
+        let contents = self.contents().await?;
+        let timed = contents.timed.into_iter().map(|entry| entry.key);
+        let uses = contents.uses.revisions.into_keys();
+        let keys = timed
+            .chain(contents.tallies.into_keys())
+            .chain(uses.filter(|key| key.starts_with("reset:")))
+            .filter(|key| old_formats::may_be_an_old_key(key));
+        let keys = Arc::new(keys.collect::<HashSet<_>>());
+        known.set(scope, keys.clone());
+        Ok(keys)
     }
 }

@@ -1,6 +1,6 @@
 //! What all the sessions of a dispatcher share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -9,6 +9,7 @@ use super::carry_over::CarriedOver;
 use super::debts::Debts;
 use super::error_form::ErrorForm;
 use super::layer::Layer;
+use super::old_keys::OldKeys;
 use crate::arguments;
 use crate::catalog::{Tool, Tools};
 use crate::context::Erased;
@@ -43,8 +44,9 @@ pub(crate) struct Settings {
     /// Without one, sync bodies and rules run on the executor.
     pub(super) pool: Option<Pool>,
 
-    /// Whether any tool of the whole catalog has a `sensitive` parameter.
-    pub has_secrets: bool,
+    /// The names of the tools of the whole catalog that have a `sensitive` parameter.
+    pub(super) tools_with_secrets: HashSet<String>,
+    pub(super) old_keys: Arc<OldKeys>,
     pub(super) secret_keys: Option<Arc<dyn Sealer>>,
     /// Those of the restrictions of the whole catalog.
     pub windows: Windows,
@@ -72,6 +74,7 @@ impl Settings {
     pub(super) fn new(state: Arc<Erased>, tools: &Tools) -> Self {
         let mut windows = Windows::default();
         tools.add_windows(&mut windows);
+        let with_secrets = tools.iter().filter(|tool| tool.has_secrets());
         Self {
             bindings: vec![Binding {
                 state,
@@ -88,7 +91,8 @@ impl Settings {
             audit: None,
             strict_audit: None,
             pool: None,
-            has_secrets: tools.iter().any(Tool::has_secrets),
+            tools_with_secrets: with_secrets.map(|tool| tool.name.clone()).collect(),
+            old_keys: Arc::default(),
             secret_keys: None,
             windows,
             carried_over: Arc::default(),
@@ -97,6 +101,15 @@ impl Settings {
             max_restrictions: MAX_RESTRICTIONS,
             clock: None,
         }
+    }
+
+    pub(crate) fn keys(&self) -> Option<&dyn Sealer> {
+        self.secret_keys.as_deref()
+    }
+
+    /// Whether any tool of the whole catalog has a `sensitive` parameter.
+    pub(crate) fn has_secrets(&self) -> bool {
+        !self.tools_with_secrets.is_empty()
     }
 
     /// Whether a write starts only after its audit line.

@@ -183,8 +183,10 @@ impl Kind for NotAfter {
         for bound in self.items(call, Reading::Old)? {
             let values = start_key(tool, &parts(&bound, cell::Form::Old));
             let key = old_formats::start_tally(span.within_ms, &values);
-            checks.push(is_zero(place, key, span.within_ms.is_some()));
-            items.push(bound);
+            if call.may_ask_for_old(&key) {
+                checks.push(is_zero(place, key, span.within_ms.is_some()));
+                items.push(bound);
+            }
         }
         let refusal = move |failures: &[Failure]| {
             let wait_ms = wait_ms(failures, call);

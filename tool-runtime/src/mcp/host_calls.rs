@@ -2,7 +2,6 @@
 //! bounds, its audit log and its grace.
 
 use rmcp::model::{CallToolRequestParams, CallToolResponse};
-use serde_json::json;
 
 use super::caller::Caller;
 use super::handler::Handler;
@@ -26,8 +25,7 @@ impl Handler {
             .session(caller, listing, context.extensions.get())
             .unwrap_or_else(|_| listing.dispatcher.for_caller(&caller.id).session());
         let name = request.name.clone();
-        let arguments = json!(request.arguments).to_string();
-        let mut record = session.note_a_call_elsewhere(&name, &arguments);
+        let mut record = session.note_a_call_elsewhere(&name);
 
         // It is held until the line is written, so that a server which stops waits for that.
         let pass = self.gate.enter();

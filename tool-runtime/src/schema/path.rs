@@ -45,7 +45,8 @@ impl<'a> ValuePath<'a> {
 
     /// A key that the sender chose, which is data and may be secret.
     pub(crate) fn key(&'a self, key: &'a str) -> Self {
-        self.property(if self.secret { "*" } else { key }, false)
+        let is_withheld = self.secret || (self.is_near_a_secret && !looks_like_a_name(key));
+        self.property(if is_withheld { "*" } else { key }, false)
     }
 
     pub(crate) fn index(&'a self, index: usize) -> Self {
@@ -90,6 +91,14 @@ impl<'a> ValuePath<'a> {
             PathStep::Index(index) => format!("{}[{index}]", parent.in_full()),
         }
     }
+}
+
+/// Whether a key is a word or a few, as a misspelt parameter is. Any other may hold a value.
+pub(crate) fn looks_like_a_name(key: &str) -> bool {
+    let is_of_a_name = |one: char| one.is_alphanumeric() || matches!(one, '_' | '-');
+    key.len() <= 40
+        && key.chars().all(is_of_a_name)
+        && key.chars().filter(|one| one.is_numeric()).count() <= 2
 }
 
 /// A long path without its middle.

@@ -33,6 +33,15 @@ impl KeyedTransaction {
             };
             let under_each = (0..places).map(|place| keyed_effect(effect, keys, place));
             transaction.effects.extend(under_each);
+            // A mark takes the place of its like, under whichever key that was set.
+            if let Effect::Mark { mark, .. } = effect
+                && is_secret(&mark.key)
+                && keys.key_count() > 1
+            {
+                let others = (1..keys.key_count()).map(|place| keyed(&mark.key, keys, place));
+                let keys = others.collect();
+                transaction.effects.push(Effect::Withdraw { keys });
+            }
         }
         Self {
             transaction,

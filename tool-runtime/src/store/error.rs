@@ -21,7 +21,7 @@ pub enum StoreErrorKind {
     /// settings are wrong, a key or a tokio runtime is missing, it was asked for something that it
     /// does not know, or a saved session is another caller's.
     Configuration,
-    /// The store cannot be reached, or it answered with an error. A later try may succeed.
+    /// The store cannot be reached, is out of memory, or answered with an error. A later try may succeed.
     Unavailable,
     /// The store has no room for another conversation, or for another count or fact in one.
     Full,

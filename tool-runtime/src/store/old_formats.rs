@@ -56,6 +56,13 @@ pub(crate) fn start_tally(within_ms: Option<u64>, start_key: &str) -> String {
     format!("started:{}:{start_key}", within_ms.unwrap_or(0))
 }
 
+/// Whether a tally or a use may be one that release 0.1.0 kept for a restriction or a reset. The
+/// tally of a `max_calls` is a tool's name, which has no colon.
+pub(crate) fn may_be_an_old_key(key: &str) -> bool {
+    key.split_once(':')
+        .is_none_or(|(kind, _)| matches!(kind, "limit" | "started" | "reset"))
+}
+
 /// A value as it went into those tallies' keys: with no null members, and UUIDs in lower case.
 pub(crate) fn folded<'a>(value: &Json<'a>) -> Json<'a> {
     match value {

@@ -171,7 +171,7 @@ impl Pending {
         let mut tag = digest([&self.tool, &canonical].into_iter().chain(&self.client));
         let mut value = serde_json::json!(SavedPending(self.clone())).to_string();
         match settings.keys() {
-            Some(keys) if self.has_secrets => {
+            Some(keys) if self.has_secrets || settings.tools_with_secrets.contains(&self.tool) => {
                 tag = keys.keyed(&tag, 0);
                 value = format!("{SEALED}{}", keys.seal(&value));
             }

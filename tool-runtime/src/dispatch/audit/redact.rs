@@ -4,6 +4,7 @@ use crate::arguments::may_hold_markup;
 use crate::catalog::Tools;
 use crate::json::{self, Json};
 use crate::schema::Walk;
+use crate::schema::path::looks_like_a_name;
 use crate::util::text::REDACTED;
 
 pub(in crate::dispatch) enum Redacted<'a> {
@@ -51,6 +52,9 @@ pub(in crate::dispatch) fn redact<'a>(
     };
     let mut hidden = Vec::new();
     for (key, value) in &mut entries {
+        if schema.parameter(key).is_none() && !looks_like_a_name(key) {
+            *key = "*".into();
+        }
         if schema.may_be_secret(key) || !is_sound(key, value) {
             *value = Json::String(REDACTED.into());
             hidden.push(key.to_string());

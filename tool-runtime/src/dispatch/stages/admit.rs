@@ -132,6 +132,10 @@ async fn admit_guarded<'a>(
     let session = call.session;
     let settings = session.settings();
     settings.check_keys_for(call.entry).map_err(unavailable)?;
+    let mut old_keys = None;
+    if settings.sends_digests_of_secrets(call.entry) && has_guards_on_history(call) {
+        old_keys = Some(session.account.old_keys().await.map_err(unavailable)?);
+    }
     let ready = Arc::new(decoded.ready);
     let waived = terms
         .approved()
@@ -148,6 +152,7 @@ async fn admit_guarded<'a>(
         has_a_chosen_store: settings.is_store_chosen,
         windows: &settings.windows,
         old_counts: Mutex::default(),
+        old_keys,
         now: now(call).await?,
         longest_run_ms: LONGEST_RUN_MS.max(call.guards.time_limit_ms().unwrap_or(0)),
         id: OnceLock::new(),
@@ -201,11 +206,15 @@ async fn pass_guards(
     })
 }
 
+fn has_guards_on_history(call: Resolved<'_>) -> bool {
+    let is_on_history = |guard: &dyn Kind| matches!(guard.phase(), Phase::History | Phase::Count);
+    call.guards.kinds().any(is_on_history)
+}
+
 /// The time from which a window starts. A call that has no use for the store does not wait for it.
 async fn now(call: Resolved<'_>) -> Result<u64, ToolError> {
     let account = &call.session.account;
-    let counts = |guard: &dyn Kind| matches!(guard.phase(), Phase::History | Phase::Count);
-    if call.guards.kinds().any(counts) || call.entry.watchers.watch_the_start() {
+    if has_guards_on_history(call) || call.entry.watchers.watch_the_start() {
         return Ok(account.time().await.map_err(unavailable)?.now);
     }
     Ok(account.local_time().now)

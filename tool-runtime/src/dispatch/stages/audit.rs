@@ -26,6 +26,7 @@ pub(in crate::dispatch) struct AuditRecord<'a> {
     session: &'a Session,
     name: &'a str,
     text: &'a str,
+    withholds_arguments: bool,
     pub repairs: Vec<Repair>,
     /// The declarations of the guards that stopped the call.
     pub guards: Vec<String>,
@@ -43,12 +44,20 @@ impl<'a> AuditRecord<'a> {
             session,
             name,
             text,
+            withholds_arguments: false,
             repairs: Vec::new(),
             guards: Vec::new(),
             outcome_if_dropped: "dropped".into(),
             started,
             id: None,
         }
+    }
+
+    #[cfg(feature = "mcp")]
+    pub(in crate::dispatch) fn without_arguments(session: &'a Session, name: &'a str) -> Self {
+        let mut record = Self::open(session, name, "");
+        record.withholds_arguments = true;
+        record
     }
 
     /// Writes that the body is about to start.
@@ -122,12 +131,12 @@ impl<'a> AuditRecord<'a> {
 
     fn redacted(&self) -> Redacted<'a> {
         let options = &self.session.settings().arguments;
-        if self.text.len() > options.max_bytes {
+        if self.withholds_arguments || self.text.len() > options.max_bytes {
             return Redacted::Everything;
         }
         redact(
             &self.session.dispatcher.tools,
-            self.session.settings().has_secrets,
+            self.session.settings().has_secrets(),
             self.name,
             self.text,
             options.max_depth,

@@ -53,7 +53,7 @@ pub(super) fn demand<'a>(
     for (key, addition) in old_additions(limit, call)? {
         if lock(&call.old_counts).contains(&key) {
             all.insert(key, addition);
-        } else {
+        } else if call.may_ask_for_old(&key) {
             demand.probes.push(is_zero(place, key, is_timed));
         }
     }

@@ -24,7 +24,7 @@ pub(in crate::guard) enum Reading {
     Use,
     /// As the other tool reads them, and a list item by item, for a ban or a reset.
     Restriction,
-    /// As release 0.1.0 read them for a ban or a reset. Such a key is asked for, and never stored.
+    /// As release 0.1.0 read them for a ban or a reset.
     Old,
 }
 

@@ -1,6 +1,6 @@
 //! A call as the guards see it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::borrowed::BorrowedKeys;
@@ -29,6 +29,8 @@ pub(crate) struct Candidate<'a> {
     pub windows: &'a Windows,
     /// The tallies of release 0.1.0 that the store has been found to hold, and that must go on.
     pub old_counts: Mutex<BTreeSet<String>>,
+    /// The only keys of that release that may be asked for, if asking could give a secret away.
+    pub old_keys: Option<Vec<Arc<HashSet<String>>>>,
     pub now: u64,
     /// The longest that the body is taken to run, if the store never hears of its end.
     pub longest_run_ms: u64,
@@ -55,6 +57,12 @@ impl Candidate<'_> {
     ) -> EarlierCall<'p> {
         let other = self.others.signature(&pattern.tool);
         pattern.advised(bound, self.values.schema, other)
+    }
+
+    /// Whether the store may be asked for `key`, which is made as release 0.1.0 made it.
+    pub(in crate::guard) fn may_ask_for_old(&self, key: &str) -> bool {
+        let is_held = |held: &Vec<Arc<HashSet<String>>>| held.iter().any(|keys| keys.contains(key));
+        self.old_keys.as_ref().is_none_or(is_held)
     }
 
     /// What tells this call from any other.

@@ -57,7 +57,7 @@ pub(super) fn demand<'a>(
                 .with_an_old_receipt
                 .extend_from_slice(&own.with_an_old_receipt);
         }
-        let reset_keys = resets.of_item(row, old_rows.get(item).unwrap_or(row));
+        let reset_keys = resets.of_item(call, row, old_rows.get(item).unwrap_or(row));
         for (tool, check) in reset_keys.not_running {
             demand.checks.push(check);
             checked.push(Checked::NotRunning(tool));

@@ -46,7 +46,12 @@ impl<'a> Resets<'a> {
     }
 
     /// `old_row` is the same item with its file paths as they were sent.
-    pub(super) fn of_item(&self, row: &[Cell], old_row: &[Cell]) -> ResetKeys<'a> {
+    pub(super) fn of_item(
+        &self,
+        call: &Candidate<'_>,
+        row: &[Cell],
+        old_row: &[Cell],
+    ) -> ResetKeys<'a> {
         let mut all = ResetKeys::default();
         for reset in &self.0 {
             let current = key(reset.tool, &reset.binder, row, Form::Merged);
@@ -56,7 +61,7 @@ impl<'a> Resets<'a> {
             }
             let old = key(reset.tool, &reset.old_binder, old_row, Form::Old);
             if old != current {
-                all.keys.extend(old);
+                all.keys.extend(old.filter(|key| call.may_ask_for_old(key)));
             }
             all.keys.extend(current);
         }

@@ -177,7 +177,7 @@ impl MemoryLedger {
         if !has_bytes {
             let message = "the store in memory, or the caller's share of it, has no bytes left; \
                            `Store::memory_with_bounds` sets how many it has";
-            return Err(StoreError::new(StoreErrorKind::Full, message));
+            return Err(StoreError::new(StoreErrorKind::Unavailable, message));
         }
 
         let mut reverts = Vec::new();
