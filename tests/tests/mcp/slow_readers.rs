@@ -65,7 +65,7 @@ impl Unread {
     }
 
     /// Whether the whole of a long reply arrives before the connection ends.
-    async fn is_whole(mut self) -> bool {
+    async fn arrives_whole(mut self) -> bool {
         let mut reply = vec![0; REPLY_BYTES];
         soon("the reply", self.stream.read_exact(&mut reply))
             .await
@@ -101,7 +101,7 @@ async fn a_caller_with_too_much_unread_is_refused_until_it_reads() {
     assert_eq!(Unread::ask(client, "ana", "ping").await.status, "503");
     assert_eq!(Unread::ask(client, "bia", "ping").await.status, "200");
 
-    assert!(first.is_whole().await && second.is_whole().await);
+    assert!(first.arrives_whole().await && second.arrives_whole().await);
     soon("her next call", async {
         while Unread::ask(client, "ana", "ping").await.status != "200" {}
     })
@@ -115,8 +115,8 @@ async fn beyond_the_bound_the_oldest_unread_reply_makes_room() {
     let oldest = Unread::ask(&server.client, "", "dump").await;
     let second = Unread::ask(&server.client, "", "dump").await;
     let third = Unread::ask(&server.client, "", "dump").await;
-    assert!(third.is_whole().await && second.is_whole().await);
-    assert!(!oldest.is_whole().await);
+    assert!(third.arrives_whole().await && second.arrives_whole().await);
+    assert!(!oldest.arrives_whole().await);
 }
 
 #[tokio::test]
@@ -131,7 +131,7 @@ async fn a_connection_that_is_not_read_is_closed() {
         while !list().await.is_ok_and(|reply| reply.status() == 200) {}
     })
     .await;
-    assert!(!unread.is_whole().await);
+    assert!(!unread.arrives_whole().await);
 }
 
 #[cfg(unix)]

@@ -91,16 +91,18 @@ fn charge(
     )
 }
 
+struct Cards(Vec<u32>);
+
 /// Lists the cards.
 #[tool(read_only)]
 fn list_cards(
-    #[state] cards: &Vec<u32>,
+    #[state] cards: &Cards,
     #[doc = "The PIN."]
     #[arg(sensitive)]
     pin: &str,
 ) -> Vec<u32> {
     _ = pin;
-    cards.clone()
+    cards.0.clone()
 }
 
 /// Blocks a card.
@@ -363,8 +365,8 @@ on_each_store! {
 
     async fn a_newer_lookup_replaces_one_from_under_the_old_key(stage: &Stage) {
         let bank = |cards: &[u32], keys| {
-            let catalog = catalog![state: Vec<u32>; list_cards, block_card].unwrap();
-            let dispatcher = catalog.bind(cards.to_vec()).with_store(stage.store());
+            let catalog = catalog![state: Cards; list_cards, block_card].unwrap();
+            let dispatcher = catalog.bind(Cards(cards.to_vec())).with_store(stage.store());
             dispatcher.with_secret_keys(secret_keys(keys)).conversation("c")
         };
         let login = json!({"pin": PIN});
