@@ -6,6 +6,7 @@ use super::lookup::UnstoredLookup;
 use super::session::Session;
 use crate::catalog::Tool;
 use crate::error::ToolError;
+use crate::guard::Guard;
 use crate::messages::Refusal;
 use crate::store::Transaction;
 use crate::util::sync::lock;
@@ -28,6 +29,8 @@ struct SoFar {
     lookups: Vec<UnstoredLookup>,
     /// The tool of the first write that failed or was refused.
     failed_write: Option<String>,
+    /// The tool of the first write that a person denied while the batch ran.
+    denied_write: Option<String>,
 }
 
 impl Batch {
@@ -43,9 +46,14 @@ impl Batch {
         lookups.push(lookup);
     }
 
-    pub(super) fn note_failed_write(&self, tool: &str) {
-        let name = || shorten(tool, 128).into_owned();
-        lock(&self.0).failed_write.get_or_insert_with(name);
+    pub(super) fn note_failed_write(&self, tool: &str, was_denied: bool) {
+        let mut so_far = lock(&self.0);
+        let first = if was_denied {
+            &mut so_far.denied_write
+        } else {
+            &mut so_far.failed_write
+        };
+        first.get_or_insert_with(|| shorten(tool, 128).into_owned());
     }
 
     /// Comes before each write. The model planned the batch without knowing what came of its calls.
@@ -54,7 +62,11 @@ impl Batch {
         session: &Session,
         tool: &Tool,
     ) -> Result<(), ToolError> {
-        let failed_write = lock(&self.0).failed_write.clone();
+        let mut failed_write = lock(&self.0).failed_write.clone();
+        // A person who has denied one call knows of that when they are asked about the next.
+        if failed_write.is_none() && !always_needs_approval(tool) {
+            failed_write = lock(&self.0).denied_write.clone();
+        }
         if let Some(failed) = failed_write.filter(|_| tool.is_destructive()) {
             let refusal = Refusal::AfterAFailedWrite { tool: &failed };
             let error = ToolError::refusal("precondition_failed", refusal, session.language());
@@ -91,4 +103,9 @@ impl Batch {
         }
         are_all_stored
     }
+}
+
+fn always_needs_approval(tool: &Tool) -> bool {
+    tool.guards()
+        .any(|guard| matches!(guard, Guard::Approval(approval) if approval.unless().is_none()))
 }

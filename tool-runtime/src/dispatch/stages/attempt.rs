@@ -161,7 +161,7 @@ impl<'a> Attempt<'a> {
             // A name that no tool has may have been meant for a write.
             let entry = self.session.dispatcher.tools.meant(self.name);
             if entry.is_none_or(|entry| !entry.tool.is_read_only()) {
-                batch.note_failed_write(self.name);
+                batch.note_failed_write(self.name, finished.outcome.code() == "approval_denied");
             }
         }
         if let Some(tracker) = &self.terms.tracker {
