@@ -100,7 +100,8 @@ impl Dispatcher {
     pub(crate) async fn check_the_setup(&self) -> Result<(), StoreError> {
         match self.check_store().await {
             Err(error) if error.kind() != crate::store::StoreErrorKind::Configuration => {
-                tracing::warn!(%error, "the store cannot be used yet");
+                // Each call that it fails will say so.
+                tracing::debug!(%error, "the store cannot be used yet");
                 Ok(())
             }
             checked => checked,
