@@ -1,6 +1,7 @@
 """Two replicas of `support` on one Redis, through races, a killed replica, a restart and a failover."""
 
 import json
+import secrets
 import sys
 import tempfile
 import time
@@ -50,7 +51,11 @@ def race(urls: list[str], name: str, arguments: dict[str, str], **more: Any) -> 
 def main(support: Path, folder: str) -> None:
     port = servers.free_port()
     flags = ["--redis", f"redis://127.0.0.1:{port}", "--no-legacy-sessions"]
-    environment = {"SUPPORT_DB": f"{folder}/db", "SUPPORT_TOKENS": "bia:orders:t1,caio:orders:t2"}
+    environment = {
+        "SUPPORT_DB": f"{folder}/db",
+        "SUPPORT_TOKENS": "bia:orders:t1,caio:orders:t2",
+        "TOOL_RUNTIME_SECRET_KEYS": secrets.token_hex(32),
+    }
     with servers.http(support, *flags, **environment) as (a, first), servers.http(support, *flags, **environment) as (b, _):
         with servers.redis(port, folder):
             refund = look_up(a, "ORD-000017")
@@ -112,7 +117,11 @@ def fail_over(support: Path, folder: str, standby_folder: str) -> None:
     """The standby misses a refund and takes over. Then the first primary takes over again, with the standby's data."""
     primary = servers.free_port()
     flags = ["--redis", f"redis://127.0.0.1:{primary}", "--no-legacy-sessions"]
-    environment = {"SUPPORT_DB": f"{folder}/db", "SUPPORT_TOKENS": "bia:orders:t1"}
+    environment = {
+        "SUPPORT_DB": f"{folder}/db",
+        "SUPPORT_TOKENS": "bia:orders:t1",
+        "TOOL_RUNTIME_SECRET_KEYS": secrets.token_hex(32),
+    }
     with servers.redis(primary, folder), servers.http(support, *flags, **environment) as (url, _):
         standby = servers.free_port()
         with servers.redis(standby, standby_folder):
