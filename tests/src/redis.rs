@@ -58,7 +58,7 @@ impl Redis {
             .args(words)
             .output()
             .unwrap();
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+        String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
     /// Runs a command that must answer `OK`.
