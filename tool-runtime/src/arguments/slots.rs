@@ -83,7 +83,8 @@ impl<H: Slot, T: Slots> Slots for (H, T) {
         T::fill(tail, index + 1, rest);
     }
 
-    #[inline]
+    // Otherwise each level moves all the values after it. `admits_text` has the figure.
+    #[inline(always)]
     fn finish((head, tail): Self::Partial) -> Option<Self::Values> {
         Some((head?, T::finish(tail)?))
     }

@@ -28,6 +28,10 @@ impl Choices {
 
     pub(crate) fn include(&self, subject: Subject<'_>) -> bool {
         match subject {
+            // Comparing a few texts is quicker than hashing one. `admits_text` has the figure.
+            Subject::Text(text) if self.values.len() <= 8 => {
+                self.values.iter().any(|choice| choice == text)
+            }
             Subject::Text(text) => self.texts.contains(text),
             _ => {
                 !self.others.is_empty()

@@ -180,6 +180,10 @@ impl Constraint {
 // Out of line, so that `holds` stays small. `mixed` in `json/number.rs` has the figure.
 #[inline(never)]
 fn characters(text: &str) -> usize {
+    // For a short text, this test is quicker than counting. `admits_text` has the figure.
+    if text.is_ascii() {
+        return text.len();
+    }
     text.chars().count()
 }
 

@@ -8,6 +8,7 @@ use crate::json::Num;
 use crate::schema::node::Node;
 use crate::schema::subject::Subject;
 use crate::schema::tree::Schema;
+use crate::schema::types::Types;
 
 /// One pass over a text.
 pub(super) struct Pass<'s> {
@@ -69,7 +70,17 @@ impl NextNode<'_> {
             && self.node.admits(Subject::Number(Num::Float(value)))
     }
 
+    // This shortcut, with those in `Choices::include`, `characters` and `Slots::finish`, gains 5%
+    // of decoding medium arguments.
+    #[inline]
     pub(super) fn admits_text(self, value: &str) -> bool {
+        if self.node.constraints.is_empty() {
+            return self.node.types.has(Types::STRING);
+        }
+        self.admits_constrained_text(value)
+    }
+
+    fn admits_constrained_text(self, value: &str) -> bool {
         self.node.admits(Subject::Text(value))
     }
 
