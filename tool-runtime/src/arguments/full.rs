@@ -4,7 +4,7 @@ use super::options::Options;
 use super::rejection::{invalid_arguments, too_large};
 use super::{envelope, markup};
 use crate::error::{Problem, Repair, ToolError};
-use crate::json::Json;
+use crate::json::{self, Json};
 use crate::messages::{Fault, Language, Mended, Refusal, Setback};
 use crate::schema::path::ValuePath;
 use crate::schema::{Repairs, Schema, Walk};
@@ -76,6 +76,21 @@ pub(super) fn check<'a>(
         json,
         repairs: repairs.into_list(),
     })
+}
+
+/// The JSON that [`check`] would give for a text that the fast path has accepted.
+pub(super) fn read_valid<'a>(
+    schema: &Schema,
+    options: &Options,
+    text: &'a str,
+) -> Option<Json<'a>> {
+    let mut json = json::read(text, options.max_depth).ok()?;
+    let budget = Walk::budget_for(text.len());
+    let mut walk = Walk::new(schema, &budget);
+    // It needs no repair, but a `null` in it may stand for a key that is left out.
+    let mut repairs = Repairs::new(false, options.max_depth, Language::English);
+    walk.settle(schema.root(), &mut json, &ValuePath::ROOT, &mut repairs);
+    walk.finish().map(|_| json)
 }
 
 fn drop_ignored_keys(

@@ -41,7 +41,7 @@ impl Reader<'_> {
         {
             return Ok(Arguments { ready, json: None });
         }
-        let Arguments { ready, .. } = self.read_with_json(text, repairs)?;
+        let Arguments { ready, .. } = self.on_the_full_path(text, repairs)?;
         Ok(Arguments { ready, json: None })
     }
 
@@ -51,7 +51,22 @@ impl Reader<'_> {
         text: &'a str,
         repairs: &mut Vec<Repair>,
     ) -> Result<Arguments<'a>, ToolError> {
-        self.on_the_full_path(text, repairs).map_err(|error| {
+        if let Some(input) = self.for_the_fast_path(text)
+            && let Some(ready) = self.handler.stream(input)
+            && let Some(json) = full::read_valid(self.schema, self.options, text)
+        {
+            let json = Some(json);
+            return Ok(Arguments { ready, json });
+        }
+        self.on_the_full_path(text, repairs)
+    }
+
+    fn on_the_full_path<'a>(
+        &self,
+        text: &'a str,
+        repairs: &mut Vec<Repair>,
+    ) -> Result<Arguments<'a>, ToolError> {
+        self.check_and_decode(text, repairs).map_err(|error| {
             let corrected = error.is_retryable().then(|| NextCall::Corrected {
                 tool: self.tool.to_owned(),
             });
@@ -59,7 +74,7 @@ impl Reader<'_> {
         })
     }
 
-    fn on_the_full_path<'a>(
+    fn check_and_decode<'a>(
         &self,
         text: &'a str,
         repairs: &mut Vec<Repair>,
