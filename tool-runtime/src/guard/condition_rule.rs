@@ -18,14 +18,15 @@ use crate::arguments::invalid_arguments;
 use crate::error::{Problem, ToolError};
 use crate::messages::{Fault, NamedKey};
 use crate::schema::Problems;
+use crate::schema::meaning::Meaning;
 
 #[derive(Clone)]
 pub(super) struct ConditionRule {
     condition: Condition,
     if_present: bool,
     pub wording: Wording,
-    /// The left side, and then the right side if that is a path.
-    columns: Vec<Column>,
+    /// The meaning that the left side borrows from the right side, and the reverse.
+    borrowed: [Option<Meaning>; 2],
 }
 
 pub(super) enum Verdict {
@@ -38,10 +39,8 @@ pub(super) enum Verdict {
 
 impl ConditionRule {
     fn new(condition: Condition, if_present: bool, wording: Wording) -> Self {
-        let paths = std::iter::once(&condition.left).chain(condition.right_path());
-        let columns = paths.map(|path| Column::new(path, Crossing::Always));
         Self {
-            columns: columns.collect(),
+            borrowed: [None; 2],
             condition,
             if_present,
             wording,
@@ -72,7 +71,7 @@ impl ConditionRule {
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.columns.iter().map(|column| &column.path)
+        std::iter::once(&self.condition.left).chain(self.condition.right_path())
     }
 
     /// Whether only some known values of `parameter` can meet it.
@@ -101,11 +100,11 @@ impl ConditionRule {
     /// Where only one side says what it means, the other is read in the same way.
     pub(super) fn settle(&mut self, own: Signature<'_>) {
         self.condition.settle(own);
-        if let [left, right] = &mut self.columns[..] {
-            let meaning = |side: &Column| own.reach(&side.path).ok()?.only_meaning();
-            match (meaning(left), meaning(right)) {
-                (None, known) => left.meaning = known,
-                (known, None) => right.meaning = known,
+        if let Some(right) = self.condition.right_path() {
+            let meaning = |side: &Path| own.reach(side).ok()?.only_meaning();
+            match (meaning(&self.condition.left), meaning(right)) {
+                (None, known) => self.borrowed[0] = known,
+                (known, None) => self.borrowed[1] = known,
                 _ => {}
             }
         }
@@ -122,11 +121,16 @@ impl ConditionRule {
     /// The error is for a call that cannot be judged.
     pub(super) fn verdict(&self, call: &Candidate<'_>) -> Result<Verdict, ToolError> {
         let mut verdict = Verdict::Holds;
-        let rows = rows(&self.columns, call.values, MAX_ITEMS);
+        let column = |(path, meaning)| Column {
+            meaning,
+            ..Column::new(path, Crossing::Always)
+        };
+        let columns: Vec<Column<'_>> = self.paths().zip(self.borrowed).map(column).collect();
+        let rows = rows(&columns, call.values, MAX_ITEMS);
         for mut row in rows.map_err(|TooMany| too_many_items())? {
             if let Some(gap) = row.iter().position(|cell| !cell.is_a_value()) {
                 if !self.if_present {
-                    let path = &self.columns[gap].path;
+                    let path = columns[gap].path;
                     return Err(no_value(call.tool, path, call.language()));
                 }
                 verdict = Verdict::Spared;

@@ -118,8 +118,8 @@ impl OncePer {
             return Err(ToolError::internal(NO_CHOSEN_STORE));
         }
         let paths = self.sorted_paths();
-        let column = |path: &&Path| Column::new(path, Crossing::Collections);
-        let columns: Vec<Column> = paths.iter().map(column).collect();
+        let column = |path| Column::new(path, Crossing::Collections);
+        let columns: Vec<Column<'_>> = paths.iter().copied().map(column).collect();
         let is_secret = paths
             .iter()
             .any(|path| is_sensitive(call.values.schema, path));
@@ -151,7 +151,8 @@ impl OncePer {
         };
         let mut parts = BTreeSet::new();
         for (name, _) in arguments {
-            let whole = Column::new(&Path::bare(&**name), Crossing::Never);
+            let path = Path::bare(&**name);
+            let whole = Column::new(&path, Crossing::Never);
             let rows = rows(&[whole], call.values, 1).unwrap_or_default();
             for cell in rows.iter().flatten().filter(|cell| cell.is_a_value()) {
                 parts.insert(digest([&**name, cell.text(Form::Exact)]));

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::backend::{Backend, Ledger};
 use super::error::StoreError;
@@ -29,12 +30,19 @@ use super::scope::{Scope, Time};
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone)]
-pub struct Store(Arc<dyn Backend>);
+pub struct Store {
+    backend: Arc<dyn Backend>,
+    /// Only a store in memory has it, since any other may be older than this process.
+    has_imported: Option<Arc<AtomicBool>>,
+}
 
 impl Store {
     /// On a backend of your own. The [`store`](crate::store) module says what it must do.
     pub fn new(backend: impl Backend + 'static) -> Self {
-        Self(Arc::new(backend))
+        Self {
+            backend: Arc::new(backend),
+            has_imported: None,
+        }
     }
 
     /// In this process, for up to 100,000 named or saved conversations and 1 GiB.
@@ -57,7 +65,11 @@ impl Store {
     /// To make room, the store forgets the lookups of the idlest conversations. If that is not
     /// enough, a call that needs the store to keep more is refused.
     pub fn memory_with_bounds(conversations: usize, bytes: usize) -> Self {
-        Self::new(Memory::new(conversations, bytes))
+        let memory = Memory::new(conversations, bytes);
+        Self {
+            has_imported: Some(memory.has_imported.clone()),
+            backend: Arc::new(memory),
+        }
     }
 
     /// In the SQLite file at `path`, shared by every process on this machine that opens the file.
@@ -99,21 +111,28 @@ impl Store {
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.backend, &other.backend)
+    }
+
+    /// Whether it may hold keys that release 0.1.0 made, which guards must then ask for too. They
+    /// get into memory only with a saved session.
+    pub(crate) fn may_hold_old_keys(&self) -> bool {
+        let has_imported = self.has_imported.as_ref();
+        has_imported.is_none_or(|flag| flag.load(Ordering::SeqCst))
     }
 }
 
 impl Backend for Store {
     fn name(&self) -> &str {
-        self.0.name()
+        self.backend.name()
     }
 
     fn open(&self, scope: &Scope, time: Time) -> Result<Box<dyn Ledger>, StoreError> {
-        self.0.open(scope, time)
+        self.backend.open(scope, time)
     }
 
     fn is_in_process(&self) -> bool {
-        self.0.is_in_process()
+        self.backend.is_in_process()
     }
 }
 

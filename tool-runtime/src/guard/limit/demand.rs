@@ -1,6 +1,7 @@
 //! What a call with a limit asks of the store, and what the model is told if there is no room.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use tool_syntax::guard::{LARGEST_LIMIT, Scope};
 
@@ -19,6 +20,9 @@ use crate::messages::{KeyValue, NamedKey, Refusal, Relation};
 use crate::schema::meaning::millionths;
 use crate::secret::digests::digest_of;
 use crate::store::{Check, Effect, Entry, Failure, Fits, old_formats};
+
+/// The digest for a limit without `per`. Keeping it gains 6% of a guarded call.
+static NO_VALUES: LazyLock<String> = LazyLock::new(|| digest_of::<&str>([], false));
 
 /// What a call adds to one tally.
 #[derive(Default)]
@@ -45,9 +49,11 @@ pub(super) fn demand<'a>(
 
     let subject = limit.subject(call.tool);
     let is_secret = limit.goes_by_a_secret(call.values.schema);
-    let key = |values: &[&str]| {
-        call.windows
-            .tally(&subject, &digest_of(values, is_secret), span)
+    let key = |values: &[&str]| match values {
+        [] if !is_secret => call.windows.tally(&subject, &NO_VALUES, span),
+        _ => call
+            .windows
+            .tally(&subject, &digest_of(values, is_secret), span),
     };
     let mut all = additions(limit, call, Crossing::Collections, Form::Merged, key)?;
     // A store cannot add two tallies up. So a count that began under an old key goes on under both
@@ -93,7 +99,7 @@ fn additions(
     form: Form,
     key: impl Fn(&[&str]) -> String,
 ) -> Result<Additions, ToolError> {
-    let mut columns: Vec<Column> = limit
+    let mut columns: Vec<Column<'_>> = limit
         .per
         .iter()
         .map(|path| Column::new(path, crossing))
@@ -138,7 +144,7 @@ fn additions(
 /// The same for the tallies in which release 0.1.0 would have counted the call.
 fn old_additions(limit: &Limit, call: &Candidate<'_>) -> Result<Additions, ToolError> {
     let span = limit.restriction.span;
-    if limit.counts_millionths || span.scope == Scope::Everyone {
+    if !call.may_have_old_keys() || limit.counts_millionths || span.scope == Scope::Everyone {
         return Ok(Additions::new());
     }
     let name = limit.name.as_ref().map(|name| &name[limit.prefix_bytes..]);

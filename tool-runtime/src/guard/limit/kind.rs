@@ -2,7 +2,7 @@
 
 use tool_syntax::guard::{self as syntax, Amount, LARGEST_LIMIT};
 
-use super::declared::{Limit, Measure};
+use super::declared::{KnownSubject, Limit, Measure};
 use super::demand::demand;
 use crate::error::ToolError;
 use crate::guard::machinery::candidate::{Candidate, Others};
@@ -77,6 +77,7 @@ impl Kind for Limit {
     }
 
     fn rename(&mut self, renaming: &Renaming<'_>) {
+        self.known_subject = KnownSubject::default();
         if let Some(name) = &mut self.name {
             *name = renaming.prefixed(name);
             self.prefix_bytes += renaming.prefix.len();
@@ -128,7 +129,7 @@ impl Kind for Limit {
     }
 
     fn add_windows(&self, tool: &str, windows: &mut Windows) {
-        windows.add(self.subject(tool), self.restriction.span);
+        windows.add(self.subject(tool).into_owned(), self.restriction.span);
     }
 
     fn paths(&self) -> Vec<&Path> {
@@ -136,6 +137,7 @@ impl Kind for Limit {
     }
 
     fn settle(&mut self, own: Signature<'_>) {
+        self.known_subject = KnownSubject::default();
         let mut may_add_nothing = false;
         if let Measure::Sum(path) = &self.measure {
             may_add_nothing = !presence::always_has_a_value(own, path);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tool_syntax::guard::Amount;
 
-use super::declared::{Limit, Measure};
+use super::declared::{KnownSubject, Limit, Measure};
 use crate::guard::machinery::kind::{Difference, Kind, Stored};
 use crate::guard::machinery::path::Path;
 use crate::guard::machinery::restriction::Restriction;
@@ -79,6 +79,7 @@ impl Stored for Limit {
             prefix_bytes: 0,
             if_present: form.if_present,
             restriction: form.restriction,
+            known_subject: KnownSubject::default(),
         }
     }
 

@@ -35,7 +35,7 @@ impl<'a> Binder<'a> {
         pattern: &'a CallPattern,
         reading: Reading,
         borrowed: &BorrowedKeys,
-        columns: &mut Vec<Column>,
+        columns: &mut Vec<Column<'a>>,
     ) -> Self {
         let whole = match reading {
             Reading::Restriction => Crossing::Collections,
@@ -79,7 +79,7 @@ impl<'a> Binder<'a> {
     }
 }
 
-fn place_of(column: Column, columns: &mut Vec<Column>) -> usize {
+fn place_of<'a>(column: Column<'a>, columns: &mut Vec<Column<'a>>) -> usize {
     if let Some(place) = columns.iter().position(|own| *own == column) {
         return place;
     }

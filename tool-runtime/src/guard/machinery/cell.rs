@@ -35,30 +35,31 @@ pub(in crate::guard) enum Form {
 
 pub(in crate::guard) struct Spellings {
     sent: Spelling,
-    exact: Spelling,
-    merged: Spelling,
-    old: Spelling,
+    /// Each of these is `None` if it is the same as `sent`.
+    exact: Option<Box<Spelling>>,
+    merged: Option<Box<Spelling>>,
+    old: Option<Box<Spelling>>,
     is_a_container: bool,
     is_secret: bool,
     meaning: Option<Meaning>,
 }
 
-#[derive(Clone)]
 struct Spelling {
     /// Canonical JSON.
-    text: Arc<str>,
-    short: Arc<str>,
+    text: String,
+    /// What stands for a long text.
+    digest: Option<String>,
 }
 
 impl Spelling {
     fn of(value: &Json<'_>) -> Self {
-        let text: Arc<str> = value.canonical().into();
-        let short = if text.len() > MAX_SHORT_BYTES {
-            format!("#{}", digest([&text])).into()
-        } else {
-            text.clone()
-        };
-        Self { text, short }
+        let text = value.canonical();
+        let digest = (text.len() > MAX_SHORT_BYTES).then(|| format!("#{}", digest([&text])));
+        Self { text, digest }
+    }
+
+    fn short(&self) -> &str {
+        self.digest.as_ref().unwrap_or(&self.text)
     }
 }
 
@@ -73,19 +74,12 @@ impl Cell {
         if *value == Json::Null {
             return Self::Absent;
         }
-        let sent = Spelling::of(value);
-        let spelling = |other: Json<'_>| {
-            if other == *value {
-                sent.clone()
-            } else {
-                Spelling::of(&other)
-            }
-        };
+        let spelling = |other: Json<'_>| (other != *value).then(|| Box::new(Spelling::of(&other)));
         Self::Value(Arc::new(Spellings {
             exact: spelling(respell(Strictness::KeepApart)),
             merged: spelling(respell(Strictness::Merge)),
             old: spelling(old_formats::folded(value)),
-            sent,
+            sent: Spelling::of(value),
             is_a_container: value.is_container(),
             is_secret,
             meaning,
@@ -136,6 +130,11 @@ impl Cell {
         matches!(self, Self::Value(value) if value.is_a_container)
     }
 
+    /// Whether it is so long that its [short](Self::short) form is a digest.
+    pub(in crate::guard) fn is_long(&self) -> bool {
+        matches!(self, Self::Value(value) if value.sent.digest.is_some())
+    }
+
     /// Whether it is `sensitive`, or is compared with a value that is.
     pub(in crate::guard) fn is_secret(&self) -> bool {
         matches!(self, Self::Value(value) if value.is_secret)
@@ -148,18 +147,19 @@ impl Cell {
 
     /// It is equal for two cells exactly when their text is.
     pub(in crate::guard) fn short(&self, form: Form) -> &str {
-        self.spelling(form).map_or("null", |one| &one.short)
+        self.spelling(form).map_or("null", Spelling::short)
     }
 
     fn spelling(&self, form: Form) -> Option<&Spelling> {
         let Self::Value(value) = self else {
             return None;
         };
-        Some(match form {
-            Form::Sent => &value.sent,
-            Form::Exact => &value.exact,
-            Form::Merged => &value.merged,
-            Form::Old => &value.old,
-        })
+        let other = match form {
+            Form::Sent => None,
+            Form::Exact => value.exact.as_deref(),
+            Form::Merged => value.merged.as_deref(),
+            Form::Old => value.old.as_deref(),
+        };
+        Some(other.unwrap_or(&value.sent))
     }
 }

@@ -23,6 +23,7 @@ pub(in crate::guard) struct Condition {
     pattern: Option<Pattern>,
     /// Whether it puts dates or times in order, for which a sentence has other words.
     pub orders_time: bool,
+    label: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,13 +59,25 @@ impl Condition {
         };
         let source = text.filter(|_| operator == Operator::Matches);
         let rank = text.and_then(Rank::of);
-        Self {
+        let mut condition = Self {
+            label: String::new(),
             pattern: source.and_then(|source| Pattern::new(source).ok()),
             orders_time: rank.is_some_and(|rank| rank.scale != Scale::Number),
             left,
             operator,
             right,
-        }
+        };
+        condition.label = match (condition.left.as_bare(), operator) {
+            (Some(parameter), _) if condition.is_whole() => parameter.to_owned(),
+            (_, Operator::Equal) => format!("[]{}", condition.left),
+            _ => format!("[]{} {operator}", condition.left),
+        };
+        condition
+    }
+
+    /// Its name in a key of the store.
+    pub(in crate::guard) fn label(&self) -> &str {
+        &self.label
     }
 
     pub(in crate::guard) fn right_path(&self) -> Option<&Path> {

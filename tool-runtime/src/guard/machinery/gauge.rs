@@ -34,7 +34,7 @@ impl Gauge {
     pub(in crate::guard) fn new(subject: &str, key: &Key, is_secret: bool) -> Self {
         let is_secret = is_secret || crate::secret::digests::is_secret(subject);
         Self {
-            key: digest_of(["", "gauge", subject, &key.label()], is_secret),
+            key: digest_of(["", "gauge", subject, key.label()], is_secret),
             operator: key.operator,
             is_secret,
         }

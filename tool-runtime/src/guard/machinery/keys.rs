@@ -3,6 +3,8 @@
 //! The watched tool makes a key from its own values, and the guarded tool makes the same key from
 //! its side. Stores hold these keys, so the recipes are part of their format.
 
+use std::iter::once;
+
 use super::cell::{Cell, Form};
 use super::pattern::{BoundKey, Key};
 use crate::secret::digests::{digest_of, is_secret};
@@ -16,13 +18,16 @@ pub(in crate::guard) struct Part<'a> {
 }
 
 /// The parts of the guarded call's side, all in one `form`.
-pub(in crate::guard) fn parts<'a>(bound: &'a [BoundKey<'a>], form: Form) -> Vec<Part<'a>> {
-    let part = |one: &'a BoundKey<'a>| Part {
+pub(in crate::guard) fn parts<'a, 'k: 'a>(
+    bound: impl IntoIterator<Item = &'a BoundKey<'k>>,
+    form: Form,
+) -> Vec<Part<'a>> {
+    let part = |one: &'a BoundKey<'k>| Part {
         key: one.key,
         cell: &one.cell,
         form,
     };
-    bound.iter().map(part).collect()
+    bound.into_iter().map(part).collect()
 }
 
 fn has_a_secret(parts: &[Part<'_>]) -> bool {
@@ -37,17 +42,15 @@ pub(in crate::guard) fn lookup_key(
 ) -> String {
     // A key of whole values is made once for a call, so a long value need not be shortened.
     let are_all_whole = parts.iter().all(|part| part.key.is_whole());
-    let labels: Vec<String> = parts.iter().map(|part| part.key.label()).collect();
-    let mut texts = vec![tool];
-    for (label, Part { cell, form, .. }) in labels.iter().zip(parts) {
+    let labelled = parts.iter().flat_map(|Part { key, cell, form }| {
         let value = if are_all_whole {
             cell.text(*form)
         } else {
             cell.short(*form)
         };
-        texts.extend([label.as_str(), value]);
-    }
-    texts.extend(old_receipt);
+        [key.label(), value]
+    });
+    let texts = once(tool).chain(labelled).chain(old_receipt);
     digest_of(texts, has_a_secret(parts))
 }
 
@@ -64,10 +67,9 @@ pub(in crate::guard) fn for_its_literals<'k>(
     key: &str,
     keys: impl Iterator<Item = &'k Key>,
 ) -> String {
-    let places: String = keys
-        .map(|one| if one.right_path().is_some() { '-' } else { '=' })
-        .collect();
-    format!("{places}:{key}")
+    let mut alias = String::with_capacity(key.len() + 8);
+    alias.extend(keys.map(|one| if one.right_path().is_some() { '-' } else { '=' }));
+    alias + ":" + key
 }
 
 /// An alias which shows that a lookup met all of `key` but a literal on its result. It permits nothing.
@@ -93,11 +95,10 @@ pub(in crate::guard) fn only_to_use_up(key: &str) -> String {
 
 /// The key of a call that has started with these values.
 pub(in crate::guard) fn start_key(tool: &str, parts: &[Part<'_>]) -> String {
-    let labels: Vec<String> = parts.iter().map(|part| part.key.label()).collect();
-    let mut texts = vec![tool];
-    for (label, part) in labels.iter().zip(parts) {
-        texts.extend([label.as_str(), part.cell.short(part.form)]);
-    }
+    let labelled = parts
+        .iter()
+        .flat_map(|part| [part.key.label(), part.cell.short(part.form)]);
+    let texts = once(tool).chain(labelled);
     digest_of(texts, has_a_secret(parts))
 }
 

@@ -238,7 +238,7 @@ pub(in crate::guard) fn too_many_items() -> ToolError {
 }
 
 /// Makes something of the checks that failed. There is at least one, numbered within its demand.
-type OnFailure<'a, T> = Box<dyn Fn(&[Failure]) -> T + Send + Sync + 'a>;
+pub(super) type OnFailure<'a, T> = Box<dyn Fn(&[Failure]) -> T + Send + Sync + 'a>;
 
 /// One guard's part of a call's transaction.
 #[derive(Default)]

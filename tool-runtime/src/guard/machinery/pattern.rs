@@ -74,7 +74,7 @@ impl CallPattern {
     }
 
     fn sorted(tool: String, mut keys: Vec<Key>) -> Self {
-        keys.sort_by_cached_key(|key| key.label());
+        keys.sort_by(|a, b| a.label().cmp(b.label()));
         Self { tool, keys }
     }
 
@@ -224,16 +224,7 @@ impl Key {
         })
     }
 
-    /// Its name in a key of the store.
-    pub(in crate::guard) fn label(&self) -> String {
-        let label = self.their_column(Crossing::Never).label();
-        match self.operator {
-            Operator::Equal => label,
-            operator => format!("{label} {operator}"),
-        }
-    }
-
-    pub(in crate::guard) fn their_column(&self, whole: Crossing) -> Column {
+    pub(in crate::guard) fn their_column(&self, whole: Crossing) -> Column<'_> {
         Column::new(&self.left, self.crossing(whole))
     }
 

@@ -81,7 +81,7 @@ impl WatchedKey {
         self.key.literal()
     }
 
-    fn column(&self, whole: Crossing) -> Column {
+    fn column(&self, whole: Crossing) -> Column<'_> {
         Column {
             meaning: self.meaning,
             is_secret: self.is_secret,
@@ -104,7 +104,7 @@ impl Comparison {
     /// The call's values for `keys`, in the rows that meet each literal and have no gap. A row has
     /// the literal as the guard spells it, since the guarded tool knows only that spelling.
     pub(super) fn rows(self, keys: &[WatchedKey], values: Values<'_>) -> Result<Vec<Row>, TooMany> {
-        let columns: Vec<Column> = keys.iter().map(|key| key.column(self.whole)).collect();
+        let columns: Vec<Column<'_>> = keys.iter().map(|key| key.column(self.whole)).collect();
         let mut kept = Vec::new();
         let mut spoilt = HashSet::new();
         for row in rows(&columns, values, self.max_rows)? {

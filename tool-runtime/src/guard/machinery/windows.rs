@@ -14,7 +14,7 @@ use crate::store::{Contents, Entry};
 use crate::util::token::digest;
 
 /// What a restriction counts, whatever its maximum and its window.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Subject(String);
 
 impl Subject {
@@ -30,7 +30,7 @@ impl Subject {
     pub(in crate::guard) fn of_starts<'k>(tool: &str, keys: impl Iterator<Item = &'k Key>) -> Self {
         let mut parts = vec!["started".to_owned(), tool.to_owned()];
         for key in keys {
-            parts.push(key.label());
+            parts.push(key.label().to_owned());
             if let Some(value) = key.literal() {
                 parts.push(format!("={value}"));
             }
@@ -85,17 +85,17 @@ impl Windows {
 
     /// The key of the tally that counts `subject` over `span`, for the values with this digest.
     pub(in crate::guard) fn tally(&self, subject: &Subject, values: &str, span: Span) -> String {
-        let counted = format!("{}:{values}", subject.0);
+        let counted = [&subject.0, ":", values].concat();
         match self.of_scope(span.scope).and_then(|own| own.0.get(subject)) {
-            Some(windows) => key(&counted, span.within_ms, windows),
+            Some(windows) => key(counted, span.within_ms, windows),
             None => counted,
         }
     }
 }
 
-fn key(counted: &str, window: Window, all: &BTreeSet<Window>) -> String {
+fn key(counted: String, window: Window, all: &BTreeSet<Window>) -> String {
     if all.last() == Some(&window) {
-        return counted.to_owned();
+        return counted;
     }
     format!("{counted}:{}", window.unwrap_or(0))
 }
@@ -238,7 +238,7 @@ impl Counted {
             // A replica of the last release may still count by these, and they end by themselves.
             timed.extend(self.entries);
         }
-        let lasting = key(counted, None, windows);
+        let lasting = key(counted.to_owned(), None, windows);
         for (member, value) in self.lasting {
             let counter = match member {
                 Some(member) => format!("{lasting}/{member}"),
@@ -251,7 +251,7 @@ impl Counted {
             let calls = self.calls.iter();
             let calls = calls.filter(|call| is_the_longest || !call.is_earlier());
             timed.extend(calls.map(|call| Entry {
-                key: key(counted, Some(window), windows),
+                key: key(counted.to_owned(), Some(window), windows),
                 until: Some(call.started.saturating_add(window)),
                 call: call.call.clone(),
                 member: call.member.clone(),

@@ -125,6 +125,9 @@ fn add_signs_of_a_call<'a>(
         let values = start_key(&earlier.tool, &parts(&bound, Form::Merged));
         add(call.windows.tally(&subject, &values, span), bound);
     }
+    if !call.may_have_old_keys() {
+        return Ok(());
+    }
     for bound in items(earlier, call, Reading::Old)? {
         let values = start_key(&earlier.tool, &parts(&bound, Form::Old));
         let tally = old_formats::start_tally(span.within_ms, &values);

@@ -11,14 +11,15 @@ use crate::guard::machinery::cell::{Cell, Form};
 use crate::guard::machinery::gauge::Gauge;
 use crate::guard::machinery::keys::{for_its_literals, found_nothing, lookup_key, parts};
 use crate::guard::machinery::path::Path;
-use crate::guard::machinery::pattern::{BoundKey, CallPattern};
+use crate::guard::machinery::pattern::{BoundKey, CallPattern, Key};
 use crate::guard::machinery::rows::Column;
 
 /// One of the lookups of which any will do, and where the call has its values for it.
 pub(super) struct Alternative<'a> {
     lookup: &'a CallPattern,
     for_asking: Binder<'a>,
-    for_using_up: Binder<'a>,
+    /// Only `once` and a gauge need it.
+    for_using_up: Option<Binder<'a>>,
 }
 
 /// What one alternative asks for one item.
@@ -26,9 +27,7 @@ pub(super) struct Asked<'a> {
     pub lookup: &'a CallPattern,
     /// Every key that is not dropped.
     pub all: Vec<BoundKey<'a>>,
-    /// Those among them that take no gauge.
-    bound: Vec<BoundKey<'a>>,
-    /// The same values, read as the lookup's tool reads them.
+    /// The values of those that take no gauge, read as the lookup's tool reads them.
     to_use_up: Vec<BoundKey<'a>>,
     gauged: Option<BoundKey<'a>>,
 }
@@ -47,11 +46,10 @@ pub(super) struct Wanted {
 
 impl Wanted {
     /// Adds another alternative's keys.
-    pub(super) fn add(&mut self, other: &Self) {
-        self.matches.extend_from_slice(&other.matches);
-        self.unshared.extend_from_slice(&other.unshared);
-        self.with_an_old_receipt
-            .extend_from_slice(&other.with_an_old_receipt);
+    pub(super) fn add(&mut self, other: Self) {
+        self.matches.extend(other.matches);
+        self.unshared.extend(other.unshared);
+        self.with_an_old_receipt.extend(other.with_an_old_receipt);
     }
 }
 
@@ -60,14 +58,16 @@ impl Wanted {
 pub(super) fn alternatives<'a>(
     guard: &'a Prerequisite,
     call: &Candidate<'_>,
-) -> (Vec<Alternative<'a>>, Vec<Column>) {
+) -> (Vec<Alternative<'a>>, Vec<Column<'a>>) {
     let mut columns = guard.said.iter().map(said::column).collect();
     let mut alternatives = Vec::new();
     for lookup in &guard.lookups {
+        let mut binder = |reading| Binder::new(lookup, reading, call.borrowed, &mut columns);
+        let is_used_up = guard.once || lookup.keys.iter().any(Key::is_gauged);
         alternatives.push(Alternative {
             lookup,
-            for_asking: Binder::new(lookup, Reading::Permission, call.borrowed, &mut columns),
-            for_using_up: Binder::new(lookup, Reading::Use, call.borrowed, &mut columns),
+            for_asking: binder(Reading::Permission),
+            for_using_up: is_used_up.then(|| binder(Reading::Use)),
         });
     }
     (alternatives, columns)
@@ -119,14 +119,11 @@ pub(super) fn ask<'a>(
             lacking = one.key.right_path();
             continue;
         }
-        let mut bound = all.clone();
-        bound.retain(|one| !one.key.is_gauged());
-        let mut to_use_up = bind(&alternative.for_using_up);
+        let mut to_use_up = alternative.for_using_up.as_ref().map_or(Vec::new(), bind);
         let gauged = to_use_up.extract_if(.., |one| one.key.is_gauged()).last();
         asked.push(Asked {
             lookup: alternative.lookup,
             all,
-            bound,
             to_use_up,
             gauged,
         });
@@ -141,13 +138,25 @@ pub(super) fn ask<'a>(
     }
 }
 
-impl Asked<'_> {
+impl<'a> Asked<'a> {
+    /// The keys that take no gauge.
+    fn bound(&self) -> impl Iterator<Item = &BoundKey<'a>> {
+        self.all.iter().filter(|one| !one.key.is_gauged())
+    }
+
+    pub(super) fn has_a_long_value(&self) -> bool {
+        self.bound().any(|one| one.cell.is_long())
+    }
+
     /// Short texts that tell it from any other alternative or values.
     pub(super) fn summary(&self, guard: &Prerequisite) -> Vec<String> {
         let accepts_empty = guard.accepts_empty(self.lookup);
         let mut summary = vec![self.lookup.tool.clone(), accepts_empty.to_string()];
-        for BoundKey { key, cell } in &self.bound {
-            summary.extend([key.label(), key.right_path().is_some().to_string()]);
+        for BoundKey { key, cell } in self.bound() {
+            summary.extend([
+                key.label().to_owned(),
+                key.right_path().is_some().to_string(),
+            ]);
             summary.push(cell.is_secret().to_string());
             summary.extend([Form::Sent, Form::Exact].map(|form| cell.short(form).to_owned()));
         }
@@ -164,7 +173,7 @@ impl Asked<'_> {
 
     pub(super) fn wanted(&self, guard: &Prerequisite, receipt: Option<&str>) -> Wanted {
         let tool = &self.lookup.tool;
-        let key = |form, receipt| lookup_key(tool, &parts(&self.bound, form), receipt);
+        let key = |form, receipt| lookup_key(tool, &parts(self.bound(), form), receipt);
         let mut matches = vec![key(Form::Exact, None)];
         if guard.accepts_empty(self.lookup) {
             matches.push(found_nothing(&matches[0]));
@@ -172,11 +181,11 @@ impl Asked<'_> {
         // The lookup's side may have no type that tells how to respell what is inside it.
         let is_respelt =
             |one: &BoundKey<'_>| one.cell.short(Form::Sent) != one.cell.short(Form::Exact);
-        if self.bound.iter().any(is_respelt) {
+        if self.bound().any(is_respelt) {
             matches.push(key(Form::Sent, None));
         }
         let merged = || lookup_key(tool, &parts(&self.to_use_up, Form::Merged), None);
-        let alias = |key: &String| for_its_literals(key, self.bound.iter().map(|one| one.key));
+        let alias = |key: &String| for_its_literals(key, self.bound().map(|one| one.key));
         Wanted {
             unshared: matches.iter().map(alias).collect(),
             matches,

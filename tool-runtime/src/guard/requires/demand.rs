@@ -61,8 +61,9 @@ pub(super) fn demand<'a>(
     let mut demand = Demand::default();
     let mut items = Vec::new();
     let mut checked = Vec::new();
+    let mut to_use_up = Vec::new();
     // Many rows may share one long value, which is then hashed only once.
-    let mut wanted_by_values: BTreeMap<Vec<String>, Wanted> = BTreeMap::new();
+    let mut by_long_values: BTreeMap<Vec<String>, Wanted> = BTreeMap::new();
     for (place, row) in rows_of(call.values)?.iter().enumerate() {
         let asked = ask(guard, &alternatives, row)
             .map_err(|path| no_value(call.tool, path, call.language()))?;
@@ -76,19 +77,30 @@ pub(super) fn demand<'a>(
             continue;
         }
         let item = items.len();
-        let mut wanted = Wanted::default();
+        let mut with_a_gauge = Wanted::default();
         let mut without_a_gauge = Wanted::default();
         let mut gauge = None;
         for one in &asked.lookups {
-            let own = wanted_by_values
-                .entry(one.summary(guard))
-                .or_insert_with(|| one.wanted(guard, receipt));
-            wanted.add(own);
+            let own = if one.has_a_long_value() {
+                let known = by_long_values.entry(one.summary(guard));
+                known.or_insert_with(|| one.wanted(guard, receipt)).clone()
+            } else {
+                one.wanted(guard, receipt)
+            };
+            if guard.once {
+                to_use_up.push(own.clone());
+            }
             match one.gauge_aliases() {
-                Some(aliases) => gauge = Some(aliases),
+                Some(aliases) => {
+                    gauge = Some(aliases);
+                    with_a_gauge.add(own);
+                }
                 None => without_a_gauge.add(own),
             }
         }
+        let gauge = gauge.map(|aliases| (without_a_gauge.clone(), aliases));
+        let mut wanted = without_a_gauge;
+        wanted.add(with_a_gauge);
         let reset_keys = resets.of_item(call, row, old_rows.get(place).unwrap_or(row));
         for (tool, check) in reset_keys.not_running {
             demand.checks.push(check);
@@ -98,7 +110,7 @@ pub(super) fn demand<'a>(
             |wanted, or_else| checks(within_ms, wanted, or_else, receipt, &reset_keys.keys);
         demand.checks.extend(checks_for(wanted, Vec::new()));
         checked.resize(demand.checks.len(), Checked::Item(item));
-        if let Some(aliases) = gauge {
+        if let Some((without_a_gauge, aliases)) = gauge {
             demand.checks.extend(checks_for(without_a_gauge, aliases));
             checked.resize(demand.checks.len(), Checked::Gauge(item));
         }
@@ -108,7 +120,7 @@ pub(super) fn demand<'a>(
         });
     }
     if guard.once {
-        use_up(wanted_by_values.into_values(), call, &mut demand);
+        use_up(to_use_up, call, &mut demand);
     }
     Checks { items, checked }.explain(guard, call, receipt, &mut demand);
     Ok(demand)
@@ -170,7 +182,9 @@ fn checks(
         resets: resets.to_vec(),
     };
     let Some(receipt) = receipt else {
-        return vec![fresh([wanted.matches, wanted.unshared, or_else].concat())];
+        let mut any_of = wanted.matches;
+        any_of.extend(wanted.unshared.into_iter().chain(or_else));
+        return vec![fresh(any_of)];
     };
     // The match must still stand, and the receipt must be of a fresh lookup that showed it.
     let enough = [wanted.with_an_old_receipt, or_else].concat();
@@ -185,7 +199,7 @@ fn checks(
 }
 
 /// A use ends every lookup that meets the call, whichever receipt or spelling that lookup has.
-fn use_up(all: impl Iterator<Item = Wanted>, call: &Candidate<'_>, demand: &mut Demand<'_>) {
+fn use_up(all: Vec<Wanted>, call: &Candidate<'_>, demand: &mut Demand<'_>) {
     let mut matches = BTreeSet::new();
     let mut used = BTreeSet::new();
     for wanted in all {

@@ -25,7 +25,6 @@ pub(super) fn inquiries(
 ) -> Vec<Inquiry> {
     let mut inquiries = Vec::new();
     for (place, asked) in item.lookups.iter().enumerate() {
-        let wanted = asked.wanted(guard, None);
         let mut inquire = |finding: Finding, any_of, resets| {
             let name = finding.name(guard);
             let within_ms = guard.within_ms;
@@ -37,6 +36,7 @@ pub(super) fn inquiries(
             inquiries.push(Inquiry { name, check });
         };
         if tests_the_result(asked) {
+            let wanted = asked.wanted(guard, None);
             let standing: Vec<String> = wanted.unshared.iter().map(|key| ruled_out(key)).collect();
             let shown = match receipt {
                 Some(receipt) => standing
@@ -56,6 +56,7 @@ pub(super) fn inquiries(
             .signature(&asked.lookup.tool)
             .is_some_and(|other| other.result.may_be_empty())
         {
+            let wanted = asked.wanted(guard, None);
             let aliases = wanted.matches.iter().map(|key| in_vain(key)).collect();
             inquire(Finding::FoundNothing, aliases, Vec::new());
         }
@@ -66,6 +67,9 @@ pub(super) fn inquiries(
 impl Earlier {
     /// Reads what the [`inquiries`] have found.
     pub(super) fn of(guard: &Prerequisite, item: &Item<'_>, call: &Candidate<'_>) -> Self {
+        if call.has_found_nothing() {
+            return Self::NotLookedUp;
+        }
         let holds = |finding: Finding| call.has_found(&finding.name(guard));
         let is_ruled_out =
             |place| holds(Finding::StandingAnswer(place)) && holds(Finding::FreshAnswer(place));

@@ -32,7 +32,7 @@ impl<'a> Resets<'a> {
     pub(super) fn new(
         guard: &'a Prerequisite,
         call: &Candidate<'_>,
-        columns: &mut Vec<Column>,
+        columns: &mut Vec<Column<'a>>,
     ) -> Self {
         let mut resets = Vec::new();
         for change in &guard.resets {
@@ -59,9 +59,11 @@ impl<'a> Resets<'a> {
                 let check = is_zero(Place::Own, running(key), true);
                 all.not_running.push((reset.tool, check));
             }
-            let old = key(reset.tool, &reset.old_binder, old_row, Form::Old);
-            if old != current {
-                all.keys.extend(old.filter(|key| call.may_ask_for_old(key)));
+            if call.may_have_old_keys() {
+                let old = key(reset.tool, &reset.old_binder, old_row, Form::Old);
+                if old != current {
+                    all.keys.extend(old.filter(|key| call.may_ask_for_old(key)));
+                }
             }
             all.keys.extend(current);
         }

@@ -9,7 +9,7 @@ use crate::guard::machinery::rows::{Column, Crossing, rows};
 use crate::guard::machinery::values::Values;
 use crate::schema::types::Types;
 
-pub(super) fn column(path: &Path) -> Column {
+pub(super) fn column(path: &Path) -> Column<'_> {
     Column::new(path, Crossing::Always)
 }
 

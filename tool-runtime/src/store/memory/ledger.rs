@@ -1,7 +1,7 @@
 //! The store's operations, each under the lock of one record.
 
 use std::future::ready;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::record::Record;
@@ -21,6 +21,8 @@ pub(in crate::store) struct Memory {
     table: Arc<SharedTable>,
     /// The scopes that are common to everyone take no conversation's place or bytes.
     common: Arc<SharedTable>,
+    /// Whether the contents of any scope have ever been replaced.
+    pub has_imported: Arc<AtomicBool>,
 }
 
 struct SharedTable {
@@ -57,6 +59,7 @@ impl Memory {
             name: format!("memory-{}", random::<8>()),
             table: SharedTable::new(capacity, max_bytes),
             common: SharedTable::new(usize::MAX, max_bytes),
+            has_imported: Arc::default(),
         }
     }
 }
@@ -79,6 +82,7 @@ impl Backend for Memory {
             caller: caller.transpose()?,
             table: self.table_of(scope).clone(),
             own,
+            has_imported: self.has_imported.clone(),
         }))
     }
 }
@@ -108,6 +112,7 @@ struct MemoryLedger {
     table: Arc<SharedTable>,
     own: OpenedScope,
     caller: Option<OpenedScope>,
+    has_imported: Arc<AtomicBool>,
 }
 
 struct OpenedScope {
@@ -237,6 +242,7 @@ impl Ledger for MemoryLedger {
         let mut record = self.own.touch(time);
         let is_unchanged = record.stamp == seen;
         if is_unchanged {
+            self.has_imported.store(true, Ordering::SeqCst);
             record.replace(new, &self.own.scope, time);
         }
         Box::pin(ready(Ok(is_unchanged)))

@@ -52,10 +52,10 @@ impl Tallies {
     }
 
     pub(super) fn expire(&mut self, now: u64) {
-        while let Some((until, entry)) = self.ends.first().cloned()
-            && until <= Some(now)
+        while let Some((until, entry)) = self.ends.first()
+            && *until <= Some(now)
         {
-            self.subtract(&entry);
+            self.subtract(&entry.clone());
         }
     }
 
@@ -133,6 +133,8 @@ impl Totals {
     fn set(&mut self, key: &str, total: u64) {
         if total == 0 {
             self.0.remove(key);
+        } else if let Some(known) = self.0.get_mut(key) {
+            *known = total;
         } else {
             self.0.insert(key.to_owned(), total);
         }
