@@ -1,7 +1,7 @@
 //! What a model is told when a call does not go through, and what was mended when it did.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::fmt::{self, Debug, Display};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,13 @@ use crate::messages::{Fault, Language, Mended, Refusal, Setback};
 ///
 /// There is no `From` for other errors, on purpose: `?` would turn a teaching error into an
 /// internal one without a word. Write `.map_err(ToolError::internal)?` where you mean that.
-#[derive(Clone, Debug, Eq, Serialize)]
-pub struct ToolError {
+#[derive(Clone, Serialize)]
+#[serde(transparent)]
+pub struct ToolError(Box<ErrorParts>);
+
+/// They are boxed, since each stage of a call moves a `Result` that has room for an error.
+#[derive(Clone, Serialize)]
+struct ErrorParts {
     #[serde(rename = "error")]
     code: Cow<'static, str>,
     message: String,
@@ -35,17 +40,17 @@ pub struct ToolError {
     problems: Vec<Problem>,
     /// Whether the tool may have done some of its work before it failed.
     #[serde(skip)]
-    pub(crate) may_have_acted: bool,
+    may_have_acted: bool,
     /// What `message` says, if it is to follow the language of the call.
     #[serde(skip)]
-    pub(crate) setback: Option<Setback>,
+    setback: Option<Setback>,
     /// The one call that gets past the refusal, if the library knows of one.
     #[serde(skip)]
-    pub(crate) next_call: Option<Box<NextCall>>,
+    next_call: Option<NextCall>,
     /// What an MCP client gets in its place, if it was a result in MCP.
     #[serde(skip)]
     #[cfg_attr(not(any(feature = "mcp", feature = "policy")), expect(dead_code))]
-    pub(crate) as_sent: Option<Arc<AsSent>>,
+    as_sent: Option<Arc<AsSent>>,
 }
 
 /// A call that a model may be urged to make after a refusal.
@@ -72,7 +77,7 @@ impl ToolError {
     /// From a tool's body, it says that nothing happened, so a limit gives the call's reservation
     /// back. If the body may have acted, add [`outcome_unknown`](Self::outcome_unknown).
     pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
-        Self {
+        Self(Box::new(ErrorParts {
             code: code.into(),
             message: message.into(),
             retryable: Some(false),
@@ -81,7 +86,7 @@ impl ToolError {
             setback: None,
             next_call: None,
             as_sent: None,
-        }
+        }))
     }
 
     /// An `internal_error`. The cause goes to the `tracing` log and never to the model.
@@ -97,16 +102,14 @@ impl ToolError {
 
     /// The same where the language is not known. It is in English until it becomes an outcome.
     pub(crate) fn setback(code: &'static str, setback: Setback) -> Self {
-        Self {
-            setback: Some(setback),
-            may_have_acted: code == TOOL_ERROR,
-            ..Self::new(code, Language::English.say(setback))
-        }
+        let mut error = Self::new(code, Language::English.say(setback));
+        error.0.setback = Some(setback);
+        error.outcome_unknown_if(code == TOOL_ERROR)
     }
 
     pub(crate) fn in_language(mut self, language: Language) -> Self {
-        if let Some(setback) = self.setback {
-            self.message = language.say(setback);
+        if let Some(setback) = self.0.setback {
+            self.0.message = language.say(setback);
         }
         self
     }
@@ -114,7 +117,7 @@ impl ToolError {
     /// Marks the error as one that another call, corrected or later, can get past.
     #[must_use]
     pub fn retryable(mut self) -> Self {
-        self.retryable = Some(true);
+        self.0.retryable = Some(true);
         self
     }
 
@@ -123,12 +126,12 @@ impl ToolError {
     }
 
     pub(crate) fn with_retryable(mut self, retryable: Option<bool>) -> Self {
-        self.retryable = retryable;
+        self.0.retryable = retryable;
         self
     }
 
     pub(crate) fn retryable_if_known(&self) -> Option<bool> {
-        self.retryable
+        self.0.retryable
     }
 
     /// Says that the tool may have done its work, so that a limit keeps the call's reservation.
@@ -156,12 +159,36 @@ impl ToolError {
     }
 
     pub(crate) fn outcome_unknown_if(mut self, may_have_acted: bool) -> Self {
-        self.may_have_acted = may_have_acted;
+        self.0.may_have_acted = may_have_acted;
         self
     }
 
+    pub(crate) fn may_have_acted(&self) -> bool {
+        self.0.may_have_acted
+    }
+
+    #[cfg(feature = "mcp")]
+    pub(crate) fn is_due_to(&self, setback: Setback) -> bool {
+        self.0.setback == Some(setback)
+    }
+
+    #[cfg(feature = "mcp")]
+    pub(crate) fn as_sent(&self) -> Option<&AsSent> {
+        self.0.as_sent.as_deref()
+    }
+
+    #[cfg(feature = "mcp")]
+    pub(crate) fn sent_as(mut self, as_sent: AsSent) -> Self {
+        self.0.as_sent = Some(Arc::new(as_sent));
+        self
+    }
+
+    pub(crate) fn next_call(&self) -> Option<&NextCall> {
+        self.0.next_call.as_ref()
+    }
+
     pub(crate) fn with_next_call(mut self, next_call: Option<NextCall>) -> Self {
-        self.next_call = next_call.map(Box::new);
+        self.0.next_call = next_call;
         self
     }
 
@@ -177,7 +204,7 @@ impl ToolError {
     /// ```
     #[must_use]
     pub fn with_problems(mut self, problems: impl IntoIterator<Item = Problem>) -> Self {
-        self.problems = problems.into_iter().collect();
+        self.0.problems = problems.into_iter().collect();
         self
     }
 
@@ -185,8 +212,12 @@ impl ToolError {
     /// most room.
     pub(crate) fn shortened(mut self) -> Self {
         let mut room: usize = 6000;
-        let of_problems = self.problems.iter_mut().map(|problem| &mut problem.message);
-        for message in std::iter::once(&mut self.message).chain(of_problems) {
+        let of_problems = self
+            .0
+            .problems
+            .iter_mut()
+            .map(|problem| &mut problem.message);
+        for message in std::iter::once(&mut self.0.message).chain(of_problems) {
             let longest = room.clamp(200, 2000);
             if message.len() > longest {
                 message.replace_range(message.floor_char_boundary(longest).., "…");
@@ -202,9 +233,13 @@ impl ToolError {
         if secrets.is_empty() {
             return self;
         }
-        self.as_sent = None;
-        let of_problems = self.problems.iter_mut().map(|problem| &mut problem.message);
-        for message in std::iter::once(&mut self.message).chain(of_problems) {
+        self.0.as_sent = None;
+        let of_problems = self
+            .0
+            .problems
+            .iter_mut()
+            .map(|problem| &mut problem.message);
+        for message in std::iter::once(&mut self.0.message).chain(of_problems) {
             *message = crate::util::text::redacted(message, secrets);
         }
         self
@@ -217,7 +252,7 @@ impl ToolError {
 
     /// Whether a body that ends with this error is known to have done nothing.
     pub(crate) fn has_a_known_outcome(&self) -> bool {
-        !self.may_have_acted && !self.is_a_breakdown()
+        !self.0.may_have_acted && !self.is_a_breakdown()
     }
 
     /// Whether the work broke off or went wrong, as opposed to being refused.
@@ -230,38 +265,51 @@ impl ToolError {
 
     /// The code, such as `invalid_arguments`.
     pub fn code(&self) -> &str {
-        &self.code
+        &self.0.code
     }
 
     /// What went wrong and what to do next.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// Whether another call, corrected or later, is known to be able to succeed.
     pub fn is_retryable(&self) -> bool {
-        self.retryable == Some(true)
+        self.0.retryable == Some(true)
     }
 
     /// The faults in the arguments, if that is what went wrong.
     pub fn problems(&self) -> &[Problem] {
-        &self.problems
+        &self.0.problems
     }
 }
 
 /// Errors are equal if a model would read the same of them.
 impl PartialEq for ToolError {
     fn eq(&self, other: &Self) -> bool {
-        self.code == other.code
-            && self.message == other.message
-            && self.retryable == other.retryable
-            && self.problems == other.problems
+        self.0.code == other.0.code
+            && self.0.message == other.0.message
+            && self.0.retryable == other.0.retryable
+            && self.0.problems == other.0.problems
+    }
+}
+
+impl Eq for ToolError {}
+
+impl Debug for ToolError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ToolError")
+            .field("code", &self.0.code)
+            .field("message", &self.0.message)
+            .field("retryable", &self.0.retryable)
+            .field("problems", &self.0.problems)
+            .finish_non_exhaustive()
     }
 }
 
 impl Display for ToolError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.code, self.message)
+        write!(f, "{}: {}", self.0.code, self.0.message)
     }
 }
 

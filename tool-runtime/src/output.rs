@@ -33,12 +33,16 @@ use crate::messages::{Language, Note};
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Output {
-    pub(crate) repr: Repr,
+pub struct Output(Box<OutputParts>);
+
+/// They are boxed, since a result is moved through each stage of its call.
+#[derive(Clone, Debug)]
+struct OutputParts {
+    repr: Repr,
     /// Another server gave it, in one of the ways in which servers say that they found nothing.
     says_nothing: bool,
     /// What an MCP client gets in its place. A result that is cut or replaced has none.
-    pub(crate) as_sent: Option<Arc<AsSent>>,
+    as_sent: Option<Arc<AsSent>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,29 +57,36 @@ const MAX_EMPTY_BYTES: usize = 256;
 
 impl Output {
     fn of(repr: Repr) -> Self {
-        Self {
+        Self(Box::new(OutputParts {
             repr,
             says_nothing: false,
             as_sent: None,
-        }
+        }))
+    }
+
+    pub(crate) fn repr(&self) -> &Repr {
+        &self.0.repr
+    }
+
+    pub(crate) fn as_sent(&self) -> Option<&AsSent> {
+        self.0.as_sent.as_deref()
     }
 
     pub(crate) fn sent_as(mut self, as_sent: AsSent) -> Self {
         // Text beside an empty structure, such as "No results.", does not make it a find.
-        self.says_nothing |= as_sent
+        self.0.says_nothing |= as_sent
             .structure()
             .is_some_and(|value| is_or_wraps_nothing(&value.into()));
-        self.as_sent = Some(Arc::new(as_sent));
+        self.0.as_sent = Some(Arc::new(as_sent));
         self
     }
 
     /// The result of another server that sent no content. The model reads `text`.
     #[cfg(feature = "mcp")]
     pub(crate) fn without_content(text: String) -> Self {
-        Self {
-            says_nothing: true,
-            ..text.into()
-        }
+        let mut output = Self::from(text);
+        output.0.says_nothing = true;
+        output
     }
 
     /// The same result as another server's, which may wrap an empty value or write it as text.
@@ -92,15 +103,15 @@ impl Output {
                 }
                 value => is_or_wraps_nothing(value),
             };
-            self.says_nothing |= says_nothing;
+            self.0.says_nothing |= says_nothing;
         }
         self
     }
 
     /// Whether a lookup with this result has found nothing.
     pub(crate) fn is_empty(&self) -> bool {
-        match &self.repr {
-            _ if self.says_nothing => true,
+        match &self.0.repr {
+            _ if self.0.says_nothing => true,
             Repr::Json(raw) if raw.get().len() <= MAX_EMPTY_BYTES => {
                 self.as_shown().is_some_and(|value| is_nothing(&value))
             }
@@ -124,7 +135,7 @@ impl Output {
     }
 
     pub(crate) fn text_in(&self, language: Language) -> String {
-        match &self.repr {
+        match &self.0.repr {
             Repr::Text(text) => text.clone(),
             Repr::Json(raw) => raw.get().to_owned(),
             Repr::Content(parts) => parts
@@ -143,7 +154,7 @@ impl Output {
 
     /// The parts of a result that was returned as [`Content`], and nothing for any other.
     pub fn content(&self) -> &[Content] {
-        match &self.repr {
+        match &self.0.repr {
             Repr::Content(parts) => parts,
             _ => &[],
         }
@@ -151,10 +162,10 @@ impl Output {
 
     /// What `return` stands for in a guard. Media have no such value.
     pub(crate) fn as_shown(&self) -> Option<Json<'_>> {
-        if let Some(structure) = self.as_sent.as_ref().and_then(|sent| sent.structure()) {
+        if let Some(structure) = self.0.as_sent.as_ref().and_then(|sent| sent.structure()) {
             return Some(structure.into());
         }
-        match &self.repr {
+        match &self.0.repr {
             Repr::Text(text) => Some(Json::String(text.into())),
             Repr::Json(raw) => json::read(raw.get(), MAX_DEPTH).ok(),
             Repr::Content(parts) if parts.iter().all(|part| part.as_text().is_some()) => {
@@ -168,18 +179,18 @@ impl Output {
     pub(crate) fn size(&self) -> usize {
         // As it was sent, a result may say everything twice, with escapes or in base64.
         const MOST_OVERHEAD: usize = 4;
-        let for_a_model = match &self.repr {
+        let for_a_model = match &self.0.repr {
             Repr::Text(text) => text.len(),
             Repr::Json(raw) => raw.get().len(),
             Repr::Content(parts) => parts.iter().map(|part| part.bytes().len()).sum(),
         };
-        let as_sent = self.as_sent.as_ref().map_or(0, |sent| sent.bytes);
+        let as_sent = self.0.as_sent.as_ref().map_or(0, |sent| sent.bytes);
         for_a_model.max(as_sent / MOST_OVERHEAD)
     }
 
     /// The start of a text, with a note on what is missing. JSON and media cannot be cut.
     pub(crate) fn cut(self, max_bytes: usize, language: Language) -> Option<Self> {
-        let Repr::Text(text) = self.repr else {
+        let Repr::Text(text) = self.0.repr else {
             return None;
         };
         if text.len() <= max_bytes {
@@ -211,7 +222,7 @@ fn is_or_wraps_nothing(value: &Json<'_>) -> bool {
 
 impl Serialize for Output {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.repr {
+        match &self.0.repr {
             Repr::Text(text) => text.serialize(serializer),
             Repr::Json(raw) => raw.serialize(serializer),
             Repr::Content(parts) => serializer.collect_seq(parts.iter().map(Content::to_json)),

@@ -233,9 +233,9 @@ impl SavedResult {
             code: error.code().to_owned(),
             message: error.message().to_owned(),
             retryable: error.retryable_if_known(),
-            outcome_unknown: error.may_have_acted,
+            outcome_unknown: error.may_have_acted(),
             problems: error.problems().iter().map(parts).collect(),
-            next_call: error.next_call.as_deref().cloned(),
+            next_call: error.next_call().cloned(),
         }
     }
 

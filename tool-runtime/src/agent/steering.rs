@@ -66,7 +66,7 @@ impl Steering {
 }
 
 fn named_tool(outcome: &Outcome) -> Option<&str> {
-    match outcome.error()?.next_call.as_deref()? {
+    match outcome.error()?.next_call()? {
         NextCall::Corrected { tool } | NextCall::Lookup { tool } => Some(tool),
     }
 }

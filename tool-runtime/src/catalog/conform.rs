@@ -30,7 +30,7 @@ impl Tool {
 
 /// For the log. It names the place and the keyword, and leaves out the value, which may be secret.
 fn first_fault(schema: &Schema, output: &Output) -> Option<String> {
-    let Repr::Json(raw) = &output.repr else {
+    let Repr::Json(raw) = output.repr() else {
         return Some("it is not JSON".to_owned());
     };
     let Ok(value) = json::read(raw.get(), MAX_DEPTH) else {

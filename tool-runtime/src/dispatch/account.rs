@@ -121,27 +121,39 @@ impl Account {
     /// Does what must come before any operation of the store, and gives that operation's time.
     pub(super) async fn prepare(&self) -> Result<Time, StoreError> {
         let time = self.time().await?;
+        // Both are rare, and boxed so that the future of each operation stays small.
         if !self.is_carried_over.load(Ordering::SeqCst) {
-            // The caller comes first, since an operation on a conversation touches both.
-            if let Some(caller) = self.of_its_caller() {
-                Box::pin(caller.carry_over(time)).await?;
-            }
-            Box::pin(self.carry_over(time)).await?;
-            self.is_carried_over.store(true, Ordering::SeqCst);
+            Box::pin(self.carry_over_with_its_caller(time)).await?;
         }
-        if let Some(mut debt) = self.settings.debts.take(&self.scope) {
-            let payment = Transaction::of_effects(debt.effects.clone());
-            if let Err(error) = self.send(&payment, time).await {
-                // Facts that have no room must not hold up the rest for good.
-                if error.kind() == StoreErrorKind::Full {
-                    debt.effects
-                        .retain(|effect| !matches!(effect, Effect::Note { .. }));
-                }
-                return Err(error);
-            }
-            debt.set_due(false);
+        let unpaid = self.settings.debts.take(&self.scope);
+        if let Some(payment) = unpaid.map(|debt| Box::pin(self.pay_at(debt, time))) {
+            payment.await?;
         }
         Ok(time)
+    }
+
+    async fn pay_at(&self, mut debt: Debt, time: Time) -> Result<(), StoreError> {
+        let payment = Transaction::of_effects(debt.effects.clone());
+        if let Err(error) = self.send(&payment, time).await {
+            // Facts that have no room must not hold up the rest for good.
+            if error.kind() == StoreErrorKind::Full {
+                debt.effects
+                    .retain(|effect| !matches!(effect, Effect::Note { .. }));
+            }
+            return Err(error);
+        }
+        debt.set_due(false);
+        Ok(())
+    }
+
+    async fn carry_over_with_its_caller(&self, time: Time) -> Result<(), StoreError> {
+        // The caller comes first, since an operation on a conversation touches both.
+        if let Some(caller) = self.of_its_caller() {
+            caller.carry_over(time).await?;
+        }
+        self.carry_over(time).await?;
+        self.is_carried_over.store(true, Ordering::SeqCst);
+        Ok(())
     }
 
     async fn carry_over(&self, time: Time) -> Result<(), StoreError> {

@@ -6,7 +6,7 @@ use crate::json::Json;
 use crate::messages::Setback;
 use crate::schema::Schema;
 
-pub(super) fn with_defaults(schema: &Schema, json: &Json<'_>) -> Result<Json<'static>, ToolError> {
+pub(super) fn with_defaults<'a>(schema: &Schema, json: &Json<'a>) -> Result<Json<'a>, ToolError> {
     let too_large = || ToolError::setback("arguments_too_large", Setback::ArgumentsTooIntricate);
     schema
         .with_defaults(json)

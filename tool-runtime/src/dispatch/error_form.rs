@@ -28,7 +28,7 @@ impl ErrorForm {
 
 /// The recovery benchmark measures this text, so a change to it needs a new run.
 fn plain(error: &ToolError, language: Language) -> String {
-    let instruction = match error.next_call.as_deref() {
+    let instruction = match error.next_call() {
         Some(NextCall::Corrected { tool }) => Some(Instruction::CorrectNow { tool }),
         Some(NextCall::Lookup { tool }) => Some(Instruction::LookUpNow { tool }),
         None => None,

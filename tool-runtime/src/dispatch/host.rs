@@ -18,6 +18,10 @@ use crate::error::ToolError;
 /// What a host asks of a session. Each action ends with an outcome and an audit line.
 pub(crate) enum Action<'a> {
     /// Checks a call and, if it passes, runs it.
+    #[cfg_attr(
+        not(any(feature = "mcp", feature = "rig", feature = "tooling")),
+        expect(dead_code)
+    )]
     Call { name: &'a str, arguments: &'a str },
     /// Ends a call with the host's own refusal.
     #[cfg_attr(not(feature = "mcp"), expect(dead_code))]
@@ -39,8 +43,8 @@ impl Session {
         name: &'a str,
         arguments: &'a str,
     ) -> impl Future<Output = Outcome> + Send + 'a {
-        self.submit(Action::Call { name, arguments }, Terms::default())
-            .map(|finished| finished.outcome)
+        let mut attempt = Attempt::new(self, name, arguments, Terms::default());
+        async move { attempt.run().await.outcome }
     }
 
     /// [`call`](Self::call) for a program without an executor. It blocks the thread, and a body
@@ -113,17 +117,17 @@ impl Session {
         // The rare actions are boxed, so that the future of an ordinary call stays small.
         match action {
             Action::Call { name, arguments } => {
-                Either::Left(Attempt::new(self, name, arguments, terms).run())
+                let mut attempt = Attempt::new(self, name, arguments, terms);
+                Either::Left(async move { attempt.run().await })
             }
             Action::Refuse {
                 name,
                 arguments,
                 error,
-            } => Either::Right(
-                Attempt::new(self, name, arguments, terms)
-                    .refuse(error)
-                    .boxed(),
-            ),
+            } => {
+                let mut attempt = Attempt::new(self, name, arguments, terms);
+                Either::Right(async move { attempt.refuse(error).await }.boxed())
+            }
             Action::Decide { id, decision } => {
                 Either::Right(self.decide(id, decision, terms).boxed())
             }
@@ -135,7 +139,7 @@ impl Session {
             Ok(pending) => pending,
             Err(error) => return Attempt::new(self, "", "", terms).refuse(error).await,
         };
-        let attempt = Attempt::new(self, &pending.tool, &pending.arguments, terms);
+        let mut attempt = Attempt::new(self, &pending.tool, &pending.arguments, terms);
         attempt.answer(&pending, decision).await
     }
 }

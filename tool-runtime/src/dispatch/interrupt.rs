@@ -23,7 +23,8 @@ pub(super) async fn interruptible<T>(
             return Interruption::Cancellation;
         };
         let left = Duration::from_millis(after_ms).saturating_sub(started.elapsed());
-        match within(left, cancelled).await {
+        // Boxed, so that the future of a call without a time limit stays small.
+        match Box::pin(within(left, cancelled)).await {
             Some(()) => Interruption::Cancellation,
             None => Interruption::Timeout { after_ms },
         }

@@ -23,12 +23,12 @@ pub(crate) enum SavedOutput {
 
 impl SavedOutput {
     pub(crate) fn of(output: &Output) -> Self {
-        let for_a_model = match &output.repr {
+        let for_a_model = match output.repr() {
             Repr::Text(text) => Self::Text(text.clone()),
             Repr::Json(raw) => Self::Json(raw.get().to_owned()),
             Repr::Content(parts) => Self::Content(parts.iter().map(Content::to_json).collect()),
         };
-        match &output.as_sent {
+        match output.as_sent() {
             Some(sent) => Self::Sent {
                 for_a_model: Box::new(for_a_model),
                 result: sent.result.clone(),

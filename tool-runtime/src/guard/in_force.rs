@@ -60,6 +60,10 @@ impl<'a> GuardsInForce<'a> {
         self.kinds().any(Kind::reads_values)
     }
 
+    pub(crate) fn listen_to_the_user(self) -> bool {
+        self.kinds().any(|guard| !guard.heard().is_empty())
+    }
+
     /// The texts of the values that a `said` names.
     pub(crate) fn to_be_said(self, values: Values<'_>) -> BTreeSet<String> {
         let paths = self.kinds().flat_map(Kind::heard);
@@ -100,10 +104,6 @@ impl<'a> GuardsInForce<'a> {
     }
 
     /// Adds what the guards up to the phase `last` ask of one ledger.
-    #[expect(
-        clippy::result_large_err,
-        reason = "it is returned only to refuse a call"
-    )]
     pub(crate) fn add_demands(
         self,
         claim: &mut Claim<'a>,

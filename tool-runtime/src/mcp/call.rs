@@ -275,7 +275,7 @@ impl Exchange<'_> {
 
     fn respond(&self, finished: &Finished) -> Response {
         if let Some(error) = finished.outcome.error()
-            && error.setback == Some(Setback::NobodyToAsk)
+            && error.is_due_to(Setback::NobodyToAsk)
             && self.client_knows(&ProtocolVersion::V_2026_07_28)
         {
             return Err(approval::missing_capability(error));

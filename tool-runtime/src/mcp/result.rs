@@ -22,7 +22,7 @@ pub(super) fn result(
 ) -> CallToolResult {
     let output = match &outcome.result {
         Ok(output) => output,
-        Err(error) if let Some(sent) = &error.as_sent => {
+        Err(error) if let Some(sent) = error.as_sent() => {
             return foreign::result(sent, revision, outcome.language);
         }
         Err(_) => return CallToolResult::error(vec![ContentBlock::text(outcome.to_text())]),
@@ -61,7 +61,7 @@ pub(super) fn result(
 
 /// The result of a tool that has no output schema of ours.
 fn unchecked(tool: &Tool, output: &Output, revision: &str, language: Language) -> CallToolResult {
-    if let Some(sent) = &output.as_sent {
+    if let Some(sent) = output.as_sent() {
         return foreign::result(sent, revision, language);
     }
     // A layer has replaced the result, and clients expect the structure that the tool lists.

@@ -3,7 +3,6 @@
 //! Either keeps the result as it was sent, which our own server passes on.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use rmcp::model::{CallToolResult, ErrorCode, ErrorData};
 use serde_json::{Map, Value, json};
@@ -54,7 +53,9 @@ pub(super) fn read_json(result: Value, language: Language) -> Option<Result<Outp
             Some(structure) if parts.is_empty() => structure.to_string(),
             _ => Output::from(parts).text_in(language),
         });
-        error.as_sent = (as_sent.bytes <= MAX_ERROR_BYTES).then(|| Arc::new(as_sent));
+        if as_sent.bytes <= MAX_ERROR_BYTES {
+            error = error.sent_as(as_sent);
+        }
         return Some(Err(error));
     }
     let output = output(parts, structure, language);

@@ -7,15 +7,19 @@ use crate::json::{Json, MAX_DEPTH};
 use crate::util::budget::Budget;
 
 impl Schema {
+    pub(crate) fn has_defaults(&self) -> bool {
+        self.traits().has_defaults
+    }
+
     /// `value` with each default filled in, at any depth, or `None` if that grows out of bounds.
-    pub(crate) fn with_defaults(&self, value: &Json<'_>) -> Option<Json<'static>> {
+    pub(crate) fn with_defaults<'a>(&self, value: &Json<'a>) -> Option<Json<'a>> {
         let budget = Walk::budget_for(value.to_string().len());
         let mut filler = Filler {
             schema: self,
             walk: Walk::new(self, &budget),
             budget: &budget,
         };
-        let mut value = value.clone().into_owned();
+        let mut value = value.clone();
         filler.fill(self.root(), &mut value, 0)?;
         filler.walk.finish()?;
         Some(value)
@@ -29,7 +33,7 @@ struct Filler<'s> {
 }
 
 impl<'s> Filler<'s> {
-    fn fill(&mut self, node: &'s Node, value: &mut Json<'static>, depth: usize) -> Option<()> {
+    fn fill(&mut self, node: &'s Node, value: &mut Json<'_>, depth: usize) -> Option<()> {
         if !value.is_container() {
             return Some(());
         }
@@ -66,7 +70,7 @@ impl<'s> Filler<'s> {
         Some(())
     }
 
-    fn add_missing(&mut self, node: &Node, value: &mut Json<'static>) -> Option<()> {
+    fn add_missing(&mut self, node: &Node, value: &mut Json<'_>) -> Option<()> {
         let Json::Object(entries) = value else {
             return Some(());
         };

@@ -36,6 +36,8 @@ struct Tree {
 #[derive(Debug, Default)]
 pub(super) struct Traits {
     pub has_file_paths: bool,
+    /// Whether some node has a default other than `null`.
+    pub has_defaults: bool,
     pub has_secrets: bool,
     /// The parameters that are `sensitive`, or have a part that is.
     pub holders_of_secrets: HashSet<String>,
@@ -118,6 +120,7 @@ impl Schema {
             self.visit(&mut |_, node| {
                 traits.has_file_paths |= node.meaning() == Some(Meaning::Path);
                 traits.has_secrets |= node.sensitive;
+                traits.has_defaults |= node.default.as_ref().is_some_and(|own| !own.is_null());
                 traits.changes_when_received |=
                     node.has_distinct_items || node.may_round_to_a_bound();
             });

@@ -1,5 +1,6 @@
 //! The third stage: the guards decide whether the body may start.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::claims::{Admission, obtain, try_out};
@@ -28,11 +29,12 @@ const APPROVAL_REQUIRED: &str = "approval_required";
 /// Only [`admit`] can make one, and only one of these can be executed.
 pub(super) struct Admitted<'a> {
     decoded: Decoded<'a>,
-    grant: Grant,
+    /// `None` for a call that needs nothing from the store.
+    grant: Option<Box<Grant>>,
 }
 
 impl<'a> Admitted<'a> {
-    pub(super) fn into_parts(self) -> (Decoded<'a>, Grant) {
+    pub(super) fn into_parts(self) -> (Decoded<'a>, Option<Box<Grant>>) {
         (self.decoded, self.grant)
     }
 }
@@ -41,7 +43,7 @@ impl<'a> Admitted<'a> {
 pub(super) enum Passed<'a> {
     Admitted(Admitted<'a>),
     /// It has succeeded before, with this result, and does not run again.
-    Repeat(Box<Output>),
+    Repeat(Output),
 }
 
 pub(super) async fn admit<'a>(decoded: Decoded<'a>, terms: &Terms) -> Result<Passed<'a>, Stopped> {
@@ -54,7 +56,7 @@ pub(super) async fn admit<'a>(decoded: Decoded<'a>, terms: &Terms) -> Result<Pas
         && terms.approved().is_none()
         && terms.behind.is_none();
     if is_free {
-        let grant = Grant::default();
+        let grant = None;
         return Ok(Passed::Admitted(Admitted { decoded, grant }));
     }
     // Boxed, so that the future of a call without guards stays small.
@@ -66,13 +68,20 @@ async fn admit_guarded<'a>(mut decoded: Decoded<'a>, terms: &Terms) -> Result<Pa
     let session = call.session;
     let settings = session.settings();
     settings.check_keys_for(call.entry).map_err(unavailable)?;
+    // The rare paths are boxed here too, so that this future stays small.
     let mut old_keys = None;
-    if settings.sends_digests_of_secrets(call.entry) && has_guards_on_history(call) {
-        old_keys = Some(session.account.old_keys().await.map_err(unavailable)?);
+    if !settings.store.may_hold_old_keys() {
+        old_keys = Some(Vec::new());
+    } else if settings.sends_digests_of_secrets(call.entry) && has_guards_on_history(call) {
+        let held = Box::pin(session.account.old_keys()).await;
+        old_keys = Some(held.map_err(unavailable)?);
     }
     let values = values(decoded.readable.as_deref(), &call.tool().input);
-    let said = session.account.said_among(call.guards.to_be_said(values));
-    let said = said.await.map_err(unavailable)?;
+    let mut said = HashSet::new();
+    if call.guards.listen_to_the_user() {
+        let found = Box::pin(session.account.said_among(call.guards.to_be_said(values)));
+        said = found.await.map_err(unavailable)?;
+    }
     let ready = Arc::new(decoded.ready);
     let waived = terms
         .approved()
@@ -122,13 +131,13 @@ async fn admit_guarded<'a>(mut decoded: Decoded<'a>, terms: &Terms) -> Result<Pa
             decoded.observed = decoded
                 .observed
                 .or_else(|| Some(Observation::of(call, why.into())));
-            passed = Ok(wave_through(call, &candidate).await?);
+            passed = Ok(Box::pin(wave_through(call, &candidate)).await?);
         }
     }
     drop(candidate);
     let grant = match passed {
-        Ok(grant) => grant,
-        Err(NoGrant::Repeat(output)) => return Ok(Passed::Repeat(Box::new(output))),
+        Ok(grant) => Some(Box::new(grant)),
+        Err(NoGrant::Repeat(output)) => return Ok(Passed::Repeat(output)),
         Err(NoGrant::Stopped(stopped)) => {
             return Err(unless_held_before(stopped, call, values.sent, terms).await);
         }
@@ -141,7 +150,7 @@ async fn admit_guarded<'a>(mut decoded: Decoded<'a>, terms: &Terms) -> Result<Pa
 /// A call that a prerequisite refuses now goes on waiting, if it met the prerequisite when it was held.
 async fn unless_held_before(
     stopped: Stopped,
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     sent: &Json<'_>,
     terms: &Terms,
 ) -> Stopped {
@@ -154,7 +163,7 @@ async fn unless_held_before(
     if !may_be_too_old || terms.approved().is_some() || terms.behind.is_some() {
         return stopped;
     }
-    match held_before(call, sent, terms).await {
+    match Box::pin(held_before(call, sent, terms)).await {
         Some(pending) => Stopped::waiting(pending, terms),
         None => stopped,
     }
@@ -162,27 +171,27 @@ async fn unless_held_before(
 
 /// Puts `once_per` around the other guards.
 async fn pass_all_guards(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     candidate: &mut Candidate<'_>,
     terms: &Terms,
 ) -> Result<Grant, NoGrant> {
     let Some(once) = Once::of(call, candidate)? else {
         return pass_guards(call, candidate, terms, None).await;
     };
-    once.check(candidate).await?;
+    Box::pin(once.check(candidate)).await?;
     let passed = pass_guards(call, candidate, terms, Some(&once)).await;
     // A call that came in between may have used up what this one lacks.
     if let Err(NoGrant::Stopped(stopped)) = &passed
         && stopped.pending.is_none()
         && !once.has_refused(stopped)
     {
-        once.check(candidate).await?;
+        Box::pin(once.check(candidate)).await?;
     }
     passed
 }
 
 async fn pass_guards(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     candidate: &mut Candidate<'_>,
     terms: &Terms,
     once: Option<&Once<'_>>,
@@ -190,14 +199,14 @@ async fn pass_guards(
     let mut asking = Vec::new();
     if is_judged(call.guards) {
         // Nothing is used up yet, since a rule may still refuse.
-        try_out(call, candidate, Phase::History).await?;
-        asking = consult_rules(call, candidate).await?;
+        Box::pin(try_out(call, candidate, Phase::History)).await?;
+        asking = Box::pin(consult_rules(call, candidate)).await?;
         // A window starts with the body, and the rules may have taken a while.
         candidate.now = now(call).await?;
     }
     if asking.is_empty() && terms.behind.is_none() {
         let records = match once {
-            Some(once) => once.take(candidate).await?,
+            Some(once) => Box::pin(once.take(candidate)).await?,
             None => Grant::default(),
         };
         match obtain(call, candidate, terms).await? {
@@ -209,14 +218,14 @@ async fn pass_guards(
         }
     } else {
         // Nobody is asked about a call that would be refused.
-        asking.extend(try_out(call, candidate, Phase::Count).await?);
+        asking.extend(Box::pin(try_out(call, candidate, Phase::Count)).await?);
     }
     Err(make_it_wait(call, candidate, terms, asking).await.into())
 }
 
 /// For a call that a guard would ask a person about, or that is behind a write which waits.
 async fn make_it_wait(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     candidate: &Candidate<'_>,
     terms: &Terms,
     asking: Vec<Asker>,
@@ -231,7 +240,7 @@ async fn make_it_wait(
             APPROVAL_REQUIRED,
             Setback::AwaitingApproval,
         )),
-        false => hold(call, candidate, terms, &asking).await,
+        false => Box::pin(hold(call, candidate, terms, &asking)).await,
     };
     let stopped = match held {
         Ok(pending) => Stopped::waiting(pending, terms),
@@ -241,13 +250,13 @@ async fn make_it_wait(
     Stopped { guards, ..stopped }
 }
 
-fn has_guards_on_history(call: Resolved<'_>) -> bool {
+fn has_guards_on_history(call: &Resolved<'_>) -> bool {
     let is_on_history = |guard: &dyn Kind| matches!(guard.phase(), Phase::History | Phase::Count);
     call.guards.kinds().any(is_on_history)
 }
 
 /// The time from which a window starts. A call that has no use for the store does not wait for it.
-async fn now(call: Resolved<'_>) -> Result<u64, ToolError> {
+async fn now(call: &Resolved<'_>) -> Result<u64, ToolError> {
     let account = &call.session.account;
     if has_guards_on_history(call) || call.entry.watchers.watch_the_start() {
         return Ok(account.time().await.map_err(unavailable)?.now);
@@ -256,7 +265,7 @@ async fn now(call: Resolved<'_>) -> Result<u64, ToolError> {
 }
 
 async fn consult_rules<'a>(
-    call: Resolved<'a>,
+    call: &'a Resolved<'a>,
     candidate: &'a Candidate<'a>,
 ) -> Result<Vec<Asker>, Stopped> {
     let asking = judge(call.guards, candidate);

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 
 use futures_util::FutureExt;
 use tracing::{Instrument, Span};
@@ -92,10 +93,10 @@ impl<'a> Attempt<'a> {
         {
             Box::pin(batch.before_a_write(self.session, resolved.tool())).await?;
         }
-        let decoded = decode(resolved, self.text, &mut self.record.repairs)?;
+        let decoded = decode(&resolved, self.text, &mut self.record.repairs)?;
         let admitted = match admit(decoded, terms).await {
             Ok(Passed::Admitted(admitted)) => admitted,
-            Ok(Passed::Repeat(output)) => return Ok(Box::pin(self.repeat(*output)).await),
+            Ok(Passed::Repeat(output)) => return Ok(Box::pin(self.repeat(output)).await),
             Err(stopped) => return Err(self.end_approval(stopped).await),
         };
         let executed = execute(admitted, &mut self.record, terms.tracker.as_ref()).await?;
@@ -109,7 +110,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Goes through the stages, and then through the audit, however they ended.
-    pub(in crate::dispatch) async fn run(mut self) -> Finished {
+    pub(in crate::dispatch) async fn run(&mut self) -> Finished {
         let ending = self.guarded_stages().await;
         // The call waits already, and someone has decided it since it was last sent.
         if let Err(Stopped {
@@ -127,7 +128,7 @@ impl<'a> Attempt<'a> {
 
     /// Carries out an answer about `pending`, which is this call. A denial from outside stands.
     pub(in crate::dispatch) async fn answer(
-        mut self,
+        &mut self,
         pending: &Pending,
         answer: Answer<'_>,
     ) -> Finished {
@@ -175,11 +176,14 @@ impl<'a> Attempt<'a> {
             self.pass = Some(gate.enter().ok_or_else(overloaded)?);
         }
         let span = self.span().clone();
-        let stages = AssertUnwindSafe(self.stages()).catch_unwind();
-        match stages.instrument(span.clone()).await {
-            Ok(ending) => ending,
-            Err(panic) => Err(span.in_scope(|| panicked(&*panic)).into()),
-        }
+        // The stages are pinned, so that the future around them holds a pointer and not a copy.
+        let ending = if span.is_disabled() {
+            AssertUnwindSafe(pin!(self.stages())).catch_unwind().await
+        } else {
+            let traced = Box::pin(self.stages().instrument(span.clone()));
+            AssertUnwindSafe(traced).catch_unwind().await
+        };
+        ending.unwrap_or_else(|panic| Err(span.in_scope(|| panicked(&*panic)).into()))
     }
 
     /// The host's span for the call, or else one of its own.
@@ -217,7 +221,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Ends the call with the host's own refusal.
-    pub(in crate::dispatch) async fn refuse(mut self, error: ToolError) -> Finished {
+    pub(in crate::dispatch) async fn refuse(&mut self, error: ToolError) -> Finished {
         self.end(Err(error.into())).await
     }
 
@@ -281,6 +285,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    #[inline]
     pub(in crate::dispatch) fn new(
         session: &'a Session,
         name: &'a str,

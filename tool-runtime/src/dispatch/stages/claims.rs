@@ -25,7 +25,7 @@ pub(super) enum Admission {
 
 /// Uses nothing up. Gives the guards up to the phase `last` that call for a person.
 pub(super) async fn try_out<'a>(
-    call: Resolved<'a>,
+    call: &'a Resolved<'a>,
     candidate: &'a Candidate<'a>,
     last: Phase,
 ) -> Result<Vec<Asker>, Stopped> {
@@ -39,7 +39,7 @@ pub(super) async fn try_out<'a>(
 }
 
 pub(super) async fn obtain<'a>(
-    call: Resolved<'a>,
+    call: &'a Resolved<'a>,
     candidate: &'a Candidate<'a>,
     terms: &Terms,
 ) -> Result<Admission, Stopped> {
@@ -47,6 +47,11 @@ pub(super) async fn obtain<'a>(
     if !call.guards.count_for_everyone() {
         return own.obtain(terms).await;
     }
+    Box::pin(obtain_from_both(own, terms)).await
+}
+
+async fn obtain_from_both(own: Claimant<'_>, terms: &Terms) -> Result<Admission, Stopped> {
+    let (call, candidate) = (own.call, own.candidate);
     // Only a call that loses a race then has anything to give back.
     let asking = try_out(call, candidate, Phase::Count).await?;
     if !asking.is_empty() {
@@ -69,14 +74,14 @@ pub(super) async fn obtain<'a>(
 
 /// A call before one ledger.
 struct Claimant<'a> {
-    call: Resolved<'a>,
+    call: &'a Resolved<'a>,
     candidate: &'a Candidate<'a>,
     account: &'a Account,
     audience: Audience,
 }
 
 impl<'a> Claimant<'a> {
-    fn own(call: Resolved<'a>, candidate: &'a Candidate<'a>) -> Self {
+    fn own(call: &'a Resolved<'a>, candidate: &'a Candidate<'a>) -> Self {
         Self {
             call,
             candidate,
@@ -85,7 +90,11 @@ impl<'a> Claimant<'a> {
         }
     }
 
-    fn of_everyone(call: Resolved<'a>, candidate: &'a Candidate<'a>, account: &'a Account) -> Self {
+    fn of_everyone(
+        call: &'a Resolved<'a>,
+        candidate: &'a Candidate<'a>,
+        account: &'a Account,
+    ) -> Self {
         Self {
             call,
             candidate,
@@ -99,11 +108,11 @@ impl<'a> Claimant<'a> {
             let mut claim = Claim::default();
             let guards = self.call.guards;
             guards.add_demands(&mut claim, self.candidate, last, self.audience)?;
-            let transaction = claim.dry_run();
+            let transaction = claim.take_dry_run();
             if transaction.checks.is_empty() {
                 return Ok(Vec::new());
             }
-            match self.ask_the_store(&claim, &transaction).await? {
+            match self.ask_the_store(&mut claim, &transaction).await? {
                 Some(Admission::Granted(_)) => return Ok(Vec::new()),
                 Some(Admission::Asks(guards)) => return Ok(guards),
                 None => {}
@@ -126,11 +135,11 @@ impl<'a> Claimant<'a> {
             if is_own {
                 claim.add(None, call.entry.watchers.demand(candidate)?);
             }
-            let transaction = claim.transaction();
+            let transaction = claim.take_transaction();
             if transaction.checks.is_empty() && transaction.effects.is_empty() {
-                return Ok(Admission::Granted(only_a_stamp(call).await));
+                return Ok(Admission::Granted(Box::pin(only_a_stamp(call)).await));
             }
-            if let Some(admission) = self.ask_the_store(&claim, &transaction).await? {
+            if let Some(admission) = self.ask_the_store(&mut claim, &transaction).await? {
                 return Ok(admission);
             }
         }
@@ -139,7 +148,7 @@ impl<'a> Claimant<'a> {
     /// `None` if a probe has found a tally, so that the claim must be made again.
     async fn ask_the_store(
         &self,
-        claim: &Claim<'_>,
+        claim: &mut Claim<'_>,
         transaction: &Transaction,
     ) -> Result<Option<Admission>, Stopped> {
         let account = self.account;
@@ -147,18 +156,18 @@ impl<'a> Claimant<'a> {
             Verdict::Committed(commit) => {
                 let mut grant = Grant::from(commit);
                 match self.audience {
-                    Audience::Own => grant.release.own = claim.release(),
-                    Audience::Everyone => grant.release.of_everyone = claim.release(),
+                    Audience::Own => grant.release.own = claim.take_release(),
+                    Audience::Everyone => grant.release.of_everyone = claim.take_release(),
                 }
-                let ending = claim.ending();
+                let ending = claim.take_ending();
                 grant.ending = (!ending.is_empty()).then(|| Arc::new(account.debt(ending)));
                 return Ok(Some(Admission::Granted(grant)));
             }
             Verdict::Refused(failures) => failures,
         };
-        let held = inquire(account, claim.inquiries(&failures)).await;
+        let held = Box::pin(inquire(account, claim.inquiries(&failures))).await;
         lock(&self.candidate.found).extend(held);
-        match claim.objection(&failures) {
+        match claim.objection(transaction, &failures) {
             Objection::Found(tallies) => {
                 lock(&self.candidate.found).extend(tallies);
                 Ok(None)
@@ -170,7 +179,7 @@ impl<'a> Claimant<'a> {
 }
 
 /// Without its stamp a lookup still runs, and permits nothing.
-async fn only_a_stamp(call: Resolved<'_>) -> Grant {
+async fn only_a_stamp(call: &Resolved<'_>) -> Grant {
     if call.entry.watchers.lookups.is_ordered() {
         match call.session.account.commit(&Transaction::default()).await {
             Ok(commit) => return commit.into(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::decode::values;
 use super::execute::Executed;
-use super::grant::Release;
+use super::grant::{Dues, Release};
 use crate::dispatch::account::Account;
 use crate::dispatch::debts::Debt;
 use crate::dispatch::lookup::{UnstoredLookup, end_contradicted};
@@ -51,9 +51,7 @@ pub(super) async fn commit(
     timing: &Timing,
 ) -> Committed {
     let call = executed.call;
-    let has_nothing_to_store = executed.release.is_empty()
-        && executed.ending.is_none()
-        && executed.taken.is_none()
+    let has_nothing_to_store = executed.dues.as_deref().is_none_or(Dues::is_empty)
         && !call.entry.watchers.is_a_lookup()
         && !call.session.account.has_unstored_facts()
         && !call.session.account.looks_idle();
@@ -73,7 +71,8 @@ async fn store_all(
     timing: &Timing,
 ) -> Committed {
     let account = &executed.call.session.account;
-    report_the_end(&mut executed).await;
+    let mut dues = executed.dues.take().unwrap_or_default();
+    report_the_end(account, &mut dues).await;
     let mut warnings = Vec::new();
     if account.has_unstored_facts()
         && let Err(error) = account.store_facts().await
@@ -81,18 +80,26 @@ async fn store_all(
         tracing::warn!(%error, "facts were not stored");
         warnings.push(Note::FactsNotStored);
     }
-    if !executed.release.is_empty() {
-        give_back(account, std::mem::take(&mut executed.release)).await;
+    if !dues.release.is_empty() {
+        give_back(account, std::mem::take(&mut dues.release)).await;
     }
     // This follows the giving back, so that a retry which finds the records free finds room too.
-    if let Some((taken, ending)) = executed.taken.take() {
+    if let Some((taken, ending)) = dues.taken.take() {
         taken.end(ending).await;
     }
     let mut standing = Standing::NotALookup;
     if let Ok(output) = &executed.result
         && executed.call.entry.watchers.is_a_lookup()
     {
-        standing = remember(&executed, output, receipt, timing, &mut warnings).await;
+        standing = remember(
+            &executed,
+            output,
+            dues.stamp,
+            receipt,
+            timing,
+            &mut warnings,
+        )
+        .await;
     }
     // A call without guards is activity too, and keeps the scope's restrictions alive.
     if account.looks_idle()
@@ -119,19 +126,19 @@ async fn give_back(own: &Account, release: Release) {
 }
 
 /// A body that still runs on its thread leaves the news as a debt when it ends.
-async fn report_the_end(executed: &mut Executed<'_>) {
-    let ending = executed.ending.take().and_then(Arc::into_inner);
+async fn report_the_end(account: &Account, dues: &mut Dues) {
+    let ending = dues.ending.take().and_then(Arc::into_inner);
     let Some(ending) = ending.filter(Debt::is_due) else {
         return;
     };
-    match executed.call.session.account.pay(ending).await {
+    match account.pay(ending).await {
         // A call that is a lookup too does not overlap itself, if nothing else has happened since.
         Ok(stamp) => {
             let is_next = |began: Stamp| {
                 began.life == stamp.life && began.revision.saturating_add(1) == stamp.revision
             };
-            if executed.stamp.is_some_and(is_next) {
-                executed.stamp = Some(stamp);
+            if dues.stamp.is_some_and(is_next) {
+                dues.stamp = Some(stamp);
             }
         }
         Err(error) => tracing::warn!(%error, "the store was not told that a call has ended"),
@@ -141,6 +148,7 @@ async fn report_the_end(executed: &mut Executed<'_>) {
 async fn remember(
     executed: &Executed<'_>,
     output: &Output,
+    admitted: Option<Stamp>,
     receipt: Option<&str>,
     timing: &Timing,
     warnings: &mut Vec<Note<'static>>,
@@ -162,7 +170,7 @@ async fn remember(
         is_empty: output.is_empty(),
         receipt,
         at: time.as_ref().map_or(account.local_time(), |time| *time).now,
-        began: executed.stamp.filter(|_| watchers.is_ordered()),
+        began: admitted.filter(|_| watchers.is_ordered()),
     });
     if recording.is_partial {
         warnings.push(Note::LookupTooLarge);
@@ -171,7 +179,7 @@ async fn remember(
     let contradicted = std::mem::take(&mut recording.contradicted);
     let overtaking = std::mem::take(&mut recording.overtaking);
     // A lookup that began before a use saw the world as it was before that use.
-    let can_count = time.is_ok() && (executed.stamp.is_some() || !watchers.is_ordered());
+    let can_count = time.is_ok() && (admitted.is_some() || !watchers.is_ordered());
     if !can_count {
         recording.marks.clear();
     }

@@ -6,42 +6,33 @@ use std::sync::Arc;
 use super::admit::Admitted;
 use super::audit::AuditRecord;
 use super::decode::{Decoded, Readable, values};
-use super::grant::{Grant, Release};
+use super::grant::{Dues, Grant};
 use super::observe::Observation;
 use super::resolve::Resolved;
 use super::stopped::Stopped;
 use crate::arguments::Ready;
 use crate::cancellation::cancelled;
 use crate::context::{Context, Erased};
-use crate::dispatch::debts::Debt;
 use crate::dispatch::interrupt::{cancelled_in_time, interrupted, interruptible};
 use crate::dispatch::layer::{BoundBody, Layered, too_late};
-use crate::dispatch::once::{Ending, Taken};
 use crate::dispatch::tracker::Tracker;
 use crate::error::ToolError;
 use crate::json::Json;
 use crate::messages::{Interruption, Repeat};
 use crate::output::Output;
-use crate::store::Stamp;
 use crate::util::pool::{Job, Pool};
 use crate::util::sync::BoxFuture;
 
 /// A call that has come to its end.
 pub(super) struct Executed<'a> {
-    pub call: Resolved<'a>,
+    pub call: &'a Resolved<'a>,
     pub readable: Option<Box<Readable<'a>>>,
-    /// When it was admitted, if the store was asked.
-    pub stamp: Option<Stamp>,
     /// As the model may see it.
     pub result: Result<Output, ToolError>,
     /// Whether the model gets all that the body returned.
     pub is_whole: bool,
-    /// What takes its reservations off. It is empty unless the call is known to have had no effect.
-    pub release: Release,
-    /// What tells the store that the body has ended.
-    pub ending: Option<Arc<Debt>>,
-    /// The records of its `once_per`, with what they must be told.
-    pub taken: Option<(Box<Taken>, Ending)>,
+    /// `None` for a call that needed nothing from the store.
+    pub dues: Option<Box<Dues>>,
 }
 
 /// A body that holds back the news of its end. On a thread, it may outlive its call.
@@ -68,7 +59,7 @@ impl<Debts: ?Sized + Send + Sync + 'static> Ready for Watched<Debts> {
 /// A body, and what happens at the moment when it starts.
 struct Start {
     ready: Box<dyn Ready>,
-    grant: Grant,
+    grant: Option<Box<Grant>>,
     tracker: Option<Tracker>,
 }
 
@@ -95,17 +86,15 @@ pub(super) async fn execute<'a>(
     if call.session.context.is_cancelled() {
         return Err(cancelled_in_time());
     }
-    let stamp = grant.stamp;
-    let mut release = std::mem::take(&mut grant.release);
-    let taken = grant.taken.take();
-    let ending = grant.ending.clone();
-    if let Some(ending) = ending.clone() {
-        ready = Box::new(Watched { ready, ending });
-    }
-    if let Some(taken) = &taken {
-        let ending = taken.doubts.clone();
-        grant.doubts = Some(ending.clone());
-        ready = Box::new(Watched { ready, ending });
+    let mut dues = None;
+    if let Some(grant) = &mut grant {
+        dues = Some(Box::new(grant.take_dues()));
+        if let Some(ending) = grant.ending.clone() {
+            ready = Box::new(Watched { ready, ending });
+        }
+        if let Some(ending) = grant.doubts.clone() {
+            ready = Box::new(Watched { ready, ending });
+        }
     }
     let start = Start {
         ready,
@@ -123,16 +112,11 @@ pub(super) async fn execute<'a>(
     } else {
         call.tool().conform(on_the_executor(call, start).await)
     };
-    let did_nothing =
-        !acted_under_a_layer && result.as_ref().is_err_and(ToolError::has_a_known_outcome);
-    if !did_nothing {
-        release = Release::default();
+    if let Some(dues) = &mut dues {
+        let did_nothing =
+            !acted_under_a_layer && result.as_ref().is_err_and(ToolError::has_a_known_outcome);
+        dues.note_result(&result, did_nothing);
     }
-    let taken = taken.map(|taken| match &result {
-        Ok(output) => (taken, Ending::with(output)),
-        Err(_) if did_nothing => (taken, Ending::DidNothing),
-        Err(_) => (taken, Ending::Unknown),
-    });
     if settings.only_observes
         && let Ok(output) = &result
         && call.guards.withholds(output)
@@ -148,31 +132,30 @@ pub(super) async fn execute<'a>(
     Ok(Executed {
         call,
         readable,
-        stamp,
         is_whole: result
             .as_ref()
             .is_ok_and(|output| !call.guards.withholds(output)),
         result: result.and_then(|output| call.screen(output)),
-        release,
-        ending,
-        taken,
+        dues,
     })
 }
 
-fn begin(grant: Grant, tracker: Option<Tracker>) {
-    grant.spend();
+fn begin(grant: Option<Box<Grant>>, tracker: Option<Tracker>) {
+    if let Some(grant) = grant {
+        grant.spend();
+    }
     if let Some(tracker) = tracker {
         tracker.note_start();
     }
 }
 
-fn pool_for(call: Resolved<'_>) -> Option<&Pool> {
+fn pool_for<'a>(call: &Resolved<'a>) -> Option<&'a Pool> {
     let pool = call.session.settings().pool.as_ref();
     pool.filter(|_| call.tool().handler.blocks())
 }
 
 /// Ends when a body on the executor is to be dropped.
-async fn stopped(call: Resolved<'_>) {
+async fn stopped(call: &Resolved<'_>) {
     let session = call.session;
     if !call.tool().is_idempotent() {
         cancelled(session.context.cut.as_ref()).await;
@@ -181,7 +164,7 @@ async fn stopped(call: Resolved<'_>) {
     }
 }
 
-async fn on_the_executor(call: Resolved<'_>, start: Start) -> Result<Output, ToolError> {
+async fn on_the_executor(call: &Resolved<'_>, start: Start) -> Result<Output, ToolError> {
     begin(start.grant, start.tracker);
     let body = start.ready.run(&*call.binding().state, call.context);
     match interruptible(body, call.guards.time_limit_ms(), stopped(call)).await {
@@ -198,7 +181,7 @@ struct FromLayers {
 
 /// An `Err` is from a call whose body never started, and which does not count.
 async fn through_layers(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     start: Start,
     readable: Option<&Readable<'_>>,
 ) -> Result<FromLayers, ToolError> {
@@ -233,7 +216,7 @@ async fn through_layers(
 
 /// As without layers, a body on a thread is waited for. The layers then get a moment to finish.
 async fn run_layers(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     layered: &Layered,
 ) -> Result<Result<Output, ToolError>, Interruption> {
     const MOMENT_MS: u64 = 1000;
@@ -259,7 +242,7 @@ async fn run_layers(
 /// call from waiting for its result.
 async fn on_a_thread(
     pool: &Pool,
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     start: Start,
     record: &mut AuditRecord<'_>,
 ) -> Result<Output, ToolError> {
@@ -302,7 +285,7 @@ async fn on_a_thread(
 /// A body on the pool. It may end while its call's future waits for a poll that never comes.
 struct Submitted<'a, 'r> {
     job: Job<Result<Output, ToolError>>,
-    call: Resolved<'a>,
+    call: &'a Resolved<'a>,
     record: &'a mut AuditRecord<'r>,
     tracker: Option<Tracker>,
 }
@@ -317,7 +300,7 @@ impl Drop for Submitted<'_, '_> {
     }
 }
 
-fn cut_short(call: Resolved<'_>, by: Interruption) -> ToolError {
+fn cut_short(call: &Resolved<'_>, by: Interruption) -> ToolError {
     if call.tool().is_idempotent() {
         interrupted(by, Repeat::Safe)
     } else {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::dispatch::debts::Debt;
-use crate::dispatch::once::Taken;
+use crate::dispatch::once::{Ending, Taken};
+use crate::error::ToolError;
+use crate::output::Output;
 use crate::store::{Commit, Effect, Revert, Stamp};
 
 /// How long a body without a timeout is taken to run, if the store never hears of its end.
@@ -37,7 +39,51 @@ impl Release {
     }
 }
 
+/// What the store must hear of a call whose body has started.
+#[derive(Default)]
+pub(super) struct Dues {
+    /// When it was admitted, if the store was asked.
+    pub stamp: Option<Stamp>,
+    /// What takes its reservations off. It is emptied unless the call is known to have had no effect.
+    pub release: Release,
+    /// What tells the store that the body has ended.
+    pub ending: Option<Arc<Debt>>,
+    /// The records of its `once_per`, with what they must be told.
+    pub taken: Option<(Box<Taken>, Ending)>,
+}
+
+impl Dues {
+    pub(super) fn note_result(&mut self, result: &Result<Output, ToolError>, did_nothing: bool) {
+        if !did_nothing {
+            self.release = Release::default();
+        }
+        if let Some((_, ending)) = &mut self.taken {
+            *ending = match result {
+                Ok(output) => Ending::with(output),
+                Err(_) if did_nothing => Ending::DidNothing,
+                Err(_) => Ending::Unknown,
+            };
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.release.is_empty() && self.ending.is_none() && self.taken.is_none()
+    }
+}
+
 impl Grant {
+    /// Takes out what is needed after the body.
+    pub(super) fn take_dues(&mut self) -> Dues {
+        let taken = self.taken.take();
+        self.doubts = taken.as_ref().map(|taken| taken.doubts.clone());
+        Dues {
+            stamp: self.stamp,
+            release: std::mem::take(&mut self.release),
+            ending: self.ending.clone(),
+            taken: taken.map(|taken| (taken, Ending::Unknown)),
+        }
+    }
+
     /// The body starts.
     pub(super) fn spend(mut self) {
         self.reverts.clear();

@@ -16,7 +16,7 @@ const MAX_REASON_CHARACTERS: usize = 1000;
 
 /// Gives the call that waits, which is an earlier one if that is the same call.
 pub(super) async fn hold(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     candidate: &Candidate<'_>,
     terms: &Terms,
     asking: &[Asker],
@@ -91,7 +91,7 @@ pub(super) async fn hold(
 /// The pending call that is the same as this refused one, if there is one. A lookup may have
 /// grown too old while the call waited, which does not count against the call.
 pub(super) async fn held_before(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     sent: &Json<'_>,
     terms: &Terms,
 ) -> Option<Pending> {
@@ -109,7 +109,7 @@ pub(super) async fn held_before(
 }
 
 async fn question(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     candidate: &Candidate<'_>,
 ) -> Result<Option<String>, ToolError> {
     let Some(question) = &call.tool().question else {

@@ -19,7 +19,7 @@ pub(in crate::dispatch) struct Observation {
 }
 
 impl Observation {
-    pub(super) fn of(call: Resolved<'_>, stopped: Stopped) -> Box<Self> {
+    pub(super) fn of(call: &Resolved<'_>, stopped: Stopped) -> Box<Self> {
         let (code, guards) = (stopped.error.code().to_owned(), stopped.guards);
         let tool = call.tool().name();
         tracing::warn!(
@@ -35,7 +35,7 @@ impl Observation {
 /// The call counts toward none of its own guards, as a refused one would not. It does run, so the
 /// guards of other tools must know of it.
 pub(super) async fn wave_through(
-    call: Resolved<'_>,
+    call: &Resolved<'_>,
     candidate: &Candidate<'_>,
 ) -> Result<Grant, ToolError> {
     let account = &call.session.account;

@@ -40,19 +40,15 @@ impl From<ToolError> for NoGrant {
 }
 
 pub(super) struct Once<'a> {
-    call: Resolved<'a>,
+    call: &'a Resolved<'a>,
     guard: &'a OncePer,
     records: OnceCall<'a>,
 }
 
 impl<'a> Once<'a> {
     /// `None` if the tool has no `once_per`.
-    #[expect(
-        clippy::result_large_err,
-        reason = "it is returned only to refuse a call"
-    )]
     pub(super) fn of(
-        call: Resolved<'a>,
+        call: &'a Resolved<'a>,
         candidate: &Candidate<'_>,
     ) -> Result<Option<Self>, Stopped> {
         let Some(guard) = call.tool().guards.once_per() else {

@@ -8,7 +8,6 @@ use crate::error::{Repair, ToolError};
 use crate::guard::{GuardsInForce, Kind, Path};
 use crate::output::Output;
 
-#[derive(Clone, Copy)]
 pub(super) struct Resolved<'a> {
     pub session: &'a Session,
     pub entry: &'a WatchedTool,
@@ -18,16 +17,16 @@ pub(super) struct Resolved<'a> {
 }
 
 impl<'a> Resolved<'a> {
-    pub(super) fn tool(self) -> &'a Tool {
+    pub(super) fn tool(&self) -> &'a Tool {
         &self.entry.tool
     }
 
-    pub(super) fn binding(self) -> &'a Binding {
+    pub(super) fn binding(&self) -> &'a Binding {
         self.session.settings().binding(self.tool())
     }
 
     /// The context of this call alone, if that differs from the session's.
-    pub(super) fn own_context(self) -> Option<Box<Context>> {
+    pub(super) fn own_context(&self) -> Option<Box<Context>> {
         let tool = self.tool();
         if tool.presence == Presence::BuiltIn {
             let ranking = self.session.settings().ranking.clone()?;
@@ -41,7 +40,7 @@ impl<'a> Resolved<'a> {
     }
 
     /// A result as the model may see it.
-    pub(super) fn screen(self, output: Output) -> Result<Output, ToolError> {
+    pub(super) fn screen(&self, output: Output) -> Result<Output, ToolError> {
         if self.session.settings().only_observes {
             return Ok(output);
         }
@@ -51,20 +50,20 @@ impl<'a> Resolved<'a> {
     }
 
     /// Whether a guard of this tool or of another needs the call's values.
-    pub(super) fn is_read_by_guards(self) -> bool {
+    pub(super) fn is_read_by_guards(&self) -> bool {
         self.guards.reads_values()
             || !self.entry.watchers.is_empty()
             || self.has_guarded_file_paths()
     }
 
     /// The places in the call that a guard of this tool or of another reads.
-    pub(super) fn paths(self) -> impl Iterator<Item = &'a Path> {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &'a Path> {
         let own = self.guards.kinds().flat_map(Kind::paths);
         own.chain(self.entry.watchers.paths())
     }
 
     /// Whether one of those places may hold a file path.
-    pub(super) fn has_guarded_file_paths(self) -> bool {
+    pub(super) fn has_guarded_file_paths(&self) -> bool {
         self.tool().input.has_file_paths() && self.paths().next().is_some()
     }
 }

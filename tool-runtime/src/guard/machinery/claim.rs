@@ -1,20 +1,32 @@
 //! What a call needs from the store. It is granted whole or not at all.
 
 use std::collections::HashSet;
+use std::mem::take;
 
-use super::kind::{Demand, Inquiry, Kind};
+use super::kind::{Demand, Inquiry, Kind, OnFailure};
 use crate::error::ToolError;
 use crate::store::{Check, Effect, Failure, Place, Transaction};
 
 #[derive(Default)]
 pub(crate) struct Claim<'a> {
+    /// The lists of all the demands, joined.
+    checks: Vec<Check>,
+    probes: Vec<Check>,
+    effects: Vec<Effect>,
+    ending: Vec<Effect>,
+    /// Those of the effects that are reservations.
+    reserved: Vec<Effect>,
     parts: Vec<ClaimPart<'a>>,
 }
 
+/// A demand that has checks, and what it says if they fail.
 struct ClaimPart<'a> {
     /// `None` for a demand that is no guard's.
     guard: Option<&'a dyn Kind>,
-    demand: Demand<'a>,
+    check_count: usize,
+    inquiries: Option<OnFailure<'a, Vec<Inquiry>>>,
+    refusal: Option<OnFailure<'a, ToolError>>,
+    reason: Option<OnFailure<'a, String>>,
 }
 
 /// Why a claim was not granted.
@@ -28,56 +40,63 @@ pub(crate) enum Objection {
 
 impl<'a> Claim<'a> {
     pub(crate) fn add(&mut self, guard: Option<&'a dyn Kind>, demand: Demand<'a>) {
-        self.parts.push(ClaimPart { guard, demand });
+        if !demand.checks.is_empty() {
+            self.parts.push(ClaimPart {
+                guard,
+                check_count: demand.checks.len(),
+                inquiries: demand.inquiries,
+                refusal: demand.refusal,
+                reason: demand.reason,
+            });
+        }
+        if demand.is_a_reservation {
+            self.reserved.extend_from_slice(&demand.effects);
+        }
+        self.checks.extend(demand.checks);
+        self.probes.extend(demand.probes);
+        self.effects.extend(demand.effects);
+        self.ending.extend(demand.ending);
     }
 
     /// Asks, and uses nothing up.
-    pub(crate) fn dry_run(&self) -> Transaction {
-        let checks = self.parts.iter().flat_map(|part| &part.demand.checks);
-        let probes = self.parts.iter().flat_map(|part| &part.demand.probes);
+    pub(crate) fn take_dry_run(&mut self) -> Transaction {
+        let mut checks = take(&mut self.checks);
+        checks.append(&mut self.probes);
         Transaction {
-            checks: checks.chain(probes).cloned().collect(),
+            checks,
             ..Transaction::default()
         }
     }
 
-    pub(crate) fn transaction(&self) -> Transaction {
+    pub(crate) fn take_transaction(&mut self) -> Transaction {
         Transaction {
-            effects: without_repeats(self.parts.iter()),
-            ..self.dry_run()
+            effects: without_repeats(take(&mut self.effects)),
+            ..self.take_dry_run()
         }
     }
 
     /// The effects for when the body ends.
-    pub(crate) fn ending(&self) -> Vec<Effect> {
-        let all = self.parts.iter().flat_map(|part| &part.demand.ending);
-        all.cloned().collect()
+    pub(crate) fn take_ending(&mut self) -> Vec<Effect> {
+        take(&mut self.ending)
     }
 
     /// The effects that take off what the call reserved.
-    pub(crate) fn release(&self) -> Vec<Effect> {
-        let reservations = self
-            .parts
-            .iter()
-            .filter(|part| part.demand.is_a_reservation);
-        let mut release = Vec::new();
-        for effect in without_repeats(reservations) {
-            if let Effect::Add(place, entry) = effect {
-                release.push(Effect::Subtract(place, entry));
-            }
-        }
-        release
+    pub(crate) fn take_release(&mut self) -> Vec<Effect> {
+        let undo = |effect| match effect {
+            Effect::Add(place, entry) => Some(Effect::Subtract(place, entry)),
+            _ => None,
+        };
+        let reserved = without_repeats(take(&mut self.reserved));
+        reserved.into_iter().filter_map(undo).collect()
     }
 
     /// The tallies that the probes among these `failures` have found.
-    fn found(&self, failures: &[Failure]) -> Vec<String> {
-        let demands = || self.parts.iter().map(|part| &part.demand);
-        let first_probe: usize = demands().map(|demand| demand.checks.len()).sum();
-        let probes: Vec<&Check> = demands().flat_map(|demand| &demand.probes).collect();
+    fn found(&self, asked: &Transaction, failures: &[Failure]) -> Vec<String> {
+        let first_probe: usize = self.parts.iter().map(|part| part.check_count).sum();
         let mut tallies = Vec::new();
         for failure in failures {
-            if let Some(place) = failure.check.checked_sub(first_probe)
-                && let Some(Check::Fits(probe)) = probes.get(place)
+            if failure.check >= first_probe
+                && let Some(Check::Fits(probe)) = asked.checks.get(failure.check)
             {
                 tallies.push(probe.key.clone());
             }
@@ -91,7 +110,7 @@ impl<'a> Claim<'a> {
         let mut failed = Vec::new();
         let mut first_check = 0;
         for part in &self.parts {
-            let end = first_check + part.demand.checks.len();
+            let end = first_check + part.check_count;
             let mut own = Vec::new();
             while let Some(failure) = failures.next_if(|failure| failure.check < end) {
                 let check = failure.check.saturating_sub(first_check);
@@ -109,7 +128,7 @@ impl<'a> Claim<'a> {
     pub(crate) fn inquiries(&self, failures: &[Failure]) -> Vec<Inquiry> {
         let mut all = Vec::new();
         for (part, own) in self.failed_parts(failures) {
-            let inquiries = part.demand.inquiries.as_ref().map(|inquire| inquire(&own));
+            let inquiries = part.inquiries.as_ref().map(|inquire| inquire(&own));
             if !part.guard.is_some_and(Kind::may_ask) {
                 // Only the first guard that refuses is reported.
                 return inquiries.unwrap_or_default();
@@ -120,19 +139,19 @@ impl<'a> Claim<'a> {
     }
 
     /// For the checks that the store found not to hold. The first guard that refuses is reported.
-    pub(crate) fn objection(&self, failures: &[Failure]) -> Objection {
-        let found = self.found(failures);
+    pub(crate) fn objection(&self, asked: &Transaction, failures: &[Failure]) -> Objection {
+        let found = self.found(asked, failures);
         if !found.is_empty() {
             return Objection::Found(found);
         }
         let mut asking = Vec::new();
-        for (ClaimPart { guard, demand }, own) in self.failed_parts(failures) {
-            match (guard, &demand.refusal) {
+        for (part, own) in self.failed_parts(failures) {
+            match (part.guard, &part.refusal) {
                 (Some(guard), _) if guard.may_ask() => {
-                    let reason = demand.reason.as_ref().map(|reason| reason(&own));
-                    asking.push(Asker::of(*guard, reason));
+                    let reason = part.reason.as_ref().map(|reason| reason(&own));
+                    asking.push(Asker::of(guard, reason));
                 }
-                (_, Some(refusal)) => {
+                (guard, Some(refusal)) => {
                     return Objection::Refusal(GuardRefusal {
                         error: refusal(&own),
                         guards: Vec::from_iter(guard.map(Kind::declaration)),
@@ -153,21 +172,23 @@ impl<'a> Claim<'a> {
 }
 
 /// Two limits may differ only in their maximum. They then have one tally, which counts a call once.
-fn without_repeats<'p, 'a: 'p>(parts: impl Iterator<Item = &'p ClaimPart<'a>>) -> Vec<Effect> {
-    let mut added = HashSet::new();
-    let mut effects = Vec::new();
-    for effect in parts.flat_map(|part| &part.demand.effects) {
-        let is_new = match effect {
+fn without_repeats(effects: Vec<Effect>) -> Vec<Effect> {
+    if effects.len() < 2 {
+        return effects;
+    }
+    let mut added = HashSet::with_capacity(effects.len());
+    let mut are_new = Vec::with_capacity(effects.len());
+    for effect in &effects {
+        are_new.push(match effect {
             Effect::Add(place, entry) => {
                 added.insert((*place == Place::Caller, &entry.key, &entry.member))
             }
             _ => true,
-        };
-        if is_new {
-            effects.push(effect.clone());
-        }
+        });
     }
-    effects
+    let all = effects.into_iter().zip(are_new);
+    all.filter_map(|(effect, is_new)| is_new.then_some(effect))
+        .collect()
 }
 
 /// A refusal, with the declarations of the guards that it is due to.

@@ -60,7 +60,7 @@ impl Failures<'_> {
     /// A server reports an error in the same way before, during and after its work.
     pub(super) fn reported(&self, error: ToolError) -> ToolError {
         let holds_a_secret = |text: &str| self.secrets.hide(text) != text;
-        let as_sent = error.as_sent.as_ref().map(|sent| sent.result.to_string());
+        let as_sent = error.as_sent().map(|sent| sent.result.to_string());
         let error = if holds_a_secret(error.message())
             || as_sent.is_some_and(|text| holds_a_secret(&text))
         {
