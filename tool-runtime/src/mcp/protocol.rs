@@ -1,4 +1,7 @@
 //! rmcp's `ServerHandler`: which requests are ours, and which go to the host.
+//!
+//! rmcp's future for any request has room for the largest of these futures, and is moved about ten
+//! times before it runs. So each of them is boxed.
 
 use std::borrow::Cow;
 
@@ -16,9 +19,15 @@ use super::{host_tools, listeners, trace};
 /// Implements these requests by calling the host's, for a caller who is known.
 macro_rules! ask_the_host {
     ($($method:ident($($name:ident: $type:ty)?) -> $output:ty;)*) => {
-        $(async fn $method(&self, $($name: $type,)? context: ServerContext) -> McpResult<$output> {
-            _ = self.caller(context.extensions.get())?;
-            self.host().$method($($name,)? context).await
+        $(fn $method(
+            &self,
+            $($name: $type,)?
+            context: ServerContext,
+        ) -> impl Future<Output = McpResult<$output>> {
+            Box::pin(async move {
+                _ = self.caller(context.extensions.get())?;
+                self.host().$method($($name,)? context).await
+            })
         })*
     };
 }
@@ -42,14 +51,16 @@ impl ServerHandler for Handler {
         self.host().revisions()
     }
 
-    async fn initialize(
+    fn initialize(
         &self,
         request: model::InitializeRequestParams,
         context: ServerContext,
-    ) -> McpResult<model::InitializeResult> {
-        self.listeners.promise(&self.built.current);
-        let info = self.host().initialize(request, context).await?;
-        Ok(self.introduce(info))
+    ) -> impl Future<Output = McpResult<model::InitializeResult>> {
+        Box::pin(async move {
+            self.listeners.promise(&self.built.current);
+            let info = self.host().initialize(request, context).await?;
+            Ok(self.introduce(info))
+        })
     }
 
     async fn on_initialized(&self, context: Notice) {
@@ -61,44 +72,53 @@ impl ServerHandler for Handler {
         self.host().on_initialized(context).await;
     }
 
-    async fn discover(&self, context: ServerContext) -> McpResult<model::DiscoverResult> {
-        let mut found = self.host().discover(context).await?;
-        let mut identity = found
-            .server_info()
-            .unwrap_or_else(|| self.host().info().server_info);
-        self.settings().add_identity(&mut identity);
-        found.set_server_info(identity);
-        self.settings().add_instructions(&mut found.instructions);
-        self.add_capabilities(&mut found.capabilities);
-        Ok(found)
+    fn discover(
+        &self,
+        context: ServerContext,
+    ) -> impl Future<Output = McpResult<model::DiscoverResult>> {
+        Box::pin(async move {
+            let mut found = self.host().discover(context).await?;
+            let mut identity = found
+                .server_info()
+                .unwrap_or_else(|| self.host().info().server_info);
+            self.settings().add_identity(&mut identity);
+            found.set_server_info(identity);
+            self.settings().add_instructions(&mut found.instructions);
+            self.add_capabilities(&mut found.capabilities);
+            Ok(found)
+        })
     }
 
     fn get_tool(&self, name: &str) -> Option<model::Tool> {
         self.host().tool(name)
     }
 
-    async fn list_tools(
+    fn list_tools(
         &self,
         page: Page,
         context: ServerContext,
-    ) -> McpResult<model::ListToolsResult> {
-        let span = trace::of_a_listing(&context);
-        let listed = self.list(page, context).instrument(span.clone()).await;
-        listed.inspect_err(|error| trace::note_refusal(&span, error))
+    ) -> impl Future<Output = McpResult<model::ListToolsResult>> {
+        Box::pin(async move {
+            let span = trace::of_a_listing(&context);
+            let listed = self.list(page, context).instrument(span.clone()).await;
+            listed.inspect_err(|error| trace::note_refusal(&span, error))
+        })
     }
 
-    async fn call_tool(
+    fn call_tool(
         &self,
         request: model::CallToolRequestParams,
         context: ServerContext,
-    ) -> McpResult<model::CallToolResponse> {
-        let offer = self.offer();
-        let tools = &offer.dispatcher.tools;
-        let span = trace::of_a_call(tools, carried::name(&request, tools), &context);
-        let routed = self.route(&offer, request, context, &span);
-        let response = routed.instrument(span.clone()).await;
-        trace::note_response(&span, &response);
-        response
+    ) -> impl Future<Output = McpResult<model::CallToolResponse>> {
+        Box::pin(async move {
+            let offer = self.offer();
+            let tools = &offer.dispatcher.tools;
+            let span = trace::of_a_call(tools, carried::name(&request, tools), &context);
+            let routed = self.route(&offer, request, context, &span);
+            let response = routed.instrument(span.clone()).await;
+            trace::note_response(&span, &response);
+            response
+        })
     }
 
     fn accepted_subscription_filter(
@@ -113,17 +133,19 @@ impl ServerHandler for Handler {
         filter
     }
 
-    async fn listen(&self, subscription: SubscriptionContext) -> McpResult<()> {
-        let caller = self.caller(subscription.request_context().extensions.get())?;
-        let Some(_place) = self.built.subscriptions.take(self.name_of(&caller)) else {
-            let message = "The server has too many listeners. Try again later.";
-            return Err(ErrorData::internal_error(message, None));
-        };
-        let changes = self.listeners.changes(&self.built.current);
-        tokio::select! {
-            ended = listeners::listen(subscription, changes, self.host()) => ended,
-            () = self.hang_up.cancelled() => Ok(()),
-        }
+    fn listen(&self, subscription: SubscriptionContext) -> impl Future<Output = McpResult<()>> {
+        Box::pin(async move {
+            let caller = self.caller(subscription.request_context().extensions.get())?;
+            let Some(_place) = self.built.subscriptions.take(self.name_of(&caller)) else {
+                let message = "The server has too many listeners. Try again later.";
+                return Err(ErrorData::internal_error(message, None));
+            };
+            let changes = self.listeners.changes(&self.built.current);
+            tokio::select! {
+                ended = listeners::listen(subscription, changes, self.host()) => ended,
+                () = self.hang_up.cancelled() => Ok(()),
+            }
+        })
     }
 
     ask_the_host! {
@@ -213,8 +235,8 @@ impl Handler {
                 return Box::pin(self.call_the_host(&caller, listing, request, context)).await;
             }
         }
-        // Boxed, since rmcp moves this future several times before it runs.
-        Box::pin(self.call(&caller, listing, &hosts_tools, request, &context, span)).await
+        self.call(&caller, listing, &hosts_tools, request, &context, span)
+            .await
     }
 
     /// Adds our part to what the host says of itself.
