@@ -70,7 +70,7 @@ impl Tools {
                 member.tool = guarded.clone();
             }
         }
-        Ok(Self::build_beside(members, self.unjudged.clone())?.in_language(self.language))
+        Ok(Self::build_beside(members, self.unjudged.clone())?.into_language(self.language))
     }
 
     pub(super) fn with_prefix(&self, prefix: &str) -> Result<Self, CatalogError> {
@@ -117,6 +117,14 @@ impl Tools {
         let mut tools = Self::of(entries, self.language);
         tools.add_roles_of(self, |name| renaming.name(name));
         Ok(tools)
+    }
+
+    /// [`in_language`](Self::in_language) for tools that have just been put together, and mostly need no change.
+    pub(crate) fn into_language(self, language: Language) -> Self {
+        if self.language == language && self.iter().all(|tool| tool.language == language) {
+            return self;
+        }
+        self.in_language(language)
     }
 
     pub(crate) fn in_language(&self, language: Language) -> Self {
@@ -209,7 +217,7 @@ impl Tools {
         tools.note_watches();
         tools.add_roles_of(self, str::to_owned);
         tools.add_roles_of(other, str::to_owned);
-        Ok(tools.in_language(self.language.or(other.language)))
+        Ok(tools.into_language(self.language.or(other.language)))
     }
 
     /// Gives each tool here the roles that it had in `source`, where `name_here` finds it.

@@ -147,7 +147,8 @@ impl<S> Catalog<S> {
         let mut members = self.tools.members();
         members.extend(other.tools.members());
         let language = self.tools.language.or(other.tools.language);
-        Ok(Self::of(Tools::build(members)?).with_language(language))
+        let tools = Tools::build(members)?.into_language(language);
+        Ok(Self::of(Arc::new(tools)))
     }
 
     /// Adds a guard to the tool `name`. The guard may name any tool of the catalog, wherever that
@@ -210,7 +211,8 @@ impl<S> Catalog<S> {
         for tool in tools {
             members.extend(tool.into_members()?);
         }
-        Ok(Self::of(Tools::build(members)?).with_language(self.tools.language))
+        let tools = Tools::build(members)?.into_language(self.tools.language);
+        Ok(Self::of(Arc::new(tools)))
     }
 }
 

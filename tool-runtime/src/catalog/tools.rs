@@ -77,14 +77,14 @@ impl Tools {
         tools
     }
 
-    pub(crate) fn build(members: Vec<Member>) -> Result<Arc<Self>, CatalogError> {
+    pub(crate) fn build(members: Vec<Member>) -> Result<Self, CatalogError> {
         Self::build_beside(members, Arc::default())
     }
 
     pub(crate) fn build_beside(
         members: Vec<Member>,
         unjudged: Arc<Vec<Unjudged>>,
-    ) -> Result<Arc<Self>, CatalogError> {
+    ) -> Result<Self, CatalogError> {
         let mut all = Self {
             unjudged,
             ..Self::default()
@@ -114,7 +114,7 @@ impl Tools {
         dependencies::check_catalog(&all.iter().collect::<Vec<_>>(), &all, &new)?;
         all.note_watches();
         all.roles = all.group_by_role(&members)?;
-        Ok(Arc::new(all))
+        Ok(all)
     }
 
     fn add(&mut self, entry: WatchedTool) {
@@ -231,7 +231,8 @@ impl Tools {
                 members.push(Member {
                     role: Some(role.name.clone()),
                     tool: entry.tool.clone(),
-                    watchers: Some(entry.watchers.clone()),
+                    // The tool is listed above with its watchers.
+                    watchers: Some(Watchers::default()),
                 });
             }
         }

@@ -86,7 +86,7 @@ impl Dispatcher {
             return Err(would_be_lost("language"));
         }
         Ok(Self {
-            tools: Arc::new(tools.in_language(language)),
+            tools: Arc::new(tools.into_language(language)),
             settings: Arc::new(settings),
             ..self.clone()
         })

@@ -96,7 +96,7 @@ impl<'a> Application<'a> {
             .filter(|tool| !self.absent.contains(tool.name()))
             .map_err(in_place)?;
         offered.unjudged = built.unjudged.clone();
-        Ok(offered.in_language(self.original.language))
+        Ok(offered.into_language(self.original.language))
     }
 
     fn check_tags(&self) -> Result<(), PolicyError> {

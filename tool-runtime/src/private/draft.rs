@@ -423,5 +423,5 @@ pub fn collect<S>(listed: &[ToolInRole]) -> Result<Catalog<S>, CatalogError> {
             watchers: None,
         });
     }
-    Tools::build(members).map(Catalog::of)
+    Ok(Catalog::of(Tools::build(members)?.into()))
 }

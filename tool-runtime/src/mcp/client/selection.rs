@@ -88,7 +88,10 @@ impl Selection {
             .collect();
         withhold_dependents(&mut members, &mut withheld, absent);
         let tools = Tools::build(members).map_err(ClientError::in_catalog)?;
-        Ok(Selected { tools, withheld })
+        Ok(Selected {
+            tools: Arc::new(tools),
+            withheld,
+        })
     }
 
     /// Guards know a tool by the name that its changes would have given it.

@@ -128,7 +128,7 @@ pub(in crate::tooling) fn from_value(document: &Value) -> Result<Loaded, FileErr
     let tools = Tools::build_beside(members, unjudged.into())
         .map_err(|error| FileError::from_source(FileErrorKind::Malformed, error))?;
     Ok(Loaded {
-        catalog: Catalog::of(tools),
+        catalog: Catalog::of(tools.into()),
         skipped,
     })
 }
