@@ -251,3 +251,55 @@ fn an_added_guard_holds_beside_the_dispatchers_default() {
         .to_text();
     assert!(cut.starts_with("abc") && !cut.contains("abcd"), "{cut}");
 }
+
+#[test]
+fn a_limit_that_is_copied_from_a_tool_and_changed_counts_as_its_new_self() {
+    /// Pages.
+    #[tool(limit(calls = 1))]
+    fn page(#[doc = "The file."] file: &str) -> &str {
+        file
+    }
+
+    let used = catalog![page].unwrap();
+    let arguments = r#"{"file": "a"}"#;
+    let session = used.bind(()).session();
+    assert!(session.call_blocking("page", arguments).is_ok());
+    let Some(Guard::Limit(limit)) = used.tool("page").unwrap().guards().next() else {
+        panic!("it has a limit");
+    };
+
+    /// Pages.
+    #[tool(name = "page")]
+    fn unguarded(#[doc = "The file."] file: &str) -> &str {
+        file
+    }
+
+    let shared = limit.clone().named("shared");
+    let catalog = catalog![unguarded, read].unwrap();
+    let catalog = catalog.with_guard("page", shared.clone()).unwrap();
+    let catalog = catalog.with_guard("read", shared).unwrap();
+    let session = catalog.bind(()).session();
+    assert!(session.call_blocking("page", arguments).is_ok());
+    let second = session.call_blocking("read", arguments);
+    assert_eq!(second.code(), "limit_reached");
+}
+
+#[test]
+fn a_default_limit_counts_each_tool_apart() {
+    /// Lists.
+    #[tool(read_only)]
+    fn list(#[doc = "The file."] file: &str) -> &str {
+        file
+    }
+
+    let dispatcher = catalog![read, list].unwrap().bind(()).with_max_calls(1);
+    let session = dispatcher.session();
+    let code = |tool| {
+        session
+            .call_blocking(tool, r#"{"file": "a"}"#)
+            .code()
+            .to_owned()
+    };
+    let codes = ["list", "read", "list", "read"].map(code);
+    assert_eq!(codes, ["ok", "ok", "limit_reached", "limit_reached"]);
+}
