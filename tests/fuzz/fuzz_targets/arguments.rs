@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tool_runtime::{Dispatcher, catalog, tool};
+use tool_runtime::{__private, Dispatcher, catalog, tool};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(tag = "kind")]
@@ -63,14 +63,8 @@ fn echo(
     all
 }
 
-/// Needs `echo`'s arguments, which takes `echo` through the full path.
-#[tool(requires(echo(n)))]
-fn after(#[doc = "A."] n: Option<u8>) -> bool {
-    n.is_some()
-}
-
 static FAST: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo].unwrap().bind(()));
-static FULL: LazyLock<Dispatcher> = LazyLock::new(|| catalog![echo, after].unwrap().bind(()));
+static FULL: LazyLock<Dispatcher> = LazyLock::new(|| __private::on_the_full_path(FAST.clone()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let outcome = FAST.session().call_blocking("echo", text);

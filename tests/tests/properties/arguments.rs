@@ -57,14 +57,17 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
     let mut refused = 0;
     for seed in cases(5000) {
         let Subject {
-            session,
+            dispatcher,
+            on_the_full_path,
             schema,
             judge,
         } = &subjects[seed as usize % subjects.len()];
+        // An equal call that waits already would stand in for this one.
+        let (session, on_the_full_path) = (dispatcher.session(), on_the_full_path.session());
         let sent = value_for(&mut Rng::with_seed(seed), schema, 12);
         let text = sent.to_string();
         let fast = session.call_blocking("direct", &text);
-        let full = session.call_blocking("held", &text);
+        let full = on_the_full_path.call_blocking("held", &text);
         let context = format!("seed {seed}: {text}\n{}\n{schema}", fast.to_text());
 
         let Some(pending) = full.pending() else {
@@ -79,7 +82,10 @@ fn a_body_gets_only_what_the_schema_allows_and_valid_input_runs_unaltered() {
         };
 
         let settled: Value = serde_json::from_str(pending.arguments()).unwrap();
-        let approved = pollster::block_on(session.approve(pending.id()));
+        let guarded = session.call_blocking("held", &text);
+        let seen_by_guards = guarded.pending().map(|held| held.arguments());
+        assert_eq!(seen_by_guards, Some(pending.arguments()), "{context}");
+        let approved = pollster::block_on(on_the_full_path.approve(pending.id()));
         let by_fast: Value = serde_json::from_str(&fast.to_text()).unwrap();
         let by_full: Value = serde_json::from_str(&approved.to_text()).unwrap();
         assert!(fast.is_ok(), "the paths differ, {context}");

@@ -77,17 +77,20 @@ fn both_paths_read_edited_text_as_serde_json_does() {
     let mut broken = 0;
     for seed in cases(5000) {
         let Subject {
-            session,
+            dispatcher,
+            on_the_full_path,
             schema,
             judge,
         } = &subjects[seed as usize % subjects.len()];
+        // An equal call that waits already would stand in for this one.
+        let (session, on_the_full_path) = (dispatcher.session(), on_the_full_path.session());
         let rng = &mut Rng::with_seed(seed);
         let mut text = value_for(rng, schema, 40).to_string();
         for _ in 0..rng.u8(1..3) {
             edit(rng, &mut text);
         }
         let fast = session.call_blocking("direct", &text);
-        let full = session.call_blocking("held", &text);
+        let full = on_the_full_path.call_blocking("held", &text);
         let context = format!(
             "seed {seed}: {text}\n{}\n{}",
             fast.to_text(),
@@ -111,7 +114,10 @@ fn both_paths_read_edited_text_as_serde_json_does() {
             );
             continue;
         };
-        let approved = pollster::block_on(session.approve(pending.id()));
+        let guarded = session.call_blocking("held", &text);
+        let seen_by_guards = guarded.pending().map(|held| held.arguments());
+        assert_eq!(seen_by_guards, Some(pending.arguments()), "{context}");
+        let approved = pollster::block_on(on_the_full_path.approve(pending.id()));
         let by_fast: Value = serde_json::from_str(&fast.to_text()).unwrap();
         let by_full: Value = serde_json::from_str(&approved.to_text()).unwrap();
         assert!(fast.is_ok(), "{context}");

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tool_runtime::{Catalog, Session, ToolError, catalog, tool};
+use tool_runtime::{Catalog, Dispatcher, ToolError, catalog, tool};
 
 /// Gives each item the derives that an argument and a result need.
 macro_rules! wire {
@@ -113,7 +113,7 @@ impl<'de> Deserialize<'de> for Forgiving {
 }
 
 /// For each type, a catalog of two tools that give back what they got. `held` needs approval,
-/// which takes it through the full path and shows the settled arguments.
+/// which shows the settled arguments.
 macro_rules! catalogs {
     ($($type:ty),*) => {
         vec![$({
@@ -154,7 +154,8 @@ pub fn all() -> Vec<Catalog> {
 
 /// One type's tools, ready to be called and judged.
 pub struct Subject {
-    pub session: Session,
+    pub dispatcher: Dispatcher,
+    pub on_the_full_path: Dispatcher,
     pub schema: Value,
     pub judge: jsonschema::Validator,
 }
@@ -163,8 +164,10 @@ pub fn subjects(repair: bool) -> Vec<Subject> {
     let mut subjects = Vec::new();
     for catalog in all() {
         let schema = tool_tests::schema(&catalog);
+        let dispatcher = catalog.bind(()).with_repair(repair);
         subjects.push(Subject {
-            session: catalog.bind(()).with_repair(repair).session(),
+            on_the_full_path: tool_runtime::__private::on_the_full_path(dispatcher.clone()),
+            dispatcher,
             judge: crate::properties::judge(&schema),
             schema,
         });

@@ -7,6 +7,9 @@ pub(crate) struct Options {
     pub repair: bool,
     /// Top-level keys that a client adds to every call.
     pub ignored_keys: Vec<String>,
+    /// For the tests that compare the two paths.
+    #[cfg(feature = "__fast-path-probe")]
+    pub skips_the_fast_path: bool,
 }
 
 impl Default for Options {
@@ -16,6 +19,8 @@ impl Default for Options {
             max_depth: 64,
             repair: true,
             ignored_keys: Vec::new(),
+            #[cfg(feature = "__fast-path-probe")]
+            skips_the_fast_path: false,
         }
     }
 }

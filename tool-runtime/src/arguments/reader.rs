@@ -121,6 +121,10 @@ impl Reader<'_> {
     }
 
     fn for_the_fast_path<'a>(&'a self, text: &'a str) -> Option<Input<'a>> {
+        #[cfg(feature = "__fast-path-probe")]
+        if self.options.skips_the_fast_path {
+            return None;
+        }
         if text.len() > self.options.max_bytes {
             return None;
         }

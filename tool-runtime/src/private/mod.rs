@@ -35,3 +35,11 @@ pub fn decodes(tool: &crate::catalog::Tool, arguments: &str) -> bool {
     tool.reader(&crate::arguments::Options::default())
         .takes_the_fast_path(arguments)
 }
+
+/// The same dispatcher, which never takes the fast path. Tests compare the two paths with it.
+#[cfg(feature = "__fast-path-probe")]
+pub fn on_the_full_path(mut dispatcher: crate::Dispatcher) -> crate::Dispatcher {
+    let settings = std::sync::Arc::make_mut(&mut dispatcher.settings);
+    settings.arguments.skips_the_fast_path = true;
+    dispatcher
+}
