@@ -181,3 +181,16 @@ fn a_schema_by_itself_keeps_its_standard_meaning() {
     let schema = Schema::parse(&payment()).unwrap();
     assert_eq!(schema.problems(&json!({"cents": 1, "Cents": 900})), []);
 }
+
+#[test]
+fn a_definition_that_several_branches_lead_to_is_searched_once() {
+    let next = json!({"anyOf": [{"$ref": "#/$defs/link"}, {"type": "null"}]});
+    let branch = |own: &str| json!({"type": "object", "properties": {"next": next, own: {}}});
+    let schema = json!({
+        "type": "object",
+        "properties": {"next": next},
+        "$defs": {"link": {"anyOf": [branch("left"), branch("right")]}},
+    });
+    let chain = format!("{}{{}}{}", r#"{"next":"#.repeat(24), "}".repeat(24));
+    assert_eq!(call(&catalog(schema), &chain).to_text(), chain);
+}

@@ -121,9 +121,10 @@ impl<'s> Walk<'s> {
         let mut seen = HashSet::new();
         while let Some(node) = left.pop() {
             if let Some(index) = node.reference {
-                if seen.insert(index) {
-                    left.push(self.schema.definition(index));
-                }
+                left.push(self.schema.definition(index));
+                continue;
+            }
+            if !seen.insert(std::ptr::from_ref(node)) {
                 continue;
             }
             if !self.spend(cost(node, value)) {
@@ -137,9 +138,7 @@ impl<'s> Walk<'s> {
                 }
             }
             for branches in [&node.any_of, &node.one_of] {
-                if !branches.is_empty()
-                    && let Narrowed::Branches(meant) = union::narrow(self.schema, branches, value)
-                {
+                if let Narrowed::Branches(meant) = union::narrow(self.schema, branches, value) {
                     left.extend(meant);
                 }
             }
