@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tool_runtime::{Catalog, DynamicTool, Session, catalog, tool};
+use tool_runtime::{Catalog, DynamicTool, Session, Store, catalog, tool};
 use tool_tests::code;
 use uuid::Uuid;
 
@@ -381,4 +381,41 @@ fn tools_that_share_a_limit_must_spell_its_values_alike() {
     build(email.clone()).unwrap();
     let error = build(json!({"type": "string"})).unwrap_err();
     assert!(error.to_string().contains("one type, format"), "{error}");
+}
+
+/// The codes of these calls in memory and on SQLite. Only SQLite may be older than the process.
+fn codes_on_both_stores(catalog: &Catalog, calls: &[(&str, Value)]) -> [Vec<String>; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let on_disk = Store::sqlite(folder.path().join("store.sqlite")).unwrap();
+    [Store::memory(), on_disk].map(|store| {
+        let session = catalog.bind(()).with_store(store).conversation("c");
+        let code = |(tool, k): &(&str, Value)| code(&session, tool, json!({"k": k}));
+        calls.iter().map(code).collect()
+    })
+}
+
+#[test]
+fn a_reset_of_a_uuid_in_a_plain_string_holds_on_each_store() {
+    let tool = |name| dynamic(name, json!({"type": "string"}));
+    let act = tool("act").guard("requires(get(k), reset_by(edit(k)))");
+    let catalog = Catalog::new().with_tools([tool("get"), tool("edit"), act]);
+    let upper = json!(UUID.to_uppercase());
+    let calls = [
+        ("get", upper.clone()),
+        ("edit", json!(UUID)),
+        ("act", upper),
+    ];
+    for codes in codes_on_both_stores(&catalog.unwrap(), &calls) {
+        assert_eq!(codes, ["ok", "ok", "precondition_failed"]);
+    }
+}
+
+#[test]
+fn a_tuple_of_more_parts_than_a_guard_takes_items_is_one_value_on_each_store() {
+    let act = dynamic("act", json!({"type": "array", "prefixItems": [{}]}));
+    let catalog = Catalog::new().with_tool(act.guard("limit(calls = 1, per(k))"));
+    let long = json!(vec![0; 10_001]);
+    for codes in codes_on_both_stores(&catalog.unwrap(), &[("act", long.clone()), ("act", long)]) {
+        assert_eq!(codes, ["ok", "limit_reached"]);
+    }
 }

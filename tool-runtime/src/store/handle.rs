@@ -33,7 +33,7 @@ use super::scope::{Scope, Time};
 pub struct Store {
     backend: Arc<dyn Backend>,
     /// Only a store in memory has it, since any other may be older than this process.
-    has_imported: Option<Arc<AtomicBool>>,
+    has_old_tallies: Option<Arc<AtomicBool>>,
 }
 
 impl Store {
@@ -41,7 +41,7 @@ impl Store {
     pub fn new(backend: impl Backend + 'static) -> Self {
         Self {
             backend: Arc::new(backend),
-            has_imported: None,
+            has_old_tallies: None,
         }
     }
 
@@ -67,7 +67,7 @@ impl Store {
     pub fn memory_with_bounds(conversations: usize, bytes: usize) -> Self {
         let memory = Memory::new(conversations, bytes);
         Self {
-            has_imported: Some(memory.has_imported.clone()),
+            has_old_tallies: Some(memory.has_old_tallies.clone()),
             backend: Arc::new(memory),
         }
     }
@@ -114,11 +114,11 @@ impl Store {
         Arc::ptr_eq(&self.backend, &other.backend)
     }
 
-    /// Whether it may hold keys that release 0.1.0 made, which guards must then ask for too. They
+    /// Whether it may hold tallies that release 0.1.0 made, which guards must then ask for too. They
     /// get into memory only with a saved session.
-    pub(crate) fn may_hold_old_keys(&self) -> bool {
-        let has_imported = self.has_imported.as_ref();
-        has_imported.is_none_or(|flag| flag.load(Ordering::SeqCst))
+    pub(crate) fn may_have_old_tallies(&self) -> bool {
+        let has_old_tallies = self.has_old_tallies.as_ref();
+        has_old_tallies.is_none_or(|flag| flag.load(Ordering::SeqCst))
     }
 }
 

@@ -70,9 +70,7 @@ async fn admit_guarded<'a>(mut decoded: Decoded<'a>, terms: &Terms) -> Result<Pa
     settings.check_keys_for(call.entry).map_err(unavailable)?;
     // The rare paths are boxed here too, so that this future stays small.
     let mut old_keys = None;
-    if !settings.store.may_hold_old_keys() {
-        old_keys = Some(Vec::new());
-    } else if settings.sends_digests_of_secrets(call.entry) && has_guards_on_history(call) {
+    if settings.sends_digests_of_secrets(call.entry) && has_guards_on_history(call) {
         let held = Box::pin(session.account.old_keys()).await;
         old_keys = Some(held.map_err(unavailable)?);
     }
@@ -105,6 +103,7 @@ async fn admit_guarded<'a>(mut decoded: Decoded<'a>, terms: &Terms) -> Result<Pa
         tagged_tools: &settings.tagged_tools,
         found: Mutex::default(),
         old_keys,
+        may_have_old_tallies: settings.store.may_have_old_tallies(),
         now: now(call).await?,
         held_at: terms.approved().map(Pending::held_at),
         longest_run_ms: LONGEST_RUN_MS.max(call.guards.time_limit_ms().unwrap_or(0)),

@@ -58,7 +58,7 @@ pub(super) fn demand<'a>(
     let mut all = additions(limit, call, Crossing::Collections, Form::Merged, key)?;
     // A store cannot add two tallies up. So a count that began under an old key goes on under both
     // keys, and the higher one binds.
-    for (key, addition) in old_additions(limit, call)? {
+    for (key, addition) in old_additions(limit, call) {
         if call.has_found(&key) {
             all.insert(key, addition);
         } else if call.may_ask_for_old(&key) {
@@ -142,15 +142,16 @@ fn additions(
 }
 
 /// The same for the tallies in which release 0.1.0 would have counted the call.
-fn old_additions(limit: &Limit, call: &Candidate<'_>) -> Result<Additions, ToolError> {
+fn old_additions(limit: &Limit, call: &Candidate<'_>) -> Additions {
     let span = limit.restriction.span;
-    if !call.may_have_old_keys() || limit.counts_millionths || span.scope == Scope::Everyone {
-        return Ok(Additions::new());
+    if !call.may_have_old_tallies || limit.counts_millionths || span.scope == Scope::Everyone {
+        return Additions::new();
     }
     let name = limit.name.as_ref().map(|name| &name[limit.prefix_bytes..]);
     let identity = limit.identity(call.tool, name);
     let key = |values: &[&str]| old_formats::limit_tally(&identity, span.within_ms, values);
-    let mut old = additions(limit, call, Crossing::Always, Form::Old, key)?;
+    // That release refused a call whose additions it could not make, and so counted none like it.
+    let mut old = additions(limit, call, Crossing::Always, Form::Old, key).unwrap_or_default();
 
     let counts_as_max_calls = limit.measure == Measure::Calls
         && limit.per.is_empty()
@@ -160,7 +161,7 @@ fn old_additions(limit: &Limit, call: &Candidate<'_>) -> Result<Additions, ToolE
         let key = old_formats::max_calls_tally(call.tool);
         old.entry(key).or_default().add(1);
     }
-    Ok(old)
+    old
 }
 
 impl Addition {

@@ -35,9 +35,10 @@ pub(crate) struct Candidate<'a> {
     /// The tallies that [probes](super::kind::Demand::probes) have found not to be zero, and the
     /// [inquiries](super::kind::Inquiry) that have held.
     pub found: Mutex<BTreeSet<String>>,
-    /// The only keys of release 0.1.0 that may be asked for, if asking could give a secret away or
-    /// the store is known to have none.
+    /// The only keys of release 0.1.0 that may be asked for, if asking could give a secret away.
     pub old_keys: Option<Vec<Arc<HashSet<String>>>>,
+    /// Whether it is worth making the keys of the tallies that release 0.1.0 would have used.
+    pub may_have_old_tallies: bool,
     pub now: u64,
     /// When the call began to wait, if a person has approved it since.
     pub held_at: Option<u64>,
@@ -68,12 +69,6 @@ impl Candidate<'_> {
         pattern.advised(bound, self.values.schema, other)
     }
 
-    /// Whether it is worth making the keys that release 0.1.0 would have made.
-    pub(in crate::guard) fn may_have_old_keys(&self) -> bool {
-        let has_some = |held: &Vec<Arc<HashSet<String>>>| held.iter().any(|keys| !keys.is_empty());
-        self.old_keys.as_ref().is_none_or(has_some)
-    }
-
     /// Whether the store may be asked for `key`, which is made as release 0.1.0 made it.
     pub(in crate::guard) fn may_ask_for_old(&self, key: &str) -> bool {
         let is_held = |held: &Vec<Arc<HashSet<String>>>| held.iter().any(|keys| keys.contains(key));
@@ -84,8 +79,8 @@ impl Candidate<'_> {
         lock(&self.found).contains(tally)
     }
 
-    pub(in crate::guard) fn has_found_nothing(&self) -> bool {
-        lock(&self.found).is_empty()
+    pub(in crate::guard) fn has_found_any(&self) -> bool {
+        !lock(&self.found).is_empty()
     }
 
     /// What tells this call from any other.

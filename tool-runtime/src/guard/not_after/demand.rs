@@ -125,7 +125,7 @@ fn add_signs_of_a_call<'a>(
         let values = start_key(&earlier.tool, &parts(&bound, Form::Merged));
         add(call.windows.tally(&subject, &values, span), bound);
     }
-    if !call.may_have_old_keys() {
+    if !call.may_have_old_tallies {
         return Ok(());
     }
     for bound in items(earlier, call, Reading::Old)? {

@@ -67,7 +67,7 @@ pub(super) fn inquiries(
 impl Earlier {
     /// Reads what the [`inquiries`] have found.
     pub(super) fn of(guard: &Prerequisite, item: &Item<'_>, call: &Candidate<'_>) -> Self {
-        if call.has_found_nothing() {
+        if !call.has_found_any() {
             return Self::NotLookedUp;
         }
         let holds = |finding: Finding| call.has_found(&finding.name(guard));

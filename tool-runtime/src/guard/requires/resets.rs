@@ -59,11 +59,9 @@ impl<'a> Resets<'a> {
                 let check = is_zero(Place::Own, running(key), true);
                 all.not_running.push((reset.tool, check));
             }
-            if call.may_have_old_keys() {
-                let old = key(reset.tool, &reset.old_binder, old_row, Form::Old);
-                if old != current {
-                    all.keys.extend(old.filter(|key| call.may_ask_for_old(key)));
-                }
+            let old = key(reset.tool, &reset.old_binder, old_row, Form::Old);
+            if old != current {
+                all.keys.extend(old.filter(|key| call.may_ask_for_old(key)));
             }
             all.keys.extend(current);
         }

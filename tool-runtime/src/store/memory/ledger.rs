@@ -10,6 +10,7 @@ use crate::store::backend::{Backend, Ledger, StoreFuture};
 use crate::store::contents::Contents;
 use crate::store::error::{StoreError, StoreErrorKind};
 use crate::store::items::Stamp;
+use crate::store::old_formats::may_be_an_old_key;
 use crate::store::scope::{Scope, Time};
 use crate::store::transaction::{Check, Effect, Place, Transaction};
 use crate::store::verdict::{Commit, Failure, Revert, Verdict};
@@ -21,8 +22,8 @@ pub(in crate::store) struct Memory {
     table: Arc<SharedTable>,
     /// The scopes that are common to everyone take no conversation's place or bytes.
     common: Arc<SharedTable>,
-    /// Whether the contents of any scope have ever been replaced.
-    pub has_imported: Arc<AtomicBool>,
+    /// Whether any scope has ever been given a tally of release 0.1.0.
+    pub has_old_tallies: Arc<AtomicBool>,
 }
 
 struct SharedTable {
@@ -59,7 +60,7 @@ impl Memory {
             name: format!("memory-{}", random::<8>()),
             table: SharedTable::new(capacity, max_bytes),
             common: SharedTable::new(usize::MAX, max_bytes),
-            has_imported: Arc::default(),
+            has_old_tallies: Arc::default(),
         }
     }
 }
@@ -82,7 +83,7 @@ impl Backend for Memory {
             caller: caller.transpose()?,
             table: self.table_of(scope).clone(),
             own,
-            has_imported: self.has_imported.clone(),
+            has_old_tallies: self.has_old_tallies.clone(),
         }))
     }
 }
@@ -112,7 +113,7 @@ struct MemoryLedger {
     table: Arc<SharedTable>,
     own: OpenedScope,
     caller: Option<OpenedScope>,
-    has_imported: Arc<AtomicBool>,
+    has_old_tallies: Arc<AtomicBool>,
 }
 
 struct OpenedScope {
@@ -242,7 +243,15 @@ impl Ledger for MemoryLedger {
         let mut record = self.own.touch(time);
         let is_unchanged = record.stamp == seen;
         if is_unchanged {
-            self.has_imported.store(true, Ordering::SeqCst);
+            let timed = new.timed.iter().map(|entry| &entry.key);
+            if new
+                .tallies
+                .keys()
+                .chain(timed)
+                .any(|key| may_be_an_old_key(key))
+            {
+                self.has_old_tallies.store(true, Ordering::SeqCst);
+            }
             record.replace(new, &self.own.scope, time);
         }
         Box::pin(ready(Ok(is_unchanged)))
