@@ -303,6 +303,7 @@ impl Debug for ToolError {
             .field("message", &self.0.message)
             .field("retryable", &self.0.retryable)
             .field("problems", &self.0.problems)
+            .field("may_have_acted", &self.0.may_have_acted)
             .finish_non_exhaustive()
     }
 }

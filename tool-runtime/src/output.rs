@@ -1,5 +1,6 @@
 //! What a tool gives back.
 
+use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 use base64::Engine as _;
@@ -32,11 +33,11 @@ use crate::messages::{Language, Note};
 /// assert_eq!(output.to_text(), "[2,7]");
 /// # Ok::<(), tool_runtime::CatalogError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Output(Box<OutputParts>);
 
 /// They are boxed, since a result is moved through each stage of its call.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct OutputParts {
     repr: Repr,
     /// Another server gave it, in one of the ways in which servers say that they found nothing.
@@ -217,6 +218,14 @@ fn is_or_wraps_nothing(value: &Json<'_>) -> bool {
     match value {
         Json::Object(entries) => entries.len() == 1 && value.get("result").is_some_and(is_nothing),
         _ => is_nothing(value),
+    }
+}
+
+impl Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output")
+            .field("repr", &self.0.repr)
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A limit as it is declared.
 
 use std::borrow::Cow;
+use std::fmt::{self, Debug};
 use std::sync::OnceLock;
 
 use tool_syntax::guard::{self as syntax, Amount};
@@ -63,7 +64,7 @@ pub struct Limit {
 
 /// A limit's subject for the first tool that has needed it. Keeping it gains 11% of a
 /// guarded call. It is no part of the limit's value, and a copy, which may be changed, starts without.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct KnownSubject(OnceLock<(String, Subject)>);
 
 impl Clone for KnownSubject {
@@ -79,6 +80,12 @@ impl PartialEq for KnownSubject {
 }
 
 impl Eq for KnownSubject {}
+
+impl Debug for KnownSubject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Measure {

@@ -2,7 +2,7 @@
 
 use tool_syntax::guard::{self as syntax, Amount, LARGEST_LIMIT};
 
-use super::declared::{KnownSubject, Limit, Measure};
+use super::declared::{Limit, Measure};
 use super::demand::demand;
 use crate::error::ToolError;
 use crate::guard::machinery::candidate::{Candidate, Others};
@@ -77,7 +77,6 @@ impl Kind for Limit {
     }
 
     fn rename(&mut self, renaming: &Renaming<'_>) {
-        self.known_subject = KnownSubject::default();
         if let Some(name) = &mut self.name {
             *name = renaming.prefixed(name);
             self.prefix_bytes += renaming.prefix.len();
@@ -137,7 +136,6 @@ impl Kind for Limit {
     }
 
     fn settle(&mut self, own: Signature<'_>) {
-        self.known_subject = KnownSubject::default();
         let mut may_add_nothing = false;
         if let Measure::Sum(path) = &self.measure {
             may_add_nothing = !presence::always_has_a_value(own, path);

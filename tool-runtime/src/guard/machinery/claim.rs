@@ -7,6 +7,7 @@ use super::kind::{Demand, Inquiry, Kind, OnFailure};
 use crate::error::ToolError;
 use crate::store::{Check, Effect, Failure, Place, Transaction};
 
+/// A claim is put to the store once. Each `take_` method moves its lists out.
 #[derive(Default)]
 pub(crate) struct Claim<'a> {
     /// The lists of all the demands, joined.
@@ -138,7 +139,8 @@ impl<'a> Claim<'a> {
         all
     }
 
-    /// For the checks that the store found not to hold. The first guard that refuses is reported.
+    /// For the checks that the store found not to hold. `asked` is the transaction that was taken from
+    /// this claim. The first guard that refuses is reported.
     pub(crate) fn objection(&self, asked: &Transaction, failures: &[Failure]) -> Objection {
         let found = self.found(asked, failures);
         if !found.is_empty() {

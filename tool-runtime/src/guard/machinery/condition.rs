@@ -23,6 +23,7 @@ pub(in crate::guard) struct Condition {
     pattern: Option<Pattern>,
     /// Whether it puts dates or times in order, for which a sentence has other words.
     pub orders_time: bool,
+    /// It is made once from the two sides and the operator, which therefore must not change.
     label: String,
 }
 
