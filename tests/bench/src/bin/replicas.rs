@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use tokio::task::JoinSet;
+use tokio::task::coop::consume_budget;
 use tool_runtime::{Session, Store};
 
 use crate::server::Redis;
@@ -38,6 +39,8 @@ async fn keep_calling(session: Session, until: Instant) -> u64 {
     while Instant::now() < until {
         assert_eq!(session.call("refund", shop::REFUND).await.code(), "ok");
         calls += 1;
+        // A call on the store in memory never waits, and would give no other conversation a turn.
+        consume_budget().await;
     }
     calls
 }
