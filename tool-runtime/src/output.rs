@@ -110,12 +110,14 @@ impl Output {
     }
 
     /// Whether a lookup with this result has found nothing.
-    pub(crate) fn is_empty(&self) -> bool {
+    /// `shown` is the result [as it is shown](Self::as_shown), if the caller has read that already.
+    pub(crate) fn is_empty(&self, shown: Option<&Json<'_>>) -> bool {
         match &self.0.repr {
             _ if self.0.says_nothing => true,
-            Repr::Json(raw) if raw.get().len() <= MAX_EMPTY_BYTES => {
-                self.as_shown().is_some_and(|value| is_nothing(&value))
-            }
+            Repr::Json(raw) if raw.get().len() <= MAX_EMPTY_BYTES => match shown {
+                Some(value) => is_nothing(value),
+                None => self.as_shown().is_some_and(|value| is_nothing(&value)),
+            },
             Repr::Content(parts) => parts.is_empty(),
             Repr::Json(_) | Repr::Text(_) => false,
         }

@@ -167,7 +167,7 @@ async fn remember(
             result_schema: tool.result.schema(),
             ..values(executed.readable.as_deref(), tool.input)
         },
-        is_empty: output.is_empty(),
+        is_empty: output.is_empty(shown.as_ref()),
         receipt,
         at: time.as_ref().map_or(account.local_time(), |time| *time).now,
         began: admitted.filter(|_| watchers.is_ordered()),
