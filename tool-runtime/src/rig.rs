@@ -11,7 +11,8 @@
 //! ```
 //!
 //! The model gets each tool's description and whole schema, and the exact text of each error. PNG,
-//! JPEG, GIF and WebP results go as images, and other media are named in the text.
+//! JPEG, GIF and WebP results go as images, and other media are named in the text. A constraint that
+//! the provider drops is still enforced. rig's hooks see a refusal as a failed call with its code.
 //!
 //! As in [`Session::batch`], a lookup does not count for another call of the same reply. A write
 //! runs alone, whatever rig's `tool_concurrency` is.
@@ -27,8 +28,9 @@
 //!   of yours has added to it. Its documents and the history before it do not.
 //! - rig parses the arguments first, so of a repeated key only the last value arrives. Arguments in
 //!   a code fence, or sent twice in a row, are not repaired: rig asks the model to call again.
-//! - If the agent has other tools too, a call of an unknown tool is left to rig, which by default
-//!   ends the run.
+//! - A call of an unknown tool gets `unknown_tool`, and rig runs no other call of that reply. If the
+//!   agent has other tools too, that call is left to rig, which by default ends the run.
+//! - Only rig's limit on turns stops a model that repeats a failure.
 
 use std::fmt::{self, Debug};
 use std::sync::{Arc, Mutex};

@@ -88,9 +88,20 @@ impl Handler {
     /// Merging is cheap, so a factory can merge a clone of one handler with a new `host` for each
     /// session. All the clones share their receipts, counts and approvals.
     ///
+    /// Keep the `list_tools` of `host` cheap, since it routes each call whose name `get_tool` does
+    /// not have. Return a tool that is callable but unlisted from `get_tool`. If `list_tools`
+    /// fails, this handler's tools still run. When the server stops, the calls of `host` get the
+    /// grace period, and then their cancellation token is cancelled.
+    ///
+    /// The result is a `ServerHandler` too, so you can keep the transport that you have. Call
+    /// [`stop`](Self::stop) before the process exits. Only `serve_http` and `into_service` give the
+    /// 401 for unknown callers, the bounds on HTTP, and the rule that an MCP session belongs to its
+    /// caller.
+    ///
     /// # Errors
     /// If this handler has been merged already, or `host.get_tool` has the name of one of these
-    /// tools. A shared name that only `list_tools` shows fails each request that lists or calls it.
+    /// tools. A shared name that only `list_tools` shows fails each request that lists or calls it
+    /// with error -32603, and neither tool runs.
     pub fn merge(self, host: impl ServerHandler) -> Result<Self, CatalogError> {
         if self.host.is_some() {
             let message = "the handler has been merged with an rmcp server already";
@@ -107,7 +118,14 @@ impl Handler {
     /// clients that listen. A call that is running finishes on the old tools.
     ///
     /// `dispatcher` brings its tools, roles, state, layers and default guards. The store, the audit
-    /// log and the other settings stay, and so do receipts, counts and pending approvals.
+    /// log and the other settings stay, and so do receipts, counts and pending approvals. A caller
+    /// whose role is gone gets an error. A tool that stays goes on recording its calls for the guards
+    /// of a tool that is gone, so if that tool comes back, it knows of the calls in between.
+    ///
+    /// Clients get `notifications/tools/list_changed`. From 2026-07-28, a client asks for it with
+    /// `subscriptions/listen`, and older clients get it in their MCP session. A client that reads
+    /// slowly holds up nobody, and gets one notification for all the changes that it missed. When
+    /// the server stops, it ends each subscription with its final result.
     ///
     /// # Errors
     /// If the server was built without [`with_changing_tools`](Server::with_changing_tools), if

@@ -15,6 +15,9 @@ pub type StoreFuture<'a, T> = Pin<Box<dyn Future<Output = Result<T, StoreError>>
 /// A kind of store, which [`Store::new`](super::Store::new) takes.
 ///
 /// Backends on the same database are replicas. Each must see at once what another has committed.
+///
+/// A [`Store`](super::Store) is itself a backend, so yours can wrap one of the library's, such as to
+/// time its operations.
 pub trait Backend: Send + Sync {
     /// Names the store in saved sessions. A constant, such as `"postgres"`, is the safe choice.
     ///
@@ -46,7 +49,8 @@ pub trait Backend: Send + Sync {
 ///
 /// An operation fails with [`Unavailable`](super::StoreErrorKind::Unavailable) if the database
 /// does, and the guarded call is then refused. The library does not repeat a failed operation or
-/// put a time limit on one, so a store on a network needs a time limit of its own.
+/// put a time limit on one, so a store on a network needs a time limit of its own. The refusal
+/// is `internal_error`, which is retryable unless the error's kind is `Configuration`.
 pub trait Ledger: Send + Sync {
     /// Runs a transaction, over this scope and [its caller's](Scope::of_its_caller) together.
     ///

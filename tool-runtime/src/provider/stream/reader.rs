@@ -46,6 +46,8 @@ const DONE: &str = "[DONE]";
 /// assert_eq!(stream.finish()?.text(), "Hello.");
 /// # Ok::<(), tool_runtime::provider::ReplyError>(())
 /// ```
+///
+#[doc = include_str!("reader.md")]
 #[must_use]
 pub struct Stream {
     api: Api,
