@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tool_runtime::Policy;
 use tool_runtime::cli::{LintFlags, ServeFlags, StaffCommand};
 
@@ -57,6 +57,11 @@ enum Command {
 }
 
 const APPROVERS: &str = "Who decides the calls that need approval [default: client-or-staff]";
+
+/// The commands and flags, from which the manual's reference is made.
+pub fn grammar() -> clap::Command {
+    CommandLine::command()
+}
 
 /// The `main` of `tool-proxy`.
 pub fn run() -> ExitCode {

@@ -20,4 +20,4 @@ mod variables;
 mod watch;
 
 #[doc(hidden)]
-pub use self::command_line::run;
+pub use self::command_line::{grammar, run};

@@ -1,9 +1,10 @@
 //! The guide shows the code of these programs, and what they print.
 
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
-use tool_runtime::serde_json::{self, Value};
+use tool_runtime::serde_json::{self, Value, json};
 
 // Its test is compiled in here too, so that what the test prints can be read.
 #[expect(dead_code, reason = "only the test is run")]
@@ -96,4 +97,53 @@ fn the_desktop_clients_configuration_starts_the_server() {
     let mut server = Command::new(env!("CARGO_BIN_EXE_step7"));
     server.args(arguments.iter().filter_map(Value::as_str));
     assert_eq!(printed_by(&mut server), "");
+}
+
+#[test]
+fn the_server_gives_and_takes_a_receipt_as_the_page_on_guards_shows() {
+    let mut server = Command::new(env!("CARGO_BIN_EXE_step7"))
+        .arg("serve")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut requests = server.stdin.take().unwrap();
+    let mut replies = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut ask = |method: &str, params: Value| -> Value {
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        writeln!(requests, "{request}").unwrap();
+        serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
+    };
+    let client = json!({"name": "tests", "version": "1"});
+    ask(
+        "initialize",
+        json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}),
+    );
+
+    let mut transcript = String::new();
+    let mut call = |name: &str, arguments: Value| {
+        let reply = ask("tools/call", json!({"name": name, "arguments": arguments}));
+        let text = reply["result"]["content"][0]["text"].as_str().unwrap();
+        transcript += &format!("> {name} {arguments}\n{text}\n");
+        reply
+    };
+    let priced = call("get_price", json!({"hours": 3}));
+    let receipt = priced["result"]["structuredContent"]["get_price_receipt"]
+        .as_str()
+        .unwrap();
+    call(
+        "rent_bike",
+        json!({"hours": 3, "get_price_receipt": receipt}),
+    );
+    drop(requests);
+    server.wait().unwrap();
+
+    let block = format!(
+        "```text\n{}```",
+        transcript.replace(receipt, "r411f1552c1f232d3")
+    );
+    assert!(
+        include_str!("../../../docs/guards.md").contains(&block),
+        "{block}"
+    );
 }

@@ -114,7 +114,7 @@ fn run(files: Vec<PathBuf>) -> Tally {
     tally
 }
 
-// The counts are exact, so that a case which slips from right to refused fails. `docs/schemas.md`
+// The counts are exact, so that a case which slips from right to refused fails. `docs/figures.md`
 // gives the same figures.
 
 #[test]

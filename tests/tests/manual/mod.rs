@@ -1,4 +1,5 @@
 //! What the doctests cannot check of the manual.
 
+mod commands;
 mod pages;
 mod samples;

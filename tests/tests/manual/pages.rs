@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 fn entries_of(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(ROOT).join(folder)).unwrap();
@@ -13,7 +13,7 @@ fn entries_of(folder: &str) -> Vec<PathBuf> {
 }
 
 /// Each example must have a README.
-fn pages() -> Vec<PathBuf> {
+pub fn pages() -> Vec<PathBuf> {
     let mut pages = entries_of("docs");
     for page in ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"] {
         pages.push(Path::new(ROOT).join(page));
@@ -24,7 +24,7 @@ fn pages() -> Vec<PathBuf> {
     pages
 }
 
-fn read(page: &Path) -> String {
+pub fn read(page: &Path) -> String {
     fs::read_to_string(page).unwrap_or_else(|error| panic!("{}: {error}", page.display()))
 }
 
@@ -91,26 +91,11 @@ fn the_readme_leads_to_every_page_and_example() {
 
 #[test]
 fn every_page_is_among_the_doctests() {
-    // The tests of `examples/guide` and `examples/frameworks` compare these with whole programs.
-    let tested_elsewhere = ["guide", "own-loop"];
     let doctests = include_str!("../../src/lib.rs");
     for page in entries_of("docs") {
         let name = page.file_stem().unwrap().to_str().unwrap();
         let is_listed = doctests.contains(&format!("\"docs/{name}\""));
-        assert!(is_listed || tested_elsewhere.contains(&name), "{name}");
-    }
-}
-
-#[test]
-fn each_declaration_in_the_tables_of_guards_is_in_the_program() {
-    let page = read(&Path::new(ROOT).join("docs/choosing-a-guard.md"));
-    let (tables, program) = page.split_once("```rust").unwrap();
-    let mut declarations = Vec::new();
-    for row in tables.lines().filter(|line| line.starts_with("| ")) {
-        declarations.extend(row.split('`').nth(1));
-    }
-    assert!(!declarations.is_empty());
-    for declaration in declarations {
-        assert!(program.contains(declaration), "{declaration}");
+        // The tests of `examples/guide` compare the guide with whole programs.
+        assert!(is_listed || name == "guide", "{name}");
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use tool_runtime::tooling::eval::Case;
 
 fn json_blocks(section: &str) -> Vec<&'static str> {
-    let mut sections = include_str!("../../../docs/tooling.md").split("\n## ");
+    let mut sections = include_str!("../../../docs/command-line.md").split("\n## ");
     let text = sections.find(|text| text.starts_with(section)).unwrap();
     let starts = text.split("```json\n").skip(1);
     starts

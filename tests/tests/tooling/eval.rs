@@ -216,6 +216,6 @@ fn the_manuals_table_sums_up_the_stored_runs() {
             table += &format!("| {model} | {tools} | {right} | {change} | {good} of {all} |\n");
         }
     }
-    let page = include_str!("../../../docs/measurements.md");
+    let page = include_str!("../../../docs/figures.md");
     assert!(page.contains(&table), "{table}");
 }

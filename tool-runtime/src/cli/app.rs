@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::dispatcher::DispatcherFlags;
 use super::language::LanguageFlag;
@@ -111,6 +111,11 @@ enum Command {
     /// Serve the tools over MCP, on stdio by default
     #[cfg(feature = "mcp")]
     Serve(super::parts::ServeFlags),
+}
+
+/// An application's commands and flags, from which the manual's reference is made.
+pub fn grammar() -> clap::Command {
+    CommandLine::command()
 }
 
 /// The application's own step in setting something up.

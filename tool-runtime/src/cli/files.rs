@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::language::LanguageFlag;
 use super::policy::PolicyFlag;
@@ -89,6 +89,11 @@ enum FileCommand {
     /// Compare the results of two evals
     #[cfg(feature = "agent")]
     Compare(super::eval::EvalRuns),
+}
+
+/// The commands and flags of `tool-catalog`, from which the manual's reference is made.
+pub fn grammar_for_files() -> clap::Command {
+    FileCommandLine::command()
 }
 
 /// The `main` of `tool-catalog`.

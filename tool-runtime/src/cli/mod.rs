@@ -56,9 +56,11 @@ mod stop;
 mod terminal;
 
 pub use self::app::App;
+#[doc(hidden)]
+pub use self::app::grammar;
 pub use self::dispatcher::StoreKind;
 #[doc(hidden)]
-pub use self::files::run_for_files;
+pub use self::files::{grammar_for_files, run_for_files};
 #[cfg(feature = "mcp")]
 pub use self::parts::ServeFlags;
 pub use self::parts::{LintFlags, StaffCommand};

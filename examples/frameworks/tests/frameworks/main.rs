@@ -1,6 +1,5 @@
 //! The programs and the `rig` feature, against a mock model on loopback.
 
-mod manual;
 mod model;
 mod programs;
 mod rig;

@@ -217,7 +217,7 @@ fn an_export_needs_no_database_and_has_no_difference_from_its_catalog() {
 
 #[test]
 fn the_manuals_transcript_is_what_the_program_prints() {
-    let manual = include_str!("../../../../docs/tools.md");
+    let manual = include_str!("../../../../docs/command-line.md");
     let (_, from_the_prompt) = manual.split_once("```console\n$ support ").unwrap();
     let (transcript, _) = from_the_prompt.split_once("```").unwrap();
     let (command, shown) = transcript.split_once('\n').unwrap();

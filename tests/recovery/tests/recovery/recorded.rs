@@ -64,7 +64,7 @@ async fn the_stored_replies_answer_todays_requests_and_get_the_same_verdicts() {
 
 #[tokio::test]
 async fn the_manuals_tables_are_the_summaries_of_the_stored_results() {
-    let page = include_str!("../../../../docs/measurements.md");
+    let page = include_str!("../../../../docs/figures.md");
     for name in MODELS {
         let summary = recovery::summary(Half::HeldOut, &folder_of(name)).await;
         let summary = summary.unwrap();
