@@ -72,7 +72,7 @@ pub(super) fn check(tool: &Tool<'_>, errors: &Errors) {
             ident,
             format!(
                 "`{name}` needs a doc comment, on the parameter or in an `# Arguments` list; \
-                 the model fills it in by that{otherwise}"
+                 the model needs that comment to fill it in{otherwise}"
             ),
         );
     }
