@@ -22,8 +22,15 @@ struct Program {
     grammar: Command,
 }
 
-/// What a flag means, and the commands in which it means that.
-type Meanings = BTreeMap<String, Vec<String>>;
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Usage {
+    /// The flag with its value, such as `--audit <FILE>`.
+    spelling: String,
+    meaning: String,
+}
+
+/// The ways in which one flag is used, each with the commands that use it so.
+type Usages = BTreeMap<Usage, Vec<String>>;
 
 fn cell(text: &str) -> String {
     text.replace('|', "\\|").replace('<', "\\<")
@@ -102,9 +109,8 @@ fn program_section(program: &Program) -> String {
     section
 }
 
-/// Each flag with its value, such as `--audit <FILE>`.
-fn gather_flags(programs: &[Program]) -> BTreeMap<String, Meanings> {
-    let mut flags: BTreeMap<String, Meanings> = BTreeMap::new();
+fn gather_flags(programs: &[Program]) -> BTreeMap<String, Usages> {
+    let mut flags: BTreeMap<String, Usages> = BTreeMap::new();
     for program in programs {
         for command in commands(program) {
             for flag in shown_arguments(command).filter(|flag| !flag.is_positional()) {
@@ -112,8 +118,14 @@ fn gather_flags(programs: &[Program]) -> BTreeMap<String, Meanings> {
                 if !flag.is_global_set() {
                     place += &format!(" {}", command.get_name());
                 }
-                let meanings = flags.entry(flag.to_string()).or_default();
-                let places = meanings.entry(meaning(flag)).or_default();
+                let usage = Usage {
+                    spelling: flag.to_string(),
+                    meaning: meaning(flag),
+                };
+                let usages = flags
+                    .entry(flag.get_long().unwrap().to_owned())
+                    .or_default();
+                let places = usages.entry(usage).or_default();
                 if !places.contains(&place) {
                     places.push(place);
                 }
@@ -125,10 +137,10 @@ fn gather_flags(programs: &[Program]) -> BTreeMap<String, Meanings> {
 
 fn flags_section(programs: &[Program]) -> String {
     let mut section = "\n## Flags\n\n| Flag | What it does |\n|---|---|\n".to_owned();
-    for (flag, meanings) in gather_flags(programs) {
-        for (meaning, places) in &meanings {
-            let mut label = format!("`{flag}`");
-            if meanings.len() > 1 {
+    for usages in gather_flags(programs).values() {
+        for (Usage { spelling, meaning }, places) in usages {
+            let mut label = format!("`{spelling}`");
+            if usages.len() > 1 {
                 label += &format!(" in `{}`", places.join("`, `"));
             }
             section += &format!("| {label} | {meaning} |\n");

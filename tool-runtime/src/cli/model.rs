@@ -15,7 +15,7 @@ use crate::provider::{Api, Provider, Quirk, ToolCache};
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct Model {
-    /// anthropic, openai-chat, openai-responses, gemini or ollama
+    /// The API to speak: anthropic, openai-chat, openai-responses, gemini or ollama
     #[arg(long)]
     api: Api,
     /// The model's id
@@ -43,10 +43,10 @@ pub(super) struct Model {
     /// The model has this quirk, or with NAME=false lacks it, whatever the tables say
     #[arg(long, value_name = "NAME", value_parser = quirk)]
     quirk: Vec<(Quirk, bool)>,
-    /// Mark the tools for Anthropic's prompt cache, for 5m or 1h
+    /// Mark the tools and the conversation for Anthropic's prompt cache, for 5m or 1h
     #[arg(long, value_name = "TIME", value_parser = tool_cache)]
     cache: Option<ToolCache>,
-    /// The most tokens in one reply [default: the model's own limit]
+    /// The most tokens in one reply [default: depends on the API]
     #[arg(long, value_name = "N")]
     max_tokens: Option<u32>,
     /// Read each reply as a stream; chat then shows text as it comes

@@ -22,7 +22,7 @@ pub(super) enum Command {
     Deny(Answer),
     /// List the calls with `once_per` whose outcome is unknown
     Unknown(DispatcherFlags),
-    /// Say what came of such a call
+    /// Say what came of a call whose outcome is unknown
     Settle {
         /// The call's id, from `unknown`
         id: String,
