@@ -109,10 +109,17 @@ fn the_server_gives_and_takes_a_receipt_as_the_page_on_guards_shows() {
         .unwrap();
     let mut requests = server.stdin.take().unwrap();
     let mut replies = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut id = 0;
     let mut ask = |method: &str, params: Value| -> Value {
-        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        id += 1;
+        let request = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
         writeln!(requests, "{request}").unwrap();
-        serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
+        let reply = replies.next().unwrap().unwrap();
+        if method == "initialize" {
+            let ready = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+            writeln!(requests, "{ready}").unwrap();
+        }
+        serde_json::from_str(&reply).unwrap()
     };
     let client = json!({"name": "tests", "version": "1"});
     ask(
@@ -136,7 +143,7 @@ fn the_server_gives_and_takes_a_receipt_as_the_page_on_guards_shows() {
         json!({"hours": 3, "get_price_receipt": receipt}),
     );
     drop(requests);
-    server.wait().unwrap();
+    assert!(server.wait().unwrap().success());
 
     let block = format!(
         "```text\n{}```",

@@ -1,4 +1,4 @@
-//! The shop's guards hold, and the manual's table is made of its declarations.
+//! A refund keeps to its guards, and the manual's table is made of its declarations.
 
 use shop::Shop;
 use tool_runtime::CatalogError;
@@ -34,8 +34,10 @@ fn each_declaration_in_the_manuals_table_is_in_the_program() {
     assert!(!rows.is_empty());
     for row in rows {
         let declaration = row.split('`').nth(1).unwrap();
+        // `approval` must not be found as the start of `approval(unless = ..)`.
+        let mut followers = include_str!("../src/lib.rs").split(declaration).skip(1);
         assert!(
-            include_str!("../src/lib.rs").contains(declaration),
+            followers.any(|rest| !rest.starts_with('(')),
             "{declaration}"
         );
     }
