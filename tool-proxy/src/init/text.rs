@@ -13,7 +13,7 @@ pub(super) const INTRODUCTION: &str = r#"# A policy for tool-proxy. Only the too
 # model does not need. Then give the others guards, such as these:
 #
 #   guards = ['approval']
-#   guards = ['limit(successes = 20, within = "1h")']
+#   guards = ['limit(successes = 20, within = "1h", scope = caller)']
 #
 # To ask before a write once untrusted text has been read, give the tools that read such text
 # `tags = ["untrusted"]`, and the writes this guard:
