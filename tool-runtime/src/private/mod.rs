@@ -38,7 +38,9 @@ pub fn decodes(tool: &crate::catalog::Tool, arguments: &str) -> bool {
 
 /// The same dispatcher, which never takes the fast path. Tests compare the two paths with it.
 #[cfg(feature = "__fast-path-probe")]
-pub fn on_the_full_path(mut dispatcher: crate::Dispatcher) -> crate::Dispatcher {
+pub fn on_the_full_path(
+    mut dispatcher: crate::dispatch::Dispatcher,
+) -> crate::dispatch::Dispatcher {
     let settings = std::sync::Arc::make_mut(&mut dispatcher.settings);
     settings.arguments.skips_the_fast_path = true;
     dispatcher
