@@ -44,6 +44,7 @@ mod facts;
 mod final_answers;
 mod flawed;
 mod history;
+mod large_operations;
 mod lost_data;
 mod memory;
 mod newer_lookups;

@@ -89,6 +89,7 @@ impl RedisLedger {
                 Some(_) => Reach::ScopeAndDraft,
                 None => Reach::ScopeAndCaller,
             },
+            reads_the_whole_scope: operation["operation"] == "read",
             json: operation.to_string(),
         }
     }
@@ -260,6 +261,7 @@ impl Ledger for RedisLedger {
                 id: String::new(),
                 json: json!({"operation": "now"}).to_string(),
                 reach: Reach::ScopeAndCaller,
+                reads_the_whole_scope: false,
             };
             let now = encoding::number(&self.run(&request, &mut None).await?)?;
             self.clock.set(now);

@@ -20,6 +20,10 @@ use crate::store::scope::Scope;
 const SCRIPT: &str = include_str!("script.lua");
 /// For one operation, with connecting and sending it again.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// For a [large](ScriptRequest::is_large) operation. At the store's bounds, one takes a second or
+/// two on an ordinary server.
+const LONG_PATIENCE: Duration = Duration::from_secs(20);
+const LARGE_REQUEST_BYTES: usize = 256 * 1024;
 
 /// One run of the script. Sending it twice does no more than sending it once.
 #[derive(Clone)]
@@ -29,6 +33,13 @@ pub(super) struct ScriptRequest {
     pub id: String,
     pub json: String,
     pub reach: Reach,
+    pub reads_the_whole_scope: bool,
+}
+
+impl ScriptRequest {
+    fn is_large(&self) -> bool {
+        self.reads_the_whole_scope || self.json.len() >= LARGE_REQUEST_BYTES
+    }
 }
 
 pub(super) struct RedisLink {
@@ -40,7 +51,12 @@ pub(super) struct RedisLink {
 
 pub(super) enum RedisConnection {
     Server(MultiplexedConnection),
-    Cluster(ClusterConnection),
+    /// A cluster's connection has one timeout for all commands. That must stay short, since it also
+    /// bounds the search for a node that has moved.
+    Cluster {
+        usual: ClusterConnection,
+        patient: ClusterConnection,
+    },
 }
 
 impl RedisLink {
@@ -71,7 +87,12 @@ impl RedisLink {
                 error,
             ));
         }
-        let deadline = Instant::now() + PATIENCE;
+        let patience = if request.is_large() {
+            LONG_PATIENCE
+        } else {
+            PATIENCE
+        };
+        let deadline = Instant::now() + patience;
         let mut may_retry = true;
         loop {
             let connection = before(deadline, self.connection())
@@ -98,7 +119,7 @@ impl RedisLink {
         connection: &RedisConnection,
         request: &ScriptRequest,
     ) -> RedisResult<String> {
-        let is_a_cluster = matches!(connection, RedisConnection::Cluster(_));
+        let is_a_cluster = matches!(connection, RedisConnection::Cluster { .. });
         let keys = self
             .prefix
             .keys(&request.scope, &request.id, request.reach, is_a_cluster);
@@ -112,12 +133,12 @@ impl RedisLink {
             command
         };
         match connection
-            .query(command("EVALSHA", &self.script_hash))
+            .query(command("EVALSHA", &self.script_hash), request)
             .await
         {
             // Unlike `SCRIPT LOAD`, this needs only the one node of a cluster that has the keys.
             Err(error) if error.kind() == ErrorKind::Server(ServerErrorKind::NoScript) => {
-                connection.query(command("EVAL", SCRIPT)).await
+                connection.query(command("EVAL", SCRIPT), request).await
             }
             answer => answer,
         }
@@ -148,20 +169,25 @@ impl RedisLink {
         if !info.contains("cluster_enabled:1") {
             return Ok(RedisConnection::Server(server));
         }
+        Ok(RedisConnection::Cluster {
+            usual: self.connect_to_the_cluster(PATIENCE).await?,
+            patient: self.connect_to_the_cluster(LONG_PATIENCE).await?,
+        })
+    }
+
+    async fn connect_to_the_cluster(&self, patience: Duration) -> RedisResult<ClusterConnection> {
         let cluster = ClusterClient::builder([self.client.get_connection_info().clone()])
-            .response_timeout(PATIENCE)
+            .response_timeout(patience)
             .min_retry_wait(20)
             .max_retry_wait(200)
             .retries(8)
             .build()?;
-        Ok(RedisConnection::Cluster(
-            cluster.get_async_connection().await?,
-        ))
+        cluster.get_async_connection().await
     }
 
     fn discard(&self, broken: &Arc<RedisConnection>) {
         // A cluster's connection mends itself, and knows more nodes than the one in the URL.
-        if let RedisConnection::Cluster(_) = **broken {
+        if let RedisConnection::Cluster { .. } = **broken {
             return;
         }
         // Whoever holds the lock is connecting already, or will find the fault too.
@@ -172,10 +198,13 @@ impl RedisLink {
 }
 
 impl RedisConnection {
-    async fn query(&self, command: Cmd) -> RedisResult<String> {
+    async fn query(&self, command: Cmd, request: &ScriptRequest) -> RedisResult<String> {
         match self {
             Self::Server(server) => command.query_async(&mut server.clone()).await,
-            Self::Cluster(cluster) => command.query_async(&mut cluster.clone()).await,
+            Self::Cluster { usual, patient } => {
+                let cluster = if request.is_large() { patient } else { usual };
+                command.query_async(&mut cluster.clone()).await
+            }
         }
     }
 }
