@@ -124,6 +124,9 @@ async def guarded_flow(proxy: Path, home: Path, mode: Literal["auto", "legacy"])
         await a_write_needs_a_fresh_read(client, notes, plan)
         await a_move_needs_approval(client, notes, plan)
         await writes_are_limited(client, notes)
+    async with Client(target, mode=mode) as restarted:
+        await read(restarted, notes)
+        assert await write(restarted, notes, "after a restart") == "limit_reached"
     assert not answers
     assert "list_directory" in questions[0], questions[0]
 
