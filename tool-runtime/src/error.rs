@@ -208,16 +208,17 @@ impl ToolError {
         self
     }
 
+    /// The error's own message, and then each problem's.
+    fn messages_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let problems = self.0.problems.iter_mut();
+        std::iter::once(&mut self.0.message).chain(problems.map(|problem| &mut problem.message))
+    }
+
     /// Bounds the messages, in which a tool may have repeated its input. The first ones get the
     /// most room.
     pub(crate) fn shortened(mut self) -> Self {
         let mut room: usize = 6000;
-        let of_problems = self
-            .0
-            .problems
-            .iter_mut()
-            .map(|problem| &mut problem.message);
-        for message in std::iter::once(&mut self.0.message).chain(of_problems) {
+        for message in self.messages_mut() {
             let longest = room.clamp(200, 2000);
             if message.len() > longest {
                 message.replace_range(message.floor_char_boundary(longest).., "…");
@@ -234,12 +235,7 @@ impl ToolError {
             return self;
         }
         self.0.as_sent = None;
-        let of_problems = self
-            .0
-            .problems
-            .iter_mut()
-            .map(|problem| &mut problem.message);
-        for message in std::iter::once(&mut self.0.message).chain(of_problems) {
+        for message in self.messages_mut() {
             *message = crate::util::text::redacted(message, secrets);
         }
         self
