@@ -25,8 +25,10 @@ pub(super) struct ConditionRule {
     condition: Condition,
     if_present: bool,
     pub wording: Wording,
-    /// The meaning that the left side borrows from the right side, and the reverse.
-    borrowed: [Option<Meaning>; 2],
+    /// The meaning that the left side takes from the right side, where it has none of its own.
+    left_borrows: Option<Meaning>,
+    /// The meaning that the right side takes from the left side.
+    right_borrows: Option<Meaning>,
 }
 
 pub(super) enum Verdict {
@@ -40,10 +42,11 @@ pub(super) enum Verdict {
 impl ConditionRule {
     fn new(condition: Condition, if_present: bool, wording: Wording) -> Self {
         Self {
-            borrowed: [None; 2],
             condition,
             if_present,
             wording,
+            left_borrows: None,
+            right_borrows: None,
         }
     }
 
@@ -103,8 +106,8 @@ impl ConditionRule {
         if let Some(right) = self.condition.right_path() {
             let meaning = |side: &Path| own.reach(side).ok()?.only_meaning();
             match (meaning(&self.condition.left), meaning(right)) {
-                (None, known) => self.borrowed[0] = known,
-                (known, None) => self.borrowed[1] = known,
+                (None, known) => self.left_borrows = known,
+                (known, None) => self.right_borrows = known,
                 _ => {}
             }
         }
@@ -125,7 +128,8 @@ impl ConditionRule {
             meaning,
             ..Column::new(path, Crossing::Always)
         };
-        let columns: Vec<Column<'_>> = self.paths().zip(self.borrowed).map(column).collect();
+        let borrowed = [self.left_borrows, self.right_borrows];
+        let columns: Vec<Column<'_>> = self.paths().zip(borrowed).map(column).collect();
         let rows = rows(&columns, call.values, MAX_ITEMS);
         for mut row in rows.map_err(|TooMany| too_many_items())? {
             if let Some(gap) = row.iter().position(|cell| !cell.is_a_value()) {
