@@ -43,6 +43,7 @@ impl Session {
         name: &'a str,
         arguments: &'a str,
     ) -> impl Future<Output = Outcome> + Send + 'a {
+        // This goes round `submit`, since each wrapper moves the whole future once more.
         let mut attempt = Attempt::new(self, name, arguments, Terms::default());
         async move { attempt.run().await.outcome }
     }
