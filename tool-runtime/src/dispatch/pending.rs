@@ -120,6 +120,11 @@ impl Pending {
         self.decision.as_ref()
     }
 
+    /// The decision from outside, if it is a denial.
+    pub(super) fn denial(&self) -> Option<&Decision> {
+        self.decision().filter(|decision| !decision.is_approval())
+    }
+
     /// When the call was first held, which is when the windows of its prerequisites were judged.
     pub(super) fn held_at(&self) -> u64 {
         self.first_at.unwrap_or(self.at)

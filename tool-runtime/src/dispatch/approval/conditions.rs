@@ -1,5 +1,6 @@
 //! What must be so before a person's decision on a pending call is carried out.
 
+use super::storage::Decided;
 use crate::dispatch::account::{Account, unavailable};
 use crate::dispatch::defaults::spelt_out;
 use crate::dispatch::pending::{Pending, not_waiting};
@@ -61,29 +62,31 @@ impl Session {
             Ok(_) => return Ok(()),
             Err(error) => error,
         };
-        self.account.take_pending(&pending.id).await?;
+        self.account.take_approved(&pending.id).await?;
         Err(fault)
     }
 
-    /// Drops a denied call. It gives the denial for the model, or why the call was not dropped.
+    /// Drops a denied call. It gives the call with any denial by staff since it was read.
     pub(in crate::dispatch) async fn drop_denied(
         &self,
         pending: &Pending,
-        reason: &str,
-    ) -> ToolError {
-        if let Err(error) = self.check_role(pending) {
-            return error;
+    ) -> Result<Pending, ToolError> {
+        self.check_role(pending)?;
+        let (account, id) = (&self.account, pending.id());
+        let known = match pending.denial() {
+            Some(_) => Decided::Denied,
+            None => Decided::Approved,
+        };
+        let mut dropped = pending.clone();
+        if !account.take_pending(id, known).await? {
+            // Staff have denied it meanwhile, or it waits no longer.
+            dropped = self.find_pending(id).await?;
+            if !account.take_pending(id, Decided::Denied).await? {
+                return Err(not_waiting());
+            }
         }
-        if let Err(error) = self.account.take_pending(&pending.id).await {
-            return error;
-        }
-        self.account.step_aside(pending, None).await;
-        let reason = Some(reason).filter(|reason| !reason.is_empty());
-        ToolError::refusal(
-            "approval_denied",
-            Refusal::Denied { reason },
-            self.language(),
-        )
+        account.step_aside(&dropped, None).await;
+        Ok(dropped)
     }
 
     /// For a destructive call whose earlier write no longer waits: that write's tool, unless it

@@ -99,14 +99,17 @@ fn tag(
 }
 
 impl Account {
-    /// Makes a call wait, in place of the pending call `replaced` if one is named. It gives the call
-    /// that waits, which is an earlier one if that is the same call.
+    /// Makes a call wait, in place of the approved call `replaced` if one is named. It gives the
+    /// call that waits, which is an earlier one if that is the same call.
     pub(in crate::dispatch) async fn put_pending(
         &self,
         pending: Pending,
         replaced: Option<&str>,
     ) -> Result<Pending, ToolError> {
-        let mut transaction = replaced.map(taking).unwrap_or_default();
+        let mut transaction = match replaced {
+            Some(id) => taking(id, Decided::Approved),
+            None => Transaction::default(),
+        };
         let parcel = pending.to_parcel(&self.settings).map_err(unavailable)?;
         transaction.reads.push(Read::Tagged {
             tag: parcel.tag.clone(),
@@ -190,19 +193,33 @@ impl Account {
         Ok(values.iter().map(parse).collect())
     }
 
-    /// Ends a pending call without running it. The store lets only one caller do so.
-    pub(in crate::dispatch) async fn take_pending(&self, id: &str) -> Result<(), ToolError> {
-        match self.transact(&taking(id)).await.map_err(unavailable)? {
-            Verdict::Committed(_) => Ok(()),
-            Verdict::Refused(_) => Err(not_waiting()),
+    /// Ends an approved call without running it. The store lets only one caller do so, and keeps a
+    /// call that staff have denied, so that the model can be told.
+    pub(in crate::dispatch) async fn take_approved(&self, id: &str) -> Result<(), ToolError> {
+        match self.take_pending(id, Decided::Approved).await? {
+            true => Ok(()),
+            false => Err(not_waiting()),
         }
+    }
+
+    /// Ends the call `id`, if it waits and has come no further than `furthest`. It says whether it
+    /// did.
+    pub(super) async fn take_pending(
+        &self,
+        id: &str,
+        furthest: Decided,
+    ) -> Result<bool, ToolError> {
+        let transaction = taking(id, furthest);
+        let verdict = self.transact(&transaction).await.map_err(unavailable)?;
+        Ok(matches!(verdict, Verdict::Committed(_)))
     }
 }
 
-/// The transaction that takes the pending call `id`, and fails if that call does not wait.
-fn taking(id: &str) -> Transaction {
+/// The transaction that takes the pending call `id`. It fails if that call does not wait, or has
+/// come further than `furthest`.
+fn taking(id: &str, furthest: Decided) -> Transaction {
     Transaction {
-        checks: vec![Check::Holds { key: id.to_owned() }],
+        checks: vec![Check::Holds { key: id.to_owned() }, furthest.at_most(id)],
         ..Transaction::of_effects(vec![Effect::Take { key: id.to_owned() }])
     }
 }

@@ -15,6 +15,7 @@ use super::execute::execute;
 use super::resolve::resolve;
 use super::stopped::Stopped;
 use crate::catalog::Target;
+use crate::dispatch::decision::Decision;
 use crate::dispatch::gate::GatePass;
 use crate::dispatch::outcome::Outcome;
 use crate::dispatch::pending::Pending;
@@ -23,7 +24,7 @@ use crate::dispatch::span::{self, Side};
 use crate::dispatch::terms::{Answer, Terms};
 use crate::dispatch::timing::Timing;
 use crate::error::ToolError;
-use crate::messages::{Language, Note, Setback};
+use crate::messages::{Language, Note, Refusal, Setback};
 use crate::output::Output;
 
 /// A call on its way. It exists before its future is first polled, so that even a future that is
@@ -132,39 +133,69 @@ impl<'a> Attempt<'a> {
         pending: &Pending,
         answer: Answer<'_>,
     ) -> Finished {
-        self.record.pending = Some(Box::new(AuditedPending {
-            id: pending.id.clone(),
-            decision: pending.decision.clone(),
-        }));
-        let denial = match (pending.decision(), answer) {
-            (Some(decision), _) if !decision.is_approval() => Some(decision.reason().unwrap_or("")),
-            (_, Answer::Deny { reason }) => Some(reason),
-            (None, Answer::AsDecided) => {
-                let waiting = Stopped::waiting(pending.clone(), &self.terms);
-                return self.end(Err(waiting)).await;
-            }
-            (Some(_), Answer::AsDecided) | (_, Answer::Approve) => None,
-        };
+        if let Answer::Deny { reason } = answer {
+            return self.deny(pending, reason).await;
+        }
+        if pending.denial().is_some() {
+            return self.deny(pending, "").await;
+        }
+        self.note_pending(pending, pending.decision());
+        if matches!(answer, Answer::AsDecided) && pending.decision().is_none() {
+            let waiting = Stopped::waiting(pending.clone(), &self.terms);
+            return self.end(Err(waiting)).await;
+        }
+
         let session = self.session;
-        if let Some(reason) = denial {
-            return self
-                .refuse(session.drop_denied(pending, reason).await)
-                .await;
+        let ending = self.approved_stages(pending).await;
+        // Staff may have denied the call since it was read.
+        if let Err(stopped) = &ending
+            && stopped.error.code() == "approval_denied"
+            && let Ok(now) = session.find_pending(pending.id()).await
+            && now.denial().is_some()
+        {
+            return self.deny(&now, "").await;
         }
-        if let Err(error) = session.check_approvable(pending).await {
-            return self.refuse(error).await;
-        }
-        self.terms.approved = Some(Box::new(pending.clone()));
-        if self.terms.receipts.is_none() {
-            self.terms.receipts.clone_from(&pending.receipts);
-        }
-        let ending = self.guarded_stages().await;
         let finished = self.end(ending).await;
         let outcome = &finished.outcome;
         if outcome.is_ok() || outcome.pending().is_some() {
             session.account.step_aside(pending, outcome.pending()).await;
         }
         finished
+    }
+
+    /// Drops `pending`. The model is told `reason`, unless a denial from outside has come first.
+    async fn deny(&mut self, pending: &Pending, reason: &str) -> Finished {
+        self.note_pending(pending, pending.denial());
+        let dropped = match self.session.drop_denied(pending).await {
+            Ok(dropped) => dropped,
+            Err(error) => return self.refuse(error).await,
+        };
+        self.note_pending(&dropped, dropped.denial());
+        let reason = match dropped.denial() {
+            Some(denial) => denial.reason(),
+            None => Some(reason),
+        };
+        let reason = reason.filter(|reason| !reason.is_empty());
+        let language = self.session.language();
+        let error = ToolError::refusal("approval_denied", Refusal::Denied { reason }, language);
+        self.refuse(error).await
+    }
+
+    /// Gives the audit line the call's id, and the decision from outside that is carried out.
+    fn note_pending(&mut self, pending: &Pending, decision: Option<&Decision>) {
+        self.record.pending = Some(Box::new(AuditedPending {
+            id: pending.id.clone(),
+            decision: decision.cloned(),
+        }));
+    }
+
+    async fn approved_stages(&mut self, pending: &Pending) -> Result<Committed, Stopped> {
+        self.session.check_approvable(pending).await?;
+        self.terms.approved = Some(Box::new(pending.clone()));
+        if self.terms.receipts.is_none() {
+            self.terms.receipts.clone_from(&pending.receipts);
+        }
+        self.guarded_stages().await
     }
 
     /// The stages, inside the call's span, unless the process is stopping. A panic is an error.
@@ -233,8 +264,7 @@ impl<'a> Attempt<'a> {
         };
         self.record.guards.extend_from_slice(&finished.stopped_by);
         if let Some(pending) = finished.outcome.pending() {
-            let (id, decision) = (pending.id.clone(), None);
-            self.record.pending = Some(Box::new(AuditedPending { id, decision }));
+            self.note_pending(pending, None);
         }
         finished
             .outcome
@@ -263,7 +293,7 @@ impl<'a> Attempt<'a> {
         self.record.is_repeat = true;
         if let Some(approved) = self.terms.approved() {
             // If it stays, it can only lead to another repeat.
-            _ = self.session.account.take_pending(&approved.id).await;
+            _ = self.session.account.take_approved(&approved.id).await;
         }
         Committed::repeat(output)
     }
@@ -278,7 +308,7 @@ impl<'a> Attempt<'a> {
         if stopped.pending.is_some() || (error.is_retryable() && may_pass_later) {
             return stopped;
         }
-        match Box::pin(self.session.account.take_pending(&approved.id)).await {
+        match Box::pin(self.session.account.take_approved(&approved.id)).await {
             Ok(()) => stopped,
             // The refusal may be only the effect of another approval of the same call.
             Err(error) => error.into(),
