@@ -155,7 +155,9 @@ fn conditions(policy: Policy) -> Vec<String> {
         Case::ReturnKey => format!("formerly {within} {found}"),
         Case::KeyAndLiteral => {
             let lookup = past("find", "response", &[same_id, r#"output.id: "0""#]);
-            format!("formerly {within} {lookup}")
+            // A newer lookup with another result takes the permission back.
+            let newer = past("find", "response", &[same_id]);
+            format!("!{newer} since {within} {lookup}")
         }
         Case::EitherOr => {
             let lookups = [found, past("edit", "response", &[returned])];
