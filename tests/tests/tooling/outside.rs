@@ -54,6 +54,27 @@ fn every_catalog_loads_lints_and_exports_to_each_format() {
 
 #[test]
 #[ignore = "needs the outside test data"]
+fn the_manual_gives_todays_count_of_findings() {
+    let catalogs = [
+        "aws-cloudwatch",
+        "chrome-devtools",
+        "k8s-full-tools",
+        "k8s-kiali-tools",
+        "notion",
+        "okta-mcp-server",
+        "playwright",
+    ];
+    let findings: usize = catalogs
+        .iter()
+        .map(|name| Lint::new().run(&read(&format!("others/{name}"))).len())
+        .sum();
+    let page = include_str!("../../../docs/figures.md");
+    let claim = format!("All {findings} findings");
+    assert!(page.contains(&claim), "{claim}");
+}
+
+#[test]
+#[ignore = "needs the outside test data"]
 fn the_github_diff_finds_the_known_changes() {
     let changes = diff(
         &read("github/github-v0.31.0"),
