@@ -47,6 +47,7 @@ async fn replay(name: &str, way: Way) {
     assert_eq!(replayed.len(), stored.len(), "{name} {way:?}");
     for (new, old) in replayed.iter().zip(&stored) {
         // The fingerprint is a digest of the request, so a refusal's new wording needs a new run.
+        // It ignores how a description words its guards, so this does not notice a change to that.
         for key in ["id", "fingerprint", "verdict"] {
             assert_eq!(new[key], old[key], "{name} {way:?} {}", old["id"]);
         }
