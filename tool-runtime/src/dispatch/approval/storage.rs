@@ -35,7 +35,7 @@ impl Decided {
     }
 
     /// The check that the call `id` has come no further than this.
-    pub(in crate::dispatch) fn at_most(self, id: &str) -> Check {
+    fn at_most(self, id: &str) -> Check {
         Check::Fits(Fits {
             place: Place::Own,
             key: decisions_key(id),
@@ -217,7 +217,7 @@ impl Account {
 
 /// The transaction that takes the pending call `id`. It fails if that call does not wait, or has
 /// come further than `furthest`.
-fn taking(id: &str, furthest: Decided) -> Transaction {
+pub(in crate::dispatch) fn taking(id: &str, furthest: Decided) -> Transaction {
     Transaction {
         checks: vec![Check::Holds { key: id.to_owned() }, furthest.at_most(id)],
         ..Transaction::of_effects(vec![Effect::Take { key: id.to_owned() }])

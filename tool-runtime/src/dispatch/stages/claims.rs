@@ -10,11 +10,11 @@ use super::grant::Grant;
 use super::resolve::Resolved;
 use super::stopped::Stopped;
 use crate::dispatch::account::{Account, unavailable};
-use crate::dispatch::approval::storage::Decided;
+use crate::dispatch::approval::storage::{Decided, taking};
 use crate::dispatch::pending::not_waiting;
 use crate::dispatch::terms::Terms;
 use crate::guard::{Asker, Audience, Candidate, Claim, Demand, Inquiry, Objection, Phase};
-use crate::store::{Check, Effect, Transaction, Verdict};
+use crate::store::{Transaction, Verdict};
 use crate::util::sync::lock;
 
 /// What the store says to a claim that no guard refuses.
@@ -191,12 +191,10 @@ async fn only_a_stamp(call: &Resolved<'_>) -> Grant {
 
 /// An approval is spent in one transaction with the rest, so that all or none of them are.
 fn take_approval(id: &str) -> Demand<'static> {
+    let transaction = taking(id, Decided::Approved);
     Demand {
-        checks: vec![
-            Check::Holds { key: id.to_owned() },
-            Decided::Approved.at_most(id),
-        ],
-        effects: vec![Effect::Take { key: id.to_owned() }],
+        checks: transaction.checks,
+        effects: transaction.effects,
         refusal: Some(Box::new(|_| not_waiting())),
         ..Demand::default()
     }
