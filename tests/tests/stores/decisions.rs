@@ -1,11 +1,9 @@
 //! Pending calls that someone outside their conversation decides, on each store.
 
-use std::pin::pin;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use futures_util::FutureExt;
-use futures_util::future::{join_all, maybe_done};
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tool_runtime::{Call, Catalog, Decision, Dispatcher, Outcome, Pending, Session, catalog, tool};
 use tool_tests::{Buffer, secret_keys};
@@ -87,22 +85,6 @@ async fn approve(staff: &Dispatcher, id: &str) -> &'static str {
         Ok(_) => "ok",
         Err(error) => error.code(),
     }
-}
-
-/// Staff decide while the session's `answer` waits to read the call, on a store that makes it wait.
-/// Gives the answer's outcome, and whether the staff's decision was recorded.
-async fn decide_during(
-    answer: impl Future<Output = Outcome>,
-    stage: &Stage,
-    id: &str,
-    decision: Decision,
-) -> (Outcome, bool) {
-    let staff = staff(stage);
-    let mut answer = pin!(maybe_done(answer));
-    answer.as_mut().now_or_never();
-    let is_recorded = staff.decide(id, decision).await.is_ok();
-    answer.as_mut().await;
-    (answer.take_output().unwrap(), is_recorded)
 }
 
 on_each_store!(
@@ -247,61 +229,6 @@ on_each_store!(
             }
         }
         assert_eq!(recorded, [session.resume(&id).await.is_ok()]);
-    }
-
-    async fn a_denial_by_staff_keeps_its_reason_while_the_session_denies_too(stage: &Stage) {
-        let log = Buffer::default();
-        let replica = Refunds::default().replica(stage, &[]);
-        let session = replica.with_audit(log.clone()).conversation("c");
-        let id = hold(&session, 1).await;
-        let denial = Decision::denial("maria").with_reason("It was never delivered.");
-        let denying = session.deny(&id, "Not today.");
-        let (denied, is_recorded) = decide_during(denying, stage, &id, denial).await;
-
-        assert_eq!(denied.to_text().contains("never delivered"), is_recorded);
-        assert_eq!(denied.to_text().contains("Not today."), !is_recorded);
-        assert_eq!(log.text().contains("maria"), is_recorded);
-        assert_eq!(session.pending().await.unwrap(), []);
-    }
-
-    async fn a_call_that_staff_approve_while_the_session_denies_it_is_dropped(stage: &Stage) {
-        let refunds = Refunds::default();
-        let session = refunds.replica(stage, &[]).conversation("c");
-        let id = hold(&session, 1).await;
-        let denying = session.deny(&id, "Not today.");
-        let (denied, _) = decide_during(denying, stage, &id, Decision::approval("maria")).await;
-
-        assert!(denied.to_text().contains("Not today."), "{denied:?}");
-        assert_ne!(hold(&session, 1).await, id);
-        assert_eq!(refunds.count(), 0);
-    }
-
-    async fn a_denial_by_staff_stands_while_the_session_approves(stage: &Stage) {
-        // After the edit, the approval alone would run the call, be refused, or ask again.
-        let cases = [
-            (&[][..], "ok"),
-            (&["not_after(edit)"], "precondition_failed"),
-            (&["not_after(edit, else = approval)"], "approval_required"),
-        ];
-        for (guards, without_staff) in cases {
-            let (refunds, log) = (Refunds::default(), Buffer::default());
-            let replica = refunds.replica(stage, guards).with_audit(log.clone());
-            let session = replica.conversation(without_staff);
-            let id = hold(&session, 1).await;
-            assert!(call(&session, "edit", 1).await.is_ok());
-            let denial = Decision::denial("maria").with_reason("It was never delivered.");
-            let approving = session.approve(&id);
-            let (outcome, is_recorded) = decide_during(approving, stage, &id, denial).await;
-
-            if !is_recorded {
-                assert_eq!(outcome.code(), without_staff);
-                continue;
-            }
-            assert!(outcome.to_text().contains("never delivered"), "{outcome:?}");
-            assert_eq!(log.lines().last().unwrap()["decided_by"], "maria");
-            assert_eq!(session.pending().await.unwrap(), []);
-            assert_eq!(refunds.count(), 0);
-        }
     }
 
     async fn a_denial_by_the_session_is_not_put_down_to_staff_who_approved(stage: &Stage) {

@@ -52,6 +52,7 @@ mod once_per;
 mod overlaps;
 mod payments;
 pub mod policies;
+mod racing_answers;
 mod redis;
 mod redis_servers;
 mod retention;

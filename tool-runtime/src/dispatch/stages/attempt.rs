@@ -147,13 +147,19 @@ impl<'a> Attempt<'a> {
 
         let session = self.session;
         let ending = self.approved_stages(pending).await;
+        let is_denied =
+            matches!(&ending, Err(stopped) if stopped.error.code() == "approval_denied");
         // Staff may have denied the call since it was read.
-        if let Err(stopped) = &ending
-            && stopped.error.code() == "approval_denied"
+        if (is_denied || self.record.is_repeat)
             && let Ok(now) = session.find_pending(pending.id()).await
             && now.denial().is_some()
         {
+            self.record.is_repeat = false;
             return self.deny(&now, "").await;
+        }
+        if is_denied {
+            // The line must not put a denial down to whoever approved the call.
+            self.note_pending(pending, None);
         }
         let finished = self.end(ending).await;
         let outcome = &finished.outcome;
@@ -292,7 +298,7 @@ impl<'a> Attempt<'a> {
     async fn repeat(&mut self, output: Output) -> Committed {
         self.record.is_repeat = true;
         if let Some(approved) = self.terms.approved() {
-            // If it stays, it can only lead to another repeat.
+            // If it stays, it can only lead to another repeat, or to its denial.
             _ = self.session.account.take_approved(&approved.id).await;
         }
         Committed::repeat(output)
